@@ -1,0 +1,137 @@
+//! Errors and warnings as values: what is wrong, where, and what to do about it.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+/// A range of bytes in a scenario's text.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Span {
+    pub start: usize,
+    pub end: usize,
+}
+
+impl Span {
+    pub fn new(start: usize, end: usize) -> Self {
+        Self { start, end }
+    }
+
+    /// From the start of this span to the end of `last`.
+    pub fn to(self, last: Span) -> Self {
+        Self::new(self.start, last.end)
+    }
+}
+
+/// What a diagnostic blames.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cause {
+    Scenario,
+    Input,
+    /// A rule could not be applied to this case.
+    Run,
+    Limit,
+    Warning,
+}
+
+/// A place in the input. It carries its line, because the input is streamed and soon gone.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Quote {
+    pub line_number: usize,
+    pub line: Arc<str>,
+    pub bytes: Range<usize>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Diagnostic {
+    pub cause: Cause,
+    pub message: String,
+    pub labels: Vec<(Span, String)>,
+    pub quotes: Vec<(Quote, String)>,
+    /// The run, the tick and the agents' places, for an error inside a run.
+    pub during: Option<String>,
+    pub help: Option<String>,
+}
+
+/// Boxed, so that a `Result` is no larger than its value.
+pub type Fault = Box<Diagnostic>;
+pub type Fallible<T> = Result<T, Fault>;
+
+impl Diagnostic {
+    #[cold]
+    fn boxed(cause: Cause, message: String) -> Fault {
+        Box::new(Self {
+            cause,
+            message,
+            labels: Vec::new(),
+            quotes: Vec::new(),
+            during: None,
+            help: None,
+        })
+    }
+
+    pub fn scenario(message: impl Into<String>) -> Fault {
+        Self::boxed(Cause::Scenario, message.into())
+    }
+
+    pub fn input(message: impl Into<String>) -> Fault {
+        Self::boxed(Cause::Input, message.into())
+    }
+
+    pub fn run(message: impl Into<String>) -> Fault {
+        Self::boxed(Cause::Run, message.into())
+    }
+
+    pub fn limit(message: impl Into<String>) -> Fault {
+        Self::boxed(Cause::Limit, message.into())
+    }
+
+    pub fn warning(message: impl Into<String>) -> Fault {
+        Self::boxed(Cause::Warning, message.into())
+    }
+
+    pub fn at(self: Box<Self>, span: Span) -> Fault {
+        self.label(span, "")
+    }
+
+    pub fn label(mut self: Box<Self>, span: Span, text: impl Into<String>) -> Fault {
+        self.labels.push((span, text.into()));
+        self
+    }
+
+    pub fn quote(mut self: Box<Self>, quote: Quote, text: impl Into<String>) -> Fault {
+        self.quotes.push((quote, text.into()));
+        self
+    }
+
+    pub fn help(mut self: Box<Self>, text: impl Into<String>) -> Fault {
+        self.help = Some(text.into());
+        self
+    }
+}
+
+/// The candidate that `word` is most likely a misspelling of.
+pub fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let word = word.to_lowercase();
+    let tolerance = (word.len() + 1) / 3;
+    let scored = candidates.into_iter().map(|candidate| {
+        (strsim::damerau_levenshtein(&word, &candidate.to_lowercase()), candidate)
+    });
+    scored
+        .filter(|(distance, _)| *distance <= tolerance && *distance < word.len())
+        .min()
+        .map(|(_, candidate)| candidate)
+}
+
+/// "1 row", "2 rows".
+pub fn counted<N: std::fmt::Display>(count: N, noun: &str) -> String {
+    let count = count.to_string();
+    format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
+}
+
+/// "a, b or c".
+pub fn one_of(items: &[String]) -> String {
+    match items {
+        [] => String::new(),
+        [only] => only.clone(),
+        [rest @ .., last] => format!("{} or {last}", rest.join(", ")),
+    }
+}

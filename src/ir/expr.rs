@@ -1,0 +1,286 @@
+//! Expressions. They have no effects, and their constructors fold what is constant.
+
+use std::sync::Arc;
+
+use super::{Comparison, Op, RunId, Slot, Type};
+use crate::diagnostic::Span;
+use crate::value::Value;
+
+#[derive(Clone, Debug)]
+pub struct Expr {
+    pub kind: ExprKind,
+    pub ty: Type,
+    pub span: Span,
+}
+
+/// Equal expressions compute the same value, wherever they were written.
+impl PartialEq for Expr {
+    fn eq(&self, other: &Self) -> bool {
+        self.kind == other.kind
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum ExprKind {
+    Const(Value),
+    Load(Slot),
+    /// Computed into the slot on first use. It reads only what stays fixed until the slot is unset.
+    Cached(Slot, Arc<Expr>),
+    /// The slot's value, then the body.
+    Let(Slot, Box<[Expr; 2]>),
+    If(Box<[Expr; 3]>),
+    Op(Op, Vec<Expr>),
+    Fold(Box<Fold>),
+    Run(RunId, Vec<Expr>),
+}
+
+/// Every comprehension, and `count`, `sum`, `min`, `any` and their kin.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Fold {
+    pub kind: FoldKind,
+    /// The first is always a `For`.
+    pub clauses: Vec<Clause>,
+    pub item: Expr,
+    /// The value of a `Reduce` or a `First` that gets no item.
+    pub otherwise: Option<Expr>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum FoldKind {
+    Reduce(Op),
+    First,
+    /// Into the list, set or map that the expression's type names.
+    Collect,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Clause {
+    For(Slot, Expr),
+    Let(Slot, Expr),
+    If(Expr),
+}
+
+impl Clause {
+    pub fn expr(&self) -> &Expr {
+        let (Self::For(_, expr) | Self::Let(_, expr) | Self::If(expr)) = self;
+        expr
+    }
+
+    pub fn expr_mut(&mut self) -> &mut Expr {
+        let (Self::For(_, expr) | Self::Let(_, expr) | Self::If(expr)) = self;
+        expr
+    }
+
+    pub fn binds(&self) -> Option<Slot> {
+        match self {
+            Self::For(slot, _) | Self::Let(slot, _) => Some(*slot),
+            Self::If(_) => None,
+        }
+    }
+}
+
+impl Expr {
+    pub fn constant(value: Value, ty: Type, span: Span) -> Self {
+        Self { kind: ExprKind::Const(value), ty, span }
+    }
+
+    pub fn int(number: i64, span: Span) -> Self {
+        Self::constant(Value::Int(number), Type::Int, span)
+    }
+
+    pub fn bool(truth: bool, span: Span) -> Self {
+        Self::constant(Value::Bool(truth), Type::Bool, span)
+    }
+
+    pub fn text(text: impl Into<String>, span: Span) -> Self {
+        Self::constant(Value::text(text), Type::Text, span)
+    }
+
+    pub fn load(slot: Slot, ty: Type, span: Span) -> Self {
+        Self { kind: ExprKind::Load(slot), ty, span }
+    }
+
+    pub fn op(op: Op, mut args: Vec<Self>, ty: Type, span: Span) -> Self {
+        let constants: Option<Vec<&Value>> = args.iter().map(Self::as_constant).collect();
+        // An error is left for run time: the expression may never be reached.
+        if let Some(values) = constants.filter(|values| op.folds(values))
+            && let Ok(value) = op.apply(&values)
+        {
+            return Self::constant(value, ty, span);
+        }
+        match (op, args.first_mut().map(|first| &mut first.kind)) {
+            (Op::Field(index), Some(ExprKind::Op(Op::Tuple, fields)))
+                if fields.iter().all(Self::is_trivial) =>
+            {
+                fields.swap_remove(index)
+            }
+            (Op::Not, Some(ExprKind::Op(Op::Not, inner))) => inner.remove(0),
+            _ => Self { kind: ExprKind::Op(op, args), ty, span },
+        }
+    }
+
+    pub fn bind(slot: Slot, value: Self, body: Self) -> Self {
+        Self {
+            ty: body.ty.clone(),
+            span: body.span,
+            kind: ExprKind::Let(slot, Box::new([value, body])),
+        }
+    }
+
+    pub fn choice(condition: Self, then: Self, otherwise: Self) -> Self {
+        match (condition.as_bool(), then.as_bool(), otherwise.as_bool()) {
+            (Some(true), ..) => then,
+            (Some(false), ..) => otherwise,
+            (None, Some(true), Some(false)) => condition,
+            (None, Some(false), Some(true)) => condition.not(),
+            _ => Self {
+                ty: then.ty.clone(),
+                span: condition.span,
+                kind: ExprKind::If(Box::new([condition, then, otherwise])),
+            },
+        }
+    }
+
+    pub fn and(self, other: Self) -> Self {
+        let no = Self::bool(false, self.span);
+        Self::choice(self, other, no)
+    }
+
+    pub fn or(self, other: Self) -> Self {
+        let yes = Self::bool(true, self.span);
+        Self::choice(self, yes, other)
+    }
+
+    pub fn not(self) -> Self {
+        let span = self.span;
+        Self::op(Op::Not, vec![self], Type::Bool, span)
+    }
+
+    pub fn compare(self, comparison: Comparison, other: Self) -> Self {
+        let span = self.span;
+        Self::op(Op::Compare(comparison), vec![self, other], Type::Bool, span)
+    }
+
+    pub fn tuple(fields: Vec<Self>, span: Span) -> Self {
+        let ty = Type::tuple(fields.iter().map(|field| field.ty.clone()));
+        Self::op(Op::Tuple, fields, ty, span)
+    }
+
+    pub fn field(self, index: usize) -> Self {
+        let (ty, span) = (self.ty.fields()[index].clone(), self.span);
+        Self::op(Op::Field(index), vec![self], ty, span)
+    }
+
+    pub fn fold(fold: Fold, ty: Type, span: Span) -> Self {
+        Self { kind: ExprKind::Fold(Box::new(fold)), ty, span }
+    }
+
+    /// An error at run time. The message is the parts joined, with values quoted.
+    pub fn fail(message: Vec<Self>, help: &'static str, ty: Type, span: Span) -> Self {
+        Self::op(Op::Fail(help), message, ty, span)
+    }
+
+    pub fn at(self, span: Span) -> Self {
+        Self { span, ..self }
+    }
+
+    pub fn as_constant(&self) -> Option<&Value> {
+        match &self.kind {
+            ExprKind::Const(value) => Some(value),
+            _ => None,
+        }
+    }
+
+    pub fn as_bool(&self) -> Option<bool> {
+        match self.kind {
+            ExprKind::Const(Value::Bool(truth)) => Some(truth),
+            _ => None,
+        }
+    }
+
+    pub fn as_load(&self) -> Option<Slot> {
+        match self.kind {
+            ExprKind::Load(slot) => Some(slot),
+            _ => None,
+        }
+    }
+
+    /// The arguments, if the expression is this operation.
+    pub fn as_op(&self, wanted: Op) -> Option<&[Self]> {
+        match &self.kind {
+            ExprKind::Op(op, args) if *op == wanted => Some(args),
+            _ => None,
+        }
+    }
+
+    /// Whether it costs nothing to compute twice and cannot fail.
+    pub fn is_trivial(&self) -> bool {
+        match &self.kind {
+            ExprKind::Const(_) | ExprKind::Load(_) => true,
+            ExprKind::Op(Op::Field(_), args) => args[0].is_trivial(),
+            _ => false,
+        }
+    }
+
+    /// The conditions that an `and` joins, in order.
+    pub fn conjuncts(&self) -> Vec<&Self> {
+        match &self.kind {
+            ExprKind::If(parts) if parts[2].as_bool() == Some(false) => {
+                [parts[0].conjuncts(), parts[1].conjuncts()].concat()
+            }
+            _ => vec![self],
+        }
+    }
+
+    /// The expressions directly inside. A `Cached` is opaque.
+    pub fn children(&self) -> Vec<&Self> {
+        match &self.kind {
+            ExprKind::Const(_) | ExprKind::Load(_) | ExprKind::Cached(..) => Vec::new(),
+            ExprKind::Let(_, parts) => parts.iter().collect(),
+            ExprKind::If(parts) => parts.iter().collect(),
+            ExprKind::Op(_, args) | ExprKind::Run(_, args) => args.iter().collect(),
+            ExprKind::Fold(fold) => fold
+                .clauses
+                .iter()
+                .map(Clause::expr)
+                .chain([&fold.item])
+                .chain(&fold.otherwise)
+                .collect(),
+        }
+    }
+
+    pub fn children_mut(&mut self) -> Vec<&mut Self> {
+        match &mut self.kind {
+            ExprKind::Const(_) | ExprKind::Load(_) | ExprKind::Cached(..) => Vec::new(),
+            ExprKind::Let(_, parts) => parts.iter_mut().collect(),
+            ExprKind::If(parts) => parts.iter_mut().collect(),
+            ExprKind::Op(_, args) | ExprKind::Run(_, args) => args.iter_mut().collect(),
+            ExprKind::Fold(fold) => fold
+                .clauses
+                .iter_mut()
+                .map(Clause::expr_mut)
+                .chain([&mut fold.item])
+                .chain(&mut fold.otherwise)
+                .collect(),
+        }
+    }
+
+    /// Calls `see` on this expression and all inside it, outermost first.
+    pub fn visit<'e>(&'e self, see: &mut impl FnMut(&'e Self)) {
+        see(self);
+        self.children().into_iter().for_each(|child| child.visit(see));
+    }
+
+    /// Whether this expression or any inside it passes the test.
+    pub fn contains(&self, test: &impl Fn(&Self) -> bool) -> bool {
+        test(self) || self.children().iter().any(|child| child.contains(test))
+    }
+
+    /// Replaces, outermost first, each expression for which `replacement` gives another.
+    pub fn replace(&mut self, replacement: &mut impl FnMut(&Self) -> Option<Self>) {
+        match replacement(self) {
+            Some(new) => *self = new,
+            None => self.children_mut().into_iter().for_each(|child| child.replace(replacement)),
+        }
+    }
+}

@@ -1,0 +1,79 @@
+//! The typed intermediate representation: names resolved, functions inlined, sugar gone.
+//!
+//! Nothing is recursive, so every variable of a program has one numbered slot. Moves, walls and
+//! groups are already spelt out as assignments and requirements: an engine knows none of them.
+
+mod action;
+mod expr;
+mod input;
+mod run;
+mod types;
+mod usage;
+
+use std::ops::{Index, IndexMut};
+
+pub use action::{Action, ActionKind, Block, Change, Label, Reason, Rewrite};
+pub use expr::{Clause, Expr, ExprKind, Fold, FoldKind};
+pub use input::{
+    Alphabet, Cases, Field, GridFormat, InputFormat, Item, ItemKind, Limits, LinePart, Mark,
+    Records,
+};
+pub use run::{Agent, Clock, Cost, Group, Run, Stop, Survey, SurveyKind, Trigger, Variable, Walls};
+pub use types::{Edges, GridType, Type};
+pub use usage::{SlotSet, Usage};
+
+pub use crate::library::{Arithmetic, Comparison, Op};
+pub use crate::syntax::ast::{Ending, Token};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Slot(pub u32);
+
+/// Something for each slot.
+#[derive(Clone, Debug, Default)]
+pub struct Slots<T>(pub Vec<T>);
+
+impl<T> Slots<T> {
+    pub fn add(&mut self, item: T) -> Slot {
+        self.0.push(item);
+        Slot(self.0.len() as u32 - 1)
+    }
+}
+
+impl<T> Index<Slot> for Slots<T> {
+    type Output = T;
+
+    #[inline]
+    fn index(&self, slot: Slot) -> &T {
+        &self.0[slot.0 as usize]
+    }
+}
+
+impl<T> IndexMut<Slot> for Slots<T> {
+    #[inline]
+    fn index_mut(&mut self, slot: Slot) -> &mut T {
+        &mut self.0[slot.0 as usize]
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct SlotInfo {
+    /// As the scenario would write it. Empty for a temporary.
+    pub name: String,
+    pub ty: Type,
+}
+
+/// An index into `Program::runs`.
+pub type RunId = usize;
+
+#[derive(Debug)]
+pub struct Program {
+    pub title: Option<String>,
+    pub input: InputFormat,
+    pub slots: Slots<SlotInfo>,
+    /// A run appears once for each set of argument types and constant arguments it is called with.
+    pub runs: Vec<Run>,
+    /// What is done for each case.
+    pub main: Block,
+    /// The number of the case, from 1.
+    pub case: Slot,
+}

@@ -1,0 +1,221 @@
+//! A run: a state, a tick and its stops.
+
+use super::{Action, Block, Edges, Ending, Expr, Slot, SlotSet, Usage};
+use crate::diagnostic::Span;
+
+#[derive(Clone, Debug)]
+pub struct Run {
+    /// With its constant arguments, such as `haul(4, 10)`. Empty for an unnamed run.
+    pub name: String,
+    /// The `simulate` or `search` keyword.
+    pub span: Span,
+    pub searches: bool,
+    /// Where a call puts its arguments.
+    pub parameters: Vec<Slot>,
+    pub grid: Option<Slot>,
+    pub edges: Edges,
+    pub walls: Option<Walls>,
+    pub agents: Vec<Agent>,
+
+    /// Slots of `Cached` expressions that hold for one call only.
+    pub caches: Vec<Slot>,
+    /// Gives a value to all that is the same in every start. It neither fails nor branches.
+    pub setup: Block,
+    /// Its outcomes are the states at time 0.
+    pub start: Block,
+    pub tick: Block,
+    pub stops: Vec<Stop>,
+    pub within: Option<Expr>,
+
+    /// With the clock's part, what makes two states the same.
+    pub state: Vec<Variable>,
+    pub clock: Clock,
+    /// Added to by ticks and read only by results. `visited` and `route` are tallies too.
+    pub tallies: Vec<Slot>,
+    /// The slots behind `was`, which each tick sets first.
+    pub previous: Vec<Slot>,
+    pub surveys: Vec<Survey>,
+    pub time: Slot,
+    pub cost: Option<Cost>,
+    pub cycle_start: Slot,
+    pub cycle_length: Slot,
+}
+
+/// Whether the position in `pos`, which is on the grid, is a wall now.
+#[derive(Clone, Debug)]
+pub struct Walls {
+    pub pos: Slot,
+    pub blocked: Expr,
+}
+
+/// An agent or a group. A group's slots hold lists, indexed by member number.
+#[derive(Clone, Debug)]
+pub struct Agent {
+    pub name: String,
+    pub pos: Slot,
+    pub heading: Option<Slot>,
+    pub group: Option<Group>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Group {
+    /// The numbers of the members that remain, ascending.
+    pub members: Slot,
+    /// The same as a list of booleans, in a scenario that uses `remove`.
+    pub present: Option<Slot>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Variable {
+    pub slot: Slot,
+    /// The declared range, as expressions that hold after `setup`.
+    pub range: Option<(Expr, Expr)>,
+}
+
+/// The part of the clock that belongs to the state.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Clock {
+    /// The time modulo the least common multiple of these, which hold after `setup`. With none,
+    /// the rules ignore the time or read it only as a deadline.
+    Phase(Vec<Expr>),
+    /// All of it, because of the use at this span.
+    Whole(Span),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Cost {
+    /// What this tick has cost so far. The tick starts by setting it to zero.
+    pub tick: Slot,
+    /// What the winning path cost.
+    pub total: Slot,
+}
+
+#[derive(Clone, Debug)]
+pub struct Stop {
+    pub trigger: Trigger,
+    pub result: Expr,
+    /// The slots that the result reads, so that an engine works out no more than that.
+    pub reads: SlotSet,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum Trigger {
+    When(Expr),
+    At(Expr),
+    On(Ending),
+}
+
+/// Something that a result reads about a search as a whole.
+#[derive(Clone, Copy, Debug)]
+pub struct Survey {
+    pub kind: SurveyKind,
+    /// An index into `Run::agents`. `BestCount` has no use for it.
+    pub agent: usize,
+    pub slot: Slot,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SurveyKind {
+    Visited,
+    Arrival,
+    BestCount,
+    BestVisited,
+    BestEnds,
+}
+
+impl SurveyKind {
+    pub fn is_best(self) -> bool {
+        !matches!(self, Self::Visited | Self::Arrival)
+    }
+}
+
+impl Stop {
+    /// The trigger's expression, if it has one, and the result.
+    pub fn exprs(&self) -> Vec<&Expr> {
+        match &self.trigger {
+            Trigger::When(expr) | Trigger::At(expr) => vec![expr, &self.result],
+            Trigger::On(_) => vec![&self.result],
+        }
+    }
+}
+
+impl Run {
+    /// The slots that can differ from one tick or start to another.
+    pub fn varying_slots(&self) -> SlotSet {
+        let mut slots = &Usage::of(&self.tick).varies() | &Usage::of(&self.start).varies();
+        slots.insert(self.time);
+        slots
+    }
+
+    /// Calls `edit` on every outermost expression of the run.
+    pub fn edit_exprs(&mut self, edit: &mut impl FnMut(&mut Expr)) {
+        for block in [&mut self.setup, &mut self.start, &mut self.tick] {
+            Action::edit_exprs(block, edit);
+        }
+        for stop in &mut self.stops {
+            if let Trigger::When(expr) | Trigger::At(expr) = &mut stop.trigger {
+                edit(expr);
+            }
+            edit(&mut stop.result);
+        }
+        if let Clock::Phase(moduli) = &mut self.clock {
+            moduli.iter_mut().for_each(&mut *edit);
+        }
+        let ranges = self
+            .state
+            .iter_mut()
+            .flat_map(|variable| &mut variable.range)
+            .flat_map(|(low, high)| [low, high]);
+        ranges
+            .chain(&mut self.within)
+            .chain(self.walls.as_mut().map(|walls| &mut walls.blocked))
+            .for_each(edit);
+    }
+
+    /// How a message names it.
+    pub fn describe(&self) -> String {
+        match (self.name.as_str(), self.searches) {
+            ("", true) => "the search".to_owned(),
+            ("", false) => "the simulation".to_owned(),
+            (name, _) => format!("`{name}`"),
+        }
+    }
+
+    /// The index of the stop for this ending.
+    pub fn stop_on(&self, ending: Ending) -> Option<usize> {
+        self.stops.iter().position(|stop| matches!(stop.trigger, Trigger::On(own) if own == ending))
+    }
+
+    /// Each `stop when`, with its index.
+    pub fn conditions(&self) -> impl Iterator<Item = (usize, &Expr)> {
+        self.stops.iter().enumerate().filter_map(|(index, stop)| match &stop.trigger {
+            Trigger::When(condition) => Some((index, condition)),
+            _ => None,
+        })
+    }
+
+    pub fn state_slots(&self) -> impl Iterator<Item = Slot> {
+        self.state.iter().map(|variable| variable.slot)
+    }
+
+    /// The slots that are not state, but that a result may read after the last tick.
+    pub fn carried_slots(&self) -> impl Iterator<Item = Slot> {
+        self.tallies.iter().chain(&self.previous).copied()
+    }
+
+    /// Whether the result of this `stop on cycle` depends on where the cycle starts.
+    pub fn reads_cycle_start(&self, stop: usize) -> bool {
+        self.reads_path(stop)
+            || [self.time, self.cycle_start]
+                .iter()
+                .any(|slot| self.stops[stop].reads.contains(slot))
+    }
+
+    /// Whether the result of this stop reads the final state, a tally or a `was`.
+    pub fn reads_path(&self, stop: usize) -> bool {
+        self.state_slots()
+            .chain(self.carried_slots())
+            .any(|slot| self.stops[stop].reads.contains(&slot))
+    }
+}

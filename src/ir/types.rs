@@ -1,0 +1,174 @@
+//! Types. A position is a tuple of two or three integers and nothing more.
+
+use std::fmt::{Display, Formatter, Result};
+use std::sync::Arc;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Type {
+    #[default]
+    Int,
+    Real,
+    Bool,
+    Char,
+    Text,
+    Turn,
+    /// A record from the input is a tuple whose fields have names.
+    Tuple(Arc<[Type]>, Option<Arc<[String]>>),
+    List(Arc<Type>),
+    Set(Arc<Type>),
+    Map(Arc<Type>, Arc<Type>),
+    Grid(GridType),
+    /// An agent or a member of a group. Its value is the member's number.
+    Agent(usize),
+    /// The item type of an empty collection, while the checker has yet to see it used.
+    Hole(usize),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct GridType {
+    pub of_numbers: bool,
+    pub rank: u8,
+    pub edges: Edges,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Edges {
+    #[default]
+    Wall,
+    Open,
+    Wrap,
+    Endless,
+}
+
+impl GridType {
+    pub fn cell(self) -> Type {
+        if self.of_numbers { Type::Int } else { Type::Char }
+    }
+}
+
+impl Type {
+    pub fn tuple(fields: impl IntoIterator<Item = Self>) -> Self {
+        Self::Tuple(fields.into_iter().collect(), None)
+    }
+
+    pub fn position(rank: u8) -> Self {
+        Self::tuple(vec![Self::Int; rank.into()])
+    }
+
+    pub fn list(self) -> Self {
+        Self::List(Arc::new(self))
+    }
+
+    pub fn set(self) -> Self {
+        Self::Set(Arc::new(self))
+    }
+
+    pub fn map_to(self, value: Self) -> Self {
+        Self::Map(Arc::new(self), Arc::new(value))
+    }
+
+    pub fn fields(&self) -> &[Self] {
+        match self {
+            Self::Tuple(fields, _) => fields,
+            _ => &[],
+        }
+    }
+
+    /// Whether this is a tuple of integers, on which arithmetic works field by field.
+    pub fn is_vector(&self) -> bool {
+        matches!(self, Self::Tuple(fields, _) if fields.iter().all(|field| *field == Self::Int))
+    }
+
+    /// The number of coordinates, if this is a position.
+    pub fn rank(&self) -> Option<u8> {
+        Some(self.fields().len() as u8)
+            .filter(|_| self.is_vector() && matches!(self.fields().len(), 2 | 3))
+    }
+
+    pub fn grid(&self) -> Option<GridType> {
+        match self {
+            Self::Grid(grid) => Some(*grid),
+            _ => None,
+        }
+    }
+
+    /// The type of what a `for` gets from a value of this type.
+    pub fn item(&self) -> Option<Self> {
+        match self {
+            Self::List(item) | Self::Set(item) => Some(Self::clone(item)),
+            Self::Text => Some(Self::Char),
+            Self::Map(key, value) => Some(Self::tuple([Self::clone(key), Self::clone(value)])),
+            Self::Tuple(fields, _) if fields.iter().all(|field| *field == fields[0]) => {
+                fields.first().cloned()
+            }
+            _ => None,
+        }
+    }
+
+    /// The types directly inside this one.
+    pub fn parts(&self) -> Vec<&Self> {
+        match self {
+            Self::Tuple(fields, _) => fields.iter().collect(),
+            Self::List(item) | Self::Set(item) => vec![item],
+            Self::Map(key, value) => vec![key, value],
+            _ => Vec::new(),
+        }
+    }
+
+    /// Whether this type or any inside it passes the test.
+    pub fn mentions(&self, test: &impl Fn(&Self) -> bool) -> bool {
+        test(self) || self.parts().iter().any(|part| part.mentions(test))
+    }
+
+    /// Whether a value is a fixed number of machine words.
+    pub fn is_flat(&self) -> bool {
+        !self.mentions(&|part| {
+            matches!(
+                part,
+                Self::Text | Self::List(_) | Self::Set(_) | Self::Map(..) | Self::Grid(_)
+            )
+        })
+    }
+
+    fn noun(&self, plural: &str) -> String {
+        match self {
+            Self::Int => format!("integer{plural}"),
+            Self::Real => format!("real{plural}"),
+            Self::Bool => format!("boolean{plural}"),
+            Self::Char => format!("character{plural}"),
+            Self::Text => format!("text{plural}"),
+            Self::Turn => format!("turn{plural}"),
+            Self::Tuple(_, Some(names)) => format!("record{plural} of {}", names.join(", ")),
+            Self::Tuple(..) if self.rank() == Some(2) => format!("position{plural}"),
+            Self::Tuple(..) if self.rank() == Some(3) => format!("3-D position{plural}"),
+            Self::Tuple(fields, _) => {
+                let fields: Vec<String> = fields.iter().map(|field| field.noun("")).collect();
+                format!("tuple{plural} ({})", fields.join(", "))
+            }
+            Self::List(item) => format!("list{plural} of {}", item.noun("s")),
+            Self::Set(item) => format!("set{plural} of {}", item.noun("s")),
+            Self::Map(key, value) => {
+                format!("map{plural} from {} to {}", key.noun("s"), value.noun("s"))
+            }
+            Self::Grid(grid) => format!(
+                "{}grid{plural} of {}",
+                if grid.rank == 3 { "3-D " } else { "" },
+                grid.cell().noun("s")
+            ),
+            Self::Agent(_) => format!("agent{plural}"),
+            Self::Hole(_) => format!("value{plural}"),
+        }
+    }
+}
+
+/// With its article, as a message uses it: "an integer".
+impl Display for Type {
+    fn fmt(&self, out: &mut Formatter) -> Result {
+        let article = match self {
+            Self::Text => "",
+            Self::Int | Self::Agent(_) => "an ",
+            _ => "a ",
+        };
+        write!(out, "{article}{}", self.noun(""))
+    }
+}

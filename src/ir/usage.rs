@@ -1,0 +1,81 @@
+//! Which slots a piece of IR reads, changes and binds.
+
+use std::collections::BTreeSet;
+
+use super::{Action, Clause, Expr, ExprKind, Slot};
+
+pub type SlotSet = BTreeSet<Slot>;
+
+#[derive(Clone, Debug, Default)]
+pub struct Usage {
+    loaded: SlotSet,
+    changed: SlotSet,
+    pub bound: SlotSet,
+}
+
+impl Usage {
+    pub fn of_expr(expr: &Expr) -> Self {
+        Self::default().and_expr(expr)
+    }
+
+    pub fn of(block: &[Action]) -> Self {
+        let mut usage = Self::default();
+        Action::visit(block, &mut |action| {
+            usage.bound.extend(action.binds());
+            usage.changed.extend(action.changes());
+            action.parts().0.into_iter().for_each(|expr| usage.add(expr));
+        });
+        usage
+    }
+
+    pub fn and_expr(mut self, expr: &Expr) -> Self {
+        self.add(expr);
+        self
+    }
+
+    fn add(&mut self, expr: &Expr) {
+        expr.visit(&mut |expr| match &expr.kind {
+            ExprKind::Load(slot) => self.loaded.extend([*slot]),
+            ExprKind::Let(slot, _) => self.bound.extend([*slot]),
+            ExprKind::Fold(fold) => {
+                self.bound.extend(fold.clauses.iter().filter_map(Clause::binds))
+            }
+            _ => {}
+        });
+    }
+
+    pub fn loads(&self, slot: Slot) -> bool {
+        self.loaded.contains(&slot)
+    }
+
+    /// The slots from outside that are read.
+    pub fn reads(&self) -> SlotSet {
+        &self.loaded - &self.bound
+    }
+
+    /// The slots from outside that are changed.
+    pub fn writes(&self) -> SlotSet {
+        &self.changed - &self.bound
+    }
+
+    /// The slots from outside that are read or changed.
+    pub fn touches(&self) -> SlotSet {
+        &self.reads() | &self.writes()
+    }
+
+    /// Every slot that gets a value here.
+    pub fn varies(&self) -> SlotSet {
+        &self.changed | &self.bound
+    }
+}
+
+impl Expr {
+    /// The slots from outside that this expression reads.
+    pub fn reads(&self) -> SlotSet {
+        Usage::of_expr(self).reads()
+    }
+
+    pub fn loads(&self, slot: Slot) -> bool {
+        self.contains(&|expr| expr.as_load() == Some(slot))
+    }
+}

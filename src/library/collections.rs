@@ -1,0 +1,258 @@
+//! Lists, sets and maps.
+
+use std::sync::Arc;
+
+use foldhash::HashMap;
+
+use crate::diagnostic::{Diagnostic, Fallible, Fault, counted};
+use crate::limits;
+use crate::value::{Map, Value};
+
+pub fn length(collection: &Value) -> Fallible<usize> {
+    Ok(match collection {
+        Value::Text(text) => text.characters()?.len(),
+        Value::Set(set) => set.len(),
+        Value::Map(map) => map.len(),
+        _ => collection.as_list().len(),
+    })
+}
+
+#[inline]
+pub fn lookup(collection: &Value, key: &Value) -> Fallible<Option<Value>> {
+    let place = || usize::try_from(key.as_int()).unwrap_or(usize::MAX);
+    Ok(match collection {
+        Value::Grid(grid) => grid.get(key.as_point()),
+        Value::Map(map) => map.get(key),
+        Value::Text(text) => text.characters()?.get(place()).copied().map(Value::Char),
+        _ => collection.as_list().get(place()).cloned(),
+    })
+}
+
+#[inline]
+pub fn index(collection: &Value, key: &Value) -> Fallible<Value> {
+    lookup(collection, key)?.ok_or_else(|| absent(collection, key))
+}
+
+#[cold]
+fn absent(collection: &Value, key: &Value) -> Fault {
+    match collection {
+        Value::Grid(grid) => grid
+            .off_grid(key.as_point())
+            .help("test `inside(p)` first, or read `grid.get(p, default)`"),
+        Value::Map(_) => Diagnostic::run(format!("the map has no key {}", key.quoted()))
+            .help("`m.get(key, default)` gives a default"),
+        _ => {
+            let size = counted(length(collection).unwrap_or(0), "item");
+            Diagnostic::run(format!("index {key} is out of range for {size}"))
+                .help("indexes count from 0")
+        }
+    }
+}
+
+fn list_index(list: &Value, key: &Value) -> Fallible<usize> {
+    usize::try_from(key.as_int())
+        .ok()
+        .filter(|index| *index < list.as_list().len())
+        .ok_or_else(|| absent(list, key))
+}
+
+/// Sets a list's item, a map's entry or a grid's cell, and gives what was there.
+pub fn store(collection: &mut Value, key: &Value, value: Value) -> Fallible<Option<Value>> {
+    match collection {
+        Value::Grid(grid) => {
+            let old = grid.get(key.as_point());
+            Arc::make_mut(grid).set(key.as_point(), &value)?;
+            Ok(old)
+        }
+        Value::Map(map) => Ok(Arc::make_mut(map).entries_mut().insert(key.clone(), value)),
+        _ => {
+            let index = list_index(collection, key)?;
+            let Value::List(items) = collection else {
+                unreachable!("`list_index` has read it as a list")
+            };
+            Ok(Some(std::mem::replace(&mut Arc::make_mut(items)[index], value)))
+        }
+    }
+}
+
+pub fn contains(collection: &Value, item: &Value) -> bool {
+    match (collection, item) {
+        (Value::Set(set), _) => set.contains(item),
+        (Value::Map(map), _) => map.get(item).is_some(),
+        (Value::Text(text), Value::Text(part)) => text.as_str().contains(part.as_str()),
+        (Value::Text(text), _) => text.as_str().as_bytes().contains(&item.as_char()),
+        _ => collection.as_list().contains(item),
+    }
+}
+
+/// The items from `first` to `last`, as far as there are any.
+pub fn slice(sequence: &Value, first: i64, last: i64) -> Fallible<Value> {
+    let length = length(sequence)? as i64;
+    let end = last.saturating_add(1).clamp(0, length);
+    let range = first.clamp(0, end) as usize..end as usize;
+    Ok(match sequence {
+        Value::Text(text) => Value::text(&text.as_str()[range]),
+        _ => Value::list(sequence.as_list()[range].iter().cloned()),
+    })
+}
+
+pub fn concat(parts: &[&Value]) -> Fallible<Value> {
+    if let [Value::List(_), ..] = parts {
+        limits::collection(parts.iter().map(|part| part.as_list().len() as u128).sum())?;
+        return Ok(Value::List(Arc::new(
+            parts.iter().map(|part| part.as_list()).collect::<Vec<_>>().concat(),
+        )));
+    }
+    let mut text = String::new();
+    for part in parts {
+        match part {
+            Value::Char(character) => text.push(char::from(*character)),
+            _ => text += part.as_text().as_str(),
+        }
+    }
+    limits::collection(text.len() as u128)?;
+    Ok(Value::text(text))
+}
+
+pub fn repeated(sequence: &Value, times: i64) -> Fallible<Value> {
+    let times = times.max(0) as u128;
+    if let Value::Text(text) = sequence {
+        let bytes = limits::collection(text.as_str().len() as u128 * times)?;
+        return Ok(Value::text(text.as_str().repeat(bytes.min(times as usize))));
+    }
+    let items = sequence.as_list();
+    Ok(Value::list(
+        items.iter().cloned().cycle().take(limits::collection(items.len() as u128 * times)?),
+    ))
+}
+
+pub fn union(left: &Value, right: &Value) -> Value {
+    if let Value::Map(map) = left {
+        return map.unordered().chain(right.as_map().unordered()).collect::<Map>().into();
+    }
+    let mut set = left.as_set().clone();
+    right.as_set().unordered().for_each(|item| _ = set.insert(&item));
+    set.into()
+}
+
+/// `left` without the items, or the keys, that `right` holds.
+pub fn difference(left: &Value, right: &Value) -> Value {
+    match (left, right) {
+        (Value::Set(ours), Value::Set(theirs)) if theirs.len() < ours.len() => {
+            let mut set = crate::value::Set::clone(ours);
+            theirs.unordered().for_each(|item| _ = set.remove(&item));
+            set.into()
+        }
+        (Value::Set(set), _) => Value::set(set.unordered().filter(|item| !contains(right, item))),
+        (Value::Map(map), _) => {
+            map.unordered().filter(|(key, _)| !contains(right, key)).collect::<Map>().into()
+        }
+        _ => Value::list(left.as_list().iter().filter(|item| !contains(right, item)).cloned()),
+    }
+}
+
+pub fn take(args: &[&Value]) -> Fallible<Value> {
+    slice(args[0], 0, args[1].as_int().saturating_sub(1))
+}
+
+pub fn drop(args: &[&Value]) -> Fallible<Value> {
+    slice(args[0], args[1].as_int(), i64::MAX)
+}
+
+pub fn last(args: &[&Value]) -> Fallible<Value> {
+    args[0]
+        .as_list()
+        .last()
+        .cloned()
+        .ok_or_else(|| Diagnostic::run("an empty collection has no last item"))
+}
+
+pub fn reversed(args: &[&Value]) -> Fallible<Value> {
+    Ok(match args[0] {
+        Value::Text(text) => Value::text(text.as_str().chars().rev().collect::<String>()),
+        list => Value::list(list.as_list().iter().rev().cloned()),
+    })
+}
+
+pub fn sorted(args: &[&Value]) -> Fallible<Value> {
+    let mut items = args[0].as_list().to_vec();
+    items.sort_unstable();
+    Ok(Value::list(items))
+}
+
+pub fn index_of(args: &[&Value]) -> Fallible<Value> {
+    Ok(args[0]
+        .as_list()
+        .iter()
+        .position(|item| item == args[1])
+        .map_or(Value::Int(-1), Value::count))
+}
+
+fn pair(first: &Value, second: &Value) -> Value {
+    Value::tuple(vec![first.clone(), second.clone()])
+}
+
+pub fn pairs(args: &[&Value]) -> Fallible<Value> {
+    let items = args[0].as_list();
+    limits::collection((items.len() as u128).pow(2) / 2)?;
+    let with_later =
+        |index: usize| items[index + 1..].iter().map(move |later| pair(&items[index], later));
+    Ok(Value::list((0..items.len()).flat_map(with_later)))
+}
+
+pub fn enumerate(args: &[&Value]) -> Fallible<Value> {
+    Ok(Value::list(
+        args[0].as_list().iter().enumerate().map(|(index, item)| pair(&Value::count(index), item)),
+    ))
+}
+
+pub fn zip(args: &[&Value]) -> Fallible<Value> {
+    Ok(Value::list(
+        args[0].as_list().iter().zip(args[1].as_list()).map(|(first, second)| pair(first, second)),
+    ))
+}
+
+pub fn combinations(args: &[&Value]) -> Fallible<Value> {
+    let items = args[0].as_list();
+    let Some(size) = usize::try_from(args[1].as_int()).ok().filter(|size| *size <= items.len())
+    else {
+        return Ok(Value::list([]));
+    };
+    let mut ways = 1;
+    for chosen in 0..size.min(items.len() - size) {
+        ways = limits::collection(
+            ways as u128 * (items.len() - chosen) as u128 / (chosen as u128 + 1),
+        )?;
+    }
+    limits::collection(ways as u128 * size as u128)?;
+    Ok(Value::list(
+        itertools::Itertools::combinations(items.iter().cloned(), size).map(Value::list),
+    ))
+}
+
+pub fn permutations(args: &[&Value]) -> Fallible<Value> {
+    let items = args[0].as_list();
+    (1..=items.len()).try_fold(items.len(), |values, factor| {
+        limits::collection(values as u128 * factor as u128)
+    })?;
+    Ok(Value::list(
+        itertools::Itertools::permutations(items.iter().cloned(), items.len()).map(Value::list),
+    ))
+}
+
+pub fn counts(args: &[&Value]) -> Fallible<Value> {
+    let mut counts: HashMap<Value, Value> = HashMap::default();
+    for item in args[0].as_list() {
+        let count = counts.entry(item.clone()).or_insert(Value::Int(0));
+        *count = Value::Int(count.as_int() + 1);
+    }
+    Ok(Map::Hashed(counts).into())
+}
+
+pub fn keys(args: &[&Value]) -> Fallible<Value> {
+    Ok(Value::set(args[0].as_map().unordered().map(|(key, _)| key)))
+}
+
+pub fn values(args: &[&Value]) -> Fallible<Value> {
+    Ok(Value::list(args[0].as_map().sorted().into_iter().map(|(_, value)| value)))
+}

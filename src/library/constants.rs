@@ -1,0 +1,73 @@
+//! The library's named values.
+
+use crate::ir::Type;
+use crate::value::{NEVER, Point, Value};
+
+pub const ORTHOGONAL: [Point; 6] =
+    [[0, -1, 0], [0, 0, 1], [0, 1, 0], [0, 0, -1], [-1, 0, 0], [1, 0, 0]];
+pub const COMPASS: [Point; 8] =
+    [[0, -1, 0], [0, -1, 1], [0, 0, 1], [0, 1, 1], [0, 1, 0], [0, 1, -1], [0, 0, -1], [0, -1, -1]];
+const KNIGHT: [Point; 8] = [
+    [0, -2, 1],
+    [0, -1, 2],
+    [0, 1, 2],
+    [0, 2, 1],
+    [0, 2, -1],
+    [0, 1, -2],
+    [0, -1, -2],
+    [0, -2, -1],
+];
+
+const POINTS: &[&str] =
+    &["north", "northeast", "east", "southeast", "south", "southwest", "west", "northwest"];
+
+/// The names, and their help.
+pub const CONSTANTS: &[(&[&str], &str)] = &[
+    (&["true", "false"], "The booleans."),
+    (
+        &["never"],
+        "An integer above all others. Adding to it or subtracting from it leaves it `never`.",
+    ),
+    (POINTS, "Directions. `north` is `(-1, 0)` and `east` is `(0, 1)`."),
+    (&["above", "below"], "The previous and the next level of a 3-D grid."),
+    (&["orthogonal"], "North, east, south, west; on a 3-D grid, then above and below."),
+    (&["diagonal"], "Northeast, southeast, southwest, northwest."),
+    (
+        &["compass"],
+        "The 8 neighbours, clockwise from north; on a 3-D grid, then the 9 above and the 9 below.",
+    ),
+    (&["knight"], "A chess knight's 8 moves, clockwise from `(-2, 1)`."),
+    (&["straight", "right", "around", "left"], "Turns of 0, 1, 2 and 3 quarters clockwise."),
+    (&["clockwise", "counterclockwise"], "Other names for `right` and `left`."),
+];
+
+/// Directions have as many coordinates as the grid in use.
+pub fn constant(name: &str, rank: u8) -> Option<(Value, Type)> {
+    let direction = |point: Point, rank| (Value::position(point, rank), Type::position(rank));
+    let directions = |points: Vec<Point>| {
+        (
+            Value::list(points.into_iter().map(|point| Value::position(point, rank))),
+            Type::position(rank).list(),
+        )
+    };
+    let other_levels = [-1, 1]
+        .into_iter()
+        .flat_map(|level| (0..9).map(move |cell| [level, cell / 3 - 1, cell % 3 - 1]));
+    Some(match name {
+        "true" | "false" => (Value::Bool(name == "true"), Type::Bool),
+        "never" => (Value::Int(NEVER), Type::Int),
+        "above" => direction(ORTHOGONAL[4], 3),
+        "below" => direction(ORTHOGONAL[5], 3),
+        "orthogonal" => directions(ORTHOGONAL[..2 * usize::from(rank)].to_vec()),
+        "diagonal" => directions(COMPASS.into_iter().skip(1).step_by(2).collect()),
+        "compass" => {
+            directions(COMPASS.into_iter().chain(other_levels.filter(|_| rank == 3)).collect())
+        }
+        "knight" => directions(KNIGHT.to_vec()),
+        "straight" => (Value::Turn(0), Type::Turn),
+        "right" | "clockwise" => (Value::Turn(1), Type::Turn),
+        "around" => (Value::Turn(2), Type::Turn),
+        "left" | "counterclockwise" => (Value::Turn(3), Type::Turn),
+        _ => direction(COMPASS[POINTS.iter().position(|point| *point == name)?], rank),
+    })
+}

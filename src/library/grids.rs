@@ -1,0 +1,233 @@
+//! Functions on grids and positions.
+
+use std::sync::{Arc, OnceLock};
+
+use super::arithmetic::overflow;
+use super::collections::contains;
+use crate::diagnostic::{Diagnostic, Fallible, counted};
+use crate::limits;
+use crate::value::{CellSet, Cells, Grid, Point, Set, Shape, Terrain, Value};
+
+pub fn rotate(direction: &Value, turn: &Value) -> Fallible<Value> {
+    let (Value::Turn(quarters), [level, mut row, mut col]) = (turn, direction.as_point()) else {
+        unreachable!("the checker promised a turn")
+    };
+    for _ in 0..*quarters {
+        (row, col) = (col, row.checked_neg().ok_or_else(overflow)?);
+    }
+    Ok(Value::position([level, row, col], if matches!(direction, Value::Pair(..)) { 2 } else { 3 }))
+}
+
+/// Members on one cell keep the order of their numbers.
+pub fn reading_order(members: &[Value], positions: &[Value]) -> Value {
+    let mut keyed: Vec<(Point, i64)> = members
+        .iter()
+        .map(|member| (positions[member.as_int() as usize].as_point(), member.as_int()))
+        .collect();
+    keyed.sort_unstable();
+    Value::list(keyed.into_iter().map(|(_, member)| Value::Int(member)))
+}
+
+pub fn with_background(grid: &Value, background: Option<&Value>) -> Value {
+    let old = grid.as_grid();
+    match (&old.background, background) {
+        (old, new) if old.as_ref() == new => grid.clone(),
+        (Some(fill), _) => {
+            Grid { background: background.cloned(), ..old.reframed([0; 3], old.shape, fill) }.into()
+        }
+        (None, _) => Grid { background: background.cloned(), ..old.clone() }.into(),
+    }
+}
+
+fn is_wanted(what: &Value, cell: &Value) -> bool {
+    if matches!(what, Value::Char(_) | Value::Int(_)) { what == cell } else { contains(what, cell) }
+}
+
+/// The cells of the grid's window that are `what`, or one of `what`.
+fn matching(grid: &Grid, what: &Value) -> Fallible<CellSet> {
+    if let Some(background) =
+        grid.background.as_ref().filter(|background| is_wanted(what, background))
+    {
+        return Err(Diagnostic::run(format!(
+            "{} fills an endless grid, so it cannot be found",
+            background.quoted()
+        )));
+    }
+    Ok(match (&grid.cells, what) {
+        (Cells::Chars(cells), Value::Char(wanted)) => {
+            CellSet::of(grid.window, cells, |cell| cell == *wanted)
+        }
+        (Cells::Chars(cells), _) => {
+            let wanted: [bool; 256] =
+                std::array::from_fn(|code| code < 128 && is_wanted(what, &Value::Char(code as u8)));
+            CellSet::of(grid.window, cells, |cell| wanted[usize::from(cell)])
+        }
+        (Cells::Numbers(cells), _) => {
+            CellSet::of(grid.window, cells, |cell| is_wanted(what, &Value::Int(cell)))
+        }
+    })
+}
+
+pub fn find(args: &[&Value]) -> Fallible<Value> {
+    let grid = args[0].as_grid();
+    let found: Vec<usize> = match (&grid.cells, args[1]) {
+        (Cells::Chars(cells), Value::Char(wanted)) if grid.background.is_none() => {
+            memchr::memchr_iter(*wanted, cells).take(2).collect()
+        }
+        _ => matching(grid, args[1])?.indices().take(2).collect(),
+    };
+    let position = |index: usize| Value::position(grid.point(index), grid.shape.rank);
+    match found[..] {
+        [only] => Ok(position(only)),
+        [] => Err(Diagnostic::run(format!("the grid has no {}", args[1].quoted()))),
+        _ => {
+            let message = format!(
+                "the grid has more than one {}: at {} and at {}",
+                args[1].quoted(),
+                position(found[0]),
+                position(found[1])
+            );
+            Err(Diagnostic::run(message).help("`find_all`, `agents` and `at any` take them all"))
+        }
+    }
+}
+
+pub fn find_all(args: &[&Value]) -> Fallible<Value> {
+    let grid = args[0].as_grid();
+    let cells = matching(grid, args[1])?;
+    Ok(match grid.origin {
+        [0, 0, 0] => Set::from_cells(cells).into(),
+        _ => Value::set(
+            cells.indices().map(|index| Value::position(grid.point(index), grid.shape.rank)),
+        ),
+    })
+}
+
+/// Takes a grid, a set of its positions, the steps, and whether the edges wrap.
+pub fn regions(args: &[&Value]) -> Fallible<Value> {
+    let grid = args[0].as_grid();
+    let cells = match args[1].as_set() {
+        Set::Cells(cells) if cells.shape == grid.shape => CellSet::clone(cells),
+        set => {
+            let mut cells = CellSet::new(grid.shape);
+            for position in set.sorted() {
+                cells.insert(
+                    grid.shape
+                        .index(position.as_point())
+                        .ok_or_else(|| grid.off_grid(position.as_point()))?,
+                );
+            }
+            cells
+        }
+    };
+    let steps: Vec<Point> = args[2].as_list().iter().map(Value::as_point).collect();
+    let mut unclaimed = cells.clone();
+    let terrain = Arc::new(Terrain::new(cells, &steps, args[3].as_bool()));
+    let (mut regions, mut region, mut from) = (Vec::new(), Vec::new(), 0);
+    while let Some(seed) = unclaimed.next(from) {
+        terrain
+            .flood(seed, &mut region, |index| unclaimed.contains(index) && unclaimed.remove(index));
+        let (terrain, len) = (Arc::clone(&terrain), region.len() as u32);
+        regions
+            .push(Set::Region { terrain, seed: seed as u32, len, listed: OnceLock::new() }.into());
+        from = seed;
+    }
+    Ok(Value::List(Arc::new(regions)))
+}
+
+fn rank_of(position: &Value) -> u8 {
+    if matches!(position, Value::Pair(..)) { 2 } else { 3 }
+}
+
+fn between(low: Point, high: Point, rank: u8) -> Fallible<Value> {
+    let size = [0, 1, 2].map(|axis| high[axis].saturating_sub(low[axis]).saturating_add(1).max(0));
+    let shape = Shape::new(size, rank)?;
+    let position =
+        |index| Value::position(Shape::step(low, shape.point(index), 1).unwrap_or(high), rank);
+    Ok(Value::list((0..limits::collection(shape.cells() as u128)?).map(position)))
+}
+
+pub fn rectangle(args: &[&Value]) -> Fallible<Value> {
+    between(args[0].as_point(), args[1].as_point(), rank_of(args[0]))
+}
+
+pub fn bounds(args: &[&Value]) -> Fallible<Value> {
+    let positions = args[0].as_list();
+    let Some(first) = positions.first() else { return Ok(Value::list([])) };
+    let corner = |pick: fn(i64, i64) -> i64| {
+        [0, 1, 2].map(|axis| {
+            positions
+                .iter()
+                .map(|position| position.as_point()[axis])
+                .fold(first.as_point()[axis], pick)
+        })
+    };
+    between(corner(i64::min), corner(i64::max), rank_of(first))
+}
+
+/// Takes the extents, and last the fill if there is one.
+pub fn blank(extents: &[&Value], fill: &Value) -> Fallible<Value> {
+    let mut size = [1; 3];
+    size[3 - extents.len()..]
+        .iter_mut()
+        .zip(extents)
+        .for_each(|(length, extent)| *length = extent.as_int());
+    let shape = Shape::new(size, extents.len() as u8)?;
+    Ok(Grid::new(shape, Cells::filled(fill, shape.cells())).into())
+}
+
+pub fn grid_of(args: &[&Value]) -> Fallible<Value> {
+    let rows = args[0].as_list().iter().map(Value::items).collect::<Fallible<Vec<_>>>()?;
+    let Some(first) = rows.first().and_then(|row| row.first()) else {
+        return Err(Diagnostic::run("a grid needs at least one cell"));
+    };
+    let cols = rows[0].len();
+    if let Some(row) = rows.iter().position(|row| row.len() != cols) {
+        return Err(Diagnostic::run(format!(
+            "row {row} has {}, but row 0 has {cols}",
+            counted(rows[row].len(), "cell")
+        )));
+    }
+    let shape = Shape::new([1, rows.len() as i64, cols as i64], 2)?;
+    let mut cells = Cells::filled(first, shape.cells());
+    rows.iter()
+        .flat_map(|row| row.iter())
+        .enumerate()
+        .for_each(|(index, cell)| cells.set(index, cell));
+    Ok(Grid::new(shape, cells).into())
+}
+
+pub fn lines(args: &[&Value]) -> Fallible<Value> {
+    Ok(Value::list(args[0].to_string().lines().filter(|line| !line.is_empty()).map(Value::text)))
+}
+
+pub fn painted(args: &[&Value]) -> Fallible<Value> {
+    let mut grid = args[0].as_grid().clone();
+    args[1].as_list().iter().try_for_each(|position| grid.set(position.as_point(), args[2]))?;
+    Ok(grid.into())
+}
+
+/// A grid whose cell at (row, col) comes from `source(row, col, rows, cols)` of the old one.
+pub fn rearranged(
+    grid: &Value,
+    swaps_axes: bool,
+    source: fn(i64, i64, i64, i64) -> (i64, i64),
+) -> Fallible<Value> {
+    let old = grid.as_grid();
+    let [levels, rows, cols] = old.shape.size;
+    let shape =
+        Shape { size: if swaps_axes { [levels, cols, rows] } else { old.shape.size }, ..old.shape };
+    let mut cells = Cells::filled(
+        &if let Cells::Chars(_) = old.cells { Value::Char(0) } else { Value::Int(0) },
+        shape.cells(),
+    );
+    for index in 0..shape.cells() {
+        let [level, row, col] = shape.point(index);
+        let (row, col) = source(row, col, rows, cols);
+        cells.set(
+            index,
+            &old.get([level, row, col]).ok_or_else(|| old.off_grid([level, row, col]))?,
+        );
+    }
+    Ok(Grid { background: old.background.clone(), ..Grid::new(shape, cells) }.into())
+}

@@ -1,0 +1,86 @@
+//! What scenarios compute with: the primitive operations, and the table of named functions.
+
+mod arithmetic;
+mod collections;
+mod constants;
+mod grids;
+mod numbers;
+mod op;
+#[cfg(test)]
+mod reference;
+mod table;
+mod texts;
+
+use crate::diagnostic::Fallible;
+use crate::value::Value;
+pub use arithmetic::{Arithmetic, Comparison};
+pub use collections::store;
+pub use constants::{CONSTANTS, constant};
+pub use op::{Op, Walk};
+pub use table::{JOIN, REGIONS, SECTIONS};
+
+/// One row of the library. The checker, the reference page and the editor all read it.
+#[derive(Debug)]
+pub struct Function {
+    /// Such as `take(xs: [T], n: int) -> [T]`. The checker parses it, except for a `Form`.
+    pub signature: &'static str,
+    pub help: &'static str,
+    pub body: Body,
+}
+
+#[derive(Debug)]
+pub enum Body {
+    Op(Op),
+    Rust(fn(&[&Value]) -> Fallible<Value>),
+    /// The checker builds it from other IR, because it loops or reads the run it is in.
+    Form(Form),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Form {
+    Count,
+    Sum,
+    Product,
+    Min,
+    Max,
+    Any,
+    All,
+    First,
+    Set,
+    Text,
+    Join,
+    Get,
+    Manhattan,
+    Chebyshev,
+    Extent(usize),
+    Last,
+    Free,
+    Around,
+    Neighbours,
+    Regions,
+    Was,
+    Visited,
+    Arrival,
+    Route,
+}
+
+impl Function {
+    pub fn name(&self) -> &'static str {
+        self.signature.split('(').next().unwrap_or_default()
+    }
+}
+
+impl PartialEq for Function {
+    fn eq(&self, other: &Self) -> bool {
+        self.signature == other.signature
+    }
+}
+
+pub fn functions() -> impl Iterator<Item = &'static Function> {
+    SECTIONS.iter().flat_map(|(_, functions)| functions.iter())
+}
+
+/// The rows of this name, in the order that the checker tries them.
+pub fn overloads(name: &str) -> Vec<&'static Function> {
+    functions().filter(|function| function.name() == name).collect()
+}

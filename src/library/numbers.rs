@@ -1,0 +1,42 @@
+//! Functions on numbers.
+
+use num_integer::Integer;
+
+use super::arithmetic::overflow;
+use crate::diagnostic::{Diagnostic, Fallible};
+use crate::value::Value;
+
+pub fn power(args: &[&Value]) -> Fallible<Value> {
+    let (base, exponent) = (args[0].as_int(), args[1].as_int());
+    if exponent < 0 {
+        return Err(Diagnostic::run(format!("an integer has no power {exponent}"))
+            .help("make the base a real"));
+    }
+    // Past 64 only the parity matters: any base but -1, 0 and 1 overflows.
+    base.checked_pow(exponent.min(64 + exponent % 2) as u32).map(Value::Int).ok_or_else(overflow)
+}
+
+pub fn real_power(args: &[&Value]) -> Fallible<Value> {
+    Value::real(args[0].as_real().powf(args[1].as_real()))
+}
+
+pub fn sqrt(args: &[&Value]) -> Fallible<Value> {
+    Value::real(args[0].as_real().sqrt())
+}
+
+pub fn whole(number: f64) -> Fallible<Value> {
+    let bound = -(i64::MIN as f64);
+    if (-bound..bound).contains(&number) { Ok(Value::Int(number as i64)) } else { Err(overflow()) }
+}
+
+fn narrowed(number: i128) -> Fallible<Value> {
+    i64::try_from(number).map(Value::Int).map_err(|_| overflow())
+}
+
+pub fn gcd(args: &[&Value]) -> Fallible<Value> {
+    narrowed(i128::from(args[0].as_int()).gcd(&args[1].as_int().into()))
+}
+
+pub fn lcm(args: &[&Value]) -> Fallible<Value> {
+    narrowed(i128::from(args[0].as_int()).lcm(&args[1].as_int().into()))
+}

@@ -1,0 +1,150 @@
+//! The library's functions, in the sections and the order of the reference page.
+
+use super::{Arithmetic, Body, Form, Function, Op, collections, grids, numbers, texts};
+use crate::diagnostic::Fallible;
+use crate::value::Value;
+
+const fn op(signature: &'static str, help: &'static str, op: Op) -> Function {
+    Function { signature, help, body: Body::Op(op) }
+}
+
+const fn rust(
+    signature: &'static str,
+    help: &'static str,
+    body: fn(&[&Value]) -> Fallible<Value>,
+) -> Function {
+    Function { signature, help, body: Body::Rust(body) }
+}
+
+const fn form(signature: &'static str, help: &'static str, form: Form) -> Function {
+    Function { signature, help, body: Body::Form(form) }
+}
+
+pub static SECTIONS: &[(&str, &[Function])] = &[
+    ("Collections", COLLECTIONS),
+    ("Grids", GRIDS),
+    ("Positions", POSITIONS),
+    ("Runs", RUNS),
+    ("Numbers", NUMBERS),
+    ("Characters and text", TEXTS),
+];
+
+/// What `join` and `regions` call once their forms have prepared the arguments.
+pub static JOIN: Function = rust("join(xs: [text], between: text) -> text", "", texts::join);
+pub static REGIONS: Function =
+    rust("regions(grid, ps: {pos}, ds: [pos], wraps: bool) -> [{pos}]", "", grids::regions);
+
+#[rustfmt::skip]
+const COLLECTIONS: &[Function] = &[
+    form("count(xs: [T]) -> int", "How many items there are.", Form::Count),
+    form("sum(xs: [T]) -> T", "The total of numbers, or of tuples of integers field by field. Zero for none.", Form::Sum),
+    form("product(xs: [T]) -> T", "The product of numbers. One for none.", Form::Product),
+    form("min(xs: [T], default: T?) -> T", "The least item. Tuples compare field by field, so `min((score(x), x) for x in xs)` finds the best `x`.", Form::Min),
+    form("min(a: T, b: T, …) -> T", "The least argument.", Form::Min),
+    form("max(xs: [T], default: T?) -> T", "The greatest item.", Form::Max),
+    form("max(a: T, b: T, …) -> T", "The greatest argument.", Form::Max),
+    form("any(xs: [bool]) -> bool", "Whether some item is true. It looks no further than the first.", Form::Any),
+    form("all(xs: [bool]) -> bool", "Whether no item is false. It looks no further than the first.", Form::All),
+    form("first(xs: [T], default: T?) -> T", "The first item. A comprehension goes no further.", Form::First),
+    rust("last(xs: [T]) -> T", "The last item.", collections::last),
+    form("get(xs: {K: V}, key: K, default: V) -> V", "`xs[key]` of a map, list, text or grid, or the default where there is none.", Form::Get),
+    op("list(xs: [T]) -> [T]", "The items as a list.", Op::Items),
+    form("set(xs: [T]?) -> {T}", "The items as a set. `set()` is empty.", Form::Set),
+    rust("take(s: text, n: int) -> text", "The first `n` characters, or all if there are fewer.", collections::take),
+    rust("take(xs: [T], n: int) -> [T]", "The first `n` items, or all if there are fewer.", collections::take),
+    rust("drop(s: text, n: int) -> text", "All but the first `n` characters.", collections::drop),
+    rust("drop(xs: [T], n: int) -> [T]", "All but the first `n` items.", collections::drop),
+    rust("reversed(s: text) -> text", "The text backwards.", collections::reversed),
+    rust("reversed(xs: [T]) -> [T]", "The items backwards. `reversed(1..n)` counts down.", collections::reversed),
+    rust("sorted(xs: [T]) -> [T]", "The items from least to greatest.", collections::sorted),
+    rust("index_of(xs: [T], x: T) -> int", "The index of the first `x`, or -1.", collections::index_of),
+    rust("enumerate(xs: [T]) -> [(int, T)]", "Each item after its index.", collections::enumerate),
+    rust("zip(xs: [T], ys: [U]) -> [(T, U)]", "The items side by side, as far as the shorter goes.", collections::zip),
+    rust("pairs(xs: [T]) -> [(T, T)]", "Each item with each later one.", collections::pairs),
+    rust("combinations(xs: [T], n: int) -> [[T]]", "Every way to pick `n` items, keeping their order.", collections::combinations),
+    rust("permutations(xs: [T]) -> [[T]]", "Every order of the items.", collections::permutations),
+    rust("counts(xs: [T]) -> {T: int}", "How often each item occurs.", collections::counts),
+    rust("keys(m: {K: V}) -> {K}", "A map's keys.", collections::keys),
+    rust("values(m: {K: V}) -> [V]", "A map's values, in the order of their keys.", collections::values),
+];
+
+#[rustfmt::skip]
+const GRIDS: &[Function] = &[
+    form("rows(grid) -> int", "The number of rows.", Form::Extent(1)),
+    form("cols(grid) -> int", "The number of columns.", Form::Extent(0)),
+    form("levels(grid) -> int", "The number of levels of a 3-D grid.", Form::Extent(2)),
+    op("size(grid) -> pos", "`(rows, cols)`, or `(levels, rows, cols)`.", Op::Size),
+    form("last(grid) -> pos", "The bottom right position.", Form::Last),
+    op("positions(grid) -> [pos]", "Every position, in reading order.", Op::Positions),
+    rust("lines(grid) -> [text]", "The rows as text.", grids::lines),
+    op("inside(grid, p: pos) -> bool", "Whether `p` is on the map as it was given.", Op::Inside),
+    form("free(p: pos) -> bool", "Whether an agent could move to `p` now: no wall and no edge stops it.", Form::Free),
+    rust("find(grid, what: cells) -> pos", "The one cell that holds `what`. None or several is an error.", grids::find),
+    rust("find_all(grid, what: cells) -> {pos}", "Every cell that holds `what`.", grids::find_all),
+    form("around(what: cells, ds: [pos], p: pos?) -> int", "How many of the cells `p + d` hold `what`. `p` is `pos` unless given.", Form::Around),
+    form("neighbours(p: pos, ds: [pos]) -> [pos]", "The positions `p + d` that are on the grid, walls included.", Form::Neighbours),
+    op("ray(grid, p: pos, d: pos) -> [pos]", "`p + d`, `p + 2 * d` and so on, to the edge of the map as it was given.", Op::Ray),
+    form("regions(grid, what: cells, ds: [pos]) -> [{pos}]", "The cells that hold `what`, split into the groups that steps along `ds` join, in reading order. `what` may be a set of positions.", Form::Regions),
+    rust("painted(grid, ps: [pos], c: cell) -> grid", "A copy with `c` at each of `ps`.", grids::painted),
+    rust("transposed(grid) -> grid", "A copy with rows and columns exchanged.", |args| grids::rearranged(args[0], true, |row, col, _, _| (col, row))),
+    rust("rotated(grid) -> grid", "A copy turned a quarter clockwise.", |args| grids::rearranged(args[0], true, |row, col, rows, _| (rows - 1 - col, row))),
+    rust("mirrored(grid) -> grid", "A copy with each row backwards.", |args| grids::rearranged(args[0], false, |row, col, _, cols| (row, cols - 1 - col))),
+    rust("blank(rows: int, cols: int) -> character grid", "A grid of `'.'`.", |args| grids::blank(args, &Value::Char(b'.'))),
+    rust("blank(levels: int, rows: int, cols: int) -> 3-D character grid", "A 3-D grid of `'.'`.", |args| grids::blank(args, &Value::Char(b'.'))),
+    rust("filled(rows: int, cols: int, c: char) -> character grid", "A grid of `c`.", |args| grids::blank(&args[..2], args[2])),
+    rust("filled(rows: int, cols: int, n: int) -> number grid", "A grid of `n`.", |args| grids::blank(&args[..2], args[2])),
+    rust("grid_of(rows: [text]) -> character grid", "A grid with these rows.", grids::grid_of),
+    rust("grid_of(rows: [[char]]) -> character grid", "A grid with these rows of characters.", grids::grid_of),
+    rust("grid_of(rows: [[int]]) -> number grid", "A grid with these rows of numbers.", grids::grid_of),
+];
+
+#[rustfmt::skip]
+const POSITIONS: &[Function] = &[
+    rust("dir(c: char) -> (int, int)", "The direction that one of `NESW`, `URDL`, their lower case or `^>v<` names.", texts::direction),
+    op("rotate(d: pos, t: turn) -> pos", "The direction `d` after the turn `t`.", Op::Rotate),
+    form("manhattan(p: pos, q: pos) -> int", "The distance in orthogonal steps.", Form::Manhattan),
+    form("chebyshev(p: pos, q: pos) -> int", "The distance in a king's steps.", Form::Chebyshev),
+    rust("rectangle(p: pos, q: pos) -> [pos]", "The positions from top left `p` to bottom right `q`, in reading order.", grids::rectangle),
+    rust("bounds(ps: [pos]) -> [pos]", "The positions of the smallest rectangle that holds `ps`.", grids::bounds),
+    rust("spell(ds: [pos], letters: text) -> text", "A letter for each move. 4 or 6 letters stand for `orthogonal` in order, and 8 for `compass`.", texts::spell),
+];
+
+#[rustfmt::skip]
+const RUNS: &[Function] = &[
+    form("was(x: T) -> T", "What a `var`, an agent's field or `grid` was at the start of this tick.", Form::Was),
+    form("visited(a: agent) -> {pos}", "In a result: where `a` stood at time 0 and after each tick.", Form::Visited),
+    form("arrival(a: agent) -> {pos: int}", "In a result: the least time or cost at which `a` stood on each position.", Form::Arrival),
+    form("route(a: agent) -> [pos]", "In a result: the direction of each move that `a` made.", Form::Route),
+];
+
+#[rustfmt::skip]
+const NUMBERS: &[Function] = &[
+    op("abs(x: N) -> N", "The size of a number, or of each coordinate.", Op::Abs),
+    op("sign(x: N) -> N", "-1, 0 or 1 for a number, or for each coordinate.", Op::Sign),
+    rust("pow(x: int, n: int) -> int", "`x` to the power `n`.", numbers::power),
+    rust("pow(x: real, y: real) -> real", "`x` to the power `y`.", numbers::real_power),
+    rust("sqrt(x: real) -> real", "The square root.", numbers::sqrt),
+    op("real(n: int) -> real", "The integer as a real, so that `/` does not round.", Op::ToReal),
+    rust("floor(x: real) -> int", "Rounded down.", |args| numbers::whole(args[0].as_real().floor())),
+    rust("ceil(x: real) -> int", "Rounded up.", |args| numbers::whole(args[0].as_real().ceil())),
+    rust("round(x: real) -> int", "The nearest integer, with halves away from zero.", |args| numbers::whole(args[0].as_real().round())),
+    rust("gcd(a: int, b: int) -> int", "The greatest common divisor.", numbers::gcd),
+    rust("lcm(a: int, b: int) -> int", "The least common multiple.", numbers::lcm),
+    op("xor(a: int, b: int) -> int", "The bits that are in one and not the other.", Op::Arithmetic(Arithmetic::BitXor)),
+];
+
+#[rustfmt::skip]
+const TEXTS: &[Function] = &[
+    rust("digit(c: char) -> int", "The value of `'0'` to `'9'`.", texts::digit),
+    rust("code(c: char) -> int", "The ASCII code.", |args| Ok(Value::Int(args[0].as_char().into()))),
+    rust("char(n: int) -> char", "The character with this ASCII code. `char(code('0') + 7)` is `'7'`.", texts::character),
+    rust("upper(c: char) -> char", "The capital letter.", texts::upper),
+    rust("upper(s: text) -> text", "The text in capitals.", texts::upper),
+    rust("lower(c: char) -> char", "The small letter.", texts::lower),
+    rust("lower(s: text) -> text", "The text in small letters.", texts::lower),
+    rust("int(s: text) -> int", "The integer that the text spells.", texts::integer),
+    form("text(x: T) -> text", "The value as `print` shows it.", Form::Text),
+    form("join(xs: [T], between: text?) -> text", "The items printed one after another.", Form::Join),
+    rust("split(s: text, at: text) -> [text]", "The pieces between the occurrences of `at`.", texts::split),
+    rust("replace(s: text, old: text, new: text) -> text", "The text with `new` for each `old`.", texts::replace),
+];

@@ -1,0 +1,110 @@
+//! Functions on characters and text.
+
+use super::constants::{COMPASS, ORTHOGONAL};
+use crate::diagnostic::{Diagnostic, Fallible};
+use crate::limits;
+use crate::syntax::ast::Format;
+use crate::value::{Printer, Value};
+
+pub fn format(value: &Value, format: Format, knows_never: bool) -> Value {
+    let plain = match (value, format.decimals) {
+        (Value::Real(number), Some(decimals)) => format!("{:.*}", decimals.into(), number.0),
+        _ => Printer { value, knows_never }.to_string(),
+    };
+    let width = usize::from(format.width);
+    Value::text(match plain.strip_prefix('-') {
+        _ if width == 0 => plain,
+        _ if format.left_aligned => format!("{plain:<width$}"),
+        Some(digits) if format.zero_filled => format!("-{digits:0>0$}", width - 1),
+        _ if format.zero_filled => format!("{plain:0>width$}"),
+        _ => format!("{plain:>width$}"),
+    })
+}
+
+pub fn digit(args: &[&Value]) -> Fallible<Value> {
+    match args[0].as_char() {
+        digit @ b'0'..=b'9' => Ok(Value::Int((digit - b'0').into())),
+        _ => Err(Diagnostic::run(format!("{} is not a digit", args[0].quoted()))),
+    }
+}
+
+pub fn upper(args: &[&Value]) -> Fallible<Value> {
+    Ok(match args[0] {
+        Value::Char(character) => Value::Char(character.to_ascii_uppercase()),
+        text => Value::text(text.as_text().as_str().to_ascii_uppercase()),
+    })
+}
+
+pub fn lower(args: &[&Value]) -> Fallible<Value> {
+    Ok(match args[0] {
+        Value::Char(character) => Value::Char(character.to_ascii_lowercase()),
+        text => Value::text(text.as_text().as_str().to_ascii_lowercase()),
+    })
+}
+
+pub fn character(args: &[&Value]) -> Fallible<Value> {
+    let code = u8::try_from(args[0].as_int()).ok().filter(u8::is_ascii);
+    code.map(Value::Char).ok_or_else(|| {
+        Diagnostic::run(format!("{} is not the code of an ASCII character", args[0]))
+    })
+}
+
+pub fn integer(args: &[&Value]) -> Fallible<Value> {
+    let number = args[0].as_text().as_str().trim().parse();
+    number
+        .map(Value::Int)
+        .map_err(|_| Diagnostic::run(format!("{} is not a 64-bit integer", args[0].quoted())))
+}
+
+/// Takes items that are already text or characters.
+pub fn join(args: &[&Value]) -> Fallible<Value> {
+    let mut text = String::new();
+    for (index, item) in args[0].as_list().iter().enumerate() {
+        text += if index == 0 { "" } else { args[1].as_text().as_str() };
+        text += &item.to_string();
+        limits::collection(text.len() as u128)?;
+    }
+    Ok(Value::text(text))
+}
+
+pub fn split(args: &[&Value]) -> Fallible<Value> {
+    let (text, separator) = (args[0].as_text().as_str(), args[1].as_text().as_str());
+    if separator.is_empty() {
+        return Err(
+            Diagnostic::run("cannot split at empty text").help("`list(text)` gives its characters")
+        );
+    }
+    Ok(Value::list(text.split(separator).map(Value::text)))
+}
+
+pub fn replace(args: &[&Value]) -> Fallible<Value> {
+    let [text, from, to] = [0, 1, 2].map(|index| args[index].as_text().as_str());
+    limits::collection(text.matches(from).count() as u128 * to.len() as u128)?;
+    Ok(Value::text(text.replace(from, to)))
+}
+
+pub fn direction(args: &[&Value]) -> Fallible<Value> {
+    let ways: [&[u8]; 4] = [b"NnUu^", b"EeRr>", b"SsDdv", b"WwLl<"];
+    match ways.iter().position(|letters| letters.contains(&args[0].as_char())) {
+        Some(way) => Ok(Value::position(ORTHOGONAL[way], 2)),
+        None => Err(Diagnostic::run(format!("{} does not name a direction", args[0].quoted()))
+            .help("the directions are NESW, URDL and ^>v<")),
+    }
+}
+
+pub fn spell(args: &[&Value]) -> Fallible<Value> {
+    let letters = args[1].as_text().characters()?;
+    let ways = match letters.len() {
+        4 | 6 => &ORTHOGONAL[..letters.len()],
+        8 => &COMPASS[..],
+        _ => {
+            return Err(Diagnostic::run("`spell` needs a letter for each of 4, 6 or 8 directions"));
+        }
+    };
+    let letter = |step: &Value| {
+        let way = ways.iter().position(|way| *way == step.as_point());
+        way.map(|way| char::from(letters[way]))
+            .ok_or_else(|| Diagnostic::run(format!("no letter stands for the move {step}")))
+    };
+    args[0].as_list().iter().map(letter).collect::<Fallible<String>>().map(Value::text)
+}

@@ -1,0 +1,140 @@
+//! Puts a parse failure into the language's own words.
+
+use pest::error::{Error, ErrorVariant, InputLocation};
+
+use super::Rule;
+use crate::diagnostic::{Diagnostic, Fault, Span, closest, one_of};
+
+const STATEMENT_WORDS: &[&str] = &[
+    "scenario", "input", "edges", "wall", "const", "param", "fn", "rule", "simulate", "search",
+    "print", "sample", "var", "tally", "agent", "agents", "tick", "cells", "stop", "move", "turn",
+    "follow", "cost", "require", "remove", "choose", "either", "repeat", "rewrite", "match",
+];
+
+pub fn explain(error: &Error<Rule>, code: &str) -> Fault {
+    let (InputLocation::Pos(at) | InputLocation::Span((at, _))) = error.location;
+    let rules = match &error.variant {
+        ErrorVariant::ParsingError { positives, .. } => positives.as_slice(),
+        ErrorVariant::CustomError { .. } => &[],
+    };
+    let token = token_at(code, at);
+    let found = match token {
+        "" => "the end of the file".to_owned(),
+        "\n" => "the end of the line".to_owned(),
+        _ => format!("`{token}`"),
+    };
+    let expected = expectations(rules);
+    let message = match expected.as_slice() {
+        [] => format!("did not expect {found} here"),
+        _ => format!("expected {}, but found {found}", one_of(&expected)),
+    };
+    let fault = Diagnostic::scenario(message).at(Span::new(at, at + token.trim_end().len()));
+    match hint(code, at, token, &expected) {
+        Some(help) => fault.help(help),
+        None => fault,
+    }
+}
+
+fn token_at(code: &str, at: usize) -> &str {
+    let rest = &code[at..];
+    let word = rest.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(rest.len());
+    let symbol = ["=>", "==", "!=", "<=", ">=", "+=", "-=", ".."]
+        .iter()
+        .find(|symbol| rest.starts_with(**symbol));
+    let first = rest.chars().next().map_or(0, char::len_utf8);
+    &rest[..symbol.map_or(word.max(first), |symbol| symbol.len())]
+}
+
+fn expectations(rules: &[Rule]) -> Vec<String> {
+    // What could merely lengthen a finished expression is noise beside what must follow it.
+    let lengthens = |rule: &Rule| match rule {
+        Rule::operator | Rule::member | Rule::k_else | Rule::EOI => true,
+        Rule::open_paren | Rule::open_square => rules.contains(&Rule::member),
+        _ => false,
+    };
+    let needed: Vec<Rule> = rules.iter().copied().filter(|rule| !lengthens(rule)).collect();
+    let mut words: Vec<String> = Vec::new();
+    for word in
+        if needed.is_empty() { rules } else { &needed }.iter().filter_map(|rule| describe(*rule))
+    {
+        if !words.contains(&word) {
+            words.push(word);
+        }
+    }
+    words
+}
+
+fn describe(rule: Rule) -> Option<String> {
+    let words = match rule {
+        Rule::statement | Rule::scenario => "a statement",
+        Rule::expr | Rule::operand | Rule::choice | Rule::entry | Rule::lone_expression => {
+            "a value"
+        }
+        Rule::name | Rule::pattern | Rule::field | Rule::setting => "a name",
+        Rule::text | Rule::line_pattern | Rule::raw_text => "text in double quotes",
+        Rule::character => "a character in single quotes",
+        Rule::integer | Rule::real => "a number",
+        Rule::step_arm | Rule::value_arm | Rule::arm_head => "an arm such as `'#' => …`",
+        Rule::grid_size => "a size such as `rows by cols`",
+        Rule::mark => "a mark such as `one 'S'`",
+        Rule::operator => "an operator",
+        Rule::end | Rule::EOI => "the end of the line",
+        Rule::comma => "`,`",
+        Rule::colon => "`:`",
+        Rule::quote => "`\"`",
+        Rule::arrow => "`=>`",
+        Rule::equals => "`=`",
+        Rule::open_paren => "`(`",
+        Rule::close_paren => "`)`",
+        Rule::open_square => "`[`",
+        Rule::close_square => "`]`",
+        Rule::open_brace => "`{`",
+        Rule::close_brace => "`}`",
+        _ => return format!("{rule:?}").strip_prefix("k_").map(|keyword| format!("`{keyword}`")),
+    };
+    Some(words.to_owned())
+}
+
+fn hint(code: &str, at: usize, token: &str, expected: &[String]) -> Option<String> {
+    let before = code[..at].trim_end_matches(' ');
+    let statement = before.rsplit(['\n', ';', '{']).next().unwrap_or("").trim();
+    let first_word = statement.split([' ', '(']).next().unwrap_or("");
+    let expects = |word: &str| expected.iter().any(|item| item == word);
+    let fixed = match (first_word, token) {
+        ("while", _) => "write `repeat { require condition; … }`",
+        ("let", _) => {
+            "write `const` for a name that keeps its value, or `var` for one that changes"
+        }
+        ("def" | "function" | "func", _) => "write `fn name(x) = value`",
+        ("return", _) => "a function ends with its value, and a run gives the `=>` of a `stop`",
+        ("elif", _) => "write `else if`",
+        (_, "&") if before.ends_with('&') => "write `and`",
+        (_, "|") if before.ends_with('|') => "write `or`",
+        (_, "!") => "write `not`",
+        (_, "^") => "write `pow(a, b)` for a power, or `xor(a, b)`",
+        (_, "*") if before.ends_with('*') => "write `pow(a, b)`",
+        (_, ">") if before.ends_with('-') => "the arrow is `=>`",
+        (_, "?") => "write `if condition then a else b`",
+        (_, "=") if before.ends_with(['/', '%', '|', '&']) => {
+            "the updates are `+=`, `-=` and `*=`; write the others out"
+        }
+        (_, "=") if !expects("`=`") => "compare with `==`",
+        (_, "then") => "an `if` among actions takes a block: `if condition { … }`",
+        (_, "if" | "else") if expects("`)`") => {
+            "a conditional value is written `if condition then a else b`"
+        }
+        ("stop", _) if expects("`=>`") => "a stop gives the run's value: `stop when … => time`",
+        _ => "",
+    };
+    if !fixed.is_empty() {
+        return Some(fixed.to_owned());
+    }
+    let keywords = expected.iter().filter_map(|word| word.strip_prefix('`')?.strip_suffix('`'));
+    let misspelt_opening = || {
+        closest(first_word, STATEMENT_WORDS.iter().copied())
+            .filter(|word| *word != first_word && statement == first_word)
+    };
+    misspelt_opening()
+        .or_else(|| closest(token, keywords))
+        .map(|word| format!("did you mean `{word}`?"))
+}

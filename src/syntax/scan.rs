@@ -1,0 +1,267 @@
+//! One pass over the text before the grammar sees it.
+//!
+//! It blanks out comments and the newlines inside brackets, byte for byte so that spans stay true.
+//! It also reports what a grammar reports badly: unclosed brackets and quotes, and nesting so deep
+//! that a recursive parser would overflow its stack.
+
+use crate::diagnostic::{Diagnostic, Fallible, Fault, Span};
+use crate::limits;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Region {
+    Block,
+    /// Brackets in an expression, with the byte that closes them.
+    Brackets(u8),
+    Text,
+    Insertion,
+}
+
+struct Open {
+    region: Region,
+    at: usize,
+    /// The length of the enclosing chain of operators.
+    chain: usize,
+}
+
+struct Scanner<'t> {
+    text: &'t str,
+    code: Vec<u8>,
+    at: usize,
+    open: Vec<Open>,
+    /// The latest word or punctuation.
+    previous: &'t str,
+    chain: usize,
+}
+
+pub fn blank_out(text: &str) -> Fallible<String> {
+    if text.len() > limits::SCENARIO_BYTES {
+        let message =
+            format!("the scenario is past the limit of {} MiB", limits::SCENARIO_BYTES >> 20);
+        return Err(Diagnostic::limit(message));
+    }
+    let mut scanner =
+        Scanner { text, code: text.into(), at: 0, open: Vec::new(), previous: "\n", chain: 0 };
+    while scanner.at < text.len() {
+        match scanner.region() {
+            Region::Text => scanner.scan_text()?,
+            _ => scanner.scan_code()?,
+        }
+    }
+    if !scanner.open.is_empty() {
+        return Err(scanner.unclosed());
+    }
+    Ok(String::from_utf8(scanner.code).expect("only whole characters are blanked"))
+}
+
+impl<'t> Scanner<'t> {
+    fn region(&self) -> Region {
+        self.open.last().map_or(Region::Block, |open| open.region)
+    }
+
+    fn rest(&self) -> &'t str {
+        &self.text[self.at..]
+    }
+
+    fn here(&self, length: usize) -> Span {
+        Span::new(self.at, self.at + length)
+    }
+
+    fn blank(&mut self, length: usize) {
+        self.code[self.at..self.at + length].fill(b' ');
+        self.at += length;
+    }
+
+    fn scan_text(&mut self) -> Fallible<()> {
+        let mut characters = self.rest().chars();
+        let first = characters.next().unwrap_or('\n');
+        match first {
+            '\n' => return Err(self.unclosed()),
+            '"' => self.leave(),
+            '{' => self.enter(Region::Insertion)?,
+            '\\' => self.at += characters.next().map_or(0, char::len_utf8),
+            _ => {}
+        }
+        self.at += first.len_utf8();
+        Ok(())
+    }
+
+    fn scan_code(&mut self) -> Fallible<()> {
+        let rest = self.rest();
+        let first = rest.chars().next().unwrap_or('\n');
+        let in_text = self.open.iter().any(|open| open.region == Region::Insertion);
+        let mut length = first.len_utf8();
+        match first {
+            '\n' | '#' if in_text => return Err(self.unclosed()),
+            '#' => {
+                self.blank(rest.find('\n').unwrap_or(rest.len()));
+                return Ok(());
+            }
+            '\n' if self.region() == Region::Block => self.end_line(),
+            _ if first.is_whitespace() || first == '\u{feff}' => {
+                self.blank(length);
+                return Ok(());
+            }
+            '"' if rest.starts_with("\"\"\"") => {
+                let unclosed =
+                    || Diagnostic::scenario("this `\"\"\"` is never closed").at(self.here(3));
+                length = rest[3..].find("\"\"\"").ok_or_else(unclosed)? + 6;
+            }
+            '"' => self.enter(Region::Text)?,
+            '\'' => length = self.character()?,
+            '(' => self.enter(Region::Brackets(b')'))?,
+            '[' => self.enter(Region::Brackets(b']'))?,
+            '{' if self.expects_value() => self.enter(Region::Brackets(b'}'))?,
+            '{' => self.enter(Region::Block)?,
+            ')' | ']' | '}' => self.close(first as u8)?,
+            ',' | ';' => self.chain = self.open.last().map_or(0, |open| open.chain),
+            '/' if rest.starts_with("//") => return Err(self.double_slash()),
+            _ if first.is_ascii_alphanumeric() || first == '_' => {
+                length = rest
+                    .find(|c: char| !c.is_ascii_alphanumeric() && c != '_')
+                    .unwrap_or(rest.len());
+                if matches!(
+                    &rest[..length],
+                    "if" | "else" | "not" | "and" | "or" | "in" | "on" | "meets" | "match"
+                ) {
+                    self.lengthen_chain()?;
+                }
+            }
+            _ if first.is_ascii_graphic() => self.lengthen_chain()?,
+            _ => return Err(self.stray(first)),
+        }
+        if first != '\n' {
+            self.previous = &rest[..length];
+        }
+        self.at += length;
+        Ok(())
+    }
+
+    /// Whether a `{` here opens a set or a map, and not a block.
+    fn expects_value(&self) -> bool {
+        matches!(
+            self.previous,
+            "=" | "+" | "-" | "&" | "|" | "," | ":" | "(" | "[" | "in" | "at" | "then" | "print"
+        )
+    }
+
+    /// A chain goes on over a line end after an operator, or before `else`, `or` and `then`.
+    fn end_line(&mut self) {
+        let after_operator = matches!(
+            self.previous,
+            "if" | "else" | "then" | "not" | "and" | "or" | "in" | "on" | "meets"
+        ) || self.previous.len() == 1 && "+-*/%&|<>=.".contains(self.previous);
+        let next = self.rest()[1..].trim_start_matches([' ', '\t', '\r']);
+        let goes_on = ["else", "or", "then", "\n", "#"].iter().any(|start| next.starts_with(start));
+        if !after_operator && !goes_on {
+            self.chain = self.open.last().map_or(0, |open| open.chain);
+        }
+    }
+
+    fn lengthen_chain(&mut self) -> Fallible<()> {
+        self.chain += 1;
+        if self.chain > limits::CHAIN {
+            let message = format!(
+                "this statement chains more than {} operators, which is the limit",
+                limits::CHAIN
+            );
+            return Err(Diagnostic::limit(message)
+                .at(self.here(1))
+                .help("name some of its parts with `const`"));
+        }
+        Ok(())
+    }
+
+    fn enter(&mut self, region: Region) -> Fallible<()> {
+        if self.open.len() == limits::NESTING {
+            let message = format!(
+                "brackets are nested more than {} deep, which is the limit",
+                limits::NESTING
+            );
+            return Err(Diagnostic::limit(message).at(self.here(1)));
+        }
+        self.open.push(Open { region, at: self.at, chain: self.chain });
+        Ok(())
+    }
+
+    fn leave(&mut self) {
+        self.chain = self.open.pop().map_or(0, |open| open.chain);
+    }
+
+    fn close(&mut self, bracket: u8) -> Fallible<()> {
+        let expected = match self.open.last().map(|open| open.region) {
+            Some(Region::Brackets(closer)) => closer,
+            Some(_) => b'}',
+            None => {
+                return Err(Diagnostic::scenario(format!(
+                    "this `{}` closes nothing",
+                    bracket as char
+                ))
+                .at(self.here(1)));
+            }
+        };
+        if bracket != expected {
+            return Err(self
+                .unclosed()
+                .label(self.here(1), format!("expected `{}` before this", expected as char)));
+        }
+        self.leave();
+        self.chain += usize::from(bracket != b'}');
+        Ok(())
+    }
+
+    fn unclosed(&self) -> Fault {
+        let insertion = self.open.iter().find(|open| open.region == Region::Insertion);
+        let open = insertion.or(self.open.last()).expect("something is open");
+        let opener = &self.text[open.at..=open.at];
+        let fault = Diagnostic::scenario(format!("this `{opener}` is never closed"))
+            .at(Span::new(open.at, open.at + 1));
+        match open.region {
+            Region::Insertion => fault.help("in text, `{` starts a value to insert; write `\\{` for the brace itself"),
+            Region::Text => fault.help("text ends on its own line; write `\\n` for a line break and `\\\\` for a backslash"),
+            _ => fault,
+        }
+    }
+
+    /// The length of the character literal that starts here.
+    fn character(&self) -> Fallible<usize> {
+        let rest = self.rest();
+        let escape = usize::from(rest[1..].starts_with('\\'));
+        let inner = rest[1 + escape..].chars().next().map_or(0, char::len_utf8);
+        let length = 1 + escape + inner;
+        if rest[length..].starts_with('\'') {
+            return Ok(length + 1);
+        }
+        let help = if escape == 1 {
+            "write a backslash as '\\\\'"
+        } else {
+            "text of any other length goes in double quotes"
+        };
+        Err(Diagnostic::scenario("single quotes hold exactly one character")
+            .at(self.here(length))
+            .help(help))
+    }
+
+    fn double_slash(&self) -> Fault {
+        Diagnostic::scenario("`//` is not an operator")
+            .at(self.here(2))
+            .help("`/` already rounds integers down, and a comment starts with `#`")
+    }
+
+    fn stray(&self, character: char) -> Fault {
+        let message = format!("unexpected character `{}`", character.escape_debug());
+        let fault = Diagnostic::scenario(message).at(self.here(character.len_utf8()));
+        let plain = match character {
+            '“' | '”' | '„' => "\"",
+            '‘' | '’' => "'",
+            '–' | '—' | '−' | '‐' | '‑' => "-",
+            '…' => "..",
+            '≤' => "<=",
+            '≥' => ">=",
+            '≠' => "!=",
+            '×' => "*",
+            '⇒' | '→' => "=>",
+            _ => return fault,
+        };
+        fault.help(format!("this looks pasted from a page; write `{plain}`"))
+    }
+}

@@ -1,0 +1,217 @@
+//! Builds declarations and actions.
+
+use super::Rule;
+use super::ast::{
+    self, Block, Choice, Edges, Ending, Expr, ExprKind, Name, Operator, Pattern, Statement,
+    StatementKind, Trigger, WallTest,
+};
+use super::expression::{
+    arguments, arm, clause, clauses, expr, expr_after, exprs, pattern, postfixed, value_arms,
+};
+use super::input::input;
+use super::literal::{literal, plain_text};
+use super::node::Node;
+use crate::diagnostic::Fallible;
+
+pub fn block(mut node: Node) -> Fallible<Block> {
+    node.all(Rule::statement).into_iter().map(statement).collect()
+}
+
+/// Folds `a else b else c` from the right. An `else` after an `if` is that `if`'s other branch.
+fn statement(node: Node) -> Fallible<Statement> {
+    let mut rest: Option<Statement> = None;
+    for child in node.children().rev().filter(|child| child.rule != Rule::k_else) {
+        let first = Statement { span: child.span, kind: step(child)? };
+        rest = Some(match rest {
+            None => first,
+            Some(rest) => {
+                let span = first.span.to(rest.span);
+                let kind = match first.kind {
+                    StatementKind::If(condition, body, None) => {
+                        StatementKind::If(condition, body, Some(Box::new(rest)))
+                    }
+                    _ => StatementKind::Else(Box::new(first), Box::new(rest)),
+                };
+                Statement { kind, span }
+            }
+        });
+    }
+    Ok(rest.expect("a statement has a step"))
+}
+
+fn next_expr(node: &mut Node) -> Fallible<Expr> {
+    expr(node.expect(Rule::expr))
+}
+
+fn body(node: &mut Node) -> Fallible<Block> {
+    node.take(Rule::block).map_or(Ok(Vec::new()), block)
+}
+
+fn step(mut node: Node) -> Fallible<StatementKind> {
+    use StatementKind as Kind;
+    Ok(match node.rule {
+        Rule::title => Kind::Title(plain_text(node.expect(Rule::text))?),
+        Rule::input => Kind::Input(input(node)?),
+        Rule::edges => Kind::Edges(edges(node)?),
+        Rule::wall => Kind::Wall(wall(node)?),
+        Rule::constant => constant(node).map(|(pattern, value)| Kind::Const(pattern, value))?,
+        Rule::param => Kind::Param(node.name(), next_expr(&mut node)?),
+        Rule::function => Kind::Function(ast::Function {
+            name: node.name(),
+            parameters: parameters(&mut node),
+            constants: node
+                .all(Rule::constant)
+                .into_iter()
+                .map(constant)
+                .collect::<Fallible<_>>()?,
+            value: next_expr(&mut node)?,
+        }),
+        Rule::named_rule => Kind::Rule(ast::Rule {
+            name: node.name(),
+            parameters: parameters(&mut node),
+            body: body(&mut node)?,
+        }),
+        Rule::run => Kind::Run(run(node)?),
+        Rule::print => Kind::Print(exprs(&mut node)?),
+        Rule::sample => Kind::Sample(sample(node)?),
+        Rule::variable => Kind::Var(ast::Variable {
+            name: node.name(),
+            range: node.take(Rule::limits).map(|mut limits| next_expr(&mut limits)).transpose()?,
+            value: next_expr(&mut node)?,
+        }),
+        Rule::tally => Kind::Tally(node.name(), next_expr(&mut node)?),
+        Rule::agent => Kind::Agent(Box::new(agent(node)?)),
+        Rule::tick => Kind::Tick(body(&mut node)?),
+        Rule::cells => Kind::Cells(value_arms(node.expect(Rule::value_arms))?),
+        Rule::stop => Kind::Stop(trigger(&mut node)?, next_expr(&mut node)?),
+        Rule::assignment => {
+            Kind::Assign(postfixed(node.expect(Rule::place))?, update(&node), next_expr(&mut node)?)
+        }
+        Rule::move_by => Kind::Move(choice(node.expect(Rule::choice))?),
+        Rule::turn => Kind::Turn(choice(node.expect(Rule::choice))?),
+        Rule::follow => Kind::Follow(next_expr(&mut node)?),
+        Rule::cost => Kind::Cost(next_expr(&mut node)?),
+        Rule::require => Kind::Require(next_expr(&mut node)?),
+        Rule::remove => Kind::Remove(exprs(&mut node)?),
+        Rule::choose => Kind::Choose(clause(node)?),
+        Rule::either => {
+            Kind::Either(node.all(Rule::block).into_iter().map(block).collect::<Fallible<_>>()?)
+        }
+        Rule::repeat => Kind::Repeat(body(&mut node)?),
+        Rule::rewrite => Kind::Rewrite {
+            direction: next_expr(&mut node)?,
+            from: literal(node.expect(Rule::text))?,
+            to: literal(node.expect(Rule::text))?,
+        },
+        Rule::for_loop => Kind::For(clauses(&mut node)?, body(&mut node)?),
+        Rule::if_step => Kind::If(next_expr(&mut node)?, body(&mut node)?, None),
+        Rule::match_step => {
+            let build = |mut node: Node| {
+                arm(node.expect(Rule::arm_head), statement(node.expect(Rule::statement))?)
+            };
+            Kind::Match(
+                next_expr(&mut node)?,
+                node.all(Rule::step_arm).into_iter().map(build).collect::<Fallible<_>>()?,
+            )
+        }
+        Rule::act_as => Kind::As(next_expr(&mut node)?, body(&mut node)?),
+        Rule::block => Kind::Block(block(node)?),
+        _ => Kind::Call(node.name(), node.take(Rule::arguments).map_or(Ok(Vec::new()), arguments)?),
+    })
+}
+
+fn update(node: &Node) -> Option<Operator> {
+    let updates = [
+        (Rule::add_assign, Operator::Add),
+        (Rule::subtract_assign, Operator::Subtract),
+        (Rule::multiply_assign, Operator::Multiply),
+    ];
+    updates.into_iter().find(|(rule, _)| node.has(*rule)).map(|(_, operator)| operator)
+}
+
+fn constant(mut node: Node) -> Fallible<(Pattern, Expr)> {
+    Ok((pattern(node.expect(Rule::pattern)), next_expr(&mut node)?))
+}
+
+fn parameters(node: &mut Node) -> Vec<Name> {
+    let names = node.take(Rule::parameters).map(|mut list| list.all(Rule::name));
+    names.into_iter().flatten().map(Node::into_name).collect()
+}
+
+fn choice(mut node: Node) -> Fallible<Choice> {
+    Ok(Choice { any: node.take(Rule::k_any).map(|any| any.span), value: next_expr(&mut node)? })
+}
+
+fn edges(mut node: Node) -> Fallible<Edges> {
+    Ok(match expr_after(&mut node, Rule::k_endless)? {
+        Some(background) => Edges::Endless(background),
+        None if node.has(Rule::k_open) => Edges::Open,
+        None if node.has(Rule::k_wrap) => Edges::Wrap,
+        None => Edges::Wall,
+    })
+}
+
+fn wall(mut node: Node) -> Fallible<ast::Wall> {
+    let subject = next_expr(&mut node)?;
+    let opens_with_when = node.take(Rule::k_when).is_some_and(|when| when.span < subject.span);
+    let test = match (node.has(Rule::k_at), opens_with_when) {
+        (true, _) => WallTest::At,
+        (_, true) => WallTest::When,
+        _ => WallTest::Cell,
+    };
+    let negated =
+        |condition: Expr| Expr { span: condition.span, kind: Box::new(ExprKind::Not(condition)) };
+    let guard = node.take(Rule::expr).map(expr).transpose()?;
+    Ok(ast::Wall {
+        test,
+        subject,
+        guard: if node.has(Rule::k_unless) { guard.map(negated) } else { guard },
+    })
+}
+
+fn run(mut node: Node) -> Fallible<ast::Run> {
+    let keyword = node.take(Rule::k_search).unwrap_or_else(|| node.expect(Rule::k_simulate));
+    Ok(ast::Run {
+        searches: keyword.rule == Rule::k_search,
+        keyword: keyword.span,
+        name: node.take(Rule::name).map(Node::into_name),
+        parameters: parameters(&mut node),
+        grid: expr_after(&mut node, Rule::k_on)?,
+        within: expr_after(&mut node, Rule::k_within)?,
+        body: body(&mut node)?,
+    })
+}
+
+fn sample(mut node: Node) -> Fallible<ast::Sample> {
+    let setting = |mut node: Node| Ok((node.name(), next_expr(&mut node)?));
+    let settings = node.all(Rule::setting).into_iter().map(setting).collect::<Fallible<_>>()?;
+    let mut texts =
+        node.children().filter(|child| matches!(child.rule, Rule::raw_text | Rule::text));
+    let mut next = || plain_text(texts.next().expect("a sample has two texts"));
+    Ok(ast::Sample { settings, input: next()?, output: next()? })
+}
+
+fn agent(mut node: Node) -> Fallible<ast::Agent> {
+    Ok(ast::Agent {
+        is_group: node.has(Rule::k_agents),
+        name: node.name(),
+        each: node.take(Rule::clause).map(clause).transpose()?,
+        place: choice(node.expect(Rule::choice))?,
+        facing: node.take(Rule::choice).map(choice).transpose()?,
+        body: body(&mut node)?,
+    })
+}
+
+fn trigger(node: &mut Node) -> Fallible<Trigger> {
+    let endings = [
+        (Rule::k_cycle, Ending::Cycle),
+        (Rule::k_stable, Ending::Stable),
+        (Rule::k_stuck, Ending::Stuck),
+        (Rule::k_exhausted, Ending::Exhausted),
+    ];
+    Ok(match endings.into_iter().find(|(rule, _)| node.has(*rule)) {
+        Some((_, ending)) => Trigger::On(ending),
+        None if node.has(Rule::k_at) => Trigger::At(next_expr(node)?),
+        None => Trigger::When(next_expr(node)?),
+    })
+}

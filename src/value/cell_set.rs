@@ -1,0 +1,106 @@
+//! Sets of a grid's cells, one bit each.
+
+use super::{Point, Shape};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct CellSet {
+    pub shape: Shape,
+    words: Vec<u64>,
+    len: usize,
+}
+
+impl CellSet {
+    pub fn new(shape: Shape) -> Self {
+        Self { shape, words: vec![0; shape.cells().div_ceil(64)], len: 0 }
+    }
+
+    /// The cells, in reading order, that pass a test.
+    pub fn of<T: Copy>(shape: Shape, cells: &[T], test: impl Fn(T) -> bool) -> Self {
+        let pack = |chunk: &[T]| {
+            chunk.iter().rev().fold(0, |word, cell| word << 1 | u64::from(test(*cell)))
+        };
+        let words: Vec<u64> = cells.chunks(64).map(pack).collect();
+        Self { shape, len: words.iter().map(|word| word.count_ones() as usize).sum(), words }
+    }
+
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    #[inline]
+    pub fn contains(&self, index: usize) -> bool {
+        self.words[index / 64] >> (index % 64) & 1 == 1
+    }
+
+    /// Whether the cell is new.
+    #[inline]
+    pub fn insert(&mut self, index: usize) -> bool {
+        let is_new = !self.contains(index);
+        self.words[index / 64] |= 1 << (index % 64);
+        self.len += usize::from(is_new);
+        is_new
+    }
+
+    /// Whether the cell was there.
+    #[inline]
+    pub fn remove(&mut self, index: usize) -> bool {
+        let was_there = self.contains(index);
+        self.words[index / 64] &= !(1 << (index % 64));
+        self.len -= usize::from(was_there);
+        was_there
+    }
+
+    /// The first cell at or after `from`.
+    pub fn next(&self, from: usize) -> Option<usize> {
+        let first = self.words.get(from / 64)? >> (from % 64);
+        if first != 0 {
+            return Some(from + first.trailing_zeros() as usize);
+        }
+        let word = (from / 64 + 1..self.words.len()).find(|word| self.words[*word] != 0)?;
+        Some(word * 64 + self.words[word].trailing_zeros() as usize)
+    }
+
+    pub fn indices(&self) -> impl Iterator<Item = usize> {
+        std::iter::successors(self.next(0), |index| self.next(index + 1))
+    }
+}
+
+/// Some cells, and the steps that join them into regions.
+#[derive(Debug)]
+pub struct Terrain {
+    pub cells: CellSet,
+    steps: Vec<Point>,
+    wraps: bool,
+}
+
+impl Terrain {
+    /// A step joins two cells in both directions.
+    pub fn new(cells: CellSet, steps: &[Point], wraps: bool) -> Self {
+        let mut steps: Vec<Point> =
+            steps.iter().flat_map(|step| [*step, step.map(i64::wrapping_neg)]).collect();
+        steps.sort_unstable();
+        steps.dedup();
+        Self { cells, steps, wraps }
+    }
+
+    /// Lists in `region` the cells joined to `seed`. `claim` says whether a cell of the grid
+    /// belongs to the terrain and is met for the first time.
+    pub fn flood(&self, seed: usize, region: &mut Vec<u32>, mut claim: impl FnMut(usize) -> bool) {
+        let shape = self.cells.shape;
+        region.clear();
+        region.extend(claim(seed).then_some(seed as u32));
+        let mut done = 0;
+        while let Some(&index) = region.get(done) {
+            done += 1;
+            let from = shape.point(index as usize);
+            for step in &self.steps {
+                let to = [0, 1, 2].map(|axis| from[axis].wrapping_add(step[axis]));
+                if let Some(index) = shape.index(if self.wraps { shape.wrap(to) } else { to })
+                    && claim(index)
+                {
+                    region.push(index as u32);
+                }
+            }
+        }
+    }
+}

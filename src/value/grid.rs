@@ -1,0 +1,205 @@
+//! A grid of characters or of numbers, bounded or endless.
+
+use std::hash::{Hash, Hasher};
+
+use super::{Point, Shape, Value, order_by};
+use crate::diagnostic::{Diagnostic, Fallible, Fault};
+
+/// Cells in reading order.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Cells {
+    Chars(Vec<u8>),
+    Numbers(Vec<i64>),
+}
+
+impl Cells {
+    pub fn filled(with: &Value, count: usize) -> Self {
+        match with {
+            Value::Char(character) => Self::Chars(vec![*character; count]),
+            number => Self::Numbers(vec![number.as_int(); count]),
+        }
+    }
+
+    #[inline]
+    pub fn get(&self, index: usize) -> Value {
+        match self {
+            Self::Chars(cells) => Value::Char(cells[index]),
+            Self::Numbers(cells) => Value::Int(cells[index]),
+        }
+    }
+
+    #[inline]
+    pub fn set(&mut self, index: usize, value: &Value) {
+        match self {
+            Self::Chars(cells) => cells[index] = value.as_char(),
+            Self::Numbers(cells) => cells[index] = value.as_int(),
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Grid {
+    /// The map as it was given, which is what `grid.rows` and `inside` speak of.
+    pub shape: Shape,
+    /// The part that `cells` holds, from `origin`. It outgrows `shape` only on an endless grid.
+    pub window: Shape,
+    pub origin: Point,
+    pub cells: Cells,
+    /// What lies beyond the window of an endless grid.
+    pub background: Option<Value>,
+}
+
+impl Grid {
+    pub fn new(shape: Shape, cells: Cells) -> Self {
+        Self { shape, window: shape, origin: [0; 3], cells, background: None }
+    }
+
+    /// Where in `cells` a point is kept.
+    #[inline]
+    pub fn index(&self, point: Point) -> Option<usize> {
+        self.window.index([0, 1, 2].map(|axis| point[axis].wrapping_sub(self.origin[axis])))
+    }
+
+    pub fn point(&self, index: usize) -> Point {
+        let point = self.window.point(index);
+        [0, 1, 2].map(|axis| point[axis] + self.origin[axis])
+    }
+
+    #[inline]
+    pub fn get(&self, point: Point) -> Option<Value> {
+        self.index(point).map(|index| self.cells.get(index)).or_else(|| self.background.clone())
+    }
+
+    pub fn set(&mut self, point: Point, value: &Value) -> Fallible<()> {
+        if self.index(point).is_none() && self.background.is_some() {
+            self.cover(point, point)?;
+        }
+        let index = self.index(point).ok_or_else(|| self.off_grid(point))?;
+        self.cells.set(index, value);
+        Ok(())
+    }
+
+    pub fn off_grid(&self, point: Point) -> Fault {
+        Diagnostic::run(format!(
+            "{} is off the {} grid",
+            Value::position(point, self.shape.rank),
+            self.shape
+        ))
+    }
+
+    /// Grows an endless grid's window, by half or more, until it holds both corners.
+    pub fn cover(&mut self, low: Point, high: Point) -> Fallible<()> {
+        let (mut origin, mut size) = (self.origin, self.window.size);
+        for axis in 0..3 {
+            let extra =
+                |needed: i64| if needed > 0 { needed.max(self.window.size[axis] / 2) } else { 0 };
+            let before = extra(origin[axis].saturating_sub(low[axis]));
+            let after = extra(high[axis].saturating_sub(origin[axis] + size[axis] - 1));
+            origin[axis] = origin[axis].saturating_sub(before);
+            size[axis] = size[axis].saturating_add(before).saturating_add(after);
+        }
+        if size != self.window.size {
+            let window = Shape::new(size, self.shape.rank).map_err(|fault| fault.help("an endless grid keeps the whole rectangle around the cells that were written; keep scattered cells in a set"))?;
+            let background = self.background.as_ref().expect("only an endless grid grows");
+            *self = self.reframed(origin, window, background);
+        }
+        Ok(())
+    }
+
+    /// The same cells in another window.
+    pub fn reframed(&self, origin: Point, window: Shape, fill: &Value) -> Self {
+        let mut grid = Self {
+            shape: self.shape,
+            window,
+            origin,
+            cells: Cells::filled(fill, window.cells()),
+            background: self.background.clone(),
+        };
+        let left = origin[2].max(self.origin[2]);
+        let width = ((origin[2] + window.size[2]).min(self.origin[2] + self.window.size[2]) - left)
+            .max(0) as usize;
+        for line in (0..self.window.cells()).step_by(self.window.cols().max(1)) {
+            let [level, row, _] = self.point(line);
+            let Some((from, to)) =
+                self.index([level, row, left]).zip(grid.index([level, row, left]))
+            else {
+                continue;
+            };
+            match (&mut grid.cells, &self.cells) {
+                (Cells::Chars(new), Cells::Chars(old)) => {
+                    new[to..][..width].copy_from_slice(&old[from..][..width])
+                }
+                (Cells::Numbers(new), Cells::Numbers(old)) => {
+                    new[to..][..width].copy_from_slice(&old[from..][..width])
+                }
+                _ => unreachable!("the fill has the cells' type"),
+            }
+        }
+        grid
+    }
+
+    /// Every cell in reading order, leaving out an endless grid's background.
+    pub fn touched(&self) -> impl Iterator<Item = (Point, Value)> {
+        let cells = (0..self.window.cells()).map(|index| (index, self.cells.get(index)));
+        cells
+            .filter(|(_, cell)| Some(cell) != self.background.as_ref())
+            .map(|(index, cell)| (self.point(index), cell))
+    }
+
+    /// The lowest and highest corner around the cells of `touched`.
+    pub fn touched_corners(&self) -> Option<(Point, Point)> {
+        self.touched().map(|(point, _)| (point, point)).reduce(|(low, high), (point, _)| {
+            (
+                [0, 1, 2].map(|axis| low[axis].min(point[axis])),
+                [0, 1, 2].map(|axis| high[axis].max(point[axis])),
+            )
+        })
+    }
+
+    /// The cells of a grid of characters.
+    pub fn chars(&self) -> &[u8] {
+        match &self.cells {
+            Cells::Chars(cells) => cells,
+            Cells::Numbers(_) => panic!("the checker promised a grid of characters"),
+        }
+    }
+
+    /// This grid with other cells in its window.
+    pub fn with_cells(&self, cells: Cells) -> Self {
+        Self {
+            shape: self.shape,
+            window: self.window,
+            origin: self.origin,
+            cells,
+            background: self.background.clone(),
+        }
+    }
+}
+
+impl PartialEq for Grid {
+    fn eq(&self, other: &Self) -> bool {
+        if self.shape != other.shape || self.background != other.background {
+            return false;
+        }
+        if self.window == other.window && self.origin == other.origin {
+            self.cells == other.cells
+        } else {
+            self.touched().eq(other.touched())
+        }
+    }
+}
+
+order_by!(Grid, |grid: &Grid| (
+    grid.shape,
+    grid.background.clone(),
+    grid.touched().collect::<Vec<_>>()
+));
+
+impl Hash for Grid {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        match self.background {
+            None => self.cells.hash(state),
+            Some(_) => self.touched().for_each(|cell| cell.hash(state)),
+        }
+    }
+}

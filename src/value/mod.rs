@@ -1,0 +1,255 @@
+//! The values that scenarios compute with. All are immutable and cheap to clone.
+
+mod cell_set;
+mod grid;
+mod map;
+mod print;
+mod set;
+mod shape;
+mod text;
+
+use std::sync::Arc;
+
+use ordered_float::OrderedFloat;
+
+use crate::diagnostic::{Diagnostic, Fallible};
+pub use cell_set::{CellSet, Terrain};
+pub use grid::{Cells, Grid};
+pub use map::{Arrivals, Map};
+pub use print::Printer;
+pub use set::Set;
+pub use shape::{Point, Shape};
+pub use text::Text;
+
+/// The value of `never`, in a scenario that uses it.
+pub const NEVER: i64 = i64::MAX;
+
+/// The checker gives every expression one type, so the accessors below panic on any other.
+///
+/// Generated code reads values in place: `repr(u64)` puts the tag in the first word and the
+/// payload after it.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[repr(u64)]
+pub enum Value {
+    /// A slot that nothing has been stored in.
+    #[default]
+    Unset,
+    Int(i64),
+    Real(OrderedFloat<f64>),
+    Bool(bool),
+    Char(u8),
+    /// Quarter turns clockwise, 0 to 3.
+    Turn(u8),
+    /// A tuple of two integers, kept inline because positions are everywhere.
+    Pair(i64, i64),
+    Tuple(Arc<Vec<Value>>),
+    Text(Arc<Text>),
+    List(Arc<Vec<Value>>),
+    Set(Arc<Set>),
+    Map(Arc<Map>),
+    Grid(Arc<Grid>),
+}
+
+impl Value {
+    pub fn real(number: f64) -> Fallible<Self> {
+        if !number.is_finite() {
+            return Err(Diagnostic::run("the result is not a finite number"));
+        }
+        // Adding zero turns -0.0 into 0.0, so that equal reals have equal bits.
+        Ok(Self::Real(OrderedFloat(number + 0.0)))
+    }
+
+    pub fn count(count: usize) -> Self {
+        Self::Int(count as i64)
+    }
+
+    pub fn tuple(fields: Vec<Self>) -> Self {
+        match fields[..] {
+            [Self::Int(first), Self::Int(second)] => Self::Pair(first, second),
+            _ => Self::Tuple(Arc::new(fields)),
+        }
+    }
+
+    pub fn text(text: impl Into<String>) -> Self {
+        Self::Text(Arc::new(Text::new(text.into())))
+    }
+
+    pub fn list(items: impl IntoIterator<Item = Self>) -> Self {
+        Self::List(Arc::new(items.into_iter().collect()))
+    }
+
+    pub fn set(items: impl IntoIterator<Item = Self>) -> Self {
+        Set::from_iter(items).into()
+    }
+
+    /// A position with `rank` coordinates.
+    pub fn position([level, row, col]: Point, rank: u8) -> Self {
+        match rank {
+            2 => Self::Pair(row, col),
+            _ => Self::Tuple(Arc::new(vec![Self::Int(level), Self::Int(row), Self::Int(col)])),
+        }
+    }
+
+    #[cold]
+    #[track_caller]
+    fn mistyped(&self, wanted: &str) -> ! {
+        panic!("the checker promised {wanted}, but the value is {self:?}")
+    }
+
+    #[inline]
+    pub fn as_int(&self) -> i64 {
+        match self {
+            Self::Int(number) => *number,
+            _ => self.mistyped("an integer"),
+        }
+    }
+
+    pub fn as_real(&self) -> f64 {
+        match self {
+            Self::Real(number) => number.0,
+            _ => self.mistyped("a real"),
+        }
+    }
+
+    #[inline]
+    pub fn as_bool(&self) -> bool {
+        match self {
+            Self::Bool(truth) => *truth,
+            _ => self.mistyped("a boolean"),
+        }
+    }
+
+    #[inline]
+    pub fn as_char(&self) -> u8 {
+        match self {
+            Self::Char(character) => *character,
+            _ => self.mistyped("a character"),
+        }
+    }
+
+    #[inline]
+    pub fn as_point(&self) -> Point {
+        match self {
+            Self::Pair(row, col) => [0, *row, *col],
+            Self::Tuple(fields) => [fields[0].as_int(), fields[1].as_int(), fields[2].as_int()],
+            _ => self.mistyped("a position"),
+        }
+    }
+
+    pub fn as_text(&self) -> &Text {
+        match self {
+            Self::Text(text) => text,
+            _ => self.mistyped("text"),
+        }
+    }
+
+    pub fn as_list(&self) -> &[Self] {
+        match self {
+            Self::List(items) => items,
+            _ => self.mistyped("a list"),
+        }
+    }
+
+    pub fn as_set(&self) -> &Set {
+        match self {
+            Self::Set(set) => set,
+            _ => self.mistyped("a set"),
+        }
+    }
+
+    pub fn as_map(&self) -> &Map {
+        match self {
+            Self::Map(map) => map,
+            _ => self.mistyped("a map"),
+        }
+    }
+
+    #[inline]
+    pub fn as_grid(&self) -> &Grid {
+        match self {
+            Self::Grid(grid) => grid,
+            _ => self.mistyped("a grid"),
+        }
+    }
+
+    /// The grid, copied first if another value shares it.
+    pub fn grid_mut(&mut self) -> &mut Grid {
+        match self {
+            Self::Grid(grid) => Arc::make_mut(grid),
+            _ => self.mistyped("a grid"),
+        }
+    }
+
+    #[inline]
+    pub fn field(&self, index: usize) -> Self {
+        match self {
+            Self::Pair(first, second) => Self::Int([*first, *second][index]),
+            Self::Tuple(fields) => fields[index].clone(),
+            _ => self.mistyped("a tuple"),
+        }
+    }
+
+    /// What a `for` goes over: a set or a map in sorted order, text by character.
+    pub fn items(&self) -> Fallible<Arc<Vec<Self>>> {
+        Ok(match self {
+            Self::List(items) | Self::Tuple(items) => Arc::clone(items),
+            Self::Pair(first, second) => Arc::new(vec![Self::Int(*first), Self::Int(*second)]),
+            Self::Text(text) => {
+                Arc::new(text.characters()?.iter().copied().map(Self::Char).collect())
+            }
+            Self::Set(set) => Arc::new(set.sorted()),
+            Self::Map(map) => Arc::new(
+                map.sorted()
+                    .into_iter()
+                    .map(|(key, value)| Self::tuple(vec![key, value]))
+                    .collect(),
+            ),
+            _ => self.mistyped("a collection"),
+        })
+    }
+}
+
+impl From<Set> for Value {
+    fn from(set: Set) -> Self {
+        Self::Set(Arc::new(set))
+    }
+}
+
+impl From<Map> for Value {
+    fn from(map: Map) -> Self {
+        Self::Map(Arc::new(map))
+    }
+}
+
+impl From<Grid> for Value {
+    fn from(grid: Grid) -> Self {
+        Self::Grid(Arc::new(grid))
+    }
+}
+
+/// Gives a type with several representations the order of a key that ignores them.
+macro_rules! order_by {
+    ($type:ty, $key:expr) => {
+        impl Eq for $type {}
+
+        impl Ord for $type {
+            fn cmp(&self, other: &Self) -> std::cmp::Ordering {
+                $key(self).cmp(&$key(other))
+            }
+        }
+
+        impl PartialOrd for $type {
+            fn partial_cmp(&self, other: &Self) -> Option<std::cmp::Ordering> {
+                Some(self.cmp(other))
+            }
+        }
+    };
+}
+use order_by;
+
+/// A hash of items that does not depend on their order.
+fn unordered_hash<T: std::hash::Hash>(items: impl Iterator<Item = T>) -> u64 {
+    use std::hash::BuildHasher;
+    let hasher = foldhash::quality::FixedState::default();
+    items.fold(0, |sum, item| sum.wrapping_add(hasher.hash_one(item)))
+}

@@ -1,0 +1,103 @@
+//! How values print. Scenarios' outputs depend on this, so it never changes.
+
+use std::fmt::{Display, Formatter, Result, Write};
+
+use super::{Cells, Grid, NEVER, Value};
+
+/// A value as `print` shows it.
+pub struct Printer<'v> {
+    pub value: &'v Value,
+    /// Whether the largest integer is `never`.
+    pub knows_never: bool,
+}
+
+impl Printer<'_> {
+    fn write(&self, value: &Value, out: &mut Formatter) -> Result {
+        match value {
+            Value::Unset => out.write_str("unset"),
+            Value::Int(NEVER) if self.knows_never => out.write_str("never"),
+            Value::Int(number) => write!(out, "{number}"),
+            Value::Real(number) if number.fract() == 0.0 => write!(out, "{number}.0"),
+            Value::Real(number) => write!(out, "{number}"),
+            Value::Bool(truth) => write!(out, "{truth}"),
+            Value::Char(character) => out.write_char(char::from(*character)),
+            Value::Turn(quarters) => {
+                out.write_str(["straight", "right", "around", "left"][usize::from(*quarters)])
+            }
+            Value::Pair(first, second) => {
+                self.write_all(["(", ")"], &[Value::Int(*first), Value::Int(*second)], out)
+            }
+            Value::Tuple(fields) => self.write_all(["(", ")"], fields, out),
+            Value::Text(text) => out.write_str(text.as_str()),
+            Value::List(items) => self.write_all(["[", "]"], items, out),
+            Value::Set(set) => self.write_all(["{", "}"], &set.sorted(), out),
+            Value::Map(map) => {
+                let entry = |(key, value)| {
+                    Value::text(format!(
+                        "{}: {}",
+                        Printer { value: &key, ..*self },
+                        Printer { value: &value, ..*self }
+                    ))
+                };
+                self.write_all(
+                    ["{", "}"],
+                    &map.sorted().into_iter().map(entry).collect::<Vec<_>>(),
+                    out,
+                )
+            }
+            Value::Grid(grid) => self.write_grid(grid, out),
+        }
+    }
+
+    fn write_all(&self, [open, close]: [&str; 2], items: &[Value], out: &mut Formatter) -> Result {
+        out.write_str(open)?;
+        for (index, item) in items.iter().enumerate() {
+            out.write_str(if index == 0 { "" } else { ", " })?;
+            self.write(item, out)?;
+        }
+        out.write_str(close)
+    }
+
+    fn write_grid(&self, grid: &Grid, out: &mut Formatter) -> Result {
+        for index in 0..grid.shape.cells() {
+            let point = grid.shape.point(index);
+            out.write_str(match (point, &grid.cells) {
+                ([0, 0, 0], _) => "",
+                ([_, 0, 0], _) => "\n\n",
+                ([_, _, 0], _) => "\n",
+                (_, Cells::Numbers(_)) => " ",
+                (_, Cells::Chars(_)) => "",
+            })?;
+            self.write(&grid.get(point).unwrap_or_default(), out)?;
+        }
+        Ok(())
+    }
+}
+
+impl Display for Printer<'_> {
+    fn fmt(&self, out: &mut Formatter) -> Result {
+        self.write(self.value, out)
+    }
+}
+
+impl Display for Value {
+    fn fmt(&self, out: &mut Formatter) -> Result {
+        Printer { value: self, knows_never: false }.fmt(out)
+    }
+}
+
+impl Value {
+    /// As a message shows it: characters and text in quotes, and nothing very long.
+    pub fn quoted(&self) -> String {
+        const LONGEST: usize = 80;
+        let whole = match self {
+            Self::Char(character) => format!("{:?}", char::from(*character)),
+            Self::Text(text) => format!("{:?}", text.as_str()),
+            _ => self.to_string(),
+        };
+        match whole.char_indices().nth(LONGEST) {
+            Some((cut, _)) => format!("{}…", &whole[..cut]),
+            None => whole,
+        }
+    }
+}
