@@ -1,0 +1,340 @@
+//! Lowers the statements of a tick, of a rule, and of the top level.
+
+use super::expressions::no_arm;
+use super::runs::Zone;
+use super::scope::{Binding, Lets, Place, Role, Scope};
+use super::{Checked, Checker, Reported, all};
+use crate::diagnostic::Span;
+use crate::ir::{
+    Action, ActionKind, Block, Clause, Edges, Expr, Label, Op, Reason, Rewrite, Type, Usage,
+};
+use crate::syntax::ast::{self, Arm, Name, Statement, StatementKind as Kind};
+use crate::value::Value;
+
+pub fn lets_then(lets: Lets, rest: Block) -> Block {
+    lets.into_iter()
+        .map(|(slot, value)| Action { span: value.span, kind: ActionKind::Let(slot, value) })
+        .chain(rest)
+        .collect()
+}
+
+impl<'a> Checker<'a> {
+    pub(super) fn block(&mut self, statements: &'a [Statement]) -> Checked<Block> {
+        self.scoped(|this| this.sequence(&statements.iter().collect::<Vec<_>>()))
+    }
+
+    /// The statements in order. A `choose`, or a `remove` of the acting member, takes in all after it.
+    pub(super) fn sequence(&mut self, statements: &[&'a Statement]) -> Checked<Block> {
+        let mut blocks = Vec::new();
+        for (index, statement) in statements.iter().enumerate() {
+            let rest = |this: &mut Self| {
+                this.nested(statement.span, |this| this.sequence(&statements[index + 1..]))
+            };
+            if let Kind::Choose(clause) = &statement.kind {
+                blocks.push(self.choose_from(clause, statement.span, rest));
+                break;
+            }
+            let block = self.statement(statement);
+            let present = block.as_ref().ok().and_then(|block| self.still_present(block));
+            blocks.push(block);
+            if let Some(present) = present {
+                blocks.push(
+                    rest(self)
+                        .map(|rest| Action::branch(present, rest, Vec::new(), statement.span)),
+                );
+                break;
+            }
+        }
+        Ok(all(blocks.into_iter())?.concat())
+    }
+
+    fn alone(&mut self, statement: &'a Statement) -> Checked<Block> {
+        self.block(std::slice::from_ref(statement))
+    }
+
+    fn statement(&mut self, statement: &'a Statement) -> Checked<Block> {
+        self.nested(statement.span, |this| this.statement_kind(&statement.kind, statement.span))
+    }
+
+    fn statement_kind(&mut self, kind: &'a Kind, span: Span) -> Checked<Block> {
+        let one = |kind: ActionKind| Ok(vec![kind.at(span)]);
+        match kind {
+            Kind::Const(pattern, value) => {
+                let mut lets = Lets::new();
+                let value = self
+                    .expr(value)
+                    .map(|value| self.share(value, &pattern.names()[0].text, &mut lets));
+                self.bind(pattern, value.clone());
+                value.map(|_| lets_then(lets, Vec::new()))
+            }
+            Kind::Var(variable) => {
+                let mut lets = Lets::new();
+                let declared = self.variable(variable, &mut lets).map(|(role, value)| {
+                    (self.new_place(&variable.name.text, &value.ty, role), value)
+                });
+                self.scope.locals.push((
+                    &variable.name.text,
+                    declared.clone().map_or(Binding::Broken, |(place, _)| Binding::Place(place)),
+                ));
+                declared.map(|(place, value)| {
+                    lets_then(lets, vec![ActionKind::Let(place.slot, value).at(span)])
+                })
+            }
+            Kind::Assign(target, operator, value) => {
+                self.assignment(target, *operator, value, span)
+            }
+            Kind::Require(condition) => {
+                Ok(Action::require(self.condition(condition)?, Reason::Stated, span)
+                    .into_iter()
+                    .collect())
+            }
+            Kind::If(condition, then, otherwise) => {
+                let (condition, then) = (self.condition(condition), self.block(then));
+                let otherwise =
+                    otherwise.as_ref().map_or(Ok(Vec::new()), |otherwise| self.alone(otherwise));
+                Ok(Action::branch(condition?, then?, otherwise?, span))
+            }
+            Kind::Else(first, second) => {
+                let (first, second) = (self.alone(first), self.alone(second));
+                one(ActionKind::Else(first?, second?))
+            }
+            Kind::Either(branches) => {
+                let allowed = self.allow_branching(
+                    "`either`",
+                    Span::new(span.start, span.start + "either".len()),
+                );
+                let branches = all(branches.iter().map(|branch| self.block(branch)))?;
+                allowed.and(one(ActionKind::Either(branches)))
+            }
+            Kind::Repeat(body) => {
+                let body = self.block(body).map(|body| self.while_present(body, span))?;
+                let tallies = self.run.as_ref().map(|run| run.unwatched()).unwrap_or_default();
+                let watched = Usage::of(&body)
+                    .writes()
+                    .into_iter()
+                    .filter(|slot| !tallies.contains(slot))
+                    .collect();
+                one(ActionKind::Repeat(body, watched))
+            }
+            Kind::For(clauses, body) => self.scoped(|this| this.for_loop(clauses, body, span)),
+            Kind::Match(subject, arms) => self.match_statement(subject, arms, span),
+            Kind::As(agent, body) => self.act_as(agent, body),
+            Kind::Block(body) => self.block(body),
+            Kind::Call(name, args) => self.call_rule(name, args, span),
+            Kind::Move(direction) => self.move_statement(direction, span),
+            Kind::Turn(turn) => self.turn(turn, span),
+            Kind::Follow(character) => self.follow(character, span),
+            Kind::Cost(amount) => self.cost(amount, span),
+            Kind::Remove(members) => self.remove(members, span),
+            Kind::Cells(arms) => self.cells(arms, span),
+            Kind::Rewrite { direction, from, to } => self.rewrite(direction, from, to, span),
+            Kind::Print(values) if self.zone() == Zone::Top => {
+                let parts = self.exprs(values)?.into_iter().map(|value| self.printed(value));
+                let parts = itertools::intersperse(parts, Expr::text(" ", span)).collect();
+                one(ActionKind::Print(Expr::op(Op::Concat, parts, Type::Text, span)))
+            }
+            Kind::Run(run) if run.name.is_none() && self.zone() == Zone::Top => {
+                one(ActionKind::Print(self.call_run(run, Vec::new(), None, run.keyword)?))
+            }
+            Kind::Choose(_) => unreachable!("`sequence` has lowered it"),
+            _ => Err(self.misplaced(kind, span)),
+        }
+    }
+
+    /// Explains where a statement belongs.
+    pub(super) fn misplaced(&mut self, kind: &Kind, span: Span) -> Reported {
+        const TOP: &str = "it belongs at the top level, outside all braces";
+        const RUN: &str = "it belongs directly inside `simulate { … }` or `search { … }`";
+        const EITHER: &str = "it belongs at the top level, or directly inside a run";
+        let (what, help) = match kind {
+            Kind::Title(_) => ("a title", TOP),
+            Kind::Input(_) => ("`input`", TOP),
+            Kind::Param(..) => ("`param`", TOP),
+            Kind::Sample(_) => ("a sample", TOP),
+            Kind::Run(_) => ("a run", "name it at the top level, and call it from here"),
+            Kind::Print(_) => (
+                "`print`",
+                "a run prints nothing; add to a `tally`, and show that after a stop's `=>`",
+            ),
+            Kind::Edges(_) => ("`edges`", EITHER),
+            Kind::Wall(_) => ("`wall`", EITHER),
+            Kind::Function(_) => ("`fn`", EITHER),
+            Kind::Rule(_) => ("`rule`", EITHER),
+            Kind::Tally(..) => ("`tally`", RUN),
+            Kind::Agent(_) => ("an agent", RUN),
+            Kind::Tick(_) => ("`tick`", RUN),
+            Kind::Stop(..) => ("`stop`", RUN),
+            _ => ("an action", "it belongs in an agent's braces, or in `tick { … }`"),
+        };
+        self.advise::<()>(span, format!("{what} cannot stand here"), help).unwrap_err()
+    }
+
+    pub(super) fn allow_branching(&mut self, what: &str, span: Span) -> Checked<()> {
+        match &self.run {
+            Some(run) if run.searches => Ok(()),
+            Some(_) => self.advise(
+                span,
+                format!("{what} branches, but `simulate` follows a single path"),
+                "write `search` to try every branch, or pick one with `first(…)` or `else`",
+            ),
+            None => self.advise(
+                span,
+                format!("{what} branches, which only a `search` can do"),
+                "to go over every item, write `for`",
+            ),
+        }
+    }
+
+    fn choose_from(
+        &mut self,
+        clause: &'a ast::Clause,
+        span: Span,
+        rest: impl FnOnce(&mut Self) -> Checked<Block>,
+    ) -> Checked<Block> {
+        let allowed = self.allow_branching("`choose`", span);
+        let (clauses, rest) = (self.clause(clause), rest(self));
+        let nest = |body: Block, clause| match clause {
+            Clause::For(slot, source) => vec![ActionKind::Choose(slot, source, body).at(span)],
+            filter => Action::require(filter.expr().clone(), Reason::Stated, span)
+                .into_iter()
+                .chain(body)
+                .collect(),
+        };
+        allowed.and(Ok(clauses?.into_iter().rev().fold(rest?, nest)))
+    }
+
+    fn for_loop(
+        &mut self,
+        clauses: &'a [ast::Clause],
+        body: &'a [Statement],
+        span: Span,
+    ) -> Checked<Block> {
+        let (clauses, body) =
+            (all(clauses.iter().map(|clause| self.clause(clause))), self.block(body));
+        let body = self.while_present(body?, span);
+        Ok(clauses?.concat().into_iter().rev().fold(body, |body, clause| match clause {
+            Clause::For(slot, source) => vec![self.each(slot, source, body, span)],
+            filter => Action::branch(filter.expr().clone(), body, Vec::new(), span),
+        }))
+    }
+
+    fn match_statement(
+        &mut self,
+        subject: &'a ast::Expr,
+        arms: &'a [Arm<Statement>],
+        span: Span,
+    ) -> Checked<Block> {
+        let (mut lets, heading) = (Lets::new(), Span::new(span.start, subject.span.end));
+        let subject =
+            self.expr(subject).map(|subject| self.share_briefly(subject, "", &mut lets))?;
+        let tests = all(arms.iter().map(|arm| self.arm_test(&subject, arm)));
+        let bodies = all(arms.iter().map(|arm| self.alone(&arm.body)));
+        let unmatched = vec![
+            ActionKind::Let(self.slot("", &Type::Int), no_arm(&subject, Type::Int, heading))
+                .at(heading),
+        ];
+        let arms = tests?.into_iter().zip(bodies?).zip(arms).rev();
+        Ok(lets_then(
+            lets,
+            arms.fold(unmatched, |rest, ((test, body), arm)| {
+                Action::branch(test, body, rest, arm.pattern.span)
+            }),
+        ))
+    }
+
+    fn call_rule(&mut self, name: &'a Name, args: &'a [ast::Expr], span: Span) -> Checked<Block> {
+        let args = self.exprs(args)?;
+        match (self.lookup(&name.text), name.text.as_str()) {
+            (Some(Binding::Rule(rule, home)), _) => {
+                self.check_arity(&rule.name, rule.parameters.len(), args.len(), span)?;
+                self.inline(rule.name.span, home, span, |this| {
+                    let mut lets = Lets::new();
+                    for (name, arg) in rule.parameters.iter().zip(args) {
+                        let value = this.share(arg, &name.text, &mut lets);
+                        this.scope.locals.push((&name.text, Binding::Value(value)));
+                    }
+                    let body = lets_then(lets, this.block(&rule.body)?);
+                    Ok(vec![ActionKind::Labelled(Label::Rule(name.text.clone()), body).at(span)])
+                })
+            }
+            (_, "forward") if args.is_empty() => self.forward(span),
+            (_, "wait") if args.is_empty() => self.wait(span),
+            (Some(Binding::Broken), _) => Err(Reported),
+            (found, text)
+                if found.is_some() || self.is_callable(text) && !matches!(text, "any" | "all") =>
+            {
+                self.advise(
+                    span,
+                    format!("`{text}` is a value, and nothing is done with it"),
+                    "`print` it, `require` it or assign it",
+                )
+            }
+            _ => Err(self.unknown(name, "rule")),
+        }
+    }
+
+    /// The run's grid, to be written.
+    pub(super) fn grid_place(&mut self, span: Span) -> Checked<Place> {
+        match self.run.as_ref().map(|run| run.grid.clone()) {
+            Some(Some(place)) => Ok(place),
+            Some(None) => self.grid(span).and(Err(Reported)),
+            None => self.advise(
+                span,
+                "only a run can change its grid",
+                "`painted(grid, positions, c)` makes a changed copy",
+            ),
+        }
+    }
+
+    fn cells(&mut self, arms: &'a [Arm<ast::Expr>], span: Span) -> Checked<Block> {
+        let grid = self.grid_place(span)?;
+        let ty = Type::position(grid.ty.grid().map_or(2, |grid| grid.rank));
+        let pos = self.slot("pos", &ty);
+        let here = Expr::load(pos, ty, span);
+        let old = self.cell_at(here.clone())?;
+        let scope = Scope { here: Some(here), ..self.scope.clone() };
+        let cell =
+            self.within_scope(scope, |this| this.value_arms(&old, arms, Some(old.clone()), span))?;
+        Ok(vec![ActionKind::Cells { grid: grid.slot, pos, cell }.at(span)])
+    }
+
+    fn rewrite(
+        &mut self,
+        direction: &'a ast::Expr,
+        from: &'a ast::Expr,
+        to: &'a ast::Expr,
+        span: Span,
+    ) -> Checked<Block> {
+        let grid = self.grid_place(span)?;
+        let Some(ty) = grid.ty.grid().filter(|grid| !grid.of_numbers) else {
+            return self.refuse(span, "`rewrite` needs a grid of characters");
+        };
+        let direction = self.typed(direction, &Type::position(ty.rank), "the direction");
+        let mut pattern = |text: &'a ast::Expr| match self.expr(text)?.as_constant() {
+            Some(Value::Text(cells)) if cells.characters().is_ok_and(|cells| !cells.is_empty()) => {
+                Ok(cells.as_str().as_bytes().to_vec())
+            }
+            _ => {
+                self.refuse(text.span, "a pattern is constant text of one or more ASCII characters")
+            }
+        };
+        let rewrite =
+            Rewrite { from: pattern(from)?, to: pattern(to)?, wraps: ty.edges == Edges::Wrap };
+        if rewrite.from.len() != rewrite.to.len() {
+            return self.refuse(
+                to.span,
+                format!(
+                    "the replacement must be as long as the pattern, which has {} cells",
+                    rewrite.from.len()
+                ),
+            );
+        }
+        Ok(vec![ActionKind::Rewrite(grid.slot, direction?, rewrite).at(span)])
+    }
+
+    pub(super) fn new_place(&mut self, name: &str, ty: &Type, role: Role) -> Place {
+        let slot = self.slot(name, ty);
+        self.mutable.insert(slot);
+        Place { slot, member: None, ty: ty.clone(), role }
+    }
+}

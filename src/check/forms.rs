@@ -1,0 +1,257 @@
+//! The library functions that are built from other IR: those that loop or read the walls.
+
+use super::expressions::wrapped;
+use super::scope::{Lets, after};
+use super::{Checked, Checker};
+use crate::diagnostic::Span;
+use crate::ir::{Arithmetic, Clause, Edges, Expr, ExprKind, Fold, FoldKind, Op, Type};
+use crate::library::{Form, JOIN, REGIONS};
+use crate::syntax::ast::Operator;
+
+fn is_collection(value: &Expr) -> bool {
+    value.ty.item().is_some()
+}
+
+fn reduce(op: Op, fold: Fold, otherwise: Expr, span: Span) -> Expr {
+    let ty = fold.item.ty.clone();
+    Expr::fold(Fold { kind: FoldKind::Reduce(op), otherwise: Some(otherwise), ..fold }, ty, span)
+}
+
+fn counting(fold: Fold, span: Span) -> Expr {
+    reduce(
+        Op::Arithmetic(Arithmetic::Add),
+        Fold { item: Expr::int(1, span), ..fold },
+        Expr::int(0, span),
+        span,
+    )
+}
+
+/// Whether the position is on the grid. All of a wrapping or endless grid is.
+pub fn on_grid(grid: &Expr, position: &Expr) -> Expr {
+    match grid.ty.grid().map(|grid| grid.edges) {
+        Some(Edges::Wall | Edges::Open) => {
+            Expr::op(Op::Inside, vec![grid.clone(), position.clone()], Type::Bool, position.span)
+        }
+        _ => Expr::bool(true, position.span),
+    }
+}
+
+impl Checker<'_> {
+    /// `None` if the arguments do not fit.
+    pub(super) fn form(
+        &mut self,
+        form: Form,
+        args: Vec<Expr>,
+        span: Span,
+    ) -> Checked<Option<Expr>> {
+        let rank =
+            args.first().and_then(|first| first.ty.grid()).map(|grid| usize::from(grid.rank));
+        let size = |grid: &Expr| {
+            Expr::op(Op::Size, vec![grid.clone()], Type::position(rank.unwrap_or(2) as u8), span)
+        };
+        Ok(Some(match (form, &args[..]) {
+            (Form::Count, [xs]) if is_collection(xs) => self.count(xs.clone(), span)?,
+            (Form::Sum, [xs]) if is_collection(xs) => {
+                self.total(Arithmetic::Add, xs.clone(), span)?
+            }
+            (Form::Product, [xs]) if is_collection(xs) => {
+                self.total(Arithmetic::Multiply, xs.clone(), span)?
+            }
+            (Form::Min, [_, ..]) => self.extreme(Op::Min, args, span)?,
+            (Form::Max, [_, ..]) => self.extreme(Op::Max, args, span)?,
+            (Form::Any | Form::All, [xs]) if xs.ty.item() == Some(Type::Bool) => {
+                let (mut fold, is_any) = (self.over(xs.clone())?, form == Form::Any);
+                fold.clauses.push(Clause::If(if is_any {
+                    fold.item.clone()
+                } else {
+                    fold.item.clone().not()
+                }));
+                Expr::fold(
+                    Fold {
+                        kind: FoldKind::First,
+                        item: Expr::bool(is_any, span),
+                        otherwise: Some(Expr::bool(!is_any, span)),
+                        ..fold
+                    },
+                    Type::Bool,
+                    span,
+                )
+            }
+            (Form::First, [xs, default @ ..]) if default.len() < 2 => {
+                self.with_default(FoldKind::First, xs.clone(), default.first().cloned(), span)?
+            }
+            (Form::Set, []) => Expr::op(Op::Set, Vec::new(), self.hole(span).set(), span),
+            (Form::Set, [xs]) if matches!(xs.ty, Type::Set(_)) => xs.clone(),
+            (Form::Set, [xs]) => self
+                .over(xs.clone())
+                .map(|fold| Expr::fold(fold.clone(), fold.item.ty.set(), span))?,
+            (Form::Text, [value]) => self.printed(value.clone()),
+            (Form::Join, [xs, between @ ..]) if between.len() < 2 => {
+                let between = self.coerce(
+                    between.first().cloned().unwrap_or(Expr::text("", span)),
+                    &Type::Text,
+                    "a separator",
+                )?;
+                let fold = self.over(xs.clone())?;
+                let item = if fold.item.ty == Type::Char {
+                    fold.item.clone()
+                } else {
+                    self.printed(fold.item.clone())
+                };
+                let ty = item.ty.clone().list();
+                Expr::op(
+                    Op::Library(&JOIN),
+                    vec![Expr::fold(Fold { item, ..fold }, ty, span), between],
+                    Type::Text,
+                    span,
+                )
+            }
+            (Form::Get, [xs, key, default]) => {
+                self.element(Op::Lookup, xs.clone(), key.clone(), Some(default.clone()), span)?
+            }
+            (Form::Manhattan | Form::Chebyshev, [p, q])
+                if p.ty.is_vector() && self.unify(&p.ty, &q.ty) =>
+            {
+                let mut lets = Lets::new();
+                let offset = self.operate(Operator::Subtract, p.clone(), q.clone(), span)?;
+                let lengths = self.share_briefly(
+                    Expr::op(Op::Abs, vec![offset], p.ty.clone(), span),
+                    "",
+                    &mut lets,
+                );
+                let op =
+                    if form == Form::Manhattan { Op::Arithmetic(Arithmetic::Add) } else { Op::Max };
+                let fields = (1..p.ty.fields().len()).map(|index| lengths.clone().field(index));
+                after(
+                    lets,
+                    fields.fold(lengths.clone().field(0), |sum, field| {
+                        Expr::op(op, vec![sum, field], Type::Int, span)
+                    }),
+                )
+            }
+            (Form::Extent(from_last), [grid]) if rank > Some(from_last) => {
+                size(grid).field(rank.unwrap_or(2) - 1 - from_last)
+            }
+            (Form::Last, [grid]) if rank.is_some() => {
+                self.operate(Operator::Subtract, size(grid), Expr::int(1, span), span)?
+            }
+            (Form::Free, [position]) => self.free(position.clone())?,
+            (Form::Around, [what, directions, from @ ..]) if from.len() < 2 => {
+                let from = from.first().cloned().map_or_else(|| self.here(span), Ok)?;
+                let mut lets = Lets::new();
+                let mut fold = self.neighbours(from, directions.clone(), &mut lets)?;
+                let cell = self.cell_at(fold.item.clone())?;
+                fold.clauses.push(Clause::If(self.is_or_is_in(cell, what.clone())?));
+                after(lets, counting(fold, span))
+            }
+            (Form::Neighbours, [from, directions]) => {
+                let mut lets = Lets::new();
+                let fold = self.neighbours(from.clone(), directions.clone(), &mut lets)?;
+                after(lets, Expr::fold(fold, from.ty.clone().list(), span))
+            }
+            (Form::Regions, [grid, what, directions]) => {
+                let cells = match what.ty.item().and_then(|item| item.rank()) {
+                    Some(_) => self.library("set", vec![what.clone()], span)?,
+                    None => self.library("find_all", vec![grid.clone(), what.clone()], span)?,
+                };
+                let wraps =
+                    Expr::bool(grid.ty.grid().is_some_and(|grid| grid.edges == Edges::Wrap), span);
+                let Some((args, ty)) =
+                    self.fit(&REGIONS, &[grid.clone(), cells, directions.clone(), wraps])
+                else {
+                    return Ok(None);
+                };
+                Expr::op(Op::Library(&REGIONS), args, ty, span)
+            }
+            _ => return Ok(None),
+        }))
+    }
+
+    fn count(&mut self, xs: Expr, span: Span) -> Checked<Expr> {
+        let is_list_comprehension = matches!((&xs.kind, &xs.ty), (ExprKind::Fold(fold), Type::List(_)) if fold.kind == FoldKind::Collect);
+        if is_list_comprehension && xs.ty.item() == Some(Type::Bool) {
+            return self.advise(
+                span,
+                "this would count the false items too",
+                "move the condition to the end: `count(x for x in xs if …)`",
+            );
+        }
+        if is_list_comprehension || matches!(xs.ty, Type::Tuple(..)) {
+            let mut fold = self.over(xs)?;
+            self.share_item(&mut fold);
+            return Ok(counting(fold, span));
+        }
+        Ok(Expr::op(Op::Length, vec![xs], Type::Int, span))
+    }
+
+    fn total(&mut self, arithmetic: Arithmetic, xs: Expr, span: Span) -> Checked<Expr> {
+        let fold = self.over(xs)?;
+        let neutral = Expr::int(i64::from(arithmetic == Arithmetic::Multiply), span);
+        Ok(match &fold.item.ty {
+            Type::Int => reduce(self.integer_op(arithmetic), fold, neutral, span),
+            Type::Real => reduce(
+                Op::Arithmetic(arithmetic),
+                fold,
+                self.coerce(neutral, &Type::Real, "")?,
+                span,
+            ),
+            ty if ty.is_vector() => {
+                let neutral = Expr::tuple(vec![neutral; ty.fields().len()], span);
+                reduce(Op::Arithmetic(arithmetic), fold, neutral, span)
+            }
+            _ => return Err(self.mismatch(&fold.item, &Type::Int, "what is added or multiplied")),
+        })
+    }
+
+    fn extreme(&mut self, op: Op, mut args: Vec<Expr>, span: Span) -> Checked<Expr> {
+        if args.len() == 1
+            || args.len() == 2
+                && is_collection(&args[0])
+                && args[0].ty != args[1].ty
+                && !matches!(args[0].ty, Type::Tuple(..))
+        {
+            return self.with_default(FoldKind::Reduce(op), args.remove(0), args.pop(), span);
+        }
+        let mut args = self.reconcile(args, false, "every argument")?.into_iter();
+        let first = args.next().expect("there are at least two");
+        let ty = first.ty.clone();
+        Ok(args.fold(first, |best, next| Expr::op(op, vec![best, next], ty.clone(), span)))
+    }
+
+    fn with_default(
+        &mut self,
+        kind: FoldKind,
+        xs: Expr,
+        default: Option<Expr>,
+        span: Span,
+    ) -> Checked<Expr> {
+        let mut fold = self.over(xs)?;
+        let empty = || {
+            Expr::fail(
+                vec![Expr::text("there are no items to take one from", span)],
+                "a second argument is the value for none",
+                fold.item.ty.clone(),
+                span,
+            )
+        };
+        let both = vec![fold.item.clone(), default.unwrap_or_else(empty)];
+        let mut both = self.reconcile(both, kind == FoldKind::First, "the default")?;
+        (fold.kind, fold.otherwise, fold.item) = (kind, both.pop(), both.remove(0));
+        let ty = fold.item.ty.clone();
+        Ok(Expr::fold(fold, ty, span))
+    }
+
+    /// A fold whose items are the positions `from + d` that are on the grid.
+    fn neighbours(&mut self, from: Expr, directions: Expr, lets: &mut Lets) -> Checked<Fold> {
+        let (grid, span) = (self.grid(from.span)?, from.span);
+        let ty = Type::position(grid.ty.grid().map_or(2, |grid| grid.rank));
+        let from =
+            self.coerce(from, &ty, "the place").map(|from| self.share_briefly(from, "", lets))?;
+        let mut fold = self.over(directions)?;
+        let direction = self.coerce(fold.item.clone(), &ty, "each direction")?;
+        fold.item = wrapped(&grid, self.operate(Operator::Add, from, direction, span)?);
+        let neighbour = self.share_item(&mut fold);
+        fold.clauses.push(Clause::If(on_grid(&grid, &neighbour)));
+        Ok(fold)
+    }
+}

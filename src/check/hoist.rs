@@ -1,0 +1,126 @@
+//! Caches costly expressions whose value cannot change, such as `find_all('.')` in a stop.
+//!
+//! They are still computed only on first use, so an error or a long run that is never reached
+//! stays unreached.
+
+use std::sync::Arc;
+
+use super::Checker;
+use crate::ir::{Action, ActionKind, Expr, ExprKind, Op, Run, Slot, SlotSet, Trigger, Usage};
+
+/// What stays the same for one call of a run.
+#[derive(Default)]
+struct RunCache {
+    varying: SlotSet,
+    slots: Vec<Slot>,
+}
+
+fn is_costly(expr: &Expr) -> bool {
+    expr.contains(&|part| match &part.kind {
+        ExprKind::Fold(_) | ExprKind::Run(..) => true,
+        ExprKind::Op(Op::Library(_), _) => true,
+        ExprKind::Op(Op::Fail(_), _) => false,
+        ExprKind::Op(op, _) => !part.ty.is_flat() && !matches!(op, Op::Index | Op::Field(_)),
+        _ => false,
+    })
+}
+
+impl Checker<'_> {
+    pub(super) fn hoist_run(&mut self, run: &mut Run) {
+        self.use_grid_in_place(run);
+        for block in [&mut run.setup, &mut run.start] {
+            Action::edit_exprs(block, &mut |expr| self.hoist(expr, true, None));
+        }
+        let mut cache = RunCache { varying: run.varying_slots(), slots: Vec::new() };
+        cache.varying.extend(run.walls.as_ref().map(|walls| walls.pos));
+        Action::edit_exprs(&mut run.tick, &mut |expr| self.hoist(expr, true, Some(&mut cache)));
+        let conditions = run.stops.iter_mut().filter_map(|stop| {
+            if let Trigger::When(condition) = &mut stop.trigger { Some(condition) } else { None }
+        });
+        for expr in conditions.chain(run.walls.as_mut().map(|walls| &mut walls.blocked)) {
+            cache.varying.extend(Usage::of_expr(expr).bound);
+            self.hoist(expr, true, Some(&mut cache));
+        }
+        // A result is computed once, from a state that no longer changes.
+        for stop in &mut run.stops {
+            cache.varying = Usage::of_expr(&stop.result).bound;
+            self.hoist(&mut stop.result, false, Some(&mut cache));
+        }
+        run.caches = cache.slots;
+    }
+
+    /// A run that never writes its grid reads the one that it was given.
+    fn use_grid_in_place(&mut self, run: &mut Run) {
+        let copied = |action: &Action| {
+            if let ActionKind::Let(slot, value) = &action.kind {
+                value.as_load().filter(|_| Some(*slot) == run.grid)
+            } else {
+                None
+            }
+        };
+        let Some(source) = run
+            .setup
+            .iter()
+            .find_map(copied)
+            .filter(|_| run.state_slots().all(|slot| Some(slot) != run.grid))
+        else {
+            return;
+        };
+        let copy = run.grid.replace(source);
+        run.setup.retain(|action| action.binds() != copy);
+        run.edit_exprs(&mut |expr| {
+            expr.replace(&mut |part| {
+                (part.as_load() == copy).then(|| Expr::load(source, part.ty.clone(), part.span))
+            })
+        });
+    }
+
+    pub(super) fn hoist_top(&mut self, block: &mut [Action], repeats: bool) {
+        for action in block {
+            let loops = matches!(action.kind, ActionKind::For(..) | ActionKind::Repeat(..));
+            let (exprs, blocks) = action.parts_mut();
+            exprs.into_iter().for_each(|expr| self.hoist(expr, repeats, None));
+            blocks.into_iter().for_each(|inner| self.hoist_top(inner, repeats || loops));
+        }
+    }
+
+    /// The expression, computed at most once for each case.
+    pub(super) fn once_per_case(&mut self, mut expr: Expr) -> Expr {
+        if !expr.is_trivial() && !matches!(expr.kind, ExprKind::Cached(..)) {
+            self.hoist(&mut expr, false, None);
+            self.cache(&mut expr);
+        }
+        expr
+    }
+
+    fn cache(&mut self, expr: &mut Expr) -> Slot {
+        let slot = self.slot("", &expr.ty);
+        expr.kind = ExprKind::Cached(slot, Arc::new(expr.clone()));
+        slot
+    }
+
+    fn hoist(&mut self, expr: &mut Expr, repeats: bool, mut run: Option<&mut RunCache>) {
+        let is_streamed =
+            matches!(expr.kind, ExprKind::Op(Op::Range | Op::Ray | Op::Positions | Op::Fail(_), _));
+        // An unnamed run reads the names around it without saying so.
+        let is_unnamed_run =
+            matches!(expr.kind, ExprKind::Run(id, _) if self.runs[id].name.is_empty());
+        if repeats && !is_streamed && !is_unnamed_run && is_costly(expr) {
+            let reads = expr.reads();
+            if reads.is_subset(&self.case_fixed) {
+                *expr = self.once_per_case(expr.clone());
+                return;
+            }
+            if let Some(run) = run.as_deref_mut().filter(|run| reads.is_disjoint(&run.varying)) {
+                self.hoist(expr, false, Some(run));
+                run.slots.push(self.cache(expr));
+                return;
+            }
+        }
+        // Of a fold, all but the first source is computed many times.
+        let is_fold = matches!(expr.kind, ExprKind::Fold(_));
+        for (index, child) in expr.children_mut().into_iter().enumerate() {
+            self.hoist(child, repeats || is_fold && index > 0, run.as_deref_mut());
+        }
+    }
+}

@@ -1,0 +1,335 @@
+//! Lowers the `input` declaration. Each item sees the names of those before it.
+
+use super::scope::Binding;
+use super::{Checked, Checker, all};
+use crate::diagnostic::Span;
+use crate::ir::{
+    Alphabet, Cases, Edges, Expr, Field, GridFormat, GridType, InputFormat, Item, ItemKind, Limits,
+    LinePart, Mark, Records, Slot, Token, Type,
+};
+use crate::syntax::ast::{self, ExprKind, InputItem, InputKind, Name, Operator};
+use crate::value::Value;
+
+/// The names that a list of items has read so far.
+type Names<'a> = Vec<(&'a str, Slot)>;
+
+impl<'a> Checker<'a> {
+    pub(super) fn input(&mut self, input: &'a ast::Input, span: Span) -> Checked<InputFormat> {
+        let cases = match &input.cases {
+            ast::Cases::One => Ok(Cases::One),
+            ast::Cases::Counted(limits) => limits
+                .as_ref()
+                .map(|limits| self.limits(limits, &Type::Int).map(Box::new))
+                .transpose()
+                .map(Cases::Counted),
+            ast::Cases::Until(sentinel) => Ok(Cases::Until(sentinel.clone())),
+            ast::Cases::ToTheEnd => Ok(Cases::ToTheEnd),
+        };
+        let items = self.input_items(&input.items, None, span);
+        self.evidence.mentioned = 0;
+        let assumption = |item: &InputItem| {
+            if let InputKind::Assume(promise) = &item.kind {
+                Some((promise.clone(), item.span))
+            } else {
+                None
+            }
+        };
+        Ok(InputFormat {
+            requirements: self.requirements(&input.items)?,
+            cases: cases?,
+            items: items?,
+            assumptions: input.items.iter().filter_map(assumption).collect(),
+            grid: self.input_grid.as_ref().and_then(Expr::as_load),
+        })
+    }
+
+    /// Inside a record, `record` gathers the names, which are then local.
+    fn input_items(
+        &mut self,
+        items: &'a [InputItem],
+        mut record: Option<&mut Names<'a>>,
+        span: Span,
+    ) -> Checked<Vec<Item>> {
+        let is_record = record.is_some();
+        let items = all(items
+            .iter()
+            .filter(|item| !matches!(item.kind, InputKind::Require(..) | InputKind::Assume(_)))
+            .map(|item| {
+                let mut define = |this: &mut Self, name: &'a Name, ty: Checked<Type>| {
+                    this.input_name(name, ty, record.as_deref_mut())
+                };
+                let kind = match &item.kind {
+                    InputKind::Line(parts) => {
+                        ItemKind::Line(all(parts.iter().map(|part| match part {
+                            ast::LinePart::Literal(text) => Ok(LinePart::Literal(text.clone())),
+                            ast::LinePart::Field(field) => self
+                                .field(field, &mut define)
+                                .map(|field| LinePart::Field(Box::new(field))),
+                        }))?)
+                    }
+                    InputKind::Lines { count, name, items, until } => {
+                        let count = count
+                            .as_ref()
+                            .map(|count| self.typed(count, &Type::Int, "the number of lines"))
+                            .transpose();
+                        let mut names = Names::new();
+                        let (inner, requirements) = self.scoped(|this| {
+                            (
+                                this.input_items(items, Some(&mut names), item.span),
+                                this.requirements(items),
+                            )
+                        });
+                        let ty = Type::Tuple(
+                            names.iter().map(|(_, slot)| self.slots[*slot].ty.clone()).collect(),
+                            Some(names.iter().map(|(name, _)| (*name).to_owned()).collect()),
+                        );
+                        let slot = define(
+                            self,
+                            name,
+                            inner.as_ref().map(|_| ty.list()).map_err(|reported| *reported),
+                        )?;
+                        let fields = names.iter().map(|(_, slot)| *slot).collect();
+                        ItemKind::Records(Records {
+                            name: name.text.clone(),
+                            slot,
+                            count: count?,
+                            until: until.clone(),
+                            items: inner?,
+                            requirements: requirements?,
+                            fields,
+                        })
+                    }
+                    InputKind::Grid(grid) if is_record && grid.name.is_none() => {
+                        return self.advise(
+                            item.span,
+                            "a grid in a record needs a name",
+                            "end the line with `as shape`",
+                        );
+                    }
+                    InputKind::Grid(grid) => {
+                        ItemKind::Grid(self.grid_format(grid, &mut define, item.span)?)
+                    }
+                    InputKind::Rest(name, letters) => {
+                        ItemKind::Rest(define(self, name, Ok(Type::Text))?, self.letters(letters)?)
+                    }
+                    InputKind::Require(..) | InputKind::Assume(_) => {
+                        unreachable!("they are filtered out")
+                    }
+                };
+                Ok(Item { kind, span: item.span })
+            }))?;
+        if items.is_empty() { self.refuse(span, "this reads nothing") } else { Ok(items) }
+    }
+
+    fn input_name(
+        &mut self,
+        name: &'a Name,
+        ty: Checked<Type>,
+        record: Option<&mut Names<'a>>,
+    ) -> Checked<Slot> {
+        let slot = ty.clone().map(|ty| self.slot(&name.text, &ty));
+        let binding = slot
+            .and_then(|slot| Ok(Binding::Value(Expr::load(slot, ty?, name.span))))
+            .unwrap_or(Binding::Broken);
+        match record {
+            _ if name.text == "_" => {}
+            Some(names) if names.iter().any(|(own, _)| *own == name.text) => {
+                return self.refuse(
+                    name.span,
+                    format!("`{}` is already a field of this record", name.text),
+                );
+            }
+            Some(names) => {
+                self.scope.locals.push((&name.text, binding));
+                names.push((&name.text, slot?));
+            }
+            None => {
+                self.declare_global(name, binding);
+                self.case_fixed.insert(slot?);
+            }
+        }
+        slot
+    }
+
+    fn requirements(&mut self, items: &'a [InputItem]) -> Checked<Vec<(Expr, Expr)>> {
+        let stated = items.iter().filter_map(|item| {
+            if let InputKind::Require(condition, message) = &item.kind {
+                Some((condition, message))
+            } else {
+                None
+            }
+        });
+        all(stated.map(|(condition, message)| {
+            let message = message.as_ref().map_or(
+                Ok(Expr::text("the input does not meet this requirement", condition.span)),
+                |message| self.expr(message),
+            );
+            Ok((self.condition(condition)?, message?))
+        }))
+    }
+
+    fn limits(&mut self, range: &'a ast::Expr, ty: &Type) -> Checked<Limits> {
+        self.range_ends(range, ty).map(|(low, high)| Limits { low, high, span: range.span })
+    }
+
+    /// A range, or one number that is both its ends.
+    fn amount(&mut self, amount: &'a ast::Expr) -> Checked<Limits> {
+        if let ExprKind::Binary(Operator::Range, ..) = *amount.kind {
+            return self.limits(amount, &Type::Int);
+        }
+        self.typed(amount, &Type::Int, "an amount").map(|exact| Limits {
+            low: exact.clone(),
+            high: exact,
+            span: amount.span,
+        })
+    }
+
+    fn letters(&mut self, expr: &'a ast::Expr) -> Checked<Vec<u8>> {
+        let value = self.expr(expr)?;
+        let letters = match value.as_constant() {
+            Some(Value::Char(letter)) => Some(vec![*letter]),
+            Some(constant) if value.ty.item() == Some(Type::Char) => {
+                constant.items().ok().map(|items| items.iter().map(Value::as_char).collect())
+            }
+            _ => None,
+        };
+        match letters.filter(|letters| letters.iter().all(|letter| (b' '..=b'~').contains(letter))) {
+            Some(letters) if !letters.is_empty() => Ok(itertools::Itertools::unique(letters.into_iter()).collect()),
+            _ => self.advise(expr.span, "an alphabet is one or more printable ASCII characters, known before the input is read", "write text such as \".#\", or a range such as 'a'..'z'"),
+        }
+    }
+
+    fn field(
+        &mut self,
+        field: &'a ast::Field,
+        define: &mut impl FnMut(&mut Self, &'a Name, Checked<Type>) -> Checked<Slot>,
+    ) -> Checked<Field> {
+        let ty = match field.token {
+            Token::Int => Type::Int,
+            Token::Real => Type::Real,
+            Token::Char => Type::Char,
+            Token::Word | Token::Text => Type::Text,
+        };
+        let (numeric, textual) = if matches!(ty, Type::Int | Type::Real) {
+            (field.limits.as_ref(), None)
+        } else {
+            (None, field.limits.as_ref())
+        };
+        let limits = numeric.map(|limits| self.limits(limits, &ty)).transpose();
+        let letters = textual.map(|letters| self.letters(letters)).transpose();
+        let count = field
+            .count
+            .as_ref()
+            .map(|count| {
+                count
+                    .as_ref()
+                    .map(|count| self.typed(count, &Type::Int, "a list's length"))
+                    .transpose()
+            })
+            .transpose();
+        let slot =
+            define(self, &field.name, Ok(if field.count.is_some() { ty.list() } else { ty }))?;
+        Ok(Field {
+            name: field.name.text.clone(),
+            slot,
+            token: field.token,
+            count: count?,
+            limits: limits?,
+            letters: letters?,
+        })
+    }
+
+    fn grid_format(
+        &mut self,
+        grid: &'a ast::GridInput,
+        define: &mut impl FnMut(&mut Self, &'a Name, Checked<Type>) -> Checked<Slot>,
+        span: Span,
+    ) -> Checked<GridFormat> {
+        let of_numbers = matches!(&*grid.alphabet.kind, ExprKind::Binary(Operator::Range, low, _) if !matches!(*low.kind, ExprKind::Char(_)));
+        let rank = grid.size.len().clamp(2, 3);
+        let edges = if matches!(self.edges, Some(ast::Edges::Wrap)) {
+            Edges::Wrap
+        } else if matches!(self.edges, Some(ast::Edges::Open)) {
+            Edges::Open
+        } else {
+            Edges::Wall
+        };
+        let ty = Type::Grid(GridType { of_numbers, rank: rank as u8, edges });
+        let extents = || (0..rank).map(|axis| grid.size.get(axis).and_then(Option::as_ref));
+        let size = all(extents().map(|extent| {
+            extent
+                .filter(|_| !grid.sized)
+                .map(|extent| self.typed(extent, &Type::Int, "a grid's size"))
+                .transpose()
+        }));
+        let limits = all(extents().map(|extent| {
+            extent.filter(|_| grid.sized).map(|extent| self.amount(extent)).transpose()
+        }));
+        let alphabet = match of_numbers {
+            true => self
+                .limits(&grid.alphabet, &Type::Int)
+                .map(|limits| Alphabet::Numbers(Box::new(limits))),
+            false => self.letters(&grid.alphabet).map(Alphabet::Letters),
+        };
+        let marks = all(grid
+            .marks
+            .iter()
+            .map(|(count, cells)| self.mark(count.as_ref(), cells, of_numbers)));
+        let slot = match &grid.name {
+            Some(name) => define(self, name, Ok(ty))?,
+            None if self.input_grid.is_some() => {
+                return self.advise(
+                    span,
+                    "the input already has a grid",
+                    "name this one: end the line with `as other`",
+                );
+            }
+            None => {
+                let slot = self.slot("grid", &ty);
+                self.input_grid = Some(Expr::load(slot, ty, span));
+                self.case_fixed.insert(slot);
+                slot
+            }
+        };
+        let format = GridFormat {
+            slot,
+            size: size?,
+            limits: limits?,
+            spaced: grid.spaced,
+            padded: grid.padded,
+            alphabet: alphabet?,
+            marks: marks?,
+        };
+        let has_space = format.letters().contains(&b' ');
+        match &format.alphabet {
+            _ if grid.size.len() > 3 => return self.refuse(span, "a grid has two or three dimensions"),
+            _ if rank == 3 && format.size.iter().any(Option::is_none) => return self.refuse(span, "a 3-D grid needs all three of its sizes"),
+            _ if has_space && !grid.padded => return self.advise(grid.alphabet.span, "a space is a cell only in a `padded` grid", "write `padded` before `of`"),
+            _ if grid.padded && (grid.spaced || !has_space) => return self.refuse(span, "a `padded` grid fills short rows with spaces, so its alphabet needs one and it cannot be `spaced`"),
+            _ if grid.padded && rank == 3 => return self.refuse(span, "a `padded` grid has two dimensions"),
+            Alphabet::Numbers(_) if !grid.spaced => return self.advise(grid.alphabet.span, "a grid of numbers must be `spaced`", "for one digit a cell, write `of \"0123456789\"` and read it with `digit(cell)`"),
+            Alphabet::Letters(plain) if grid.name.is_none() => self.evidence.alphabet = Some((plain.clone(), format.letters(), grid.alphabet.span)),
+            _ => {}
+        }
+        Ok(format)
+    }
+
+    fn mark(
+        &mut self,
+        count: Option<&'a ast::Expr>,
+        cells: &'a ast::Expr,
+        of_numbers: bool,
+    ) -> Checked<Mark> {
+        let one = Expr::int(1, cells.span);
+        let count = count
+            .map_or(Ok(Limits { low: one.clone(), high: one, span: cells.span }), |count| {
+                self.amount(count)
+            });
+        let cells = match (of_numbers, &*cells.kind) {
+            (true, ExprKind::Int(number)) => vec![*number],
+            (true, _) => return self.refuse(cells.span, "a mark on a grid of numbers is a number"),
+            (false, _) => self.letters(cells)?.into_iter().map(i64::from).collect(),
+        };
+        Ok(Mark { count: count?, cells })
+    }
+}

@@ -1,0 +1,170 @@
+//! From the syntax tree to the IR.
+//!
+//! Functions and rules are inlined where they are used, and a run is lowered once for each kind of
+//! call, so types flow from arguments and nothing needs declaring. What only a later line can
+//! tell, such as the item type of `set()`, is learnt in one pass and used in the next.
+
+mod actions;
+mod agents;
+mod assign;
+mod calls;
+mod clock;
+mod comprehension;
+mod expressions;
+mod forms;
+mod hints;
+mod history;
+mod hoist;
+mod input;
+mod lint;
+mod motion;
+mod operators;
+mod runs;
+mod scope;
+mod signature;
+mod stops;
+mod top;
+mod unify;
+
+use foldhash::{HashMap, HashSet};
+
+use crate::diagnostic::{Cause, Diagnostic, Fault, Span};
+use crate::ir::{Expr, Program, Run, Slot, SlotInfo, SlotSet, Slots, Type};
+use crate::limits;
+use crate::syntax::ast;
+use runs::{Instance, RunScope};
+use scope::{Binding, Scope};
+use unify::Holes;
+
+/// The mistake is already in `Checker::faults`.
+#[derive(Clone, Copy, Debug)]
+struct Reported;
+
+type Checked<T> = Result<T, Reported>;
+
+/// A new value for a `param`.
+pub type Setting = (String, ast::Expr);
+
+/// What one pass tells the next.
+#[derive(Clone, Default, PartialEq)]
+struct Learnt {
+    /// The item type of each empty collection, by the chain of calls that leads to it.
+    item_types: HashMap<Vec<Span>, Type>,
+    /// The type of the costs of each run that has any, by the chain of calls that leads to it.
+    cost_types: HashMap<Vec<Span>, Type>,
+    uses_never: bool,
+    uses_remove: bool,
+}
+
+#[derive(Default)]
+struct Checker<'a> {
+    settings: &'a [Setting],
+    known: Learnt,
+    learnt: Learnt,
+    holes: Holes,
+    faults: Vec<Fault>,
+
+    slots: Slots<SlotInfo>,
+    /// The slots that an action may change, whose loads cannot stand in for a name.
+    mutable: SlotSet,
+    /// The slots that stay the same for a whole case.
+    case_fixed: SlotSet,
+    runs: Vec<Run>,
+    instances: Vec<Instance>,
+
+    globals: HashMap<&'a str, Binding<'a>>,
+    input_grid: Option<Expr>,
+    edges: Option<&'a ast::Edges>,
+    walls: Vec<&'a ast::Wall>,
+    scope: Scope<'a>,
+    run: Option<RunScope<'a>>,
+    /// The definitions being inlined, each with the place of its use.
+    calls: Vec<(Span, Span)>,
+    used: HashSet<Span>,
+    evidence: lint::Evidence,
+    depth: usize,
+    nodes: usize,
+}
+
+/// The program with its warnings, or every mistake that was found.
+pub fn check(tree: &ast::Block, settings: &[Setting]) -> Result<(Program, Vec<Fault>), Vec<Fault>> {
+    let mut known = Learnt::default();
+    loop {
+        let mut checker = Checker { known: known.clone(), learnt: known, ..Checker::default() };
+        let program = checker.scenario(tree, settings);
+        checker.learn_item_types();
+        if checker.learnt != checker.known
+            && !checker.faults.iter().any(|fault| fault.cause == Cause::Limit)
+        {
+            known = checker.learnt;
+            continue;
+        }
+        let mut faults = checker.faults;
+        faults.sort_by_key(|fault| fault.labels.first().map(|(span, _)| span.start));
+        return if faults.iter().all(|fault| fault.cause == Cause::Warning) {
+            Ok((program, faults))
+        } else {
+            Err(faults)
+        };
+    }
+}
+
+impl Checker<'_> {
+    /// Records a mistake once, however many times its code is inlined.
+    fn report(&mut self, fault: Fault) -> Reported {
+        let is_repeat = |old: &Fault| {
+            old.message == fault.message
+                && (old.labels.first() == fault.labels.first() || old.cause == Cause::Limit)
+        };
+        if !self.faults.iter().any(is_repeat) {
+            self.faults.push(fault);
+        }
+        Reported
+    }
+
+    fn refuse<T>(&mut self, span: Span, message: impl Into<String>) -> Checked<T> {
+        Err(self.report(Diagnostic::scenario(message).at(span)))
+    }
+
+    fn advise<T>(
+        &mut self,
+        span: Span,
+        message: impl Into<String>,
+        help: impl Into<String>,
+    ) -> Checked<T> {
+        Err(self.report(Diagnostic::scenario(message).at(span).help(help)))
+    }
+
+    fn slot(&mut self, name: &str, ty: &Type) -> Slot {
+        self.slots.add(SlotInfo { name: name.to_owned(), ty: ty.clone() })
+    }
+
+    /// Lowers one node, within the limits on what inlining may grow to.
+    fn nested<T>(&mut self, span: Span, lower: impl FnOnce(&mut Self) -> Checked<T>) -> Checked<T> {
+        self.nodes += 1;
+        let passed = match () {
+            _ if self.nodes > limits::INLINED_NODES => {
+                format!("has more than {} parts", limits::INLINED_NODES)
+            }
+            _ if self.depth >= limits::INLINED_DEPTH => {
+                format!("is nested more than {} deep", limits::INLINED_DEPTH)
+            }
+            _ => {
+                self.depth += 1;
+                let lowered = lower(self);
+                self.depth -= 1;
+                return lowered;
+            }
+        };
+        let message = format!(
+            "with its functions and rules written out, the scenario {passed}, which is the limit"
+        );
+        Err(self.report(Diagnostic::limit(message).at(span)))
+    }
+}
+
+/// Like `collect`, but it goes on after a mistake so that later ones are reported too.
+fn all<T>(results: impl Iterator<Item = Checked<T>>) -> Checked<Vec<T>> {
+    let results: Vec<Checked<T>> = results.collect();
+    results.into_iter().collect()
+}

@@ -1,0 +1,248 @@
+//! Lowers the binary operators, by the types of their operands.
+
+use super::scope::{Lets, after};
+use super::{Checked, Checker};
+use crate::diagnostic::Span;
+use crate::ir::{Arithmetic, Comparison, Expr, Op, Type};
+use crate::syntax::ast::{self, ExprKind, Operator};
+
+impl<'a> Checker<'a> {
+    pub(super) fn binary(
+        &mut self,
+        operator: Operator,
+        left: &'a ast::Expr,
+        right: &'a ast::Expr,
+        span: Span,
+    ) -> Checked<Expr> {
+        if operator == Operator::On {
+            let grid = self.expr(right)?;
+            return match &*left.kind {
+                ExprKind::Name(name) => self.call(name, &[], Some(grid), span),
+                ExprKind::Call(name, args) => self.call(name, args, Some(grid), span),
+                _ => self.advise(
+                    span,
+                    "`on` gives a grid to a named run",
+                    "in a run's heading, `on` comes before `within`",
+                ),
+            };
+        }
+        let is_position = |side: &ast::Expr| matches!(&*side.kind, ExprKind::Name(name) | ExprKind::Member(_, name) if name.text == "pos");
+        if is_position(left) {
+            self.check_axis_order(right)?;
+        }
+        let (left, right) = (self.expr(left), self.expr(right));
+        self.operate(operator, left?, right?, span)
+    }
+
+    pub(super) fn operate(
+        &mut self,
+        operator: Operator,
+        left: Expr,
+        right: Expr,
+        span: Span,
+    ) -> Checked<Expr> {
+        let lowered = match operator {
+            Operator::Or | Operator::And => {
+                let (left, right) = (
+                    self.coerce(left, &Type::Bool, "a condition"),
+                    self.coerce(right, &Type::Bool, "a condition"),
+                );
+                if operator == Operator::Or { left?.or(right?) } else { left?.and(right?) }
+            }
+            Operator::Equal => self.comparison(Comparison::Equal, left, right)?,
+            Operator::NotEqual => self.comparison(Comparison::NotEqual, left, right)?,
+            Operator::Less => self.comparison(Comparison::Less, left, right)?,
+            Operator::LessOrEqual => self.comparison(Comparison::LessOrEqual, left, right)?,
+            Operator::Greater => self.comparison(Comparison::Greater, left, right)?,
+            Operator::GreaterOrEqual => self.comparison(Comparison::GreaterOrEqual, left, right)?,
+            Operator::In => self.membership(left, right)?,
+            Operator::NotIn => self.membership(left, right)?.not(),
+            Operator::Meets => self.meeting(left, right)?,
+            Operator::Range => {
+                let ty = if left.ty == Type::Char { Type::Char } else { Type::Int };
+                let (low, high) = (
+                    self.coerce(left, &ty, "a range's start"),
+                    self.coerce(right, &ty, "a range's end"),
+                );
+                Expr::op(Op::Range, vec![low?, high?], ty.list(), span)
+            }
+            Operator::On => unreachable!("`binary` has lowered it"),
+            _ => self.combination(operator, left, right, span)?,
+        };
+        Ok(lowered.at(span))
+    }
+
+    fn comparison(&mut self, comparison: Comparison, left: Expr, right: Expr) -> Checked<Expr> {
+        if matches!(left.ty, Type::Set(_) | Type::Map(..))
+            && !matches!(comparison, Comparison::Equal | Comparison::NotEqual)
+        {
+            return self.advise(
+                left.span.to(right.span),
+                format!("{} is not less or greater than another", left.ty),
+                "for a subset, write `all(x in b for x in a)`",
+            );
+        }
+        // A character beside text would always differ or is a slip for single quotes.
+        let (left, right) = match (&left.ty, &right.ty) {
+            (Type::Char, Type::Text) => {
+                return Err(self.mismatch(&right, &Type::Char, "what a character is compared with"));
+            }
+            (Type::Text, Type::Char) if left.as_constant().is_some() => {
+                return Err(self.mismatch(&left, &Type::Char, "what a character is compared with"));
+            }
+            (Type::Int, Type::Real) => (self.coerce(left, &Type::Real, "")?, right),
+            _ => {
+                let right =
+                    self.coerce(right, &left.ty, &format!("what {} is compared with", left.ty))?;
+                (left, right)
+            }
+        };
+        Ok(left.compare(comparison, right))
+    }
+
+    pub(super) fn membership(&mut self, item: Expr, collection: Expr) -> Checked<Expr> {
+        let span = item.span;
+        let (wanted, collection) = match &collection.ty {
+            Type::Text if item.ty == Type::Text => (Type::Text, collection),
+            Type::Map(key, _) => (Type::clone(key), collection),
+            Type::Grid(_) => {
+                return self.advise(
+                    collection.span,
+                    "`in` does not take a grid",
+                    "write `inside(p)`, or `count(find_all(c)) > 0`",
+                );
+            }
+            Type::Tuple(..) => {
+                return self.advise(
+                    collection.span,
+                    "`in` does not take a tuple",
+                    "write a list, in square brackets",
+                );
+            }
+            ty => match ty.item() {
+                Some(wanted) => (wanted, collection),
+                None => {
+                    return self.refuse(
+                        collection.span,
+                        format!("`in` needs a collection, but this is {ty}"),
+                    );
+                }
+            },
+        };
+        let item =
+            self.coerce(item, &wanted, &format!("what is looked for in {}", collection.ty))?;
+        if let Some([low, high]) = collection.as_op(Op::Range) {
+            let mut lets = Lets::new();
+            let item = self.share_briefly(item, "", &mut lets);
+            let at_least = item.clone().compare(Comparison::GreaterOrEqual, low.clone());
+            return Ok(after(
+                lets,
+                at_least.and(item.compare(Comparison::LessOrEqual, high.clone())),
+            ));
+        }
+        Ok(Expr::op(Op::Contains, vec![collection, item], Type::Bool, span))
+    }
+
+    /// `subject == wanted` if the types agree, and otherwise `subject in wanted`.
+    pub(super) fn is_or_is_in(&mut self, subject: Expr, wanted: Expr) -> Checked<Expr> {
+        let is_collection =
+            matches!(wanted.ty, Type::Text | Type::List(_) | Type::Set(_) | Type::Map(..));
+        if is_collection && !self.unify(&subject.ty, &wanted.ty) {
+            self.membership(subject, wanted)
+        } else {
+            self.comparison(Comparison::Equal, subject, wanted)
+        }
+    }
+
+    fn combination(
+        &mut self,
+        operator: Operator,
+        left: Expr,
+        right: Expr,
+        span: Span,
+    ) -> Checked<Expr> {
+        let (arithmetic, verb) = match operator {
+            Operator::Add => (Arithmetic::Add, "add"),
+            Operator::Subtract => (Arithmetic::Subtract, "subtract"),
+            Operator::Multiply => (Arithmetic::Multiply, "multiply"),
+            Operator::Divide => (Arithmetic::Divide, "divide"),
+            Operator::Remainder => (Arithmetic::Remainder, "take the remainder of"),
+            Operator::Union => (Arithmetic::BitOr, "apply `|` to"),
+            Operator::Intersection => (Arithmetic::BitAnd, "apply `&` to"),
+            Operator::ShiftLeft => (Arithmetic::ShiftLeft, "apply `<<` to"),
+            _ => (Arithmetic::ShiftRight, "apply `>>` to"),
+        };
+        let is_bitwise = matches!(
+            operator,
+            Operator::Union | Operator::Intersection | Operator::ShiftLeft | Operator::ShiftRight
+        );
+        let (a, b) = (left.ty.clone(), right.ty.clone());
+        let (op, ty) = match (operator, &a, &b) {
+            (_, Type::Int, Type::Int) => (self.integer_op(arithmetic), a),
+            (_, Type::Int | Type::Real, Type::Int | Type::Real) if !is_bitwise => {
+                let operands = self.reconcile(vec![left, right], false, "")?;
+                return Ok(Expr::op(Op::Arithmetic(arithmetic), operands, Type::Real, span));
+            }
+            (_, Type::Tuple(..), _) if a.is_vector() && (b == Type::Int || self.unify(&a, &b)) => {
+                (Op::Arithmetic(arithmetic), Type::tuple(a.fields().to_vec()))
+            }
+            (_, Type::Int, Type::Tuple(..)) if b.is_vector() => {
+                (Op::Arithmetic(arithmetic), Type::tuple(b.fields().to_vec()))
+            }
+            (Operator::Add, Type::Text | Type::Char, Type::Text | Type::Char) => {
+                (Op::Concat, Type::Text)
+            }
+            (Operator::Add, Type::List(_), Type::List(_)) if self.unify(&a, &b) => (Op::Concat, a),
+            (Operator::Multiply, Type::List(_) | Type::Text, Type::Int) => (Op::Repeated, a),
+            (Operator::Add | Operator::Union, Type::Set(_) | Type::Map(..), _)
+                if self.unify(&a, &b) =>
+            {
+                (Op::Union, a)
+            }
+            (Operator::Intersection, Type::Set(_), _) if self.unify(&a, &b) => {
+                (Op::Intersection, a)
+            }
+            (
+                Operator::Subtract,
+                Type::Set(item) | Type::List(item) | Type::Map(item, _),
+                Type::Set(other) | Type::List(other),
+            ) if self.unify(item, other) => (Op::Difference, a),
+            _ => {
+                let message = format!("cannot {verb} {a} and {b}");
+                return match (&a, &b) {
+                    (Type::Text, _) | (_, Type::Text) => {
+                        self.advise(span, message, "to put a value in text, write \"… {value} …\"")
+                    }
+                    (Type::Char, _) | (_, Type::Char) => self.advise(
+                        span,
+                        message,
+                        "`digit(c)` and `code(c)` give a character's number",
+                    ),
+                    (Type::Set(_), _) => {
+                        self.advise(span, message, "put single items in braces: `s + {x}`")
+                    }
+                    (Type::List(_), _) => {
+                        self.advise(span, message, "put single items in brackets: `xs + [x]`")
+                    }
+                    (Type::Bool, _) => {
+                        self.advise(span, message, "conditions are joined by `and` and `or`")
+                    }
+                    _ => self.refuse(span, message),
+                };
+            }
+        };
+        Ok(Expr::op(op, vec![left, right], ty, span))
+    }
+
+    pub(super) fn integer_op(&self, arithmetic: Arithmetic) -> Op {
+        let saturates = matches!(
+            arithmetic,
+            Arithmetic::Add | Arithmetic::Subtract | Arithmetic::Multiply | Arithmetic::Divide
+        );
+        if saturates && self.known.uses_never {
+            Op::Saturating(arithmetic)
+        } else {
+            Op::Arithmetic(arithmetic)
+        }
+    }
+}

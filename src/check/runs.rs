@@ -1,0 +1,515 @@
+//! Lowers a run for one kind of call, and works out its state.
+
+use std::sync::Arc;
+
+use super::agents::AgentScope;
+use super::scope::{Binding, Home, Lets, Place, Role, Scope};
+use super::{Checked, Checker, all};
+use crate::diagnostic::{Diagnostic, Span};
+use crate::ir::{
+    Action, ActionKind, Block, Clock, Cost, Edges, Ending, Expr, ExprKind, GridType, Op, Run,
+    RunId, Slot, SlotSet, Survey, Type, Usage, Variable, Walls,
+};
+use crate::library::Form;
+use crate::syntax::ast::{self, Name, StatementKind as Kind};
+use crate::value::Value;
+
+/// Which part of a run is being lowered, which decides what may be read.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Zone {
+    Top,
+    #[default]
+    Start,
+    Rules,
+    /// After the `=>` of a stop, with its ending if it is a `stop on`.
+    Result(Option<Ending>),
+}
+
+pub enum StartStep {
+    Let(Slot, Expr),
+    Choose(Slot, Expr),
+}
+
+pub struct RunScope<'a> {
+    /// The chain of calls that leads here.
+    pub key: Vec<Span>,
+    pub searches: bool,
+    pub zone: Zone,
+    pub names: Vec<(&'a str, Binding<'a>)>,
+    pub agents: Vec<AgentScope<'a>>,
+    pub walls: Vec<&'a ast::Wall>,
+    pub edges: Edges,
+    pub background: Option<Expr>,
+    pub grid: Option<Place>,
+    pub start: Vec<StartStep>,
+    /// All that would be state if the tick changed it.
+    pub variables: Vec<Variable>,
+    pub tallies: Vec<Slot>,
+    /// Each slot that `was` is applied to, with its copy.
+    pub previous: Vec<(Slot, Slot)>,
+    pub histories: Vec<(Form, usize, Slot)>,
+    /// Adds to the histories, at time 0 and after each tick.
+    pub recording: Block,
+    pub surveys: Vec<Survey>,
+    pub cost: Option<Cost>,
+    pub time: Slot,
+    pub cycle_start: Slot,
+    pub cycle_length: Slot,
+}
+
+impl RunScope<'_> {
+    /// What a `repeat` may add to without that counting as a change.
+    pub fn unwatched(&self) -> Vec<Slot> {
+        self.tallies.iter().copied().chain(self.cost.map(|cost| cost.tick)).collect()
+    }
+}
+
+/// A run lowered for arguments of these types and constant values.
+pub struct Instance {
+    definition: Span,
+    arguments: Vec<(Type, Option<Value>)>,
+    /// The run, its type, and where its value is kept if it has no arguments to vary.
+    lowered: Checked<(RunId, Type, Slot)>,
+}
+
+impl<'a> Checker<'a> {
+    pub(super) fn zone(&self) -> Zone {
+        self.run.as_ref().map_or(Zone::Top, |run| run.zone)
+    }
+
+    pub(super) fn run_scope(&mut self) -> &mut RunScope<'a> {
+        self.run.as_mut().expect("only a run has agents and stops")
+    }
+
+    pub(super) fn call_run(
+        &mut self,
+        run: &'a ast::Run,
+        mut args: Vec<Expr>,
+        grid: Option<Expr>,
+        span: Span,
+    ) -> Checked<Expr> {
+        if let Some(name) = &run.name {
+            self.check_arity(name, run.parameters.len(), args.len(), span)?;
+        }
+        args.extend(grid);
+        if let Some(agent) =
+            args.iter().find(|arg| arg.ty.mentions(&|part| matches!(part, Type::Agent(_))))
+        {
+            return self.advise(agent.span, "an agent cannot leave its run", "pass its `.pos`");
+        }
+        let arguments: Vec<_> =
+            args.iter().map(|arg| (arg.ty.clone(), arg.as_constant().cloned())).collect();
+        let known = self.instances.iter().find(|instance| {
+            run.name.is_some()
+                && instance.definition == run.keyword
+                && instance.arguments == arguments
+        });
+        let (id, ty, cache) = match known {
+            Some(instance) => instance.lowered.clone()?,
+            None => {
+                let lowered = self.instantiate(run, args.iter().cloned().map(Ok).collect(), span);
+                self.instances.push(Instance {
+                    definition: run.keyword,
+                    arguments,
+                    lowered: lowered.clone(),
+                });
+                lowered?
+            }
+        };
+        args.retain(|arg| arg.as_constant().is_none());
+        let is_fixed = args.is_empty() && run.name.is_some();
+        let call = Expr { kind: ExprKind::Run(id, args), ty: ty.clone(), span };
+        Ok(if is_fixed {
+            Expr { kind: ExprKind::Cached(cache, Arc::new(call)), ty, span }
+        } else {
+            call
+        })
+    }
+
+    /// An argument past the parameters is the grid given with `on`.
+    pub(super) fn instantiate(
+        &mut self,
+        run: &'a ast::Run,
+        args: Vec<Checked<Expr>>,
+        site: Span,
+    ) -> Checked<(RunId, Type, Slot)> {
+        // An unnamed run can read, but not change, the names around it.
+        let readable = |(name, binding): &(&'a str, Binding<'a>)| {
+            (
+                *name,
+                if let Binding::Place(place) = binding {
+                    Binding::Value(place.read(site))
+                } else {
+                    binding.clone()
+                },
+            )
+        };
+        let names = self.scope.locals.iter().filter(|_| run.name.is_none()).map(readable).collect();
+        let definition = run.name.as_ref().map_or(run.keyword, |name| name.span);
+        let lowered = self.inline(definition, Home::Run, site, |this| {
+            let scope = this.new_run_scope(run, names);
+            let (outer, outside) =
+                (this.run.replace(scope), std::mem::take(&mut this.evidence.outside));
+            let lowered = this.within_scope(Scope::default(), |this| this.lower_run(run, args));
+            (this.run, this.evidence.outside) = (outer, outside);
+            lowered
+        })?;
+        let ty = self.resolve(&lowered.stops[0].result.ty);
+        self.runs.push(lowered);
+        Ok((self.runs.len() - 1, ty.clone(), self.slot("", &ty)))
+    }
+
+    fn new_run_scope(
+        &mut self,
+        run: &ast::Run,
+        names: Vec<(&'a str, Binding<'a>)>,
+    ) -> RunScope<'a> {
+        RunScope {
+            key: self.calls.iter().map(|(_, site)| *site).collect(),
+            searches: run.searches,
+            zone: Zone::Start,
+            names,
+            agents: Vec::new(),
+            walls: Vec::new(),
+            edges: Edges::Wall,
+            background: None,
+            grid: None,
+            start: Vec::new(),
+            variables: Vec::new(),
+            tallies: Vec::new(),
+            previous: Vec::new(),
+            histories: Vec::new(),
+            recording: Vec::new(),
+            surveys: Vec::new(),
+            cost: None,
+            time: self.slot("time", &Type::Int),
+            cycle_start: self.slot("cycle.start", &Type::Int),
+            cycle_length: self.slot("cycle.length", &Type::Int),
+        }
+    }
+
+    fn lower_run(&mut self, run: &'a ast::Run, args: Vec<Checked<Expr>>) -> Checked<Run> {
+        let shown: Vec<String> = run
+            .parameters
+            .iter()
+            .zip(&args)
+            .map(|(name, arg)| {
+                arg.as_ref()
+                    .ok()
+                    .and_then(Expr::as_constant)
+                    .map_or(name.text.clone(), Value::quoted)
+            })
+            .collect();
+        let name = run.name.as_ref().map_or(String::new(), |name| name.text.clone());
+        let name = if shown.is_empty() { name } else { format!("{name}({})", shown.join(", ")) };
+        let (mut parameters, mut given_grid) = (Vec::new(), None);
+        for (index, arg) in args.into_iter().enumerate() {
+            let name = run.parameters.get(index).map(|name| name.text.as_str());
+            let value = arg.map(|arg| match arg.as_constant() {
+                Some(_) => arg,
+                None => {
+                    parameters.push(self.slot(name.unwrap_or("grid"), &arg.ty));
+                    Expr::load(parameters[parameters.len() - 1], arg.ty, arg.span)
+                }
+            });
+            match name {
+                Some(name) => self
+                    .run_scope()
+                    .names
+                    .push((name, value.map_or(Binding::Broken, Binding::Value))),
+                None => given_grid = Some(value?),
+            }
+        }
+        self.declare_surroundings(run, given_grid)?;
+        let declared = all(run
+            .body
+            .iter()
+            .map(|statement| self.declare_item(&statement.kind, statement.span)));
+        let within = run
+            .within
+            .as_ref()
+            .map(|bound| self.typed(bound, &Type::Int, "the bound of `within`"))
+            .transpose();
+        self.run_scope().zone = Zone::Rules;
+        // Stops come first, so that moves know whether a result reads their route.
+        let stops = self.stops(run);
+        self.run_scope().zone = Zone::Rules;
+        let tick = self.tick(run);
+        let walls = self.walls_to_draw();
+        declared?;
+        let mut lowered = self.assemble(run, tick?, stops?, within?);
+        (lowered.name, lowered.parameters, lowered.walls) = (name, parameters, walls);
+        self.finish_run(lowered)
+    }
+
+    /// The edges, walls, functions and rules, which hold for the whole run, and its grid.
+    fn declare_surroundings(&mut self, run: &'a ast::Run, given_grid: Option<Expr>) -> Checked<()> {
+        let mut edges = self.edges;
+        for statement in &run.body {
+            match &statement.kind {
+                Kind::Edges(own) => edges = Some(own),
+                Kind::Wall(wall) => self.run_scope().walls.push(wall),
+                Kind::Function(function) => {
+                    self.declare_in_run(&function.name, Binding::Function(function, Home::Run))
+                }
+                Kind::Rule(rule) => self.declare_in_run(&rule.name, Binding::Rule(rule, Home::Run)),
+                _ => {}
+            }
+        }
+        // Until the run has its own, `grid` is the input's.
+        self.run_scope().grid = self.input_grid.as_ref().and_then(|grid| {
+            Some(Place {
+                slot: grid.as_load()?,
+                member: None,
+                ty: grid.ty.clone(),
+                role: Role::Plain,
+            })
+        });
+        let own = run
+            .grid
+            .as_ref()
+            .filter(|_| given_grid.is_none())
+            .map(|grid| self.expr(grid))
+            .transpose()?;
+        self.run_scope().edges = match edges {
+            None | Some(ast::Edges::Wall) => Edges::Wall,
+            Some(ast::Edges::Open) => Edges::Open,
+            Some(ast::Edges::Wrap) => Edges::Wrap,
+            Some(ast::Edges::Endless(background)) => {
+                self.run_scope().background = Some(self.expr(background)?);
+                Edges::Endless
+            }
+        };
+        let Some(source) = given_grid.or(own).or(self.input_grid.clone()) else {
+            self.run_scope().edges = Edges::Endless;
+            return Ok(());
+        };
+        let source = self.with_run_edges(source)?;
+        let place = self.start_place("grid", &source.ty, Role::Plain);
+        self.run_scope().start.push(StartStep::Let(place.slot, source));
+        self.run_scope().grid = Some(place);
+        Ok(())
+    }
+
+    /// The grid with the edges of the run being lowered.
+    pub(super) fn with_run_edges(&mut self, grid: Expr) -> Checked<Expr> {
+        let Some(old) = grid.ty.grid() else {
+            return self.refuse(grid.span, format!("this must be a grid, but it is {}", grid.ty));
+        };
+        let (ty, span) = (Type::Grid(GridType { edges: self.run_scope().edges, ..old }), grid.span);
+        let background = self
+            .run_scope()
+            .background
+            .clone()
+            .map(|background| self.coerce(background, &old.cell(), "an endless grid's background"))
+            .transpose()?;
+        if background.is_none() && old.edges != Edges::Endless {
+            return Ok(Expr { ty, ..grid });
+        }
+        Ok(Expr::op(Op::Background, [grid].into_iter().chain(background).collect(), ty, span))
+    }
+
+    pub(super) fn start_place(&mut self, name: &str, ty: &Type, role: Role) -> Place {
+        let place = self.new_place(name, ty, role.clone());
+        let range = if let Role::Ranged(low, high) = role { Some((low, high)) } else { None };
+        self.run_scope().variables.push(Variable { slot: place.slot, range });
+        place
+    }
+
+    pub(super) fn declare_in_run(&mut self, name: &'a Name, binding: Binding<'a>) {
+        if self.run_scope().names.iter().any(|(own, _)| *own == name.text) && name.text != "_" {
+            self.report(
+                Diagnostic::scenario(format!("`{}` is already a name in this run", name.text))
+                    .at(name.span),
+            );
+        }
+        self.run_scope().names.push((&name.text, binding));
+    }
+
+    fn declare_item(&mut self, kind: &'a Kind, span: Span) -> Checked<()> {
+        let mut lets = Lets::new();
+        let (name, place) = match kind {
+            Kind::Agent(agent) => return self.declare_agent(agent),
+            Kind::Const(pattern, value) => {
+                let value = self
+                    .expr(value)
+                    .map(|value| self.share(value, &pattern.names()[0].text, &mut lets));
+                for (name, (_, binding)) in
+                    pattern.names().into_iter().zip(self.destructure(pattern, value.clone()))
+                {
+                    self.declare_in_run(name, binding);
+                }
+                self.run_scope()
+                    .start
+                    .extend(lets.into_iter().map(|(slot, value)| StartStep::Let(slot, value)));
+                return value.map(|_| ());
+            }
+            Kind::Var(variable) => (
+                &variable.name,
+                self.variable(variable, &mut lets).map(|(role, value)| {
+                    (self.start_place(&variable.name.text, &value.ty, role), value)
+                }),
+            ),
+            Kind::Tally(name, value) => (name, self.tally(name, value)),
+            Kind::Edges(_)
+            | Kind::Wall(_)
+            | Kind::Function(_)
+            | Kind::Rule(_)
+            | Kind::Stop(..)
+            | Kind::Tick(_)
+            | Kind::Cells(_)
+            | Kind::Rewrite { .. } => return Ok(()),
+            _ => return Err(self.misplaced(kind, span)),
+        };
+        self.declare_in_run(
+            name,
+            place.clone().map_or(Binding::Broken, |(place, _)| Binding::Place(place)),
+        );
+        lets.push(place.map(|(place, value)| (place.slot, value))?);
+        self.run_scope()
+            .start
+            .extend(lets.into_iter().map(|(slot, value)| StartStep::Let(slot, value)));
+        Ok(())
+    }
+
+    fn tally(&mut self, name: &Name, value: &'a ast::Expr) -> Checked<(Place, Expr)> {
+        let value = self.expr(value)?;
+        if !matches!(value.ty, Type::Int | Type::Real | Type::Set(_) | Type::List(_) | Type::Text) {
+            return self.refuse(
+                value.span,
+                format!("a tally is a number, a set, a list or text, but this is {}", value.ty),
+            );
+        }
+        let place = self.new_place(&name.text, &value.ty, Role::Tally);
+        self.run_scope().tallies.push(place.slot);
+        Ok((place, value))
+    }
+
+    fn tick(&mut self, run: &'a ast::Run) -> Checked<Block> {
+        let mut agents = 0..;
+        let blocks = all(run.body.iter().map(|statement| match &statement.kind {
+            Kind::Agent(agent) => {
+                self.agent_turn(agents.next().unwrap_or_default(), agent, statement.span)
+            }
+            Kind::Tick(body) => self.block(body),
+            Kind::Cells(_) | Kind::Rewrite { .. } => self.block(std::slice::from_ref(statement)),
+            _ => Ok(Vec::new()),
+        }))?;
+        Ok(blocks.concat())
+    }
+
+    /// The walls as the first agent meets them. `None` where that has no single meaning.
+    fn walls_to_draw(&mut self) -> Option<Walls> {
+        let span = Span::default();
+        let ty = Type::position(self.current_grid(span)?.ty.grid()?.rank);
+        let (pos, faults) = (self.slot("pos", &ty), self.faults.len());
+        let is_single =
+            self.run_scope().agents.first().is_some_and(|agent| agent.ir.group.is_none());
+        let scope = Scope {
+            agent: is_single.then(|| Expr::constant(Value::Int(0), Type::Agent(0), span)),
+            ..Scope::default()
+        };
+        let blocked = self.within_scope(scope, |this| this.blocked(&Expr::load(pos, ty, span)));
+        self.faults.truncate(faults);
+        Some(Walls { pos, blocked: blocked.ok()? })
+    }
+
+    /// Puts the parts together. The state is what the tick changes or the starts disagree on.
+    fn assemble(
+        &mut self,
+        run: &ast::Run,
+        rules: Block,
+        stops: Vec<crate::ir::Stop>,
+        within: Option<Expr>,
+    ) -> Run {
+        let span = run.keyword;
+        let scope = self.run.as_mut().expect("a run is being lowered");
+        let (mut setup, mut branching, mut varies) = (Block::new(), Vec::new(), SlotSet::new());
+        for step in std::mem::take(&mut scope.start) {
+            match step {
+                StartStep::Let(slot, value) if value.reads().is_disjoint(&varies) => {
+                    setup.push(Action { span: value.span, kind: ActionKind::Let(slot, value) })
+                }
+                StartStep::Let(slot, _) | StartStep::Choose(slot, _) => {
+                    varies.insert(slot);
+                    branching.push(step);
+                }
+            }
+        }
+        let load = |slot: Slot| Expr::load(slot, self.slots[slot].ty.clone(), span);
+        let remember: Block = scope
+            .previous
+            .iter()
+            .map(|(slot, copy)| Action::assign(*copy, load(*slot), span))
+            .collect();
+        let start = branching.into_iter().rev().fold(remember.clone(), |rest, step| match step {
+            StartStep::Let(slot, value) => {
+                [vec![Action { span: value.span, kind: ActionKind::Let(slot, value) }], rest]
+                    .concat()
+            }
+            StartStep::Choose(slot, source) => {
+                vec![Action { span: source.span, kind: ActionKind::Choose(slot, source, rest) }]
+            }
+        });
+        let free = scope.cost.map(|cost| {
+            let ty = self.slots[cost.tick].ty.clone();
+            ActionKind::Let(
+                cost.tick,
+                Expr::constant(
+                    if ty == Type::Real { Value::Real(0.0.into()) } else { Value::Int(0) },
+                    ty,
+                    span,
+                ),
+            )
+            .at(span)
+        });
+        let tick: Block = free.into_iter().chain(remember).chain(rules).collect();
+
+        let used = stops.iter().fold(Usage::of(&tick), |usage, stop| {
+            stop.exprs().into_iter().fold(usage, Usage::and_expr)
+        });
+        let written = used.writes();
+        let mut state: Vec<Variable> = scope
+            .variables
+            .iter()
+            .filter(|variable| written.contains(&variable.slot) || varies.contains(&variable.slot))
+            .cloned()
+            .collect();
+        let constants = varies.iter().filter(|slot| {
+            used.loads(**slot)
+                && !scope.tallies.contains(slot)
+                && scope.variables.iter().all(|own| own.slot != **slot)
+        });
+        state.extend(constants.map(|slot| Variable { slot: *slot, range: None }));
+        for variable in &mut state {
+            variable.range.take_if(|(low, high)| {
+                !low.reads().is_disjoint(&varies) || !high.reads().is_disjoint(&varies)
+            });
+        }
+        Run {
+            name: String::new(),
+            span,
+            searches: run.searches,
+            parameters: Vec::new(),
+            grid: scope.grid.as_ref().map(|place| place.slot),
+            edges: scope.edges,
+            walls: None,
+            agents: scope.agents.iter().map(|agent| agent.ir.clone()).collect(),
+            caches: Vec::new(),
+            setup,
+            start,
+            tick,
+            stops,
+            within,
+            state,
+            clock: Clock::Phase(Vec::new()),
+            tallies: scope.tallies.clone(),
+            previous: scope.previous.iter().map(|(_, copy)| *copy).collect(),
+            surveys: scope.surveys.clone(),
+            time: scope.time,
+            cost: scope.cost,
+            cycle_start: scope.cycle_start,
+            cycle_length: scope.cycle_length,
+        }
+    }
+}

@@ -1,0 +1,147 @@
+//! Lowers a run's stops, and checks the finished run against them.
+
+use super::clock;
+use super::runs::Zone;
+use super::{Checked, Checker, all};
+use crate::diagnostic::{Diagnostic, Span};
+use crate::ir::{Action, ActionKind, Clock, Ending, Run, Stop, Trigger, Type};
+use crate::syntax::ast::{self, StatementKind};
+
+impl<'a> Checker<'a> {
+    pub(super) fn stops(&mut self, run: &'a ast::Run) -> Checked<Vec<Stop>> {
+        let written = run.body.iter().filter_map(|statement| match &statement.kind {
+            StatementKind::Stop(trigger, result) => Some((trigger, result, statement.span)),
+            _ => None,
+        });
+        let mut stops =
+            all(written.map(|(trigger, result, span)| self.stop(run, trigger, result, span)))?;
+        if stops.is_empty() {
+            return self.advise(
+                run.keyword,
+                "this run has no `stop`, so it has no value",
+                "add one, such as `stop when … => time`",
+            );
+        }
+        let results = stops.iter().map(|stop| stop.result.clone());
+        let results = match run.name {
+            None => results.map(|result| self.printed(result)).collect(),
+            Some(_) => self.reconcile(results.collect(), true, "the value of every stop")?,
+        };
+        stops.iter_mut().zip(results).for_each(|(stop, result)| stop.result = result);
+        Ok(stops)
+    }
+
+    fn stop(
+        &mut self,
+        run: &ast::Run,
+        trigger: &'a ast::Trigger,
+        result: &'a ast::Expr,
+        span: Span,
+    ) -> Checked<Stop> {
+        self.run_scope().zone = Zone::Rules;
+        let trigger_ir = match trigger {
+            ast::Trigger::When(condition) => self.condition(condition).and_then(|condition| self.check_can_fire(condition)).map(Trigger::When),
+            ast::Trigger::At(_) if run.searches => self.advise(span, "a search has no `stop at`", "bound it with `search within N`, or write `stop when time == N`"),
+            ast::Trigger::At(tick) => self.typed(tick, &Type::Int, "the tick to stop at").map(Trigger::At),
+            ast::Trigger::On(Ending::Exhausted) if !run.searches && run.within.is_none() => self.never_fires(span, "a simulation is exhausted only by `within`; it ends on `cycle`, `stable` or `stuck`"),
+            ast::Trigger::On(ending) if run.searches && *ending != Ending::Exhausted => self.never_fires(span, "a search drops repeated states and failed branches; write `stop on exhausted`"),
+            ast::Trigger::On(ending) => Ok(Trigger::On(*ending)),
+        };
+        self.run_scope().zone =
+            Zone::Result(if let ast::Trigger::On(ending) = trigger { Some(*ending) } else { None });
+        let result = self.expr(result)?;
+        if result.ty.mentions(&|part| matches!(part, Type::Agent(_))) {
+            return self.advise(result.span, "an agent cannot leave its run", "give its `.pos`");
+        }
+        Ok(Stop { trigger: trigger_ir?, reads: Default::default(), result, span })
+    }
+
+    pub(super) fn never_fires<T>(&mut self, span: Span, help: impl Into<String>) -> Checked<T> {
+        self.advise(span, "this stop can never fire", help)
+    }
+
+    pub(super) fn finish_run(&mut self, mut run: Run) -> Checked<Run> {
+        let reads_clock;
+        (run.clock, reads_clock) = clock::analyse(&run);
+        let recording = std::mem::take(&mut self.run_scope().recording);
+        append_to_outcomes(&mut run.start, recording.clone());
+        run.tick.extend(recording);
+        run.stops.iter_mut().for_each(|stop| stop.reads = stop.result.reads());
+
+        let checks = [
+            self.check_clock(&run, reads_clock),
+            self.check_bounds(&run),
+            self.check_endings(&run),
+        ];
+        all(checks.into_iter())?;
+        self.hoist_run(&mut run);
+        self.check_goal_cells(&run)?;
+        Ok(run)
+    }
+
+    fn check_clock(&mut self, run: &Run, reads_clock: Option<Span>) -> Checked<()> {
+        let stop_on = |ending| run.stop_on(ending).map(|index| run.stops[index].span);
+        if let Some((stop, read)) = stop_on(Ending::Stable).zip(reads_clock) {
+            let fault =
+                Diagnostic::scenario("a run that reads the clock is never known to be stable")
+                    .at(stop)
+                    .label(read, "a later tick could act differently");
+            return Err(self.report(
+                fault.help("write the test yourself: `stop when time > 0 and grid == was(grid)`"),
+            ));
+        }
+        let (Clock::Whole(read), None) = (&run.clock, &run.within) else { return Ok(()) };
+        let (what, span) = match stop_on(Ending::Cycle) {
+            _ if run.searches => ("this search would never be exhausted", run.span),
+            Some(stop) => ("this cycle would never be found", stop),
+            None => return Ok(()),
+        };
+        let label = if run.cost.is_some() {
+            "with costs, even a deadline keeps the clock"
+        } else {
+            "this is neither `time % k` with a fixed `k`, nor a deadline"
+        };
+        let fault =
+            Diagnostic::scenario(format!("{what}, because the whole clock is part of its state"))
+                .label(*read, label)
+                .at(span);
+        Err(self.report(fault.help(
+            "bound the run with `within N`, or reduce the clock first, as in `(time % 6) / 2`",
+        )))
+    }
+
+    fn check_bounds(&mut self, run: &Run) -> Checked<()> {
+        let varies = run.varying_slots();
+        let ticks = run.stops.iter().filter_map(|stop| {
+            if let Trigger::At(tick) = &stop.trigger { Some(tick) } else { None }
+        });
+        match ticks.chain(&run.within).find(|bound| !bound.reads().is_disjoint(&varies)) {
+            Some(bound) => self.advise(
+                bound.span,
+                "this must be known when the run starts, but it reads what the run changes",
+                "name it with `const`, or write `stop when`",
+            ),
+            None => Ok(()),
+        }
+    }
+
+    fn check_endings(&mut self, run: &Run) -> Checked<()> {
+        all(run.stops.iter().enumerate().map(|(index, stop)| match stop.trigger {
+            Trigger::On(ending) if run.stop_on(ending) != Some(index) => self.never_fires(stop.span, format!("an earlier stop has `on {}`", ending.word())),
+            Trigger::On(Ending::Stuck) if !Action::may_fail(&run.tick) => self.never_fires(stop.span, "nothing in the tick can fail: it needs a `require`, or a move that a wall or an edge can stop"),
+            Trigger::On(Ending::Exhausted) if run.searches && (run.reads_path(index) || run.cost.is_some() && stop.reads.contains(&run.time)) => {
+                self.advise(stop.result.span, "a search that is exhausted has no final state to read", "`visited(agent)` and `arrival(agent)` describe all that it reached; a `const` keeps a value from the start")
+            }
+            _ => Ok(()),
+        }))
+        .map(|_| ())
+    }
+}
+
+/// Adds to the end of a start, inside its choices.
+fn append_to_outcomes(start: &mut Vec<Action>, more: Vec<Action>) {
+    match start.last_mut().map(|last| &mut last.kind) {
+        Some(ActionKind::Choose(_, _, body)) => append_to_outcomes(body, more),
+        _ => start.extend(more),
+    }
+}
