@@ -1,0 +1,183 @@
+//! Performs actions by backtracking: each outcome is handed to a continuation, then undone.
+
+use crate::diagnostic::{Fallible, Fault};
+use crate::engine::{Machine, rewrite};
+use crate::ir::{Action, ActionKind, Change, Expr, Slot};
+use crate::library::Walk;
+use crate::value::Value;
+
+/// What a continuation wants after an outcome.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Flow {
+    /// Undo it and give the next one.
+    More,
+    /// Leave the slots as they are, and give no more.
+    Keep,
+}
+
+pub type Next<'n, 'p> = &'n mut dyn FnMut(&mut Machine<'p>) -> Fallible<Flow>;
+
+impl<'p> Machine<'p> {
+    /// Goes to the block's first outcome. If there is none, the caller undoes what was begun.
+    pub(in crate::engine) fn perform(&mut self, block: &[Action]) -> Fallible<bool> {
+        Ok(self.outcomes(block, &mut |_| Ok(Flow::Keep))? == Flow::Keep)
+    }
+
+    /// Calls `next` at each outcome of the block, in written order.
+    pub(in crate::engine) fn outcomes(
+        &mut self,
+        block: &[Action],
+        next: Next<'_, 'p>,
+    ) -> Fallible<Flow> {
+        for (index, action) in block.iter().enumerate() {
+            let succeeded = match self.simple(action) {
+                Ok(Some(succeeded)) => succeeded,
+                Ok(None) => {
+                    let rest = &block[index + 1..];
+                    let mut then = |machine: &mut Self| machine.outcomes(rest, next);
+                    // Continuations nest as deep as a tick is long.
+                    return stacker::maybe_grow(1 << 20, 16 << 20, || {
+                        self.compound(action, &mut then)
+                    });
+                }
+                Err(fault) => return Err(located(fault, action)),
+            };
+            if !succeeded {
+                return Ok(Flow::More);
+            }
+        }
+        next(self)
+    }
+
+    /// Tries `work`, and undoes it unless an outcome is kept.
+    pub(in crate::engine) fn attempt(
+        &mut self,
+        work: impl FnOnce(&mut Self) -> Fallible<Flow>,
+    ) -> Fallible<Flow> {
+        let mark = self.journal.open();
+        let flow = work(self)?;
+        if flow == Flow::More {
+            self.journal.rewind(&mut self.slots, mark);
+        }
+        self.journal.close();
+        Ok(flow)
+    }
+
+    pub(in crate::engine) fn set(&mut self, slot: Slot, value: Value) {
+        self.journal.replace(&mut self.slots, slot, value);
+    }
+
+    /// Whether an action with no block inside succeeds. `None` for the others.
+    fn simple(&mut self, action: &Action) -> Fallible<Option<bool>> {
+        match &action.kind {
+            ActionKind::Let(slot, value) => self.change(*slot, &Change::Replace, value)?,
+            ActionKind::Change(slot, change, value) => self.change(*slot, change, value)?,
+            ActionKind::Require(condition, _) => return Ok(Some(self.eval(condition)?.as_bool())),
+            ActionKind::Cells { grid, pos, cell } => self.cells(*grid, *pos, cell)?,
+            ActionKind::Rewrite(slot, direction, rule) => {
+                let direction = self.eval(direction)?.as_point();
+                if let Some(grid) =
+                    rewrite::rewritten(self.slots[*slot].as_grid(), direction, rule)?
+                {
+                    self.set(*slot, grid.into());
+                }
+            }
+            ActionKind::Print(line) => {
+                let line = self.eval(line)?;
+                self.output += line.as_text().as_str();
+                self.output.push('\n');
+            }
+            _ => return Ok(None),
+        }
+        Ok(Some(true))
+    }
+
+    fn change(&mut self, slot: Slot, change: &Change, value: &Expr) -> Fallible<()> {
+        let key = if let Change::Store(key) = change { self.eval(key)? } else { Value::Unset };
+        let value = self.eval(value)?;
+        match change {
+            Change::Replace => self.set(slot, value),
+            Change::Store(_) => self.journal.store(&mut self.slots, slot, &key, &value)?,
+            Change::Insert => self.journal.insert(&mut self.slots, slot, &value)?,
+            Change::Delete => self.journal.delete(&mut self.slots, slot, &value),
+        }
+        Ok(())
+    }
+
+    fn compound(&mut self, action: &Action, next: Next<'_, 'p>) -> Fallible<Flow> {
+        match &action.kind {
+            ActionKind::Labelled(_, body) => self.outcomes(body, next),
+            ActionKind::If(condition, then, otherwise) => {
+                let holds = self.eval(condition)?.as_bool();
+                self.outcomes(if holds { then } else { otherwise }, next)
+            }
+            ActionKind::Either(branches) => {
+                self.first_kept(branches, |machine, branch| machine.outcomes(branch, next))
+            }
+            ActionKind::Choose(slot, source, body) => {
+                let items = self.walk(source)?;
+                self.first_kept(items, |machine, item| {
+                    machine.set(*slot, item);
+                    machine.outcomes(body, next)
+                })
+            }
+            ActionKind::Else(first, second) => {
+                let mut succeeded = false;
+                let flow = self.attempt(|machine| {
+                    machine.outcomes(first, &mut |machine| {
+                        succeeded = true;
+                        next(machine)
+                    })
+                })?;
+                if succeeded { Ok(flow) } else { self.outcomes(second, next) }
+            }
+            ActionKind::For(slot, source, body) => {
+                let items = self.walk(source)?;
+                if Action::branches(body) {
+                    return self.branching_for(*slot, items, body, next);
+                }
+                for item in items {
+                    self.watch.check()?;
+                    self.slots[*slot] = item;
+                    if !self.perform(body)? {
+                        return Ok(Flow::More);
+                    }
+                }
+                next(self)
+            }
+            ActionKind::Repeat(body, watched) => self.repeat(body, watched, action.span, next),
+            _ => unreachable!("`simple` has performed it"),
+        }
+    }
+
+    fn first_kept<T>(
+        &mut self,
+        options: impl IntoIterator<Item = T>,
+        mut follow: impl FnMut(&mut Self, T) -> Fallible<Flow>,
+    ) -> Fallible<Flow> {
+        for option in options {
+            self.watch.check()?;
+            if self.attempt(|machine| follow(machine, option))? == Flow::Keep {
+                return Ok(Flow::Keep);
+            }
+        }
+        Ok(Flow::More)
+    }
+
+    fn branching_for(
+        &mut self,
+        slot: Slot,
+        mut items: Walk,
+        body: &[Action],
+        next: Next<'_, 'p>,
+    ) -> Fallible<Flow> {
+        let Some(item) = items.next() else { return next(self) };
+        self.set(slot, item);
+        self.outcomes(body, &mut |machine| machine.branching_for(slot, items.clone(), body, next))
+    }
+}
+
+#[cold]
+fn located(fault: Fault, action: &Action) -> Fault {
+    if fault.labels.is_empty() { fault.at(action.span) } else { fault }
+}

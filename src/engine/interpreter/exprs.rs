@@ -1,0 +1,182 @@
+//! Evaluates expressions.
+
+use std::sync::Arc;
+
+use smallvec::SmallVec;
+
+use crate::diagnostic::{Fallible, Fault};
+use crate::engine::Machine;
+use crate::ir::{Clause, Expr, ExprKind, Fold, FoldKind, Op, Type};
+use crate::library::Walk;
+use crate::limits;
+use crate::value::{Map, Value};
+
+/// Builds a fold's value from its items.
+pub struct Gatherer {
+    kind: FoldKind,
+    /// `None` until a `Reduce` or a `First` has an item.
+    pub value: Option<Value>,
+}
+
+impl Gatherer {
+    pub fn new(kind: FoldKind, ty: &Type) -> Self {
+        let empty = || match ty {
+            Type::Set(_) => Value::set([]),
+            Type::Map(..) => Map::from_iter([]).into(),
+            _ => Value::list([]),
+        };
+        Self { kind, value: (kind == FoldKind::Collect).then(empty) }
+    }
+
+    pub fn add(&mut self, item: Value) -> Fallible<()> {
+        match (self.kind, &mut self.value) {
+            (_, None) => self.value = Some(item),
+            (FoldKind::Reduce(op), Some(so_far)) => *so_far = op.apply(&[so_far, &item])?,
+            (_, Some(collection)) => Self::collect(collection, item)?,
+        }
+        Ok(())
+    }
+
+    pub fn collect(collection: &mut Value, item: Value) -> Fallible<()> {
+        match collection {
+            Value::Set(set) => _ = Arc::make_mut(set).insert(&item),
+            Value::Map(map) => {
+                _ = Arc::make_mut(map).entries_mut().insert(item.field(0), item.field(1))
+            }
+            Value::List(items) => {
+                limits::collection(items.len() as u128 + 1)?;
+                Arc::make_mut(items).push(item);
+            }
+            _ => unreachable!("a fold collects into a list, a set or a map"),
+        }
+        Ok(())
+    }
+
+    fn is_finished(&self) -> bool {
+        self.kind == FoldKind::First && self.value.is_some()
+    }
+}
+
+impl Machine<'_> {
+    #[inline]
+    pub(in crate::engine) fn eval(&mut self, expr: &Expr) -> Fallible<Value> {
+        match &expr.kind {
+            ExprKind::Const(value) => Ok(value.clone()),
+            ExprKind::Load(slot) => Ok(self.slots[*slot].clone()),
+            _ => self.eval_compound(expr).map_err(|fault| self.locate(fault, expr)),
+        }
+    }
+
+    #[cold]
+    fn locate(&self, fault: Fault, expr: &Expr) -> Fault {
+        let fault = if fault.labels.is_empty() { fault.at(expr.span) } else { fault };
+        self.blame_input(fault, expr)
+    }
+
+    fn eval_compound(&mut self, expr: &Expr) -> Fallible<Value> {
+        match &expr.kind {
+            ExprKind::Const(_) | ExprKind::Load(_) => self.eval(expr),
+            ExprKind::Cached(slot, value) => {
+                if matches!(self.slots[*slot], Value::Unset) {
+                    self.slots[*slot] = self.eval(value)?;
+                }
+                Ok(self.slots[*slot].clone())
+            }
+            ExprKind::Let(slot, parts) => {
+                self.slots[*slot] = self.eval(&parts[0])?;
+                self.eval(&parts[1])
+            }
+            ExprKind::If(parts) => {
+                let holds = self.eval(&parts[0])?.as_bool();
+                self.eval(&parts[if holds { 1 } else { 2 }])
+            }
+            ExprKind::Op(op, args) => self.with_values(args, |machine, values| {
+                if let Some(reach) = &mut machine.reach {
+                    reach.note(*op, values);
+                }
+                op.apply(values)
+            }),
+            ExprKind::Fold(fold) => self.fold(expr, fold),
+            ExprKind::Run(run, args) => {
+                self.with_values(args, |machine, values| machine.call(*run, values))
+            }
+        }
+    }
+
+    /// Evaluates the arguments from left to right. Most operations have two, which need no list.
+    #[inline]
+    fn with_values<T>(
+        &mut self,
+        args: &[Expr],
+        work: impl FnOnce(&mut Self, &[&Value]) -> Fallible<T>,
+    ) -> Fallible<T> {
+        if let [left, right] = args {
+            let (left, right) = (self.eval(left)?, self.eval(right)?);
+            return work(self, &[&left, &right]);
+        }
+        let mut values = SmallVec::<[Value; 4]>::new();
+        for arg in args {
+            values.push(self.eval(arg)?);
+        }
+        work(self, &values.iter().collect::<SmallVec<[&Value; 4]>>())
+    }
+
+    /// The items of a collection.
+    pub(in crate::engine) fn walk(&mut self, source: &Expr) -> Fallible<Walk> {
+        let (op, args) = match &source.kind {
+            ExprKind::Op(op @ (Op::Range | Op::Ray | Op::Positions), args) => (*op, &args[..]),
+            _ => (Op::Items, std::slice::from_ref(source)),
+        };
+        self.with_values(args, |_, values| Walk::of(op, values))
+            .map_err(|fault| self.locate(fault, source))
+    }
+
+    fn fold(&mut self, expr: &Expr, fold: &Fold) -> Fallible<Value> {
+        let mut gatherer = Gatherer::new(fold.kind, &expr.ty);
+        self.gather(&fold.clauses, &fold.item, &mut gatherer)?;
+        self.gathered(gatherer, fold)
+    }
+
+    pub(in crate::engine) fn gathered(
+        &mut self,
+        gatherer: Gatherer,
+        fold: &Fold,
+    ) -> Fallible<Value> {
+        match gatherer.value {
+            Some(value) => Ok(value),
+            None => {
+                self.eval(fold.otherwise.as_ref().expect("only a `Collect` has no `otherwise`"))
+            }
+        }
+    }
+
+    pub(in crate::engine) fn gather(
+        &mut self,
+        clauses: &[Clause],
+        item: &Expr,
+        gatherer: &mut Gatherer,
+    ) -> Fallible<()> {
+        match clauses {
+            [] => gatherer.add(self.eval(item)?),
+            [Clause::Let(slot, value), rest @ ..] => {
+                self.slots[*slot] = self.eval(value)?;
+                self.gather(rest, item, gatherer)
+            }
+            [Clause::If(filter), rest @ ..] => match self.eval(filter)?.as_bool() {
+                true => self.gather(rest, item, gatherer),
+                false => Ok(()),
+            },
+            [Clause::For(slot, source), rest @ ..] => {
+                for value in self.walk(source)? {
+                    self.watch.check()?;
+                    self.slots[*slot] = value;
+                    self.gather(rest, item, gatherer)?;
+                    if gatherer.is_finished() {
+                        break;
+                    }
+                }
+                Ok(())
+            }
+        }
+    }
+}

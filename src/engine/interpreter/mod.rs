@@ -1,0 +1,11 @@
+//! The interpreter: the definition of what the IR means.
+
+mod actions;
+mod cells;
+mod exprs;
+mod repeat;
+
+pub use actions::Flow;
+pub use cells::Reach;
+pub use exprs::Gatherer;
+pub use repeat::RepeatWatch;

@@ -1,0 +1,98 @@
+//! The slots of one program, and what is needed to fill them.
+
+use super::interpreter::Reach;
+use super::journal::Journal;
+use super::watch::Watch;
+use crate::diagnostic::{Cause, Diagnostic, Fallible, Fault, Quote};
+use crate::input::{Case, Evaluator};
+use crate::ir::{Expr, ExprKind, Program, Slot, Slots};
+use crate::value::Value;
+
+pub struct Machine<'p> {
+    pub(super) program: &'p Program,
+    pub(super) slots: Slots<Value>,
+    pub(super) journal: Journal,
+    pub(super) watch: &'p Watch,
+    pub(super) output: String,
+    /// Set while the reach of a `cells` rule is being measured.
+    pub(super) reach: Option<Reach>,
+    /// Where in the input each of the case's numbers stands.
+    quotes: Vec<(Slot, Quote)>,
+}
+
+impl<'p> Machine<'p> {
+    pub fn new(program: &'p Program, watch: &'p Watch) -> Self {
+        let slots = Slots(vec![Value::Unset; program.slots.0.len()]);
+        Self {
+            program,
+            slots,
+            journal: Journal::default(),
+            watch,
+            output: String::new(),
+            reach: None,
+            quotes: Vec::new(),
+        }
+    }
+
+    /// Makes the case the current one, and tests the input's requirements on it.
+    pub fn admit(&mut self, case: &Case) -> Fallible<()> {
+        self.begin_case(case.number);
+        case.fields.iter().for_each(|(slot, value)| self.slots[*slot] = value.clone());
+        self.quotes.clone_from(&case.quotes);
+        for (condition, message) in &self.program.input.requirements {
+            if !self.eval(condition)?.as_bool() {
+                let fault = Diagnostic::input(self.eval(message)?.to_string())
+                    .label(condition.span, "required here");
+                return Err(self.blame_input(fault, condition));
+            }
+        }
+        Ok(())
+    }
+
+    /// What the scenario prints for the case.
+    pub fn answer(&mut self, case: Case) -> Fallible<String> {
+        let done = self.admit(&case).and_then(|()| self.perform(&self.program.main));
+        let output = std::mem::take(&mut self.output);
+        self.slots.0.fill(Value::Unset);
+        done.map(|_| output).map_err(|fault| case.blame(fault))
+    }
+
+    pub(super) fn values(&self, slots: impl Iterator<Item = Slot>) -> Vec<Value> {
+        slots.map(|slot| self.slots[slot].clone()).collect()
+    }
+
+    pub(super) fn set_values(&mut self, slots: impl Iterator<Item = Slot>, values: &[Value]) {
+        slots.zip(values).for_each(|(slot, value)| self.slots[slot] = value.clone());
+    }
+
+    /// Adds the input's numbers that the expression reads, unless something nearer is blamed.
+    #[cold]
+    pub(super) fn blame_input(&self, mut fault: Fault, expr: &Expr) -> Fault {
+        if fault.quotes.is_empty()
+            && fault.cause != Cause::Limit
+            && !matches!(expr.kind, ExprKind::Run(..))
+            && fault.during.is_none()
+        {
+            for (slot, quote) in self.quotes.iter().filter(|(slot, _)| expr.loads(*slot)) {
+                fault = fault.quote(quote.clone(), &self.program.slots[*slot].name);
+            }
+        }
+        fault
+    }
+}
+
+impl Evaluator for Machine<'_> {
+    fn begin_case(&mut self, number: usize) {
+        self.slots.0.fill(Value::Unset);
+        self.journal = Journal::default();
+        self.slots[self.program.case] = Value::count(number);
+    }
+
+    fn slot(&mut self, slot: Slot) -> &mut Value {
+        &mut self.slots[slot]
+    }
+
+    fn evaluate(&mut self, expr: &Expr) -> Fallible<Value> {
+        self.eval(expr)
+    }
+}

@@ -1,0 +1,28 @@
+//! Runs a program on one case.
+//!
+//! The interpreter defines the language and drives everything. At a run or a comprehension it
+//! offers the work to the fast engines, which leave the machine as the interpreter would have.
+
+mod interpreter;
+mod journal;
+mod machine;
+mod rewrite;
+mod run;
+mod search;
+mod simulate;
+mod watch;
+
+pub use machine::Machine;
+pub use watch::{Halt, Watch};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+pub enum Engine {
+    /// The fastest that applies: a kernel, the compiler or the interpreter
+    #[default]
+    Auto,
+    /// The interpreter, which defines the language
+    Interpreter,
+    /// The compiler, without kernels and without falling back
+    Jit,
+}

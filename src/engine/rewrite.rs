@@ -1,0 +1,78 @@
+//! `rewrite`: replaces a pattern of cells that lies along a direction.
+//!
+//! Matches are found in the grid as it stood. Where two overlap, the one further along the
+//! direction wins.
+
+use std::cmp::Reverse;
+
+use crate::diagnostic::{Diagnostic, Fallible};
+use crate::ir::Rewrite;
+use crate::value::{CellSet, Cells, Grid, Point, Shape, Value};
+
+/// The new grid, or `None` if nothing matches.
+pub fn rewritten(grid: &Grid, direction: Point, rule: &Rewrite) -> Fallible<Option<Grid>> {
+    if direction == [0; 3] && rule.from.len() > 1 {
+        return Err(Diagnostic::run("a pattern needs a direction other than (0, 0)"));
+    }
+    let widened = with_room(grid, direction, rule)?;
+    let grid = widened.as_ref().unwrap_or(grid);
+    let (window, old) = (grid.window, grid.chars());
+    let along = |start: usize, steps: usize| {
+        let point = Shape::step(window.point(start), direction, steps as i64)?;
+        window.index(if rule.wraps { window.wrap(point) } else { point })
+    };
+    let matches =
+        |start: &usize| {
+            rule.from.iter().enumerate().skip(1).all(|(steps, wanted)| {
+                along(*start, steps).is_some_and(|index| old[index] == *wanted)
+            })
+        };
+    let mut starts: Vec<usize> = memchr::memchr_iter(rule.from[0], old).filter(matches).collect();
+    if starts.is_empty() {
+        return Ok(None);
+    }
+    starts.sort_by_cached_key(|start| {
+        Reverse(
+            window
+                .point(*start)
+                .iter()
+                .zip(direction)
+                .map(|(at, step)| i128::from(*at) * i128::from(step))
+                .sum::<i128>(),
+        )
+    });
+
+    let (mut new, mut taken, mut cells) = (old.to_vec(), CellSet::new(window), Vec::new());
+    for start in starts {
+        cells.clear();
+        cells.extend((0..rule.from.len()).filter_map(|steps| along(start, steps)));
+        // On a wrapping grid a long pattern can run into itself.
+        if cells[1..].contains(&start) || cells.iter().any(|index| taken.contains(*index)) {
+            continue;
+        }
+        for (index, cell) in cells.iter().zip(&rule.to) {
+            taken.insert(*index);
+            new[*index] = *cell;
+        }
+    }
+    Ok(Some(grid.with_cells(Cells::Chars(new))))
+}
+
+/// An endless grid with a window wide enough for every match.
+fn with_room(grid: &Grid, direction: Point, rule: &Rewrite) -> Fallible<Option<Grid>> {
+    let Some(Value::Char(background)) = grid.background else { return Ok(None) };
+    if rule.from.iter().all(|cell| *cell == background) {
+        return Err(Diagnostic::run(
+            "this pattern matches the untouched background, of which an endless grid has no end",
+        ));
+    }
+    let Some((low, high)) = grid.touched_corners() else { return Ok(None) };
+    let margin =
+        direction.map(|step| step.saturating_abs().saturating_mul(rule.from.len() as i64 - 1));
+    let mut widened = grid.clone();
+    widened.cover(
+        [0, 1, 2].map(|axis| low[axis].saturating_sub(margin[axis])),
+        [0, 1, 2].map(|axis| high[axis].saturating_add(margin[axis])),
+    )?;
+    Ok(Some(widened))
+}

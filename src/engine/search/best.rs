@@ -1,0 +1,136 @@
+//! What all cheapest paths have in common: `best.count`, `best.visited` and `best.ends`.
+
+use super::{Node, Places, Price, ROOT, Search};
+use crate::diagnostic::{Diagnostic, Fallible};
+use crate::ir::SurveyKind;
+use crate::value::Value;
+
+#[derive(Default)]
+pub struct Best {
+    /// For each node, whether a cheapest path to a stop passes through it.
+    is_used: Vec<bool>,
+    /// For each node, the number of cheapest paths to it, up to `u64::MAX`.
+    paths: Vec<u64>,
+}
+
+impl<P: Price> Search<'_, '_, P> {
+    pub(super) fn survey_best(&mut self, stop: usize) -> Fallible<()> {
+        let run = self.run;
+        let surveys = || {
+            run.surveys.iter().filter(|survey| {
+                survey.kind.is_best() && run.stops[stop].reads.contains(&survey.slot)
+            })
+        };
+        if surveys().next().is_none() {
+            return Ok(());
+        }
+        if run.cost.is_some() {
+            self.sort_tight_edges()?;
+        }
+        for survey in surveys() {
+            self.machine.slots[survey.slot] = match survey.kind {
+                SurveyKind::BestCount => self.count_paths()?,
+                kind => {
+                    if kind == SurveyKind::BestVisited {
+                        self.mark_used();
+                    }
+                    let mut places = Places::new(self.machine, run, SurveyKind::Visited);
+                    let passed = (0..)
+                        .zip(&self.tables.best.is_used)
+                        .filter(|(_, is_used)| **is_used)
+                        .map(|(node, _)| node);
+                    let passed =
+                        passed.take(if kind == SurveyKind::BestVisited { usize::MAX } else { 0 });
+                    for node in self.tables.layers.winners.iter().map(|edge| edge.to).chain(passed)
+                    {
+                        places.add(
+                            &self.space.place(self.machine, run, node, survey.agent),
+                            &Value::Unset,
+                        );
+                    }
+                    places.into_value()
+                }
+            };
+        }
+        Ok(())
+    }
+
+    /// Needs every edge into a node to come before those out of it.
+    fn count_paths(&mut self) -> Fallible<Value> {
+        let (layers, paths) = (&self.tables.layers, &mut self.tables.best.paths);
+        paths.clear();
+        paths.resize(layers.times.len(), 0);
+        let to_node =
+            |paths: &[u64], node: Node| if node == ROOT { 1 } else { paths[node as usize] };
+        for (from, to) in &layers.tight {
+            paths[*to as usize] = paths[*to as usize].saturating_add(to_node(paths, *from));
+        }
+        let count = layers
+            .winners
+            .iter()
+            .fold(0_u64, |count, edge| count.saturating_add(to_node(paths, edge.from)));
+        i64::try_from(count).map(Value::Int).map_err(|_| {
+            Diagnostic::run("`best.count` does not fit in a 64-bit integer").at(self.run.span)
+        })
+    }
+
+    /// Sweeps the edges backwards. In topological order one sweep is enough.
+    fn mark_used(&mut self) {
+        let (layers, is_used) = (&self.tables.layers, &mut self.tables.best.is_used);
+        is_used.clear();
+        is_used.resize(layers.times.len(), false);
+        layers
+            .winners
+            .iter()
+            .filter(|edge| edge.from != ROOT)
+            .for_each(|edge| is_used[edge.from as usize] = true);
+        for (from, to) in layers.tight.iter().rev().filter(|(from, _)| *from != ROOT) {
+            is_used[*from as usize] |= is_used[*to as usize];
+        }
+    }
+
+    /// Keeps the edges that lead to a winner, and puts them in topological order, which a search
+    /// without costs gives by itself.
+    fn sort_tight_edges(&mut self) -> Fallible<()> {
+        let layers = &mut self.tables.layers;
+        let mut by_end = std::mem::take(&mut layers.tight);
+        by_end.sort_unstable_by_key(|(_, to)| *to);
+        let entering = |node: Node| {
+            by_end[by_end.partition_point(|(_, to)| *to < node)..]
+                .iter()
+                .take_while(move |(_, to)| *to == node)
+        };
+
+        // Depth first and backwards. A node's edges are written once all nodes before it are done.
+        #[derive(Clone, Copy, PartialEq)]
+        enum Visit {
+            New,
+            Open,
+            Done,
+        }
+        let mut visits = vec![Visit::New; layers.times.len()];
+        let mut pending: Vec<(Node, bool)> =
+            layers.winners.iter().map(|edge| (edge.from, false)).collect();
+        while let Some((node, is_leaving)) = pending.pop() {
+            match (visits.get(node as usize), is_leaving) {
+                (None | Some(Visit::Done), _) => {}
+                (Some(Visit::New), _) => {
+                    visits[node as usize] = Visit::Open;
+                    pending.push((node, true));
+                    pending.extend(entering(node).map(|(from, _)| (*from, false)));
+                }
+                (Some(Visit::Open), true) => {
+                    visits[node as usize] = Visit::Done;
+                    layers.tight.extend(entering(node));
+                }
+                (Some(Visit::Open), false) => {
+                    let fault = Diagnostic::run(
+                        "a cheapest path can go round a loop that costs nothing, so `best` has no end of paths",
+                    );
+                    return Err(fault.at(self.run.span).help("give every tick a cost"));
+                }
+            }
+        }
+        Ok(())
+    }
+}

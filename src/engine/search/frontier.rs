@@ -1,0 +1,122 @@
+//! Exact prices, and the queue that gives out states from the cheapest up.
+//!
+//! States leave in rising order of price, so those reached by a step of one size arrive in rising
+//! order too. A plain queue for each size of step is then a bucket queue that needs no bound on the
+//! sizes and takes reals. Sizes past the first few dozen share a heap.
+
+use std::cmp::Reverse;
+use std::collections::{BinaryHeap, VecDeque};
+
+use crate::diagnostic::{Diagnostic, Fallible, Fault};
+use crate::value::Value;
+
+/// A sum of costs. `u64` holds an integer. `u128` holds a real in units of 2^-64, so that sums are
+/// exact and the same in any order.
+pub trait Price: Copy + Ord + Default {
+    const UNREACHED: Self;
+
+    /// The sum with an edge's cost, which is an integer or the bits of a real.
+    fn plus(self, cost: u64) -> Fallible<Self>;
+    fn of_ticks(ticks: i64) -> Self;
+    fn value(self) -> Value;
+}
+
+#[cold]
+fn too_costly() -> Fault {
+    Diagnostic::run("a path costs more than a 64-bit integer holds")
+}
+
+impl Price for u64 {
+    const UNREACHED: Self = Self::MAX;
+
+    #[inline]
+    fn plus(self, cost: u64) -> Fallible<Self> {
+        Some(self + cost).filter(|sum| *sum <= i64::MAX as u64).ok_or_else(too_costly)
+    }
+
+    fn of_ticks(ticks: i64) -> Self {
+        ticks as u64
+    }
+
+    fn value(self) -> Value {
+        Value::Int(self as i64)
+    }
+}
+
+const UNITS: f64 = (1_u128 << 64) as f64;
+
+impl Price for u128 {
+    const UNREACHED: Self = Self::MAX;
+
+    #[inline]
+    fn plus(self, cost: u64) -> Fallible<Self> {
+        // A double is a 53-bit integer times a power of two. Shifting it beats a conversion.
+        let (mantissa, shift) =
+            (u128::from(cost & ((1 << 52) - 1) | 1 << 52), (cost >> 52) as i32 - 1075 + 64);
+        let units = match shift {
+            ..-63 => 0,
+            -63..0 => mantissa >> -shift,
+            0..=74 => mantissa << shift,
+            _ => return Err(too_costly()),
+        };
+        Some(self + units).filter(|sum| sum >> 127 == 0).ok_or_else(too_costly)
+    }
+
+    fn of_ticks(ticks: i64) -> Self {
+        (ticks as u128) << 64
+    }
+
+    fn value(self) -> Value {
+        Value::Real((self as f64 / UNITS).into())
+    }
+}
+
+const LANES: usize = 64;
+
+pub struct Frontier<P, T> {
+    /// Each lane's size of step, and its queue.
+    lanes: Vec<(u64, VecDeque<(P, T)>)>,
+    /// One more than the index of the lane, by a hash of the step.
+    lane_of: [u8; 4 * LANES],
+    others: BinaryHeap<Reverse<(P, T)>>,
+}
+
+impl<P: Price, T: Copy + Ord> Frontier<P, T> {
+    pub fn new() -> Self {
+        Self { lanes: Vec::new(), lane_of: [0; 4 * LANES], others: BinaryHeap::new() }
+    }
+
+    /// `price` is that of the latest batch plus `step`.
+    #[inline]
+    pub fn push(&mut self, step: u64, price: P, item: T) {
+        let lane = &mut self.lane_of[(step.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 56) as usize];
+        if *lane == 0 && self.lanes.len() < LANES {
+            self.lanes.push((step, VecDeque::new()));
+            *lane = self.lanes.len() as u8;
+        }
+        match self.lanes.get_mut(usize::from(*lane).wrapping_sub(1)) {
+            Some((own, queue)) if *own == step => queue.push_back((price, item)),
+            _ => self.others.push(Reverse((price, item))),
+        }
+    }
+
+    /// Hands every item of the least price to `take`, and gives that price.
+    #[inline]
+    pub fn pop_batch(&mut self, mut take: impl FnMut(P, T)) -> Option<P> {
+        let heads = self.lanes.iter().filter_map(|(_, queue)| queue.front());
+        let least =
+            heads.chain(self.others.peek().map(|top| &top.0)).map(|(price, _)| *price).min()?;
+        for (_, queue) in &mut self.lanes {
+            while let Some((_, item)) = queue.pop_front_if(|(price, _)| *price == least) {
+                take(least, item);
+            }
+        }
+        while let Some(&Reverse((price, item))) = self.others.peek()
+            && price == least
+        {
+            self.others.pop();
+            take(least, item);
+        }
+        Some(least)
+    }
+}

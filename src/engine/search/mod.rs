@@ -1,0 +1,218 @@
+//! Takes a search to its ending, whichever engine expands the states.
+//!
+//! With costs, Dijkstra's method first finds each state's least cost. A breadth-first pass in
+//! written order, over only the edges that achieve those costs, then meets the winner first: the
+//! cheapest path, of those the shortest, and of those the one with the earliest choices. Without
+//! costs that pass is the whole search.
+
+mod best;
+mod costs;
+mod frontier;
+mod interpreted;
+mod layers;
+mod surveys;
+
+use super::Machine;
+use super::interpreter::Flow;
+use super::run::{Timetable, stop_for};
+use crate::diagnostic::Fallible;
+use crate::ir::{Ending, Run, Type};
+use crate::value::Value;
+pub use frontier::{Frontier, Price};
+pub use interpreted::Interpreted;
+pub use surveys::Places;
+
+/// A state, numbered in the order that states are first seen.
+pub type Node = u32;
+
+/// Where the edges to the starts come from.
+pub const ROOT: Node = Node::MAX;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Edge {
+    pub from: Node,
+    pub to: Node,
+    /// Which outcome of the tick this is, counting from 0.
+    pub choice: u32,
+    /// The `stop when` that holds after it. Such an edge leads no further.
+    pub stop: Option<u32>,
+    /// An integer, or the bits of a real.
+    pub cost: u64,
+}
+
+pub trait Space {
+    /// The node for the state that is in the machine's slots.
+    fn node(&mut self, machine: &mut Machine) -> Fallible<Node>;
+
+    /// Adds the edges that leave these nodes, in order. Without costs, the nodes are all at `time`.
+    /// With `until_stop`, the first edge with a stop is the last.
+    fn expand(
+        &mut self,
+        machine: &mut Machine,
+        nodes: &[Node],
+        time: i64,
+        until_stop: bool,
+        edges: &mut Vec<Edge>,
+    ) -> Fallible<()>;
+
+    /// Puts the node's state into the machine's slots.
+    fn load(&mut self, machine: &mut Machine, node: Node);
+
+    /// The position of an agent, or the list of a group's positions.
+    fn place(&mut self, machine: &mut Machine, run: &Run, node: Node, agent: usize) -> Value {
+        self.load(machine, node);
+        surveys::place_in_slots(machine, run, agent)
+    }
+}
+
+/// Tables that one call of a search leaves for the next, so that a small search allocates nothing.
+#[derive(Default)]
+pub struct Tables {
+    starts: Vec<Edge>,
+    edges: Vec<Edge>,
+    layers: layers::Layers,
+    best: best::Best,
+}
+
+/// The index of the stop that ends the run, with the slots as that stop's result reads them.
+pub fn search(
+    machine: &mut Machine,
+    run: &Run,
+    timetable: &Timetable,
+    space: &mut dyn Space,
+    tables: &mut Tables,
+) -> Fallible<usize> {
+    match run.cost.map(|cost| &machine.program.slots[cost.total].ty) {
+        Some(Type::Real) => {
+            Search::<u128> { machine, run, timetable, space, tables, least: Vec::new() }.finish()
+        }
+        _ => Search::<u64> { machine, run, timetable, space, tables, least: Vec::new() }.finish(),
+    }
+}
+
+struct Search<'s, 'p, P> {
+    machine: &'s mut Machine<'p>,
+    run: &'s Run,
+    timetable: &'s Timetable,
+    space: &'s mut dyn Space,
+    tables: &'s mut Tables,
+    /// In a run with costs, each node's least cost.
+    least: Vec<P>,
+}
+
+impl<P: Price> Search<'_, '_, P> {
+    fn finish(mut self) -> Fallible<usize> {
+        let run = self.run;
+        let before = run
+            .stops
+            .iter()
+            .enumerate()
+            .any(|(stop, _)| reads_history(run, stop))
+            .then(|| self.machine.values(run.state_slots()));
+        let (space, starts) = (&mut *self.space, &mut self.tables.starts);
+        starts.clear();
+        for_each_start(self.machine, run, self.timetable, |machine, choice, stop| {
+            starts.push(Edge {
+                from: ROOT,
+                to: space.node(machine)?,
+                choice,
+                stop: stop.map(|stop| stop as u32),
+                cost: 0,
+            });
+            Ok(())
+        })?;
+
+        let mut cheapest = None;
+        if let Some(cost) = run.cost {
+            let Some((price, stop)) = self.least_costs()? else { return self.exhausted() };
+            self.machine.slots[cost.total] = price.value();
+            cheapest = Some(price);
+            if let Some(stop) = stop.filter(|stop| reads_only_cost(run, *stop)) {
+                return Ok(stop);
+            }
+        }
+        let Some((winner, time)) = self.first_winner(cheapest)? else { return self.exhausted() };
+        let stop = winner.stop.unwrap_or_default() as usize;
+        self.survey_reached(stop, Some((winner.to, cheapest.unwrap_or(P::of_ticks(time)))))?;
+        self.survey_best(stop)?;
+        match before.filter(|_| reads_history(run, stop)) {
+            Some(before) => {
+                follow(self.machine, run, &before, &self.tables.layers.choices_to(winner))?
+            }
+            None if run.reads_path(stop) => self.space.load(self.machine, winner.to),
+            None => {}
+        }
+        self.machine.slots[run.time] = Value::Int(time);
+        Ok(stop)
+    }
+
+    fn exhausted(mut self) -> Fallible<usize> {
+        self.machine.slots[self.run.time] = Value::Int(self.tables.layers.last_time());
+        let stop = exhausted(self.machine, self.run)?;
+        let time = self.machine.slots[self.run.time].clone();
+        self.survey_reached(stop, None)?;
+        self.machine.slots[self.run.time] = time;
+        Ok(stop)
+    }
+}
+
+/// The stop for a search that has nowhere left to go.
+pub fn exhausted(machine: &mut Machine, run: &Run) -> Fallible<usize> {
+    // No single state describes this ending, so its error shows no place.
+    stop_for(run, Ending::Exhausted, || "is exhausted".to_owned()).inspect_err(|_| {
+        run.agents.iter().for_each(|agent| machine.slots[agent.pos] = Value::Unset)
+    })
+}
+
+/// Whether the stop's result reads a tally or a `was`, which only following the path gives.
+pub fn reads_history(run: &Run, stop: usize) -> bool {
+    run.carried_slots().any(|slot| run.stops[stop].reads.contains(&slot))
+}
+
+/// Whether all cheapest paths to this stop give the same result.
+pub fn reads_only_cost(run: &Run, stop: usize) -> bool {
+    let reads = &run.stops[stop].reads;
+    !run.reads_path(stop)
+        && !reads.contains(&run.time)
+        && run.surveys.iter().all(|survey| !reads.contains(&survey.slot))
+}
+
+/// Calls `see` with each start in the slots, its number, and the stop that holds there.
+pub fn for_each_start(
+    machine: &mut Machine,
+    run: &Run,
+    timetable: &Timetable,
+    mut see: impl FnMut(&mut Machine, u32, Option<usize>) -> Fallible<()>,
+) -> Fallible<()> {
+    if timetable.within.is_some_and(|bound| bound < 0) {
+        return Ok(());
+    }
+    let mut choices = 0..;
+    let mut at_start = |machine: &mut Machine| {
+        let stop = machine.stop_that_holds(run)?;
+        see(machine, choices.next().unwrap_or_default(), stop).map(|()| Flow::More)
+    };
+    match run.start.is_empty() {
+        true => at_start(machine),
+        false => machine.attempt(|machine| machine.outcomes(&run.start, &mut at_start)),
+    }
+    .map(|_| ())
+}
+
+/// Performs the start and then each tick with these choices, from the state that `setup` left.
+pub fn follow(
+    machine: &mut Machine,
+    run: &Run,
+    after_setup: &[Value],
+    choices: &[u32],
+) -> Fallible<()> {
+    machine.set_values(run.state_slots(), after_setup);
+    for (time, choice) in choices.iter().enumerate() {
+        machine.slots[run.time] = Value::count(time);
+        let mut outcomes = 0..;
+        machine.outcomes(if time == 0 { &run.start } else { &run.tick }, &mut |_| {
+            Ok(if outcomes.next() == Some(*choice) { Flow::Keep } else { Flow::More })
+        })?;
+    }
+    Ok(())
+}

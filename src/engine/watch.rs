@@ -1,0 +1,84 @@
+//! The link between running engines and whoever waits for them: progress out, a halt in.
+
+use std::sync::atomic::{AtomicU8, AtomicU64, Ordering::Relaxed};
+
+use crate::diagnostic::{Diagnostic, Fallible, Fault};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u8)]
+pub enum Halt {
+    Interrupted = 1,
+    TimedOut,
+    OutOfMemory,
+}
+
+#[derive(Debug, Default)]
+pub struct Watch {
+    /// Zero, or a `Halt`. Generated code reads this byte in its loops.
+    pub(super) halt: AtomicU8,
+    memory_limit: Option<u64>,
+    runs: AtomicU64,
+    ticks: AtomicU64,
+    states: AtomicU64,
+}
+
+impl Watch {
+    /// A watch that refuses any single table larger than this.
+    pub fn with_memory_limit(bytes: u64) -> Self {
+        Self { memory_limit: Some(bytes), ..Self::default() }
+    }
+
+    /// Makes every engine return with a limit error soon.
+    pub fn halt(&self, reason: Halt) {
+        self.halt.store(reason as u8, Relaxed);
+    }
+
+    #[inline]
+    pub fn check(&self) -> Fallible<()> {
+        match self.halt.load(Relaxed) {
+            0 => Ok(()),
+            reason => Err(self.halted(reason)),
+        }
+    }
+
+    #[cold]
+    fn halted(&self, reason: u8) -> Fault {
+        Diagnostic::limit(match (reason, self.memory_limit) {
+            _ if reason == Halt::Interrupted as u8 => "interrupted".to_owned(),
+            _ if reason == Halt::TimedOut as u8 => "the time limit was reached".to_owned(),
+            (_, Some(bytes)) => format!("the memory limit of {} MiB was reached", bytes >> 20),
+            (_, None) => "the memory limit was reached".to_owned(),
+        })
+    }
+
+    /// Whether a table of this size may be allocated.
+    pub fn affords(&self, bytes: u64) -> bool {
+        self.memory_limit.is_none_or(|limit| bytes <= limit / 2)
+    }
+
+    pub(super) fn count_run(&self) {
+        self.runs.fetch_add(1, Relaxed);
+    }
+
+    pub(super) fn count_ticks(&self, ticks: u64) {
+        self.ticks.fetch_add(ticks, Relaxed);
+    }
+
+    pub(super) fn count_states(&self, states: usize) {
+        self.states.fetch_add(states as u64, Relaxed);
+    }
+
+    pub fn runs(&self) -> u64 {
+        self.runs.load(Relaxed)
+    }
+
+    /// The ticks that simulations have performed. Those that were skipped do not count.
+    pub fn ticks(&self) -> u64 {
+        self.ticks.load(Relaxed)
+    }
+
+    /// The states that searches have expanded.
+    pub fn states(&self) -> u64 {
+        self.states.load(Relaxed)
+    }
+}

@@ -1,0 +1,335 @@
+//! Reads a grid, and holds it to its size, its limits and its marks.
+
+use super::Evaluator;
+use super::cells::{Letters, Spacing};
+use super::line::Cursor;
+use super::reader::{Reader, Sequel};
+use super::source::Line;
+use crate::diagnostic::{Diagnostic, Fallible, Fault, Quote, counted};
+use crate::ir::{Alphabet, GridFormat, Mark, Token};
+use crate::value::{Cells, Grid, Shape, Value};
+
+/// A grid while its rows come in.
+struct Rows<'f> {
+    format: &'f GridFormat,
+    letters: Letters,
+    /// The stated length of each axis.
+    size: Vec<Option<usize>>,
+    cells: Cells,
+    /// Each row's line number and its number of cells.
+    read: Vec<(usize, usize)>,
+    first: Line,
+}
+
+impl Rows<'_> {
+    fn cols(&self) -> Option<usize> {
+        self.size[self.size.len() - 1]
+    }
+
+    /// How many rows there are over all levels, if that is stated.
+    fn count(&self) -> Option<usize> {
+        self.size[..self.size.len() - 1].iter().copied().product()
+    }
+
+    fn len(&self) -> usize {
+        match &self.cells {
+            Cells::Chars(cells) => cells.len(),
+            Cells::Numbers(cells) => cells.len(),
+        }
+    }
+
+    fn shape(&self, rows: usize, cols: usize) -> Fallible<Shape> {
+        let size = match self.size[..] {
+            [Some(levels), Some(rows), _] => [levels, rows, cols],
+            _ => [1, rows, cols],
+        };
+        Shape::new(size.map(|length| length as i64), self.size.len() as u8)
+    }
+}
+
+impl<E: Evaluator> Reader<'_, E> {
+    pub(super) fn grid(&mut self, format: &GridFormat, sequel: Sequel) -> Fallible<()> {
+        let size = format
+            .size
+            .iter()
+            .map(|extent| {
+                extent.as_ref().map(|extent| self.amount(extent, "a grid's size")).transpose()
+            })
+            .collect::<Fallible<_>>()?;
+        let cells = if let Alphabet::Numbers(_) = format.alphabet {
+            Cells::Numbers(Vec::new())
+        } else {
+            Cells::Chars(Vec::new())
+        };
+        let mut rows = Rows {
+            format,
+            letters: Letters::new(&format.letters()),
+            size,
+            cells,
+            read: Vec::new(),
+            first: Line::default(),
+        };
+        let blame_size = |this: &Self, fault: Fault| {
+            format
+                .size
+                .iter()
+                .flatten()
+                .fold(fault, |fault, extent| this.with_origin(fault, extent))
+        };
+        let stated = rows
+            .shape(rows.count().unwrap_or(1), rows.cols().unwrap_or(1))
+            .map_err(|fault| blame_size(self, fault))?;
+        if stated.cells() == 0 {
+            return Err(blame_size(self, Diagnostic::input("a grid needs at least one cell")));
+        }
+        if let Cells::Chars(cells) = &mut rows.cells {
+            // A header may promise more than the file holds.
+            cells.reserve(stated.cells().min(1 << 26));
+        }
+        self.read_rows(&mut rows, sequel)?;
+        let grid = finished(&mut rows)?;
+
+        let extents = grid.shape.size[3 - format.limits.len()..]
+            .iter()
+            .zip(&format.limits)
+            .rev()
+            .zip(["columns", "rows", "levels"]);
+        for ((length, limits), axis) in extents {
+            let Some(limits) = limits else { continue };
+            self.check_limits(
+                &Value::Int(*length),
+                limits,
+                &format!("the number of {axis}"),
+                || rows.first.quote_whole(),
+            )?;
+        }
+        format.marks.iter().try_for_each(|mark| self.check_mark(mark, &grid, &rows))?;
+        *self.evaluator.slot(format.slot) = grid.into();
+        Ok(())
+    }
+
+    fn read_rows(&mut self, rows: &mut Rows, sequel: Sequel) -> Fallible<()> {
+        let (padded, count) = (rows.format.padded, rows.count());
+        let mut gaps = Vec::new();
+        loop {
+            let previous = rows.read.last().map(|(number, _)| *number);
+            let is_over = match (count, sequel) {
+                (Some(count), _) => rows.read.len() == count,
+                (None, Sequel::Nothing) if padded => self.source.peek_filled_from(0)?.is_none(),
+                (None, _) if previous.is_none() => false,
+                (None, _) => {
+                    self.is_at_break(sequel)?
+                        || matches!(sequel, Sequel::More(_)) && self.starts_something_else(rows)?
+                }
+            };
+            if is_over {
+                break;
+            }
+            let keeps_blanks = padded && (count.is_some() || matches!(sequel, Sequel::Nothing));
+            let Some(line) =
+                (if keeps_blanks { self.source.take()? } else { self.source.take_filled()? })
+            else {
+                let fault = self.cut_off(&count.map_or("its grid".to_owned(), |count| {
+                    format!("row {} of {count}", rows.read.len() + 1)
+                }));
+                return Err(rows
+                    .format
+                    .size
+                    .iter()
+                    .rev()
+                    .skip(1)
+                    .flatten()
+                    .fold(fault, |fault, extent| self.with_origin(fault, extent)));
+            };
+            if count.is_none() && previous.is_some_and(|previous| line.number > previous + 1) {
+                gaps.push(line.clone());
+                gaps.truncate(1);
+            }
+            self.read_row(rows, line)?;
+        }
+        // A blank line after every row is how a page pastes. After some rows, it parts two grids.
+        match gaps.first() {
+            Some(line) if rows.read.windows(2).any(|pair| pair[1].0 == pair[0].0 + 1) => {
+                Err(Diagnostic::input("a blank line splits the grid")
+                    .quote(line.quote_whole(), "this row comes after it"))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Whether the next line cannot be one more row of a grid with no stated height.
+    fn starts_something_else(&mut self, rows: &Rows) -> Fallible<bool> {
+        let Some(line) = self.source.peek_at(0)? else { return Ok(true) };
+        let width = rows.read[0].1;
+        Ok(match rows.format.alphabet {
+            Alphabet::Numbers(_) => line.text.split_whitespace().count() != width,
+            Alphabet::Letters(_) => {
+                let marks = || line.text.bytes().filter(|byte| !byte.is_ascii_whitespace());
+                marks().any(|byte| !rows.letters.has(byte)) && marks().count() != width
+                    || marks().all(|byte| !rows.letters.has(byte))
+            }
+        })
+    }
+
+    fn read_row(&mut self, rows: &mut Rows, mut line: Line) -> Fallible<()> {
+        let (before, format, cols) = (rows.len(), rows.format, rows.cols());
+        match (&mut rows.cells, &format.alphabet) {
+            (Cells::Numbers(cells), Alphabet::Numbers(limits)) => {
+                let (mut cursor, low, high) = (
+                    Cursor::new(&line),
+                    self.evaluator.evaluate(&limits.low)?,
+                    self.evaluator.evaluate(&limits.high)?,
+                );
+                while !cursor.is_at_end() {
+                    let (value, bytes) = cursor.token(Token::Int, None, "a cell")?;
+                    if (value < low || value > high)
+                        && !format.marks.iter().any(|mark| mark.cells.contains(&value.as_int()))
+                    {
+                        self.check_limits(&value, limits, "a cell", || cursor.quote(bytes))?;
+                    }
+                    cells.push(value.as_int());
+                }
+            }
+            (Cells::Chars(cells), _) => {
+                if let Some(cols) =
+                    cols.filter(|cols| format.padded && line.text.trim_end().len() <= *cols)
+                {
+                    line.text.truncate(line.text.floor_char_boundary(cols));
+                }
+                let spacing = [(format.padded, Spacing::Data), (format.spaced, Spacing::Expected)]
+                    .into_iter()
+                    .find(|(applies, _)| *applies);
+                self.cells_of(
+                    &line,
+                    &rows.letters,
+                    spacing.map_or(Spacing::Unexpected, |(_, spacing)| spacing),
+                    cells,
+                )?;
+            }
+            _ => unreachable!("the cells were made for this alphabet"),
+        }
+        let width = rows.len() - before;
+        if rows.read.is_empty() {
+            rows.first = line.clone();
+        }
+        match (cols.or(rows.read.first().map(|(_, width)| *width)), rows.count()) {
+            // Some judges put a whole board of spaced cells on one line.
+            (Some(cols), Some(count)) if format.spaced && before == 0 && width == cols * count => {
+                rows.read = vec![(line.number, cols); count]
+            }
+            (Some(wanted), _)
+                if width != wanted && !(format.padded && (cols.is_none() || width < wanted)) =>
+            {
+                return Err(self.wrong_width(rows, &line, width, wanted));
+            }
+            _ => rows.read.push((line.number, width)),
+        }
+        Shape::new([1, rows.read.len() as i64, width as i64], 2).map(|_| ())
+    }
+
+    fn wrong_width(&self, rows: &Rows, line: &Line, width: usize, wanted: usize) -> Fault {
+        let (row, cells) = (rows.read.len() + 1, counted(width, "cell"));
+        let Some(Some(cols)) = rows.format.size.last() else {
+            let fault = Diagnostic::input(format!("row {row} has {cells}, but row 1 has {wanted}"));
+            return fault
+                .quote(rows.first.quote_whole(), counted(wanted, "cell"))
+                .quote(line.quote_whole(), cells);
+        };
+        let fault = self
+            .with_origin(
+                Diagnostic::input(format!("row {row} has {cells}, but it should have {wanted}")),
+                cols,
+            )
+            .quote(line.quote_whole(), cells);
+        if row == 1 && rows.count() == Some(width) {
+            fault.help(
+                "the two sizes may be swapped: this row is as long as the grid should be high",
+            )
+        } else {
+            fault
+        }
+    }
+
+    fn check_mark(&mut self, mark: &Mark, grid: &Grid, rows: &Rows) -> Fallible<()> {
+        let (low, high) = (
+            self.evaluator.evaluate(&mark.count.low)?.as_int(),
+            self.evaluator.evaluate(&mark.count.high)?.as_int(),
+        );
+        let mut found: Vec<usize> = match &grid.cells {
+            Cells::Chars(cells) => {
+                mark.cells.iter().flat_map(|cell| memchr::memchr_iter(*cell as u8, cells)).collect()
+            }
+            Cells::Numbers(cells) => {
+                (0..cells.len()).filter(|index| mark.cells.contains(&cells[*index])).collect()
+            }
+        };
+        if (low..=high).contains(&(found.len() as i64)) {
+            return Ok(());
+        }
+        let as_value = |cell: &i64| {
+            if let Cells::Chars(_) = grid.cells {
+                Value::Char(*cell as u8)
+            } else {
+                Value::Int(*cell)
+            }
+        };
+        let name =
+            mark.cells.iter().map(|cell| as_value(cell).quoted()).collect::<Vec<_>>().join(" or ");
+        if low < high && found.len() as i64 >= low {
+            // A range is one of the puzzle's limits, and `run` goes past those.
+            return self.check_limits(
+                &Value::count(found.len()),
+                &mark.count,
+                &format!("the number of {name}"),
+                || rows.first.quote_whole(),
+            );
+        }
+        let (count, wanted) = (
+            if found.is_empty() { "no".to_owned() } else { found.len().to_string() },
+            if low == high { low.to_string() } else { format!("at least {low}") },
+        );
+        let mut fault =
+            Diagnostic::input(format!("the grid has {count} {name}, but it must have {wanted}"))
+                .label(mark.count.span, "required here");
+        found.sort_unstable();
+        for index in found.iter().take(4) {
+            fault = fault.quote(quote_cell(grid, rows, *index), "");
+        }
+        Err(if found.is_empty() {
+            fault.quote(rows.first.quote_whole(), "the grid starts here")
+        } else {
+            fault
+        })
+    }
+}
+
+/// The grid, with the short rows of a padded one filled out.
+fn finished(rows: &mut Rows) -> Fallible<Grid> {
+    let cols = rows.cols().or(rows.read.iter().map(|(_, width)| *width).max()).unwrap_or(0);
+    let (shape, mut end) = (rows.shape(rows.read.len(), cols)?, rows.len());
+    if shape.cells() == 0 {
+        return Err(Diagnostic::input("a grid needs at least one cell"));
+    }
+    let mut cells = std::mem::replace(&mut rows.cells, Cells::Chars(Vec::new()));
+    if let Cells::Chars(cells) = &mut cells
+        && end < shape.cells()
+    {
+        cells.resize(shape.cells(), b' ');
+        for (row, (_, width)) in rows.read.iter().enumerate().rev() {
+            cells.copy_within(end - width..end, row * cols);
+            cells[row * cols + width..(row + 1) * cols].fill(b' ');
+            end -= width;
+        }
+    }
+    Ok(Grid::new(shape, cells))
+}
+
+/// The cell in its row as it was read, since the line itself is gone.
+fn quote_cell(grid: &Grid, rows: &Rows, index: usize) -> Quote {
+    let (cols, gap) = (grid.shape.cols(), if rows.format.spaced { " " } else { "" });
+    let cells: Vec<String> =
+        (0..cols).map(|col| grid.cells.get(index - index % cols + col).to_string()).collect();
+    let start: usize = cells[..index % cols].iter().map(|cell| cell.len() + gap.len()).sum();
+    Line { number: rows.read[index / cols].0, text: cells.join(gap) }
+        .quote(start..start + cells[index % cols].len())
+}

@@ -1,0 +1,51 @@
+//! Reads a judge's input as the scenario declares it, one case at a time.
+//!
+//! A slip with one possible meaning is repaired, and an ambiguous one is refused with its place.
+
+mod cells;
+mod grid;
+mod heading;
+mod line;
+mod reader;
+mod source;
+
+use crate::diagnostic::{Fallible, Fault, Quote};
+use crate::ir::{Expr, Slot};
+use crate::value::Value;
+pub use reader::Reader;
+
+/// Computes the sizes and limits that a format states in terms of earlier fields.
+pub trait Evaluator {
+    fn begin_case(&mut self, number: usize);
+    fn slot(&mut self, slot: Slot) -> &mut Value;
+    fn evaluate(&mut self, expr: &Expr) -> Fallible<Value>;
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Strictness {
+    #[default]
+    Repair,
+    /// What would be repaired with a warning is an error.
+    Strict,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Case {
+    /// From 1.
+    pub number: usize,
+    /// Whether the input can hold more than one, so that a message should say which.
+    pub is_one_of_many: bool,
+    pub fields: Vec<(Slot, Value)>,
+    /// Where each single number, word or character stands.
+    pub quotes: Vec<(Slot, Quote)>,
+}
+
+impl Case {
+    /// Names the case in the message.
+    pub fn blame(&self, mut fault: Fault) -> Fault {
+        if self.is_one_of_many {
+            fault.message = format!("case {}: {}", self.number, fault.message);
+        }
+        fault
+    }
+}

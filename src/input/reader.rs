@@ -1,0 +1,346 @@
+//! Splits the input into cases, and reads each case's items in order.
+
+use std::io::BufRead;
+
+use super::cells::{Letters, Spacing};
+use super::source::{Line, Source};
+use super::{Case, Evaluator, Strictness};
+use crate::diagnostic::{Cause, Diagnostic, Fallible, Fault, Quote, counted};
+use crate::ir::{Cases, Expr, InputFormat, Item, ItemKind, Limits, Records, Slot};
+use crate::value::Value;
+
+/// The kinds of warning. An input gets each at most once.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Notice {
+    PastLimits,
+    Sentinel,
+    Heading,
+    /// Cells in the wrong case, spaced out, or prettified by a page.
+    Cells,
+}
+
+/// What may come after an item, which decides where a grid or a list with no size ends.
+#[derive(Clone, Copy)]
+pub enum Sequel<'f> {
+    Nothing,
+    /// More items or cases, or this sentinel.
+    More(Option<&'f str>),
+}
+
+pub struct Reader<'r, E> {
+    pub(super) format: &'r InputFormat,
+    pub(super) source: Source<'r>,
+    pub(super) evaluator: E,
+    pub(super) case: Case,
+    strictness: Strictness,
+    /// The number of cases that the first line promises, and where.
+    promised: Option<(usize, Quote)>,
+    noticed: Vec<Notice>,
+    warnings: Vec<Fault>,
+}
+
+impl<'r, E: Evaluator> Reader<'r, E> {
+    pub fn new(
+        format: &'r InputFormat,
+        evaluator: E,
+        bytes: impl BufRead + 'r,
+        strictness: Strictness,
+    ) -> Self {
+        let case = Case { is_one_of_many: !matches!(format.cases, Cases::One), ..Case::default() };
+        Self {
+            format,
+            source: Source::new(bytes),
+            evaluator,
+            case,
+            strictness,
+            promised: None,
+            noticed: Vec::new(),
+            warnings: Vec::new(),
+        }
+    }
+
+    /// The warnings since the last call.
+    pub fn take_warnings(&mut self) -> Vec<Fault> {
+        std::mem::take(&mut self.warnings)
+    }
+
+    /// `None` once the input is over. After an error there are no more cases to read.
+    pub fn next_case(&mut self) -> Fallible<Option<Case>> {
+        let format = self.format;
+        if self.case.number == 0 && !format.items.is_empty() {
+            self.open()?;
+        }
+        if !self.has_another_case()? {
+            return Ok(None);
+        }
+        self.case.number += 1;
+        self.evaluator.begin_case(self.case.number);
+        let sequel = match &format.cases {
+            Cases::One => Sequel::Nothing,
+            Cases::Until(sentinel) => Sequel::More(Some(sentinel)),
+            _ => Sequel::More(None),
+        };
+        self.items(&format.items, sequel).map_err(|fault| self.case.blame(fault))?;
+        if let (Sequel::Nothing, false) = (sequel, format.items.is_empty())
+            && let Some(extra) = self.source.peek_filled()?
+        {
+            return Err(Diagnostic::input("the input goes on after its one case")
+                .quote(extra.quote_whole(), "nothing should be here")
+                .help("for several, the scenario needs `input cases`"));
+        }
+        let fields = format
+            .items
+            .iter()
+            .flat_map(Item::slots)
+            .map(|slot| (slot, std::mem::take(self.evaluator.slot(slot))))
+            .collect();
+        Ok(Some(Case { fields, quotes: std::mem::take(&mut self.case.quotes), ..self.case }))
+    }
+
+    /// Passes over a heading, and reads the number of cases.
+    fn open(&mut self) -> Fallible<()> {
+        self.skip_heading()?;
+        if self.source.peek_filled_from(0)?.is_none() {
+            return Err(Diagnostic::input("the input is empty")
+                .label(self.format.items[0].span, "this is expected first"));
+        }
+        let Cases::Counted(limits) = &self.format.cases else { return Ok(()) };
+        let line = self.source.take_filled()?.ok_or_else(|| self.cut_off("the number of cases"))?;
+        let wrong = |_| {
+            Diagnostic::input("the first line must be the number of cases")
+                .quote(line.quote_whole(), "not a whole number")
+        };
+        let count: usize = line.text.trim().parse().map_err(wrong)?;
+        if let Some(limits) = limits {
+            self.check_limits(&Value::count(count), limits, "the number of cases", || {
+                line.quote_whole()
+            })?;
+        }
+        self.promised = Some((count, line.quote_whole()));
+        Ok(())
+    }
+
+    fn has_another_case(&mut self) -> Fallible<bool> {
+        let read = self.case.number;
+        if let Cases::One = self.format.cases {
+            return Ok(read == 0);
+        }
+        let next = self.source.peek_filled()?.cloned();
+        match (&self.format.cases, &self.promised, next) {
+            (_, Some((count, promise)), next) if (read < *count) != next.is_some() => {
+                let found = if next.is_some() {
+                    "it has more".to_owned()
+                } else {
+                    format!("it ends after {read}")
+                };
+                let fault = Diagnostic::input(format!(
+                    "the input promises {}, but {found}",
+                    counted(count, "case")
+                ))
+                .quote(promise.clone(), "promised here");
+                Err(next.into_iter().fold(fault, |fault, line| {
+                    fault.quote(line.quote_whole(), format!("case {} would start here", read + 1))
+                }))
+            }
+            (Cases::Until(sentinel), ..) => {
+                let is_over = self.take_sentinel(sentinel)?;
+                if is_over && let Some(extra) = self.source.peek_filled()?.map(Line::quote_whole) {
+                    self.repair(Notice::Sentinel, || {
+                        Diagnostic::warning(format!(
+                            "what follows the closing `{sentinel}` is ignored"
+                        ))
+                        .quote(extra, "from here")
+                    })?;
+                }
+                Ok(!is_over)
+            }
+            (.., next) => Ok(next.is_some()),
+        }
+    }
+
+    /// Whether the sentinel comes next. The end of the input, or a last line that is the sentinel
+    /// cut short, stands for it.
+    fn take_sentinel(&mut self, sentinel: &str) -> Fallible<bool> {
+        let wanted: Vec<&str> = sentinel.split_whitespace().collect();
+        let Some(line) = self.source.peek_filled()?.cloned() else {
+            self.repair(Notice::Sentinel, || {
+                Diagnostic::warning(format!("the input ends without its closing `{sentinel}`"))
+            })?;
+            return Ok(true);
+        };
+        let found: Vec<&str> = line.text.split_whitespace().take(wanted.len() + 1).collect();
+        if found != wanted {
+            if !wanted.starts_with(&found) || self.source.peek_filled_from(1)?.is_some() {
+                return Ok(false);
+            }
+            self.repair(Notice::Sentinel, || {
+                Diagnostic::warning(format!("the last line is taken for the closing `{sentinel}`"))
+                    .quote(line.quote_whole(), "cut short")
+            })?;
+        }
+        self.source.take().map(|_| true)
+    }
+
+    fn items(&mut self, items: &'r [Item], sequel: Sequel<'r>) -> Fallible<()> {
+        for (index, item) in items.iter().enumerate() {
+            let sequel = if index + 1 < items.len() { Sequel::More(None) } else { sequel };
+            let read = match &item.kind {
+                ItemKind::Line(parts) => self.line(parts),
+                ItemKind::Grid(format) => self.grid(format, sequel),
+                ItemKind::Records(records) => self.records(records, sequel),
+                ItemKind::Rest(slot, letters) => self.rest(*slot, letters, sequel),
+            };
+            read.map_err(|fault| {
+                if fault.labels.is_empty() && fault.quotes.is_empty() {
+                    fault.label(item.span, "while reading this")
+                } else {
+                    fault
+                }
+            })?;
+        }
+        Ok(())
+    }
+
+    /// Whether an item with no size ends here: at the end of the input or, if more may follow, at
+    /// a blank line or the sentinel.
+    pub(super) fn is_at_break(&mut self, sequel: Sequel) -> Fallible<bool> {
+        Ok(match sequel {
+            Sequel::Nothing => self.source.peek_filled()?.is_none(),
+            Sequel::More(sentinel) => self.source.peek_at(0)?.is_none_or(|line| {
+                line.is_blank()
+                    || sentinel.is_some_and(|sentinel| {
+                        sentinel.split_whitespace().eq(line.text.split_whitespace())
+                    })
+            }),
+        })
+    }
+
+    fn records(&mut self, records: &'r Records, sequel: Sequel<'r>) -> Fallible<()> {
+        let count = records
+            .count
+            .as_ref()
+            .map(|count| self.amount(count, "the number of lines"))
+            .transpose()?;
+        let (mut list, quotes) = (Vec::new(), self.case.quotes.len());
+        self.source.peek_filled()?;
+        loop {
+            let is_over = match (count, &records.until) {
+                (Some(count), _) => list.len() == count,
+                (None, Some(sentinel)) => self.take_sentinel(sentinel)?,
+                // Records of several lines may have blank lines between them.
+                (None, None) if records.items.len() > 1 => self.source.peek_filled()?.is_none(),
+                (None, None) => self.is_at_break(sequel)?,
+            };
+            if is_over {
+                *self.evaluator.slot(records.slot) = Value::list(list);
+                return Ok(());
+            }
+            if let Some((count, expr)) = count.zip(records.count.as_ref())
+                && self.source.peek_filled()?.is_none()
+            {
+                return Err(self.with_origin(
+                    self.cut_off(&format!(
+                        "entry {} of the {count} in `{}`",
+                        list.len() + 1,
+                        records.name
+                    )),
+                    expr,
+                ));
+            }
+            self.items(&records.items, Sequel::More(records.until.as_deref()))?;
+            for (condition, message) in &records.requirements {
+                if !self.evaluator.evaluate(condition)?.as_bool() {
+                    let fault = Diagnostic::input(self.evaluator.evaluate(message)?.to_string())
+                        .label(condition.span, "required here");
+                    return Err(self.with_origin(fault, condition));
+                }
+            }
+            self.case.quotes.truncate(quotes);
+            crate::limits::collection(list.len() as u128 + 1)?;
+            list.push(Value::tuple(
+                records
+                    .fields
+                    .iter()
+                    .map(|slot| std::mem::take(self.evaluator.slot(*slot)))
+                    .collect(),
+            ));
+        }
+    }
+
+    fn rest(&mut self, slot: Slot, letters: &[u8], sequel: Sequel) -> Fallible<()> {
+        let (alphabet, mut cells) = (Letters::new(letters), Vec::new());
+        self.source.peek_filled()?;
+        while !self.is_at_break(sequel)? {
+            let line = self.source.take()?.unwrap_or_default();
+            self.cells_of(&line, &alphabet, Spacing::Ignored, &mut cells)?;
+            crate::limits::collection(cells.len() as u128)?;
+        }
+        *self.evaluator.slot(slot) =
+            Value::text(String::from_utf8(cells).expect("an alphabet is ASCII"));
+        Ok(())
+    }
+
+    /// A size or a count, which cannot be negative.
+    pub(super) fn amount(&mut self, expr: &Expr, what: &str) -> Fallible<usize> {
+        let amount = self.evaluator.evaluate(expr)?.as_int();
+        usize::try_from(amount).map_err(|_| {
+            self.with_origin(Diagnostic::input(format!("{what} cannot be {amount}")), expr)
+        })
+    }
+
+    /// Shows the input's numbers that the expression reads.
+    pub(super) fn with_origin(&self, fault: Fault, expr: &Expr) -> Fault {
+        let read = self.case.quotes.iter().filter(|(slot, _)| expr.loads(*slot));
+        let fault = read.fold(fault, |fault, (_, quote)| fault.quote(quote.clone(), "given here"));
+        if expr.reads().is_empty() { fault.label(expr.span, "given here") } else { fault }
+    }
+
+    pub(super) fn cut_off(&self, missing: &str) -> Fault {
+        let fault = Diagnostic::input(format!("the input ends before {missing}"));
+        self.source
+            .latest
+            .iter()
+            .fold(fault, |fault, line| fault.quote(line.quote_whole(), "the last line"))
+    }
+
+    /// Warns of a value past the puzzle's limits. The run goes on with it.
+    pub(super) fn check_limits(
+        &mut self,
+        value: &Value,
+        limits: &Limits,
+        what: &str,
+        quote: impl FnOnce() -> Quote,
+    ) -> Fallible<()> {
+        let (low, high) =
+            (self.evaluator.evaluate(&limits.low)?, self.evaluator.evaluate(&limits.high)?);
+        if (*value < low || *value > high) && self.is_first(Notice::PastLimits) {
+            let warning = Diagnostic::warning(format!(
+                "{what} is {value}, outside the puzzle's limits of {low}..{high}"
+            ));
+            self.warnings.push(self.case.blame(warning.quote(quote(), "")));
+        }
+        Ok(())
+    }
+
+    fn is_first(&mut self, notice: Notice) -> bool {
+        let is_first = !self.noticed.contains(&notice);
+        self.noticed.extend(is_first.then_some(notice));
+        is_first
+    }
+
+    /// Allows a repair with a warning, or refuses it when reading strictly.
+    pub(super) fn repair(
+        &mut self,
+        notice: Notice,
+        warning: impl FnOnce() -> Fault,
+    ) -> Fallible<()> {
+        if self.strictness == Strictness::Strict {
+            return Err(Box::new(Diagnostic { cause: Cause::Input, ..*warning() })
+                .help("strict reading repairs nothing"));
+        }
+        if self.is_first(notice) {
+            self.warnings.push(warning());
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,190 @@
+//! The input's lines, whatever encoding and line ends the file was saved with.
+
+use std::collections::VecDeque;
+use std::io::{BufRead, Cursor, Read};
+use std::ops::Range;
+use std::sync::Arc;
+
+use crate::diagnostic::{Diagnostic, Fallible, Fault, Quote};
+use crate::limits;
+
+#[derive(Clone, Debug, Default)]
+pub struct Line {
+    /// From 1.
+    pub number: usize,
+    /// Without the line end, and with every kind of space as a plain one.
+    pub text: String,
+}
+
+impl Line {
+    pub fn is_blank(&self) -> bool {
+        self.text.trim_ascii().is_empty()
+    }
+
+    pub fn quote(&self, bytes: Range<usize>) -> Quote {
+        Quote { line_number: self.number, line: Arc::from(self.text.as_str()), bytes }
+    }
+
+    /// All but the blanks around it.
+    pub fn quote_whole(&self) -> Quote {
+        let start = self.text.len() - self.text.trim_ascii_start().len();
+        self.quote(start..self.text.trim_ascii_end().len().max(start))
+    }
+}
+
+pub struct Source<'r> {
+    bytes: Box<dyn BufRead + 'r>,
+    ahead: VecDeque<Line>,
+    lines_read: usize,
+    /// The latest line taken that was not blank, to show where the input ends.
+    pub latest: Option<Line>,
+}
+
+fn unreadable(error: std::io::Error) -> Fault {
+    Diagnostic::input(format!("cannot read the input: {error}"))
+}
+
+impl<'r> Source<'r> {
+    pub fn new(bytes: impl BufRead + 'r) -> Self {
+        Self { bytes: Box::new(bytes), ahead: VecDeque::new(), lines_read: 0, latest: None }
+    }
+
+    /// The line this many after the next one.
+    pub fn peek_at(&mut self, distance: usize) -> Fallible<Option<&Line>> {
+        while self.ahead.len() <= distance && self.read_more()? {}
+        Ok(self.ahead.get(distance))
+    }
+
+    /// Drops blank lines, and shows the one after them.
+    pub fn peek_filled(&mut self) -> Fallible<Option<&Line>> {
+        while self.peek_at(0)?.is_some_and(Line::is_blank) {
+            self.ahead.pop_front();
+        }
+        self.peek_at(0)
+    }
+
+    pub fn take(&mut self) -> Fallible<Option<Line>> {
+        self.peek_at(0)?;
+        let line = self.ahead.pop_front();
+        if let Some(line) = line.as_ref().filter(|line| !line.is_blank()) {
+            let latest = self.latest.get_or_insert_default();
+            latest.number = line.number;
+            latest.text.clone_from(&line.text);
+        }
+        Ok(line)
+    }
+
+    pub fn take_filled(&mut self) -> Fallible<Option<Line>> {
+        self.peek_filled()?;
+        self.take()
+    }
+
+    /// The first line at this distance or beyond that is not blank. It drops nothing.
+    pub fn peek_filled_from(&mut self, mut distance: usize) -> Fallible<Option<&Line>> {
+        while self.peek_at(distance)?.is_some_and(Line::is_blank) {
+            distance += 1;
+        }
+        self.peek_at(distance)
+    }
+
+    fn read_more(&mut self) -> Fallible<bool> {
+        if self.lines_read == 0 {
+            self.decode_utf16()?;
+        }
+        let mut bytes = Vec::new();
+        let length = self
+            .bytes
+            .by_ref()
+            .take(limits::LINE_BYTES as u64 + 1)
+            .read_until(b'\n', &mut bytes)
+            .map_err(unreadable)?;
+        let is_last = bytes.pop_if(|byte| *byte == b'\n').is_none();
+        // DOS ended a file with Ctrl-Z.
+        while bytes.pop_if(|byte| *byte == b'\r' || is_last && *byte == 0x1A).is_some() {}
+        if memchr::memchr(0, &bytes).is_some() {
+            return Err(Diagnostic::input(format!(
+                "the input is not text: line {} holds a zero byte",
+                self.lines_read + 1
+            )));
+        }
+        if length > limits::LINE_BYTES {
+            return Err(Diagnostic::limit(format!(
+                "line {} of the input is past the limit of {} MiB",
+                self.lines_read + 1,
+                limits::LINE_BYTES >> 20
+            )));
+        }
+        if is_last && bytes.is_empty() {
+            return Ok(false);
+        }
+        let text = plain(bytes);
+        if memchr::memchr(b'\r', text.as_bytes()).is_some() {
+            text.split('\r').for_each(|part| self.push(part.to_owned()));
+        } else {
+            self.push(text);
+        }
+        Ok(true)
+    }
+
+    fn push(&mut self, text: String) {
+        self.lines_read += 1;
+        self.ahead.push_back(Line { number: self.lines_read, text });
+    }
+
+    /// Replaces the stream by its UTF-8 form if it starts with a UTF-16 byte-order mark.
+    fn decode_utf16(&mut self) -> Fallible<()> {
+        let unit: fn([u8; 2]) -> u16 = match self.bytes.fill_buf().map_err(unreadable)? {
+            [0xFF, 0xFE, ..] => u16::from_le_bytes,
+            [0xFE, 0xFF, ..] => u16::from_be_bytes,
+            _ => return Ok(()),
+        };
+        let mut bytes = Vec::new();
+        if self
+            .bytes
+            .by_ref()
+            .take(limits::LINE_BYTES as u64 + 1)
+            .read_to_end(&mut bytes)
+            .map_err(unreadable)?
+            > limits::LINE_BYTES
+        {
+            return Err(Diagnostic::limit(format!(
+                "an input in UTF-16 is limited to {} MiB",
+                limits::LINE_BYTES >> 20
+            ))
+            .help("save it as UTF-8"));
+        }
+        let units: Vec<u16> = bytes.as_chunks().0.iter().copied().map(unit).collect();
+        self.bytes = Box::new(Cursor::new(String::from_utf16_lossy(&units).into_bytes()));
+        Ok(())
+    }
+}
+
+/// The text without invisible characters. Bytes that are not UTF-8 are read as Latin-1.
+fn plain(bytes: Vec<u8>) -> String {
+    let text = String::from_utf8(bytes)
+        .unwrap_or_else(|error| error.as_bytes().iter().copied().map(char::from).collect());
+    if text.is_ascii() {
+        return text;
+    }
+    let visible = text.chars().filter(|character| {
+        !matches!(character, '\u{feff}' | '\u{200b}'..='\u{200f}' | '\u{2060}')
+    });
+    visible
+        .map(
+            |character| {
+                if character.is_whitespace() && !character.is_ascii() { ' ' } else { character }
+            },
+        )
+        .collect()
+}
+
+/// The characters that a web page turned into this one.
+pub fn typed_form(character: char) -> Option<&'static str> {
+    Some(match character {
+        '…' => "...",
+        '−' | '‐' | '‑' => "-",
+        '‘' | '’' => "'",
+        '“' | '”' => "\"",
+        _ => return None,
+    })
+}
