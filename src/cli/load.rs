@@ -1,0 +1,112 @@
+//! Finds a scenario by its path or its built-in name, and checks it.
+
+use std::fs::File;
+use std::io::{ErrorKind, Read};
+use std::path::{Path, PathBuf};
+
+use super::output::refuse;
+use super::report::Files;
+use super::{Outcome, Status};
+use crate::check::Setting;
+use crate::diagnostic::{Diagnostic, Fault, closest};
+use crate::limits;
+use crate::scenario::{BUILT_INS, Scenario, parse_setting};
+
+/// The arguments of every command that works on one scenario.
+#[derive(clap::Args)]
+pub struct ScenarioArgs {
+    /// A scenario file, or the name of a built-in
+    pub scenario: PathBuf,
+    /// Give a `param` another value
+    #[arg(long = "set", value_name = "NAME=VALUE", value_parser = setting)]
+    pub settings: Vec<Setting>,
+}
+
+fn setting(text: &str) -> Result<Setting, String> {
+    parse_setting(text).map_err(|fault| fault.help.unwrap_or(fault.message))
+}
+
+impl ScenarioArgs {
+    pub fn load(&self) -> Outcome<Loaded> {
+        Source::find(&self.scenario)?.check(&self.settings)
+    }
+}
+
+pub struct Source {
+    pub name: String,
+    pub text: String,
+}
+
+pub struct Loaded {
+    pub source: Source,
+    pub scenario: Scenario,
+}
+
+impl Source {
+    /// A file comes before a built-in of the same name, and a folder does not.
+    pub fn find(path: &Path) -> Outcome<Self> {
+        let name = path.display().to_string();
+        if let Some((_, text)) =
+            BUILT_INS.iter().find(|(own, _)| *own == name).filter(|_| !path.is_file())
+        {
+            return Ok(Self { name, text: (*text).to_owned() });
+        }
+        let mut bytes = Vec::new();
+        match File::open(path)
+            .and_then(|file| file.take(limits::SCENARIO_BYTES as u64 + 1).read_to_end(&mut bytes))
+        {
+            Err(error) if error.kind() == ErrorKind::NotFound => {
+                Err(Files::default().show(&not_found(path)))
+            }
+            Err(error) => Err(refuse(format_args!("cannot read `{name}`: {error}"))),
+            Ok(_) => match decode(bytes) {
+                Some(text) => Ok(Self { name, text }),
+                None => Err(refuse(format_args!(
+                    "`{name}` is not text in UTF-8 or UTF-16, so it is not a scenario"
+                ))),
+            },
+        }
+    }
+
+    pub fn files<'f>(&'f self, input_name: &'f str) -> Files<'f> {
+        Files { scenario_name: &self.name, scenario_text: &self.text, input_name }
+    }
+
+    pub fn show_all(&self, faults: &[Fault]) -> Status {
+        faults.iter().map(|fault| self.files("").show(fault)).max().unwrap_or(Status::Success)
+    }
+
+    /// Shows every mistake and warning.
+    pub fn check(self, settings: &[Setting]) -> Outcome<Loaded> {
+        let scenario =
+            Scenario::parse(&self.text, settings).map_err(|faults| self.show_all(&faults))?;
+        self.show_all(&scenario.warnings);
+        Ok(Loaded { source: self, scenario })
+    }
+}
+
+fn decode(bytes: Vec<u8>) -> Option<String> {
+    let utf16 = |unit: fn([u8; 2]) -> u16| {
+        String::from_utf16(&bytes.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>()).ok()
+    };
+    let text = match bytes[..] {
+        [0xFF, 0xFE, ..] => utf16(u16::from_le_bytes)?,
+        [0xFE, 0xFF, ..] => utf16(u16::from_be_bytes)?,
+        _ => String::from_utf8(bytes).ok()?,
+    };
+    (!text.contains('\0')).then(|| text.trim_start_matches('\u{feff}').to_owned())
+}
+
+fn not_found(path: &Path) -> Fault {
+    let fault =
+        Diagnostic::scenario(format!("there is no file or built-in scenario `{}`", path.display()));
+    let (stem, with_extension) =
+        (path.file_stem().unwrap_or_default().to_string_lossy(), path.with_extension("gr"));
+    match closest(&stem, BUILT_INS.iter().map(|(name, _)| *name)) {
+        _ if with_extension.is_file() => {
+            fault.help(format!("did you mean `{}`?", with_extension.display()))
+        }
+        Some(name) => fault.help(format!("did you mean the built-in `{name}`?")),
+        None => fault.help("`gridrule list` shows the built-ins"),
+    }
+}

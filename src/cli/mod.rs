@@ -1,0 +1,68 @@
+//! The command line: arguments, files and the terminal in, text and exit codes out.
+
+mod check;
+mod list;
+mod load;
+mod output;
+mod report;
+mod run;
+mod samples;
+mod stdin;
+mod test;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::diagnostic::Cause;
+use crate::limits;
+
+/// A rule language and engine for grid puzzles
+#[derive(Parser)]
+#[command(version, after_help = "Example:\n  gridrule run robot input.txt")]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Run(run::Args),
+    Test(test::Args),
+    Check(check::Args),
+    List(list::Args),
+}
+
+/// How a command ended. Of several, the greatest is reported.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Status {
+    Success = 0,
+    AnswerDiffers = 1,
+    /// A bad scenario, input or call.
+    Refused = 2,
+    LimitReached = 3,
+}
+
+impl From<Cause> for Status {
+    fn from(cause: Cause) -> Self {
+        match cause {
+            Cause::Warning => Self::Success,
+            Cause::Scenario | Cause::Input | Cause::Run => Self::Refused,
+            Cause::Limit => Self::LimitReached,
+        }
+    }
+}
+
+/// `Err` ends a command early. What went wrong has been shown by then.
+type Outcome<T = Status> = Result<T, Status>;
+
+pub fn main() -> ExitCode {
+    let command = Cli::parse().command;
+    let (Ok(status) | Err(status)) = limits::with_stack(|| match command {
+        Command::Run(args) => args.execute(),
+        Command::Test(args) => args.execute(),
+        Command::Check(args) => args.execute(),
+        Command::List(args) => args.execute(),
+    });
+    ExitCode::from(status as u8)
+}

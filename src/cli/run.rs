@@ -1,0 +1,102 @@
+//! `gridrule run`.
+
+use std::io::BufRead;
+use std::path::PathBuf;
+
+use super::load::{Loaded, ScenarioArgs};
+use super::output::{Answers, refuse, say};
+use super::stdin::Input;
+use super::{Outcome, Status, samples};
+use crate::diagnostic::counted;
+use crate::engine::{Engine, Watch};
+use crate::input::Strictness;
+use crate::scenario::{Options, Progress};
+
+/// Print a scenario's answers to an input
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  gridrule run scenarios/robot.gr input.txt")]
+pub struct Args {
+    #[command(flatten)]
+    scenario: ScenarioArgs,
+    /// A file, or `-` for standard input. With neither and nothing piped in, the samples are run
+    input: Option<PathBuf>,
+    /// What runs the rules
+    #[arg(long, value_enum, default_value_t)]
+    engine: Engine,
+    /// Refuse an input that would need a repair
+    #[arg(long)]
+    strict: bool,
+    /// Spread cases, or the runs of a comprehension, over this many threads
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: u16,
+}
+
+impl Args {
+    pub fn execute(self) -> Outcome {
+        let loaded = self.scenario.load()?;
+        let strictness = if self.strict { Strictness::Strict } else { Strictness::Repair };
+        let options = Options { engine: self.engine, strictness, threads: self.threads.into() };
+        let watch = Watch::default();
+        if loaded.scenario.program.input.items.is_empty() {
+            return match self.input {
+                Some(_) => Err(refuse(format_args!(
+                    "`{}` has no `input`, so it reads no file",
+                    loaded.source.name
+                ))),
+                None => answer(&loaded, "", std::io::empty(), options, &watch),
+            };
+        }
+        match Input::open(self.input.as_deref())? {
+            Input::Stream { name, bytes } => answer(&loaded, &name, bytes, options, &watch),
+            _ if !self.scenario.settings.is_empty() => {
+                Err(refuse("`--set` needs an input, because each sample has its own settings"))
+            }
+            absent => run_samples(&loaded, matches!(absent, Input::Absent), options, &watch),
+        }
+    }
+}
+
+fn answer(
+    loaded: &Loaded,
+    input_name: &str,
+    input: impl BufRead,
+    options: Options,
+    watch: &Watch,
+) -> Outcome {
+    let (files, mut answers) = (loaded.source.files(input_name), Answers::new());
+    let result = loaded.scenario.answer(input, options, watch, &mut |progress| match progress {
+        Progress::Answer(text) => answers.write(&text),
+        Progress::Warning(warning) => {
+            answers.flush();
+            files.show(&warning);
+            true
+        }
+    });
+    let written = answers.finish();
+    result.map_err(|fault| files.show(&fault)).and(written)
+}
+
+fn run_samples(loaded: &Loaded, to_stdout: bool, options: Options, watch: &Watch) -> Outcome {
+    let (name, count) = (&loaded.source.name, loaded.scenario.samples().count());
+    if count == 0 {
+        return Err(refuse(format_args!(
+            "there is no input, and `{name}` has no sample to run instead"
+        )));
+    }
+    say(format_args!(
+        "no input was given, so running the {} in `{name}`",
+        counted(count, "sample")
+    ));
+    let mut answers = Answers::new();
+    let status = samples::check_all(loaded, options, watch, |output| match to_stdout {
+        true => {
+            answers.write(output);
+            answers.flush();
+        }
+        false => say(output.trim_end()),
+    });
+    if status == Status::Success {
+        say("the output is as expected");
+    }
+    answers.finish().and(Ok(status))
+}

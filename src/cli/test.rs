@@ -1,0 +1,63 @@
+//! `gridrule test`.
+
+use std::path::PathBuf;
+
+use super::load::Source;
+use super::output::{refuse, say};
+use super::{Outcome, Status, samples};
+use crate::diagnostic::counted;
+use crate::engine::{Engine, Watch};
+use crate::scenario::{BUILT_INS, Options};
+
+/// Check scenarios against their samples
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  gridrule test scenarios/maze.gr")]
+pub struct Args {
+    /// Scenario files or names of built-ins [default: all built-ins]
+    scenarios: Vec<PathBuf>,
+    /// What runs the rules
+    #[arg(long, value_enum, default_value_t)]
+    engine: Engine,
+}
+
+impl Args {
+    pub fn execute(self) -> Outcome {
+        let built_in = |(name, text): &(&str, &str)| {
+            Ok(Source { name: (*name).to_owned(), text: (*text).to_owned() })
+        };
+        let sources: Vec<Outcome<Source>> = match self.scenarios.as_slice() {
+            [] => BUILT_INS.iter().map(built_in).collect(),
+            paths => paths.iter().map(|path| Source::find(path)).collect(),
+        };
+        let options = Options { engine: self.engine, ..Options::default() };
+        let statuses: Vec<Status> = sources
+            .into_iter()
+            .map(|source| {
+                source.and_then(|source| test(source, options)).unwrap_or_else(|status| status)
+            })
+            .collect();
+        let passed = statuses.iter().filter(|status| **status == Status::Success).count();
+        if statuses.len() > 1 {
+            say(format_args!("{passed} of {} scenarios passed", statuses.len()));
+        }
+        Ok(statuses.into_iter().max().unwrap_or(Status::Success))
+    }
+}
+
+fn test(source: Source, options: Options) -> Outcome {
+    let loaded = source.check(&[])?;
+    let (name, count) = (&loaded.source.name, loaded.scenario.samples().count());
+    if count == 0 {
+        return Err(refuse(format_args!("`{name}` has no sample to test")));
+    }
+    let status = samples::check_all(&loaded, options, &Watch::default(), |_| {});
+    say(format_args!(
+        "{name}: {}",
+        if status == Status::Success {
+            format!("{} ok", counted(count, "sample"))
+        } else {
+            "FAILED".to_owned()
+        }
+    ));
+    Ok(status)
+}

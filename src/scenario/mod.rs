@@ -1,0 +1,89 @@
+//! A checked scenario, ready to answer any number of inputs.
+
+mod cases;
+
+use std::sync::Arc;
+
+use crate::check::{self, Setting};
+use crate::diagnostic::{Diagnostic, Fault, Span};
+use crate::engine::{Engine, Watch};
+use crate::input::Strictness;
+use crate::ir::Program;
+use crate::syntax::ast::{self, StatementKind};
+use crate::{limits, syntax};
+pub use cases::Progress;
+
+/// The name and the text of each file in `scenarios/`.
+pub const BUILT_INS: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/built_ins.rs"));
+
+pub struct Scenario {
+    pub program: Program,
+    pub warnings: Vec<Fault>,
+    tree: Arc<ast::Block>,
+}
+
+/// How to answer an input. The answers are the same whatever the engine and the threads.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Options {
+    pub engine: Engine,
+    pub strictness: Strictness,
+    /// Zero counts as one.
+    pub threads: usize,
+}
+
+impl Scenario {
+    /// Parses and checks the text, with these values for its `param`s.
+    pub fn parse(text: &str, settings: &[Setting]) -> Result<Self, Vec<Fault>> {
+        let tree = limits::with_stack(|| syntax::parse(text)).map_err(|fault| vec![fault])?;
+        Self::from_tree(Arc::new(tree), settings)
+    }
+
+    fn from_tree(tree: Arc<ast::Block>, settings: &[Setting]) -> Result<Self, Vec<Fault>> {
+        let (program, warnings) = limits::with_stack(|| check::check(&tree, settings))?;
+        Ok(Self { program, warnings, tree })
+    }
+
+    pub fn samples(&self) -> impl Iterator<Item = (&ast::Sample, Span)> {
+        self.tree.iter().filter_map(|statement| match &statement.kind {
+            StatementKind::Sample(sample) => Some((sample, statement.span)),
+            _ => None,
+        })
+    }
+
+    /// This scenario with the `param`s that a sample sets, and the defaults for the others.
+    pub fn for_sample(&self, sample: &ast::Sample) -> Result<Self, Vec<Fault>> {
+        let settings: Vec<Setting> = sample
+            .settings
+            .iter()
+            .map(|(name, value)| (name.text.clone(), value.clone()))
+            .collect();
+        Self::from_tree(Arc::clone(&self.tree), &settings)
+    }
+
+    /// All that the scenario prints for an input, or the first error. Warnings are dropped.
+    pub fn output(&self, input: &[u8], options: Options, watch: &Watch) -> Result<String, Fault> {
+        let mut output = String::new();
+        self.answer(input, options, watch, &mut |progress| {
+            if let Progress::Answer(answer) = progress {
+                output += &answer;
+            }
+            true
+        })?;
+        Ok(output)
+    }
+}
+
+/// Reads `NAME=VALUE`.
+pub fn parse_setting(text: &str) -> Result<Setting, Fault> {
+    let malformed = || {
+        Diagnostic::scenario(format!("`{text}` is not a setting"))
+            .help("write NAME=VALUE, such as `size=7`")
+    };
+    let (name, value) = text.split_once('=').ok_or_else(malformed)?;
+    Ok((name.trim().to_owned(), syntax::parse_expression(value).map_err(|_| malformed())?))
+}
+
+/// Whether two outputs agree, apart from blanks at the ends of lines and of the whole.
+pub fn outputs_agree(ours: &str, theirs: &str) -> bool {
+    ours.trim_end().lines().map(str::trim_end).eq(theirs.trim_end().lines().map(str::trim_end))
+}
