@@ -3,7 +3,10 @@
 use std::fmt::{self, Display};
 use std::io::{self, IsTerminal};
 
-use miette::{GraphicalReportHandler, GraphicalTheme, LabeledSpan, NamedSource, SourceCode};
+use miette::{
+    GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteError, MietteSpanContents,
+    NamedSource, SourceCode, SourceSpan, SpanContents,
+};
 
 use super::Status;
 use super::output::say;
@@ -144,9 +147,33 @@ impl Display for Excerpt {
 
 impl std::error::Error for Excerpt {}
 
+/// Without lines of context, miette would show only the span itself and not its whole line.
+impl SourceCode for Excerpt {
+    fn read_span<'a>(
+        &'a self,
+        span: &SourceSpan,
+        _: usize,
+        _: usize,
+    ) -> Result<Box<dyn SpanContents<'a> + 'a>, MietteError> {
+        let text = self.source.inner();
+        let before = text.get(..span.offset()).ok_or(MietteError::OutOfBounds)?;
+        let start = before.rfind('\n').map_or(0, |newline| newline + 1);
+        let last = &text[(span.offset() + span.len()).min(text.len())..];
+        let end = text.len() - last.len() + last.find('\n').unwrap_or(last.len());
+        Ok(Box::new(MietteSpanContents::new_named(
+            self.source.name().to_owned(),
+            &text.as_bytes()[start..end],
+            (start..end).into(),
+            before.matches('\n').count(),
+            before[start..].chars().count(),
+            0,
+        )))
+    }
+}
+
 impl miette::Diagnostic for Excerpt {
     fn source_code(&self) -> Option<&dyn SourceCode> {
-        Some(&self.source)
+        Some(self)
     }
 
     fn labels(&self) -> Option<Box<dyn Iterator<Item = LabeledSpan> + '_>> {
