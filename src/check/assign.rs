@@ -4,7 +4,7 @@ use super::actions::lets_then;
 use super::expressions::{field_index, wrapped};
 use super::runs::Zone;
 use super::scope::{Binding, Lets, Place, Role, after};
-use super::{Checked, Checker, Reported};
+use super::{Checked, Checker, Reported, all};
 use crate::diagnostic::Span;
 use crate::ir::{Action, ActionKind, Block, Change, Comparison, Expr, Op, Type};
 use crate::syntax::ast::{self, ExprKind, Name, Operator};
@@ -55,7 +55,7 @@ impl<'a> Checker<'a> {
             self.typed(&variable.value, &Type::Int, "a variable with a range"),
         );
         let (low, high) = ends?;
-        let role = Role::Ranged(self.share(low, "", lets), self.share(high, "", lets));
+        let role = Role::Ranged(Box::new((self.share(low, "", lets), self.share(high, "", lets))));
         Ok((role.clone(), self.admitted(value?, &role, &variable.name.text)))
     }
 
@@ -65,7 +65,8 @@ impl<'a> Checker<'a> {
         let text = |text: &str| Expr::text(text, span);
         let grid = self.current_grid(span);
         let (value, fits, message, help) = match (role, grid) {
-            (Role::Ranged(low, high), _) => {
+            (Role::Ranged(ends), _) => {
+                let (low, high) = &**ends;
                 let value = self.share_briefly(value, "", &mut lets);
                 let fits = value
                     .clone()
@@ -108,6 +109,9 @@ impl<'a> Checker<'a> {
         right: &'a ast::Expr,
         span: Span,
     ) -> Checked<Block> {
+        if let ExprKind::Tuple(places) = &*left.kind {
+            return self.exchange(places, right, span);
+        }
         // `xs = xs + ys` is `xs += ys`, which does not copy a collection.
         let (operator, right) = match (operator, &*right.kind) {
             (None, ExprKind::Binary(update @ (Operator::Add | Operator::Subtract), same, rest))
@@ -117,9 +121,45 @@ impl<'a> Checker<'a> {
             }
             _ => (operator, right),
         };
+        let value = self.expr(right);
+        self.assign(left, operator, value, span)
+    }
+
+    /// `a, b = b, a`: every value is computed before the first is stored.
+    fn exchange(
+        &mut self,
+        places: &'a [ast::Expr],
+        right: &'a ast::Expr,
+        span: Span,
+    ) -> Checked<Block> {
+        let (mut lets, whole) = (Lets::new(), self.expr(right)?);
+        if whole.ty.fields().len() != places.len() {
+            let message = format!("{} places cannot be filled from {}", places.len(), whole.ty);
+            return self.refuse(right.span, message);
+        }
+        let values: Vec<Expr> = match whole.as_op(Op::Tuple) {
+            Some(parts) => {
+                parts.iter().map(|part| self.share(part.clone(), "", &mut lets)).collect()
+            }
+            None => {
+                let whole = self.share(whole, "", &mut lets);
+                (0..places.len()).map(|index| whole.clone().field(index)).collect()
+            }
+        };
+        let stores = places.iter().zip(values);
+        let stores = all(stores.map(|(place, value)| self.assign(place, None, Ok(value), span)))?;
+        Ok(lets_then(lets, stores.concat()))
+    }
+
+    fn assign(
+        &mut self,
+        left: &'a ast::Expr,
+        operator: Option<Operator>,
+        value: Checked<Expr>,
+        span: Span,
+    ) -> Checked<Block> {
         let mut lets = Lets::new();
-        let (target, value) = (self.target(left, &mut lets), self.expr(right));
-        let (target, value) = (target?, value?);
+        let (target, value) = (self.target(left, &mut lets)?, value?);
         if let Role::Tally = target.place.role
             && (!target.path.is_empty()
                 || operator != Some(Operator::Add)

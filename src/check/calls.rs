@@ -53,9 +53,10 @@ impl<'a> Checker<'a> {
                 Err(self.unknown(name, "function"))
             }
             _ => match rows[0].body {
-                Body::Form(form @ (Form::Was | Form::Visited | Form::Arrival | Form::Route)) => {
-                    self.history(form, args, span)
-                }
+                Body::Form(
+                    form
+                    @ (Form::Was | Form::Visited | Form::Arrival | Form::Route | Form::Reached),
+                ) => self.history(form, args, span),
                 _ => self.exprs(args).and_then(|args| self.call_library(&rows, args, span)),
             },
         }

@@ -1,5 +1,6 @@
 //! Messages for the mistakes that people make first.
 
+use super::runs::Zone;
 use super::{Checked, Checker, Reported};
 use crate::diagnostic::{Diagnostic, closest};
 use crate::ir::{Expr, Type};
@@ -27,6 +28,9 @@ fn habit(word: &str) -> Option<&'static str> {
         "append" | "push" | "add" | "insert" => {
             "write `xs += [x]` for a list, or `s += {x}` for a set"
         }
+        "filter" | "map" => "write a comprehension: `[f(x) for x in xs if …]`",
+        "stop" | "return" | "exit" => "set a `var`, and end the run with `stop when` on that",
+        "spawn" => "a group cannot grow; keep the positions in a `var`, or on the grid",
         "contains" => "write `x in xs`",
         "neighbors" => "write `neighbours(p, orthogonal)`",
         "fail" | "break" => "`require false` fails an action, which also ends a `repeat`",
@@ -63,6 +67,18 @@ impl Checker<'_> {
         let help = match (owner, library::overloads(&name.text).first()) {
             (Some(agent), _) => {
                 Some(format!("it belongs to an agent: `{}.{}`", agent.ir.name, name.text))
+            }
+            _ if self.evidence.top_variables.contains(&name.text) => Some(
+                "a top-level `var` is seen by later statements, but not by a top-level `const`, a \
+                 `fn`, a `rule` or a named run; pass it as an argument"
+                    .to_owned(),
+            ),
+            _ if self.zone() == Zone::Start && self.scope.agent.is_some() && what == "name" => {
+                Self::suggestion(&name.text, &candidates).or(Some(
+                    "an agent's `var` gets its first value before the first tick; for a name that \
+                     lasts one tick, write `const`"
+                        .to_owned(),
+                ))
             }
             (_, Some(function)) => {
                 Some(format!("the library has the function `{}`", function.signature))

@@ -141,7 +141,8 @@ impl<'a> Checker<'a> {
                 None => self.agent_scope(&value).is_some_and(|own| own.ir.pos == scope.ir.pos),
             });
         let Some(index) = named else {
-            return self.refuse(agent.span, "this must be the name of an agent or of a whole group");
+            return self
+                .refuse(agent.span, "this must be the name of an agent or of a whole group");
         };
         Ok((index, self.position_of(&Expr { ty: Type::Agent(index), ..value })?.ty))
     }
@@ -173,6 +174,9 @@ impl<'a> Checker<'a> {
             let place = self.whole_place(arg, &mut lets)?;
             return Ok(after(lets, self.previous(&place, span)?));
         }
+        if form == Form::Reached {
+            return self.reached(arg, span);
+        }
         let Zone::Result(ending) = self.zone() else {
             return self.advise(
                 span,
@@ -201,6 +205,22 @@ impl<'a> Checker<'a> {
                 ))
             }
             _ => self.path_tally(form, agent, position, span),
+        }
+    }
+
+    fn reached(&mut self, variable: &'a ast::Expr, span: Span) -> Checked<Expr> {
+        if self.zone() != Zone::Result(Some(Ending::Exhausted)) || !self.run_scope().searches {
+            return self.advise(
+                span,
+                "`reached` is known only in a search, after `stop on exhausted =>`",
+                "along one path, add the values to a `tally`",
+            );
+        }
+        match self.whole_place(variable, &mut Lets::new())? {
+            Place { member: None, slot, ty, .. } => {
+                Ok(self.survey(SurveyKind::Values(slot), 0, ty.set(), span))
+            }
+            _ => self.refuse(variable.span, "`reached` does not take a field of a group's member"),
         }
     }
 

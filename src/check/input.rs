@@ -1,5 +1,7 @@
 //! Lowers the `input` declaration. Each item sees the names of those before it.
 
+use itertools::Itertools;
+
 use super::scope::Binding;
 use super::{Checked, Checker, all};
 use crate::diagnostic::Span;
@@ -185,6 +187,10 @@ impl<'a> Checker<'a> {
     }
 
     fn letters(&mut self, expr: &'a ast::Expr) -> Checked<Vec<u8>> {
+        if let ExprKind::Binary(Operator::Add, left, right) = &*expr.kind {
+            let both = [self.letters(left)?, self.letters(right)?].concat();
+            return Ok(both.into_iter().unique().collect());
+        }
         let value = self.expr(expr)?;
         let letters = match value.as_constant() {
             Some(Value::Char(letter)) => Some(vec![*letter]),
@@ -194,8 +200,8 @@ impl<'a> Checker<'a> {
             _ => None,
         };
         match letters.filter(|letters| letters.iter().all(|letter| (b' '..=b'~').contains(letter))) {
-            Some(letters) if !letters.is_empty() => Ok(itertools::Itertools::unique(letters.into_iter()).collect()),
-            _ => self.advise(expr.span, "an alphabet is one or more printable ASCII characters, known before the input is read", "write text such as \".#\", or a range such as 'a'..'z'"),
+            Some(letters) if !letters.is_empty() => Ok(letters.into_iter().unique().collect()),
+            _ => self.advise(expr.span, "an alphabet is one or more printable ASCII characters, known before the input is read", "write text, a range, or a sum of them: `\".#\" + ('a'..'z')`"),
         }
     }
 
@@ -265,10 +271,14 @@ impl<'a> Checker<'a> {
         let limits = all(extents().map(|extent| {
             extent.filter(|_| grid.sized).map(|extent| self.amount(extent)).transpose()
         }));
+        let takes_any = grid.alphabet.as_name() == Some("any") && self.lookup("any").is_none();
         let alphabet = match of_numbers {
             true => self
                 .limits(&grid.alphabet, &Type::Int)
                 .map(|limits| Alphabet::Numbers(Box::new(limits))),
+            false if takes_any => {
+                Ok(Alphabet::Letters((if grid.padded { b' ' } else { b'!' }..=b'~').collect()))
+            }
             false => self.letters(&grid.alphabet).map(Alphabet::Letters),
         };
         let marks = all(grid
@@ -307,8 +317,8 @@ impl<'a> Checker<'a> {
             _ if has_space && !grid.padded => return self.advise(grid.alphabet.span, "a space is a cell only in a `padded` grid", "write `padded` before `of`"),
             _ if grid.padded && (grid.spaced || !has_space) => return self.refuse(span, "a `padded` grid fills short rows with spaces, so its alphabet needs one and it cannot be `spaced`"),
             _ if grid.padded && rank == 3 => return self.refuse(span, "a `padded` grid has two dimensions"),
-            Alphabet::Numbers(_) if !grid.spaced => return self.advise(grid.alphabet.span, "a grid of numbers must be `spaced`", "for one digit a cell, write `of \"0123456789\"` and read it with `digit(cell)`"),
-            Alphabet::Letters(plain) if grid.name.is_none() => self.evidence.alphabet = Some((plain.clone(), format.letters(), grid.alphabet.span)),
+            Alphabet::Numbers(_) if !grid.spaced => return self.advise(grid.alphabet.span, "a grid of numbers must be `spaced`", "for one digit a cell, write `of '0'..'9'`, and then `digit(cell)` or `digits(grid)`"),
+            Alphabet::Letters(plain) if grid.name.is_none() && !takes_any => self.evidence.alphabet = Some((plain.clone(), format.letters(), grid.alphabet.span)),
             _ => {}
         }
         Ok(format)

@@ -15,6 +15,7 @@ pub struct Evidence {
     pub grid_is_broken: bool,
     pub has_moves: bool,
     pub has_computed_walls: bool,
+    pub top_variables: Vec<String>,
     /// Each `outside` in the run being lowered.
     pub outside: Vec<Span>,
 }
@@ -86,7 +87,9 @@ impl Checker<'_> {
         };
         let unmentioned: Vec<u8> =
             plain.iter().copied().filter(|letter| mentioned >> letter & 1 == 0).collect();
-        if unmentioned.contains(&b'#') && unmentioned.len() > 1 {
+        let floor_is_named =
+            b". ".iter().any(|floor| plain.contains(floor) && !unmentioned.contains(floor));
+        if unmentioned.contains(&b'#') && unmentioned.len() > 1 && !floor_is_named {
             let fault = Diagnostic::scenario(
                 "`#` is in the map's alphabet, but nothing stops an agent from entering it",
             );

@@ -52,9 +52,9 @@ impl<'a> Checker<'a> {
                     "`wall` takes cells, but this is a condition",
                     "write `wall when …`",
                 ),
-                cells if cells.ty.rank().is_some() => self.advise(
+                cells if cells.ty.mentions(&|part| part.rank().is_some()) => self.advise(
                     cells.span,
-                    "`wall` takes cells, but this is a position",
+                    format!("`wall` takes what cells hold, but this is {}", cells.ty),
                     "write `wall at …`",
                 ),
                 cells => self.cell_at(position).and_then(|cell| self.is_or_is_in(cell, cells)),

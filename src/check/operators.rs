@@ -85,7 +85,11 @@ impl<'a> Checker<'a> {
         // A character beside text would always differ or is a slip for single quotes.
         let (left, right) = match (&left.ty, &right.ty) {
             (Type::Char, Type::Text) => {
-                return Err(self.mismatch(&right, &Type::Char, "what a character is compared with"));
+                return Err(self.mismatch(
+                    &right,
+                    &Type::Char,
+                    "what a character is compared with",
+                ));
             }
             (Type::Text, Type::Char) if left.as_constant().is_some() => {
                 return Err(self.mismatch(&left, &Type::Char, "what a character is compared with"));
@@ -218,6 +222,12 @@ impl<'a> Checker<'a> {
                         message,
                         "`digit(c)` and `code(c)` give a character's number",
                     ),
+                    (Type::Map(..), Type::Set(_)) | (Type::Set(_), Type::Map(..)) => {
+                        self.advise(span, message, "`{}` is an empty map; an empty set is `set()`")
+                    }
+                    (Type::Set(_), Type::List(_)) => {
+                        self.advise(span, message, "`set(xs)` makes a set of a list")
+                    }
                     (Type::Set(_), _) => {
                         self.advise(span, message, "put single items in braces: `s + {x}`")
                     }

@@ -311,7 +311,7 @@ impl<'a> Checker<'a> {
 
     pub(super) fn start_place(&mut self, name: &str, ty: &Type, role: Role) -> Place {
         let place = self.new_place(name, ty, role.clone());
-        let range = if let Role::Ranged(low, high) = role { Some((low, high)) } else { None };
+        let range = if let Role::Ranged(ends) = role { Some(*ends) } else { None };
         self.run_scope().variables.push(Variable { slot: place.slot, range });
         place
     }

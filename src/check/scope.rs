@@ -41,7 +41,7 @@ pub struct Place {
 #[derive(Clone)]
 pub enum Role {
     Plain,
-    Ranged(Expr, Expr),
+    Ranged(Box<(Expr, Expr)>),
     Position,
     Tally,
 }

@@ -4,7 +4,7 @@ use super::clock;
 use super::runs::Zone;
 use super::{Checked, Checker, all};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::ir::{Action, ActionKind, Clock, Ending, Run, Stop, Trigger, Type};
+use crate::ir::{Action, ActionKind, Clock, Ending, Run, Stop, SurveyKind, Trigger, Type};
 use crate::syntax::ast::{self, StatementKind};
 
 impl<'a> Checker<'a> {
@@ -72,6 +72,7 @@ impl<'a> Checker<'a> {
             self.check_clock(&run, reads_clock),
             self.check_bounds(&run),
             self.check_endings(&run),
+            self.check_reached(&run),
         ];
         all(checks.into_iter())?;
         self.hoist_run(&mut run);
@@ -125,12 +126,27 @@ impl<'a> Checker<'a> {
         }
     }
 
+    fn check_reached(&mut self, run: &Run) -> Checked<()> {
+        let outside_state = run.surveys.iter().find_map(|survey| match survey.kind {
+            SurveyKind::Values(slot) if run.state_slots().all(|own| own != slot) => Some(slot),
+            _ => None,
+        });
+        let Some((slot, stop)) = outside_state.zip(run.stop_on(Ending::Exhausted)) else {
+            return Ok(());
+        };
+        self.advise(
+            run.stops[stop].result.span,
+            format!("`{}` is not part of this search's state", self.slots[slot].name),
+            "`reached` takes a `var`, an agent's field or `grid` that the rules change",
+        )
+    }
+
     fn check_endings(&mut self, run: &Run) -> Checked<()> {
         all(run.stops.iter().enumerate().map(|(index, stop)| match stop.trigger {
             Trigger::On(ending) if run.stop_on(ending) != Some(index) => self.never_fires(stop.span, format!("an earlier stop has `on {}`", ending.word())),
             Trigger::On(Ending::Stuck) if !Action::may_fail(&run.tick) => self.never_fires(stop.span, "nothing in the tick can fail: it needs a `require`, or a move that a wall or an edge can stop"),
             Trigger::On(Ending::Exhausted) if run.searches && (run.reads_path(index) || run.cost.is_some() && stop.reads.contains(&run.time)) => {
-                self.advise(stop.result.span, "a search that is exhausted has no final state to read", "`visited(agent)` and `arrival(agent)` describe all that it reached; a `const` keeps a value from the start")
+                self.advise(stop.result.span, "a search that is exhausted has no final state to read", "`visited(agent)`, `arrival(agent)` and `reached(variable)` describe all that it reached; a `const` keeps a value from the start")
             }
             _ => Ok(()),
         }))

@@ -75,6 +75,10 @@ impl<'a> Checker<'a> {
                 self.declare_global(name, Binding::Run(run))
             }
             Kind::Sample(_) => {}
+            Kind::Var(variable) => {
+                self.evidence.top_variables.push(variable.name.text.clone());
+                return Some(statement);
+            }
             _ => return Some(statement),
         }
         None

@@ -129,6 +129,19 @@ fn terminator(later: &[LinePart]) -> Option<&str> {
     }
 }
 
+/// The line from its first number on, if that is where this field must end: text before a number,
+/// as in `turn on 0,0`, or a word that touches one, as in `NW12`.
+fn number_after(field: &Field, later: &[LinePart], rest: &str) -> Option<String> {
+    let next = match (field.token, later) {
+        (Token::Text, [LinePart::Literal(gap), next, ..]) if gap.trim().is_empty() => next,
+        (Token::Text | Token::Word, [next, ..]) => next,
+        _ => return None,
+    };
+    next.as_field().filter(|next| matches!(next.token, Token::Int | Token::Real))?;
+    let digit = rest.find(|c: char| c.is_ascii_digit())?;
+    Some(rest[digit - usize::from(rest[..digit].ends_with('-'))..].to_owned())
+}
+
 impl<E: Evaluator> Reader<'_, E> {
     pub(super) fn line(&mut self, parts: &[LinePart]) -> Fallible<()> {
         if let [LinePart::Field(field)] = parts
@@ -157,8 +170,9 @@ impl<E: Evaluator> Reader<'_, E> {
                         self.list(&mut cursor, field, &parts[index + 1..])?
                 }
                 LinePart::Field(field) => {
-                    let (value, bytes) =
-                        self.value(&mut cursor, field, terminator(&parts[index + 1..]))?;
+                    let number = number_after(field, &parts[index + 1..], cursor.rest());
+                    let until = number.as_deref().or(terminator(&parts[index + 1..]));
+                    let (value, bytes) = self.value(&mut cursor, field, until)?;
                     self.case.quotes.push((field.slot, cursor.quote(bytes)));
                     *self.evaluator.slot(field.slot) = value;
                 }

@@ -110,7 +110,7 @@ pub enum Trigger {
 #[derive(Clone, Copy, Debug)]
 pub struct Survey {
     pub kind: SurveyKind,
-    /// An index into `Run::agents`. `BestCount` has no use for it.
+    /// An index into `Run::agents`. `Values` and `BestCount` have no use for it.
     pub agent: usize,
     pub slot: Slot,
 }
@@ -119,6 +119,8 @@ pub struct Survey {
 pub enum SurveyKind {
     Visited,
     Arrival,
+    /// The set of the values that this slot of the state had.
+    Values(Slot),
     BestCount,
     BestVisited,
     BestEnds,
@@ -126,7 +128,7 @@ pub enum SurveyKind {
 
 impl SurveyKind {
     pub fn is_best(self) -> bool {
-        !matches!(self, Self::Visited | Self::Arrival)
+        matches!(self, Self::BestCount | Self::BestVisited | Self::BestEnds)
     }
 }
 

@@ -44,7 +44,7 @@ fn absent(collection: &Value, key: &Value) -> Fault {
         _ => {
             let size = counted(length(collection).unwrap_or(0), "item");
             Diagnostic::run(format!("index {key} is out of range for {size}"))
-                .help("indexes count from 0")
+                .help("indexes count from 0, and `last(xs)` is the last item")
         }
     }
 }
@@ -210,6 +210,23 @@ pub fn zip(args: &[&Value]) -> Fallible<Value> {
     Ok(Value::list(
         args[0].as_list().iter().zip(args[1].as_list()).map(|(first, second)| pair(first, second)),
     ))
+}
+
+fn group_size(size: &Value) -> Fallible<usize> {
+    let positive = usize::try_from(size.as_int()).ok().filter(|size| *size > 0);
+    positive.ok_or_else(|| Diagnostic::run(format!("items cannot be taken {size} at a time")))
+}
+
+pub fn chunks(args: &[&Value]) -> Fallible<Value> {
+    let chunks = args[0].as_list().chunks(group_size(args[1])?);
+    Ok(Value::list(chunks.map(|chunk| Value::list(chunk.iter().cloned()))))
+}
+
+pub fn windows(args: &[&Value]) -> Fallible<Value> {
+    let size = group_size(args[1])?;
+    let windows = args[0].as_list().windows(size);
+    limits::collection(windows.len() as u128 * size as u128)?;
+    Ok(Value::list(windows.map(|window| Value::list(window.iter().cloned()))))
 }
 
 pub fn combinations(args: &[&Value]) -> Fallible<Value> {

@@ -4,6 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::arithmetic::overflow;
 use super::collections::contains;
+use super::texts::digit;
 use crate::diagnostic::{Diagnostic, Fallible, counted};
 use crate::limits;
 use crate::value::{CellSet, Cells, Grid, Point, Set, Shape, Terrain, Value};
@@ -139,9 +140,12 @@ fn rank_of(position: &Value) -> u8 {
     if matches!(position, Value::Pair(..)) { 2 } else { 3 }
 }
 
+fn extent(low: Point, high: Point) -> Point {
+    [0, 1, 2].map(|axis| high[axis].saturating_sub(low[axis]).saturating_add(1).max(0))
+}
+
 fn between(low: Point, high: Point, rank: u8) -> Fallible<Value> {
-    let size = [0, 1, 2].map(|axis| high[axis].saturating_sub(low[axis]).saturating_add(1).max(0));
-    let shape = Shape::new(size, rank)?;
+    let shape = Shape::new(extent(low, high), rank)?;
     let position =
         |index| Value::position(Shape::step(low, shape.point(index), 1).unwrap_or(high), rank);
     Ok(Value::list((0..limits::collection(shape.cells() as u128)?).map(position)))
@@ -151,9 +155,9 @@ pub fn rectangle(args: &[&Value]) -> Fallible<Value> {
     between(args[0].as_point(), args[1].as_point(), rank_of(args[0]))
 }
 
-pub fn bounds(args: &[&Value]) -> Fallible<Value> {
-    let positions = args[0].as_list();
-    let Some(first) = positions.first() else { return Ok(Value::list([])) };
+/// The least and the greatest of each coordinate.
+fn corners(positions: &[Value]) -> Option<(Point, Point)> {
+    let first = positions.first()?;
     let corner = |pick: fn(i64, i64) -> i64| {
         [0, 1, 2].map(|axis| {
             positions
@@ -162,7 +166,13 @@ pub fn bounds(args: &[&Value]) -> Fallible<Value> {
                 .fold(first.as_point()[axis], pick)
         })
     };
-    between(corner(i64::min), corner(i64::max), rank_of(first))
+    Some((corner(i64::min), corner(i64::max)))
+}
+
+pub fn bounds(args: &[&Value]) -> Fallible<Value> {
+    let positions = args[0].as_list();
+    corners(positions)
+        .map_or(Ok(Value::list([])), |(low, high)| between(low, high, rank_of(&positions[0])))
 }
 
 /// Takes the extents, and last the fill if there is one.
@@ -195,6 +205,24 @@ pub fn grid_of(args: &[&Value]) -> Fallible<Value> {
         .enumerate()
         .for_each(|(index, cell)| cells.set(index, cell));
     Ok(Grid::new(shape, cells).into())
+}
+
+pub fn digits(args: &[&Value]) -> Fallible<Value> {
+    let grid = args[0].as_grid();
+    let numbers = grid.chars().iter().map(|cell| Ok(digit(&[&Value::Char(*cell)])?.as_int()));
+    Ok(Grid::new(grid.shape, Cells::Numbers(numbers.collect::<Fallible<_>>()?)).into())
+}
+
+pub fn plot(args: &[&Value]) -> Fallible<Value> {
+    let positions = args[0].as_list();
+    let (low, high) =
+        corners(positions).ok_or_else(|| Diagnostic::run("there are no positions to plot"))?;
+    let shape = Shape::new(extent(low, high), 2)?;
+    let mut grid = Grid::new(shape, Cells::filled(&Value::Char(b'.'), shape.cells()));
+    for point in positions.iter().map(Value::as_point) {
+        grid.set([0, 1, 2].map(|axis| point[axis] - low[axis]), &Value::Char(b'#'))?;
+    }
+    Ok(grid.into())
 }
 
 pub fn lines(args: &[&Value]) -> Fallible<Value> {

@@ -62,6 +62,7 @@ pub enum Form {
     Visited,
     Arrival,
     Route,
+    Reached,
 }
 
 impl Function {

@@ -56,6 +56,18 @@ pub fn integer(args: &[&Value]) -> Fallible<Value> {
         .map_err(|_| Diagnostic::run(format!("{} is not a 64-bit integer", args[0].quoted())))
 }
 
+pub fn numbers(args: &[&Value]) -> Fallible<Value> {
+    let (mut rest, mut numbers) = (args[0].as_text().as_str(), Vec::new());
+    while let Some(start) = rest.find(|c: char| c.is_ascii_digit()) {
+        let end =
+            rest[start..].find(|c: char| !c.is_ascii_digit()).map_or(rest.len(), |n| start + n);
+        let is_signed = rest[..start].ends_with('-') && (start > 1 || numbers.is_empty());
+        numbers.push(integer(&[&Value::text(&rest[start - usize::from(is_signed)..end])])?);
+        rest = &rest[end..];
+    }
+    Ok(Value::list(numbers))
+}
+
 /// Takes items that are already text or characters.
 pub fn join(args: &[&Value]) -> Fallible<Value> {
     let mut text = String::new();

@@ -50,6 +50,8 @@ fn expectations(rules: &[Rule]) -> Vec<String> {
     let lengthens = |rule: &Rule| match rule {
         Rule::operator | Rule::member | Rule::k_else | Rule::EOI => true,
         Rule::open_paren | Rule::open_square => rules.contains(&Rule::member),
+        // Any first word could be a variable's name.
+        Rule::equals | Rule::comma => rules.contains(&Rule::add_assign),
         _ => false,
     };
     let needed: Vec<Rule> = rules.iter().copied().filter(|rule| !lengthens(rule)).collect();
@@ -115,13 +117,24 @@ fn hint(code: &str, at: usize, token: &str, expected: &[String]) -> Option<Strin
         (_, "*") if before.ends_with('*') => "write `pow(a, b)`",
         (_, ">") if before.ends_with('-') => "the arrow is `=>`",
         (_, "?") => "write `if condition then a else b`",
-        (_, "=") if before.ends_with(['/', '%', '|', '&']) => {
+        (_, "/" | "%" | "|" | "&") if code[at + 1..].starts_with('=') => {
             "the updates are `+=`, `-=` and `*=`; write the others out"
         }
         (_, "=") if !expects("`=`") => "compare with `==`",
         (_, "then") => "an `if` among actions takes a block: `if condition { … }`",
         (_, "if" | "else") if expects("`)`") => {
             "a conditional value is written `if condition then a else b`"
+        }
+        ("var", _) if !expects("`=`") && is_in_function(before) => {
+            "a function holds only `const` lines and its value; loop with a comprehension or a run"
+        }
+        ("lines", _) if expects("`{`") => "write a pattern: `lines n points \"{row} {col}\"`",
+        ("stop", ",") => "a stop gives one value: write `\"{a} {b}\"`, or the tuple `(a, b)`",
+        ("stop", "at") => "compare the position: `robot.pos == (0, 0)`",
+        _ if token.starts_with(|c: char| c.is_ascii_digit())
+            && token.contains(char::is_alphabetic) =>
+        {
+            "write a number out in decimal digits, such as `1_000_000_000`"
         }
         ("stop", _) if expects("`=>`") => "a stop gives the run's value: `stop when … => time`",
         _ => "",
@@ -137,4 +150,9 @@ fn hint(code: &str, at: usize, token: &str, expected: &[String]) -> Option<Strin
     misspelt_opening()
         .or_else(|| closest(token, keywords))
         .map(|word| format!("did you mean `{word}`?"))
+}
+
+fn is_in_function(before: &str) -> bool {
+    let heading = before.rsplit_once('{').and_then(|(outside, _)| outside.lines().last());
+    heading.is_some_and(|line| line.trim_start().starts_with("fn "))
 }

@@ -70,6 +70,13 @@ pub fn exprs(node: &mut Node) -> Fallible<Vec<Expr>> {
     node.all(Rule::expr).into_iter().map(expr).collect()
 }
 
+/// The node's one expression, or the tuple of several.
+pub fn joined(node: &mut Node) -> Fallible<Expr> {
+    let items = exprs(node)?;
+    let span = items[0].span.to(items[items.len() - 1].span);
+    Ok(tuple_or_single(items, span))
+}
+
 /// The expression after this keyword, if the keyword is there.
 pub fn expr_after(node: &mut Node, keyword: Rule) -> Fallible<Option<Expr>> {
     node.after(keyword).map(expr).transpose()
@@ -139,7 +146,7 @@ pub fn arguments(mut node: Node) -> Fallible<Vec<Expr>> {
     let mut items = exprs(&mut node)?;
     if node.has(Rule::clause) {
         let kind = ExprKind::Comprehension(Collection::List, items.remove(0), clauses(&mut node)?);
-        items.push(Expr::new(kind, node.span));
+        items.insert(0, Expr::new(kind, node.span));
     }
     Ok(items)
 }

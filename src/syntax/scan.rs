@@ -144,14 +144,15 @@ impl<'t> Scanner<'t> {
         )
     }
 
-    /// A chain goes on over a line end after an operator, or before `else`, `or` and `then`.
+    /// A chain goes on over a line end after an operator, or before `else`, `and`, `or` and `then`.
     fn end_line(&mut self) {
         let after_operator = matches!(
             self.previous,
             "if" | "else" | "then" | "not" | "and" | "or" | "in" | "on" | "meets"
         ) || self.previous.len() == 1 && "+-*/%&|<>=.".contains(self.previous);
         let next = self.rest()[1..].trim_start_matches([' ', '\t', '\r']);
-        let goes_on = ["else", "or", "then", "\n", "#"].iter().any(|start| next.starts_with(start));
+        let goes_on =
+            ["else", "and", "or", "then", "\n", "#"].iter().any(|start| next.starts_with(start));
         if !after_operator && !goes_on {
             self.chain = self.open.last().map_or(0, |open| open.chain);
         }

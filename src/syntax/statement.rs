@@ -6,7 +6,8 @@ use super::ast::{
     StatementKind, Trigger, WallTest,
 };
 use super::expression::{
-    arguments, arm, clause, clauses, expr, expr_after, exprs, pattern, postfixed, value_arms,
+    arguments, arm, clause, clauses, expr, expr_after, exprs, joined, pattern, postfixed,
+    value_arms,
 };
 use super::input::input;
 use super::literal::{literal, plain_text};
@@ -87,6 +88,11 @@ fn step(mut node: Node) -> Fallible<StatementKind> {
         Rule::assignment => {
             Kind::Assign(postfixed(node.expect(Rule::place))?, update(&node), next_expr(&mut node)?)
         }
+        Rule::exchange => {
+            let places =
+                node.all(Rule::place).into_iter().map(postfixed).collect::<Fallible<_>>()?;
+            Kind::Assign(Expr::new(ExprKind::Tuple(places), node.span), None, joined(&mut node)?)
+        }
         Rule::move_by => Kind::Move(choice(node.expect(Rule::choice))?),
         Rule::turn => Kind::Turn(choice(node.expect(Rule::choice))?),
         Rule::follow => Kind::Follow(next_expr(&mut node)?),
@@ -130,7 +136,7 @@ fn update(node: &Node) -> Option<Operator> {
 }
 
 fn constant(mut node: Node) -> Fallible<(Pattern, Expr)> {
-    Ok((pattern(node.expect(Rule::pattern)), next_expr(&mut node)?))
+    Ok((pattern(node.expect(Rule::pattern)), joined(&mut node)?))
 }
 
 fn parameters(node: &mut Node) -> Vec<Name> {

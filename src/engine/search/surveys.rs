@@ -1,4 +1,4 @@
-//! `visited` and `arrival` over all that a search reached.
+//! `visited`, `arrival` and `reached` over all that a search reached.
 
 use super::{Node, Price, Search};
 use crate::diagnostic::Fallible;
@@ -140,6 +140,16 @@ impl<P: Price> Search<'_, '_, P> {
             };
             reached
                 .retain(|(_, price)| *price < winner.map_or(P::UNREACHED, |(_, winning)| winning));
+            if let SurveyKind::Values(slot) = survey.kind {
+                let mut values = Set::from_iter([]);
+                for (node, _) in reached {
+                    self.machine.watch.check()?;
+                    self.space.load(self.machine, node);
+                    values.insert(&self.machine.slots[slot]);
+                }
+                self.machine.slots[survey.slot] = values.into();
+                continue;
+            }
             reached.sort_by_key(|(_, price)| *price);
             let mut places = Places::new(self.machine, run, survey.kind);
             for (node, price) in reached.into_iter().chain(winner) {
