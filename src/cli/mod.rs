@@ -1,6 +1,7 @@
 //! The command line: arguments, files and the terminal in, text and exit codes out.
 
 mod check;
+mod files;
 mod list;
 mod load;
 mod output;
