@@ -1,5 +1,6 @@
 //! The slots of one program, and what is needed to fill them.
 
+use super::Finish;
 use super::interpreter::Reach;
 use super::journal::Journal;
 use super::watch::Watch;
@@ -16,6 +17,8 @@ pub struct Machine<'p> {
     pub(super) output: String,
     /// Set while the reach of a `cells` rule is being measured.
     pub(super) reach: Option<Reach>,
+    /// `None` unless they are being recorded.
+    pub(super) finishes: Option<Vec<Finish>>,
     /// Where in the input each of the case's numbers stands.
     quotes: Vec<(Slot, Quote)>,
 }
@@ -30,6 +33,7 @@ impl<'p> Machine<'p> {
             watch,
             output: String::new(),
             reach: None,
+            finishes: None,
             quotes: Vec::new(),
         }
     }

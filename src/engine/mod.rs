@@ -3,6 +3,7 @@
 //! The interpreter defines the language and drives everything. At a run or a comprehension it
 //! offers the work to the fast engines, which leave the machine as the interpreter would have.
 
+mod finish;
 mod interpreter;
 mod journal;
 mod machine;
@@ -12,6 +13,7 @@ mod search;
 mod simulate;
 mod watch;
 
+pub use finish::Finish;
 pub use machine::Machine;
 pub use watch::{Halt, Watch};
 

@@ -26,7 +26,10 @@ impl Machine<'_> {
         // The run's slots are its own, so a caller has nothing to undo in them.
         let outer = std::mem::take(&mut self.journal);
         self.watch.count_run();
-        let result = self.interpret(run, args).and_then(|stop| self.eval(&run.stops[stop].result));
+        let result = self.interpret(run, args).and_then(|stop| {
+            self.note_finish(id, stop);
+            self.eval(&run.stops[stop].result)
+        });
         self.journal = outer;
         result.map_err(|fault| self.during(fault, run))
     }

@@ -77,3 +77,12 @@ pub struct Program {
     /// The number of the case, from 1.
     pub case: Slot,
 }
+
+impl Program {
+    /// Makes the engines work out the exact time of every ending, as if each result read it.
+    pub fn time_every_stop(&mut self) {
+        for run in &mut self.runs {
+            run.stops.iter_mut().for_each(|stop| _ = stop.reads.insert(run.time));
+        }
+    }
+}
