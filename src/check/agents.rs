@@ -20,7 +20,7 @@ pub struct AgentScope<'a> {
     sorts: bool,
 }
 
-fn handle(agent: usize, span: Span) -> Expr {
+pub fn handle(agent: usize, span: Span) -> Expr {
     Expr::constant(Value::Int(0), Type::Agent(agent), span)
 }
 

@@ -1,5 +1,6 @@
 //! Lowers comprehensions, and the `for … in … if …` clauses that loops share with them.
 
+use super::scope::Scope;
 use super::{Checked, Checker, all};
 use crate::diagnostic::Span;
 use crate::ir::{Clause, Expr, ExprKind, Fold, FoldKind, Op, Type};
@@ -49,7 +50,8 @@ impl<'a> Checker<'a> {
         clauses: &'a [ast::Clause],
         span: Span,
     ) -> Checked<Expr> {
-        let (clauses, item) = self.scoped(|this| {
+        let scope = Scope { in_comprehension: true, ..self.scope.clone() };
+        let (clauses, item) = self.within_scope(scope, |this| {
             (all(clauses.iter().map(|clause| this.clause(clause))), this.expr(item))
         });
         let (clauses, item) = (clauses?.concat(), item?);

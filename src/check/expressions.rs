@@ -11,6 +11,7 @@ use crate::value::Value;
 impl<'a> Checker<'a> {
     pub(super) fn expr(&mut self, expr: &'a ast::Expr) -> Checked<Expr> {
         let lowered = self.nested(expr.span, |this| this.expr_kind(&expr.kind, expr.span))?;
+        self.note_type_of(expr, &lowered);
         Ok(Expr { ty: self.resolve(&lowered.ty), span: expr.span, kind: lowered.kind })
     }
 

@@ -224,7 +224,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn path_tally(
+    pub(super) fn path_tally(
         &mut self,
         form: Form,
         agent: usize,

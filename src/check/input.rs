@@ -129,6 +129,7 @@ impl<'a> Checker<'a> {
         ty: Checked<Type>,
         record: Option<&mut Names<'a>>,
     ) -> Checked<Slot> {
+        ty.iter().for_each(|ty| self.note_type(name.span, ty));
         let slot = ty.clone().map(|ty| self.slot(&name.text, &ty));
         let binding = slot
             .and_then(|slot| Ok(Binding::Value(Expr::load(slot, ty?, name.span))))

@@ -19,6 +19,7 @@ mod input;
 mod lint;
 mod motion;
 mod operators;
+mod reports;
 mod runs;
 mod scope;
 mod signature;
@@ -32,6 +33,7 @@ use crate::diagnostic::{Cause, Diagnostic, Fault, Span};
 use crate::ir::{Expr, Program, Run, Slot, SlotInfo, SlotSet, Slots, Type};
 use crate::limits;
 use crate::syntax::ast;
+pub use reports::Extras;
 use runs::{Instance, RunScope};
 use scope::{Binding, Scope};
 use unify::Holes;
@@ -59,6 +61,8 @@ struct Learnt {
 #[derive(Default)]
 struct Checker<'a> {
     settings: &'a [Setting],
+    extras: Extras,
+    types: Vec<(Span, Type)>,
     known: Learnt,
     learnt: Learnt,
     holes: Holes,
@@ -87,10 +91,22 @@ struct Checker<'a> {
 }
 
 /// The program with its warnings, or every mistake that was found.
-pub fn check(tree: &ast::Block, settings: &[Setting]) -> Result<(Program, Vec<Fault>), Vec<Fault>> {
+type Verdict = Result<(Program, Vec<Fault>), Vec<Fault>>;
+
+pub fn check(tree: &ast::Block, settings: &[Setting]) -> Verdict {
+    check_with(tree, settings, Extras::default()).0
+}
+
+/// Also gives the types of names by their spans, if the extras ask for them.
+pub fn check_with(
+    tree: &ast::Block,
+    settings: &[Setting],
+    extras: Extras,
+) -> (Verdict, Vec<(Span, Type)>) {
     let mut known = Learnt::default();
     loop {
-        let mut checker = Checker { known: known.clone(), learnt: known, ..Checker::default() };
+        let mut checker =
+            Checker { known: known.clone(), learnt: known, extras, ..Checker::default() };
         let program = checker.scenario(tree, settings);
         checker.learn_item_types();
         if checker.learnt != checker.known
@@ -101,11 +117,8 @@ pub fn check(tree: &ast::Block, settings: &[Setting]) -> Result<(Program, Vec<Fa
         }
         let mut faults = checker.faults;
         faults.sort_by_key(|fault| fault.labels.first().map(|(span, _)| span.start));
-        return if faults.iter().all(|fault| fault.cause == Cause::Warning) {
-            Ok((program, faults))
-        } else {
-            Err(faults)
-        };
+        let is_sound = faults.iter().all(|fault| fault.cause == Cause::Warning);
+        return (if is_sound { Ok((program, faults)) } else { Err(faults) }, checker.types);
     }
 }
 

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::agents::AgentScope;
+use super::reports::add_report;
 use super::scope::{Binding, Home, Lets, Place, Role, Scope};
 use super::{Checked, Checker, all};
 use crate::diagnostic::{Diagnostic, Span};
@@ -68,6 +69,7 @@ impl RunScope<'_> {
 pub struct Instance {
     definition: Span,
     arguments: Vec<(Type, Option<Value>)>,
+    reports: bool,
     /// The run, its type, and where its value is kept if it has no arguments to vary.
     lowered: Checked<(RunId, Type, Slot)>,
 }
@@ -99,10 +101,12 @@ impl<'a> Checker<'a> {
         }
         let arguments: Vec<_> =
             args.iter().map(|arg| (arg.ty.clone(), arg.as_constant().cloned())).collect();
+        let reports = self.call_reports();
         let known = self.instances.iter().find(|instance| {
             run.name.is_some()
                 && instance.definition == run.keyword
                 && instance.arguments == arguments
+                && instance.reports == reports
         });
         let (id, ty, cache) = match known {
             Some(instance) => instance.lowered.clone()?,
@@ -111,6 +115,7 @@ impl<'a> Checker<'a> {
                 self.instances.push(Instance {
                     definition: run.keyword,
                     arguments,
+                    reports,
                     lowered: lowered.clone(),
                 });
                 lowered?
@@ -146,11 +151,13 @@ impl<'a> Checker<'a> {
         };
         let names = self.scope.locals.iter().filter(|_| run.name.is_none()).map(readable).collect();
         let definition = run.name.as_ref().map_or(run.keyword, |name| name.span);
+        let reports = self.call_reports();
         let lowered = self.inline(definition, Home::Run, site, |this| {
             let scope = this.new_run_scope(run, names);
             let (outer, outside) =
                 (this.run.replace(scope), std::mem::take(&mut this.evidence.outside));
-            let lowered = this.within_scope(Scope::default(), |this| this.lower_run(run, args));
+            let lowered =
+                this.within_scope(Scope::default(), |this| this.lower_run(run, args, reports));
             (this.run, this.evidence.outside) = (outer, outside);
             lowered
         })?;
@@ -188,7 +195,12 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn lower_run(&mut self, run: &'a ast::Run, args: Vec<Checked<Expr>>) -> Checked<Run> {
+    fn lower_run(
+        &mut self,
+        run: &'a ast::Run,
+        args: Vec<Checked<Expr>>,
+        reports: bool,
+    ) -> Checked<Run> {
         let shown: Vec<String> = run
             .parameters
             .iter()
@@ -233,13 +245,14 @@ impl<'a> Checker<'a> {
         self.run_scope().zone = Zone::Rules;
         // Stops come first, so that moves know whether a result reads their route.
         let stops = self.stops(run);
+        let reporting = reports.then(|| self.prepare_report(run.keyword)).transpose()?;
         self.run_scope().zone = Zone::Rules;
         let tick = self.tick(run);
         let walls = self.walls_to_draw();
         declared?;
         let mut lowered = self.assemble(run, tick?, stops?, within?);
         (lowered.name, lowered.parameters, lowered.walls) = (name, parameters, walls);
-        self.finish_run(lowered)
+        self.finish_run(lowered).map(|run| add_report(run, reporting))
     }
 
     /// The edges, walls, functions and rules, which hold for the whole run, and its grid.
@@ -510,6 +523,7 @@ impl<'a> Checker<'a> {
             cost: scope.cost,
             cycle_start: scope.cycle_start,
             cycle_length: scope.cycle_length,
+            reporting: None,
         }
     }
 }

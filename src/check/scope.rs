@@ -73,6 +73,7 @@ pub struct Scope<'a> {
     pub agent: Option<Expr>,
     /// What `pos` and `cell` speak of in a wall or in `cells`.
     pub here: Option<Expr>,
+    pub in_comprehension: bool,
 }
 
 /// Values that must be computed, in this order, before the names bound to them are read.
@@ -239,6 +240,7 @@ impl<'a> Checker<'a> {
             home,
             agent: self.scope.agent.clone(),
             here: self.scope.here.clone(),
+            in_comprehension: self.scope.in_comprehension,
         };
         let lowered = self.within_scope(scope, lower);
         self.calls.pop();
@@ -268,7 +270,10 @@ impl<'a> Checker<'a> {
         value: Checked<Expr>,
     ) -> Vec<(&'a str, Binding<'a>)> {
         match (pattern, value) {
-            (Pattern::Name(name), Ok(value)) => return vec![(&name.text, Binding::Value(value))],
+            (Pattern::Name(name), Ok(value)) => {
+                self.note_type(name.span, &value.ty);
+                return vec![(&name.text, Binding::Value(value))];
+            }
             (Pattern::Tuple(parts, _), Ok(value)) if value.ty.fields().len() == parts.len() => {
                 return parts
                     .iter()

@@ -27,6 +27,7 @@ impl Machine<'_> {
 
     #[inline]
     pub(super) fn note_finish(&mut self, id: RunId, stop: usize) {
+        self.report(id, stop);
         let Some(finishes) = &mut self.finishes else { return };
         let (run, number) = (&self.program.runs[id], |slot| self.slots[slot].as_int());
         let cycle = (run.stop_on(Ending::Cycle) == Some(stop))

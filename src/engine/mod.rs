@@ -7,6 +7,7 @@ mod finish;
 mod interpreter;
 mod journal;
 mod machine;
+mod report;
 mod rewrite;
 mod run;
 mod search;
@@ -15,6 +16,7 @@ mod watch;
 
 pub use finish::Finish;
 pub use machine::Machine;
+pub use report::Report;
 pub use watch::{Halt, Watch};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -1,7 +1,9 @@
 //! The link between running engines and whoever waits for them: progress out, a halt in.
 
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicU8, AtomicU64, Ordering::Relaxed};
 
+use super::Report;
 use crate::diagnostic::{Diagnostic, Fallible, Fault};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,6 +22,7 @@ pub struct Watch {
     runs: AtomicU64,
     ticks: AtomicU64,
     states: AtomicU64,
+    reports: Mutex<Vec<Report>>,
 }
 
 impl Watch {
@@ -66,6 +69,15 @@ impl Watch {
 
     pub(super) fn count_states(&self, states: usize) {
         self.states.fetch_add(states as u64, Relaxed);
+    }
+
+    pub(super) fn add_report(&self, report: Report) {
+        self.reports.lock().expect("no holder of this lock panics").push(report);
+    }
+
+    /// Those since the last call, in the order that the runs ended.
+    pub fn take_reports(&self) -> Vec<Report> {
+        std::mem::take(&mut self.reports.lock().expect("no holder of this lock panics"))
     }
 
     pub fn runs(&self) -> u64 {

@@ -18,7 +18,9 @@ pub use input::{
     Alphabet, Cases, Field, GridFormat, InputFormat, Item, ItemKind, Limits, LinePart, Mark,
     Records,
 };
-pub use run::{Agent, Clock, Cost, Group, Run, Stop, Survey, SurveyKind, Trigger, Variable, Walls};
+pub use run::{
+    Agent, Clock, Cost, Group, Reporting, Run, Stop, Survey, SurveyKind, Trigger, Variable, Walls,
+};
 pub use types::{Edges, GridType, Type};
 pub use usage::{SlotSet, Usage};
 

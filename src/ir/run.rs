@@ -39,6 +39,14 @@ pub struct Run {
     pub cost: Option<Cost>,
     pub cycle_start: Slot,
     pub cycle_length: Slot,
+    /// Set if each call is to tell the `Watch` how it ended.
+    pub reporting: Option<Reporting>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Reporting {
+    /// The tally of the first agent's moves, in a search.
+    pub route: Option<Slot>,
 }
 
 /// Whether the position in `pos`, which is on the grid, is a wall now.
