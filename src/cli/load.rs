@@ -1,7 +1,7 @@
 //! Finds a scenario by its path or its built-in name, and checks it.
 
 use std::fs::File;
-use std::io::{ErrorKind, Read};
+use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
 use super::output::refuse;
@@ -51,12 +51,16 @@ impl Source {
         {
             return Ok(Self { name, text: (*text).to_owned() });
         }
+        Self::read(name, File::open(path))
+    }
+
+    pub fn read(name: String, file: io::Result<impl Read>) -> Outcome<Self> {
         let mut bytes = Vec::new();
-        match File::open(path)
+        match file
             .and_then(|file| file.take(limits::SCENARIO_BYTES as u64 + 1).read_to_end(&mut bytes))
         {
             Err(error) if error.kind() == ErrorKind::NotFound => {
-                Err(Files::default().show(&not_found(path)))
+                Err(Files::default().show(&not_found(Path::new(&name))))
             }
             Err(error) => Err(refuse(format_args!("cannot read `{name}`: {error}"))),
             Ok(_) => match decode(bytes) {

@@ -1,6 +1,8 @@
 //! From a scenario's text to its syntax tree.
 
 pub mod ast;
+#[cfg(feature = "cli")]
+pub mod concrete;
 mod expected;
 mod expression;
 mod input;
