@@ -1,0 +1,120 @@
+//! What is known of one version of a scenario's text: which word means what, and of which type.
+
+use itertools::Itertools;
+
+use super::definitions::{Definition, Kind, definitions};
+use super::mend::mend;
+use super::quoting::is_code_at;
+use super::words;
+use crate::check::{Extras, check_with};
+use crate::diagnostic::Span;
+use crate::ir::Type;
+use crate::library;
+use crate::syntax::{self, concrete};
+
+pub struct Analysis<'t> {
+    pub text: &'t str,
+    pub definitions: Vec<Definition>,
+    /// The type of each name that the checker reached. Inlined code may have several.
+    types: Vec<(Span, Type)>,
+}
+
+/// A name or keyword, or the empty place where one is about to be typed.
+#[derive(Clone, Copy)]
+pub struct Word<'t> {
+    pub text: &'t str,
+    pub span: Span,
+    pub follows_dot: bool,
+}
+
+fn is_letter(character: char) -> bool {
+    character.is_ascii_alphanumeric() || character == '_'
+}
+
+impl<'t> Analysis<'t> {
+    pub fn of(text: &'t str) -> Self {
+        let mended = mend(text).unwrap_or_default();
+        let extras = Extras { types: true, ..Extras::default() };
+        let tree = concrete::parse(&mended);
+        Self {
+            text,
+            definitions: tree.map_or(Vec::new(), |tree| definitions(&tree, &mended)),
+            types: syntax::parse(&mended)
+                .map_or(Vec::new(), |tree| check_with(&tree, &[], extras).1),
+        }
+    }
+
+    /// The word that touches the offset, unless that is in a comment, in quotes or in a sample.
+    pub fn word_at(&self, offset: usize) -> Option<Word<'t>> {
+        is_code_at(self.text, offset).then(|| self.any_word_at(offset))
+    }
+
+    fn any_word_at(&self, offset: usize) -> Word<'t> {
+        let before = self.text[..offset].trim_end_matches(is_letter);
+        let end = self.text.len() - self.text[offset..].trim_start_matches(is_letter).len();
+        Word {
+            text: &self.text[before.len()..end],
+            span: Span::new(before.len(), end),
+            follows_dot: before.ends_with('.') && !before.ends_with(".."),
+        }
+    }
+
+    /// The word before this one's dot.
+    pub fn owner_of(&self, word: Word) -> Option<Word<'t>> {
+        word.follows_dot.then(|| self.any_word_at(word.span.start - 1))
+    }
+
+    pub fn definition_of(&self, word: Word) -> Option<&Definition> {
+        let at = word.span.start;
+        let named = self.definitions.iter().filter(|definition| definition.name == word.text);
+        if let Some(own) = named.clone().find(|definition| definition.span == word.span) {
+            return Some(own);
+        }
+        let is_library = !library::overloads(word.text).is_empty();
+        let is_call = is_library && self.text[word.span.end..].starts_with('(');
+        let visible = named
+            .clone()
+            .filter(|own| own.kind == Kind::Callable || !is_call && !word.follows_dot)
+            .filter(|own| own.is_visible_at(at))
+            .max_by_key(|own| own.scope.start);
+        match self.owner_of(word) {
+            Some(owner) => {
+                let agent = self.definition_of_agent(owner);
+                let fields = named.filter(|own| own.kind == Kind::Field && !is_call);
+                // An agent's own fields are the first that follow its name.
+                let distance = |own: &Definition| own.span.start.wrapping_sub(agent.unwrap_or(0));
+                fields.min_by_key(|own| (!own.is_in_run_at(at), distance(own))).or(visible)
+            }
+            None if is_call || words::help(word.text).is_some() => visible,
+            None => visible.or_else(|| {
+                named.filter(|own| own.run.is_some()).min_by_key(|own| !own.is_in_run_at(at))
+            }),
+        }
+    }
+
+    /// Where the agent of this name is declared.
+    fn definition_of_agent(&self, word: Word) -> Option<usize> {
+        let is_it = |own: &&Definition| {
+            own.kind == Kind::Agent && own.name == word.text && own.is_visible_at(word.span.start)
+        };
+        self.definitions.iter().find(is_it).map(|agent| agent.span.start)
+    }
+
+    /// The word's types here, or else those that its definition has anywhere.
+    pub fn types_of(&self, word: Word) -> Vec<&Type> {
+        let types_where = |is_wanted: &dyn Fn(Span) -> bool| -> Vec<&Type> {
+            let wanted = self.types.iter().filter(|(span, _)| is_wanted(*span));
+            wanted.map(|(_, ty)| ty).unique().collect()
+        };
+        let here = types_where(&|span| span == word.span);
+        match self.definition_of(word) {
+            Some(definition) if here.is_empty() => types_where(&|span| {
+                self.text.get(span.start..span.end) == Some(word.text)
+                    && self
+                        .definition_of(self.any_word_at(span.start))
+                        .is_some_and(|other| other.span == definition.span)
+            }),
+            _ => here,
+        }
+    }
+}

@@ -1,0 +1,98 @@
+//! The words that can stand at a place. The editor narrows them to what has been typed.
+
+use itertools::Itertools;
+use lsp_types::{CompletionItem, CompletionItemKind, Documentation, MarkupContent, MarkupKind};
+
+use super::analysis::{Analysis, Word};
+use super::definitions::{Definition, Kind};
+use super::hover::function_help;
+use super::words;
+use crate::ir::Type;
+use crate::library;
+
+pub fn complete(analysis: &Analysis, word: Word) -> Vec<CompletionItem> {
+    let items = match analysis.owner_of(word) {
+        Some(owner) => members(analysis, owner),
+        None => names(analysis, word),
+    };
+    items.into_iter().unique_by(|item| item.label.clone()).collect()
+}
+
+fn names(analysis: &Analysis, word: Word) -> Vec<CompletionItem> {
+    let own = analysis
+        .definitions
+        .iter()
+        .rev()
+        .filter(|own| own.is_visible_at(word.span.start) && own.span != word.span);
+    let listed = |table: &'static words::Table, kind| {
+        table.iter().flat_map(|(words, _)| *words).map(move |word| built_in(word, kind))
+    };
+    own.map(defined)
+        .chain(listed(words::NAMES, CompletionItemKind::VARIABLE))
+        .chain(listed(library::CONSTANTS, CompletionItemKind::CONSTANT))
+        .chain(listed(words::KEYWORDS, CompletionItemKind::KEYWORD))
+        .chain(functions())
+        .collect()
+}
+
+fn members(analysis: &Analysis, owner: Word) -> Vec<CompletionItem> {
+    let fields = |names: &[&str]| -> Vec<CompletionItem> {
+        names.iter().map(|name| built_in(name, CompletionItemKind::FIELD)).collect()
+    };
+    let definition = analysis.definition_of(owner);
+    let ty = analysis.types_of(owner).first().copied();
+    let is_agent = match ty {
+        Some(ty) => matches!(ty, Type::Agent(_)),
+        None => owner.text == "self" || definition.is_some_and(|own| own.kind == Kind::Agent),
+    };
+    let declared = analysis.definitions.iter().filter(|own| own.kind == Kind::Field);
+    let mut items = match (owner.text, ty) {
+        ("cycle", _) if definition.is_none() => return fields(&["start", "length"]),
+        ("best", _) if definition.is_none() => return fields(&["count", "visited", "ends"]),
+        _ if is_agent => {
+            let own = declared.filter(|own| own.is_in_run_at(owner.span.start)).map(defined);
+            return own.chain(fields(&["pos", "cell", "heading", "outside", "was"])).collect();
+        }
+        (_, Some(Type::Tuple(_, Some(names)))) => {
+            fields(&names.iter().map(String::as_str).collect_vec())
+        }
+        (_, Some(ty)) => ty
+            .rank()
+            .map_or(Vec::new(), |rank| fields(&["level", "row", "col"][3 - usize::from(rank)..])),
+        (_, None) => declared.map(defined).chain(fields(&["row", "col"])).collect(),
+    };
+    // `x.f` is `f(x)`.
+    items.extend(functions());
+    items
+}
+
+fn functions() -> impl Iterator<Item = CompletionItem> {
+    library::functions().map(|function| CompletionItem {
+        detail: Some(function.signature.to_owned()),
+        ..item(function.name(), CompletionItemKind::FUNCTION, function_help(function.name()))
+    })
+}
+
+fn defined(definition: &Definition) -> CompletionItem {
+    let kind = match definition.kind {
+        Kind::Value | Kind::Agent => CompletionItemKind::VARIABLE,
+        Kind::Callable => CompletionItemKind::FUNCTION,
+        Kind::Field => CompletionItemKind::FIELD,
+    };
+    item(&definition.name, kind, None)
+}
+
+fn built_in(word: &str, kind: CompletionItemKind) -> CompletionItem {
+    item(word, kind, words::help(word).map(str::to_owned))
+}
+
+fn item(label: &str, kind: CompletionItemKind, help: Option<String>) -> CompletionItem {
+    let markdown =
+        |value| Documentation::MarkupContent(MarkupContent { kind: MarkupKind::Markdown, value });
+    CompletionItem {
+        label: label.to_owned(),
+        kind: Some(kind),
+        documentation: help.map(markdown),
+        ..CompletionItem::default()
+    }
+}

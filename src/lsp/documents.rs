@@ -1,0 +1,86 @@
+//! The open scenarios, and the answers to questions about them.
+
+use foldhash::HashMap;
+use lsp_types::{
+    CompletionParams, CompletionResponse, DidChangeTextDocumentParams, DocumentFormattingParams,
+    GotoDefinitionParams, GotoDefinitionResponse, Hover, HoverContents, HoverParams, Location,
+    MarkupContent, MarkupKind, PublishDiagnosticsParams, TextDocumentPositionParams, TextEdit, Uri,
+};
+
+use super::analysis::{Analysis, Word};
+use super::positions::Lines;
+use super::{completion, diagnostics, hover};
+use crate::diagnostic::Span;
+use crate::format;
+
+/// The text of each, by its URI.
+#[derive(Default)]
+pub struct Documents(HashMap<String, String>);
+
+impl Documents {
+    pub fn open(&mut self, uri: Uri, version: i32, text: String) -> PublishDiagnosticsParams {
+        let found = diagnostics::diagnose(&uri, &text);
+        self.0.insert(uri.to_string(), text);
+        PublishDiagnosticsParams::new(uri, found, Some(version))
+    }
+
+    pub fn change(&mut self, params: DidChangeTextDocumentParams) -> PublishDiagnosticsParams {
+        let document = params.text_document;
+        let mut text = self.0.remove(document.uri.as_str()).unwrap_or_default();
+        for change in params.content_changes {
+            let lines = Lines::of(&text);
+            let (start, end) = change.range.map_or((0, text.len()), |range| {
+                (lines.offset(range.start), lines.offset(range.end))
+            });
+            text.replace_range(start.min(end)..end, &change.text);
+        }
+        self.open(document.uri, document.version, text)
+    }
+
+    pub fn close(&mut self, uri: Uri) -> PublishDiagnosticsParams {
+        self.0.remove(uri.as_str());
+        PublishDiagnosticsParams::new(uri, Vec::new(), None)
+    }
+
+    fn word_at(
+        &self,
+        place: &TextDocumentPositionParams,
+    ) -> Option<(Analysis<'_>, Word<'_>, Lines<'_>)> {
+        let text = self.0.get(place.text_document.uri.as_str())?;
+        let (analysis, lines) = (Analysis::of(text), Lines::of(text));
+        let word = analysis.word_at(lines.offset(place.position))?;
+        Some((analysis, word, lines))
+    }
+
+    pub fn hover(&self, params: HoverParams) -> Option<Hover> {
+        let (analysis, word, lines) = self.word_at(&params.text_document_position_params)?;
+        let value = hover::describe(&analysis, word)?;
+        Some(Hover {
+            contents: HoverContents::Markup(MarkupContent { kind: MarkupKind::Markdown, value }),
+            range: Some(lines.range(word.span)),
+        })
+    }
+
+    pub fn definition(&self, params: GotoDefinitionParams) -> Option<GotoDefinitionResponse> {
+        let place = params.text_document_position_params;
+        let (analysis, word, lines) = self.word_at(&place)?;
+        let range = lines.range(analysis.definition_of(word)?.span);
+        Some(Location::new(place.text_document.uri, range).into())
+    }
+
+    pub fn completion(&self, params: CompletionParams) -> Option<CompletionResponse> {
+        let (analysis, word, _) = self.word_at(&params.text_document_position)?;
+        // A dot after a number starts a range or a fraction.
+        let is_number = |word: Word| word.text.starts_with(|first: char| first.is_ascii_digit());
+        (!is_number(analysis.owner_of(word).unwrap_or(word)))
+            .then(|| completion::complete(&analysis, word).into())
+    }
+
+    /// `None` for a text with a syntax error, which its diagnostics already show.
+    pub fn formatting(&self, params: DocumentFormattingParams) -> Option<Vec<TextEdit>> {
+        let text = self.0.get(params.text_document.uri.as_str())?;
+        let formatted = format::format(text).ok()?;
+        let whole = Lines::of(text).range(Span::new(0, text.len()));
+        Some(Vec::from_iter((formatted != *text).then(|| TextEdit::new(whole, formatted))))
+    }
+}

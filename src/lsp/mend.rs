@@ -1,0 +1,52 @@
+//! Makes a half-typed scenario parse, by blanking the lines that do not. No byte moves, so every
+//! span in the result is true of the original.
+
+use std::ops::Range;
+
+use crate::syntax;
+
+/// Each attempt parses the whole text, so a file with more broken lines is given up on.
+const ATTEMPTS: usize = 24;
+
+pub fn mend(text: &str) -> Option<String> {
+    let mut text = text.to_owned();
+    for _ in 0..ATTEMPTS {
+        let Err(fault) = syntax::parse(&text) else { return Some(text) };
+        let at = text.floor_char_boundary(fault.labels.first()?.0.start);
+        let line = line_around(&text, at);
+        let is_unclosed = fault.message.ends_with("is never closed");
+        if is_unclosed && text[at..].starts_with("\"\"\"") {
+            text.truncate(line.start);
+        } else if is_unclosed && text[at..line.end].trim_end() == "{" {
+            text += "\n}";
+        } else if fault.message.ends_with("closes nothing") {
+            text.replace_range(at..=at, " ");
+        } else {
+            // A line with nothing left to blank was misled by an earlier one.
+            let earlier =
+                |line: &Range<usize>| Some(line_around(&text, line.start.checked_sub(1)?));
+            let (line, blanked) = std::iter::successors(Some(line), earlier)
+                .map(|line| (line.clone(), blanked(&text[line])))
+                .find(|(line, blanked)| blanked.trim() != text[line.clone()].trim())?;
+            text.replace_range(line, &blanked);
+        }
+    }
+    None
+}
+
+fn line_around(text: &str, at: usize) -> Range<usize> {
+    let start = text[..at].rfind('\n').map_or(0, |newline| newline + 1);
+    start..text[at..].find('\n').map_or(text.len(), |length| at + length)
+}
+
+/// Keeps a `}` that starts the line or else a `{` that ends it, as other lines depend on those.
+fn blanked(line: &str) -> String {
+    let mut blanked = " ".repeat(line.len());
+    let (first, end) = (line.len() - line.trim_start().len(), line.trim_end().len());
+    match (line[first..].starts_with('}'), line[..end].ends_with('{')) {
+        (true, false) => blanked.replace_range(first..=first, "}"),
+        (false, true) => blanked.replace_range(end - 1..end, "{"),
+        _ => {}
+    }
+    blanked
+}
