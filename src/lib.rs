@@ -1,15 +1,48 @@
 //! A rule language and engine for grid puzzles.
+//!
+//! A [`Scenario`] holds a puzzle's rules. Parse it once, and then give it inputs:
+//!
+//! ```
+//! let maze = gridrule::Scenario::parse(
+//!     r##"
+//!     input { grid of ".#" with one 'S', one 'E' }
+//!     wall '#'
+//!     search {
+//!       agent you at 'S' { move any orthogonal }
+//!       stop when you.cell == 'E' => time
+//!       stop on exhausted         => -1
+//!     }
+//!     "##,
+//! )?;
+//! assert_eq!(maze.output("S.#\n#.E\n")?, "3\n");
+//! assert_eq!(maze.output("S#E\n")?, "-1\n");
+//! # Ok::<(), gridrule::Error>(())
+//! ```
+//!
+//! The default feature `cli` is the command line. Without it, the crates for the terminal, for
+//! pictures and for editors are not built.
 
+#![warn(missing_docs)]
+// The core has parts that only the command line calls. The default build finds what nothing does.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
+mod api;
 mod check;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
 mod diagnostic;
 mod engine;
+#[cfg(feature = "cli")]
+mod format;
 mod input;
 mod ir;
 mod library;
 mod limits;
+#[cfg(feature = "cli")]
+mod lsp;
 mod scenario;
 mod syntax;
 mod value;
+
+pub use api::{Answer, Ending, Error, ErrorKind, Run, Scenario};

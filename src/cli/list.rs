@@ -2,9 +2,10 @@
 
 use super::Outcome;
 use super::output::print;
+use crate::ir::Program;
 use crate::scenario::{BUILT_INS, Scenario};
 
-/// Show the built-in scenarios
+/// List the built-in scenarios, each with its kind and title
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  gridrule list")]
 pub struct Args {}
@@ -13,9 +14,20 @@ impl Args {
     pub fn execute(self) -> Outcome {
         let width = BUILT_INS.iter().map(|(name, _)| name.len()).max().unwrap_or(0);
         let line = |(name, text): &(&str, &str)| {
-            let title = Scenario::parse(text, &[]).ok().and_then(|scenario| scenario.program.title);
-            format!("{name:width$}  {}\n", title.unwrap_or_default())
+            let program = Scenario::parse(text, &[]).ok()?.program;
+            let kind = kind(&program);
+            Some(format!("{name:width$}  {kind:8}  {}\n", program.title.unwrap_or_default()))
         };
-        print(&BUILT_INS.iter().map(line).collect::<String>())
+        print(&BUILT_INS.iter().filter_map(line).collect::<String>())
+    }
+}
+
+fn kind(program: &Program) -> &'static str {
+    let has = |searches| program.runs.iter().any(|run| run.searches == searches);
+    match (has(false), has(true)) {
+        (true, true) => "both",
+        (true, false) => "simulate",
+        (false, true) => "search",
+        (false, false) => "compute",
     }
 }

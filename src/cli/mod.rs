@@ -1,13 +1,21 @@
 //! The command line: arguments, files and the terminal in, text and exit codes out.
 
 mod check;
+mod completions;
 mod files;
+mod fmt;
+mod json;
 mod list;
 mod load;
+mod lsp;
+mod man;
+mod new;
 mod output;
 mod report;
+mod rerun;
 mod run;
 mod samples;
+mod show;
 mod stdin;
 mod test;
 
@@ -32,6 +40,12 @@ enum Command {
     Test(test::Args),
     Check(check::Args),
     List(list::Args),
+    Show(show::Args),
+    New(new::Args),
+    Fmt(fmt::Args),
+    Lsp(lsp::Args),
+    Completions(completions::Args),
+    Man(man::Args),
 }
 
 /// How a command ended. Of several, the greatest is reported.
@@ -64,6 +78,12 @@ pub fn main() -> ExitCode {
         Command::Test(args) => args.execute(),
         Command::Check(args) => args.execute(),
         Command::List(args) => args.execute(),
+        Command::Show(args) => args.execute(),
+        Command::New(args) => args.execute(),
+        Command::Fmt(args) => args.execute(),
+        Command::Lsp(args) => args.execute(),
+        Command::Completions(args) => args.execute(),
+        Command::Man(args) => args.execute(),
     });
     ExitCode::from(status as u8)
 }

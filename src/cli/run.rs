@@ -6,11 +6,13 @@ use std::path::PathBuf;
 use super::load::{Loaded, ScenarioArgs};
 use super::output::{Answers, refuse, say};
 use super::stdin::Input;
-use super::{Outcome, Status, samples};
+use super::{Outcome, Status, json, samples};
+use crate::api::Answer;
+use crate::check::Setting;
 use crate::diagnostic::counted;
 use crate::engine::{Engine, Watch};
 use crate::input::Strictness;
-use crate::scenario::{Options, Progress};
+use crate::scenario::{Options, Progress, settings_of};
 
 /// Print a scenario's answers to an input
 #[derive(clap::Args)]
@@ -29,11 +31,15 @@ pub struct Args {
     /// Spread cases, or the runs of a comprehension, over this many threads
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: u16,
+    /// Print each case as a line of JSON, with how its runs ended. This uses one thread
+    #[arg(long)]
+    json: bool,
 }
 
 impl Args {
     pub fn execute(self) -> Outcome {
         let loaded = self.scenario.load()?;
+        let json = self.json.then_some(self.scenario.settings.as_slice());
         let strictness = if self.strict { Strictness::Strict } else { Strictness::Repair };
         let options = Options { engine: self.engine, strictness, threads: self.threads.into() };
         let watch = Watch::default();
@@ -43,28 +49,43 @@ impl Args {
                     "`{}` has no `input`, so it reads no file",
                     loaded.source.name
                 ))),
-                None => answer(&loaded, "", std::io::empty(), options, &watch),
+                None => answer(&loaded, "", std::io::empty(), json, options, &watch),
             };
         }
         match Input::open(self.input.as_deref())? {
-            Input::Stream { name, bytes } => answer(&loaded, &name, bytes, options, &watch),
+            Input::Stream { name, bytes } => answer(&loaded, &name, bytes, json, options, &watch),
             _ if !self.scenario.settings.is_empty() => {
                 Err(refuse("`--set` needs an input, because each sample has its own settings"))
+            }
+            Input::Absent if self.json && loaded.scenario.samples().next().is_some() => {
+                samples_as_json(&loaded, options, &watch)
             }
             absent => run_samples(&loaded, matches!(absent, Input::Absent), options, &watch),
         }
     }
 }
 
+/// With `json`, which holds the settings, each case is printed as JSON.
 fn answer(
     loaded: &Loaded,
     input_name: &str,
     input: impl BufRead,
+    json: Option<&[Setting]>,
     options: Options,
     watch: &Watch,
 ) -> Outcome {
     let (files, mut answers) = (loaded.source.files(input_name), Answers::new());
-    let result = loaded.scenario.answer(input, options, watch, &mut |progress| match progress {
+    let reporting = json.map(|settings| loaded.scenario.reporting(settings));
+    let reporting = reporting.transpose().map_err(|faults| loaded.source.show_all(&faults))?;
+    let (scenario, options, mut case) = match &reporting {
+        Some(reporting) => (reporting, Options { threads: 1, ..options }, 0),
+        None => (&loaded.scenario, options, 0),
+    };
+    let result = scenario.answer(input, options, watch, &mut |progress| match progress {
+        Progress::Answer(text) if json.is_some() => {
+            case += 1;
+            answers.write(&json::case(case, &Answer::new(text, &scenario.program, watch)))
+        }
         Progress::Answer(text) => answers.write(&text),
         Progress::Warning(warning) => {
             answers.flush();
@@ -74,6 +95,15 @@ fn answer(
     });
     let written = answers.finish();
     result.map_err(|fault| files.show(&fault)).and(written)
+}
+
+fn samples_as_json(loaded: &Loaded, options: Options, watch: &Watch) -> Outcome {
+    say(format_args!("no input was given, so running the samples in `{}`", loaded.source.name));
+    for (sample, _) in loaded.scenario.samples() {
+        let settings = settings_of(sample);
+        answer(loaded, "the sample", sample.input.as_bytes(), Some(&settings), options, watch)?;
+    }
+    Ok(Status::Success)
 }
 
 fn run_samples(loaded: &Loaded, to_stdout: bool, options: Options, watch: &Watch) -> Outcome {

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::load::Source;
 use super::output::{refuse, say};
-use super::{Outcome, Status, samples};
+use super::{Outcome, Status, rerun, samples};
 use crate::diagnostic::counted;
 use crate::engine::{Engine, Watch};
 use crate::scenario::{BUILT_INS, Options};
@@ -18,10 +18,16 @@ pub struct Args {
     /// What runs the rules
     #[arg(long, value_enum, default_value_t)]
     engine: Engine,
+    /// Test again whenever a file is saved
+    #[arg(long, requires = "scenarios")]
+    watch: bool,
 }
 
 impl Args {
     pub fn execute(self) -> Outcome {
+        if self.watch {
+            return rerun::on_every_save(&self.scenarios);
+        }
         let built_in = |(name, text): &(&str, &str)| {
             Ok(Source { name: (*name).to_owned(), text: (*text).to_owned() })
         };

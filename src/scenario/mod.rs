@@ -1,6 +1,7 @@
 //! A checked scenario, ready to answer any number of inputs.
 
 mod cases;
+mod tools;
 
 use std::sync::Arc;
 
@@ -12,6 +13,8 @@ use crate::ir::Program;
 use crate::syntax::ast::{self, StatementKind};
 use crate::{limits, syntax};
 pub use cases::Progress;
+#[cfg(feature = "cli")]
+pub use tools::diagnose;
 
 /// The name and the text of each file in `scenarios/`.
 pub const BUILT_INS: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/built_ins.rs"));
@@ -52,12 +55,7 @@ impl Scenario {
 
     /// This scenario with the `param`s that a sample sets, and the defaults for the others.
     pub fn for_sample(&self, sample: &ast::Sample) -> Result<Self, Vec<Fault>> {
-        let settings: Vec<Setting> = sample
-            .settings
-            .iter()
-            .map(|(name, value)| (name.text.clone(), value.clone()))
-            .collect();
-        Self::from_tree(Arc::clone(&self.tree), &settings)
+        Self::from_tree(Arc::clone(&self.tree), &settings_of(sample))
     }
 
     /// All that the scenario prints for an input, or the first error. Warnings are dropped.
@@ -71,6 +69,10 @@ impl Scenario {
         })?;
         Ok(output)
     }
+}
+
+pub fn settings_of(sample: &ast::Sample) -> Vec<Setting> {
+    sample.settings.iter().map(|(name, value)| (name.text.clone(), value.clone())).collect()
 }
 
 /// Reads `NAME=VALUE`.
