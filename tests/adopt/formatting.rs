@@ -30,7 +30,8 @@ fn gather(path: &Path, texts: &mut Vec<String>) {
         Some("md") => {
             let page = fs::read_to_string(path).unwrap();
             let blocks = page.split("```gridrule").skip(1);
-            let code = |block: &str| Some(block.split_once('\n')?.1.split_once("```")?.0.to_owned());
+            let code =
+                |block: &str| Some(block.split_once('\n')?.1.split_once("```")?.0.to_owned());
             texts.extend(blocks.filter_map(code));
         }
         _ => {}
