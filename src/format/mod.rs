@@ -18,7 +18,7 @@ pub fn format(text: &str) -> Fallible<String> {
         let tree = concrete::parse(text)?;
         let mut tokens = tokens::of(&tree, text);
         let lines = lines::lay_out(&mut tokens);
-        let is_crlf = text.split_once('\n').is_some_and(|(first, _)| first.ends_with('\r'));
+        let is_crlf = text.rsplit_once('\n').is_some_and(|(before, _)| before.ends_with('\r'));
         let formatted = print::print(&tokens, &lines, if is_crlf { "\r\n" } else { "\n" });
         match concrete::parse(&formatted) {
             Ok(new) if same_syntax((&tree, text), (&new, &formatted)) => Ok(formatted),

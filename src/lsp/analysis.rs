@@ -39,8 +39,9 @@ impl<'t> Analysis<'t> {
         Self {
             text,
             definitions: tree.map_or(Vec::new(), |tree| definitions(&tree, &mended)),
-            types: syntax::parse(&mended)
-                .map_or(Vec::new(), |tree| check_with(&tree, &[], extras).1),
+            types: syntax::parse(&mended).map_or(Vec::new(), |tree| {
+                check_with(&tree, &[], extras).1.into_iter().unique().collect()
+            }),
         }
     }
 

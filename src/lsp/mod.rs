@@ -1,11 +1,12 @@
 //! The language server. It takes one message at a time, and works every answer out afresh from the
-//! text, because checking a scenario is quicker than a keystroke.
+//! text, because a scenario is short.
 
 mod analysis;
 mod completion;
 mod definitions;
 mod diagnostics;
 mod documents;
+mod framing;
 mod hover;
 mod mend;
 mod positions;
@@ -46,7 +47,15 @@ struct Server {
 /// Serves until `exit` or the end of the input, and gives whether a `shutdown` came first.
 pub fn serve(mut input: impl BufRead, mut output: impl Write) -> io::Result<bool> {
     let mut server = Server::default();
-    while let Some(message) = Message::read(&mut input)? {
+    while let Some(body) = framing::next_body(&mut input)? {
+        let message = match serde_json::from_slice(&body) {
+            Ok(message) => message,
+            Err(error) => {
+                output.write_all(framing::parse_error(&error).as_bytes())?;
+                output.flush()?;
+                continue;
+            }
+        };
         let reply = match message {
             Message::Request(request) => Some(server.respond(request).into()),
             Message::Notification(notice) if notice.method == Exit::METHOD => break,

@@ -5,7 +5,7 @@ use std::fs;
 use serde_json::{Value, json};
 
 use crate::client::{Client, URI};
-use crate::common::project_path;
+use crate::common::{Folder, project_path};
 use crate::highlighting::keywords;
 
 const PUZZLE: &str = r#"
@@ -60,6 +60,17 @@ fn the_life_cycle_follows_the_protocol() {
     assert_eq!(client.ask("shutdown", Value::Null).get("result"), Some(&Value::Null));
     assert_eq!(client.ask("textDocument/hover", json!({}))["error"]["code"], -32600);
     assert_eq!(client.exit(), Some(0));
+}
+
+#[test]
+fn a_garbled_message_is_refused() {
+    let bodies = ["{oops", r#"{"id":1,"method":"initialize"}"#];
+    let framed = bodies.map(|body| format!("Content-Length: {}\r\n\r\n{body}", body.len()));
+    let replies = Folder::new().pipe(&["lsp"], framed.concat()).stdout;
+    assert!(replies.contains("-32700") && replies.contains("capabilities"), "{replies}");
+    for stream in ["hello\n", "Content-Length: 99999999999999999\r\n\r\n{}"] {
+        assert!(Folder::new().pipe(&["lsp"], stream).failure(2).contains("`Content-Length`"));
+    }
 }
 
 #[test]
