@@ -1,0 +1,96 @@
+//! Which grid a name means, edges, `cells` and `rewrite`.
+
+use crate::engines::{assert_prints, assert_refused};
+
+#[test]
+fn grid_is_the_current_one_in_a_run_and_the_inputs_elsewhere() {
+    let scenario = "
+        input { grid of \".o\" }
+        simulate ball { stop at 0 => find('o') }
+        simulate {
+          rewrite east \"o.\" => \".o\"
+          stop at 2 => (find('o'), ball, ball on grid)
+        }
+        print find('o')";
+    assert_prints(scenario, "o...", "((0, 2), (0, 0), (0, 2))\n(0, 0)");
+}
+
+fn endless(item: &str, result: &str) -> String {
+    format!(
+        "input {{ grid of \".o\" }}
+         edges endless '.'
+         simulate {{ {item}; stop at 3 => {result} }}"
+    )
+}
+
+#[test]
+fn an_endless_grid_grows_but_keeps_its_size() {
+    let roll = "rewrite west \"o.\" => \".o\"";
+    assert_prints(&endless(roll, "(grid.size, find('o'))"), "o.", "((1, 2), (0, -3))");
+    // A diamond of radius 3 has 1 + 4 + 8 + 12 cells.
+    let grow = "cells { '.' if around('o', orthogonal) > 0 => 'o' }";
+    assert_prints(&endless(grow, "count(find_all('o'))"), "o.", "25");
+}
+
+#[test]
+fn the_endless_background_cannot_be_found_or_rewritten() {
+    assert_refused(&endless("", "find_all('.')"), "o.", &["fills an endless grid"]);
+    assert_refused(&endless("rewrite east \"..\" => \"oo\"", "0"), "o.", &["background"]);
+    assert_refused(&endless("cells { '.' => 'o' }", "0"), "o.", &["background"]);
+}
+
+#[test]
+fn a_search_on_an_endless_grid_goes_round_the_map() {
+    // Two steps north, two east and two south.
+    let scenario = "
+        input { grid of \".#SE\" }
+        edges endless '.'
+        wall '#'
+        search { agent a at 'S' { move any orthogonal }; stop when a.cell == 'E' => time }";
+    assert_prints(scenario, ".#.\nS#E\n.#.", "6");
+}
+
+fn rewritten(edges: &str, rule: &str, row: &str, expected: &str) {
+    let scenario = format!(
+        "input {{ grid of any }}; edges {edges}; simulate {{ rewrite {rule}; stop at 1 => grid }}"
+    );
+    assert_prints(&scenario, row, expected);
+}
+
+#[test]
+fn rewrite_matches_the_grid_as_it_stood() {
+    rewritten("wall", "east \"o.\" => \".o\"", "oo..o", "o.o.o");
+}
+
+#[test]
+fn rewrite_scans_against_its_direction_without_overlap() {
+    rewritten("wall", "east \"22\" => \".4\"", "222", "2.4");
+    rewritten("wall", "west \"22\" => \".4\"", "222", "4.2");
+}
+
+#[test]
+fn rewrite_wraps_and_succeeds_with_no_match() {
+    rewritten("wrap", "east \"o.\" => \".o\"", "..o", "o..");
+    rewritten("wall", "east \"o.\" => \".o\"", "..o", "..o");
+}
+
+#[test]
+fn cells_change_at_once_by_the_first_arm() {
+    let scenario = "
+        input { grid of \".ab\" }
+        simulate {
+          cells { '.' if around('a', orthogonal) > 0 => 'a', '.' => 'b', 'a' => '.' }
+          stop at 1 => grid
+        }";
+    assert_prints(scenario, "a..b", ".abb");
+}
+
+#[test]
+fn wrapping_edges_hold_for_moves_neighbours_and_regions() {
+    let scenario = "
+        input { grid of \".#\" }
+        edges wrap
+        print count(regions('#', orthogonal)), around('#', [west], (0, 0)), grid[0, -1]
+        simulate { agent a at (0, 0) { move (0, -6) }; stop at 1 => a.pos }";
+    assert_prints(scenario, "#..#", "1 1 #\n(0, 2)");
+}

@@ -1,0 +1,84 @@
+//! Every form of the `input` declaration.
+
+use crate::common::Folder;
+use crate::engines::assert_prints;
+
+#[track_caller]
+fn reads(format: &str, shown: &str, input: &str, expected: &str) {
+    assert_prints(&format!("input {format}\nprint {shown}"), input, expected);
+}
+
+#[test]
+fn cases() {
+    reads("cases counted { line n }", "case, n", "2\n5\n\n6", "1 5\n2 6");
+    reads("cases until \"0 0\" { line a, b }", "a + b", "0 1\n2 0\n0  0\n", "1\n2");
+    reads("cases { line n }", "n", "0\n-3\n", "0\n-3");
+}
+
+#[test]
+fn fields() {
+    reads(
+        "{ line _, x: real, c: char, w: word, t: text }",
+        "x, c, w, t",
+        "1 2e1 N ab c d",
+        "20.0 N ab c d",
+    );
+    reads("{ line n, xs[n]; line ys[] }", "xs, ys", "3 1 2\n3\n4,5", "[1, 2, 3] [4, 5]");
+    reads("{ line n; line xs[n]; line cs[]: char }", "xs, cs", "0\n\nab c", "[] [a, b, c]");
+}
+
+#[test]
+fn patterns() {
+    reads("{ line \"p={x},{y} -> {c: char}{n}\" }", "x, y, c, n", "p= -1, 2->e4", "-1 2 e 4");
+    reads("{ line \"{a: word}:{b: text}!\" }", "a, b", "to:be or!", "to be or");
+}
+
+#[test]
+fn text_ends_before_a_number() {
+    let format = "cases { line \"{verb: text} {x},{y}\" }";
+    reads(format, "[verb], x, y", "turn on -1,2\ntoggle 3,4", "[turn on] -1 2\n[toggle] 3 4");
+    reads("cases { line \"{way: word}{n}\" }", "way, n", "NW12\nS3", "NW 12\nS 3");
+}
+
+#[test]
+fn records() {
+    let format = "{ line n; lines n - 1 a \"{x} {y}\"; lines b \"{x}\" until \"0\"; lines c \"{x}\"; line z }";
+    reads(format, "a, b[1].x, count(c), z", "2\n1 2\n3\n4\n0\n5\n6\n\n7", "[(1, 2)] 4 2 7");
+    let blocks = "{ lines rooms { line n; grid n by any of \".#\" as map } }";
+    reads(blocks, "[r.map.size for r in rooms]", "1\n.#.\n\n2\n.\n#", "[(1, 3), (2, 1)]");
+}
+
+#[test]
+fn grids() {
+    reads(
+        "{ grid of \".#\"; rest moves of \"<>\" }",
+        "grid.size, moves",
+        ".#\n..\n\n<>\n>",
+        "(2, 2) <>>",
+    );
+    reads("{ grid 2 by 1 by 2 of 'a'..'d' }", "grid[1, 0, 1]", "ab\n\ncd", "d");
+    reads(
+        "{ grid spaced of -1..99 with one 100 }",
+        "grid[0, 0] + 1, find(100)",
+        "-1 20\n3 100",
+        "0 (1, 1)",
+    );
+    reads("{ grid 2 by 2 spaced of \"12x\" }", "grid.lines", "1 x 2 2", "[1x, 22]");
+    reads("{ grid padded of \" #\" }", "grid.lines", " #\n\n###", "[ # ,    , ###]");
+    reads("{ grid of \".\" + ('a'..'c') + '#' }", "grid", "b.#", "b.#");
+    reads(
+        "{ grid 1 by 2 of any; grid 1 by 2 of any as goal }",
+        "grid == goal.mirrored",
+        "~!\n!~",
+        "true",
+    );
+}
+
+#[test]
+fn an_input_past_the_limits_runs_with_one_warning() {
+    let folder = Folder::new();
+    folder.write("twice.gr", "input cases { line n in 1..9 }\nprint 2 * n");
+    let ran = folder.pipe(&["run", "twice.gr"], "10\n11\n");
+    assert_eq!(ran.stderr.matches("warning:").count(), 1, "{}", ran.stderr);
+    assert_eq!(ran.success(), "20\n22\n");
+}
