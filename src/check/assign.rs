@@ -134,7 +134,7 @@ impl<'a> Checker<'a> {
     ) -> Checked<Block> {
         let (mut lets, whole) = (Lets::new(), self.expr(right)?);
         if whole.ty.fields().len() != places.len() {
-            let message = format!("{} places cannot be filled from {}", places.len(), whole.ty);
+            let message = format!("this must give {} values, one for each place", places.len());
             return self.refuse(right.span, message);
         }
         let values: Vec<Expr> = match whole.as_op(Op::Tuple) {

@@ -214,6 +214,9 @@ impl<'a> Checker<'a> {
             return self.about_run(word, name, &[], span);
         }
         let value = self.expr(owner)?;
+        if matches!(name.text.as_str(), "level" | "row" | "col") {
+            self.guess(&value.ty, Type::position(self.rank(span)));
+        }
         if let Some(index) = field_index(&value.ty, &name.text) {
             return Ok(value.field(index));
         }

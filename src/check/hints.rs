@@ -99,12 +99,24 @@ impl Checker<'_> {
 
     pub(super) fn mismatch(&mut self, value: &Expr, wanted: &Type, role: &str) -> Reported {
         let (found, wanted) = (self.resolve(&value.ty), self.resolve(wanted));
+        self.wrong_type(value, &wanted, format!("{role} must be {wanted}, but this is {found}"))
+    }
+
+    /// Reports the message, with a hint for how to get from the value to the wanted type.
+    pub(super) fn wrong_type(&mut self, value: &Expr, wanted: &Type, message: String) -> Reported {
+        let (found, wanted) = (self.resolve(&value.ty), self.resolve(wanted));
         let help = match (&found, &wanted, value.as_constant()) {
             (Type::Text, Type::Char, Some(Value::Text(text))) if text.as_str().len() == 1 => {
                 Some(format!("a character goes in single quotes: '{}'", text.as_str()))
             }
             (Type::Text, Type::Char, _) => {
                 Some("to test for any of several characters, write `cell in \"ab\"`".to_owned())
+            }
+            (Type::Int, Type::Char, Some(Value::Int(digit @ 0..=9))) => {
+                Some(format!("a digit on a map of characters goes in single quotes: '{digit}'"))
+            }
+            (Type::Char, Type::Int, Some(Value::Char(digit @ b'0'..=b'9'))) => {
+                Some(format!("write the number without quotes: {}", char::from(*digit)))
             }
             (Type::Int, Type::Char, _) | (Type::Char, Type::Int, _) => {
                 Some("`digit(c)` is the value of a digit, and `'1'` is the character".to_owned())
@@ -138,8 +150,7 @@ impl Checker<'_> {
             }
             _ => None,
         };
-        let fault = Diagnostic::scenario(format!("{role} must be {wanted}, but this is {found}"))
-            .at(value.span);
+        let fault = Diagnostic::scenario(message).at(value.span);
         self.report(Box::new(Diagnostic { help, ..*fault }))
     }
 

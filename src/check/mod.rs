@@ -66,6 +66,7 @@ struct Checker<'a> {
     known: Learnt,
     learnt: Learnt,
     holes: Holes,
+    guesses: Vec<(Vec<Span>, Type)>,
     faults: Vec<Fault>,
 
     slots: Slots<SlotInfo>,

@@ -82,26 +82,19 @@ impl<'a> Checker<'a> {
                 "for a subset, write `all(x in b for x in a)`",
             );
         }
-        // A character beside text would always differ or is a slip for single quotes.
-        let (left, right) = match (&left.ty, &right.ty) {
-            (Type::Char, Type::Text) => {
-                return Err(self.mismatch(
-                    &right,
-                    &Type::Char,
-                    "what a character is compared with",
-                ));
+        let (odd, wanted) = match (&left.ty, &right.ty) {
+            // A character beside text would always differ or is a slip for single quotes.
+            (Type::Text, Type::Char) if left.as_constant().is_some() => (&left, &right.ty),
+            (Type::Int, Type::Real) => {
+                return Ok(self.coerce(left, &Type::Real, "")?.compare(comparison, right));
             }
-            (Type::Text, Type::Char) if left.as_constant().is_some() => {
-                return Err(self.mismatch(&left, &Type::Char, "what a character is compared with"));
-            }
-            (Type::Int, Type::Real) => (self.coerce(left, &Type::Real, "")?, right),
-            _ => {
-                let right =
-                    self.coerce(right, &left.ty, &format!("what {} is compared with", left.ty))?;
-                (left, right)
-            }
+            _ => match self.convert(&right, &left.ty) {
+                Some(right) => return Ok(left.compare(comparison, right)),
+                None => (&right, &left.ty),
+            },
         };
-        Ok(left.compare(comparison, right))
+        let message = format!("cannot compare {} with {}", left.ty, right.ty);
+        Err(self.wrong_type(odd, wanted, message))
     }
 
     pub(super) fn membership(&mut self, item: Expr, collection: Expr) -> Checked<Expr> {
@@ -181,6 +174,12 @@ impl<'a> Checker<'a> {
             Operator::Union | Operator::Intersection | Operator::ShiftLeft | Operator::ShiftRight
         );
         let (a, b) = (left.ty.clone(), right.ty.clone());
+        if matches!(operator, Operator::Add | Operator::Subtract) {
+            for (ours, theirs) in [(&a, &b), (&b, &a)].into_iter().filter(|(_, ty)| ty.is_vector())
+            {
+                self.guess(ours, theirs.clone());
+            }
+        }
         let (op, ty) = match (operator, &a, &b) {
             (_, Type::Int, Type::Int) => (self.integer_op(arithmetic), a),
             (_, Type::Int | Type::Real, Type::Int | Type::Real) if !is_bitwise => {
@@ -211,6 +210,10 @@ impl<'a> Checker<'a> {
                 Type::Set(item) | Type::List(item) | Type::Map(item, _),
                 Type::Set(other) | Type::List(other),
             ) if self.unify(item, other) => (Op::Difference, a),
+            // A later pass knows the operand. Going on lets the rest of the line tell what it is.
+            (_, Type::Hole(_), _) | (_, _, Type::Hole(_)) => {
+                (Op::Arithmetic(arithmetic), self.hole(span))
+            }
             _ => {
                 let message = format!("cannot {verb} {a} and {b}");
                 return match (&a, &b) {

@@ -157,11 +157,7 @@ impl<'a> Checker<'a> {
             }
             text => {
                 self.learnt.uses_never |= text == "never";
-                let rank = self
-                    .current_grid(span)
-                    .and_then(|grid| grid.ty.grid())
-                    .map_or(2, |grid| grid.rank);
-                match library::constant(text, rank) {
+                match library::constant(text, self.rank(span)) {
                     Some((value, ty)) => Ok(Expr::constant(value, ty, span)),
                     None => Err(self.unknown(name, "name")),
                 }
@@ -174,6 +170,11 @@ impl<'a> Checker<'a> {
             Some(run) => run.grid.as_ref().map(|place| place.read(span)),
             None => self.input_grid.clone().map(|grid| grid.at(span)),
         }
+    }
+
+    /// How many coordinates a position has here.
+    pub(super) fn rank(&self, span: Span) -> u8 {
+        self.current_grid(span).and_then(|grid| grid.ty.grid()).map_or(2, |grid| grid.rank)
     }
 
     pub(super) fn grid(&mut self, span: Span) -> Checked<Expr> {
@@ -227,8 +228,8 @@ impl<'a> Checker<'a> {
     ) -> Checked<T> {
         if self.calls.iter().any(|(open, _)| *open == definition) {
             let fault = Diagnostic::scenario("this definition depends on itself")
-                .at(definition)
-                .label(site, "here");
+                .label(definition, "defined here")
+                .label(site, "used here");
             return Err(self.report(
                 fault.help("nothing is recursive; loop with `repeat`, a comprehension or a run"),
             ));
@@ -282,6 +283,12 @@ impl<'a> Checker<'a> {
                         self.destructure(part, Ok(value.clone().field(index)))
                     })
                     .collect();
+            }
+            (Pattern::Tuple(parts, _), Ok(value)) if matches!(value.ty, Type::Hole(_)) => {
+                let fields: Vec<Type> = parts.iter().map(|part| self.hole(part.span())).collect();
+                let ty = Type::tuple(fields);
+                self.unify(&value.ty, &ty);
+                return self.destructure(pattern, Ok(Expr { ty, ..value }));
             }
             (Pattern::Tuple(parts, span), Ok(value)) => {
                 _ = self.refuse::<()>(

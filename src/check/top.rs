@@ -171,7 +171,7 @@ impl<'a> Checker<'a> {
         if is_empty {
             self.report(
                 Diagnostic::scenario("the scenario prints nothing")
-                    .help("add a `print`, or a `simulate` or `search` with no name"),
+                    .help("add a `print`, or a run with no name; a named run is only a function"),
             );
         }
         if let Some(action) =

@@ -21,13 +21,25 @@ impl Checker<'_> {
         Type::Hole(self.holes.len() - 1)
     }
 
-    /// Keeps the holes that were filled. When none was, the rest never hold anything.
+    /// Notes what an item seems to be, for when its use keeps the line that would tell from being
+    /// checked.
+    pub(super) fn guess(&mut self, ty: &Type, likely: Type) {
+        if let Type::Hole(hole) = ty {
+            self.guesses.push((self.holes[*hole].0.clone(), likely));
+        }
+    }
+
+    /// Keeps the holes that were filled. When none was, a guess must do. With no guess left, the
+    /// rest never hold anything.
     pub(super) fn learn_item_types(&mut self) {
         let resolved =
             |index: usize| (self.holes[index].0.clone(), self.resolve(&Type::Hole(index)));
-        let (open, filled): (Vec<_>, Vec<_>) = (0..self.holes.len())
+        let (open, mut filled): (Vec<_>, Vec<_>) = (0..self.holes.len())
             .map(resolved)
             .partition(|(_, ty)| ty.mentions(&|part| matches!(part, Type::Hole(_))));
+        if filled.is_empty() {
+            filled.extend(self.guesses.first().cloned());
+        }
         if filled.is_empty() {
             let untouched = open.into_iter().filter(|(_, ty)| matches!(ty, Type::Hole(_)));
             self.learnt.item_types.extend(untouched.map(|(key, _)| (key, Type::Int)));

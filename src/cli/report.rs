@@ -166,7 +166,7 @@ impl SourceCode for Excerpt {
             (start..end).into(),
             before.matches('\n').count(),
             before[start..].chars().count(),
-            0,
+            text[start..end].lines().count(),
         )))
     }
 }

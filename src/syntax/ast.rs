@@ -184,6 +184,13 @@ pub enum Pattern {
 }
 
 impl Pattern {
+    pub fn span(&self) -> Span {
+        match self {
+            Self::Name(name) => name.span,
+            Self::Tuple(_, span) => *span,
+        }
+    }
+
     pub fn names(&self) -> Vec<&Name> {
         match self {
             Self::Name(name) => vec![name],

@@ -99,6 +99,8 @@ fn describe(rule: Rule) -> Option<String> {
 
 fn hint(code: &str, at: usize, token: &str, expected: &[String]) -> Option<String> {
     let before = code[..at].trim_end_matches(' ');
+    // Only an arrow may stand on the line after its statement.
+    let before = if expected == ["`=>`"] { before.trim_end() } else { before };
     let statement = before.rsplit(['\n', ';', '{']).next().unwrap_or("").trim();
     let first_word = statement.split([' ', '(']).next().unwrap_or("");
     let expects = |word: &str| expected.iter().any(|item| item == word);

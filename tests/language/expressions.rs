@@ -145,3 +145,23 @@ fn a_named_floor_is_told_apart_from_walls() {
         simulate { agent a at (0, 0) { move east; require cell == '.' }; stop on stuck => time }";
     assert_prints(scenario, "..#*", "2");
 }
+
+#[test]
+fn an_empty_collection_may_be_read_before_it_is_filled() {
+    let scenario = "
+        var tower = set()
+        var trail = []
+        var beams = []
+        for _ in 1..3 {
+          const top = max(p.row + 1 for p in tower, 0)
+          tower += {(top, 0)}
+          trail = [p + east for p in trail] + [north]
+          beams = [(p + d, d) for p, d in beams] + [((0, 0), south)]
+        }
+        print tower, trail, [p for p, _ in beams]
+        var front = []
+        for n in 1..2 { front += [first((p + east for p in front), north)] }
+        print front";
+    let first = "{(0, 0), (1, 0), (2, 0)} [(-1, 2), (-1, 1), (-1, 0)] [(2, 0), (1, 0), (0, 0)]";
+    assert_prints(scenario, "", &format!("{first}\n[(-1, 0), (-1, 1)]"));
+}
