@@ -10,7 +10,12 @@ use crate::value::Value;
 
 impl<'a> Checker<'a> {
     pub(super) fn expr(&mut self, expr: &'a ast::Expr) -> Checked<Expr> {
-        let lowered = self.nested(expr.span, |this| this.expr_kind(&expr.kind, expr.span))?;
+        let unsettled = self.unsettled;
+        let lowered = match self.nested(expr.span, |this| this.expr_kind(&expr.kind, expr.span)) {
+            Err(_) if self.unsettled > unsettled => self.stand_in(expr.span),
+            lowered => lowered?,
+        };
+        self.unsettled += usize::from(self.resolve(&lowered.ty).has_holes());
         self.note_type_of(expr, &lowered);
         Ok(Expr { ty: self.resolve(&lowered.ty), span: expr.span, kind: lowered.kind })
     }

@@ -66,6 +66,8 @@ struct Checker<'a> {
     known: Learnt,
     learnt: Learnt,
     holes: Holes,
+    /// How many expressions have had a hole in their type.
+    unsettled: usize,
     guesses: Vec<(Vec<Span>, Type)>,
     faults: Vec<Fault>,
 

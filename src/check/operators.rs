@@ -210,10 +210,6 @@ impl<'a> Checker<'a> {
                 Type::Set(item) | Type::List(item) | Type::Map(item, _),
                 Type::Set(other) | Type::List(other),
             ) if self.unify(item, other) => (Op::Difference, a),
-            // A later pass knows the operand. Going on lets the rest of the line tell what it is.
-            (_, Type::Hole(_), _) | (_, _, Type::Hole(_)) => {
-                (Op::Arithmetic(arithmetic), self.hole(span))
-            }
             _ => {
                 let message = format!("cannot {verb} {a} and {b}");
                 return match (&a, &b) {

@@ -21,6 +21,13 @@ impl Checker<'_> {
         Type::Hole(self.holes.len() - 1)
     }
 
+    /// Takes the place of an expression that failed beside a hole, so that the lines after it can
+    /// still fill the hole. If the mistake is real, the last pass has no holes and reports it.
+    pub(super) fn stand_in(&mut self, span: Span) -> Expr {
+        let ty = self.hole(span);
+        Expr::load(self.slot("", &ty), ty, span)
+    }
+
     /// Notes what an item seems to be, for when its use keeps the line that would tell from being
     /// checked.
     pub(super) fn guess(&mut self, ty: &Type, likely: Type) {
@@ -34,9 +41,8 @@ impl Checker<'_> {
     pub(super) fn learn_item_types(&mut self) {
         let resolved =
             |index: usize| (self.holes[index].0.clone(), self.resolve(&Type::Hole(index)));
-        let (open, mut filled): (Vec<_>, Vec<_>) = (0..self.holes.len())
-            .map(resolved)
-            .partition(|(_, ty)| ty.mentions(&|part| matches!(part, Type::Hole(_))));
+        let (open, mut filled): (Vec<_>, Vec<_>) =
+            (0..self.holes.len()).map(resolved).partition(|(_, ty)| ty.has_holes());
         if filled.is_empty() {
             filled.extend(self.guesses.first().cloned());
         }

@@ -120,6 +120,10 @@ impl Type {
         test(self) || self.parts().iter().any(|part| part.mentions(test))
     }
 
+    pub fn has_holes(&self) -> bool {
+        self.mentions(&|part| matches!(part, Self::Hole(_)))
+    }
+
     /// Whether a value is a fixed number of machine words.
     pub fn is_flat(&self) -> bool {
         !self.mentions(&|part| {

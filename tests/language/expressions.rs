@@ -162,6 +162,17 @@ fn an_empty_collection_may_be_read_before_it_is_filled() {
         var front = []
         for n in 1..2 { front += [first((p + east for p in front), north)] }
         print front";
+    let nested = "
+        var fish = []
+        var groups = []
+        for n in 1..2 {
+          fish = [(f[0] + east, f[1]) for f in fish if f[1] == 'f'] + [(north, 'f')]
+          const total = sum(x for group in groups for x in group)
+          groups += [{total + n}]
+        }
+        print fish, groups";
+    assert_prints(nested, "", "[((-1, 1), f), ((-1, 0), f)] [{1}, {3}]");
+    assert_refused("var xs = []\nprint xs[0].row\nxs += ['a']", "", &["character has no `row`"]);
     let first = "{(0, 0), (1, 0), (2, 0)} [(-1, 2), (-1, 1), (-1, 0)] [(2, 0), (1, 0), (0, 0)]";
     assert_prints(scenario, "", &format!("{first}\n[(-1, 0), (-1, 1)]"));
 }
