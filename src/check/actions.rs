@@ -23,7 +23,7 @@ impl<'a> Checker<'a> {
         self.scoped(|this| this.sequence(&statements.iter().collect::<Vec<_>>()))
     }
 
-    /// The statements in order. A `choose`, or a `remove` of the acting member, takes in all after it.
+    /// The statements in order. A `choose`, or removing the acting member, takes in all after it.
     pub(super) fn sequence(&mut self, statements: &[&'a Statement]) -> Checked<Block> {
         let mut blocks = Vec::new();
         for (index, statement) in statements.iter().enumerate() {

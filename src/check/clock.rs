@@ -2,7 +2,7 @@
 //!
 //! `time` under only `+ - *` inside `% m` matters only modulo `m`. A test that can only turn from
 //! true to false as time passes, and whose failure only kills a branch, is a deadline: the first
-//! arrival at a state is then at least as good as any later one. Anything else keeps the whole clock.
+//! arrival at a state is then at least as good as any later one. All else keeps the whole clock.
 
 use foldhash::HashMap;
 

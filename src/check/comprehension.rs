@@ -6,6 +6,13 @@ use crate::diagnostic::Span;
 use crate::ir::{Clause, Expr, ExprKind, Fold, FoldKind, Op, Type};
 use crate::syntax::ast::{self, Collection};
 
+pub fn list_comprehension(expr: &Expr) -> Option<&Fold> {
+    match (&expr.kind, &expr.ty) {
+        (ExprKind::Fold(fold), Type::List(_)) if fold.kind == FoldKind::Collect => Some(fold),
+        _ => None,
+    }
+}
+
 impl<'a> Checker<'a> {
     /// A collection to go over, and the type of its items.
     pub(super) fn source(&mut self, source: Expr) -> Checked<(Expr, Type)> {
@@ -65,10 +72,8 @@ impl<'a> Checker<'a> {
 
     /// A fold over the collection's items. A list comprehension is taken over, and never built.
     pub(super) fn over(&mut self, collection: Expr) -> Checked<Fold> {
-        if let (ExprKind::Fold(fold), Type::List(_)) = (&collection.kind, &collection.ty)
-            && fold.kind == FoldKind::Collect
-        {
-            return Ok(Fold::clone(fold));
+        if let Some(fold) = list_comprehension(&collection) {
+            return Ok(fold.clone());
         }
         let (source, ty) = self.source(collection)?;
         let (slot, span) = (self.slot("", &ty), source.span);

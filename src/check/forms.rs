@@ -1,10 +1,11 @@
 //! The library functions that are built from other IR: those that loop or read the walls.
 
+use super::comprehension::list_comprehension;
 use super::expressions::wrapped;
 use super::scope::{Lets, after};
 use super::{Checked, Checker};
 use crate::diagnostic::Span;
-use crate::ir::{Arithmetic, Clause, Edges, Expr, ExprKind, Fold, FoldKind, Op, Type};
+use crate::ir::{Arithmetic, Clause, Edges, Expr, Fold, FoldKind, Op, Type};
 use crate::library::{Form, JOIN, REGIONS};
 use crate::syntax::ast::Operator;
 
@@ -168,7 +169,7 @@ impl Checker<'_> {
     }
 
     fn count(&mut self, xs: Expr, span: Span) -> Checked<Expr> {
-        let is_list_comprehension = matches!((&xs.kind, &xs.ty), (ExprKind::Fold(fold), Type::List(_)) if fold.kind == FoldKind::Collect);
+        let is_list_comprehension = list_comprehension(&xs).is_some();
         if is_list_comprehension && xs.ty.item() == Some(Type::Bool) {
             return self.advise(
                 span,

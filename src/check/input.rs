@@ -200,9 +200,14 @@ impl<'a> Checker<'a> {
             }
             _ => None,
         };
-        match letters.filter(|letters| letters.iter().all(|letter| (b' '..=b'~').contains(letter))) {
+        match letters.filter(|letters| letters.iter().all(|letter| (b' '..=b'~').contains(letter)))
+        {
             Some(letters) if !letters.is_empty() => Ok(letters.into_iter().unique().collect()),
-            _ => self.advise(expr.span, "an alphabet is one or more printable ASCII characters, known before the input is read", "write text, a range, or a sum of them: `\".#\" + ('a'..'z')`"),
+            _ => self.advise(
+                expr.span,
+                "an alphabet is printable ASCII characters, known before the input is read",
+                "write text, a range, or a sum of them: `\".#\" + ('a'..'z')`",
+            ),
         }
     }
 
@@ -252,7 +257,10 @@ impl<'a> Checker<'a> {
         define: &mut impl FnMut(&mut Self, &'a Name, Checked<Type>) -> Checked<Slot>,
         span: Span,
     ) -> Checked<GridFormat> {
-        let of_numbers = matches!(&*grid.alphabet.kind, ExprKind::Binary(Operator::Range, low, _) if !matches!(*low.kind, ExprKind::Char(_)));
+        let of_numbers = match &*grid.alphabet.kind {
+            ExprKind::Binary(Operator::Range, low, _) => !matches!(*low.kind, ExprKind::Char(_)),
+            _ => false,
+        };
         let rank = grid.size.len().clamp(2, 3);
         let edges = if matches!(self.edges, Some(ast::Edges::Wrap)) {
             Edges::Wrap
@@ -311,18 +319,52 @@ impl<'a> Checker<'a> {
             alphabet: alphabet?,
             marks: marks?,
         };
-        let has_space = format.letters().contains(&b' ');
-        match &format.alphabet {
-            _ if grid.size.len() > 3 => return self.refuse(span, "a grid has two or three dimensions"),
-            _ if rank == 3 && format.size.iter().any(Option::is_none) => return self.refuse(span, "a 3-D grid needs all three of its sizes"),
-            _ if has_space && !grid.padded => return self.advise(grid.alphabet.span, "a space is a cell only in a `padded` grid", "write `padded` before `of`"),
-            _ if grid.padded && (grid.spaced || !has_space) => return self.refuse(span, "a `padded` grid fills short rows with spaces, so its alphabet needs one and it cannot be `spaced`"),
-            _ if grid.padded && rank == 3 => return self.refuse(span, "a `padded` grid has two dimensions"),
-            Alphabet::Numbers(_) if !grid.spaced => return self.advise(grid.alphabet.span, "a grid of numbers must be `spaced`", "for one digit a cell, write `of '0'..'9'`, and then `digit(cell)` or `digits(grid)`"),
-            Alphabet::Letters(plain) if grid.name.is_none() && !takes_any => self.evidence.alphabet = Some((plain.clone(), format.letters(), grid.alphabet.span)),
-            _ => {}
+        self.check_layout(grid, &format, span)?;
+        if let Alphabet::Letters(plain) = &format.alphabet
+            && grid.name.is_none()
+            && !takes_any
+        {
+            self.evidence.alphabet = Some((plain.clone(), format.letters(), grid.alphabet.span));
         }
         Ok(format)
+    }
+
+    /// Refuses the sizes, spacings and alphabets that do not go together.
+    fn check_layout(
+        &mut self,
+        grid: &ast::GridInput,
+        format: &GridFormat,
+        span: Span,
+    ) -> Checked<()> {
+        let (rank, has_space) = (grid.size.len(), format.letters().contains(&b' '));
+        match &format.alphabet {
+            _ if rank > 3 => self.refuse(span, "a grid has two or three dimensions"),
+            _ if rank == 3 && format.size.iter().any(Option::is_none) => {
+                self.refuse(span, "a 3-D grid needs all three of its sizes")
+            }
+            _ if has_space && !grid.padded => self.advise(
+                grid.alphabet.span,
+                "a space is a cell only in a `padded` grid",
+                "write `padded` before `of`",
+            ),
+            _ if grid.padded && grid.spaced => {
+                self.refuse(span, "a grid cannot be both `spaced` and `padded`")
+            }
+            _ if grid.padded && !has_space => self.advise(
+                grid.alphabet.span,
+                "a `padded` grid fills short rows with spaces",
+                "add a space to its alphabet",
+            ),
+            _ if grid.padded && rank == 3 => {
+                self.refuse(span, "a `padded` grid has two dimensions")
+            }
+            Alphabet::Numbers(_) if !grid.spaced => self.advise(
+                grid.alphabet.span,
+                "a grid of numbers must be `spaced`",
+                "for touching digits write `of '0'..'9'`, and then `digit(cell)` or `digits(grid)`",
+            ),
+            _ => Ok(()),
+        }
     }
 
     fn mark(

@@ -26,8 +26,9 @@ impl<'a> Checker<'a> {
                 ),
             };
         }
-        let is_position = |side: &ast::Expr| matches!(&*side.kind, ExprKind::Name(name) | ExprKind::Member(_, name) if name.text == "pos");
-        if is_position(left) {
+        if let ExprKind::Name(name) | ExprKind::Member(_, name) = &*left.kind
+            && name.text == "pos"
+        {
             self.check_axis_order(right)?;
         }
         let (left, right) = (self.expr(left), self.expr(right));

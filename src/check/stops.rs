@@ -40,11 +40,28 @@ impl<'a> Checker<'a> {
     ) -> Checked<Stop> {
         self.run_scope().zone = Zone::Rules;
         let trigger_ir = match trigger {
-            ast::Trigger::When(condition) => self.condition(condition).and_then(|condition| self.check_can_fire(condition)).map(Trigger::When),
-            ast::Trigger::At(_) if run.searches => self.advise(span, "a search has no `stop at`", "bound it with `search within N`, or write `stop when time == N`"),
-            ast::Trigger::At(tick) => self.typed(tick, &Type::Int, "the tick to stop at").map(Trigger::At),
-            ast::Trigger::On(Ending::Exhausted) if !run.searches && run.within.is_none() => self.never_fires(span, "a simulation is exhausted only by `within`; it ends on `cycle`, `stable` or `stuck`"),
-            ast::Trigger::On(ending) if run.searches && *ending != Ending::Exhausted => self.never_fires(span, "a search drops repeated states and failed branches; write `stop on exhausted`"),
+            ast::Trigger::When(condition) => self
+                .condition(condition)
+                .and_then(|condition| self.check_can_fire(condition))
+                .map(Trigger::When),
+            ast::Trigger::At(_) if run.searches => self.advise(
+                span,
+                "a search has no `stop at`",
+                "bound it with `search within N`, or write `stop when time == N`",
+            ),
+            ast::Trigger::At(tick) => {
+                self.typed(tick, &Type::Int, "the tick to stop at").map(Trigger::At)
+            }
+            ast::Trigger::On(Ending::Exhausted) if !run.searches && run.within.is_none() => self
+                .never_fires(
+                    span,
+                    "without `within`, a simulation ends on `cycle`, `stable` or `stuck`",
+                ),
+            ast::Trigger::On(ending) if run.searches && *ending != Ending::Exhausted => self
+                .never_fires(
+                    span,
+                    "a search drops repeats and failed branches; write `stop on exhausted`",
+                ),
             ast::Trigger::On(ending) => Ok(Trigger::On(*ending)),
         };
         self.run_scope().zone =
@@ -142,15 +159,29 @@ impl<'a> Checker<'a> {
     }
 
     fn check_endings(&mut self, run: &Run) -> Checked<()> {
-        all(run.stops.iter().enumerate().map(|(index, stop)| match stop.trigger {
-            Trigger::On(ending) if run.stop_on(ending) != Some(index) => self.never_fires(stop.span, format!("an earlier stop has `on {}`", ending.word())),
-            Trigger::On(Ending::Stuck) if !Action::may_fail(&run.tick) => self.never_fires(stop.span, "nothing in the tick can fail: it needs a `require`, or a move that a wall or an edge can stop"),
-            Trigger::On(Ending::Exhausted) if run.searches && (run.reads_path(index) || run.cost.is_some() && stop.reads.contains(&run.time)) => {
-                self.advise(stop.result.span, "a search that is exhausted has no final state to read", "`visited(agent)`, `arrival(agent)` and `reached(variable)` describe all that it reached; a `const` keeps a value from the start")
+        all((0..run.stops.len()).map(|index| self.check_ending(run, index))).map(|_| ())
+    }
+
+    fn check_ending(&mut self, run: &Run, index: usize) -> Checked<()> {
+        let stop = &run.stops[index];
+        let reads_path =
+            run.reads_path(index) || run.cost.is_some() && stop.reads.contains(&run.time);
+        match stop.trigger {
+            Trigger::On(ending) if run.stop_on(ending) != Some(index) => {
+                self.never_fires(stop.span, format!("an earlier stop has `on {}`", ending.word()))
             }
+            Trigger::On(Ending::Stuck) if !Action::may_fail(&run.tick) => self.never_fires(
+                stop.span,
+                "the tick has no `require`, and no move that a wall or an edge can stop",
+            ),
+            Trigger::On(Ending::Exhausted) if run.searches && reads_path => self.advise(
+                stop.result.span,
+                "a search that is exhausted has no final state to read",
+                "`visited(agent)`, `arrival(agent)` and `reached(variable)` describe all that it \
+                 reached; a `const` keeps a value from the start",
+            ),
             _ => Ok(()),
-        }))
-        .map(|_| ())
+        }
     }
 }
 

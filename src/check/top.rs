@@ -128,7 +128,7 @@ impl<'a> Checker<'a> {
         else {
             return Ok(default);
         };
-        // A setting's spans may be in another text, so its own mistakes give way to one about the `param`.
+        // A setting's spans may be in another text, so its mistakes give way to one at the `param`.
         let faults = self.faults.len();
         let value = match setting.as_name() {
             Some(word) if default.ty == Type::Text => Some(Expr::text(word, name.span)),

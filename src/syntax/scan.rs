@@ -217,8 +217,10 @@ impl<'t> Scanner<'t> {
         let fault = Diagnostic::scenario(format!("this `{opener}` is never closed"))
             .at(Span::new(open.at, open.at + 1));
         match open.region {
-            Region::Insertion => fault.help("in text, `{` starts a value to insert; write `\\{` for the brace itself"),
-            Region::Text => fault.help("text ends on its own line; write `\\n` for a line break and `\\\\` for a backslash"),
+            Region::Insertion => fault
+                .help("in text, `{` starts a value to insert; write `\\{` for the brace itself"),
+            Region::Text => fault
+                .help("text ends on its own line; `\\n` is a line break, and `\\\\` a backslash"),
             _ => fault,
         }
     }

@@ -15,9 +15,9 @@ fn assert_changes(name: &str, [old, new]: [&str; 2], input: &str, [before, after
 
 #[test]
 fn turning_the_other_way() {
-    // Both start facing north in a corridor. Clockwise, the farmer turns once and takes 2 steps east
-    // while the cows are still turning. The other way, he steps west, turns twice and starts back at
-    // time 5. The cows have walked 3 cells west by time 4, and find him there.
+    // Both start facing north in a corridor. Clockwise, the farmer turns once and takes 2 steps
+    // east while the cows are still turning. The other way, he steps west and is turning round in
+    // the corner when the cows, who turn once and walk 3 cells, find him.
     let map = format!(".F.C******\n{}", "**********\n".repeat(9));
     assert_changes("chase", ["turn clockwise }", "turn counterclockwise }"], &map, ["3", "4"]);
 }

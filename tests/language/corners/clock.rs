@@ -45,7 +45,7 @@ const TOLL: &str = "
 
 #[test]
 fn with_costs_a_deadline_keeps_the_clock() {
-    // The way round the 9 costs 5 but takes 5 ticks, and reaches (0, 2) for less than the direct one.
+    // The way round the 9 reaches (0, 2) more cheaply than the direct one, but too late.
     let toll = |bound, deadline| TOLL.replace("BOUND", bound).replace("DEADLINE", deadline);
     assert_prints(&toll("", "{}"), "S911\n111#", "5");
     assert_prints(&toll("within 4", "{}"), "S911\n111#", "11");

@@ -1,4 +1,4 @@
-//! The decisions that docs/language.md records. A comment works each value out where it is not plain.
+//! The decisions that docs/language.md records. Comments work out the less plain values.
 
 mod actions;
 mod clock;
