@@ -151,6 +151,7 @@ impl<'a> Checker<'a> {
             Kind::Input(_) => ("`input`", TOP),
             Kind::Param(..) => ("`param`", TOP),
             Kind::Sample(_) => ("a sample", TOP),
+            Kind::Look(_) => ("`look`", TOP),
             Kind::Run(_) => ("a run", "name it at the top level, and call it from here"),
             Kind::Print(_) => (
                 "`print`",

@@ -17,6 +17,7 @@ mod history;
 mod hoist;
 mod input;
 mod lint;
+mod looks;
 mod members;
 mod motion;
 mod operators;

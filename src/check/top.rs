@@ -48,6 +48,7 @@ impl<'a> Checker<'a> {
         }
         Program {
             title,
+            looks: self.looks(tree),
             input: input.unwrap_or_default(),
             slots: std::mem::take(&mut self.slots),
             runs: std::mem::take(&mut self.runs),
@@ -74,7 +75,7 @@ impl<'a> Checker<'a> {
             Kind::Run(run @ ast::Run { name: Some(name), .. }) => {
                 self.declare_global(name, Binding::Run(run))
             }
-            Kind::Sample(_) => {}
+            Kind::Sample(_) | Kind::Look(_) => {}
             Kind::Var(variable) => {
                 self.evidence.top_variables.push(variable.name.text.clone());
                 return Some(statement);

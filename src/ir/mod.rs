@@ -64,12 +64,23 @@ pub struct SlotInfo {
     pub ty: Type,
 }
 
+/// How pictures draw some cells. It has no bearing on any answer.
+#[derive(Clone, Debug)]
+pub struct Look {
+    /// Character codes, or a number.
+    pub cells: Vec<i64>,
+    /// Red, green and blue, a byte each.
+    pub colour: Option<u32>,
+    pub glyph: Option<char>,
+}
+
 /// An index into `Program::runs`.
 pub type RunId = usize;
 
 #[derive(Debug)]
 pub struct Program {
     pub title: Option<String>,
+    pub looks: Vec<Look>,
     pub input: InputFormat,
     pub slots: Slots<SlotInfo>,
     /// A run appears once for each set of argument types and constant arguments it is called with.

@@ -29,6 +29,7 @@ pub enum StatementKind {
     Run(Run),
     Print(Vec<Expr>),
     Sample(Sample),
+    Look(Look),
     Var(Variable),
     Tally(Name, Expr),
     Agent(Box<Agent>),
@@ -109,6 +110,14 @@ pub struct Sample {
     pub settings: Vec<(Name, Expr)>,
     pub input: String,
     pub output: String,
+}
+
+/// How pictures draw some cells. The colour and the glyph are the texts in their quotes.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Look {
+    pub cells: Expr,
+    pub colour: Option<Name>,
+    pub glyph: Option<Name>,
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -75,6 +75,7 @@ fn step(mut node: Node) -> Fallible<StatementKind> {
         Rule::run => Kind::Run(run(node)?),
         Rule::print => Kind::Print(exprs(&mut node)?),
         Rule::sample => Kind::Sample(sample(node)?),
+        Rule::look => Kind::Look(look(node)?),
         Rule::variable => Kind::Var(ast::Variable {
             name: node.name(),
             range: node.take(Rule::limits).map(|mut limits| next_expr(&mut limits)).transpose()?,
@@ -195,6 +196,17 @@ fn sample(mut node: Node) -> Fallible<ast::Sample> {
         node.children().filter(|child| matches!(child.rule, Rule::raw_text | Rule::text));
     let mut next = || plain_text(texts.next().expect("a sample has two texts"));
     Ok(ast::Sample { settings, input: next()?, output: next()? })
+}
+
+fn look(mut node: Node) -> Fallible<ast::Look> {
+    let cells = literal(node.after(Rule::k_look).expect("a look names its cells"))?;
+    let mut quoted = |keyword| {
+        let text = node.after(keyword);
+        text.map(|text| Ok(Name { span: text.span, text: plain_text(text)? })).transpose()
+    };
+    let (colour, glyph): (Fallible<_>, Fallible<_>) =
+        (quoted(Rule::k_colour), quoted(Rule::k_glyph));
+    Ok(ast::Look { cells, colour: colour?, glyph: glyph? })
 }
 
 fn agent(mut node: Node) -> Fallible<ast::Agent> {
