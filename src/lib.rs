@@ -41,6 +41,8 @@ mod library;
 mod limits;
 #[cfg(feature = "cli")]
 mod lsp;
+#[cfg(feature = "cli")]
+mod replay;
 mod scenario;
 mod syntax;
 mod value;

@@ -414,7 +414,20 @@ impl<'a> Checker<'a> {
     /// The walls as the first agent meets them. `None` where that has no single meaning.
     fn walls_to_draw(&mut self) -> Option<Walls> {
         let span = Span::default();
-        let ty = Type::position(self.current_grid(span)?.ty.grid()?.rank);
+        let ty = match self.current_grid(span) {
+            Some(grid) => Type::position(grid.ty.grid()?.rank),
+            None => {
+                self.run_scope()
+                    .agents
+                    .first()?
+                    .fields
+                    .iter()
+                    .find(|(name, _)| *name == "pos")?
+                    .1
+                    .clone()?
+                    .ty
+            }
+        };
         let (pos, faults) = (self.slot("pos", &ty), self.faults.len());
         let is_single =
             self.run_scope().agents.first().is_some_and(|agent| agent.ir.group.is_none());

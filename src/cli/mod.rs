@@ -11,6 +11,9 @@ mod lsp;
 mod man;
 mod new;
 mod output;
+mod play;
+mod render;
+mod replay;
 mod report;
 mod rerun;
 mod run;
@@ -18,6 +21,7 @@ mod samples;
 mod show;
 mod stdin;
 mod test;
+mod trace;
 
 use std::process::ExitCode;
 
@@ -46,6 +50,9 @@ enum Command {
     Lsp(lsp::Args),
     Completions(completions::Args),
     Man(man::Args),
+    Trace(trace::Args),
+    Play(play::Args),
+    Render(render::Args),
 }
 
 /// How a command ended. Of several, the greatest is reported.
@@ -84,6 +91,9 @@ pub fn main() -> ExitCode {
         Command::Lsp(args) => args.execute(),
         Command::Completions(args) => args.execute(),
         Command::Man(args) => args.execute(),
+        Command::Trace(args) => args.execute(),
+        Command::Play(args) => args.execute(),
+        Command::Render(args) => args.execute(),
     });
     ExitCode::from(status as u8)
 }

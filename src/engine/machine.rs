@@ -3,6 +3,7 @@
 use super::Finish;
 use super::interpreter::Reach;
 use super::journal::Journal;
+use super::stepper::{Trap, Witness};
 use super::watch::Watch;
 use crate::diagnostic::{Cause, Diagnostic, Fallible, Fault, Quote};
 use crate::input::{Case, Evaluator};
@@ -19,6 +20,10 @@ pub struct Machine<'p> {
     pub(super) reach: Option<Reach>,
     /// `None` unless they are being recorded.
     pub(super) finishes: Option<Vec<Finish>>,
+    /// Set while a tick is being replayed.
+    pub(super) witness: Option<Box<Witness<'p>>>,
+    /// Set while the run to replay is being looked for.
+    pub(super) trap: Option<Trap<'p>>,
     /// Where in the input each of the case's numbers stands.
     quotes: Vec<(Slot, Quote)>,
 }
@@ -34,6 +39,8 @@ impl<'p> Machine<'p> {
             output: String::new(),
             reach: None,
             finishes: None,
+            witness: None,
+            trap: None,
             quotes: Vec::new(),
         }
     }

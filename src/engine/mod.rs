@@ -12,6 +12,8 @@ mod rewrite;
 mod run;
 mod search;
 mod simulate;
+#[cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+pub mod stepper;
 mod watch;
 
 pub use finish::Finish;

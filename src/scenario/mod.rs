@@ -58,6 +58,21 @@ impl Scenario {
         Self::from_tree(Arc::clone(&self.tree), &settings_of(sample))
     }
 
+    /// This scenario with other settings, and perhaps with a value to print before all else.
+    #[cfg(feature = "cli")]
+    pub fn variant(
+        &self,
+        settings: &[Setting],
+        first: Option<ast::Expr>,
+    ) -> Result<Self, Vec<Fault>> {
+        let print = |value: ast::Expr| ast::Statement {
+            span: value.span,
+            kind: StatementKind::Print(vec![value]),
+        };
+        let tree = first.map(print).into_iter().chain(self.tree.iter().cloned()).collect();
+        Self::from_tree(Arc::new(tree), settings)
+    }
+
     /// All that the scenario prints for an input, or the first error. Warnings are dropped.
     pub fn output(&self, input: &[u8], options: Options, watch: &Watch) -> Result<String, Fault> {
         let mut output = String::new();

@@ -30,7 +30,11 @@ impl<'p> Machine<'p> {
         next: Next<'_, 'p>,
     ) -> Fallible<Flow> {
         for (index, action) in block.iter().enumerate() {
-            let succeeded = match self.simple(action) {
+            let done = self.simple(action);
+            if self.witness.is_some() && done.is_ok() {
+                self.testify(action, matches!(done, Ok(Some(false))));
+            }
+            let succeeded = match done {
                 Ok(Some(succeeded)) => succeeded,
                 Ok(None) => {
                     let rest = &block[index + 1..];

@@ -97,9 +97,12 @@ impl Machine<'_> {
                 op.apply(values)
             }),
             ExprKind::Fold(fold) => self.fold(expr, fold),
-            ExprKind::Run(run, args) => {
-                self.with_values(args, |machine, values| machine.call(*run, values))
-            }
+            ExprKind::Run(run, args) => self.with_values(args, |machine, values| {
+                if let Some(trap) = &mut machine.trap {
+                    trap.spring(expr, *run, values)?;
+                }
+                machine.call(*run, values)
+            }),
         }
     }
 

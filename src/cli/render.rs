@@ -1,0 +1,54 @@
+//! `gridrule render`.
+
+use std::path::PathBuf;
+
+use super::Outcome;
+use super::files::Overwrite;
+use super::output::{refuse, say};
+use super::replay::ReplayArgs;
+use crate::replay::{Budget, page, picture};
+
+/// Draw a run as a still, an animation or a web page
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  gridrule render robot --case 2 -o loop.svg")]
+pub struct Args {
+    #[command(flatten)]
+    replay: ReplayArgs,
+    /// The file to write, ending in .svg, .gif or .html
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+    #[command(flatten)]
+    overwrite: Overwrite,
+}
+
+enum Medium {
+    Still,
+    Animation,
+    Page,
+}
+
+impl Args {
+    pub fn execute(self) -> Outcome {
+        let name = self.output.display();
+        let extension = self.output.extension().unwrap_or_default().to_ascii_lowercase();
+        let (medium, budget) = match extension.to_str() {
+            Some("svg") => (Medium::Still, Budget { tracks: 1_000_000, ..Budget::USUAL }),
+            Some("gif") => (Medium::Animation, Budget::USUAL),
+            Some("html" | "htm") => (Medium::Page, page::BUDGET),
+            _ => return Err(refuse(format_args!("`{name}` must end in .svg, .gif or .html"))),
+        };
+        self.overwrite.check(&self.output)?;
+        let session = self.replay.open(false)?;
+        let recording = session.record(budget)?;
+        let (bytes, omissions) = match medium {
+            Medium::Still => picture::svg(&recording),
+            Medium::Page => page::html(&session.replayer, &recording),
+            Medium::Animation => picture::gif(&recording)
+                .map_err(|error| refuse(format_args!("cannot encode `{name}`: {error}")))?,
+        };
+        self.overwrite.write(&self.output, bytes)?;
+        omissions.iter().for_each(|words| say(format_args!("note: {words}")));
+        say(format_args!("wrote `{name}`"));
+        Ok(session.status_of(recording.ending.fault.as_deref()))
+    }
+}

@@ -1,0 +1,232 @@
+//! Follows the cells and the walls of a fixed part of the grid from tick to tick.
+
+use std::fmt::{self, Display};
+
+use super::recording::Change;
+use crate::engine::stepper::Stepper;
+use crate::ir::{Expr, Op, Run};
+use crate::value::{Cells, Grid, Point, Shape, Value};
+
+const MOST_CELLS: i64 = 1 << 22;
+const MOST_LEVELS: i64 = 64;
+/// Comparing this many cells takes about as long as interpreting one expression.
+const CHUNK: usize = 512;
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Cell {
+    /// The run has no grid.
+    #[default]
+    Absent,
+    Char(u8),
+    Number(i64),
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Tile {
+    pub cell: Cell,
+    pub is_wall: bool,
+}
+
+impl Cell {
+    pub fn at(grid: Option<&Grid>, point: Point) -> Self {
+        match grid.and_then(|grid| grid.get(point)) {
+            Some(Value::Char(character)) => Self::Char(character),
+            Some(Value::Int(number)) => Self::Number(number),
+            _ => Self::Absent,
+        }
+    }
+
+    /// With a character in its quotes.
+    pub fn quoted(self) -> String {
+        if let Self::Char(_) = self { format!("'{self}'") } else { self.to_string() }
+    }
+}
+
+impl Display for Cell {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match *self {
+            Self::Absent => out.write_str("."),
+            Self::Char(character @ b' '..=b'~') => write!(out, "{}", char::from(character)),
+            Self::Char(_) => out.write_str("?"),
+            Self::Number(number) => write!(out, "{number}"),
+        }
+    }
+}
+
+/// A box of positions, with both corners included.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Extent {
+    pub low: Point,
+    pub high: Point,
+    pub rank: u8,
+}
+
+impl Default for Extent {
+    fn default() -> Self {
+        Self::around([0; 3], 2)
+    }
+}
+
+impl Extent {
+    /// Positions beyond this are drawn as if here, so that no sum of two overflows.
+    const FARTHEST: i64 = 1 << 60;
+
+    pub fn around(point: Point, rank: u8) -> Self {
+        let point = point.map(|at| at.clamp(-Self::FARTHEST, Self::FARTHEST));
+        Self { low: point, high: point, rank }
+    }
+
+    pub fn of_map(shape: Shape) -> Self {
+        Self { low: [0; 3], high: shape.size.map(|size| (size - 1).max(0)), rank: shape.rank }
+    }
+
+    pub fn including(self, point: Point) -> Self {
+        let point = Self::around(point, self.rank).low;
+        let low = [0, 1, 2].map(|axis| self.low[axis].min(point[axis]));
+        Self { low, high: [0, 1, 2].map(|axis| self.high[axis].max(point[axis])), ..self }
+    }
+
+    /// With more rows and columns on every side.
+    pub fn widened(self, by: i64) -> Self {
+        let moved = |[level, row, col]: Point, by: i64| [level, row + by, col + by];
+        Self { low: moved(self.low, -by), high: moved(self.high, by), ..self }
+    }
+
+    /// The part that lies in `outer`, or the nearest edge of that.
+    pub fn inside(self, outer: Self) -> Self {
+        let held = |point: Point| [0, 1, 2].map(|n| point[n].clamp(outer.low[n], outer.high[n]));
+        Self { low: held(self.low), high: held(self.high), ..self }
+    }
+
+    /// As much around `focus` as a recording keeps.
+    pub fn bounded(self, focus: Point) -> Self {
+        let mut size = self.size().map(|size| size.min(MOST_CELLS));
+        size[0] = size[0].min(MOST_LEVELS);
+        while size.iter().product::<i64>() > MOST_CELLS {
+            let longer = if size[1] > size[2] { 1 } else { 2 };
+            size[longer] -= size[longer] / 8;
+        }
+        let low = [0, 1, 2].map(|axis| {
+            let centred = focus[axis].saturating_sub(size[axis] / 2);
+            centred.clamp(self.low[axis], self.high[axis] - size[axis] + 1)
+        });
+        Self { low, high: [0, 1, 2].map(|axis| low[axis] + size[axis] - 1), ..self }
+    }
+
+    pub fn size(self) -> Point {
+        [0, 1, 2].map(|axis| self.high[axis] - self.low[axis] + 1)
+    }
+
+    pub fn shape(self) -> Shape {
+        Shape { size: self.size(), rank: self.rank }
+    }
+
+    pub fn index(self, point: Point) -> Option<usize> {
+        self.shape().index([0, 1, 2].map(|axis| point[axis].saturating_sub(self.low[axis])))
+    }
+
+    pub fn point(self, index: usize) -> Point {
+        let point = self.shape().point(index);
+        [0, 1, 2].map(|axis| point[axis] + self.low[axis])
+    }
+
+    pub fn points(self) -> impl Iterator<Item = Point> {
+        let [levels, rows, cols] = [0, 1, 2].map(|axis| self.low[axis]..=self.high[axis]);
+        itertools::iproduct!(levels, rows, cols).map(|(level, row, col)| [level, row, col])
+    }
+}
+
+impl Display for Extent {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let [low, high] = [self.low, self.high].map(|corner| Value::position(corner, self.rank));
+        write!(out, "{low} to {high}")
+    }
+}
+
+pub struct Board {
+    extent: Extent,
+    pub tiles: Vec<Tile>,
+    grid: Value,
+    /// Whether a wall can come or go at a cell that has not changed.
+    has_restless_walls: bool,
+    /// The extent, grown to hold every cell that has changed.
+    pub reach: Extent,
+    /// Roughly how many expressions have been interpreted since the first look.
+    pub work: usize,
+}
+
+pub fn grid_of(stepper: &Stepper) -> Value {
+    stepper.run.grid.map(|slot| stepper.value(slot).clone()).unwrap_or_default()
+}
+
+pub fn as_grid(value: &Value) -> Option<&Grid> {
+    if let Value::Grid(grid) = value { Some(grid) } else { None }
+}
+
+impl Board {
+    pub fn new(stepper: &mut Stepper, extent: Extent) -> Self {
+        let grid = grid_of(stepper);
+        let tiles = extent.points().map(|point| tile(stepper, &grid, point, extent.rank)).collect();
+        let has_restless_walls = has_restless_walls(stepper.run);
+        Self { extent, tiles, grid, has_restless_walls, reach: extent, work: 0 }
+    }
+
+    /// What has changed since the last look.
+    pub fn look(&mut self, stepper: &mut Stepper) -> Vec<Change> {
+        let old = std::mem::replace(&mut self.grid, grid_of(stepper));
+        let mut points = Vec::new();
+        if let (Value::Grid(old), Value::Grid(new)) = (&old, &self.grid)
+            && !std::sync::Arc::ptr_eq(old, new)
+        {
+            self.work += new.window.cells() / CHUNK;
+            points = differences(old, new);
+            self.reach = points.iter().fold(self.reach, |reach, point| reach.including(*point));
+        }
+        if self.has_restless_walls {
+            points = self.extent.points().collect();
+        }
+        self.work += points.len();
+        let change = |point: Point| {
+            let index = self.extent.index(point)?;
+            let new = tile(stepper, &self.grid, point, self.extent.rank);
+            let old = std::mem::replace(&mut self.tiles[index], new);
+            (old != new).then_some(Change { index, old, new })
+        };
+        points.into_iter().filter_map(change).collect()
+    }
+}
+
+fn tile(stepper: &mut Stepper, grid: &Value, point: Point, rank: u8) -> Tile {
+    Tile { cell: Cell::at(as_grid(grid), point), is_wall: stepper.is_wall(point, rank) }
+}
+
+fn has_restless_walls(run: &Run) -> bool {
+    let Some(walls) = &run.walls else { return false };
+    let is_own_cell = |part: &Expr| {
+        matches!(part.as_op(Op::Index), Some([grid, pos])
+            if grid.as_load() == run.grid && pos.as_load() == Some(walls.pos))
+    };
+    let mut beyond_own_cell = walls.blocked.clone();
+    beyond_own_cell.replace(&mut |part| is_own_cell(part).then(|| Expr::int(0, part.span)));
+    !beyond_own_cell.reads().is_disjoint(&run.varying_slots())
+}
+
+/// Where two grids differ. A point may be given twice.
+fn differences(old: &Grid, new: &Grid) -> Vec<Point> {
+    fn indices<T: PartialEq>(old: &[T], new: &[T]) -> Vec<usize> {
+        let chunks = (0..).step_by(CHUNK).zip(old.chunks(CHUNK).zip(new.chunks(CHUNK)));
+        let changed = chunks.filter(|(_, (old, new))| old != new);
+        let cells = changed.flat_map(|(start, (chunk, _))| start..start + chunk.len());
+        cells.filter(|index| old[*index] != new[*index]).collect()
+    }
+    let is_aligned = (old.window, old.origin) == (new.window, new.origin);
+    let indices = match (&old.cells, &new.cells) {
+        (Cells::Chars(old), Cells::Chars(new)) if is_aligned => indices(old, new),
+        (Cells::Numbers(old), Cells::Numbers(new)) if is_aligned => indices(old, new),
+        _ => {
+            let points = new.touched().chain(old.touched()).map(|(point, _)| point);
+            return points.filter(|point| old.get(*point) != new.get(*point)).collect();
+        }
+    };
+    indices.into_iter().map(|index| new.point(index)).collect()
+}

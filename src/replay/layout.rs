@@ -1,0 +1,133 @@
+//! Lays a grid out as a flat sheet of squares: levels side by side, and large maps cut or thinned.
+
+use super::board::{Extent, Tile};
+use super::recording::Recording;
+use crate::value::Point;
+
+/// Squares between two levels.
+const GAP: i64 = 2;
+/// Cells around the action that are shown when a map is cut.
+const CONTEXT: i64 = 8;
+
+pub struct Layout {
+    pub extent: Extent,
+    /// A square stands for this many rows and columns.
+    pub step: i64,
+    /// The rows and columns of one level's squares.
+    pub level_size: (i64, i64),
+    /// How many levels stand side by side.
+    across: i64,
+    pub rows: i64,
+    pub cols: i64,
+}
+
+fn divided_up(count: i64, by: i64) -> i64 {
+    (count + by - 1) / by
+}
+
+impl Layout {
+    pub fn new(extent: Extent, step: i64) -> Self {
+        let [levels, rows, cols] = extent.size();
+        let (rows, cols) = (divided_up(rows, step), divided_up(cols, step));
+        let across =
+            (2 * levels * (rows + GAP) / (cols + GAP)).isqrt().clamp(levels.min(2), levels);
+        let span = |count: i64, size: i64| count * (size + GAP) - GAP;
+        let (all_rows, all_cols) = (span(divided_up(levels, across), rows), span(across, cols));
+        Self { extent, step, level_size: (rows, cols), across, rows: all_rows, cols: all_cols }
+    }
+
+    /// At most `most` squares each way: the whole, or else where the action is, thinned if need be.
+    pub fn fitted(recording: &Recording, most: i64) -> Self {
+        let fits = |layout: &Self| layout.rows.max(layout.cols) <= most;
+        let whole = Self::new(recording.extent, 1);
+        if fits(&whole) {
+            return whole;
+        }
+        let extent = action(recording)
+            .map_or(recording.extent, |action| action.widened(CONTEXT).inside(recording.extent));
+        // An even step would see only the walls of many mazes.
+        let mut thinned = (1..).step_by(2).map(|step| Self::new(extent, step));
+        thinned.find(|layout| fits(layout) || layout.level_size == (1, 1)).unwrap_or(whole)
+    }
+
+    /// What the recording left out, and what this layout does.
+    pub fn omissions(&self, recording: &Recording) -> Vec<String> {
+        let (whole, step) = (recording.extent.shape(), self.step);
+        let cut = (self.extent != recording.extent)
+            .then(|| format!("of the {whole} cells, only those from {} are drawn", self.extent));
+        let thinned = (step > 1).then(|| format!("one cell in every {step} by {step} is drawn"));
+        recording.omissions.iter().cloned().chain(cut).chain(thinned).collect()
+    }
+
+    /// The column and row of a level's first square.
+    pub fn corner(&self, level: i64) -> (i64, i64) {
+        let (number, (rows, cols)) = (level - self.extent.low[0], self.level_size);
+        (number % self.across * (cols + GAP), number / self.across * (rows + GAP))
+    }
+
+    /// The column and row of a point's square. A point off the sheet is put just beside it.
+    pub fn place(&self, [level, row, col]: Point) -> (i64, i64) {
+        let Extent { low, high, .. } = self.extent;
+        let (left, top) = self.corner(level.clamp(low[0], high[0]));
+        let along = |at: i64, axis: usize, squares: i64| match () {
+            _ if at < low[axis] => -1,
+            _ if at > high[axis] => squares,
+            _ => (at - low[axis]) / self.step,
+        };
+        (left + along(col, 2, self.level_size.1), top + along(row, 1, self.level_size.0))
+    }
+
+    /// The number of a point's square, in reading order.
+    pub fn square(&self, point: Point) -> Option<usize> {
+        let (col, row) = self.extent.index(point).map(|_| self.place(point))?;
+        Some((row * self.cols + col) as usize)
+    }
+
+    /// The point that a square shows, unless it lies between levels or off the sheet.
+    pub fn point(&self, col: i64, row: i64) -> Option<Point> {
+        let (low, (rows, cols)) = (self.extent.low, self.level_size);
+        let level = low[0] + row / (rows + GAP) * self.across + col / (cols + GAP);
+        let (inner_row, inner_col) = (row % (rows + GAP), col % (cols + GAP));
+        let is_shown = (0..self.cols).contains(&col)
+            && row >= 0
+            && inner_row < rows
+            && inner_col < cols
+            && level <= self.extent.high[0];
+        is_shown.then(|| [level, low[1] + inner_row * self.step, low[2] + inner_col * self.step])
+    }
+
+    /// For each square in reading order, where the recording keeps its tile.
+    pub fn sources(&self, recording: &Recording) -> Vec<Option<usize>> {
+        let squares = itertools::iproduct!(0..self.rows, 0..self.cols);
+        squares.map(|(row, col)| recording.extent.index(self.point(col, row)?)).collect()
+    }
+
+    /// For each square, the least cost at which a search reached it.
+    pub fn arrivals(&self, recording: &Recording) -> Vec<Option<f64>> {
+        let mut least = vec![None; (self.rows * self.cols) as usize];
+        for (point, cost) in &recording.arrivals {
+            if let Some(square) = self.square(*point) {
+                least[square] = Some(least[square].map_or(*cost, |old: f64| old.min(*cost)));
+            }
+        }
+        least
+    }
+
+    /// The tiles of the first frame that are drawn.
+    pub fn first_tiles(&self, recording: &Recording) -> Vec<Tile> {
+        self.sources(recording).into_iter().flatten().map(|index| recording.tiles[index]).collect()
+    }
+}
+
+/// The box around all that moves, changes or is reached.
+fn action(recording: &Recording) -> Option<Extent> {
+    let frames = || recording.frames.iter();
+    let figures = frames().map(|frame| &frame.figures).chain(&recording.tracks).flatten();
+    let changes = frames().flat_map(|frame| &frame.changes);
+    let mut points = (figures.map(|figure| figure.at))
+        .chain(changes.map(|change| recording.extent.point(change.index)))
+        .chain(frames().flat_map(|frame| &frame.tokens).map(|(_, point)| *point))
+        .chain(recording.arrivals.iter().map(|(point, _)| *point));
+    let first = Extent::around(points.next()?, recording.extent.rank);
+    Some(points.fold(first, Extent::including))
+}

@@ -1,0 +1,239 @@
+//! Draws the grid of one frame: its cells, its arrival times, and what stands on it.
+
+use std::collections::BTreeMap;
+
+use foldhash::HashMap;
+
+use super::{Anchor, Drawing, Shape, Spot};
+use crate::replay::board::Tile;
+use crate::replay::layout::Layout;
+use crate::replay::looks::{
+    self, Colour, FAINT_INK, FLOOR, Looks, Style, WHITE, figure_colour, heat, heat_step, ink_on,
+};
+use crate::replay::recording::{Figure, Frame, Recording, price};
+use crate::value::Point;
+
+const MOST_SQUARES: i64 = 200;
+const RULING: Colour = 0xDDE1E7;
+/// Below these sizes of a square in pixels, the thing is not drawn.
+const LEAST_FOR_RULING: f32 = 9.0;
+const LEAST_FOR_GLYPHS: f32 = 16.0;
+const LEAST_FOR_TIMES: f32 = 30.0;
+
+pub struct Painter<'r> {
+    pub recording: &'r Recording,
+    pub layout: Layout,
+    pub looks: Looks,
+    /// The side of a square, in whole pixels.
+    pub side: f32,
+    /// Where the first square begins.
+    pub origin: Spot,
+    sources: Vec<Option<usize>>,
+    arrivals: Vec<Option<f64>>,
+    pub latest_arrival: Option<f64>,
+}
+
+impl<'r> Painter<'r> {
+    pub fn layout(recording: &Recording) -> Layout {
+        Layout::fitted(recording, MOST_SQUARES)
+    }
+
+    /// Makes the squares as large as fits `room`, within reason.
+    pub fn new(recording: &'r Recording, layout: Layout, room: Spot) -> Self {
+        let side =
+            (room.0 / layout.cols as f32).min(room.1 / layout.rows as f32).floor().clamp(3.0, 72.0);
+        let arrivals = layout.arrivals(recording);
+        Self {
+            looks: Looks::new(recording, &layout.first_tiles(recording), side >= LEAST_FOR_GLYPHS),
+            sources: layout.sources(recording),
+            latest_arrival: arrivals.iter().flatten().copied().reduce(f64::max),
+            origin: (0.0, 0.0),
+            recording,
+            layout,
+            side,
+            arrivals,
+        }
+    }
+
+    pub fn size(&self) -> Spot {
+        (self.layout.cols as f32 * self.side, self.layout.rows as f32 * self.side)
+    }
+
+    fn corner(&self, (col, row): (i64, i64)) -> Spot {
+        (self.origin.0 + col as f32 * self.side, self.origin.1 + row as f32 * self.side)
+    }
+
+    pub fn centre(&self, point: Point) -> Spot {
+        let (x, y) = self.corner(self.layout.place(point));
+        (x + self.side / 2.0, y + self.side / 2.0)
+    }
+
+    /// The cells, with the arrivals that cost no more than `horizon`.
+    pub fn cells(&self, tiles: &[Tile], horizon: f64) -> Drawing {
+        let (mut fills, mut texts) = (Vec::new(), Drawing::new());
+        let mut styles = HashMap::<Tile, Style>::default();
+        for (square, source) in self.sources.iter().enumerate() {
+            let Some(tile) = source.map(|index| tiles[index]) else {
+                fills.push(None);
+                continue;
+            };
+            let style = styles.entry(tile).or_insert_with(|| self.looks.style(tile));
+            let arrival = self.arrivals[square].filter(|cost| *cost <= horizon);
+            let warmth = arrival
+                .zip(self.latest_arrival)
+                .map(|(cost, latest)| heat(heat_step(cost, latest)));
+            let fill = style.fill_over(warmth);
+            let place = (square as i64 % self.layout.cols, square as i64 / self.layout.cols);
+            self.inscribe(self.corner(place), style, fill.unwrap_or(FLOOR), arrival, &mut texts);
+            fills.push(Some(fill.unwrap_or(FLOOR)));
+        }
+        [self.fills(&fills), self.ruling(), texts].concat()
+    }
+
+    /// One box for each stretch of a colour, with the boxes of a colour together.
+    fn fills(&self, fills: &[Option<Colour>]) -> Drawing {
+        let mut boxes = Drawing::new();
+        for (row, line) in (0..).zip(fills.chunks(self.layout.cols as usize)) {
+            let mut col = 0;
+            for stretch in line.chunk_by(PartialEq::eq) {
+                let size = (stretch.len() as f32 * self.side, self.side);
+                boxes.extend(
+                    stretch[0]
+                        .map(|fill| (fill, Shape::Box { corner: self.corner((col, row)), size })),
+                );
+                col += stretch.len() as i64;
+            }
+        }
+        boxes.sort_by_key(|(fill, _)| *fill);
+        boxes
+    }
+
+    fn inscribe(
+        &self,
+        (x, y): Spot,
+        style: &Style,
+        fill: Colour,
+        arrival: Option<f64>,
+        texts: &mut Drawing,
+    ) {
+        let (side, ink) = (self.side, ink_on(fill));
+        let fitting = |size: f32, text: &str| size.min(1.4 * side / text.chars().count() as f32);
+        if side >= LEAST_FOR_GLYPHS && !style.glyph.is_empty() {
+            let glyph = style.glyph.as_str();
+            texts.push(match style.is_in_corner && side >= LEAST_FOR_TIMES {
+                true => {
+                    let at = (x + 0.07 * side, y + 0.19 * side);
+                    (ink, Shape::bold(at, fitting(0.28 * side, glyph), Anchor::Start, glyph))
+                }
+                false => {
+                    let (at, size) =
+                        ((x + side / 2.0, y + side / 2.0), fitting(0.55 * side, glyph));
+                    (looks::mixed(ink, fill, 0.25), Shape::text(at, size, Anchor::Middle, glyph))
+                }
+            });
+        }
+        if let Some(cost) = arrival.filter(|_| side >= LEAST_FOR_TIMES).map(price) {
+            let (at, size) = (
+                (x + 0.94 * side, y + 0.85 * side),
+                fitting((side * (0.6 / cost.len() as f32).min(0.2)).max(8.5), &cost),
+            );
+            texts.push((looks::mixed(ink, fill, 0.3), Shape::text(at, size, Anchor::End, cost)));
+        }
+    }
+
+    fn levels(&self) -> impl Iterator<Item = (i64, Spot)> {
+        let levels = self.layout.extent.low[0]..=self.layout.extent.high[0];
+        levels.map(|level| (level, self.corner(self.layout.corner(level))))
+    }
+
+    /// The lines between the squares, or only those around them.
+    fn ruling(&self) -> Drawing {
+        let (rows, cols) = self.layout.level_size;
+        let (width, height) = (cols as f32 * self.side, rows as f32 * self.side);
+        let lines = |count: i64| {
+            let stride = if self.side >= LEAST_FOR_RULING { 1 } else { count as usize };
+            (0..=count).step_by(stride).map(|line| line as f32 * self.side)
+        };
+        let boxes = self.levels().flat_map(|(_, (x, y))| {
+            let across = lines(rows).map(move |down| ((x, y + down), (width + 1.0, 1.0)));
+            across.chain(lines(cols).map(move |along| ((x + along, y), (1.0, height))))
+        });
+        boxes.map(|(corner, size)| (RULING, Shape::Box { corner, size })).collect()
+    }
+
+    /// The numbers of some rows and columns, and of the levels.
+    pub fn axes(&self) -> Drawing {
+        let (layout, mut drawing) = (&self.layout, Drawing::new());
+        let label = |at, anchor, text| (FAINT_INK, Shape::text(at, 11.0, anchor, text));
+        if layout.extent.rank == 3 {
+            let title = |(level, (x, y)): (i64, Spot)| {
+                label((x, y - 10.0), Anchor::Start, format!("level {level}"))
+            };
+            return self.levels().map(title).filter(|_| self.side >= LEAST_FOR_RULING).collect();
+        }
+        let (low, high) = (layout.extent.low, layout.extent.high);
+        let digits =
+            [low[2], high[2]].map(|col| col.to_string().len()).into_iter().max().unwrap_or(1);
+        let cells_apart = (digits as f32 * 7.0 + 12.0) / self.side * layout.step as f32;
+        let strides = (0..18).flat_map(|power| [1, 2, 5].map(|unit| unit * 10_i64.pow(power)));
+        let stride =
+            strides.into_iter().find(|stride| *stride as f32 >= cells_apart).unwrap_or(i64::MAX);
+        let marked = |axis: usize| (low[axis]..=high[axis]).filter(|at| at % stride == 0);
+        for col in marked(2) {
+            let at = (self.centre([0, low[1], col]).0, self.origin.1 - 10.0);
+            drawing.push(label(at, Anchor::Middle, col.to_string()));
+        }
+        for row in marked(1) {
+            let at = (self.origin.0 - 7.0, self.centre([0, row, low[2]]).1);
+            drawing.push(label(at, Anchor::End, row.to_string()));
+        }
+        drawing
+    }
+
+    pub fn pieces(&self, frame: &Frame) -> Drawing {
+        let mut drawing = Drawing::new();
+        for (kind, point) in
+            frame.tokens.iter().filter(|(_, point)| self.layout.square(*point).is_some())
+        {
+            drawing.push((
+                looks::token_colour(*kind),
+                Shape::square(self.centre(*point), 0.56 * self.side),
+            ));
+        }
+        let mut crowds = BTreeMap::<_, Vec<&Figure>>::new();
+        for figure in &frame.figures {
+            crowds.entry(self.layout.place(figure.at)).or_default().push(figure);
+        }
+        for crowd in crowds.values().map(|crowd| &crowd[..crowd.len().min(4)]) {
+            let radius = (self.side * if crowd.len() == 1 { 0.3 } else { 0.25 }).max(5.0);
+            for (number, figure) in crowd.iter().enumerate() {
+                let shift = (number as f32 - (crowd.len() - 1) as f32 / 2.0) * 2.8 * radius
+                    / crowd.len() as f32;
+                let (x, y) = self.centre(figure.at);
+                self.figure(figure, (x + shift, y + shift), radius, &mut drawing);
+            }
+        }
+        drawing
+    }
+
+    fn figure(&self, figure: &Figure, centre: Spot, radius: f32, drawing: &mut Drawing) {
+        let colour = figure_colour(self.recording, figure);
+        drawing.push((WHITE, Shape::Disc { centre, radius: radius + (radius / 8.0).max(1.2) }));
+        drawing.push((colour, Shape::Disc { centre, radius }));
+        match figure.heading.filter(|[_, row, col]| (*row, *col) != (0, 0)) {
+            Some([_, row, col]) => {
+                drawing.push((WHITE, Shape::dart(centre, (col as f32, row as f32), 0.62 * radius)))
+            }
+            None if radius >= 8.0 => {
+                let initial =
+                    self.recording.agents[figure.agent].chars().take(1).collect::<String>();
+                let sign =
+                    figure.member.map_or(initial.to_uppercase(), |member| member.to_string());
+                let size = radius * (2.4 / sign.len() as f32).min(1.15);
+
+                drawing.push((ink_on(colour), Shape::bold(centre, size, Anchor::Middle, sign)));
+            }
+            None => {}
+        }
+    }
+}

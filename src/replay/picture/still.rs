@@ -1,0 +1,87 @@
+//! The whole run as one picture.
+
+use super::grid::Painter;
+use super::poster::{HEADER, Poster, borders};
+use super::trails::{MOST_STEPS, history};
+use super::{Anchor, Shape};
+use crate::replay::looks::INK;
+use crate::replay::recording::{Cursor, Recording};
+
+const PANEL_TITLE: f32 = 20.0;
+const PANEL_GAP: f32 = 14.0;
+
+/// The frames to show: the last, and earlier ones if a trail alone would not tell the story.
+fn panels(recording: &Recording) -> Vec<usize> {
+    let (frames, last) = (&recording.frames, recording.frames.len() - 1);
+    let writes = frames[1..]
+        .iter()
+        .flat_map(|frame| &frame.changes)
+        .any(|change| change.old.cell != change.new.cell);
+    let mut panels = match recording.agents.is_empty() {
+        true => vec![0, last.div_ceil(3), (2 * last).div_ceil(3), last],
+        false if writes || frames[0].tokens != frames[last].tokens => vec![0, last],
+        false => vec![last],
+    };
+    panels.dedup();
+    panels
+}
+
+/// The file, and what it leaves out.
+pub fn svg(recording: &Recording) -> (Vec<u8>, Vec<String>) {
+    let (panels, layout) = (panels(recording), Painter::layout(recording));
+    let mut omissions = layout.omissions(recording);
+    let across = match panels.len() {
+        _ if layout.cols > 2 * layout.rows => 1,
+        4 => 2,
+        count => count,
+    };
+    let down = panels.len().div_ceil(across);
+    let room = if panels.len() == 1 {
+        (760.0, 560.0)
+    } else {
+        (900.0 / across as f32, 720.0 / down as f32)
+    };
+    let mut painter = Painter::new(recording, layout, room);
+    let ([left, top, right, bottom], size) = (borders(&painter), painter.size());
+    let title = if panels.len() > 1 { PANEL_TITLE } else { 0.0 };
+    let pitch = (left + size.0 + right + PANEL_GAP, title + top + size.1 + bottom + title / 2.0);
+    let content = (pitch.0 * across as f32 - PANEL_GAP, pitch.1 * down as f32);
+    let mut poster = Poster::new(&painter, content);
+    let (mut cursor, first_x) =
+        (Cursor::new(recording), ((poster.width - content.0) / 2.0).round());
+    for (number, index) in panels.iter().copied().enumerate() {
+        let (x, y) = (
+            first_x + (number % across) as f32 * pitch.0,
+            HEADER + (number / across) as f32 * pitch.1,
+        );
+        let (frame, drawing) = (&recording.frames[index], &mut poster.drawing);
+        painter.origin = (x + left, y + title + top);
+        cursor.seek(recording, index);
+        if panels.len() > 1 {
+            let words = format!("tick {}", frame.tick);
+            drawing.push((INK, Shape::bold((x + left, y + 12.0), 13.0, Anchor::Start, words)));
+        }
+        let is_last = number + 1 == panels.len();
+        drawing.extend(painter.cells(&cursor.tiles, if is_last { f64::MAX } else { -1.0 }));
+        drawing.extend(painter.axes());
+        if is_last && index > 0 {
+            let (trails, is_cut) =
+                painter.trails(&history(recording), recording.frames[0].tick, true);
+            drawing.extend([trails, painter.starts()].concat());
+            omissions
+                .extend(is_cut.then(|| format!("only {MOST_STEPS} different steps are drawn")));
+        }
+        drawing.extend(painter.pieces(frame));
+    }
+    poster.legend(&painter);
+    let ending = poster.ending(&painter);
+    poster.omissions(&omissions);
+    let (size, description) = ((poster.width, poster.height()), recording.ending.to_string());
+    let file = super::svg::document(
+        size,
+        &recording.title,
+        &description,
+        &[poster.drawing, ending].concat(),
+    );
+    (file.into_bytes(), omissions)
+}

@@ -1,0 +1,248 @@
+//! What is kept of a run. Frames hold only the cells that changed, so they can be played both ways.
+
+use std::fmt::{self, Display};
+
+use super::board::{Extent, Tile};
+use super::text::{LONGEST_NAME, one_line, shortened};
+use crate::diagnostic::Fault;
+use crate::ir::Look;
+use crate::value::{Point, Value};
+
+#[derive(Default)]
+pub struct Recording {
+    pub title: String,
+    /// The case and the run, in words.
+    pub subject: String,
+    pub looks: Vec<Look>,
+    pub searches: bool,
+    pub wraps: bool,
+    /// The names of the agents and groups.
+    pub agents: Vec<String>,
+    /// The names of the variables that hold positions.
+    pub token_kinds: Vec<String>,
+    pub extent: Extent,
+    /// The extent's cells in the first frame.
+    pub tiles: Vec<Tile>,
+    /// At least one. Their ticks follow one another, but for a possible gap before the last.
+    pub frames: Vec<Frame>,
+    /// The figures in each tick of that gap, for as long as they were followed.
+    pub tracks: Vec<Vec<Figure>>,
+    /// The least cost at which a search reached each position.
+    pub arrivals: Vec<(Point, f64)>,
+    pub has_costs: bool,
+    pub ending: Ending,
+    /// What a limit left out, in words.
+    pub omissions: Vec<String>,
+    /// When the choices are made by hand: the figures after each next tick that is possible.
+    pub options: Vec<Vec<Figure>>,
+    /// When the choices are made by hand: how many starts there are.
+    pub starts: usize,
+}
+
+#[derive(Default)]
+pub struct Frame {
+    pub tick: i64,
+    pub figures: Vec<Figure>,
+    /// Each with its index in `token_kinds`.
+    pub tokens: Vec<(usize, Point)>,
+    pub variables: Vec<(String, String)>,
+    pub notes: Vec<Note>,
+    /// Whether the tick did more than the notes tell.
+    pub has_more_notes: bool,
+    /// Since the frame before.
+    pub changes: Vec<Change>,
+    /// A search's cost so far.
+    pub spent: f64,
+}
+
+/// An agent, or a member of a group.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Figure {
+    pub agent: usize,
+    pub member: Option<usize>,
+    pub at: Point,
+    pub heading: Option<Point>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Change {
+    /// Into the extent.
+    pub index: usize,
+    pub old: Tile,
+    pub new: Tile,
+}
+
+/// One thing that a tick did or tried.
+pub struct Note {
+    pub line: usize,
+    pub actor: Option<String>,
+    /// Outermost first.
+    pub rules: Vec<String>,
+    pub code: String,
+    pub detail: String,
+    pub fate: Fate,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Fate {
+    Done,
+    /// It succeeded, but as part of an alternative that failed later.
+    Undone,
+    Failed,
+}
+
+#[derive(Default)]
+pub struct Ending {
+    /// `when`, `at`, `cycle`, `stable`, `stuck`, `exhausted`, `error`, `unfinished` or `none`.
+    pub kind: &'static str,
+    pub line: Option<usize>,
+    pub words: String,
+    pub result: Option<String>,
+    /// The start and the length.
+    pub cycle: Option<(i64, i64)>,
+    pub fault: Option<Fault>,
+}
+
+impl Fate {
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Done => "done",
+            Self::Undone => "undone",
+            Self::Failed => "failed",
+        }
+    }
+
+    pub fn sign(self) -> char {
+        match self {
+            Self::Done => '✓',
+            Self::Undone => '↶',
+            Self::Failed => '✗',
+        }
+    }
+}
+
+impl Display for Note {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        self.actor.iter().chain(&self.rules).try_for_each(|name| write!(out, "{name} › "))?;
+        write!(
+            out,
+            "{}{}{}",
+            self.code,
+            if self.detail.is_empty() { "" } else { ": " },
+            self.detail
+        )
+    }
+}
+
+impl Display for Ending {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(&self.words)?;
+        self.result.iter().try_for_each(|result| write!(out, " => {}", one_line(result)))
+    }
+}
+
+impl Figure {
+    pub fn key(&self) -> (usize, Option<usize>) {
+        (self.agent, self.member)
+    }
+}
+
+/// A direction's name, if it has one.
+pub fn direction_name(direction: Point) -> Option<&'static str> {
+    Some(match direction {
+        [0, -1, 0] => "north",
+        [0, 0, 1] => "east",
+        [0, 1, 0] => "south",
+        [0, 0, -1] => "west",
+        _ => return None,
+    })
+}
+
+/// A cost, to three decimals at most.
+pub fn price(cost: f64) -> String {
+    format!("{cost:.3}").trim_end_matches('0').trim_end_matches('.').to_owned()
+}
+
+pub fn member_name(group: &str, member: Option<usize>) -> String {
+    let group = shortened(group, LONGEST_NAME);
+    member.map_or(group.clone(), |member| format!("{group}[{member}]"))
+}
+
+impl Recording {
+    pub fn last(&self) -> &Frame {
+        self.frames.last().expect("a recording has a frame")
+    }
+
+    pub fn position(&self, point: Point) -> Value {
+        Value::position(point, self.extent.rank)
+    }
+
+    pub fn name(&self, figure: &Figure) -> String {
+        member_name(&self.agents[figure.agent], figure.member)
+    }
+
+    /// Such as "(2, 3) facing north".
+    pub fn whereabouts(&self, figure: &Figure) -> String {
+        let facing = figure.heading.map(|heading| {
+            let name = direction_name(heading).map(str::to_owned);
+            format!(" facing {}", name.unwrap_or_else(|| self.position(heading).to_string()))
+        });
+        format!("{}{}", self.position(figure.at), facing.unwrap_or_default())
+    }
+
+    /// The name and the value of all that a frame shows in words, with the first few figures.
+    pub fn state(&self, frame: &Frame) -> Vec<(String, String)> {
+        const MOST_FIGURES: usize = 20;
+        let figures = frame.figures.iter().take(MOST_FIGURES);
+        let more = frame.figures.len().checked_sub(MOST_FIGURES).filter(|more| *more > 0);
+        figures
+            .map(|figure| (self.name(figure), self.whereabouts(figure)))
+            .chain(more.map(|more| ("agents".to_owned(), format!("and {more} more"))))
+            .chain(frame.variables.iter().cloned())
+            .collect()
+    }
+
+    /// The frame shows the arrivals that cost no more than this.
+    pub fn horizon(&self, frame: usize) -> f64 {
+        if self.ending.kind == "exhausted" { f64::MAX } else { self.frames[frame].spent }
+    }
+
+    /// Whether a moving picture shows the whole trail so far, which in a long walk is a tangle.
+    pub fn keeps_trail(&self) -> bool {
+        self.searches || self.ending.cycle.is_some() || self.frames.len() <= 240
+    }
+
+    /// The last line of the scenario that the recording points to.
+    pub fn last_line(&self) -> usize {
+        let notes = self.frames.iter().flat_map(|frame| &frame.notes);
+        notes.map(|note| note.line).chain(self.ending.line).max().unwrap_or(0)
+    }
+
+    /// The latest frame that is not after the tick, or else the first.
+    pub fn frame_at(&self, tick: i64) -> usize {
+        self.frames.partition_point(|frame| frame.tick <= tick).saturating_sub(1)
+    }
+}
+
+/// The cells as they are in one frame.
+pub struct Cursor {
+    pub frame: usize,
+    pub tiles: Vec<Tile>,
+}
+
+impl Cursor {
+    pub fn new(recording: &Recording) -> Self {
+        Self { frame: 0, tiles: recording.tiles.clone() }
+    }
+
+    pub fn seek(&mut self, recording: &Recording, frame: usize) {
+        let (frames, frame) = (&recording.frames, frame.min(recording.frames.len() - 1));
+        for later in frames.iter().take(frame + 1).skip(self.frame + 1) {
+            later.changes.iter().for_each(|change| self.tiles[change.index] = change.new);
+        }
+        for later in frames.iter().take(self.frame + 1).skip(frame + 1).rev() {
+            later.changes.iter().for_each(|change| self.tiles[change.index] = change.old);
+        }
+        self.frame = frame;
+    }
+}
