@@ -2,6 +2,8 @@
 
 use super::Evaluator;
 use super::cells::{Letters, Spacing};
+use super::exact;
+use super::layout::Place;
 use super::line::Cursor;
 use super::reader::{Reader, Sequel};
 use super::source::Line;
@@ -125,6 +127,12 @@ impl<E: Evaluator> Reader<'_, E> {
             if is_over {
                 break;
             }
+            if let [_, Some(height), _] = rows.size[..]
+                && previous.is_some()
+                && rows.read.len().is_multiple_of(height)
+            {
+                self.source.arrive_at(Place::BetweenLevels(rows.format.slot));
+            }
             let keeps_blanks = padded && (count.is_some() || matches!(sequel, Sequel::Nothing));
             let Some(line) =
                 (if keeps_blanks { self.source.take()? } else { self.source.take_filled()? })
@@ -173,6 +181,9 @@ impl<E: Evaluator> Reader<'_, E> {
 
     fn read_row(&mut self, rows: &mut Rows, mut line: Line) -> Fallible<()> {
         let (before, format, cols) = (rows.len(), rows.format, rows.cols());
+        if self.is_exact() {
+            proofread_row(&line, format, cols)?;
+        }
         match (&mut rows.cells, &format.alphabet) {
             (Cells::Numbers(cells), Alphabet::Numbers(limits)) => {
                 let (mut cursor, low, high) = (
@@ -182,6 +193,11 @@ impl<E: Evaluator> Reader<'_, E> {
                 );
                 while !cursor.is_at_end() {
                     let (value, bytes) = cursor.token(Token::Int, None, "a cell")?;
+                    if self.is_exact() {
+                        exact::expect_plain_number(&line.text[bytes.clone()], Token::Int, || {
+                            cursor.quote(bytes.clone())
+                        })?;
+                    }
                     if (value < low || value > high)
                         && !format.marks.iter().any(|mark| mark.cells.contains(&value.as_int()))
                     {
@@ -214,8 +230,15 @@ impl<E: Evaluator> Reader<'_, E> {
         }
         match (cols.or(rows.read.first().map(|(_, width)| *width)), rows.count()) {
             // Some judges put a whole board of spaced cells on one line.
-            (Some(cols), Some(count)) if format.spaced && before == 0 && width == cols * count => {
+            (Some(cols), Some(count))
+                if format.spaced
+                    && before == 0
+                    && self.is_whole_board(format, width, cols, count) =>
+            {
                 rows.read = vec![(line.number, cols); count]
+            }
+            (Some(cols), Some(count @ 2..)) if self.wants_one_line(format) => {
+                return Err(self.wrong_width(rows, &line, width, cols * count));
             }
             (Some(wanted), _)
                 if width != wanted && !(format.padded && (cols.is_none() || width < wanted)) =>
@@ -225,6 +248,25 @@ impl<E: Evaluator> Reader<'_, E> {
             _ => rows.read.push((line.number, width)),
         }
         Shape::new([1, rows.read.len() as i64, width as i64], 2).map(|_| ())
+    }
+
+    fn wants_one_line(&self, format: &GridFormat) -> bool {
+        let proofreader = self.source.proofreader.as_ref().filter(|_| self.is_exact());
+        proofreader.is_some_and(|proofreader| proofreader.layout.between_rows(format.slot) == " ")
+    }
+
+    fn is_whole_board(
+        &mut self,
+        format: &GridFormat,
+        width: usize,
+        cols: usize,
+        rows: usize,
+    ) -> bool {
+        let is_whole = width == cols * rows;
+        if let Some(proofreader) = self.source.proofreader.as_mut().filter(|_| rows > 1) {
+            proofreader.learn_separator(format.slot, if is_whole { " " } else { "\n" });
+        }
+        is_whole && (!self.is_exact() || self.wants_one_line(format))
     }
 
     fn wrong_width(&self, rows: &Rows, line: &Line, width: usize, wanted: usize) -> Fault {
@@ -300,6 +342,18 @@ impl<E: Evaluator> Reader<'_, E> {
         } else {
             fault
         })
+    }
+}
+
+/// A padded row may be short, because its spaces are cells, but it may not be long.
+fn proofread_row(line: &Line, format: &GridFormat, cols: Option<usize>) -> Fallible<()> {
+    match cols {
+        _ if !format.padded => exact::expect_spacing(line, if format.spaced { " " } else { "" }),
+        Some(cols) if line.text.trim_end().len() <= cols => {
+            let wanted = &line.text[..line.text.floor_char_boundary(cols)];
+            exact::expect_text(&line.text, wanted, 0, |bytes| line.quote(bytes))
+        }
+        _ => Ok(()),
     }
 }
 

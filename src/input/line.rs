@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::Evaluator;
+use super::exact::{expect_plain_number, expect_text};
 use super::reader::Reader;
 use super::source::Line;
 use crate::diagnostic::{Diagnostic, Fallible, Fault, Quote};
@@ -14,11 +15,20 @@ pub struct Cursor {
     number: usize,
     text: Arc<str>,
     at: usize,
+    /// In exact reading: how far the line has been proofread, and the text that must come next.
+    proofread: usize,
+    due: String,
 }
 
 impl Cursor {
     pub fn new(line: &Line) -> Self {
-        Self { number: line.number, text: Arc::from(line.text.as_str()), at: 0 }
+        Self {
+            number: line.number,
+            text: Arc::from(line.text.as_str()),
+            at: 0,
+            proofread: 0,
+            due: String::new(),
+        }
     }
 
     fn rest(&self) -> &str {
@@ -51,6 +61,20 @@ impl Cursor {
         };
         Diagnostic::input(format!("expected {what}, but {found}"))
             .quote(self.quote(start..start + word.len()), "")
+    }
+
+    /// Holds the token at these bytes, and what stands before it, to their exact form.
+    fn proofread_token(&mut self, token: Token, bytes: Range<usize>) -> Fallible<()> {
+        let before = &self.text[self.proofread..bytes.start];
+        expect_text(before, &self.due, self.proofread, |bytes| self.quote(bytes))?;
+        self.due.clear();
+        self.proofread = bytes.end;
+        expect_plain_number(&self.text[bytes.clone()], token, || self.quote(bytes))
+    }
+
+    fn proofread_end(&self) -> Fallible<()> {
+        let rest = &self.text[self.proofread..];
+        expect_text(rest, self.due.trim_end(), self.proofread, |bytes| self.quote(bytes))
     }
 
     /// Blanks may be added anywhere. One in the pattern is needed only between two fields.
@@ -149,6 +173,7 @@ impl<E: Evaluator> Reader<'_, E> {
             && self.amount(count, "a list's length")? == 0
         {
             // An empty list's line is blank or missing.
+            self.source.proofreader.iter_mut().for_each(|proofreader| proofreader.empty_lists += 1);
             *self.evaluator.slot(field.slot) = Value::list([]);
             return Ok(());
         }
@@ -164,7 +189,12 @@ impl<E: Evaluator> Reader<'_, E> {
         let mut cursor = Cursor::new(&self.source.take_filled()?.ok_or_else(|| missing(self))?);
         for (index, part) in parts.iter().enumerate() {
             match part {
-                LinePart::Literal(literal) => cursor.literal(literal)?,
+                LinePart::Literal(literal) => {
+                    cursor.literal(literal)?;
+                    if self.is_exact() {
+                        cursor.due += literal;
+                    }
+                }
                 LinePart::Field(field) if field.count.is_some() => {
                     *self.evaluator.slot(field.slot) =
                         self.list(&mut cursor, field, &parts[index + 1..])?
@@ -178,7 +208,10 @@ impl<E: Evaluator> Reader<'_, E> {
                 }
             }
         }
-        if cursor.is_at_end() { Ok(()) } else { Err(cursor.expected("the end of the line")) }
+        if !cursor.is_at_end() {
+            return Err(cursor.expected("the end of the line"));
+        }
+        if self.is_exact() { cursor.proofread_end() } else { Ok(()) }
     }
 
     fn value(
@@ -191,6 +224,9 @@ impl<E: Evaluator> Reader<'_, E> {
         let until = until
             .filter(|next| !next.is_empty() || matches!(field.token, Token::Int | Token::Real));
         let (value, bytes) = cursor.token(field.token, until, &name)?;
+        if self.is_exact() {
+            cursor.proofread_token(field.token, bytes.clone())?;
+        }
         if let Some(limits) = &field.limits {
             self.check_limits(&value, limits, &name, || cursor.quote(bytes.clone()))?;
         }
@@ -223,13 +259,28 @@ impl<E: Evaluator> Reader<'_, E> {
         let until = terminator(later).filter(|next| !next.is_empty());
         let mut items = Vec::new();
         loop {
+            let (line_number, previous_end) = (cursor.number, cursor.at);
             cursor.skip_blanks();
             let is_over =
                 cursor.is_at_end() || until.is_some_and(|next| cursor.rest().starts_with(next));
             if count.map_or(is_over, |count| items.len() == count) {
                 return Ok(Value::list(items));
             }
+            if let Some(proofreader) =
+                self.source.proofreader.as_ref().filter(|_| self.is_exact() && !items.is_empty())
+            {
+                cursor.due += proofreader.layout.between_items(field.slot);
+            }
             if is_over && later.is_empty() {
+                if self.is_exact() && !cursor.due.ends_with('\n') {
+                    return Err(cursor.expected(&format!(
+                        "item {} of `{}`",
+                        items.len() + 1,
+                        field.name
+                    )));
+                } else if self.is_exact() {
+                    cursor.proofread_end()?;
+                }
                 let line = self.source.take_filled()?;
                 *cursor = Cursor::new(&line.ok_or_else(|| {
                     self.cut_off(&format!("item {} of `{}`", items.len() + 1, field.name))
@@ -237,7 +288,15 @@ impl<E: Evaluator> Reader<'_, E> {
             } else if !items.is_empty() && cursor.rest().starts_with(',') {
                 cursor.at += 1;
             }
-            items.push(self.value(cursor, field, until.or(Some(",")))?.0);
+            let (item, bytes) = self.value(cursor, field, until.or(Some(",")))?;
+            if let Some(proofreader) = self.source.proofreader.as_mut().filter(|_| items.len() == 1)
+            {
+                let is_same_line = cursor.number == line_number;
+                let between =
+                    if is_same_line { &cursor.text[previous_end..bytes.start] } else { "\n" };
+                proofreader.learn_separator(field.slot, between);
+            }
+            items.push(item);
         }
     }
 }

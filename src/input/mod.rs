@@ -3,8 +3,10 @@
 //! A slip with one possible meaning is repaired, and an ambiguous one is refused with its place.
 
 mod cells;
+mod exact;
 mod grid;
 mod heading;
+mod layout;
 mod line;
 mod reader;
 mod source;
@@ -12,6 +14,7 @@ mod source;
 use crate::diagnostic::{Fallible, Fault, Quote};
 use crate::ir::{Expr, Slot};
 use crate::value::Value;
+pub use layout::{Layout, Place};
 pub use reader::Reader;
 
 /// Computes the sizes and limits that a format states in terms of earlier fields.
@@ -27,6 +30,8 @@ pub enum Strictness {
     Repair,
     /// What would be repaired with a warning is an error.
     Strict,
+    /// So is a value past the limits, and any byte that a judge's own file would not have.
+    Exact,
 }
 
 #[derive(Clone, Debug, Default)]

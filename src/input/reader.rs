@@ -3,10 +3,12 @@
 use std::io::BufRead;
 
 use super::cells::{Letters, Spacing};
+use super::exact::{self, Proofreader};
+use super::layout::{Layout, Place};
 use super::source::{Line, Source};
 use super::{Case, Evaluator, Strictness};
 use crate::diagnostic::{Cause, Diagnostic, Fallible, Fault, Quote, counted};
-use crate::ir::{Cases, Expr, InputFormat, Item, ItemKind, Limits, Records, Slot};
+use crate::ir::{Cases, Expr, InputFormat, Item, ItemKind, Limits, Records, Slot, Token};
 use crate::value::Value;
 
 /// The kinds of warning. An input gets each at most once.
@@ -47,9 +49,11 @@ impl<'r, E: Evaluator> Reader<'r, E> {
         strictness: Strictness,
     ) -> Self {
         let case = Case { is_one_of_many: !matches!(format.cases, Cases::One), ..Case::default() };
+        let mut source = Source::new(bytes);
+        source.proofreader = (strictness == Strictness::Exact).then(Proofreader::default);
         Self {
             format,
-            source: Source::new(bytes),
+            source,
             evaluator,
             case,
             strictness,
@@ -57,6 +61,28 @@ impl<'r, E: Evaluator> Reader<'r, E> {
             noticed: Vec::new(),
             warnings: Vec::new(),
         }
+    }
+
+    /// Reads exactly, with blank lines and separators as the layout has them.
+    pub fn exact(format: &'r InputFormat, evaluator: E, bytes: &'r [u8], layout: Layout) -> Self {
+        Self::new(format, evaluator, bytes, Strictness::Exact)
+            .proofread(Proofreader::new(layout, false))
+    }
+
+    fn proofread(mut self, proofreader: Proofreader) -> Self {
+        self.source.proofreader = Some(proofreader);
+        self
+    }
+
+    /// Reads to the end, and adds to the layout what this input is the first to show.
+    pub fn learn(self, layout: Layout) -> Fallible<Layout> {
+        let mut reader = self.proofread(Proofreader::new(layout, true));
+        while reader.next_case()?.is_some() {}
+        Ok(reader.source.proofreader.unwrap_or_default().layout)
+    }
+
+    pub(super) fn is_exact(&self) -> bool {
+        self.strictness == Strictness::Exact
     }
 
     /// The warnings since the last call.
@@ -71,7 +97,10 @@ impl<'r, E: Evaluator> Reader<'r, E> {
             self.open()?;
         }
         if !self.has_another_case()? {
-            return Ok(None);
+            return self.source.finish().map(|()| None);
+        }
+        if self.case.number > 0 {
+            self.source.arrive_at(Place::BetweenCases);
         }
         self.case.number += 1;
         self.evaluator.begin_case(self.case.number);
@@ -99,7 +128,9 @@ impl<'r, E: Evaluator> Reader<'r, E> {
 
     /// Passes over a heading, and reads the number of cases.
     fn open(&mut self) -> Fallible<()> {
-        self.skip_heading()?;
+        if !self.is_exact() {
+            self.skip_heading()?;
+        }
         if self.source.peek_filled_from(0)?.is_none() {
             return Err(Diagnostic::input("the input is empty")
                 .label(self.format.items[0].span, "this is expected first"));
@@ -111,6 +142,10 @@ impl<'r, E: Evaluator> Reader<'r, E> {
                 .quote(line.quote_whole(), "not a whole number")
         };
         let count: usize = line.text.trim().parse().map_err(wrong)?;
+        if self.is_exact() {
+            exact::expect_spacing(&line, "")?;
+            exact::expect_plain_number(&line.text, Token::Int, || line.quote_whole())?;
+        }
         if let Some(limits) = limits {
             self.check_limits(&Value::count(count), limits, "the number of cases", || {
                 line.quote_whole()
@@ -143,7 +178,7 @@ impl<'r, E: Evaluator> Reader<'r, E> {
                 }))
             }
             (Cases::Until(sentinel), ..) => {
-                let is_over = self.take_sentinel(sentinel)?;
+                let is_over = self.take_sentinel(sentinel, Some(Place::BeforeSentinel))?;
                 if is_over && let Some(extra) = self.source.peek_filled()?.map(Line::quote_whole) {
                     self.repair(Notice::Sentinel, || {
                         Diagnostic::warning(format!(
@@ -160,7 +195,7 @@ impl<'r, E: Evaluator> Reader<'r, E> {
 
     /// Whether the sentinel comes next. The end of the input, or a last line that is the sentinel
     /// cut short, stands for it.
-    fn take_sentinel(&mut self, sentinel: &str) -> Fallible<bool> {
+    fn take_sentinel(&mut self, sentinel: &str, place: Option<Place>) -> Fallible<bool> {
         let wanted: Vec<&str> = sentinel.split_whitespace().collect();
         let Some(line) = self.source.peek_filled()?.cloned() else {
             self.repair(Notice::Sentinel, || {
@@ -178,12 +213,18 @@ impl<'r, E: Evaluator> Reader<'r, E> {
                     .quote(line.quote_whole(), "cut short")
             })?;
         }
-        self.source.take().map(|_| true)
+        place.into_iter().for_each(|place| self.source.arrive_at(place));
+        self.source.take()?;
+        if self.is_exact() {
+            exact::expect_text(&line.text, sentinel, 0, |bytes| line.quote(bytes))?;
+        }
+        Ok(true)
     }
 
     fn items(&mut self, items: &'r [Item], sequel: Sequel<'r>) -> Fallible<()> {
         for (index, item) in items.iter().enumerate() {
             let sequel = if index + 1 < items.len() { Sequel::More(None) } else { sequel };
+            self.source.arrive_at(Place::BeforeItem(item.span));
             let read = match &item.kind {
                 ItemKind::Line(parts) => self.line(parts),
                 ItemKind::Grid(format) => self.grid(format, sequel),
@@ -226,7 +267,7 @@ impl<'r, E: Evaluator> Reader<'r, E> {
         loop {
             let is_over = match (count, &records.until) {
                 (Some(count), _) => list.len() == count,
-                (None, Some(sentinel)) => self.take_sentinel(sentinel)?,
+                (None, Some(sentinel)) => self.take_sentinel(sentinel, None)?,
                 // Records of several lines may have blank lines between them.
                 (None, None) if records.items.len() > 1 => self.source.peek_filled()?.is_none(),
                 (None, None) => self.is_at_break(sequel)?,
@@ -246,6 +287,9 @@ impl<'r, E: Evaluator> Reader<'r, E> {
                     )),
                     expr,
                 ));
+            }
+            if !list.is_empty() {
+                self.source.arrive_at(Place::BetweenRecords(records.slot));
             }
             self.items(&records.items, Sequel::More(records.until.as_deref()))?;
             for (condition, message) in &records.requirements {
@@ -272,6 +316,9 @@ impl<'r, E: Evaluator> Reader<'r, E> {
         self.source.peek_filled()?;
         while !self.is_at_break(sequel)? {
             let line = self.source.take()?.unwrap_or_default();
+            if self.is_exact() {
+                exact::expect_spacing(&line, "")?;
+            }
             self.cells_of(&line, &alphabet, Spacing::Ignored, &mut cells)?;
             crate::limits::collection(cells.len() as u128)?;
         }
@@ -303,7 +350,7 @@ impl<'r, E: Evaluator> Reader<'r, E> {
             .fold(fault, |fault, line| fault.quote(line.quote_whole(), "the last line"))
     }
 
-    /// Warns of a value past the puzzle's limits. The run goes on with it.
+    /// Warns of a value past the puzzle's limits. The run goes on with it, unless reading exactly.
     pub(super) fn check_limits(
         &mut self,
         value: &Value,
@@ -317,7 +364,11 @@ impl<'r, E: Evaluator> Reader<'r, E> {
             let warning = Diagnostic::warning(format!(
                 "{what} is {value}, outside the puzzle's limits of {low}..{high}"
             ));
-            self.warnings.push(self.case.blame(warning.quote(quote(), "")));
+            let warning = warning.quote(quote(), "");
+            if self.is_exact() {
+                return Err(Box::new(Diagnostic { cause: Cause::Input, ..*warning }));
+            }
+            self.warnings.push(self.case.blame(warning));
         }
         Ok(())
     }
@@ -334,7 +385,7 @@ impl<'r, E: Evaluator> Reader<'r, E> {
         notice: Notice,
         warning: impl FnOnce() -> Fault,
     ) -> Fallible<()> {
-        if self.strictness == Strictness::Strict {
+        if self.strictness != Strictness::Repair {
             return Err(Box::new(Diagnostic { cause: Cause::Input, ..*warning() })
                 .help("strict reading repairs nothing"));
         }

@@ -5,6 +5,8 @@ use std::io::{BufRead, Cursor, Read};
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::exact::Proofreader;
+use super::layout::Place;
 use crate::diagnostic::{Diagnostic, Fallible, Fault, Quote};
 use crate::limits;
 
@@ -38,6 +40,7 @@ pub struct Source<'r> {
     lines_read: usize,
     /// The latest line taken that was not blank, to show where the input ends.
     pub latest: Option<Line>,
+    pub proofreader: Option<Proofreader>,
 }
 
 fn unreadable(error: std::io::Error) -> Fault {
@@ -46,7 +49,28 @@ fn unreadable(error: std::io::Error) -> Fault {
 
 impl<'r> Source<'r> {
     pub fn new(bytes: impl BufRead + 'r) -> Self {
-        Self { bytes: Box::new(bytes), ahead: VecDeque::new(), lines_read: 0, latest: None }
+        Self {
+            bytes: Box::new(bytes),
+            ahead: VecDeque::new(),
+            lines_read: 0,
+            latest: None,
+            proofreader: None,
+        }
+    }
+
+    /// Says what the blank lines before the next line, if any, would part.
+    pub fn arrive_at(&mut self, place: Place) {
+        if let Some(proofreader) = &mut self.proofreader {
+            proofreader.arrive_at(place);
+        }
+    }
+
+    /// Once the last case has been read.
+    pub fn finish(&mut self) -> Fallible<()> {
+        if self.proofreader.is_some() {
+            self.peek_filled()?;
+        }
+        self.proofreader.as_mut().map_or(Ok(()), |proofreader| proofreader.finish(self.lines_read))
     }
 
     /// The line this many after the next one.
@@ -58,7 +82,11 @@ impl<'r> Source<'r> {
     /// Drops blank lines, and shows the one after them.
     pub fn peek_filled(&mut self) -> Fallible<Option<&Line>> {
         while self.peek_at(0)?.is_some_and(Line::is_blank) {
-            self.ahead.pop_front();
+            if let Some((blank, proofreader)) =
+                self.ahead.pop_front().zip(self.proofreader.as_mut())
+            {
+                proofreader.pass_over(&blank);
+            }
         }
         self.peek_at(0)
     }
@@ -66,6 +94,9 @@ impl<'r> Source<'r> {
     pub fn take(&mut self) -> Fallible<Option<Line>> {
         self.peek_at(0)?;
         let line = self.ahead.pop_front();
+        if let Some((line, proofreader)) = line.as_ref().zip(self.proofreader.as_mut()) {
+            proofreader.take(line)?;
+        }
         if let Some(line) = line.as_ref().filter(|line| !line.is_blank()) {
             let latest = self.latest.get_or_insert_default();
             latest.number = line.number;
@@ -98,6 +129,9 @@ impl<'r> Source<'r> {
             .take(limits::LINE_BYTES as u64 + 1)
             .read_until(b'\n', &mut bytes)
             .map_err(unreadable)?;
+        if let Some(proofreader) = &mut self.proofreader {
+            proofreader.inspect(&bytes, self.lines_read + 1);
+        }
         let is_last = bytes.pop_if(|byte| *byte == b'\n').is_none();
         // DOS ended a file with Ctrl-Z.
         while bytes.pop_if(|byte| *byte == b'\r' || is_last && *byte == 0x1A).is_some() {}
@@ -159,6 +193,10 @@ impl<'r> Source<'r> {
     }
 }
 
+pub fn is_invisible(character: char) -> bool {
+    matches!(character, '\u{feff}' | '\u{200b}'..='\u{200f}' | '\u{2060}')
+}
+
 /// The text without invisible characters. Bytes that are not UTF-8 are read as Latin-1.
 fn plain(bytes: Vec<u8>) -> String {
     let text = String::from_utf8(bytes)
@@ -166,9 +204,7 @@ fn plain(bytes: Vec<u8>) -> String {
     if text.is_ascii() {
         return text;
     }
-    let visible = text.chars().filter(|character| {
-        !matches!(character, '\u{feff}' | '\u{200b}'..='\u{200f}' | '\u{2060}')
-    });
+    let visible = text.chars().filter(|character| !is_invisible(*character));
     visible
         .map(
             |character| {

@@ -1,0 +1,69 @@
+//! What a format leaves open and a judge's files do not: blank lines, and what parts a list's items.
+//!
+//! The scenario's samples show both. The exact reader holds an input to them, and the generator
+//! writes by them.
+
+use std::collections::BTreeMap;
+
+use crate::diagnostic::Span;
+use crate::ir::{Cases, InputFormat, Item, ItemKind, Slot};
+
+/// Where blank lines may stand. Of several that meet between two lines, the first counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Place {
+    BeforeItem(Span),
+    BetweenCases,
+    BetweenRecords(Slot),
+    BetweenLevels(Slot),
+    BeforeSentinel,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Layout {
+    pub(super) blank_lines: BTreeMap<Place, usize>,
+    /// Between the items of a list, or the rows of a spaced grid.
+    pub(super) separators: BTreeMap<Slot, String>,
+}
+
+impl Layout {
+    pub fn blank_lines(&self, place: Place) -> usize {
+        self.blank_lines.get(&place).copied().unwrap_or(0)
+    }
+
+    pub fn between_items(&self, list: Slot) -> &str {
+        self.separators.get(&list).map_or(" ", String::as_str)
+    }
+
+    pub fn between_rows(&self, grid: Slot) -> &str {
+        self.separators.get(&grid).map_or("\n", String::as_str)
+    }
+
+    /// Where no sample has shown otherwise, a blank line follows an item that needs one to end.
+    pub fn completed(mut self, format: &InputFormat) -> Self {
+        if let (Cases::Counted(_), Some(first)) = (&format.cases, format.items.first())
+            && let opening @ 1.. = self.blank_lines(Place::BeforeItem(first.span))
+        {
+            self.blank_lines.entry(Place::BetweenCases).or_insert(opening);
+        }
+        self.close_open_ends(&format.items, Place::BetweenCases);
+        self
+    }
+
+    fn close_open_ends(&mut self, items: &[Item], after_last: Place) {
+        for (index, item) in items.iter().enumerate() {
+            let is_open = match &item.kind {
+                ItemKind::Line(_) => false,
+                ItemKind::Rest(..) => true,
+                ItemKind::Grid(grid) => grid.size[0].is_none(),
+                ItemKind::Records(records) => {
+                    self.close_open_ends(&records.items, Place::BetweenRecords(records.slot));
+                    records.count.is_none() && records.until.is_none()
+                }
+            };
+            if is_open {
+                let next = items.get(index + 1).map(|next| Place::BeforeItem(next.span));
+                self.blank_lines.entry(next.unwrap_or(after_last)).or_insert(1);
+            }
+        }
+    }
+}
