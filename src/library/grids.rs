@@ -229,6 +229,16 @@ pub fn lines(args: &[&Value]) -> Fallible<Value> {
     Ok(Value::list(args[0].to_string().lines().filter(|line| !line.is_empty()).map(Value::text)))
 }
 
+pub fn rim(args: &[&Value]) -> Fallible<Value> {
+    let shape = args[0].as_grid().shape;
+    let (rows, cols) = (shape.rows(), shape.cols());
+    let indices = (0..shape.cells() / cols).flat_map(|line| {
+        let is_whole = line % rows == 0 || line % rows == rows - 1;
+        (line * cols..(line + 1) * cols).step_by(if is_whole { 1 } else { (cols - 1).max(1) })
+    });
+    Ok(Value::list(indices.map(|index| shape.position(index))))
+}
+
 pub fn painted(args: &[&Value]) -> Fallible<Value> {
     let mut grid = args[0].as_grid().clone();
     args[1].as_list().iter().try_for_each(|position| grid.set(position.as_point(), args[2]))?;

@@ -78,6 +78,7 @@ const GRIDS: &[Function] = &[
     op("size(grid) -> pos", "`(rows, cols)`, or `(levels, rows, cols)`.", Op::Size),
     form("last(grid) -> pos", "The bottom right position.", Form::Last),
     op("positions(grid) -> [pos]", "Every position, in reading order.", Op::Positions),
+    rust("rim(grid) -> [pos]", "The positions in the first or last row or column, in reading order.", grids::rim),
     rust("lines(grid) -> [text]", "The rows as text.", grids::lines),
     op("inside(grid, p: pos) -> bool", "Whether `p` is on the map as it was given.", Op::Inside),
     form("free(p: pos) -> bool", "Whether an agent could move to `p` now: no wall and no edge stops it.", Form::Free),
