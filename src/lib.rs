@@ -37,6 +37,8 @@ mod engine;
 mod format;
 mod input;
 mod ir;
+#[cfg(feature = "cli")]
+mod judge;
 mod library;
 mod limits;
 #[cfg(feature = "cli")]

@@ -5,6 +5,7 @@ mod completions;
 mod files;
 mod fmt;
 mod json;
+mod judge;
 mod list;
 mod load;
 mod lsp;
@@ -43,6 +44,10 @@ enum Command {
     Run(run::Args),
     Test(test::Args),
     Check(check::Args),
+    Gen(judge::generate::Args),
+    Validate(judge::validate::Args),
+    Stress(judge::stress::Args),
+    Package(judge::package::Args),
     List(list::Args),
     Show(show::Args),
     New(new::Args),
@@ -63,6 +68,9 @@ enum Status {
     /// A bad scenario, input or call.
     Refused = 2,
     LimitReached = 3,
+    /// What a Kattis judge takes from an input validator.
+    KattisValid = 42,
+    KattisInvalid = 43,
 }
 
 impl From<Cause> for Status {
@@ -84,6 +92,10 @@ pub fn main() -> ExitCode {
         Command::Run(args) => args.execute(),
         Command::Test(args) => args.execute(),
         Command::Check(args) => args.execute(),
+        Command::Gen(args) => args.execute(),
+        Command::Validate(args) => args.execute(),
+        Command::Stress(args) => args.execute(),
+        Command::Package(args) => args.execute(),
         Command::List(args) => args.execute(),
         Command::Show(args) => args.execute(),
         Command::New(args) => args.execute(),

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use super::judge::Cases;
 use super::load::Source;
 use super::output::{refuse, say};
 use super::{Outcome, Status, rerun, samples};
@@ -19,14 +20,20 @@ pub struct Args {
     #[arg(long, value_enum, default_value_t)]
     engine: Engine,
     /// Test again whenever a file is saved
-    #[arg(long, requires = "scenarios")]
+    #[arg(long, requires = "scenarios", conflicts_with = "command")]
     watch: bool,
+    #[command(flatten)]
+    cases: Cases,
 }
 
 impl Args {
     pub fn execute(self) -> Outcome {
         if self.watch {
             return rerun::on_every_save(&self.scenarios);
+        }
+        let options = Options { engine: self.engine, ..Options::default() };
+        if let Some(outcome) = self.cases.test(&self.scenarios, options) {
+            return outcome;
         }
         let built_in = |(name, text): &(&str, &str)| {
             Ok(Source { name: (*name).to_owned(), text: (*text).to_owned() })
@@ -35,7 +42,6 @@ impl Args {
             [] => BUILT_INS.iter().map(built_in).collect(),
             paths => paths.iter().map(|path| Source::find(path)).collect(),
         };
-        let options = Options { engine: self.engine, ..Options::default() };
         let statuses: Vec<Status> = sources
             .into_iter()
             .map(|source| {

@@ -36,6 +36,11 @@ impl Watch {
         self.halt.store(reason as u8, Relaxed);
     }
 
+    /// Takes back a halt, so that the engines can be used again.
+    pub fn resume(&self) {
+        self.halt.store(0, Relaxed);
+    }
+
     #[inline]
     pub fn check(&self) -> Fallible<()> {
         match self.halt.load(Relaxed) {

@@ -111,7 +111,9 @@ impl Proofreader {
     pub fn finish(&mut self, lines: usize) -> Fallible<()> {
         self.raise_flaw_before(usize::MAX)?;
         let wanted = self.taken + self.empty_lists;
-        if self.is_learning || lines == wanted {
+        // A last item that is empty may keep the blank lines that come before it.
+        let optional = self.place.map_or(0, |place| self.layout.blank_lines(place));
+        if self.is_learning || lines == wanted || lines == wanted + optional {
             return Ok(());
         }
         Err(Diagnostic::input(match lines > wanted {

@@ -40,10 +40,13 @@ impl Layout {
 
     /// Where no sample has shown otherwise, a blank line follows an item that needs one to end.
     pub fn completed(mut self, format: &InputFormat) -> Self {
-        if let (Cases::Counted(_), Some(first)) = (&format.cases, format.items.first())
-            && let opening @ 1.. = self.blank_lines(Place::BeforeItem(first.span))
-        {
-            self.blank_lines.entry(Place::BetweenCases).or_insert(opening);
+        // A sample of one case still shows what stands before each case, or after each.
+        let like_between_cases = match (&format.cases, format.items.first()) {
+            (Cases::Counted(_), Some(first)) => Place::BeforeItem(first.span),
+            _ => Place::BeforeSentinel,
+        };
+        if let lines @ 1.. = self.blank_lines(like_between_cases) {
+            self.blank_lines.entry(Place::BetweenCases).or_insert(lines);
         }
         self.close_open_ends(&format.items, Place::BetweenCases);
         self

@@ -64,7 +64,12 @@ impl<'r, E: Evaluator> Reader<'r, E> {
     }
 
     /// Reads exactly, with blank lines and separators as the layout has them.
-    pub fn exact(format: &'r InputFormat, evaluator: E, bytes: &'r [u8], layout: Layout) -> Self {
+    pub fn exact(
+        format: &'r InputFormat,
+        evaluator: E,
+        bytes: impl BufRead + 'r,
+        layout: Layout,
+    ) -> Self {
         Self::new(format, evaluator, bytes, Strictness::Exact)
             .proofread(Proofreader::new(layout, false))
     }

@@ -1,0 +1,160 @@
+//! Runs somebody's program without a shell, within limits, and ends all that it started.
+//!
+//! Its three streams are nameless files, so nothing can block on a full pipe or hold one open.
+
+use std::ffi::OsString;
+use std::fs::File;
+use std::io::{self, Read, Seek, Write};
+use std::process::{Child, Command, ExitStatus};
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::sync::{Arc, LazyLock};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use crate::cli::output::refuse;
+use crate::cli::{Outcome, Status};
+
+/// Of standard error, only the start is kept.
+const ERRORS_KEPT: u64 = 4096;
+
+#[derive(Clone, Copy)]
+pub struct Limits {
+    pub time: Duration,
+    /// For standard output and standard error together.
+    pub bytes: u64,
+}
+
+pub enum Ending {
+    Exited(ExitStatus),
+    TimedOut,
+    Flooded,
+}
+
+pub struct Finished {
+    pub ending: Ending,
+    pub output: Vec<u8>,
+    pub errors: Vec<u8>,
+}
+
+/// A child in a group of its own does not hear Ctrl-C, so while one runs, this process must live
+/// long enough to end it.
+struct Signals {
+    is_idle: Arc<AtomicBool>,
+    has_come: Arc<AtomicBool>,
+}
+
+static SIGNALS: LazyLock<Signals> = LazyLock::new(|| {
+    let signals = Signals { is_idle: Arc::new(true.into()), has_come: Arc::default() };
+    for signal in signal_hook::consts::TERM_SIGNALS.iter().chain(group::HANG_UP) {
+        _ = signal_hook::flag::register_conditional_default(*signal, Arc::clone(&signals.is_idle));
+        _ = signal_hook::flag::register(*signal, Arc::clone(&signals.has_come));
+    }
+    signals
+});
+
+/// `words` is the program and its arguments.
+pub fn run(words: &[OsString], input: &[u8], limits: Limits) -> Outcome<Finished> {
+    SIGNALS.is_idle.store(false, SeqCst);
+    let finished = run_to_end(words, input, limits);
+    SIGNALS.is_idle.store(true, SeqCst);
+    if SIGNALS.has_come.load(SeqCst) {
+        refuse("interrupted");
+        return Err(Status::LimitReached);
+    }
+    finished.map_err(|error| refuse(format_args!("cannot run `{}`: {error}", words[0].display())))
+}
+
+fn run_to_end(words: &[OsString], input: &[u8], limits: Limits) -> io::Result<Finished> {
+    let (mut stdin, stdout, stderr) =
+        (tempfile::tempfile()?, tempfile::tempfile()?, tempfile::tempfile()?);
+    stdin.write_all(input)?;
+    stdin.rewind()?;
+    let mut command = Command::new(&words[0]);
+    command.args(&words[1..]).stdin(stdin).stdout(stdout.try_clone()?).stderr(stderr.try_clone()?);
+    let mut child = group::spawn(&mut command)?;
+    let cut_short = wait(&mut child, [&stdout, &stderr], limits);
+    group::kill(&mut child);
+    let status = child.wait()?;
+    Ok(match cut_short? {
+        Some(ending) => Finished { ending, output: Vec::new(), errors: Vec::new() },
+        None => Finished {
+            ending: Ending::Exited(status),
+            output: read(stdout, limits.bytes)?,
+            errors: read(stderr, ERRORS_KEPT)?,
+        },
+    })
+}
+
+/// `None` if the child ended within its limits.
+fn wait(
+    child: &mut Child,
+    [stdout, stderr]: [&File; 2],
+    limits: Limits,
+) -> io::Result<Option<Ending>> {
+    let start = Instant::now();
+    loop {
+        let has_exited = group::has_exited(child)?;
+        if stdout.metadata()?.len() + stderr.metadata()?.len() > limits.bytes {
+            return Ok(Some(Ending::Flooded));
+        } else if has_exited {
+            return Ok(None);
+        } else if start.elapsed() > limits.time || SIGNALS.has_come.load(SeqCst) {
+            return Ok(Some(Ending::TimedOut));
+        }
+        thread::sleep(
+            (start.elapsed() / 4).clamp(Duration::from_micros(100), Duration::from_millis(5)),
+        );
+    }
+}
+
+fn read(mut file: File, most: u64) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    file.rewind()?;
+    file.take(most).read_to_end(&mut bytes).map(|_| bytes)
+}
+
+#[cfg(unix)]
+mod group {
+    use std::io;
+    use std::os::unix::process::CommandExt;
+    use std::process::{Child, Command};
+
+    use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process_group, waitid};
+
+    pub const HANG_UP: &[i32] = &[signal_hook::consts::SIGHUP];
+
+    pub fn spawn(command: &mut Command) -> io::Result<Child> {
+        command.process_group(0).spawn()
+    }
+
+    /// Leaves the child unreaped, so that its group's number cannot go to another process.
+    pub fn has_exited(child: &mut Child) -> io::Result<bool> {
+        let options = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
+        Ok(waitid(WaitId::Pid(Pid::from_child(child)), options)?.is_some())
+    }
+
+    pub fn kill(child: &mut Child) {
+        _ = kill_process_group(Pid::from_child(child), Signal::KILL);
+        _ = child.kill();
+    }
+}
+
+#[cfg(not(unix))]
+mod group {
+    use std::io;
+    use std::process::{Child, Command};
+
+    pub const HANG_UP: &[i32] = &[];
+
+    pub fn spawn(command: &mut Command) -> io::Result<Child> {
+        command.spawn()
+    }
+
+    pub fn has_exited(child: &mut Child) -> io::Result<bool> {
+        child.try_wait().map(|status| status.is_some())
+    }
+
+    pub fn kill(child: &mut Child) {
+        _ = child.kill();
+    }
+}

@@ -1,0 +1,89 @@
+//! `gridrule stress`.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use super::solution::{Comparison, Failure, visible};
+use super::{Workshop, block, seconds};
+use crate::cli::files::Overwrite;
+use crate::cli::load::ScenarioArgs;
+use crate::cli::output::{print, say};
+use crate::cli::{Outcome, Status};
+use crate::diagnostic::counted;
+use crate::judge::{Exam, Hunt, Oracle, shrink};
+
+const SHRINKING: Duration = Duration::from_secs(20);
+
+/// Look for a small input on which a solution fails
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  gridrule stress maze --out failing.txt -- python3 maze.py")]
+pub struct Args {
+    #[command(flatten)]
+    scenario: ScenarioArgs,
+    /// Where the random choices start
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    /// How long to look
+    #[arg(long, value_name = "SECONDS", default_value = "30", value_parser = seconds)]
+    budget: Duration,
+    /// How long the solution may take on one input
+    #[arg(long, value_name = "SECONDS", default_value = "5", value_parser = seconds)]
+    time_limit: Duration,
+    #[command(flatten)]
+    comparison: Comparison,
+    /// Write the failing input here
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    #[command(flatten)]
+    overwrite: Overwrite,
+    /// The solution and its arguments
+    #[arg(last = true, required = true)]
+    command: Vec<OsString>,
+}
+
+impl Args {
+    pub fn execute(self) -> Outcome {
+        let workshop = Workshop::new(self.scenario.load()?);
+        self.out.iter().try_for_each(|path| self.overwrite.check(path))?;
+        let mut oracle =
+            Oracle::new(workshop.generator(self.seed)?, &workshop.alarm, Some(self.budget));
+        let (mut hunt, mut tried) = (Hunt::new(), 0_usize);
+        while let Some(exam) = workshop.shown(hunt.next(&mut oracle))? {
+            tried += 1;
+            if let Some(failure) = self.try_on(&exam)? {
+                say(format_args!("input {tried} fails; shrinking it"));
+                return self.report(&mut oracle, exam, failure);
+            }
+        }
+        workshop.report_passed_over(&oracle);
+        say(format_args!("no failure in {}", counted(tried, "input")));
+        Ok(Status::Success)
+    }
+
+    fn try_on(&self, exam: &Exam) -> Outcome<Option<Failure>> {
+        self.comparison.try_program(
+            &self.command,
+            self.time_limit,
+            exam.input.as_bytes(),
+            &exam.answer,
+        )
+    }
+
+    fn report(&self, oracle: &mut Oracle, exam: Exam, mut failure: Failure) -> Outcome {
+        // The same verdict, so that shrinking does not wander off to another fault.
+        let mut fails_alike = |exam: &Exam| -> Outcome<bool> {
+            let alike = self.try_on(exam)?.filter(|other| other.verdict == failure.verdict);
+            Ok(alike.map(|alike| failure = alike).is_some())
+        };
+        let exam = shrink(oracle, exam, SHRINKING, &mut fails_alike)?;
+        let input = block("input", &exam.input, visible);
+        let printed =
+            print(&format!("{}\n{input}\n{}\n", failure.verdict, failure.describe(&exam.answer)));
+        if let Some(path) = &self.out {
+            self.overwrite.write(path, &exam.input)?;
+            say(format_args!("wrote the input to `{}`", path.display()));
+        }
+        printed.and(Ok(Status::AnswerDiffers))
+    }
+}

@@ -1,0 +1,216 @@
+//! Walks a format to write one case, keeping all that it can of an older draft and drawing the rest.
+//!
+//! A field that gives a later item's length follows that item. So a row that was cut from a draft's
+//! board lowers `rows`, and `--size 8x12` sets it, by the same means: a `Wish`.
+
+mod grid;
+mod line;
+
+use super::dice::Dice;
+use super::draft::Draft;
+use super::page::Page;
+use super::size::{Size, UNSTATED};
+use crate::diagnostic::{Cause, Diagnostic, Fallible};
+use crate::engine::Machine;
+use crate::input::{Evaluator, Place};
+use crate::ir::{Expr, Item, ItemKind, Limits, LinePart, Records, SlotSet};
+use crate::value::Value;
+
+/// The most cells that a case may have. A list's item counts as several.
+pub const ROOM: usize = 1 << 25;
+const CELLS_AN_ITEM: usize = 16;
+const TRIES_A_RECORD: usize = 100;
+
+/// A length in the format, and the value that it should come to.
+type Wish<'f> = (&'f Expr, i64);
+
+pub struct Composer<'c, 's> {
+    pub machine: &'c mut Machine<'s>,
+    pub page: Page<'c>,
+    pub dice: &'c mut Dice,
+    /// Draws the lengths, so that they can stay while the rest is drawn again.
+    pub length_dice: Dice,
+    pub size: Size,
+    pub slack: i64,
+    /// The fields that lengths and upper limits depend on.
+    pub measures: &'c SlotSet,
+    pub room: usize,
+}
+
+impl Composer<'_, '_> {
+    pub fn items(&mut self, items: &[Item], old: Option<&Draft>) -> Fallible<Draft> {
+        let mut wishes = Vec::new();
+        gather_wishes(items, old, self.size, &mut wishes);
+        let drafts = items.iter().enumerate().map(|(index, item)| {
+            let old = child(old, index);
+            self.page.arrive_at(Place::BeforeItem(item.span));
+            let draft = match &item.kind {
+                ItemKind::Line(parts) => self.line(parts, old, &wishes),
+                ItemKind::Grid(format) => self.grid(format, old.and_then(Draft::as_board)),
+                ItemKind::Records(records) => self.records(records, old),
+                ItemKind::Rest(slot, letters) => {
+                    let (draft, text) = self.word(letters, UNSTATED, old)?;
+                    self.page.line(&text);
+                    *self.machine.slot(*slot) = Value::text(text);
+                    Ok(draft)
+                }
+            };
+            draft.map_err(|fault| if fault.labels.is_empty() { fault.at(item.span) } else { fault })
+        });
+        drafts.collect::<Fallible<_>>().map(Draft::Group)
+    }
+
+    fn records(&mut self, records: &Records, old: Option<&Draft>) -> Fallible<Draft> {
+        let count = self.list_length(records.count.as_ref(), UNSTATED, old)?;
+        let (mut drafts, mut values) = (Vec::new(), Vec::new());
+        for index in 0..count {
+            if index > 0 {
+                self.page.arrive_at(Place::BetweenRecords(records.slot));
+            }
+            drafts.push(self.valid_record(records, child(old, index))?);
+            let fields = records.fields.iter().map(|slot| std::mem::take(self.machine.slot(*slot)));
+            values.push(Value::tuple(fields.collect()));
+        }
+        records.until.iter().for_each(|sentinel| self.page.line(sentinel));
+        *self.machine.slot(records.slot) = Value::list(values);
+        Ok(Draft::List(drafts))
+    }
+
+    /// Each record is drawn again by itself, because many would never all be valid at once.
+    fn valid_record(&mut self, records: &Records, old: Option<&Draft>) -> Fallible<Draft> {
+        let (bookmark, room) = (self.page.bookmark(), self.room);
+        let mut record = self.record(records, old);
+        for _ in 1..TRIES_A_RECORD {
+            if !record.as_ref().is_err_and(|fault| fault.cause != Cause::Limit) {
+                break;
+            }
+            self.page.go_back(bookmark);
+            self.room = room;
+            record = self.record(records, None);
+        }
+        record
+    }
+
+    fn record(&mut self, records: &Records, old: Option<&Draft>) -> Fallible<Draft> {
+        let draft = self.items(&records.items, old)?;
+        for (condition, message) in &records.requirements {
+            if !self.machine.evaluate(condition)?.as_bool() {
+                let message = self.machine.evaluate(message)?.to_string();
+                return Err(Diagnostic::input(message).label(condition.span, "required here"));
+            }
+        }
+        Ok(draft)
+    }
+
+    fn integer_limits(&mut self, limits: Option<&Limits>) -> Fallible<(i64, i64)> {
+        let Some(Limits { low, high, span }) = limits else { return Ok(UNSTATED) };
+        let (low, high) =
+            (self.machine.evaluate(low)?.as_int(), self.machine.evaluate(high)?.as_int());
+        if low > high {
+            return Err(Diagnostic::input(format!("nothing lies in {low}..{high}")).at(*span));
+        }
+        Ok((low, high))
+    }
+
+    /// A length that nothing before it gives.
+    fn free_length(&mut self, limits: (i64, i64), old: Option<i64>) -> i64 {
+        let (low, high) = self.size.lengths(limits);
+        match old {
+            Some(old) => old.clamp(low, high),
+            None => self.size.draw_length((low, high), self.slack, &mut self.length_dice),
+        }
+    }
+
+    fn list_length(
+        &mut self,
+        stated: Option<&Expr>,
+        limits: (i64, i64),
+        old: Option<&Draft>,
+    ) -> Fallible<usize> {
+        let length = match stated {
+            Some(stated) => self.machine.evaluate(stated)?.as_int(),
+            None => self.free_length(limits, old.map(|old| old.children().len() as i64)),
+        };
+        let length = usize::try_from(length)
+            .map_err(|_| Diagnostic::input(format!("a list cannot have {length} items")))?;
+        self.take_room(length.saturating_mul(CELLS_AN_ITEM))?;
+        Ok(length)
+    }
+
+    fn take_room(&mut self, cells: usize) -> Fallible<()> {
+        let too_large = || {
+            let items = ROOM / CELLS_AN_ITEM;
+            Diagnostic::input(format!(
+                "a generated case is limited to {ROOM} cells or {items} items"
+            ))
+            .help("ask for a smaller `--size`")
+        };
+        self.room = self.room.checked_sub(cells).ok_or_else(too_large)?;
+        Ok(())
+    }
+}
+
+fn child(draft: Option<&Draft>, index: usize) -> Option<&Draft> {
+    draft?.children().get(index)
+}
+
+fn gather_wishes<'f>(
+    items: &'f [Item],
+    old: Option<&Draft>,
+    size: Size,
+    wishes: &mut Vec<Wish<'f>>,
+) {
+    let length = |list: Option<&Draft>| list.map(|list| list.children().len() as i64);
+    for (index, item) in items.iter().enumerate() {
+        let old = child(old, index);
+        match &item.kind {
+            ItemKind::Line(parts) => {
+                for (index, field) in parts.iter().filter_map(LinePart::as_field).enumerate() {
+                    wishes.extend(field.count.iter().flatten().zip(length(child(old, index))));
+                }
+            }
+            ItemKind::Records(records) => {
+                wishes.extend(records.count.as_ref().zip(length(old)));
+                gather_wishes(&records.items, child(old, 0), size, wishes);
+            }
+            ItemKind::Grid(format) => {
+                let sides = grid::wished_sides(old.and_then(Draft::as_board), size);
+                let axes = format.size.iter().rev().zip(sides.into_iter().rev());
+                wishes.extend(axes.filter_map(|(stated, side)| stated.as_ref().zip(side)));
+            }
+            ItemKind::Rest(..) => {}
+        }
+    }
+}
+
+/// Adds the slots that the items' lengths and upper limits read.
+pub fn gather_measures(items: &[Item], measures: &mut SlotSet) {
+    for item in items {
+        let exprs: Vec<&Expr> = match &item.kind {
+            ItemKind::Line(parts) => {
+                let fields = parts.iter().filter_map(LinePart::as_field);
+                fields
+                    .flat_map(|field| {
+                        field
+                            .count
+                            .iter()
+                            .flatten()
+                            .chain(field.limits.iter().map(|limits| &limits.high))
+                    })
+                    .collect()
+            }
+            ItemKind::Records(records) => {
+                gather_measures(&records.items, measures);
+                records.count.iter().collect()
+            }
+            ItemKind::Grid(format) => format
+                .size
+                .iter()
+                .flatten()
+                .chain(format.limits.iter().flatten().map(|limits| &limits.high))
+                .collect(),
+            ItemKind::Rest(..) => Vec::new(),
+        };
+        measures.extend(exprs.into_iter().flat_map(Expr::reads));
+    }
+}

@@ -1,0 +1,86 @@
+//! One case as a tree that can be edited with no knowledge of its format.
+
+use super::board::Board;
+
+#[derive(Clone, Debug)]
+pub enum Draft {
+    Number(Number),
+    /// A list's items or records, or a word's letters.
+    List(Vec<Draft>),
+    /// A line's fields, or the items of a record or a case.
+    Group(Vec<Draft>),
+    Board(Board),
+}
+
+/// An integer, a real in millionths, or a letter's index in its alphabet.
+#[derive(Clone, Copy, Debug)]
+pub struct Number {
+    pub value: i64,
+    pub low: i64,
+    pub high: i64,
+}
+
+impl Number {
+    pub fn plainest(self) -> i64 {
+        0.clamp(self.low, self.high)
+    }
+}
+
+/// How intricate a draft is. Shrinking only ever lowers it, so it comes to an end.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Weight {
+    parts: usize,
+    magnitude: u128,
+}
+
+impl Draft {
+    pub fn children(&self) -> &[Self] {
+        match self {
+            Self::List(children) | Self::Group(children) => children,
+            Self::Number(_) | Self::Board(_) => &[],
+        }
+    }
+
+    pub fn as_number(&self) -> Option<i64> {
+        if let Self::Number(number) = self { Some(number.value) } else { None }
+    }
+
+    pub fn as_board(&self) -> Option<&Board> {
+        if let Self::Board(board) = self { Some(board) } else { None }
+    }
+
+    /// This node and all below it, each before its children.
+    pub fn nodes(&self) -> Vec<&Self> {
+        let (mut nodes, mut waiting) = (Vec::new(), vec![self]);
+        while let Some(node) = waiting.pop() {
+            nodes.push(node);
+            waiting.extend(node.children().iter().rev());
+        }
+        nodes
+    }
+
+    /// The node at this index of `nodes`.
+    pub fn node_mut(&mut self, index: usize) -> &mut Self {
+        let mut waiting = vec![self];
+        for _ in 0..index {
+            if let Some(Self::List(children) | Self::Group(children)) = waiting.pop() {
+                waiting.extend(children.iter_mut().rev());
+            }
+        }
+        waiting.pop().expect("the index is that of a node")
+    }
+
+    pub fn weight(&self) -> Weight {
+        let mut weight = Weight::default();
+        for node in self.nodes() {
+            let (parts, magnitude) = match node {
+                Self::Number(number) => (1, number.value.unsigned_abs().into()),
+                Self::Board(board) => (board.cells.len(), board.magnitude()),
+                Self::List(_) | Self::Group(_) => (1, 0),
+            };
+            weight.parts += parts;
+            weight.magnitude += magnitude;
+        }
+        weight
+    }
+}

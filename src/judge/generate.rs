@@ -1,0 +1,231 @@
+//! Draws cases until one is valid, and joins cases into an input.
+
+use super::compose::{Composer, ROOM, gather_measures};
+use super::dice::Dice;
+use super::draft::Draft;
+use super::page::Page;
+use super::size::Size;
+use super::validate::Validator;
+use crate::diagnostic::{Cause, Diagnostic, Fallible, Fault, counted};
+use crate::engine::{Machine, Watch};
+use crate::input::{Case, Evaluator, Place, Reader};
+use crate::ir::{Cases, Expr, InputFormat, Item, ItemKind, SlotSet};
+use crate::scenario::Scenario;
+
+const TRIES_A_CASE: usize = 20_000;
+/// Large cases get fewer tries: as many as this much text allows.
+const BYTES_TRIED: usize = 200 << 20;
+/// Lengths are kept for this many tries, or the small cases that meet a requirement by luck would
+/// be the only ones.
+const TRIES_A_SHAPE: usize = 32;
+/// After this many, the largest cases may be one smaller, as when a side must be odd.
+const TRIES_A_SLACK: usize = 256;
+const TRIES_AN_INPUT: usize = 20;
+
+/// A valid case.
+#[derive(Clone)]
+pub struct Specimen {
+    pub draft: Draft,
+    pub text: String,
+    pub case: Case,
+}
+
+pub struct Generator<'s> {
+    pub(super) validator: Validator<'s>,
+    pub(super) dice: Dice,
+    /// The format of one case on its own.
+    single: InputFormat,
+    measures: SlotSet,
+    /// The least and the most cases of an input.
+    pub(super) cases: (usize, usize),
+    bytes_tried: usize,
+}
+
+impl<'s> Generator<'s> {
+    /// Declines a scenario that reads nothing, or that assumes what it cannot check.
+    pub fn new(scenario: &'s Scenario, watch: &'s Watch, seed: u64) -> Fallible<Self> {
+        let format = &scenario.program.input;
+        if format.items.is_empty() {
+            return Err(Diagnostic::scenario(
+                "the scenario has no `input`, so there is nothing to generate",
+            ));
+        }
+        if let Some((promise, span)) = format.assumptions.first() {
+            return Err(Diagnostic::scenario(format!(
+                "inputs cannot be generated, because the scenario assumes that \"{promise}\""
+            ))
+            .at(*span)
+            .help(
+                "a promise that a condition can test is a `require`, which generated inputs meet",
+            ));
+        }
+        let mut validator = Validator::new(scenario, watch);
+        let cases = match &format.cases {
+            Cases::One => (1, 1),
+            Cases::Counted(Some(limits)) => {
+                let mut end =
+                    |end| Ok::<_, Fault>(validator.machine.evaluate(end)?.as_int().max(1) as usize);
+                let low = end(&limits.low)?;
+                (low, end(&limits.high)?.max(low))
+            }
+            _ => (1, u32::MAX as usize),
+        };
+        let mut measures = SlotSet::new();
+        gather_measures(&format.items, &mut measures);
+        let single = InputFormat { cases: Cases::One, ..format.clone() };
+        Ok(Self { validator, dice: Dice::new(seed), single, measures, cases, bytes_tried: 0 })
+    }
+
+    pub fn scenario(&self) -> &'s Scenario {
+        self.validator.scenario
+    }
+
+    /// Refuses a size or a number of cases that no input of this format has.
+    pub fn check_request(&self, size: Size, cases: Option<usize>) -> Fallible<()> {
+        let (low, high) = self.cases;
+        if let Some(cases) = cases.filter(|cases| !(low..=high).contains(cases)) {
+            let allowed =
+                if low == high { counted(low, "case") } else { format!("{low} to {high} cases") };
+            return Err(Diagnostic::scenario(format!("an input holds {allowed}, not {cases}")));
+        }
+        if matches!(size, Size::Grid { .. }) && !has_grid(&self.single.items) {
+            return Err(Diagnostic::scenario(
+                "the input has no grid, so its size is `small` or `max`",
+            ));
+        }
+        Ok(())
+    }
+
+    /// A whole input, of this many cases or of a number that suits the size.
+    pub fn input(&mut self, size: Size, cases: Option<usize>) -> Fallible<String> {
+        self.input_around(&[], size, cases).map(|(_, text)| text)
+    }
+
+    /// An input that begins with these cases.
+    pub(super) fn input_around(
+        &mut self,
+        given: &[Specimen],
+        size: Size,
+        cases: Option<usize>,
+    ) -> Fallible<(Vec<Specimen>, String)> {
+        let mut tries = 0;
+        loop {
+            let limits = (self.cases.0 as i64, self.cases.1 as i64);
+            let count = cases.unwrap_or_else(|| size.draw_cases(limits, &mut self.dice) as usize);
+            let mut specimens = given.to_vec();
+            while specimens.len() < count {
+                specimens.push(self.fresh(size)?);
+            }
+            tries += 1;
+            match self.join(&specimens) {
+                Ok(text) => return Ok((specimens, text)),
+                Err(fault) if fault.cause == Cause::Limit => return Err(fault),
+                Err(fault) if tries == TRIES_AN_INPUT => return Err(gave_up(fault, tries)),
+                Err(_) => {}
+            }
+        }
+    }
+
+    /// Valid cases can still make an invalid input, as when one begins like the sentinel.
+    pub(super) fn join(&mut self, specimens: &[Specimen]) -> Fallible<String> {
+        let (format, layout) = (&self.scenario().program.input, &self.validator.layout);
+        let blank_lines = |place| "\n".repeat(layout.blank_lines(place));
+        let texts: Vec<&str> = specimens.iter().map(|specimen| specimen.text.as_str()).collect();
+        let cases = self.opening() + &texts.join(&blank_lines(Place::BetweenCases));
+        let text = match &format.cases {
+            Cases::One | Cases::ToTheEnd => cases,
+            Cases::Counted(_) => format!("{}\n{cases}", specimens.len()),
+            Cases::Until(sentinel) => {
+                format!("{cases}{}{sentinel}\n", blank_lines(Place::BeforeSentinel))
+            }
+        };
+        match self.validator.validate(text.as_bytes())? {
+            count if count == specimens.len() => Ok(text),
+            _ => Err(Diagnostic::input("the format does not show where a case ends")),
+        }
+    }
+
+    /// The blank lines before the first case.
+    fn opening(&self) -> String {
+        "\n".repeat(self.validator.layout.blank_lines(Place::BeforeItem(self.single.items[0].span)))
+    }
+
+    pub(super) fn fresh(&mut self, size: Size) -> Fallible<Specimen> {
+        let (mut length_dice, mut tries, mut telling_fault) = (self.dice.fork(), 0, None::<Fault>);
+        self.bytes_tried = 0;
+        loop {
+            let fault =
+                match self.compose(None, size, (tries / TRIES_A_SLACK) as i64, length_dice.clone())
+                {
+                    Err(fault) if fault.cause != Cause::Limit => fault,
+                    done => return done,
+                };
+            // A requirement says more about what is hard to meet than a grid too small for its marks.
+            let is_required = |(condition, _): &(Expr, _)| {
+                fault.labels.iter().any(|(span, _)| *span == condition.span)
+            };
+            if telling_fault.is_none() || self.single.requirements.iter().any(is_required) {
+                telling_fault = Some(fault);
+            }
+            tries += 1;
+            if let Some(fault) =
+                telling_fault.take_if(|_| tries == TRIES_A_CASE || self.bytes_tried > BYTES_TRIED)
+            {
+                return Err(gave_up(fault, tries));
+            }
+            if tries % TRIES_A_SHAPE == 0 {
+                length_dice = self.dice.fork();
+            }
+        }
+    }
+
+    /// The valid case nearest to an edited draft, if one comes of it.
+    pub(super) fn refit(&mut self, draft: &Draft, size: Size) -> Option<Specimen> {
+        let length_dice = self.dice.fork();
+        self.compose(Some(draft), size, 0, length_dice).ok()
+    }
+
+    fn compose(
+        &mut self,
+        old: Option<&Draft>,
+        size: Size,
+        slack: i64,
+        length_dice: Dice,
+    ) -> Fallible<Specimen> {
+        let opening = self.opening();
+        let Validator { scenario, watch, layout, machine } = &mut self.validator;
+        watch.check()?;
+        machine.begin_case(1);
+        let (page, dice, measures) = (Page::new(layout), &mut self.dice, &self.measures);
+        let mut composer =
+            Composer { machine, page, dice, length_dice, size, slack, measures, room: ROOM };
+        let draft = composer.items(&self.single.items, old);
+        let text = composer.page.text;
+        self.bytes_tried += text.len();
+        let (draft, alone) = (draft?, opening + &text);
+        let evaluator = Machine::new(&scenario.program, watch);
+        let case = Reader::exact(&self.single, evaluator, alone.as_bytes(), layout.clone())
+            .next_case()?
+            .unwrap_or_default();
+        machine.admit(&case)?;
+        Ok(Specimen { draft, text, case })
+    }
+}
+
+fn has_grid(items: &[Item]) -> bool {
+    items.iter().any(|item| match &item.kind {
+        ItemKind::Grid(_) => true,
+        ItemKind::Records(records) => has_grid(&records.items),
+        ItemKind::Line(_) | ItemKind::Rest(..) => false,
+    })
+}
+
+fn gave_up(mut fault: Fault, tries: usize) -> Fault {
+    fault.cause = Cause::Scenario;
+    fault.message = format!("no valid input came of {tries} tries: {}", fault.message);
+    fault.quotes.clear();
+    fault.help.get_or_insert_with(|| {
+        "try another `--size`; what chance cannot meet is stated with `assume`".to_owned()
+    });
+    fault
+}

@@ -1,0 +1,171 @@
+use std::collections::BTreeSet;
+
+use crate::common::{Folder, project_files};
+use crate::{assert_has, with_scenario, words};
+
+fn generated(folder: &Folder, arguments: &str) -> String {
+    folder.run(&words(&format!("gen {arguments}"))).success()
+}
+
+#[test]
+fn every_built_in_gives_valid_inputs_or_quotes_its_assumption() {
+    let (folder, mut generating) = (Folder::new(), 0);
+    for path in project_files("scenarios", "gr") {
+        let (name, text) =
+            (path.file_stem().unwrap().to_str().unwrap(), std::fs::read_to_string(&path).unwrap());
+        if let Some(promise) = text.lines().find_map(|line| line.trim().strip_prefix("assume ")) {
+            assert_has(&folder.run(&["gen", name]).failure(2), promise);
+            continue;
+        }
+        for seed in 1..=2 {
+            let input = generated(&folder, &format!("{name} --size small --seed {seed}"));
+            folder.pipe(&["validate", name], input).success();
+        }
+        generating += 1;
+    }
+    assert!(generating >= 20, "only {generating}");
+}
+
+#[test]
+fn a_seed_fixes_the_input() {
+    let folder = Folder::new();
+    let input = generated(&folder, "maze --seed 7 --size 3x8");
+    assert_eq!(input, "1\n3 8 2\n##GY####\n##.#.#.#\n########\n");
+    assert_ne!(input, generated(&folder, "maze --seed 8 --size 3x8"));
+}
+
+#[test]
+fn sizes_are_kept_to() {
+    let folder = Folder::new();
+    assert!(generated(&folder, "maze --size max").starts_with("1\n100 100 "));
+    assert!(generated(&folder, "curling --size 3x7").starts_with("7 3\n"));
+    assert!(generated(&folder, "maze --size small --cases 9").starts_with("9\n"));
+    assert!(generated(&folder, "knight --size max").starts_with("1\n300\n"));
+    let small = generated(&folder, "tilt --size small");
+    assert!(small.lines().count() <= 6 && small.lines().all(|line| line.len() <= 6));
+}
+
+#[test]
+fn a_size_reaches_a_field_through_an_expression() {
+    let folder = with_scenario("input { line n in 1..9; grid 2 * n + 1 by n of \".x\" }\nprint n");
+    assert!(generated(&folder, "s.gr --size 9x4").starts_with("4\n"));
+    assert_has(&folder.run(&words("gen s.gr --size 8x4")).failure(2), "no grid of 8x4");
+}
+
+#[test]
+fn the_largest_case_gives_way_to_a_requirement() {
+    let folder = with_scenario("input { line n in 1..8; line xs[n]; require n % 2 == 1 }\nprint n");
+    assert!(generated(&folder, "s.gr --size max").starts_with("7\n"));
+}
+
+#[test]
+fn both_ends_of_a_range_and_of_the_default_come_up() {
+    let folder = with_scenario("input cases { line a in -1_000_000..1_000_000, b }\nprint a");
+    let input = generated(&folder, "s.gr --cases 200");
+    for (field, ends) in [(0, [-1_000_000, 1_000_000]), (1, [1, 100])] {
+        let values: BTreeSet<i64> =
+            input.lines().map(|line| words(line)[field].parse().unwrap()).collect();
+        assert_eq!([*values.first().unwrap(), *values.last().unwrap()], ends);
+        assert!(values.len() > 40);
+    }
+}
+
+#[test]
+fn grids_vary_in_density_and_have_structure() {
+    let folder = with_scenario("input cases { grid 9 by 9 of \".#\" }\nprint count(find_all('#'))");
+    let input = generated(&folder, "s.gr --cases 150");
+    let walls = folder.pipe(&["run", "s.gr"], &input).success();
+    let tenths: BTreeSet<u32> =
+        walls.lines().map(|count| count.parse::<u32>().unwrap() / 10).collect();
+    assert!(tenths.len() >= 7, "{tenths:?}");
+    assert_has(&input, "########.\n.........\n.########\n");
+    assert_has(&input, ".........\n########.\n.......#.\n.#####.#.\n");
+}
+
+#[test]
+fn every_kind_of_item_is_generated_validly() {
+    let formats = [
+        r#"input { line "{name: word}: {x: real in -1.5..2.5} ({c: char in "xyz"}) {rest: text}" }"#,
+        r#"input cases counted in 2..3 { line n in 0..3; line xs[n] in 0..9; line ys[] }"#,
+        r#"input cases until "0" { line n in 0..3; lines n points "{x in 0..9},{y in x..9}" }"#,
+        r#"input cases { lines moves "{way: char in "LR"}{steps in 1..9}" until "end" }"#,
+        r#"input { lines tiles { line n in 1..3; grid n by n of ".x" as tile; require n != 2 } }"#,
+        r#"input cases { grid sized 1..4 by 1..4 of ".x"; rest moves of "<>" }"#,
+        r#"input { grid sized 1..5 by 1..5 padded of " x" with 0..2 'o' }"#,
+        r#"input { grid 3 by 3 spaced of 1..8 with one 0; require count({grid[p] for p in grid.positions}) == 9 }"#,
+        r#"input { line n in 9..9; line xs[n] in 1..n; require count(set(xs)) == n }"#,
+        r#"input { line n in -9_223_372_036_854_775_807..9_223_372_036_854_775_807 }"#,
+    ];
+    for format in formats {
+        let folder = with_scenario(&format!("{format}\nprint case"));
+        let inputs: BTreeSet<String> =
+            (1..=5).map(|seed| generated(&folder, &format!("s.gr --seed {seed}"))).collect();
+        assert!(inputs.len() > 1, "{format}");
+        inputs.iter().for_each(|input| _ = folder.pipe(&["validate", "s.gr"], input).success());
+    }
+}
+
+#[test]
+fn a_requirement_may_call_a_run() {
+    let folder = with_scenario(
+        r#"input cases { grid 5 by 5 of ".#" with one 'S', one 'G'; require way > 5, "too near" }
+           wall '#'
+           search way {
+             agent you at 'S' { move any orthogonal }
+             stop when you.cell == 'G' => time
+             stop on exhausted => -1
+           }
+           print way"#,
+    );
+    let answers = folder.pipe(&["run", "s.gr"], generated(&folder, "s.gr --cases 10")).success();
+    assert_eq!(answers.lines().filter(|way| way.parse::<i64>().unwrap() > 5).count(), 10);
+}
+
+#[test]
+fn what_cannot_be_generated_is_explained() {
+    let folder =
+        with_scenario("input { line n in 1..9; require n > 9, \"n is past nine\" }\nprint n");
+    folder
+        .write("none.gr", "print 1")
+        .write("huge.gr", "input { grid 99999 by 99999 of \".\" }\nprint 1");
+    let refusals = [
+        ("s.gr", "n is past nine"),
+        ("none.gr", "nothing to generate"),
+        ("huge.gr", "a generated case is limited"),
+        ("chase --size 5x5", "no grid of 5x5"),
+        ("maze --size 101x5", "no grid of 101x5"),
+        ("maze --size 1x1", "no valid input"),
+        ("maze --size big", "ROWSxCOLS"),
+        ("knight --size 5x5", "has no grid"),
+        ("chase --cases 2", "holds 1 case, not 2"),
+        ("fire --cases 101", "1 to 100 cases"),
+        ("chase --maximize time", "--budget"),
+        ("chase --maximize time --budget nan", "seconds"),
+        ("chase --maximize states --budget 1", "no `search`"),
+        ("chase --count 2", "--out"),
+    ];
+    for (arguments, message) in refusals {
+        assert_has(&folder.run(&words(&format!("gen {arguments}"))).failure(2), message);
+    }
+}
+
+/// The best answer is 36, and even noise passes 32 in one try of hundreds of millions.
+#[test]
+fn maximizing_climbs_past_what_chance_gives() {
+    let folder =
+        with_scenario("input { line xs[12] in 0..9 }\nprint sum(3 - abs(x - 3) for x in xs)");
+    let input = generated(&folder, "s.gr --maximize answer --budget 3");
+    let answer = folder.pipe(&["run", "s.gr"], &input).success();
+    assert!(answer.trim().parse::<i64>().unwrap() > 32, "{input}");
+}
+
+#[test]
+fn maximizing_passes_over_runs_that_never_end() {
+    let folder = with_scenario(
+        "input { line n in 0..9 }
+         simulate { var x = 0; tick { x += 1 }; stop when x == n and n < 8 => x }",
+    );
+    let ran = folder.run(&words("gen s.gr --maximize time --budget 2"));
+    assert_has(&ran.stderr, "took the scenario too long");
+    assert!(ran.success().trim().parse::<u8>().unwrap() < 8);
+}
