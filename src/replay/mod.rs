@@ -4,11 +4,13 @@ mod board;
 mod layout;
 mod looks;
 mod narrator;
+mod outline;
 pub mod page;
 pub mod picture;
 pub mod player;
 mod recorder;
 mod recording;
+mod request;
 mod text;
 pub mod trace;
 
@@ -19,9 +21,9 @@ use crate::engine::stepper::{Caught, Probes};
 use crate::engine::{Machine, Watch};
 use crate::input::{Case, Reader, Strictness};
 use crate::ir::{Expr, ExprKind};
-use crate::scenario::Scenario;
-pub use recorder::{Budget, Request, Ticks};
+use crate::scenario::{Options, Scenario};
 pub use recording::Recording;
+pub use request::{Budget, Request, Ticks};
 use text::Listing;
 
 /// A scenario that is ready to be recorded.
@@ -46,6 +48,10 @@ impl Replayer {
             return Err(Diagnostic::scenario("`--run` names no run").help(help));
         }
         Ok(replayer)
+    }
+
+    fn machine<'m>(&'m self, watch: &'m Watch) -> Machine<'m> {
+        self.scenario.machine(Options::default(), watch)
     }
 
     fn target(&self) -> Option<&Expr> {
@@ -77,8 +83,8 @@ impl Replayer {
         let mut interpreter = Machine::new(&self.scenario.program, watch);
         let recorded =
             interpreter.catch_call(case, self.target()).and_then(|caught| match caught {
-                Caught::Call(call) => recorder::record(self, case, &call, request, watch),
-                Caught::Nothing(output) => recorder::still(self, case, &output, request),
+                Caught::Call(call) => outline::record(self, case, &call, request, watch),
+                Caught::Nothing(output) => outline::still(self, case, &output, request),
             });
         let mut recording = recorded.map_err(|fault| case.blame(fault))?;
         recording.ending.fault = recording.ending.fault.take().map(|fault| case.blame(fault));

@@ -200,8 +200,8 @@ impl Narrator<'_> {
     }
 
     /// `last` is the tick of the last frame.
-    pub fn ending(&self, finish: &Aftermath, last: i64) -> Ending {
-        let (stop, result) = match &finish.verdict {
+    pub fn ending(&self, aftermath: &Aftermath, last: i64) -> Ending {
+        let (stop, result) = match &aftermath.verdict {
             Verdict::Failed(fault) => {
                 let line = fault.labels.first().map(|(span, _)| self.listing.line_of(*span));
                 let (words, fault) =
@@ -221,7 +221,7 @@ impl Narrator<'_> {
         ending.result = Some(shortened(&printed(result), LONGEST_RESULT));
         if ending.kind == "cycle" {
             let [start, length] = [self.run.cycle_start, self.run.cycle_length]
-                .map(|slot| finish.value(slot).as_int());
+                .map(|slot| aftermath.value(slot).as_int());
             ending.cycle = Some((start, length));
         }
         ending

@@ -1,16 +1,13 @@
-//! Records a call: the fastest engine finds its ending, and the interpreter replays its ticks.
+//! Replays a call's ticks in the interpreter, and takes a frame of each while the budget lasts.
 
-use super::Replayer;
-use super::board::{Board, Cell, Extent, Tile, as_grid, grid_of};
-use super::narrator::{LONGEST_RESULT, Narrator, unfinished};
-use super::recording::{Ending, Figure, Frame, Recording, price};
-use super::text::{one_line, shortened};
-use crate::diagnostic::{Cause, Diagnostic, Fallible, Fault};
-use crate::engine::stepper::{Aftermath, Call, Guide, Stepper, Testimony, Verdict};
-use crate::engine::{Machine, Watch};
-use crate::input::Case;
-use crate::ir::{Action, ActionKind, Edges, Slot, Trigger};
-use crate::scenario::Options;
+use super::board::{Board, Extent, as_grid, grid_of};
+use super::narrator::Narrator;
+use super::recording::{Figure, Frame, Recording, price};
+use super::{Replayer, Request};
+use crate::diagnostic::Fallible;
+use crate::engine::Watch;
+use crate::engine::stepper::{Aftermath, Call, Guide, Stepper, Testimony};
+use crate::ir::{Action, ActionKind, Edges, Slot};
 use crate::value::{Point, Value};
 
 /// Cells whose rule or wall is interpreted, over all recorded ticks: a few seconds' worth.
@@ -19,174 +16,43 @@ const MOST_FIGURES: usize = 2_000;
 const MOST_TOKENS: usize = 10_000;
 const MOST_OPTIONS: usize = 1_000;
 
-/// The first and the last tick to show.
-#[derive(Clone, Copy, Default)]
-pub struct Ticks {
-    pub first: i64,
-    pub last: Option<i64>,
-}
-
-/// When one of these is used up, the recording goes straight to its last frame.
+/// All that is known of a call before its ticks are replayed.
 #[derive(Clone, Copy)]
-pub struct Budget {
-    pub frames: usize,
-    /// Changed cells, figures, tokens, variables and notes, over all frames.
-    pub items: usize,
-    /// Figures to follow through the ticks that get no frame.
-    pub tracks: usize,
-}
-
-impl Budget {
-    pub const USUAL: Self = Self { frames: 10_000, items: 2_000_000, tracks: 0 };
-}
-
-#[derive(Clone)]
-pub struct Request {
-    pub ticks: Ticks,
-    pub budget: Budget,
-    /// For a search that is played by hand: the number of the start, then of each tick's outcome.
-    pub choices: Option<Vec<usize>>,
-}
-
-struct Recorder<'r> {
-    replayer: &'r Replayer,
-    narrator: Narrator<'r>,
-    call: &'r Call,
-    request: &'r Request,
-    watch: &'r Watch,
-    finish: &'r Aftermath,
-    guide: Guide<'r>,
+pub struct Outline<'r> {
+    pub replayer: &'r Replayer,
+    pub call: &'r Call,
+    pub request: &'r Request,
+    pub watch: &'r Watch,
+    pub aftermath: &'r Aftermath,
+    pub guide: Guide<'r>,
     /// The tick of the last frame.
-    last: i64,
+    pub last: i64,
+}
+
+pub struct Recorder<'r> {
+    outline: Outline<'r>,
+    narrator: Narrator<'r>,
     stepper: Stepper<'r>,
     spent: f64,
     token_slots: Vec<Slot>,
     recording: Recording,
 }
 
-fn machine<'r>(replayer: &'r Replayer, watch: &'r Watch) -> Machine<'r> {
-    replayer.scenario.machine(Options::default(), watch)
-}
-
-fn too_late(first: i64, last: i64) -> Fault {
-    Diagnostic::run(format!("`--ticks` starts at {first}, but the last tick to show is {last}"))
-}
-
-fn blank(replayer: &Replayer, case: &Case, run: &str) -> Recording {
-    let number = case.is_one_of_many.then(|| format!("case {}", case.number));
-    let parts: Vec<String> = number.into_iter().chain([one_line(run)]).collect();
-    let looks = replayer.scenario.program.looks.clone();
-    Recording {
-        title: replayer.title.clone(),
-        looks,
-        subject: parts.join(", "),
-        ..Recording::default()
-    }
-}
-
-/// The one frame of a case that calls no run.
-pub fn still(
-    replayer: &Replayer,
-    case: &Case,
-    output: &str,
-    request: &Request,
-) -> Fallible<Recording> {
-    if request.ticks.first > 0 {
-        return Err(too_late(request.ticks.first, 0));
-    }
-    let mut grids = case.fields.iter().filter_map(|(_, value)| as_grid(value));
-    let (grid, mut recording) = (grids.next(), blank(replayer, case, "no run"));
-    recording
-        .keep_part_of(grid.map_or(Extent::default(), |grid| Extent::of_map(grid.shape)), [0; 3]);
-    let tile = |point| Tile { cell: Cell::at(grid, point), is_wall: false };
-    recording.tiles = recording.extent.points().map(tile).collect();
-    recording.frames.push(Frame::default());
-    let result = Some(shortened(output.trim_end(), LONGEST_RESULT));
-    recording.ending =
-        Ending { kind: "none", words: "print".to_owned(), result, ..Ending::default() };
-    Ok(recording)
-}
-
-pub fn record(
-    replayer: &Replayer,
-    case: &Case,
-    call: &Call,
-    request: &Request,
-    watch: &Watch,
-) -> Fallible<Recording> {
-    let (program, probes) = (&replayer.scenario.program, &replayer.probes);
-    let (run, ticks) = (&program.runs[call.run], request.ticks);
-    // One tick further, to learn whether the last one is the run's own last.
-    let until = ticks.last.and_then(|last| last.checked_add(1));
-    let finish = match request.choices {
-        Some(_) => Aftermath::unknown(call),
-        None => machine(replayer, watch).finish_call(probes, call, until)?,
-    };
-    let (guide, end) = match (&request.choices, &finish.verdict) {
-        (Some(choices), _) => (Guide::Choices(choices), choices.len() as i64 - 1),
-        _ if !run.searches => (Guide::First, finish.time),
-        (_, Verdict::Stopped(stop, _)) if matches!(run.stops[*stop].trigger, Trigger::When(_)) => {
-            (Guide::Winner(&finish), finish.time)
-        }
-        _ => (Guide::First, 0),
-    };
-    let last = ticks.last.map_or(end, |last| last.min(end));
-    if ticks.first > last {
-        return Err(too_late(ticks.first, last));
-    }
-    let take = |reach: Option<Extent>| {
-        let narrator = Narrator { program, listing: &replayer.listing, run };
-        let mut recording = blank(replayer, case, &narrator.subject(&call.args));
-        recording.ending =
-            if last < end { unfinished(last) } else { narrator.ending(&finish, last) };
-        let stepper = Stepper::new(machine(replayer, watch), probes, call, &finish)?;
-        let (finish, token_slots, spent) = (&finish, Vec::new(), 0.0);
-        Recorder {
-            replayer,
-            narrator,
-            call,
-            request,
-            watch,
-            finish,
-            guide,
-            last,
-            stepper,
-            spent,
-            token_slots,
-            recording,
-        }
-        .record(reach)
-    };
-    // How much of an endless grid to keep is known only after a first take.
-    let taken = take(None).and_then(|(recording, reach)| match reach {
-        Some(_) => take(reach).map(|(recording, _)| recording),
-        None => Ok(recording),
-    });
-    taken.map_err(|fault| match &finish.verdict {
-        Verdict::Failed(explained) if fault.cause != Cause::Limit => explained.clone(),
-        _ => fault,
-    })
-}
-
-impl Recording {
-    fn keep_part_of(&mut self, whole: Extent, focus: Point) {
-        self.extent = whole.bounded(focus);
-        if self.extent != whole {
-            self.omissions.push(format!("only the cells from {} are kept", self.extent));
-        }
+impl<'r> Recorder<'r> {
+    /// `recording` has its title and its ending, and gets all the rest.
+    pub fn new(
+        outline: Outline<'r>,
+        narrator: Narrator<'r>,
+        recording: Recording,
+    ) -> Fallible<Self> {
+        let Outline { replayer, call, aftermath, watch, .. } = outline;
+        let stepper = Stepper::new(replayer.machine(watch), &replayer.probes, call, aftermath)?;
+        Ok(Self { outline, narrator, stepper, spent: 0.0, token_slots: Vec::new(), recording })
     }
 
-    fn omit(&mut self, words: String) {
-        if !self.omissions.contains(&words) {
-            self.omissions.push(words);
-        }
-    }
-}
-
-impl Recorder<'_> {
     /// Also gives the part of an endless grid that is wanted, if it is more than was kept.
-    fn record(mut self, reach: Option<Extent>) -> Fallible<(Recording, Option<Extent>)> {
-        let (run, first) = (self.stepper.run, self.request.ticks.first);
+    pub fn record(mut self, reach: Option<Extent>) -> Fallible<(Recording, Option<Extent>)> {
+        let (run, first) = (self.stepper.run, self.outline.request.ticks.first);
         let starts = self.start()?;
         self.skip_to(first - 1)?;
         let grid = grid_of(&self.stepper);
@@ -202,7 +68,7 @@ impl Recorder<'_> {
         self.describe_run(reach.unwrap_or(whole), focus.unwrap_or_default());
         let mut board = Board::new(&mut self.stepper, self.recording.extent);
         self.record_frames(&mut board)?;
-        match self.guide {
+        match self.outline.guide {
             Guide::Choices(_) => self.offer_options(starts.len())?,
             Guide::First if run.searches => self.recording.frames[0].figures = starts.concat(),
             _ => {}
@@ -223,7 +89,7 @@ impl Recorder<'_> {
     fn start(&mut self) -> Fallible<Vec<Vec<Figure>>> {
         let narrator = &self.narrator;
         let starts = self.stepper.options(true, MOST_OPTIONS, |value| narrator.figures(value))?;
-        self.stepper.start(self.guide)?;
+        self.stepper.start(self.outline.guide)?;
         Ok(starts)
     }
 
@@ -242,18 +108,19 @@ impl Recorder<'_> {
         self.token_slots = self.narrator.token_slots(whole.rank);
         let name = |slot: &Slot| self.narrator.program.slots[*slot].name.clone();
         recording.token_kinds = self.token_slots.iter().map(name).collect();
-        let arrivals = self.finish.arrival.iter().flat_map(|arrival| arrival.as_map().unordered());
+        let arrivals =
+            self.outline.aftermath.arrival.iter().flat_map(|arrival| arrival.as_map().unordered());
         recording.arrivals =
             arrivals.map(|(place, cost)| (place.as_point(), number(&cost))).collect();
     }
 
     fn record_frames(&mut self, board: &mut Board) -> Fallible<()> {
-        let (budget, run, mut items) = (self.request.budget, self.stepper.run, 0);
+        let (budget, run, mut items) = (self.outline.request.budget, self.stepper.run, 0);
         let sweeps = |action: &Action| {
             matches!(action.kind, ActionKind::Cells { .. } | ActionKind::Rewrite(..))
         };
         let tick_work = if Action::any(&run.tick, &sweeps) { board.tiles.len() } else { 0 };
-        let mut tick = self.request.ticks.first;
+        let mut tick = self.outline.request.ticks.first;
         loop {
             let frame = self.frame(tick, board)?;
             items += frame.changes.len() + frame.figures.len() + frame.tokens.len();
@@ -262,7 +129,7 @@ impl Recorder<'_> {
                 self.recording.tiles.clone_from(&board.tiles);
             }
             self.recording.frames.push(frame);
-            if tick == self.last {
+            if tick == self.outline.last {
                 debug_assert!(self.ends_as_the_engine_did());
                 return Ok(());
             }
@@ -270,32 +137,33 @@ impl Recorder<'_> {
             let is_spent = self.recording.frames.len() + 1 >= budget.frames
                 || items > budget.items
                 || board.work > MOST_WORK;
-            if is_spent && tick < self.last {
+            if is_spent && tick < self.outline.last {
                 self.pass_over(tick, if tick_work > 0 { 0 } else { budget.tracks })?;
-                tick = self.last;
+                tick = self.outline.last;
             }
         }
     }
 
     fn ends_as_the_engine_did(&self) -> bool {
-        let has_no_final_state = matches!(self.guide, Guide::First) && self.stepper.run.searches;
+        let has_no_final_state =
+            matches!(self.outline.guide, Guide::First) && self.stepper.run.searches;
         let is_comparable = self.recording.ending.result.is_some() && !has_no_final_state;
-        !is_comparable || self.stepper.agrees_with(self.finish)
+        !is_comparable || self.stepper.agrees_with(self.outline.aftermath)
     }
 
     /// Goes from before the tick `from` to before the last, keeping some figures on the way.
     fn pass_over(&mut self, from: i64, mut figures: usize) -> Fallible<()> {
-        while self.stepper.time() < self.last - 1
+        while self.stepper.time() < self.outline.last - 1
             && figures > 0
             && !self.recording.agents.is_empty()
         {
-            self.stepper.tick(self.guide)?;
+            self.stepper.tick(self.outline.guide)?;
             self.pay();
             let track = self.figures();
             figures = figures.saturating_sub(track.len().max(1));
             self.recording.tracks.push(track);
         }
-        let (from, to) = (from + self.recording.tracks.len() as i64, self.last - 1);
+        let (from, to) = (from + self.recording.tracks.len() as i64, self.outline.last - 1);
         if from <= to {
             self.recording
                 .omit(format!("ticks {from} to {to} are left out; `--ticks {from}..` shows more"));
@@ -305,15 +173,15 @@ impl Recorder<'_> {
 
     fn skip_to(&mut self, tick: i64) -> Fallible<()> {
         if self.stepper.time() < tick && !self.stepper.run.searches {
-            let mut machine = machine(self.replayer, self.watch);
+            let mut machine = self.outline.replayer.machine(self.outline.watch);
             self.stepper.jump(&machine.finish_call(
-                &self.replayer.probes,
-                self.call,
+                &self.outline.replayer.probes,
+                self.outline.call,
                 Some(tick),
             )?);
         }
         while self.stepper.time() < tick {
-            self.stepper.tick(self.guide)?;
+            self.stepper.tick(self.outline.guide)?;
             self.pay();
         }
         Ok(())
@@ -338,9 +206,10 @@ impl Recorder<'_> {
         let mut testimony = Testimony::default();
         if tick > 0 {
             let done;
-            (done, testimony) = self.stepper.witnessed_tick(self.guide);
+            (done, testimony) = self.stepper.witnessed_tick(self.outline.guide);
             // The ending reports an error in the last tick, and the frame shows what led to it.
-            if done.is_err() && (tick < self.last || self.recording.ending.fault.is_none()) {
+            if done.is_err() && (tick < self.outline.last || self.recording.ending.fault.is_none())
+            {
                 done?;
             }
             self.pay();
@@ -368,7 +237,7 @@ impl Recorder<'_> {
         }
         if let Some(stop) = self.stepper.stop_that_holds()? {
             self.recording.ending = self.narrator.stopped(stop);
-        } else if self.stepper.within.is_none_or(|bound| self.last < bound) {
+        } else if self.stepper.within.is_none_or(|bound| self.outline.last < bound) {
             let figures = |value: &dyn Fn(Slot) -> Value| self.narrator.figures(value);
             self.recording.options = self.stepper.options(false, MOST_OPTIONS, figures)?;
         }

@@ -169,6 +169,20 @@ pub fn member_name(group: &str, member: Option<usize>) -> String {
 }
 
 impl Recording {
+    pub fn omit(&mut self, words: String) {
+        if !self.omissions.contains(&words) {
+            self.omissions.push(words);
+        }
+    }
+
+    /// Sets the extent to as much around `focus` as may be kept.
+    pub fn keep_part_of(&mut self, whole: Extent, focus: Point) {
+        self.extent = whole.bounded(focus);
+        if self.extent != whole {
+            self.omit(format!("only the cells from {} are kept", self.extent));
+        }
+    }
+
     pub fn last(&self) -> &Frame {
         self.frames.last().expect("a recording has a frame")
     }

@@ -138,7 +138,8 @@ impl Trace<'_> {
     fn frame_json(&self, frame: &Frame, tiles: &[Tile]) -> Json {
         let agent = |figure: &Figure| {
             let heading = figure.heading.map(|heading| self.point_json(heading));
-            json!({ "name": self.recording.name(figure), "pos": self.point_json(figure.at), "heading": heading })
+            let (name, pos) = (self.recording.name(figure), self.point_json(figure.at));
+            json!({ "name": name, "pos": pos, "heading": heading })
         };
         let event = |note: &Note| {
             json!({
@@ -171,12 +172,13 @@ impl Trace<'_> {
 
     fn ending_json(&self, omissions: &[String]) -> Json {
         let ending = &self.recording.ending;
+        let cycle = |(start, length)| json!({ "start": start, "length": length });
         json!({
             "ending": ending.kind,
             "tick": self.recording.last().tick,
             "line": ending.line,
             "result": ending.result,
-            "cycle": ending.cycle.map(|(start, length)| json!({ "start": start, "length": length })),
+            "cycle": ending.cycle.map(cycle),
             "left_out": omissions,
         })
     }

@@ -55,29 +55,22 @@ fn each_still_and_page_shows_the_result() {
     }
 }
 
-fn animates(names: impl Iterator<Item = String>) {
+/// Only the last few ticks, because a debug build paints slowly.
+#[test]
+fn each_animation_has_an_image_for_each_tick() {
     let folder = Folder::new();
-    for name in names {
-        let (ticks, ending) = traced(&folder, &[&name]);
-        let file = rendered(&folder, &[&name], "out.gif");
+    for name in names() {
+        let ending = traced(&folder, &[&name]).1;
+        let last = ending["tick"].as_u64().unwrap() as usize;
+        let first = last.saturating_sub(3);
+        let file = rendered(&folder, &[&name, "--ticks", &format!("{first}..")], "out.gif");
         let mut decoder = gif::DecodeOptions::new().read_info(&file[..]).unwrap();
         let images = std::iter::from_fn(|| decoder.next_frame_info().unwrap().map(drop)).count();
-        if ending["ending"] != "exhausted" && ticks.len() <= 241 {
-            assert_eq!(images, ticks.len(), "{name}");
+        match ending["ending"] == "exhausted" {
+            true => assert!(images > 1, "{name} floods its map"),
+            false => assert_eq!(images, last - first + 1, "{name}"),
         }
-        assert!((1..=241).contains(&images), "{name}");
     }
-}
-
-// In two halves, to use two cores.
-#[test]
-fn each_of_one_half_has_an_image_for_each_tick() {
-    animates(names().into_iter().step_by(2));
-}
-
-#[test]
-fn each_of_the_other_half_has_an_image_for_each_tick() {
-    animates(names().into_iter().skip(1).step_by(2));
 }
 
 /// The row, the column and the character of each cell in the last frame.

@@ -74,13 +74,23 @@ pub enum Verdict {
 }
 
 impl<'p> Machine<'p> {
+    /// The program's own slots. A compiler keeps more behind them.
+    fn saved_slots(&self) -> Slots<Value> {
+        Slots(self.slots.0[..self.program.slots.0.len()].to_vec())
+    }
+
+    /// In place, because generated code relies on the room that the machine has reserved.
+    pub(super) fn restore_slots(&mut self, saved: &Slots<Value>) {
+        self.slots.0[..saved.0.len()].clone_from_slice(&saved.0);
+    }
+
     /// Works on the case up to its first call of a run, or the first that `at` makes.
     pub fn catch_call(&mut self, case: &Case, at: Option<&'p Expr>) -> Fallible<Caught> {
         self.admit(case)?;
         self.trap = Some(Trap { at, caught: None });
         let done = self.perform(&self.program.main);
         match self.trap.take().and_then(|trap| trap.caught) {
-            Some((run, args)) => Ok(Caught::Call(Call { run, args, slots: self.slots.clone() })),
+            Some((run, args)) => Ok(Caught::Call(Call { run, args, slots: self.saved_slots() })),
             None => done.map(|_| Caught::Nothing(std::mem::take(&mut self.output))),
         }
     }
@@ -96,7 +106,7 @@ impl<'p> Machine<'p> {
         let bounded = probe.until.zip(until.map(Value::Int));
         let args: Vec<&Value> =
             call.args.iter().chain(bounded.as_ref().map(|(_, tick)| tick)).collect();
-        self.slots.clone_from(&call.slots);
+        self.restore_slots(&call.slots);
         let verdict = match self.call(bounded.as_ref().map_or(probe.whole, |(id, _)| *id), &args) {
             Err(fault) if fault.cause == Cause::Limit => return Err(fault),
             Err(fault) => Verdict::Failed(fault),
@@ -110,7 +120,7 @@ impl<'p> Machine<'p> {
             time: if let Value::Int(time) = self.slots[run.time] { time } else { 0 },
             verdict,
             arrival: arrival.filter(|arrival| *arrival != Value::Unset),
-            slots: self.slots.clone(),
+            slots: self.saved_slots(),
         })
     }
 }

@@ -43,15 +43,15 @@ pub struct Testimony<'p> {
 }
 
 impl<'p> Stepper<'p> {
-    /// Sets the run up. What `finish` computed once for the case is not computed again.
+    /// Sets the run up. What `aftermath` computed once for the case is not computed again.
     pub fn new(
         mut machine: Machine<'p>,
         probes: &'p Probes,
         call: &Call,
-        finish: &Aftermath,
+        aftermath: &Aftermath,
     ) -> Fallible<Self> {
         let run = &machine.program.runs[call.run];
-        machine.slots.clone_from(&finish.slots);
+        machine.restore_slots(&aftermath.slots);
         let within = machine.set_up(run, &call.args.iter().collect::<Vec<_>>())?.within;
         let (path, latest_event) = (&probes.runs[call.run].path, probes.latest_event);
         let witness = Some(Box::new(Witness::new(run, latest_event)));
@@ -96,9 +96,11 @@ impl<'p> Stepper<'p> {
         let mut is_wanted = |machine: &Machine| match guide {
             Guide::First => true,
             Guide::Choices(choices) => numbers.next() == choices.get(time).copied(),
-            Guide::Winner(finish) => path.iter().enumerate().all(|(index, (slot, list))| {
+            Guide::Winner(aftermath) => path.iter().enumerate().all(|(index, (slot, list))| {
                 let step = if index < run.state.len() { Some(time) } else { time.checked_sub(1) };
-                step.is_none_or(|step| finish.slots[*list].as_list()[step] == machine.slots[*slot])
+                step.is_none_or(|step| {
+                    aftermath.slots[*list].as_list()[step] == machine.slots[*slot]
+                })
             }),
         };
         let machine = &mut self.machine;
@@ -130,9 +132,9 @@ impl<'p> Stepper<'p> {
     }
 
     /// Whether the state is the one in which the engine finished.
-    pub fn agrees_with(&self, finish: &Aftermath) -> bool {
+    pub fn agrees_with(&self, aftermath: &Aftermath) -> bool {
         let mut slots = self.run.state_slots().chain(self.run.carried_slots());
-        slots.all(|slot| self.machine.slots[slot] == finish.slots[slot])
+        slots.all(|slot| self.machine.slots[slot] == aftermath.slots[slot])
     }
 
     /// What `see` makes of the first `most` outcomes of the start, or of the next tick.

@@ -76,6 +76,9 @@ impl Encoder<'_> {
                 "isShade": is_shade, "isPlainWall": fill == Some(looks::WALL),
             })
         };
+        let levels =
+            (layout.extent.low[0]..=layout.extent.high[0]).filter(|_| layout.extent.rank == 3);
+        let key = |(colour, name)| json!({ "colour": css(colour), "name": name });
         let level = |level: i64| json!({ "number": level, "corner": layout.corner(level) });
         let tokens = recording
             .token_kinds
@@ -96,16 +99,19 @@ impl Encoder<'_> {
             "source": source,
             "rows": layout.rows,
             "cols": layout.cols,
-            "levels": Json::from_iter((layout.extent.low[0]..=layout.extent.high[0]).map(level).filter(|_| layout.extent.rank == 3)),
+            "levels": Json::from_iter(levels.map(level)),
             "wraps": recording.wraps,
             "keepsTrail": recording.keeps_trail(),
             "styles": Json::from_iter(self.tiles.iter().map(style)),
             "squares": squares,
             "arrivals": Json::from_iter(arrivals.into_iter().map(|cost| cost.map(price))),
             "heat": Json::from_iter((0..HEAT_STEPS).map(looks::heat).map(css)),
-            "legend": Json::from_iter(legend.map(|(colour, name)| json!({ "colour": css(colour), "name": name }))),
+            "legend": Json::from_iter(legend.map(key)),
             "frames": frames,
-            "ending": { "kind": ending.kind, "line": ending.line, "words": ending.words, "result": ending.result },
+            "ending": {
+                "kind": ending.kind, "line": ending.line,
+                "words": ending.words, "result": ending.result,
+            },
             "omissions": omissions,
         })
     }
@@ -133,7 +139,10 @@ impl Encoder<'_> {
         let token = |(kind, point): &(usize, _)| {
             json!([layout.place(*point), css(looks::token_colour(*kind))])
         };
-        let note = |note: &Note| json!({ "line": note.line, "fate": note.fate.word(), "text": note.to_string() });
+        let note = |note: &Note| {
+            let (fate, text) = (note.fate.word(), note.to_string());
+            json!({ "line": note.line, "fate": fate, "text": text })
+        };
         json!({
             // As text, because a script's numbers stop being exact before ticks do.
             "tick": frame.tick.to_string(),

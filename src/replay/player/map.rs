@@ -6,6 +6,7 @@ use ratatui::style::{Color, Modifier};
 
 use super::Player;
 use crate::replay::looks::{self, Colour};
+use crate::replay::recording::Figure;
 use crate::replay::trace::figure_sign;
 use crate::value::Point;
 
@@ -108,9 +109,10 @@ impl Player<'_> {
         }
         let tokens =
             frame.tokens.iter().map(|(kind, point)| (*point, '■', looks::token_colour(*kind)));
-        let figures = frame.figures.iter().map(|figure| {
+        let piece = |figure: &Figure| {
             (figure.at, figure_sign(figure), looks::figure_colour(recording, figure))
-        });
+        };
+        let figures = frame.figures.iter().map(piece);
         let proposed = self.hand.as_ref().and_then(|hand| recording.options.get(hand.selected));
         let proposed = proposed.into_iter().flatten().map(|figure| (figure.at, '○', looks::FLOOR));
         for (point, sign, colour) in proposed.chain(tokens).chain(figures) {
