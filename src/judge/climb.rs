@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 
 use ordered_float::OrderedFloat;
 
-use super::generate::Specimen;
+use super::generate::{Specimen, check_length};
 use super::mutate::mutated;
 use super::oracle::{Oracle, Report};
 use super::size::Size;
@@ -81,7 +81,7 @@ impl Climber {
         let dice = &mut generator.dice;
         if self.steps <= FIRST_DRAWS || self.peaks.is_empty() || dice.one_in(32) {
             let size = if self.size == Size::Any && dice.one_in(4) { Size::Max } else { self.size };
-            return generator.fresh(size).or_else(|_| generator.fresh(self.size)).map(Some);
+            return generator.fresh(size).map(Some);
         }
         let (_, parent) =
             self.peaks.values().nth(dice.below(self.peaks.len())).expect("there are peaks");
@@ -153,6 +153,8 @@ pub fn maximize(
         return Err(Diagnostic::scenario("no answer held a number to maximize")
             .help("try `--maximize time`"));
     }
-    let specimens = vec![specimen; cases.unwrap_or(oracle.generator.cases.0)];
+    let cases = cases.unwrap_or(oracle.generator.cases.0);
+    check_length(cases.saturating_mul(specimen.text.len()))?;
+    let specimens = vec![specimen; cases];
     Ok(Summit { input: oracle.generator.join(&specimens)?, measure, tries })
 }

@@ -1,5 +1,7 @@
 //! Draws cases until one is valid, and joins cases into an input.
 
+use std::cmp::max_by_key;
+
 use super::compose::{Composer, ROOM, gather_measures};
 use super::dice::Dice;
 use super::draft::Draft;
@@ -18,9 +20,13 @@ const BYTES_TRIED: usize = 200 << 20;
 /// Lengths are kept for this many tries, or the small cases that meet a requirement by luck would
 /// be the only ones.
 const TRIES_A_SHAPE: usize = 32;
-/// After this many, the largest cases may be one smaller, as when a side must be odd.
-const TRIES_A_SLACK: usize = 256;
+/// After this many tries, and after each as many more, a size gives way a little: the largest
+/// side may have to be odd, and the smallest grid may have no room for its marks.
+const TRIES_A_SLACK: usize = 512;
+/// If no case is valid near its limits, the largest of this many of any size stands in.
+const RIVALS: usize = 12;
 const TRIES_AN_INPUT: usize = 20;
+const INPUT_BYTES: usize = 128 << 20;
 
 /// A valid case.
 #[derive(Clone)]
@@ -38,7 +44,8 @@ pub struct Generator<'s> {
     measures: SlotSet,
     /// The least and the most cases of an input.
     pub(super) cases: (usize, usize),
-    bytes_tried: usize,
+    /// The length of the latest case's text, and whether it came as far as a grid or a list.
+    effort: (usize, bool),
 }
 
 impl<'s> Generator<'s> {
@@ -73,7 +80,7 @@ impl<'s> Generator<'s> {
         let mut measures = SlotSet::new();
         gather_measures(&format.items, &mut measures);
         let single = InputFormat { cases: Cases::One, ..format.clone() };
-        Ok(Self { validator, dice: Dice::new(seed), single, measures, cases, bytes_tried: 0 })
+        Ok(Self { validator, dice: Dice::new(seed), single, measures, cases, effort: (0, false) })
     }
 
     pub fn scenario(&self) -> &'s Scenario {
@@ -113,8 +120,12 @@ impl<'s> Generator<'s> {
             let limits = (self.cases.0 as i64, self.cases.1 as i64);
             let count = cases.unwrap_or_else(|| size.draw_cases(limits, &mut self.dice) as usize);
             let mut specimens = given.to_vec();
+            let mut bytes = 0;
             while specimens.len() < count {
-                specimens.push(self.fresh(size)?);
+                let specimen = self.fresh(size)?;
+                bytes += specimen.text.len();
+                check_length(bytes)?;
+                specimens.push(specimen);
             }
             tries += 1;
             match self.join(&specimens) {
@@ -126,7 +137,7 @@ impl<'s> Generator<'s> {
         }
     }
 
-    /// Valid cases can still make an invalid input, as when one begins like the sentinel.
+    /// Valid cases can still make an invalid input, as when nothing shows where one ends.
     pub(super) fn join(&mut self, specimens: &[Specimen]) -> Fallible<String> {
         let (format, layout) = (&self.scenario().program.input, &self.validator.layout);
         let blank_lines = |place| "\n".repeat(layout.blank_lines(place));
@@ -151,29 +162,45 @@ impl<'s> Generator<'s> {
     }
 
     pub(super) fn fresh(&mut self, size: Size) -> Fallible<Specimen> {
-        let (mut length_dice, mut tries, mut telling_fault) = (self.dice.fork(), 0, None::<Fault>);
-        self.bytes_tried = 0;
+        if size != Size::Max {
+            return self.draw(size, TRIES_A_CASE);
+        }
+        match self.draw(size, 3 * TRIES_A_SLACK) {
+            Err(fault) if fault.cause != Cause::Limit => {
+                let mut rivals = (0..RIVALS).map(|_| self.draw(Size::Any, TRIES_A_CASE));
+                let first = rivals.next().expect("there are rivals")?;
+                rivals.try_fold(first, |best, rival| {
+                    Ok(max_by_key(best, rival?, |case| case.text.len()))
+                })
+            }
+            drawn => drawn,
+        }
+    }
+
+    fn draw(&mut self, size: Size, most_tries: usize) -> Fallible<Specimen> {
+        let (mut length_dice, mut telling_fault) = (self.dice.fork(), None::<Fault>);
+        let (mut tries, mut bytes) = (0, 0);
         loop {
-            let fault =
-                match self.compose(None, size, (tries / TRIES_A_SLACK) as i64, length_dice.clone())
-                {
-                    Err(fault) if fault.cause != Cause::Limit => fault,
-                    done => return done,
-                };
-            // A requirement says more about what is hard to meet than a grid too small for its marks.
+            let slack = (tries / TRIES_A_SLACK) as i64;
+            let fault = match self.compose(None, size.grown(slack), slack, length_dice.clone()) {
+                Err(fault) if fault.cause != Cause::Limit => fault,
+                done => return done,
+            };
+            // A requirement says more than a grid that happened to be too small for its marks.
             let is_required = |(condition, _): &(Expr, _)| {
                 fault.labels.iter().any(|(span, _)| *span == condition.span)
             };
             if telling_fault.is_none() || self.single.requirements.iter().any(is_required) {
                 telling_fault = Some(fault);
             }
-            tries += 1;
+            let (written, has_used_lengths) = self.effort;
+            (tries, bytes) = (tries + 1, bytes + written);
             if let Some(fault) =
-                telling_fault.take_if(|_| tries == TRIES_A_CASE || self.bytes_tried > BYTES_TRIED)
+                telling_fault.take_if(|_| tries == most_tries || bytes > BYTES_TRIED)
             {
                 return Err(gave_up(fault, tries));
             }
-            if tries % TRIES_A_SHAPE == 0 {
+            if tries % TRIES_A_SHAPE == 0 || !has_used_lengths {
                 length_dice = self.dice.fork();
             }
         }
@@ -197,12 +224,25 @@ impl<'s> Generator<'s> {
         watch.check()?;
         machine.begin_case(1);
         let (page, dice, measures) = (Page::new(layout), &mut self.dice, &self.measures);
-        let mut composer =
-            Composer { machine, page, dice, length_dice, size, slack, measures, room: ROOM };
+        let mut composer = Composer {
+            machine,
+            page,
+            dice,
+            length_dice,
+            size,
+            slack,
+            measures,
+            requirements: &self.single.requirements,
+            room: ROOM,
+        };
         let draft = composer.items(&self.single.items, old);
         let text = composer.page.text;
-        self.bytes_tried += text.len();
+        self.effort = (text.len(), composer.room < ROOM);
         let (draft, alone) = (draft?, opening + &text);
+        if matches!(&scenario.program.input.cases, Cases::Until(sentinel) if text.lines().next() == Some(sentinel))
+        {
+            return Err(Diagnostic::input("a case cannot begin with the closing line"));
+        }
         let evaluator = Machine::new(&scenario.program, watch);
         let case = Reader::exact(&self.single, evaluator, alone.as_bytes(), layout.clone())
             .next_case()?
@@ -210,6 +250,14 @@ impl<'s> Generator<'s> {
         machine.admit(&case)?;
         Ok(Specimen { draft, text, case })
     }
+}
+
+pub(super) fn check_length(bytes: usize) -> Fallible<()> {
+    if bytes <= INPUT_BYTES {
+        return Ok(());
+    }
+    Err(Diagnostic::limit(format!("a generated input is limited to {} MiB", INPUT_BYTES >> 20))
+        .help("ask for fewer `--cases` or a smaller `--size`"))
 }
 
 fn has_grid(items: &[Item]) -> bool {

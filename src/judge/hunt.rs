@@ -101,9 +101,7 @@ impl Hunt {
     /// A size that has no valid input is no reason to stop while others have.
     fn draw(&mut self, oracle: &mut Oracle, size: Size) -> Fallible<Option<Exam>> {
         let drawn = oracle.attempt(|oracle| {
-            let generator = &mut oracle.generator;
-            let input = generator.input_around(&[], size, None);
-            let input = input.or_else(|_| generator.input_around(&[], Size::Any, None))?;
+            let input = oracle.generator.input_around(&[], size, None)?;
             oracle.exam(input)
         });
         if self.answered > 0 { Ok(drawn.unwrap_or(None)) } else { drawn }

@@ -31,6 +31,10 @@ impl Size {
         matches!(self, Self::Any | Self::UpTo(_))
     }
 
+    pub fn grown(self, doublings: i64) -> Self {
+        if let Self::UpTo(most) = self { Self::UpTo(most << doublings.min(24)) } else { self }
+    }
+
     /// The part of its limits that a length keeps to.
     pub fn lengths(self, (low, high): (i64, i64)) -> (i64, i64) {
         match self {

@@ -59,6 +59,29 @@ fn the_largest_case_gives_way_to_a_requirement() {
 }
 
 #[test]
+fn a_limit_on_the_area_is_met_at_every_size() {
+    let folder = with_scenario(
+        "input {
+           line rows in 1..100_000, cols in 1..100_000
+           grid rows by cols of \".x\"
+           require rows * cols in 100..2000
+         }
+         print rows * cols",
+    );
+    for flags in ["--seed 1", "--size small", "--size max"] {
+        folder.pipe(&["validate", "s.gr"], generated(&folder, &format!("s.gr {flags}"))).success();
+    }
+    assert!(generated(&folder, "s.gr --size max").len() > 1000);
+    folder.run(&words("gen s.gr --count 3 --out tests")).success();
+}
+
+#[test]
+fn no_case_begins_with_the_closing_line() {
+    let folder = with_scenario("input cases until \"0\" { line n in 0..1 }\nprint n");
+    assert_eq!(generated(&folder, "s.gr --cases 50"), "1\n".repeat(50) + "0\n");
+}
+
+#[test]
 fn both_ends_of_a_range_and_of_the_default_come_up() {
     let folder = with_scenario("input cases { line a in -1_000_000..1_000_000, b }\nprint a");
     let input = generated(&folder, "s.gr --cases 200");

@@ -1,6 +1,3 @@
-use std::process::Command;
-use std::time::Duration;
-
 use crate::common::{Folder, Ran};
 use crate::{assert_has, with_scenario, words};
 
@@ -22,11 +19,12 @@ fn stress_script(folder: &Folder, flags: &str, script: &str) -> Ran {
 }
 
 /// A process that nobody has reaped yet has ended too.
+#[cfg(target_os = "linux")]
 fn has_ended(pid: &str) -> bool {
     (0..500).any(|_| {
-        std::thread::sleep(Duration::from_millis(10));
-        let state = Command::new("ps").args(["-o", "stat=", "-p", pid.trim()]).output().unwrap();
-        state.stdout.trim_ascii().first().is_none_or(|state| *state == b'Z')
+        std::thread::sleep(std::time::Duration::from_millis(10));
+        let status = std::fs::read_to_string(format!("/proc/{}/stat", pid.trim()));
+        status.ok().is_none_or(|status| status.contains(") Z "))
     })
 }
 
@@ -117,6 +115,7 @@ fn endless_output_is_cut_off() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn no_process_outlives_a_time_out_or_its_parent() {
     let folder = with_scenario("input { line n in 1..1 }\nprint n");
     let ran = stress_script(&folder, "--time-limit 1", "sleep 100 & echo $! > pid; wait");
@@ -127,6 +126,7 @@ fn no_process_outlives_a_time_out_or_its_parent() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn no_process_outlives_an_interruption() {
     let folder = with_scenario(ECHO);
     let ran = stress_script(

@@ -13,7 +13,7 @@ use super::size::{Size, UNSTATED};
 use crate::diagnostic::{Cause, Diagnostic, Fallible};
 use crate::engine::Machine;
 use crate::input::{Evaluator, Place};
-use crate::ir::{Expr, Item, ItemKind, Limits, LinePart, Records, SlotSet};
+use crate::ir::{Expr, ExprKind, Item, ItemKind, Limits, LinePart, Records, SlotSet};
 use crate::value::Value;
 
 /// The most cells that a case may have. A list's item counts as several.
@@ -34,6 +34,8 @@ pub struct Composer<'c, 's> {
     pub slack: i64,
     /// The fields that lengths and upper limits depend on.
     pub measures: &'c SlotSet,
+    /// Those of the whole case.
+    pub requirements: &'c [(Expr, Expr)],
     pub room: usize,
 }
 
@@ -45,7 +47,9 @@ impl Composer<'_, '_> {
             let old = child(old, index);
             self.page.arrive_at(Place::BeforeItem(item.span));
             let draft = match &item.kind {
-                ItemKind::Line(parts) => self.line(parts, old, &wishes),
+                ItemKind::Line(parts) => {
+                    self.line(parts, old, &wishes).and_then(|line| self.screen().map(|()| line))
+                }
                 ItemKind::Grid(format) => self.grid(format, old.and_then(Draft::as_board)),
                 ItemKind::Records(records) => self.records(records, old),
                 ItemKind::Rest(slot, letters) => {
@@ -93,13 +97,33 @@ impl Composer<'_, '_> {
 
     fn record(&mut self, records: &Records, old: Option<&Draft>) -> Fallible<Draft> {
         let draft = self.items(&records.items, old)?;
-        for (condition, message) in &records.requirements {
-            if !self.machine.evaluate(condition)?.as_bool() {
-                let message = self.machine.evaluate(message)?.to_string();
-                return Err(Diagnostic::input(message).label(condition.span, "required here"));
+        records.requirements.iter().try_for_each(|requirement| self.require(requirement))?;
+        Ok(draft)
+    }
+
+    fn require(&mut self, (condition, message): &(Expr, Expr)) -> Fallible<()> {
+        if self.machine.evaluate(condition)?.as_bool() {
+            return Ok(());
+        }
+        let message = self.machine.evaluate(message)?.to_string();
+        Err(Diagnostic::input(message).label(condition.span, "required here"))
+    }
+
+    /// Tests what the opening lines alone decide, such as `rows * cols <= 200_000`, before any
+    /// work goes into a grid that is too large.
+    fn screen(&mut self) -> Fallible<()> {
+        let hides_reads =
+            |expr: &Expr| matches!(expr.kind, ExprKind::Run(..) | ExprKind::Cached(..));
+        for requirement @ (condition, message) in self.requirements {
+            let mut is_known = |expr: &Expr| {
+                !expr.contains(&hides_reads)
+                    && expr.reads().into_iter().all(|slot| *self.machine.slot(slot) != Value::Unset)
+            };
+            if self.room == ROOM && is_known(condition) && is_known(message) {
+                self.require(requirement)?;
             }
         }
-        Ok(draft)
+        Ok(())
     }
 
     fn integer_limits(&mut self, limits: Option<&Limits>) -> Fallible<(i64, i64)> {
