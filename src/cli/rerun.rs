@@ -3,18 +3,18 @@
 //! Each round is a process of its own, so that a save can end a round that would never end.
 
 use std::path::PathBuf;
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::time::{Duration, SystemTime};
-use std::{env, fs, io, thread};
+use std::{env, io, thread};
 
 use super::Outcome;
 use super::output::{refuse, say};
 
 const POLL: Duration = Duration::from_millis(100);
 
-/// Repeats this call without `--watch` whenever one of the files or folders changes.
+/// Repeats this call without `--watch` whenever one of the files changes.
 pub fn on_every_save(paths: &[PathBuf]) -> Outcome {
-    if !paths.iter().any(|path| path.exists()) {
+    if !paths.iter().any(|path| path.is_file()) {
         return Err(refuse("`--watch` needs a scenario file, and none of those given exists"));
     }
     loop {
@@ -26,33 +26,44 @@ pub fn on_every_save(paths: &[PathBuf]) -> Outcome {
 /// Tests, and returns after the next save.
 fn round(paths: &[PathBuf]) -> io::Result<()> {
     let mut seen = stamps(paths);
-    let arguments = env::args_os().skip(1).filter(|argument| argument != "--watch");
-    let mut tests =
-        Command::new(env::current_exe()?).args(arguments).stdin(Stdio::null()).spawn()?;
-    let mut is_running = true;
+    let mut arguments: Vec<_> = env::args_os().skip(1).collect();
+    // Only the first, because a later one belongs to the command after `--`.
+    arguments.extract_if(.., |argument| argument == "--watch").next();
+    let mut command = Command::new(env::current_exe()?);
+    let mut running = Some(command.args(arguments).stdin(Stdio::null()).spawn()?);
     while stamps(paths) == seen {
-        if is_running && tests.try_wait()?.is_some() {
-            is_running = false;
+        if running.take_if(|tests| matches!(tests.try_wait(), Ok(Some(_)))).is_some() {
             say("waiting for a save; Ctrl-C ends");
         }
         thread::sleep(POLL);
     }
-    tests.kill()?;
-    tests.wait()?;
-    // An editor may save in several steps.
-    while std::mem::replace(&mut seen, stamps(paths)) != seen {
-        thread::sleep(POLL);
+    if let Some(mut tests) = running {
+        terminate(&mut tests)?;
+        tests.wait()?;
     }
-    Ok(())
+    // An editor may save in several steps.
+    loop {
+        thread::sleep(POLL);
+        if std::mem::replace(&mut seen, stamps(paths)) == seen {
+            return Ok(());
+        }
+    }
+}
+
+/// Gives the round the chance to end a solution that it has started.
+#[cfg(unix)]
+fn terminate(tests: &mut Child) -> io::Result<()> {
+    use rustix::process::{Pid, Signal, kill_process};
+    Ok(kill_process(Pid::from_child(tests), Signal::TERM)?)
+}
+
+#[cfg(not(unix))]
+fn terminate(tests: &mut Child) -> io::Result<()> {
+    tests.kill()
 }
 
 /// By path and not by handle, because many editors save by renaming a new file over the old.
-fn stamps(paths: &[PathBuf]) -> Vec<(PathBuf, Option<(SystemTime, u64)>)> {
-    let inside = |path: &PathBuf| fs::read_dir(path).into_iter().flatten().flatten();
-    let files = paths.iter().flat_map(inside).map(|entry| entry.path());
-    let stamp = |path: PathBuf| {
-        let stamp = path.metadata().ok().and_then(|file| Some((file.modified().ok()?, file.len())));
-        (path, stamp)
-    };
-    paths.iter().cloned().chain(files).map(stamp).collect()
+fn stamps(paths: &[PathBuf]) -> Vec<Option<(SystemTime, u64)>> {
+    let files = paths.iter().map(|path| path.metadata().ok());
+    files.map(|file| file.and_then(|file| Some((file.modified().ok()?, file.len())))).collect()
 }

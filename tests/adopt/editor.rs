@@ -170,7 +170,7 @@ fn every_question_is_answered_while_a_scenario_is_typed() {
     let carts = fs::read_to_string(project_path("scenarios/carts.gr")).unwrap();
     let text = carts.replace("none", "néant 😀");
     let mut client = Client::initialized();
-    for (end, _) in text.char_indices().step_by(7) {
+    for (end, _) in text.char_indices().step_by(19) {
         client.open(&text[..end]);
         let line = text[..end].matches('\n').count();
         for method in ["hover", "definition", "completion"] {

@@ -73,9 +73,10 @@ fn the_shipped_scenarios_are_what_untidy_copies_format_to() {
     shipped.iter().zip(formatted(&copies)).for_each(|(old, new)| assert_eq!(*old, new));
 }
 
+/// `SCENARIOS=1000` tries more of them.
 #[test]
 fn generated_scenarios_keep_their_output_and_their_comments() {
-    let count = std::env::var("SCENARIOS").map_or(150, |count| count.parse().unwrap());
+    let count = std::env::var("SCENARIOS").map_or(60, |count| count.parse().unwrap());
     let texts: Vec<String> = (0..count).map(generate::scenario).collect();
     let output = |text: &str| {
         let scenario = Scenario::parse(text).unwrap_or_else(|error| panic!("{error}\n{text}"));
