@@ -181,8 +181,7 @@ impl<'s> Generator<'s> {
         let (mut length_dice, mut telling_fault) = (self.dice.fork(), None::<Fault>);
         let (mut tries, mut bytes) = (0, 0);
         loop {
-            let slack = (tries / TRIES_A_SLACK) as i64;
-            let fault = match self.compose(None, size.grown(slack), slack, length_dice.clone()) {
+            let fault = match self.compose(None, size, tries, length_dice.clone()) {
                 Err(fault) if fault.cause != Cause::Limit => fault,
                 done => return done,
             };
@@ -216,10 +215,10 @@ impl<'s> Generator<'s> {
         &mut self,
         old: Option<&Draft>,
         size: Size,
-        slack: i64,
+        tries: usize,
         length_dice: Dice,
     ) -> Fallible<Specimen> {
-        let opening = self.opening();
+        let (opening, slack) = (self.opening(), (tries / TRIES_A_SLACK) as i64);
         let Validator { scenario, watch, layout, machine } = &mut self.validator;
         watch.check()?;
         machine.begin_case(1);
@@ -229,8 +228,9 @@ impl<'s> Generator<'s> {
             page,
             dice,
             length_dice,
-            size,
+            size: size.grown(slack),
             slack,
+            draws_evenly: tries % 2 == 1,
             measures,
             requirements: &self.single.requirements,
             room: ROOM,

@@ -40,6 +40,7 @@ fn sizes_are_kept_to() {
     assert!(generated(&folder, "maze --size max").starts_with("1\n100 100 "));
     assert!(generated(&folder, "curling --size 3x7").starts_with("7 3\n"));
     assert!(generated(&folder, "maze --size small --cases 9").starts_with("9\n"));
+    assert!(generated(&folder, "crashes --size max").starts_with("1\n100 100\n100 100\n"));
     assert!(generated(&folder, "knight --size max").starts_with("1\n300\n"));
     let small = generated(&folder, "tilt --size small");
     assert!(small.lines().count() <= 6 && small.lines().all(|line| line.len() <= 6));

@@ -129,7 +129,10 @@ impl Composer<'_, '_> {
         let limits = self.integer_limits(field.limits.as_ref())?;
         if !self.measures.contains(&field.slot) || field.count.is_some() {
             let (low, high) = self.size.numbers(limits);
-            let value = old.unwrap_or_else(|| self.size.draw_number((low, high), self.dice));
+            let value = old.unwrap_or_else(|| match self.draws_evenly {
+                true => self.dice.between(low, high),
+                false => self.size.draw_number((low, high), self.dice),
+            });
             return Ok(Number { value: value.clamp(low, high), low, high });
         }
         let limits = match (&field.limits, self.size) {

@@ -32,6 +32,8 @@ pub struct Composer<'c, 's> {
     pub length_dice: Dice,
     pub size: Size,
     pub slack: i64,
+    /// Numbers that favour the ends of their range seldom all differ, which may be required.
+    pub draws_evenly: bool,
     /// The fields that lengths and upper limits depend on.
     pub measures: &'c SlotSet,
     /// Those of the whole case.
