@@ -56,7 +56,8 @@ pub fn wrapped(text: &str, width: usize) -> Vec<String> {
             Some(line) if line.chars().count() + word.chars().count() < width => {
                 *line += &format!(" {word}")
             }
-            _ => lines.push(shortened(word, width)),
+            // A word that long is seldom prose, and capitals are wider than most letters.
+            _ => lines.push(shortened(word, width * 3 / 4)),
         }
     }
     lines

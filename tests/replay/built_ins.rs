@@ -2,7 +2,7 @@
 //!
 //! A debug build also asserts that the replayed state is the one in which the engine finished.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::common::{Folder, project_files};
 use crate::{rendered, svg, traced};
@@ -12,65 +12,49 @@ fn names() -> Vec<String> {
     project_files("scenarios", "gr").iter().map(stem).collect()
 }
 
-/// The built-ins that print only something computed from their first run's value, each with that
-/// value on its first sample.
-const INNER_RESULTS: &[(&str, &str)] =
-    &[("guard", "{(1, 1), (1, 2), (2, 0), (2, 1), (2, 2), (3, 1)}"), ("trails", "(1, 2)")];
-
-#[test]
-fn each_trace_ends_in_what_run_prints() {
-    let folder = Folder::new();
-    for name in names() {
-        let (ticks, ending) = traced(&folder, &[&name]);
-        let numbers: Vec<&Value> = ticks.iter().map(|tick| &tick["tick"]).collect();
-        assert_eq!(
-            json!(numbers),
-            json!((0..=ending["tick"].as_i64().unwrap()).collect::<Vec<_>>()),
-            "{name}"
-        );
-        let (result, printed) =
-            (ending["result"].as_str().unwrap(), folder.run(&["run", &name]).success());
-        match INNER_RESULTS.iter().find(|(own, _)| *own == name) {
-            Some((_, inner)) => assert_eq!(result, *inner),
-            None => {
-                let rest = printed.strip_prefix(result);
-                assert!(
-                    rest.is_some_and(|rest| rest.starts_with([' ', '\n'])),
-                    "{name}: {result} and {printed}"
-                );
-            }
-        }
+/// What the scenario prints first, given the value of its first run.
+fn printed_for(name: &str, result: &str) -> String {
+    match name {
+        "guard" => result.split(['{', '}']).nth(1).unwrap().matches('(').count().to_string(),
+        "trails" => result.trim_matches(['(', ')']).replace(", ", "\n"),
+        _ => result.to_owned(),
     }
 }
 
-#[test]
-fn each_still_and_page_shows_the_result() {
+fn assert_shown(name: &str) {
     let folder = Folder::new();
-    for name in names() {
-        let result = traced(&folder, &[&name]).1["result"].take();
-        let first_word = result.as_str().unwrap().split_whitespace().next().unwrap();
-        assert!(svg(&folder, &[&name]).contains(&format!(">Result: {first_word}")), "{name}");
-        let page = String::from_utf8(rendered(&folder, &[&name], "out.html")).unwrap();
-        assert!(page.contains(&format!("\"result\":{result}")), "{name}");
+    let (ticks, ending) = traced(&folder, &[name]);
+    let (last, result) = (ending["tick"].as_u64().unwrap(), ending["result"].as_str().unwrap());
+    assert!(ticks.iter().map(|tick| tick["tick"].as_u64().unwrap()).eq(0..=last), "{name}");
+    let printed = folder.run(&["run", name, "--engine", "interpreter"]).success();
+    let rest = printed.strip_prefix(&printed_for(name, result));
+    assert!(rest.is_some_and(|rest| rest.starts_with([' ', '\n'])), "{name}: {result}, {printed}");
+
+    let first_word = result.split_whitespace().next().unwrap();
+    assert!(svg(&folder, &[name]).contains(&format!(">Result: {first_word}")), "{name}");
+    let page = String::from_utf8(rendered(&folder, &[name], "out.html")).unwrap();
+    assert!(page.contains(&format!("\"result\":{}", json!(result))), "{name}");
+
+    // Only the last few ticks, because a debug build paints slowly.
+    let first = last.saturating_sub(2);
+    let file = rendered(&folder, &[name, "--ticks", &format!("{first}..")], "out.gif");
+    let mut decoder = gif::DecodeOptions::new().read_info(&file[..]).unwrap();
+    let images = std::iter::from_fn(|| decoder.next_frame_info().unwrap().map(drop)).count();
+    match ending["ending"] == "exhausted" {
+        true => assert!(images > 1, "{name} floods its map"),
+        false => assert_eq!(images as u64, last - first + 1, "{name}"),
     }
 }
 
-/// Only the last few ticks, because a debug build paints slowly.
+// In two halves, to use two cores.
 #[test]
-fn each_animation_has_an_image_for_each_tick() {
-    let folder = Folder::new();
-    for name in names() {
-        let ending = traced(&folder, &[&name]).1;
-        let last = ending["tick"].as_u64().unwrap() as usize;
-        let first = last.saturating_sub(3);
-        let file = rendered(&folder, &[&name, "--ticks", &format!("{first}..")], "out.gif");
-        let mut decoder = gif::DecodeOptions::new().read_info(&file[..]).unwrap();
-        let images = std::iter::from_fn(|| decoder.next_frame_info().unwrap().map(drop)).count();
-        match ending["ending"] == "exhausted" {
-            true => assert!(images > 1, "{name} floods its map"),
-            false => assert_eq!(images, last - first + 1, "{name}"),
-        }
-    }
+fn each_of_one_half_is_shown_and_ends_as_run_does() {
+    names().iter().step_by(2).for_each(|name| assert_shown(name));
+}
+
+#[test]
+fn each_of_the_other_half_is_shown_and_ends_as_run_does() {
+    names().iter().skip(1).step_by(2).for_each(|name| assert_shown(name));
 }
 
 /// The row, the column and the character of each cell in the last frame.

@@ -130,6 +130,14 @@ fn a_large_map_is_cut_to_the_action() {
 }
 
 #[test]
+fn a_long_trail_does_not_hide_the_cells_that_it_wrote() {
+    let folder = Folder::new();
+    folder.write("in.txt", "2500\n.\n");
+    let picture = svg(&folder, &["virus", "in.txt"]);
+    assert!(picture.contains("the trail is left out") && !picture.contains("<polyline"));
+}
+
+#[test]
 fn text_stays_text_in_a_still() {
     let picture = svg(&mischief(), &["mischief.gr", "mischief.txt"]);
     assert!(picture.contains("&lt;/script&gt;&lt;b&gt;?[31mbold?"), "{picture}");

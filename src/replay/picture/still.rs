@@ -9,6 +9,8 @@ use crate::replay::recording::{Cursor, Recording};
 
 const PANEL_TITLE: f32 = 20.0;
 const PANEL_GAP: f32 = 14.0;
+/// In ticks, for a simulation that changes its grid.
+const LONGEST_TRAIL_OVER_WRITING: usize = 2_000;
 
 /// The frames to show: the last, and earlier ones if a trail alone would not tell the story.
 fn panels(recording: &Recording) -> Vec<usize> {
@@ -64,7 +66,11 @@ pub fn svg(recording: &Recording) -> (Vec<u8>, Vec<String>) {
         let is_last = number + 1 == panels.len();
         drawing.extend(painter.cells(&cursor.tiles, if is_last { f64::MAX } else { -1.0 }));
         drawing.extend(painter.axes());
-        if is_last && index > 0 {
+        let is_tangle =
+            panels.len() > 1 && !recording.searches && index > LONGEST_TRAIL_OVER_WRITING;
+        if is_tangle && !recording.agents.is_empty() {
+            omissions.push("the trail is left out, because it would hide the cells".to_owned());
+        } else if is_last && index > 0 {
             let (trails, is_cut) =
                 painter.trails(&history(recording), recording.frames[0].tick, true);
             drawing.extend([trails, painter.starts()].concat());

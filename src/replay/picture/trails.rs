@@ -76,7 +76,7 @@ impl Painter<'_> {
         let steps = self.steps(ticks, first_tick);
         let is_sparse = self.recording.frames.len() <= MOST_ARROWS || self.recording.searches;
         let width = (self.side * if is_sparse { 0.085 } else { 0.06 }).max(if is_sparse {
-            2.0
+            2.5
         } else {
             1.0
         });
@@ -95,6 +95,16 @@ impl Painter<'_> {
             .into_iter()
             .map(|(colour, spots)| (colour, Shape::Line { spots, width }))
             .collect();
+        if self.recording.searches && self.side < width * 3.0 {
+            // Among squares this small, a route needs a border to stand out.
+            let border = |(_, line): &(Colour, Shape)| match line {
+                Shape::Line { spots, .. } => {
+                    Some((WHITE, Shape::Line { spots: spots.clone(), width: width + 3.0 }))
+                }
+                _ => None,
+            };
+            drawing = [drawing.iter().filter_map(border).collect(), drawing].concat();
+        }
         for Step { colour, from, to, .. } in steps.iter().filter(|step| step.is_leap) {
             drawing.push((*colour, Shape::Line { spots: arch(*from, *to), width: width / 2.5 }));
         }
