@@ -1,18 +1,17 @@
-//! Lowers a run for one kind of call, and works out its state.
+//! Lowers a run for one kind of call.
 
 use std::sync::Arc;
 
 use super::agents::AgentScope;
 use super::reports::add_report;
-use super::scope::{Binding, Home, Lets, Place, Role, Scope};
+use super::scope::{Binding, Home, Place, Scope};
 use super::{Checked, Checker, all};
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::Span;
 use crate::ir::{
-    Action, ActionKind, Block, Clock, Cost, Edges, Ending, Expr, ExprKind, GridType, Op, Run,
-    RunId, Slot, SlotSet, Survey, Type, Usage, Variable, Walls,
+    Block, Cost, Edges, Ending, Expr, ExprKind, Run, RunId, Slot, Survey, Type, Variable, Walls,
 };
 use crate::library::Form;
-use crate::syntax::ast::{self, Name, StatementKind as Kind};
+use crate::syntax::ast::{self, StatementKind as Kind};
 use crate::value::Value;
 
 /// Which part of a run is being lowered, which decides what may be read.
@@ -255,149 +254,6 @@ impl<'a> Checker<'a> {
         self.finish_run(lowered).map(|run| add_report(run, reporting))
     }
 
-    /// The edges, walls, functions and rules, which hold for the whole run, and its grid.
-    fn declare_surroundings(&mut self, run: &'a ast::Run, given_grid: Option<Expr>) -> Checked<()> {
-        let mut edges = self.edges;
-        for statement in &run.body {
-            match &statement.kind {
-                Kind::Edges(own) => edges = Some(own),
-                Kind::Wall(wall) => self.run_scope().walls.push(wall),
-                Kind::Function(function) => {
-                    self.declare_in_run(&function.name, Binding::Function(function, Home::Run))
-                }
-                Kind::Rule(rule) => self.declare_in_run(&rule.name, Binding::Rule(rule, Home::Run)),
-                _ => {}
-            }
-        }
-        // Until the run has its own, `grid` is the input's.
-        self.run_scope().grid = self.input_grid.as_ref().and_then(|grid| {
-            Some(Place {
-                slot: grid.as_load()?,
-                member: None,
-                ty: grid.ty.clone(),
-                role: Role::Plain,
-            })
-        });
-        let own = run
-            .grid
-            .as_ref()
-            .filter(|_| given_grid.is_none())
-            .map(|grid| self.expr(grid))
-            .transpose()?;
-        self.run_scope().edges = match edges {
-            None | Some(ast::Edges::Wall) => Edges::Wall,
-            Some(ast::Edges::Open) => Edges::Open,
-            Some(ast::Edges::Wrap) => Edges::Wrap,
-            Some(ast::Edges::Endless(background)) => {
-                self.run_scope().background = Some(self.expr(background)?);
-                Edges::Endless
-            }
-        };
-        let Some(source) = given_grid.or(own).or(self.input_grid.clone()) else {
-            self.run_scope().edges = Edges::Endless;
-            return Ok(());
-        };
-        let source = self.with_run_edges(source)?;
-        let place = self.start_place("grid", &source.ty, Role::Plain);
-        self.run_scope().start.push(StartStep::Let(place.slot, source));
-        self.run_scope().grid = Some(place);
-        Ok(())
-    }
-
-    /// The grid with the edges of the run being lowered.
-    pub(super) fn with_run_edges(&mut self, grid: Expr) -> Checked<Expr> {
-        let Some(old) = grid.ty.grid() else {
-            return self.refuse(grid.span, format!("this must be a grid, but it is {}", grid.ty));
-        };
-        let (ty, span) = (Type::Grid(GridType { edges: self.run_scope().edges, ..old }), grid.span);
-        let background = self
-            .run_scope()
-            .background
-            .clone()
-            .map(|background| self.coerce(background, &old.cell(), "an endless grid's background"))
-            .transpose()?;
-        if background.is_none() && old.edges != Edges::Endless {
-            return Ok(Expr { ty, ..grid });
-        }
-        Ok(Expr::op(Op::Background, [grid].into_iter().chain(background).collect(), ty, span))
-    }
-
-    pub(super) fn start_place(&mut self, name: &str, ty: &Type, role: Role) -> Place {
-        let place = self.new_place(name, ty, role.clone());
-        let range = if let Role::Ranged(ends) = role { Some(*ends) } else { None };
-        self.run_scope().variables.push(Variable { slot: place.slot, range });
-        place
-    }
-
-    pub(super) fn declare_in_run(&mut self, name: &'a Name, binding: Binding<'a>) {
-        if self.run_scope().names.iter().any(|(own, _)| *own == name.text) && name.text != "_" {
-            self.report(
-                Diagnostic::scenario(format!("`{}` is already a name in this run", name.text))
-                    .at(name.span),
-            );
-        }
-        self.run_scope().names.push((&name.text, binding));
-    }
-
-    fn declare_item(&mut self, kind: &'a Kind, span: Span) -> Checked<()> {
-        let mut lets = Lets::new();
-        let (name, place) = match kind {
-            Kind::Agent(agent) => return self.declare_agent(agent),
-            Kind::Const(pattern, value) => {
-                let value = self
-                    .expr(value)
-                    .map(|value| self.share(value, &pattern.names()[0].text, &mut lets));
-                for (name, (_, binding)) in
-                    pattern.names().into_iter().zip(self.destructure(pattern, value.clone()))
-                {
-                    self.declare_in_run(name, binding);
-                }
-                self.run_scope()
-                    .start
-                    .extend(lets.into_iter().map(|(slot, value)| StartStep::Let(slot, value)));
-                return value.map(|_| ());
-            }
-            Kind::Var(variable) => (
-                &variable.name,
-                self.variable(variable, &mut lets).map(|(role, value)| {
-                    (self.start_place(&variable.name.text, &value.ty, role), value)
-                }),
-            ),
-            Kind::Tally(name, value) => (name, self.tally(name, value)),
-            Kind::Edges(_)
-            | Kind::Wall(_)
-            | Kind::Function(_)
-            | Kind::Rule(_)
-            | Kind::Stop(..)
-            | Kind::Tick(_)
-            | Kind::Cells(_)
-            | Kind::Rewrite { .. } => return Ok(()),
-            _ => return Err(self.misplaced(kind, span)),
-        };
-        self.declare_in_run(
-            name,
-            place.clone().map_or(Binding::Broken, |(place, _)| Binding::Place(place)),
-        );
-        lets.push(place.map(|(place, value)| (place.slot, value))?);
-        self.run_scope()
-            .start
-            .extend(lets.into_iter().map(|(slot, value)| StartStep::Let(slot, value)));
-        Ok(())
-    }
-
-    fn tally(&mut self, name: &Name, value: &'a ast::Expr) -> Checked<(Place, Expr)> {
-        let value = self.expr(value)?;
-        if !matches!(value.ty, Type::Int | Type::Real | Type::Set(_) | Type::List(_) | Type::Text) {
-            return self.refuse(
-                value.span,
-                format!("a tally is a number, a set, a list or text, but this is {}", value.ty),
-            );
-        }
-        let place = self.new_place(&name.text, &value.ty, Role::Tally);
-        self.run_scope().tallies.push(place.slot);
-        Ok((place, value))
-    }
-
     fn tick(&mut self, run: &'a ast::Run) -> Checked<Block> {
         let mut agents = 0..;
         let blocks = all(run.body.iter().map(|statement| match &statement.kind {
@@ -438,105 +294,5 @@ impl<'a> Checker<'a> {
         let blocked = self.within_scope(scope, |this| this.blocked(&Expr::load(pos, ty, span)));
         self.faults.truncate(faults);
         Some(Walls { pos, blocked: blocked.ok()? })
-    }
-
-    /// Puts the parts together. The state is what the tick changes or the starts disagree on.
-    fn assemble(
-        &mut self,
-        run: &ast::Run,
-        rules: Block,
-        stops: Vec<crate::ir::Stop>,
-        within: Option<Expr>,
-    ) -> Run {
-        let span = run.keyword;
-        let scope = self.run.as_mut().expect("a run is being lowered");
-        let (mut setup, mut branching, mut varies) = (Block::new(), Vec::new(), SlotSet::new());
-        for step in std::mem::take(&mut scope.start) {
-            match step {
-                StartStep::Let(slot, value) if value.reads().is_disjoint(&varies) => {
-                    setup.push(Action { span: value.span, kind: ActionKind::Let(slot, value) })
-                }
-                StartStep::Let(slot, _) | StartStep::Choose(slot, _) => {
-                    varies.insert(slot);
-                    branching.push(step);
-                }
-            }
-        }
-        let load = |slot: Slot| Expr::load(slot, self.slots[slot].ty.clone(), span);
-        let remember: Block = scope
-            .previous
-            .iter()
-            .map(|(slot, copy)| Action::assign(*copy, load(*slot), span))
-            .collect();
-        let start = branching.into_iter().rev().fold(remember.clone(), |rest, step| match step {
-            StartStep::Let(slot, value) => {
-                [vec![Action { span: value.span, kind: ActionKind::Let(slot, value) }], rest]
-                    .concat()
-            }
-            StartStep::Choose(slot, source) => {
-                vec![Action { span: source.span, kind: ActionKind::Choose(slot, source, rest) }]
-            }
-        });
-        let free = scope.cost.map(|cost| {
-            let ty = self.slots[cost.tick].ty.clone();
-            ActionKind::Let(
-                cost.tick,
-                Expr::constant(
-                    if ty == Type::Real { Value::Real(0.0.into()) } else { Value::Int(0) },
-                    ty,
-                    span,
-                ),
-            )
-            .at(span)
-        });
-        let tick: Block = free.into_iter().chain(remember).chain(rules).collect();
-
-        let used = stops.iter().fold(Usage::of(&tick), |usage, stop| {
-            stop.exprs().into_iter().fold(usage, Usage::and_expr)
-        });
-        let written = used.writes();
-        let mut state: Vec<Variable> = scope
-            .variables
-            .iter()
-            .filter(|variable| written.contains(&variable.slot) || varies.contains(&variable.slot))
-            .cloned()
-            .collect();
-        let constants = varies.iter().filter(|slot| {
-            used.loads(**slot)
-                && !scope.tallies.contains(slot)
-                && scope.variables.iter().all(|own| own.slot != **slot)
-        });
-        state.extend(constants.map(|slot| Variable { slot: *slot, range: None }));
-        for variable in &mut state {
-            variable.range.take_if(|(low, high)| {
-                !low.reads().is_disjoint(&varies) || !high.reads().is_disjoint(&varies)
-            });
-        }
-        Run {
-            name: String::new(),
-            span,
-            searches: run.searches,
-            parameters: Vec::new(),
-            grid: scope.grid.as_ref().map(|place| place.slot),
-            edges: scope.edges,
-            walls: None,
-            agents: scope.agents.iter().map(|agent| agent.ir.clone()).collect(),
-            caches: Vec::new(),
-            setup,
-            start,
-            tick,
-            stops,
-            within,
-            state,
-            clock: Clock::Phase(Vec::new()),
-            tallies: scope.tallies.clone(),
-            previous: scope.previous.iter().map(|(_, copy)| *copy).collect(),
-            surveys: scope.surveys.clone(),
-            time: scope.time,
-            cost: scope.cost,
-            cycle_start: scope.cycle_start,
-            cycle_length: scope.cycle_length,
-            reporting: None,
-        }
     }
 }
