@@ -43,6 +43,7 @@ mod library;
 mod limits;
 #[cfg(feature = "cli")]
 mod lsp;
+mod plan;
 #[cfg(feature = "cli")]
 mod replay;
 mod scenario;

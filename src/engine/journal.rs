@@ -57,6 +57,25 @@ impl Journal {
         }
     }
 
+    /// For generated code, which keeps its own marks.
+    pub fn set_recording(&mut self, records: bool) {
+        self.open = records.into();
+    }
+
+    pub fn len(&self) -> Mark {
+        self.entries.len()
+    }
+
+    /// Keeps the changes since the mark, and drops their records.
+    pub fn forget(&mut self, mark: Mark) {
+        self.entries.truncate(mark);
+    }
+
+    pub fn reset(&mut self) {
+        self.open = 0;
+        self.entries.clear();
+    }
+
     /// Undoes the changes since the mark, which stays open.
     pub fn rewind(&mut self, slots: &mut Slots<Value>, mark: Mark) {
         for (slot, undo) in self.entries.drain(mark..).rev() {

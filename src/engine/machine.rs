@@ -1,6 +1,8 @@
 //! The slots of one program, and what is needed to fill them.
 
+use super::Engine;
 use super::Finish;
+use super::fast::{Accelerator, Cache, EXTRA_SLOTS};
 use super::interpreter::Reach;
 use super::journal::Journal;
 use super::stepper::{Trap, Witness};
@@ -25,7 +27,8 @@ pub struct Machine<'p> {
     /// Set while the run to replay is being looked for.
     pub(super) trap: Option<Trap<'p>>,
     /// Where in the input each of the case's numbers stands.
-    quotes: Vec<(Slot, Quote)>,
+    pub(super) quotes: Vec<(Slot, Quote)>,
+    pub(super) accelerator: Option<Accelerator<'p>>,
 }
 
 impl<'p> Machine<'p> {
@@ -42,6 +45,15 @@ impl<'p> Machine<'p> {
             witness: None,
             trap: None,
             quotes: Vec::new(),
+            accelerator: None,
+        }
+    }
+
+    /// Lets the fast engines take what they can. The cache must be this program's.
+    pub fn accelerate(&mut self, cache: &'p Cache, engine: Engine, threads: usize) {
+        if engine != Engine::Interpreter {
+            self.slots.0.reserve_exact(EXTRA_SLOTS);
+            self.accelerator = Some(Accelerator::new(cache, engine, threads));
         }
     }
 
@@ -95,7 +107,8 @@ impl<'p> Machine<'p> {
 impl Evaluator for Machine<'_> {
     fn begin_case(&mut self, number: usize) {
         self.slots.0.fill(Value::Unset);
-        self.journal = Journal::default();
+        self.journal.reset();
+        self.accelerator.iter_mut().for_each(Accelerator::begin_case);
         self.slots[self.program.case] = Value::count(number);
     }
 

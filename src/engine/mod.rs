@@ -3,9 +3,12 @@
 //! The interpreter defines the language and drives everything. At a run or a comprehension it
 //! offers the work to the fast engines, which leave the machine as the interpreter would have.
 
+mod fast;
 mod finish;
 mod interpreter;
+mod jit;
 mod journal;
+mod kernels;
 mod machine;
 mod report;
 mod rewrite;
@@ -16,6 +19,7 @@ mod simulate;
 pub mod stepper;
 mod watch;
 
+pub use fast::{Cache, Explanation, amount};
 pub use finish::Finish;
 pub use machine::Machine;
 pub use report::Report;

@@ -3,7 +3,7 @@
 use num_integer::Integer;
 
 use super::Machine;
-use super::journal::Journal;
+
 use super::search::{self, Interpreted};
 use super::simulate::{self, Interpreter};
 use crate::diagnostic::{Cause, Diagnostic, Fallible, Fault};
@@ -26,15 +26,18 @@ impl Machine<'_> {
         // The run's slots are its own, so a caller has nothing to undo in them.
         let outer = std::mem::take(&mut self.journal);
         self.watch.count_run();
-        let result = self.interpret(run, args).and_then(|stop| {
-            self.note_finish(id, stop);
-            self.eval(&run.stops[stop].result)
-        });
+        let result = self
+            .accelerate_run(id, args)
+            .unwrap_or_else(|| self.interpret(run, args))
+            .and_then(|stop| {
+                self.note_finish(id, stop);
+                self.eval(&run.stops[stop].result)
+            });
         self.journal = outer;
         result.map_err(|fault| self.during(fault, run))
     }
 
-    fn interpret(&mut self, run: &Run, args: &[&Value]) -> Fallible<usize> {
+    pub(super) fn interpret(&mut self, run: &Run, args: &[&Value]) -> Fallible<usize> {
         let timetable = self.set_up(run, args)?;
         match run.searches {
             true => search::search(
@@ -49,7 +52,7 @@ impl Machine<'_> {
     }
 
     pub(super) fn set_up(&mut self, run: &Run, args: &[&Value]) -> Fallible<Timetable> {
-        self.journal = Journal::default();
+        self.journal.reset();
         run.caches
             .iter()
             .chain(run.agents.iter().map(|agent| &agent.pos))

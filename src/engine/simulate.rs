@@ -38,7 +38,25 @@ pub trait Ticker {
     fn shortcut(&mut self, _: &mut Machine, _: &Timetable, _until: i64) -> Fallible<Option<Event>> {
         Ok(None)
     }
+
+    /// Whether `long_shortcut` is worth starting again for, once a run has proved long.
+    fn has_long_shortcut(&self) -> bool {
+        false
+    }
+
+    /// Like `shortcut`, but on `None` the machine may be at any time.
+    fn long_shortcut(
+        &mut self,
+        _: &mut Machine,
+        _: &Timetable,
+        _until: i64,
+    ) -> Fallible<Option<Event>> {
+        Ok(None)
+    }
 }
+
+/// Brent's interval at which a run counts as long. Tests are small, so there every run is.
+const LONG_INTERVAL: i64 = if cfg!(test) { 16 } else { 1 << 17 };
 
 pub struct Interpreter<'r>(pub &'r Run);
 
@@ -173,6 +191,15 @@ impl Simulation<'_, '_> {
         let (origin, wants_cycle) = (self.snapshot(), self.run.stop_on(Ending::Cycle));
         let (mut saved, mut interval) = (origin.clone(), 16_i64);
         loop {
+            if interval == LONG_INTERVAL && self.ticker.has_long_shortcut() {
+                self.restore(&origin);
+                if let Some(event) =
+                    self.ticker.long_shortcut(self.machine, self.timetable, self.horizon)?
+                {
+                    return Ok(event);
+                }
+                self.restore(&saved);
+            }
             match self.advance_watching(
                 &saved,
                 period,

@@ -135,6 +135,11 @@ pub enum SurveyKind {
 }
 
 impl SurveyKind {
+    /// Whether it is about where an agent got to.
+    pub fn is_of_places(self) -> bool {
+        matches!(self, Self::Visited | Self::Arrival)
+    }
+
     pub fn is_best(self) -> bool {
         matches!(self, Self::BestCount | Self::BestVisited | Self::BestEnds)
     }

@@ -14,7 +14,7 @@ mod texts;
 use crate::diagnostic::Fallible;
 use crate::value::Value;
 pub use arithmetic::{Arithmetic, Comparison};
-pub use collections::store;
+pub use collections::{contains, store};
 pub use constants::{CONSTANTS, constant};
 pub use op::{Op, Walk};
 pub use table::{JOIN, REGIONS, SECTIONS};

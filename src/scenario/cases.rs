@@ -58,8 +58,10 @@ impl Scenario {
         })
     }
 
-    pub fn machine<'m>(&'m self, _options: Options, watch: &'m Watch) -> Machine<'m> {
-        Machine::new(&self.program, watch)
+    pub fn machine<'m>(&'m self, options: Options, watch: &'m Watch) -> Machine<'m> {
+        let mut machine = Machine::new(&self.program, watch);
+        machine.accelerate(&self.cache, options.engine, options.threads);
+        machine
     }
 
     /// This thread reads and prints, at most a few cases ahead of the oldest unanswered one.

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use crate::check::{self, Setting};
 use crate::diagnostic::{Diagnostic, Fault, Span};
-use crate::engine::{Engine, Watch};
+use crate::engine::{Cache, Engine, Watch};
 use crate::input::Strictness;
 use crate::ir::Program;
 use crate::syntax::ast::{self, StatementKind};
@@ -22,6 +22,7 @@ pub const BUILT_INS: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/built
 pub struct Scenario {
     pub program: Program,
     pub warnings: Vec<Fault>,
+    pub cache: Cache,
     tree: Arc<ast::Block>,
 }
 
@@ -43,7 +44,7 @@ impl Scenario {
 
     fn from_tree(tree: Arc<ast::Block>, settings: &[Setting]) -> Result<Self, Vec<Fault>> {
         let (program, warnings) = limits::with_stack(|| check::check(&tree, settings))?;
-        Ok(Self { program, warnings, tree })
+        Ok(Self { program, warnings, cache: Cache::default(), tree })
     }
 
     pub fn samples(&self) -> impl Iterator<Item = (&ast::Sample, Span)> {

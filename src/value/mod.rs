@@ -33,15 +33,15 @@ pub const NEVER: i64 = i64::MAX;
 pub enum Value {
     /// A slot that nothing has been stored in.
     #[default]
-    Unset,
-    Int(i64),
-    Real(OrderedFloat<f64>),
-    Bool(bool),
-    Char(u8),
+    Unset = Self::UNSET_TAG,
+    Int(i64) = Self::INT_TAG,
+    Real(OrderedFloat<f64>) = Self::REAL_TAG,
+    Bool(bool) = Self::BOOL_TAG,
+    Char(u8) = Self::CHAR_TAG,
     /// Quarter turns clockwise, 0 to 3.
-    Turn(u8),
+    Turn(u8) = Self::TURN_TAG,
     /// A tuple of two integers, kept inline because positions are everywhere.
-    Pair(i64, i64),
+    Pair(i64, i64) = Self::PAIR_TAG,
     Tuple(Arc<Vec<Value>>),
     Text(Arc<Text>),
     List(Arc<Vec<Value>>),
@@ -51,6 +51,14 @@ pub enum Value {
 }
 
 impl Value {
+    pub const UNSET_TAG: u64 = 0;
+    pub const INT_TAG: u64 = 1;
+    pub const REAL_TAG: u64 = 2;
+    pub const BOOL_TAG: u64 = 3;
+    pub const CHAR_TAG: u64 = 4;
+    pub const TURN_TAG: u64 = 5;
+    pub const PAIR_TAG: u64 = 6;
+
     pub fn real(number: f64) -> Fallible<Self> {
         if !number.is_finite() {
             return Err(Diagnostic::run("the result is not a finite number"));

@@ -96,7 +96,7 @@ impl Machine<'_> {
                 }
                 op.apply(values)
             }),
-            ExprKind::Fold(fold) => self.fold(expr, fold),
+            ExprKind::Fold(fold) => self.accelerate_fold(expr, fold).unwrap_or_else(|| self.interpret_fold(expr, fold)),
             ExprKind::Run(run, args) => self.with_values(args, |machine, values| {
                 if let Some(trap) = &mut machine.trap {
                     trap.spring(expr, *run, values)?;
@@ -134,7 +134,11 @@ impl Machine<'_> {
             .map_err(|fault| self.locate(fault, source))
     }
 
-    fn fold(&mut self, expr: &Expr, fold: &Fold) -> Fallible<Value> {
+    pub(in crate::engine) fn interpret_fold(
+        &mut self,
+        expr: &Expr,
+        fold: &Fold,
+    ) -> Fallible<Value> {
         let mut gatherer = Gatherer::new(fold.kind, &expr.ty);
         self.gather(&fold.clauses, &fold.item, &mut gatherer)?;
         self.gathered(gatherer, fold)

@@ -26,7 +26,7 @@ impl<P: Price> Search<'_, '_, P> {
                     }
                     (None, _) if total < self.least[to as usize] => {
                         self.least[to as usize] = total;
-                        frontier.push(cost, total, to);
+                        frontier.push(total, to);
                     }
                     _ => {}
                 }

@@ -12,13 +12,17 @@ use crate::value::Value;
 
 /// A sum of costs. `u64` holds an integer. `u128` holds a real in units of 2^-64, so that sums are
 /// exact and the same in any order.
-pub trait Price: Copy + Ord + Default {
+pub trait Price:
+    Copy + Ord + Default + std::ops::Add<Output = Self> + std::ops::Sub<Output = Self>
+{
     const UNREACHED: Self;
 
     /// The sum with an edge's cost, which is an integer or the bits of a real.
     fn plus(self, cost: u64) -> Fallible<Self>;
     fn of_ticks(ticks: i64) -> Self;
     fn value(self) -> Value;
+    fn units(self) -> i128;
+    fn of_units(units: i128) -> Self;
 }
 
 #[cold]
@@ -36,6 +40,14 @@ impl Price for u64 {
 
     fn of_ticks(ticks: i64) -> Self {
         ticks as u64
+    }
+
+    fn units(self) -> i128 {
+        self.into()
+    }
+
+    fn of_units(units: i128) -> Self {
+        units as u64
     }
 
     fn value(self) -> Value {
@@ -66,6 +78,14 @@ impl Price for u128 {
         (ticks as u128) << 64
     }
 
+    fn units(self) -> i128 {
+        self as i128
+    }
+
+    fn of_units(units: i128) -> Self {
+        units as u128
+    }
+
     fn value(self) -> Value {
         Value::Real((self as f64 / UNITS).into())
     }
@@ -75,7 +95,9 @@ const LANES: usize = 64;
 
 pub struct Frontier<P, T> {
     /// Each lane's size of step, and its queue.
-    lanes: Vec<(u64, VecDeque<(P, T)>)>,
+    lanes: Vec<(P, VecDeque<(P, T)>)>,
+    /// The price of the latest batch.
+    latest: P,
     /// One more than the index of the lane, by a hash of the step.
     lane_of: [u8; 4 * LANES],
     others: BinaryHeap<Reverse<(P, T)>>,
@@ -83,13 +105,20 @@ pub struct Frontier<P, T> {
 
 impl<P: Price, T: Copy + Ord> Frontier<P, T> {
     pub fn new() -> Self {
-        Self { lanes: Vec::new(), lane_of: [0; 4 * LANES], others: BinaryHeap::new() }
+        Self {
+            lanes: Vec::new(),
+            latest: P::default(),
+            lane_of: [0; 4 * LANES],
+            others: BinaryHeap::new(),
+        }
     }
 
-    /// `price` is that of the latest batch plus `step`.
+    /// `price` is at least that of the latest batch.
     #[inline]
-    pub fn push(&mut self, step: u64, price: P, item: T) {
-        let lane = &mut self.lane_of[(step.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 56) as usize];
+    pub fn push(&mut self, price: P, item: T) {
+        let step = price - self.latest;
+        let hash = step.units() as u64 ^ (step.units() >> 64) as u64;
+        let lane = &mut self.lane_of[(hash.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 56) as usize];
         if *lane == 0 && self.lanes.len() < LANES {
             self.lanes.push((step, VecDeque::new()));
             *lane = self.lanes.len() as u8;
@@ -106,6 +135,7 @@ impl<P: Price, T: Copy + Ord> Frontier<P, T> {
         let heads = self.lanes.iter().filter_map(|(_, queue)| queue.front());
         let least =
             heads.chain(self.others.peek().map(|top| &top.0)).map(|(price, _)| *price).min()?;
+        self.latest = least;
         for (_, queue) in &mut self.lanes {
             while let Some((_, item)) = queue.pop_front_if(|(price, _)| *price == least) {
                 take(least, item);

@@ -20,7 +20,8 @@ use crate::ir::{Ending, Run, Type};
 use crate::value::Value;
 pub use frontier::{Frontier, Price};
 pub use interpreted::Interpreted;
-pub use surveys::Places;
+pub use layers::choices_back;
+pub use surveys::{Places, place_in_slots};
 
 /// A state, numbered in the order that states are first seen.
 pub type Node = u32;
@@ -61,7 +62,7 @@ pub trait Space {
     /// The position of an agent, or the list of a group's positions.
     fn place(&mut self, machine: &mut Machine, run: &Run, node: Node, agent: usize) -> Value {
         self.load(machine, node);
-        surveys::place_in_slots(machine, run, agent)
+        place_in_slots(machine, run, agent)
     }
 }
 

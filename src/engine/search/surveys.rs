@@ -4,7 +4,7 @@ use super::{Node, Price, Search};
 use crate::diagnostic::Fallible;
 use crate::engine::Machine;
 use crate::ir::{Edges, Run, SurveyKind};
-use crate::value::{Arrivals, CellSet, Map, Set, Shape, Value};
+use crate::value::{Arrivals, CellSet, Map, Point, Set, Shape, Value};
 
 /// The positions that an agent or a group had, each with the first cost that it was given.
 pub struct Places {
@@ -57,9 +57,26 @@ impl Places {
         }
     }
 
+    /// Like `add`, for many points of the grid's rank at one cost.
+    pub fn add_points(&mut self, points: impl Iterator<Item = Point>, cost: &Value) {
+        match (self.shape, &mut self.found, cost) {
+            (Some(shape), Found::Set(Set::Cells(cells)), _) => points
+                .filter_map(|point| shape.index(point))
+                .for_each(|index| _ = cells.insert(index)),
+            (Some(shape), Found::Map(Map::Arrivals(table)), Value::Int(small @ ..0xFFFF_FFFF)) => {
+                points
+                    .filter_map(|point| shape.index(point))
+                    .for_each(|index| table.stamp(index, *small as u32 + 1))
+            }
+            (shape, ..) => points.for_each(|point| {
+                self.add(&Value::position(point, shape.map_or(2, |shape| shape.rank)), cost)
+            }),
+        }
+    }
+
     /// Adds a cell by its index, if the places are many enough to be kept as a table.
     #[inline]
-    pub fn add_cell(&mut self, index: usize, cost: &Value) -> bool {
+    fn add_cell(&mut self, index: usize, cost: &Value) -> bool {
         match (&mut self.found, cost) {
             (Found::Set(Set::Cells(cells)), _) => _ = cells.insert(index),
             (Found::Map(Map::Arrivals(table)), Value::Int(small @ ..0xFFFF_FFFF)) => {

@@ -1,0 +1,313 @@
+//! Picks the way to do a search, and gives the general driver a state space of packed keys.
+
+use std::sync::Arc;
+
+use super::cache::{Form, Plan};
+use super::keys::{BATCH, Keys, Marks};
+use super::pools::{Interner, Pool};
+use super::{Attempt, Setback, cheapest, sweep};
+use crate::diagnostic::{Diagnostic, Fallible, Fault};
+use crate::engine::jit::{Expansion, Filter, Part, Tag, parts};
+use crate::engine::search::{self, Edge, Node, Space, Tables};
+use crate::engine::{Machine, kernels};
+use crate::ir::{Action, ActionKind, Change, Edges, Ending, Run};
+use crate::value::Value;
+
+/// Keys of up to this many bits index a table. Untouched parts of it cost no memory.
+const DENSE_BITS: u32 = 30;
+
+/// What a search keeps between its calls.
+pub struct Memory {
+    mask_words: usize,
+    /// The parts of a key, with the plan and the width of mask that they were worked out for.
+    parts: Option<(Arc<Plan>, usize, Vec<Part>)>,
+    marks: Marks,
+    layers: sweep::Layers,
+    nodes: Nodes,
+    tables: Tables,
+    bitboards: kernels::Bitboards,
+}
+
+impl Default for Memory {
+    fn default() -> Self {
+        Self {
+            mask_words: 1,
+            parts: None,
+            marks: Marks::default(),
+            layers: Default::default(),
+            nodes: Nodes::default(),
+            tables: Tables::default(),
+            bitboards: Default::default(),
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Method {
+    /// Breadth first, with a bit for each key.
+    Sweep,
+    /// Cheapest first, with a bit for each key.
+    Cheapest,
+    /// The interpreter's driver, on numbered keys.
+    General,
+}
+
+impl Attempt<'_, '_> {
+    /// With the layout made: the method, and whether a key is one word.
+    pub(super) fn method(&self, parts: &[Part]) -> (Method, bool) {
+        let run = self.run;
+        let bits = self.clock_bits().map(|clock| clock + self.workspace.layout.bits);
+        let is_dense = bits
+            .is_some_and(|bits| bits <= DENSE_BITS && self.machine.watch.affords((1 << bits) / 8))
+            && parts.iter().all(|part| !matches!(part, Part::Pooled(_)));
+        let is_surveyed = |stop: usize| {
+            run.surveys.iter().any(|survey| run.stops[stop].reads.contains(&survey.slot))
+        };
+        let leads = |agent: usize| {
+            run.agents[agent].group.is_none()
+                && parts.first() == Some(&Part::Flat(run.agents[agent].pos))
+                && self.plan.rules.types[run.agents[agent].pos].rank() == Some(2)
+        };
+        let method = match run.cost {
+            _ if !is_dense => Method::General,
+            None if run.conditions().all(|(stop, _)| !is_surveyed(stop))
+                && run
+                    .surveys
+                    .iter()
+                    .all(|survey| survey.kind.is_of_places() && leads(survey.agent)) =>
+            {
+                Method::Sweep
+            }
+            Some(_)
+                if run.surveys.is_empty()
+                    && run.conditions().count() <= 1
+                    && run.conditions().all(|(stop, _)| search::reads_only_cost(run, stop)) =>
+            {
+                Method::Cheapest
+            }
+            _ => Method::General,
+        };
+        (method, bits.is_some_and(|bits| bits < 64))
+    }
+
+    pub(super) fn search(mut self, memory: &mut Memory) -> Result<usize, Setback> {
+        let (run, plan) = (self.run, Arc::clone(&self.plan));
+        if let Ok(spread) = &plan.spread
+            && let Some(stop) =
+                memory.bitboards.search(self.machine, run, &self.timetable, spread)?
+        {
+            return Ok(stop);
+        }
+        memory
+            .parts
+            .take_if(|(own, mask_words, _)| {
+                !Arc::ptr_eq(own, &plan) || *mask_words != memory.mask_words
+            })
+            .inspect(|_| self.workspace.layout.forget());
+        let (_, mask_words, parts) = &*memory.parts.get_or_insert_with(|| {
+            (Arc::clone(&plan), memory.mask_words, parts(run, &plan.rules, memory.mask_words))
+        });
+        self.lay_out(parts, *mask_words)?;
+        let (method, is_packed) = self.method(parts);
+        let filter = match method {
+            Method::Sweep if run.conditions().any(|(stop, _)| search::reads_history(run, stop)) => {
+                Filter::SeenTagged
+            }
+            Method::Sweep => Filter::Seen,
+            _ => Filter::None,
+        };
+        let expansion = Expansion { is_packed, mask_words: *mask_words, filter };
+        let code = self.code(Form::Expansion(expansion))?;
+        self.prepare_pools(parts, *mask_words);
+        if method != Method::General {
+            let bits = self.workspace.layout.bits + self.clock_bits().unwrap_or(0);
+            memory.marks.clear(&mut self.workspace.table, bits, !code.marks_failures);
+        }
+
+        let Self { machine, timetable, workspace, .. } = self;
+        workspace.take_words(machine, &code.inputs);
+        let registers = &mut workspace.registers;
+        (registers.until, registers.base) =
+            (timetable.within.unwrap_or(i64::MAX), timetable.period.unwrap_or(0) as u64);
+        (registers.ends_at_stop, registers.only_stops) = (u64::from(method == Method::Sweep), 0);
+        let width = if is_packed { 1 } else { workspace.layout.fields.len() + 1 };
+        let mut keys = Keys {
+            run,
+            rules: &plan.rules,
+            code,
+            expansion,
+            parts,
+            width,
+            period: timetable.period,
+            workspace,
+            mask_words: &mut memory.mask_words,
+        };
+        let ended = match method {
+            Method::Sweep => memory.layers.sweep(machine, &mut keys, &timetable, &mut memory.marks),
+            Method::Cheapest => cheapest::search(
+                machine,
+                &mut keys,
+                &timetable,
+                &mut memory.marks,
+                plan.moves.as_ref().ok(),
+            ),
+            Method::General => {
+                memory.nodes.reset(width);
+                let mut space = Packed {
+                    keys,
+                    nodes: &mut memory.nodes,
+                    within: timetable.within,
+                    setback: None,
+                };
+                let ended =
+                    search::search(machine, run, &timetable, &mut space, &mut memory.tables);
+                return ended.map_err(|fault| space.setback.unwrap_or(Setback::Fault(fault)));
+            }
+        };
+        ended.inspect_err(|_| memory.marks.lose_track())
+    }
+
+    fn prepare_pools(&mut self, parts: &[Part], mask_words: usize) {
+        let (run, rules, slots) = (self.run, &self.plan.rules, &self.machine.slots);
+        if parts.iter().any(|part| matches!(part, Part::Mask(_))) {
+            let holds_cells = |part: &Part| matches!(part, Part::Mask(slot) if rules.types[*slot].item().is_some_and(|item| item.rank().is_some()));
+            let shape = run
+                .grid
+                .filter(|_| parts.iter().any(holds_cells))
+                .map(|grid| slots[grid].as_grid().shape);
+            self.workspace.universe.reset(mask_words, shape);
+        }
+        let mut old = std::mem::take(&mut self.workspace.pools).into_iter();
+        for part in parts {
+            let Part::Pooled(slot) = *part else { continue };
+            let is_plain = Some(slot) == run.grid
+                && run.edges != Edges::Endless
+                && rules.types[slot].grid().is_some_and(|grid| !grid.of_numbers);
+            let is_swapped = || {
+                Action::any(
+                    &rules.tick,
+                    &|action| matches!(action.kind, ActionKind::Change(own, Change::Replace, _) if own == slot),
+                )
+            };
+            let mut grids =
+                if let Some(Pool::Grids(grids)) = old.next() { grids } else { Interner::default() };
+            self.workspace.pools.push(if is_plain && !is_swapped() {
+                grids.reset(slots[slot].as_grid().shape.cells());
+                Pool::Grids(grids)
+            } else {
+                Pool::Values(Default::default())
+            });
+        }
+    }
+}
+
+#[derive(Default)]
+struct Nodes {
+    keys: Interner<u64>,
+    batch: Vec<u64>,
+}
+
+impl Nodes {
+    fn reset(&mut self, width: usize) {
+        self.keys.reset(width);
+    }
+}
+
+struct Packed<'s> {
+    keys: Keys<'s>,
+    nodes: &'s mut Nodes,
+    within: Option<i64>,
+    /// Why the driver has been given an error.
+    setback: Option<Setback>,
+}
+
+impl Packed<'_> {
+    fn interrupt(&mut self, setback: Setback) -> Fault {
+        self.setback = Some(setback);
+        Diagnostic::run("")
+    }
+}
+
+/// Whether states at the `within` bound matter only if they meet a stop.
+fn ignores_last_layer(run: &Run) -> bool {
+    run.surveys.iter().all(|survey| survey.kind.is_best())
+        && run
+            .stop_on(Ending::Exhausted)
+            .is_some_and(|stop| !run.stops[stop].reads.contains(&run.time))
+}
+
+impl Space for Packed<'_> {
+    fn node(&mut self, machine: &mut Machine) -> Fallible<Node> {
+        self.nodes.batch.clear();
+        self.keys
+            .encode(machine, &mut self.nodes.batch)
+            .map_err(|setback| self.interrupt(setback))?;
+        Ok(self.nodes.keys.intern(&self.nodes.batch) as Node)
+    }
+
+    fn expand(
+        &mut self,
+        machine: &mut Machine,
+        nodes: &[Node],
+        time: i64,
+        until_stop: bool,
+        edges: &mut Vec<Edge>,
+    ) -> Fallible<()> {
+        let (width, has_costs) = (self.keys.width, self.keys.run.cost.is_some());
+        if !has_costs {
+            self.keys.expand_at(time);
+            self.keys.workspace.registers.only_stops =
+                u64::from(self.within == Some(time + 1) && ignores_last_layer(self.keys.run));
+        }
+        self.keys.workspace.registers.ends_at_stop = until_stop.into();
+        for batch in nodes.chunks(BATCH) {
+            self.nodes.batch.clear();
+            match width {
+                1 => self
+                    .nodes
+                    .batch
+                    .extend(batch.iter().map(|node| self.nodes.keys.get(*node as usize)[0])),
+                _ => batch.iter().for_each(|node| {
+                    self.nodes.batch.extend_from_slice(self.nodes.keys.get(*node as usize))
+                }),
+            }
+            self.keys.workspace.output_len = 0;
+            let has_stopped = self
+                .keys
+                .expand(machine, &self.nodes.batch)
+                .map_err(|setback| self.interrupt(setback))?;
+            if self.nodes.keys.len() + self.keys.records().len() >= Node::MAX as usize {
+                return Err(Diagnostic::limit("a search holds at most 2^32 states"));
+            }
+            edges.extend(self.keys.records().chunks_exact(width + 1 + usize::from(has_costs)).map(
+                |record| {
+                    let (to, tag) =
+                        (self.nodes.keys.intern(&record[..width]) as Node, Tag(record[width]));
+                    Edge {
+                        from: batch[tag.parent()],
+                        to,
+                        choice: tag.choice(),
+                        stop: tag.stop(),
+                        cost: record.get(width + 1).copied().unwrap_or(1),
+                    }
+                },
+            ));
+            if has_stopped {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn load(&mut self, machine: &mut Machine, node: Node) {
+        self.keys.decode(machine, self.nodes.keys.get(node as usize));
+    }
+
+    fn place(&mut self, machine: &mut Machine, run: &Run, node: Node, agent: usize) -> Value {
+        if self.keys.leads_with(agent) {
+            return self.keys.leading_position(self.nodes.keys.get(node as usize));
+        }
+        self.load(machine, node);
+        search::place_in_slots(machine, run, agent)
+    }
+}

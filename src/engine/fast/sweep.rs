@@ -1,0 +1,162 @@
+//! Breadth-first search with a bit for each key. Generated code tests and sets the bit, so only new
+//! states come back, and only two layers are kept.
+
+use super::Setback;
+use super::keys::{BATCH, Keys, Marks};
+use crate::engine::Machine;
+use crate::engine::jit::{Filter, Tag};
+use crate::engine::run::Timetable;
+use crate::engine::search::{self, Places, ROOT};
+use crate::value::Value;
+
+#[derive(Default)]
+pub struct Layers {
+    current: Vec<u64>,
+    next: Vec<u64>,
+    /// If a result follows the path: for each state so far, the state and the choice that led to it.
+    parents: Vec<(u32, u32)>,
+}
+
+/// Where a search ended.
+struct Winner {
+    key: u64,
+    stop: usize,
+    origin: (u32, u32),
+}
+
+impl Layers {
+    pub fn sweep(
+        &mut self,
+        machine: &mut Machine,
+        keys: &mut Keys,
+        timetable: &Timetable,
+        marks: &mut Marks,
+    ) -> Result<usize, Setback> {
+        let run = keys.run;
+        let after_setup = (keys.expansion.filter == Filter::SeenTagged)
+            .then(|| machine.values(run.state_slots()));
+        let mut surveys: Vec<Places> =
+            run.surveys.iter().map(|survey| Places::new(machine, run, survey.kind)).collect();
+        let (mut winner, mut time) = (self.start(machine, keys, timetable)?, 0);
+        loop {
+            marks.note(&self.next, keys.workspace.table.len());
+            surveys
+                .iter_mut()
+                .for_each(|places| keys.add_places(&self.next, places, &Value::Int(time)));
+            std::mem::swap(&mut self.current, &mut self.next);
+            self.next.clear();
+            if winner.is_some() || timetable.within.is_some_and(|bound| time >= bound) {
+                break;
+            }
+            machine.watch.count_states(self.current.len());
+            winner = self.advance(machine, keys, time)?;
+            if winner.is_none() && self.next.is_empty() {
+                break;
+            }
+            time += 1;
+        }
+        machine.slots[run.time] = Value::Int(time);
+        let Some(Winner { key, stop, origin }) = winner else {
+            run.surveys
+                .iter()
+                .zip(surveys)
+                .for_each(|(survey, places)| machine.slots[survey.slot] = places.into_value());
+            return Ok(search::exhausted(machine, run)?);
+        };
+        match after_setup.filter(|_| search::reads_history(run, stop)) {
+            Some(after_setup) => search::follow(
+                machine,
+                run,
+                &after_setup,
+                &search::choices_back(&self.parents, origin),
+            )?,
+            None if run.reads_path(stop) => keys.decode(machine, &[key]),
+            None => {}
+        }
+        Ok(stop)
+    }
+
+    fn start(
+        &mut self,
+        machine: &mut Machine,
+        keys: &mut Keys,
+        timetable: &Timetable,
+    ) -> Result<Option<Winner>, Setback> {
+        self.next.clear();
+        self.parents.clear();
+        let mut winner = None;
+        keys.each_start(machine, timetable, |keys, key, choice, stop| {
+            let (word, bit) = (&mut keys.workspace.table[key as usize / 64], 1 << (key % 64));
+            if let Some(stop) = stop {
+                winner.get_or_insert(Winner { key, stop, origin: (ROOT, choice) });
+            } else if *word & bit == 0 {
+                *word |= bit;
+                self.next.push(key);
+                self.parents.extend(
+                    (keys.expansion.filter == Filter::SeenTagged).then_some((ROOT, choice)),
+                );
+            }
+        })?;
+        Ok(winner)
+    }
+
+    /// Fills the next layer. The winner's key is its last.
+    fn advance(
+        &mut self,
+        machine: &mut Machine,
+        keys: &mut Keys,
+        time: i64,
+    ) -> Result<Option<Winner>, Setback> {
+        keys.expand_at(time);
+        let mut first = self.parents.len().saturating_sub(self.current.len());
+        for batch in self.current.chunks(BATCH) {
+            keys.workspace.output_len = 0;
+            let has_stopped = keys.expand(machine, batch)?;
+            if keys.expansion.filter == Filter::Seen {
+                self.next.extend_from_slice(keys.records());
+            } else {
+                let records = keys.records().as_chunks().0;
+                self.next.extend(records.iter().map(|[key, _]| key));
+                self.parents.extend(
+                    records
+                        .iter()
+                        .map(|[_, tag]| ((first + Tag(*tag).parent()) as u32, Tag(*tag).choice())),
+                );
+            }
+            if has_stopped {
+                let (key, origin) = (
+                    self.next[self.next.len() - 1],
+                    self.parents.last().copied().unwrap_or_default(),
+                );
+                return Ok(Some(Winner {
+                    key,
+                    stop: keys.workspace.registers.detail[0] as usize,
+                    origin,
+                }));
+            }
+            first += batch.len();
+        }
+        Ok(None)
+    }
+}
+
+impl Keys<'_> {
+    /// Calls `see` with each start's packed key, its number, and the stop that holds there.
+    pub fn each_start(
+        &mut self,
+        machine: &mut Machine,
+        timetable: &Timetable,
+        mut see: impl FnMut(&mut Self, u64, u32, Option<usize>),
+    ) -> Result<(), Setback> {
+        let (mut words, mut setback) = (Vec::new(), None);
+        search::for_each_start(machine, self.run, timetable, |machine, choice, stop| {
+            words.clear();
+            match self.encode(machine, &mut words) {
+                Ok(()) if setback.is_none() => see(self, words[0], choice, stop),
+                encoded => setback = setback.take().or(encoded.err()),
+            }
+            Ok(())
+        })?;
+        setback.map_or(Ok(()), Err)
+    }
+}

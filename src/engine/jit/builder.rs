@@ -1,0 +1,386 @@
+//! The state of one compilation, and the small steps that all parts of it take.
+
+use std::any::Any;
+
+use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::types::{I8, I64};
+use cranelift_codegen::ir::{
+    self, AbiParam, Block, InstBuilder, MemFlagsData, SigRef, Signature, StackSlotData,
+    StackSlotKind,
+};
+use cranelift_codegen::isa::TargetFrontendConfig;
+use cranelift_frontend::{FunctionBuilder, Variable};
+use foldhash::HashMap;
+
+use super::context::Exit;
+use super::words::Range;
+use super::{Refusal, Unit};
+use crate::ir::{Expr, Run, Slot, SlotSet, Slots, Type};
+use crate::value::Value;
+
+/// The offset of a field of `Registers`.
+macro_rules! register {
+    ($field:ident) => {
+        std::mem::offset_of!($crate::engine::jit::Registers, $field)
+    };
+}
+pub(super) use register;
+
+/// The address of a function of `runtime`.
+macro_rules! runtime {
+    ($function:ident) => {
+        $crate::engine::jit::runtime::$function as *const () as usize
+    };
+}
+pub(super) use runtime;
+
+pub const VALUE_BYTES: usize = size_of::<Value>();
+
+#[derive(Clone, Copy)]
+pub struct Word {
+    pub value: ir::Value,
+    pub range: Range,
+}
+
+#[derive(Clone)]
+pub enum Val {
+    Flat(Vec<Word>),
+    /// The address of a `Value`.
+    Boxed(ir::Value),
+}
+
+/// Where a slot's value is.
+#[derive(Clone)]
+pub enum Binding {
+    Flat(Vec<(Variable, Range)>),
+    /// A set, with a bit for each item of the workspace's universe.
+    Mask(Vec<Variable>),
+    /// In this slot of the machine.
+    Home(Slot),
+    Pointer(Variable),
+}
+
+pub struct Builder<'b> {
+    pub code: FunctionBuilder<'b>,
+    pub context: ir::Value,
+    pub run: Option<&'b Run>,
+    pub types: Slots<Type>,
+    pub uses_kernels: bool,
+    pub bindings: HashMap<Slot, Binding>,
+    /// The slots that some action changes.
+    pub mutable: SlotSet,
+    /// What each assignment to a slot must keep its words within, and whether the checker has.
+    pub assumed: HashMap<Slot, (Range, bool)>,
+
+    /// For grids and for unchanging lists from outside, what `view` or `contents` last said.
+    pub views: HashMap<Slot, Vec<Variable>>,
+    /// Whether the run's grid is written in place.
+    pub owns_grid: bool,
+    /// Whether no rule swaps the run's grid for another.
+    pub keeps_grid_size: bool,
+    /// Whether the checker's tests keep every agent on the run's grid.
+    pub keeps_agents_inside: bool,
+    /// Pairs of a grid and a position that is known to be inside it here.
+    pub inside: Vec<(Slot, Expr)>,
+    /// Each `time % k`, computed once for a tick.
+    pub phases: Vec<(Expr, Variable)>,
+    /// The what-if parameter, and the corners around what it is compared with.
+    pub probe: Option<(Slot, [Variable; 4])>,
+    /// How many words a mask has.
+    pub mask_words: usize,
+    /// For each unchanging set that is used as a mask, whether it has been converted, and its words.
+    pub fixed_masks: Vec<(Expr, Variable, Vec<Variable>)>,
+
+    /// The length of the machine's journal.
+    pub journal: Variable,
+    /// Whether something may undo, or ask about, the changes being compiled.
+    pub records: bool,
+
+    pub built: Built,
+    refusal: Option<Refusal>,
+    exits: Vec<(Exit, Block)>,
+    signatures: HashMap<usize, SigRef>,
+}
+
+/// What the finished code needs beside its instructions.
+#[derive(Default)]
+pub struct Built {
+    pub inputs: Vec<Slot>,
+    pub variables: Vec<Slot>,
+    pub slot_count: usize,
+    pub may_bail: bool,
+    pub marks_failures: bool,
+    pub pinned: Vec<Box<dyn Any + Send + Sync>>,
+}
+
+impl<'b> Builder<'b> {
+    pub fn new(
+        mut code: FunctionBuilder<'b>,
+        unit: &Unit<'b>,
+        first_slot: usize,
+        uses_kernels: bool,
+    ) -> Self {
+        let entry = code.create_block();
+        code.append_block_params_for_function_params(entry);
+        code.switch_to_block(entry);
+        code.seal_block(entry);
+        let (run, types) = match *unit {
+            Unit::Value(_, types) => (None, types),
+            Unit::Ticks(run, rules, _) | Unit::Expansion(run, rules, _) => {
+                (Some(run), &rules.types)
+            }
+        };
+        Self {
+            context: code.block_params(entry)[0],
+            // A variable that is never defined is zero.
+            journal: code.declare_var(I64),
+            code,
+            run,
+            types: types.clone(),
+            uses_kernels,
+            bindings: HashMap::default(),
+            mutable: SlotSet::new(),
+            assumed: HashMap::default(),
+            views: HashMap::default(),
+            owns_grid: false,
+            keeps_grid_size: false,
+            keeps_agents_inside: false,
+            inside: Vec::new(),
+            phases: Vec::new(),
+            probe: None,
+            mask_words: 0,
+            fixed_masks: Vec::new(),
+            records: false,
+            built: Built { slot_count: first_slot, ..Built::default() },
+            refusal: None,
+            exits: Vec::new(),
+            signatures: HashMap::default(),
+        }
+    }
+
+    pub fn finish(mut self, config: TargetFrontendConfig) -> Result<Built, Refusal> {
+        for (exit, block) in std::mem::take(&mut self.exits) {
+            self.code.switch_to_block(block);
+            self.leave(exit);
+        }
+        self.code.seal_all_blocks();
+        self.code.finalize(config);
+        self.refusal.map_or(Ok(self.built), Err)
+    }
+
+    pub fn refuse(&mut self, reason: &str) {
+        self.refusal.get_or_insert_with(|| reason.to_owned());
+    }
+
+    pub fn int(&mut self, number: i64) -> ir::Value {
+        self.code.ins().iconst(I64, number)
+    }
+
+    pub fn size(&mut self, number: usize) -> ir::Value {
+        self.int(number as i64)
+    }
+
+    pub fn word(&mut self, number: i64) -> Word {
+        Word { value: self.int(number), range: Range::only(number) }
+    }
+
+    pub fn variable(&mut self, value: ir::Value) -> Variable {
+        let variable = self.code.declare_var(I64);
+        self.code.def_var(variable, value);
+        variable
+    }
+
+    pub fn load(&mut self, address: ir::Value, offset: usize) -> ir::Value {
+        self.code.ins().load(I64, MemFlagsData::trusted(), address, offset as i32)
+    }
+
+    pub fn load_byte(&mut self, address: ir::Value, offset: usize) -> ir::Value {
+        self.code.ins().uload8(I64, MemFlagsData::trusted(), address, offset as i32)
+    }
+
+    pub fn store(&mut self, value: ir::Value, address: ir::Value, offset: usize) {
+        self.code.ins().store(MemFlagsData::trusted(), value, address, offset as i32);
+    }
+
+    pub fn get(&mut self, register: usize) -> ir::Value {
+        self.load(self.context, register)
+    }
+
+    pub fn put(&mut self, register: usize, value: ir::Value) {
+        self.store(value, self.context, register);
+    }
+
+    /// `base + index * bytes`.
+    pub fn element(&mut self, base: ir::Value, index: ir::Value, bytes: usize) -> ir::Value {
+        let offset = self.code.ins().imul_imm_s(index, bytes as i64);
+        self.code.ins().iadd(base, offset)
+    }
+
+    pub fn test(&mut self, condition: IntCC, value: ir::Value, number: i64) -> ir::Value {
+        self.code.ins().icmp_imm_s(condition, value, number)
+    }
+
+    /// The address of room for this many words on the stack.
+    pub fn scratch(&mut self, words: usize) -> ir::Value {
+        let slot = self.code.create_sized_stack_slot(StackSlotData::new(
+            StackSlotKind::ExplicitSlot,
+            8 * words.max(1) as u32,
+            3,
+        ));
+        self.code.ins().stack_addr(I64, slot, 0)
+    }
+
+    pub fn array(&mut self, values: &[ir::Value]) -> ir::Value {
+        let address = self.scratch(values.len());
+        values.iter().enumerate().for_each(|(index, value)| self.store(*value, address, 8 * index));
+        address
+    }
+
+    /// The address of a constant that lives as long as the code.
+    pub fn pin<T: Any + Send + Sync>(&mut self, constant: T) -> ir::Value {
+        let pinned = std::sync::Arc::new(constant);
+        let address = std::sync::Arc::as_ptr(&pinned) as usize;
+        self.built.pinned.push(Box::new(pinned));
+        self.size(address)
+    }
+
+    pub fn pin_table<T: Any + Send + Sync>(&mut self, table: Vec<T>) -> ir::Value {
+        let address = table.as_ptr() as usize;
+        self.built.pinned.push(Box::new(table));
+        self.size(address)
+    }
+
+    /// A slot of the machine for this code's own use.
+    pub fn new_home(&mut self) -> Slot {
+        self.built.slot_count += 1;
+        Slot(self.built.slot_count as u32 - 1)
+    }
+
+    pub fn number(&mut self, home: Slot) -> ir::Value {
+        self.int(home.0.into())
+    }
+
+    pub fn address(&mut self, home: Slot) -> ir::Value {
+        let slots = self.get(register!(slots));
+        self.code.ins().iadd_imm_s(slots, i64::from(home.0) * VALUE_BYTES as i64)
+    }
+
+    /// Calls a function of `runtime`, which takes the context before these arguments.
+    pub fn call(&mut self, function: usize, args: &[ir::Value]) -> ir::Value {
+        let signature = *self.signatures.entry(args.len()).or_insert_with(|| {
+            let mut signature = Signature::new(self.code.func.signature.call_conv);
+            signature.params = vec![AbiParam::new(I64); args.len() + 1];
+            signature.returns.push(AbiParam::new(I64));
+            self.code.import_signature(signature)
+        });
+        let callee = self.size(function);
+        let call =
+            self.code.ins().call_indirect(signature, callee, &[&[self.context], args].concat());
+        self.code.inst_results(call)[0]
+    }
+
+    /// Like `call`, and bails out if the function fails.
+    pub fn try_call(&mut self, function: usize, args: &[ir::Value]) -> ir::Value {
+        let result = self.call(function, args);
+        self.bail_unless(result);
+        result
+    }
+
+    pub fn block(&mut self) -> Block {
+        self.code.create_block()
+    }
+
+    pub fn cold_block(&mut self) -> Block {
+        let block = self.block();
+        self.code.set_cold_block(block);
+        block
+    }
+
+    /// Goes on in a block that nothing later jumps to.
+    pub fn enter(&mut self, block: Block) {
+        self.code.switch_to_block(block);
+        self.code.seal_block(block);
+    }
+
+    pub fn jump(&mut self, block: Block) {
+        self.code.ins().jump(block, []);
+    }
+
+    pub fn join(&mut self, block: Block) {
+        self.jump(block);
+        self.enter(block);
+    }
+
+    /// Goes on in a block that a loop's end will jump back to.
+    pub fn loop_head(&mut self) -> Block {
+        let head = self.block();
+        self.jump(head);
+        self.code.switch_to_block(head);
+        head
+    }
+
+    pub fn loop_back(&mut self, head: Block) {
+        self.jump(head);
+        self.code.seal_block(head);
+    }
+
+    /// Goes on if the condition is not zero, and otherwise jumps.
+    pub fn unless(&mut self, condition: ir::Value, otherwise: Block) {
+        let next = self.block();
+        self.code.ins().brif(condition, next, [], otherwise, []);
+        self.enter(next);
+    }
+
+    pub fn jump_if(&mut self, condition: ir::Value, target: Block) {
+        let next = self.block();
+        self.code.ins().brif(condition, target, [], next, []);
+        self.enter(next);
+    }
+
+    /// Does `work` only if the condition is not zero, which is seldom.
+    pub fn seldom(&mut self, condition: ir::Value, work: impl FnOnce(&mut Self)) {
+        let (rare, next) = (self.cold_block(), self.block());
+        self.code.ins().brif(condition, rare, [], next, []);
+        self.enter(rare);
+        work(self);
+        self.join(next);
+    }
+
+    pub fn leave(&mut self, exit: Exit) {
+        let exit = self.int(exit as i64);
+        self.code.ins().return_(&[exit]);
+    }
+
+    /// A block that just returns.
+    pub fn exit(&mut self, exit: Exit) -> Block {
+        if let Some((_, block)) = self.exits.iter().find(|(own, _)| *own == exit) {
+            return *block;
+        }
+        let block = self.cold_block();
+        self.exits.push((exit, block));
+        block
+    }
+
+    pub fn bail(&mut self) -> Block {
+        self.built.may_bail = true;
+        self.exit(Exit::Bail)
+    }
+
+    pub fn bail_unless(&mut self, condition: ir::Value) {
+        let bail = self.bail();
+        self.unless(condition, bail);
+    }
+
+    pub fn bail_if(&mut self, condition: ir::Value) {
+        let bail = self.bail();
+        self.jump_if(condition, bail);
+    }
+
+    /// Leaves if the watch has been halted.
+    pub fn poll(&mut self) {
+        let flag = self.get(register!(halt));
+        let (halted, bail) =
+            (self.code.ins().atomic_load(I8, MemFlagsData::trusted(), flag), self.exit(Exit::Bail));
+        self.jump_if(halted, bail);
+    }
+}

@@ -1,0 +1,476 @@
+//! Compiles a search's inner loop: for each packed state in, a record for each successor out.
+
+use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::{self, InstBuilder};
+use cranelift_frontend::Variable;
+
+use super::branching::Next;
+use super::builder::{Builder, Val, Word, register, runtime};
+use super::context::Exit;
+use super::words::{Range, scalars, width};
+use crate::engine::fast::Field;
+use crate::ir::{Action, ActionKind, Clock, Edges, Run, Slot, SlotSet, Type};
+use crate::plan::Rules;
+
+/// How a search's code is to be made.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Expansion {
+    /// Whether a state is one word of bit fields. Otherwise each field has a word.
+    pub is_packed: bool,
+    /// How many words a set of small items has. With none, sets are pooled like other collections.
+    pub mask_words: usize,
+    pub filter: Filter,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Filter {
+    /// Every edge gives a key, a `Tag` and its cost.
+    None,
+    /// A table has a bit for each key. Only a new state gives a record, which is just its key.
+    Seen,
+    /// Like `Seen`, with a `Tag` after the key.
+    SeenTagged,
+}
+
+/// The word of a record that says where it came from.
+#[derive(Clone, Copy)]
+pub struct Tag(pub u64);
+
+impl Tag {
+    /// The index in the input of the state that was expanded.
+    pub fn parent(self) -> usize {
+        (self.0 >> 48) as usize
+    }
+
+    pub fn stop(self) -> Option<u32> {
+        u32::from((self.0 >> 32) as u16).checked_sub(1)
+    }
+
+    pub fn choice(self) -> u32 {
+        self.0 as u32
+    }
+}
+
+/// How one slot of the state goes into a key.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Part {
+    Flat(Slot),
+    Mask(Slot),
+    /// As the number that a pool gives its value.
+    Pooled(Slot),
+    /// With costs, states of different times are expanded together, so each carries its clock.
+    Clock,
+}
+
+/// The parts of a run's key. Positions come first, so that neighbours have close keys.
+pub fn parts(run: &Run, rules: &Rules, mask_words: usize) -> Vec<Part> {
+    let rank = run
+        .grid
+        .and_then(|grid| rules.types[grid].grid())
+        .filter(|grid| grid.edges != Edges::Endless)
+        .map(|grid| grid.rank);
+    let keeps_size = !Action::any(
+        &rules.tick,
+        &|action| matches!(&action.kind, ActionKind::Change(slot, crate::ir::Change::Replace, _) if Some(*slot) == run.grid),
+    );
+    let is_small = |item: &Type| {
+        matches!(item, Type::Char | Type::Int)
+            || rank.is_some() && item.rank() == rank && keeps_size
+    };
+    let part = |slot: Slot| match &rules.types[slot] {
+        ty if ty.is_flat() => Part::Flat(slot),
+        Type::Set(item) if mask_words > 0 && is_small(item) => Part::Mask(slot),
+        _ => Part::Pooled(slot),
+    };
+    let mut slots: Vec<Slot> = run.state_slots().collect();
+    slots.sort_by_key(|slot| run.agents.iter().all(|agent| agent.pos != *slot));
+    let has_clock = run.cost.is_some() && run.clock != Clock::Phase(Vec::new());
+    slots.into_iter().map(part).chain(has_clock.then_some(Part::Clock)).collect()
+}
+
+impl Part {
+    pub fn width(self, rules: &Rules, mask_words: usize) -> usize {
+        match self {
+            Self::Flat(slot) => width(&rules.types[slot]),
+            Self::Mask(_) => mask_words,
+            Self::Pooled(_) | Self::Clock => 1,
+        }
+    }
+
+    /// Whether the checker keeps this part within the bounds that the layout starts from.
+    pub fn is_bounded(self, run: &Run, keeps_agents_inside: bool) -> bool {
+        let Self::Flat(slot) = self else { return false };
+        run.agents.iter().any(|agent| agent.pos == slot) && keeps_agents_inside
+            || run.state.iter().any(|variable| variable.slot == slot && variable.range.is_some())
+    }
+}
+
+/// One field's place in a packed key, in registers.
+pub struct Packing {
+    bias: Option<ir::Value>,
+    shift: Option<ir::Value>,
+    mask: ir::Value,
+    is_bounded: bool,
+}
+
+struct Emitter<'e> {
+    run: &'e Run,
+    rules: &'e Rules,
+    expansion: Expansion,
+    parts: Vec<Part>,
+    packings: Vec<Packing>,
+    /// Requirements that depend only on the new state, and so need testing only when it is new.
+    late: &'e [Action],
+    tests_stops_late: bool,
+    /// For each pooled part, the number that it had at the start of the tick.
+    pooled: Vec<Variable>,
+    /// The parent's index and the count of outcomes so far.
+    tag: Variable,
+    output: Variable,
+    table: ir::Value,
+    base: ir::Value,
+}
+
+impl Builder<'_> {
+    /// Loads the layout. Within a position, the column comes first, as the layout has it lowest.
+    pub fn packings(&mut self, run: &Run, rules: &Rules, parts: &[Part]) -> Vec<Packing> {
+        let (layout, mut packings) = (self.get(register!(layout)), Vec::new());
+        for (number, part) in parts.iter().enumerate() {
+            let (is_bounded, width) = (
+                part.is_bounded(run, self.keeps_agents_inside),
+                part.width(rules, self.mask_words),
+            );
+            let is_position =
+                is_bounded && run.agents.iter().any(|agent| *part == Part::Flat(agent.pos));
+            for index in 0..width {
+                let first = packings.len() * size_of::<Field>();
+                let mut load = |offset: usize| self.load(layout, first + offset);
+                let is_biased = matches!(part, Part::Flat(_)) && !is_position;
+                let (bias, shift) = (
+                    is_biased.then(|| load(std::mem::offset_of!(Field, bias))),
+                    (number > 0 || index + 1 < width)
+                        .then(|| load(std::mem::offset_of!(Field, shift))),
+                );
+                packings.push(Packing {
+                    bias,
+                    shift,
+                    mask: load(std::mem::offset_of!(Field, mask)),
+                    is_bounded,
+                });
+            }
+        }
+        packings
+    }
+
+    /// The key of these fields. Leaves with `Exit::Widen` if one does not fit.
+    pub fn pack(&mut self, packings: &[Packing], fields: &[ir::Value]) -> ir::Value {
+        let mut key = None;
+        for (index, (packing, field)) in packings.iter().zip(fields).enumerate() {
+            let bits = packing.bias.map_or(*field, |bias| self.code.ins().isub(*field, bias));
+            if !packing.is_bounded {
+                let is_too_wide =
+                    self.code.ins().icmp(IntCC::UnsignedGreaterThan, bits, packing.mask);
+                self.seldom(is_too_wide, |this| {
+                    let (index, widen, unreachable) =
+                        (this.size(index), this.exit(Exit::Widen), this.block());
+                    this.put(register!(detail), index);
+                    this.put(register!(detail) + 8, *field);
+                    this.jump(widen);
+                    this.enter(unreachable);
+                });
+            }
+            let bits = packing.shift.map_or(bits, |shift| self.code.ins().ishl(bits, shift));
+            key = Some(key.map_or(bits, |key| self.code.ins().bor(key, bits)));
+        }
+        key.unwrap_or_else(|| self.int(0))
+    }
+
+    fn unpack(&mut self, packing: &Packing, key: ir::Value) -> ir::Value {
+        let shifted = packing.shift.map_or(key, |shift| self.code.ins().ushr(key, shift));
+        let bits = self.code.ins().band(shifted, packing.mask);
+        packing.bias.map_or(bits, |bias| self.code.ins().iadd(bits, bias))
+    }
+
+    pub fn expansion_unit(&mut self, run: &Run, rules: &Rules, expansion: &Expansion) {
+        self.mask_words = expansion.mask_words;
+        let (parts, state): (_, SlotSet) =
+            (parts(run, rules, expansion.mask_words), run.state_slots().collect());
+        let mut fixed = &self.survey_rules(run, rules) - &state;
+        fixed.extend(run.grid.filter(|grid| !state.contains(grid)));
+        self.take_inputs(&fixed);
+        self.mutable.extend(&state);
+        parts.iter().for_each(|part| {
+            if let Part::Pooled(slot) = part {
+                self.take_home(*slot)
+            }
+        });
+        self.records = Action::any(&rules.tick, &|action| {
+            action.changes().is_some_and(|slot| {
+                !rules.types[slot].is_flat() && !parts.contains(&Part::Mask(slot))
+            })
+        });
+
+        let reads_only_state = |reads: SlotSet| {
+            reads
+                .iter()
+                .all(|slot| state.contains(slot) || fixed.contains(slot) || *slot == run.time)
+        };
+        let tests_stops_late = expansion.filter != Filter::None
+            && rules.conditions.iter().all(|(_, condition)| reads_only_state(condition.reads()));
+        let is_late = |action: &&Action| {
+            tests_stops_late
+                && expansion.filter == Filter::Seen
+                && matches!(&action.kind, ActionKind::Require(condition, _) if reads_only_state(condition.reads()))
+        };
+        let (tick, late) = rules
+            .tick
+            .split_at(rules.tick.len() - rules.tick.iter().rev().take_while(is_late).count());
+        self.built.marks_failures = !late.is_empty();
+        let (output, none, zero) = (self.get(register!(output)), self.int(-1), self.int(0));
+        let emitter = Emitter {
+            run,
+            rules,
+            expansion: *expansion,
+            packings: if expansion.is_packed {
+                self.packings(run, rules, &parts)
+            } else {
+                Vec::new()
+            },
+            late,
+            tests_stops_late,
+            pooled: parts
+                .iter()
+                .filter(|part| matches!(part, Part::Pooled(_)))
+                .map(|_| self.variable(none))
+                .collect(),
+            parts,
+            tag: self.variable(zero),
+            output: self.variable(output),
+            table: self.get(register!(table)),
+            base: self.get(register!(base)),
+        };
+        if !emitter.parts.contains(&Part::Clock) {
+            let time = self.get(register!(time));
+            self.set_time(run, rules, time);
+        }
+        self.each_state(&emitter, tick);
+        let output = self.code.use_var(emitter.output);
+        self.put(register!(output), output);
+        self.leave(Exit::Done);
+    }
+
+    fn each_state(&mut self, emitter: &Emitter, tick: &[Action]) {
+        let (input, end) = (self.get(register!(input)), self.get(register!(input_end)));
+        let (cursor, done) = (self.variable(input), self.block());
+        let head = self.loop_head();
+        let address = self.code.use_var(cursor);
+        let is_more = self.code.ins().icmp(IntCC::UnsignedLessThan, address, end);
+        self.unless(is_more, done);
+        let count: usize =
+            emitter.parts.iter().map(|part| part.width(emitter.rules, self.mask_words)).sum();
+        let (fields, key_words): (Vec<ir::Value>, _) = match emitter.expansion.is_packed {
+            true => {
+                let key = self.load(address, 0);
+                (emitter.packings.iter().map(|packing| self.unpack(packing, key)).collect(), 1)
+            }
+            false => ((0..count).map(|index| self.load(address, 8 * index)).collect(), count + 1),
+        };
+        let next = self.code.ins().iadd_imm_s(address, 8 * key_words as i64);
+        self.code.def_var(cursor, next);
+
+        let expanded = self.block();
+        self.load_state(emitter, &fields, expanded);
+        let saved = self.save(&SlotSet::new());
+        let size = 12 + 4 * count + emitter.late.len() * 20 + emitter.rules.conditions.len() * 10;
+        self.outcomes(tick, &mut Next { size, compile: &mut |this| this.emit(emitter) });
+        self.restore(&saved, self.records);
+        self.join(expanded);
+        let tag = self.code.use_var(emitter.tag);
+        let tag = self.code.ins().bor_imm_s(tag, (1 << 48) - 1);
+        let tag = self.code.ins().iadd_imm_s(tag, 1);
+        self.code.def_var(emitter.tag, tag);
+        self.loop_back(head);
+        self.enter(done);
+    }
+
+    fn load_state(&mut self, emitter: &Emitter, mut fields: &[ir::Value], too_late: ir::Block) {
+        let mut pools = emitter.pooled.iter().enumerate();
+        for part in &emitter.parts {
+            let own = fields
+                .split_off(..part.width(emitter.rules, self.mask_words))
+                .expect("each part has its fields");
+            match *part {
+                Part::Flat(slot) => {
+                    let assumed = self
+                        .assumed
+                        .get(&slot)
+                        .filter(|(_, is_proved)| *is_proved)
+                        .map(|(range, _)| *range);
+                    let words = own
+                        .iter()
+                        .zip(scalars(&emitter.rules.types[slot]))
+                        .map(|(value, ty)| Word {
+                            value: *value,
+                            range: assumed.unwrap_or(Range::of(ty)),
+                        })
+                        .collect();
+                    self.define(slot, Val::Flat(words));
+                }
+                Part::Mask(slot) => self.define_mask(slot, own),
+                Part::Pooled(slot) => {
+                    let (pool, loaded) = pools.next().expect("each pooled part has a pool");
+                    let (old, same) = (self.code.use_var(*loaded), self.block());
+                    let differs = self.code.ins().icmp(IntCC::NotEqual, old, own[0]);
+                    self.unless(differs, same);
+                    let args = [self.size(pool), self.number(slot), own[0]];
+                    self.call(runtime!(recall), &args);
+                    if self.views.contains_key(&slot) {
+                        self.refresh_view(slot);
+                    }
+                    self.join(same);
+                    self.code.def_var(*loaded, own[0]);
+                }
+                Part::Clock => {
+                    let until = self.get(register!(until));
+                    let is_in_time = self.code.ins().icmp(IntCC::SignedLessThan, own[0], until);
+                    self.unless(is_in_time, too_late);
+                    let time = self.code.ins().iadd_imm_s(own[0], 1);
+                    self.set_time(emitter.run, emitter.rules, time);
+                }
+            }
+        }
+    }
+
+    fn fields_now(&mut self, emitter: &Emitter) -> Vec<ir::Value> {
+        let mut pools = emitter.pooled.iter().enumerate();
+        let mut fields = Vec::new();
+        for part in &emitter.parts {
+            match *part {
+                Part::Flat(slot) | Part::Mask(slot) => fields.extend(self.words_of(slot)),
+                Part::Pooled(slot) => {
+                    let (pool, loaded) = pools.next().expect("each pooled part has a pool");
+                    let (number, changes, done) =
+                        (self.code.use_var(*loaded), self.code.use_var(self.journal), self.block());
+                    let number = self.variable(number);
+                    self.unless(changes, done);
+                    let args = [self.size(pool), self.number(slot)];
+                    let interned = self.call(runtime!(intern), &args);
+                    self.code.def_var(number, interned);
+                    self.join(done);
+                    fields.push(self.code.use_var(number));
+                }
+                Part::Clock => {
+                    // With costs `base` is the period, and zero for the whole clock.
+                    let (time, zero) = (self.words_of(emitter.run.time)[0], self.int(0));
+                    let wraps = self.code.ins().icmp(IntCC::Equal, time, emitter.base);
+                    fields.push(self.code.ins().select(wraps, zero, time));
+                }
+            }
+        }
+        fields
+    }
+
+    fn key_now(&mut self, emitter: &Emitter) -> Vec<ir::Value> {
+        let fields = self.fields_now(emitter);
+        let phase = if emitter.run.cost.is_some() { self.int(0) } else { emitter.base };
+        if !emitter.expansion.is_packed {
+            return fields.into_iter().chain([phase]).collect();
+        }
+        let key = self.pack(&emitter.packings, &fields);
+        vec![if emitter.run.clock == Clock::Phase(Vec::new()) {
+            key
+        } else {
+            self.code.ins().bor(key, phase)
+        }]
+    }
+
+    /// Goes on if no stop holds. `at_stop` must end its block.
+    pub fn stop_that_holds(&mut self, rules: &Rules, at_stop: impl Fn(&mut Self, usize)) {
+        for (stop, condition) in &rules.conditions {
+            let (holds, next, before) = (self.cold_block(), self.block(), self.inside.len());
+            self.go_on_if(condition, false, holds);
+            self.jump(next);
+            self.enter(holds);
+            let known = self.inside.split_off(before);
+            at_stop(self, *stop);
+            self.inside.extend(known);
+            self.enter(next);
+        }
+    }
+
+    fn emit(&mut self, emitter: &Emitter) {
+        let (done, before) = (self.block(), self.inside.clone());
+        let tag = self.code.use_var(emitter.tag);
+        let next_tag = self.code.ins().iadd_imm_s(tag, 1);
+        self.code.def_var(emitter.tag, next_tag);
+        let mut key = None;
+        let stops = |this: &mut Self, key: &Option<Vec<ir::Value>>| {
+            this.stop_that_holds(emitter.rules, |this, stop| {
+                let (key, tag) = (
+                    key.clone().unwrap_or_else(|| this.key_now(emitter)),
+                    this.code.ins().bor_imm_s(tag, (stop as i64 + 1) << 32),
+                );
+                this.write_record(emitter, key, tag);
+                let (ends, output, stop) = (
+                    this.get(register!(ends_at_stop)),
+                    this.code.use_var(emitter.output),
+                    this.size(stop),
+                );
+                this.unless(ends, done);
+                this.put(register!(output), output);
+                this.put(register!(detail), stop);
+                this.leave(Exit::Stop);
+            });
+        };
+        if !emitter.tests_stops_late {
+            stops(self, &key);
+        }
+        if emitter.expansion.filter == Filter::None {
+            let only_stops = self.get(register!(only_stops));
+            self.jump_if(only_stops, done);
+        } else {
+            let packed = key.insert(self.key_now(emitter))[0];
+            let (index, one) = (self.code.ins().ushr_imm_s(packed, 6), self.int(1));
+            let (entry, bit) =
+                (self.element(emitter.table, index, 8), self.code.ins().ishl(one, packed));
+            let word = self.load(entry, 0);
+            let is_seen = self.code.ins().band(word, bit);
+            self.jump_if(is_seen, done);
+            let word = self.code.ins().bor(word, bit);
+            self.store(word, entry, 0);
+        }
+        if emitter.tests_stops_late {
+            self.perform(emitter.late, done);
+            stops(self, &key);
+        }
+        let key = key.unwrap_or_else(|| self.key_now(emitter));
+        self.write_record(emitter, key, tag);
+        self.join(done);
+        self.inside = before;
+    }
+
+    fn write_record(&mut self, emitter: &Emitter, mut record: Vec<ir::Value>, tag: ir::Value) {
+        record.extend((emitter.expansion.filter != Filter::Seen).then_some(tag));
+        record.extend(emitter.run.cost.map(|cost| self.words_of(cost.tick)[0]));
+        let (output, end, bytes) = (
+            self.code.use_var(emitter.output),
+            self.get(register!(output_end)),
+            8 * record.len() as i64,
+        );
+        let after = self.code.ins().iadd_imm_s(output, bytes);
+        let is_full = self.code.ins().icmp(IntCC::UnsignedGreaterThan, after, end);
+        self.seldom(is_full, |this| {
+            let (moved, bail) =
+                (this.call(runtime!(grow_output), &[output]), this.exit(Exit::Bail));
+            this.unless(moved, bail);
+            this.code.def_var(emitter.output, moved);
+        });
+        let output = self.code.use_var(emitter.output);
+        record
+            .into_iter()
+            .enumerate()
+            .for_each(|(index, word)| self.store(word, output, 8 * index));
+        let after = self.code.ins().iadd_imm_s(output, bytes);
+        self.code.def_var(emitter.output, after);
+    }
+}

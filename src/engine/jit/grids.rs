@@ -1,0 +1,323 @@
+//! Compiles reads and writes of cells, and the rules over whole grids.
+
+use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::types::I64;
+use cranelift_codegen::ir::{self, InstBuilder, MemFlagsData};
+
+use super::builder::{Binding, Builder, Val, Word, runtime};
+use super::exprs::Merge;
+use super::runtime::VIEW_WORDS;
+use super::words::Range;
+use crate::ir::{Action, ActionKind, Edges, Expr, ExprKind, GridType, Op, Rewrite, Slot, Type};
+use crate::plan::{Stencil, settling};
+
+/// What `runtime::view` said of a grid.
+pub struct View {
+    words: Vec<ir::Value>,
+    ty: GridType,
+}
+
+impl View {
+    fn axes(&self, first: usize) -> &[ir::Value] {
+        &self.words[first + 3 - usize::from(self.ty.rank)..first + 3]
+    }
+
+    pub fn size(&self) -> &[ir::Value] {
+        self.axes(1)
+    }
+
+    fn is_endless(&self) -> bool {
+        self.ty.edges == Edges::Endless
+    }
+
+    fn window(&self) -> &[ir::Value] {
+        self.axes(if self.is_endless() { 4 } else { 1 })
+    }
+}
+
+impl Builder<'_> {
+    /// Asks again where a grid from outside keeps its cells.
+    pub fn refresh_view(&mut self, slot: Slot) {
+        let words = self.scratch(VIEW_WORDS);
+        let is_owned = self.owns_grid && self.run.is_some_and(|run| run.grid == Some(slot));
+        let (function, grid) = if is_owned {
+            (runtime!(own_view), self.number(slot))
+        } else {
+            (runtime!(view), self.address(slot))
+        };
+        self.call(function, &[grid, words]);
+        let variables = self
+            .views
+            .entry(slot)
+            .or_insert_with(|| (0..VIEW_WORDS).map(|_| self.code.declare_var(I64)).collect())
+            .clone();
+        for (index, variable) in variables.into_iter().enumerate() {
+            let value = self.load(words, 8 * index);
+            self.code.def_var(variable, value);
+        }
+    }
+
+    pub fn view(&mut self, grid: &Expr) -> View {
+        let ty = grid.ty.grid().expect("only a grid has a view");
+        // Only an endless grid needs more than the address and the size.
+        let count = if ty.edges == Edges::Endless { VIEW_WORDS } else { 4 };
+        if let Some(variables) = grid.as_load().and_then(|slot| self.views.get(&slot)) {
+            return View {
+                words: variables[..count]
+                    .iter()
+                    .map(|variable| self.code.use_var(*variable))
+                    .collect(),
+                ty,
+            };
+        }
+        let (pointer, words) = (self.pointer(grid), self.scratch(VIEW_WORDS));
+        self.call(runtime!(view), &[pointer, words]);
+        View { words: (0..count).map(|index| self.load(words, 8 * index)).collect(), ty }
+    }
+
+    /// Notes that a position is inside a grid, if the condition's being so says that.
+    pub fn learn(&mut self, condition: &Expr, holds: bool) {
+        match &condition.kind {
+            ExprKind::Op(Op::Not, args) => self.learn(&args[0], !holds),
+            ExprKind::Op(Op::Inside, args) if holds && args[1].is_trivial() => {
+                self.inside.extend(args[0].as_load().map(|grid| (grid, args[1].clone())))
+            }
+            _ => {}
+        }
+    }
+
+    /// Drops what is known of the slots that are about to change.
+    pub fn forget(&mut self, changes: impl Fn(Slot) -> bool) {
+        let unknown = Expr::int(0, Default::default());
+        // In place, because callers cut the list back to a length that they have kept.
+        for (grid, position) in &mut self.inside {
+            if changes(*grid) || position.reads().into_iter().any(&changes) {
+                *position = unknown.clone();
+            }
+        }
+    }
+
+    fn is_inside(&self, grid: &Expr, position: &Expr) -> bool {
+        let Some(grid) = grid.as_load() else { return false };
+        // The checker keeps an agent on a grid with closed edges, unless the grid is swapped under it.
+        let mut whole = position;
+        while let (ExprKind::Op(Op::Field(_), args), false) =
+            (&whole.kind, whole.as_load().is_some())
+        {
+            whole = &args[0];
+        }
+        let is_agent = |run: &crate::ir::Run| {
+            run.grid == Some(grid)
+                && run.agents.iter().any(|agent| {
+                    whole.as_load() == Some(agent.pos)
+                        && (whole == position) == agent.group.is_none()
+                })
+        };
+        let is_kept = self.keeps_agents_inside && self.run.is_some_and(is_agent);
+        is_kept || self.inside.iter().any(|(own, known)| *own == grid && known == position)
+    }
+
+    pub fn below(&mut self, words: &[Word], extents: &[ir::Value]) -> Vec<ir::Value> {
+        words
+            .iter()
+            .zip(extents)
+            .map(|(word, extent)| {
+                self.code.ins().icmp(IntCC::UnsignedLessThan, word.value, *extent)
+            })
+            .collect()
+    }
+
+    /// The tests that must all hold for the position to be inside.
+    pub fn inside_tests(&mut self, grid: &Expr, position: &Expr) -> Vec<ir::Value> {
+        if self.is_inside(grid, position) {
+            return Vec::new();
+        }
+        let (view, words) = (self.view(grid), self.flat(position));
+        self.below(&words, view.size())
+    }
+
+    /// The number of a cell in reading order.
+    pub fn cell_index(&mut self, words: &[Word], extents: &[ir::Value]) -> ir::Value {
+        words.iter().zip(extents).skip(1).fold(words[0].value, |index, (word, extent)| {
+            let start = self.code.ins().imul(index, *extent);
+            self.code.ins().iadd(start, word.value)
+        })
+    }
+
+    /// The address of the cell, after jumping to `beyond` if the grid does not hold it.
+    fn cell_address(
+        &mut self,
+        view: &View,
+        words: &[Word],
+        beyond: Option<ir::Block>,
+    ) -> ir::Value {
+        let mut words = words.to_vec();
+        if view.is_endless() {
+            words
+                .iter_mut()
+                .zip(view.axes(7))
+                .for_each(|(word, origin)| word.value = self.code.ins().isub(word.value, *origin));
+        }
+        if let Some(beyond) = beyond {
+            self.below(&words, view.window())
+                .into_iter()
+                .for_each(|test| self.unless(test, beyond));
+        }
+        let index = self.cell_index(&words, view.window());
+        self.element(view.words[0], index, if view.ty.of_numbers { 8 } else { 1 })
+    }
+
+    fn load_cell(&mut self, address: ir::Value, ty: GridType) -> Word {
+        let value = if ty.of_numbers { self.load(address, 0) } else { self.load_byte(address, 0) };
+        Word { value, range: Range::of(&ty.cell()) }
+    }
+
+    fn store_cell(&mut self, cell: ir::Value, address: ir::Value, ty: GridType) {
+        if ty.of_numbers {
+            self.store(cell, address, 0)
+        } else {
+            _ = self.code.ins().istore8(MemFlagsData::trusted(), cell, address, 0)
+        }
+    }
+
+    /// `None` for an operation that is left to the runtime. Nothing has been compiled then.
+    pub fn on_grid(&mut self, op: Op, args: &[Expr]) -> Option<Vec<Word>> {
+        Some(match op {
+            Op::Size => self
+                .view(&args[0])
+                .size()
+                .iter()
+                .map(|extent| Word { value: *extent, range: Range::EXTENT })
+                .collect(),
+            Op::Inside => {
+                let all = self
+                    .inside_tests(&args[0], &args[1])
+                    .into_iter()
+                    .reduce(|all, test| self.code.ins().band(all, test));
+                vec![if let Some(all) = all { self.truth(all) } else { self.word(1) }]
+            }
+            Op::Index | Op::Lookup => {
+                let (view, words, default) = (
+                    self.view(&args[0]),
+                    self.flat(&args[1]),
+                    args.get(2).map(|default| self.scalar(default)),
+                );
+                let (done, mut merge) = (self.block(), Merge::default());
+                let background = view
+                    .is_endless()
+                    .then(|| Word { value: view.words[10], range: Range::of(&view.ty.cell()) });
+                let beyond = match background.or(default) {
+                    None if self.is_inside(&args[0], &args[1]) => None,
+                    None => Some(self.bail()),
+                    Some(default) => {
+                        merge.add(self, &Val::Flat(vec![default]));
+                        Some(done)
+                    }
+                };
+                let address = self.cell_address(&view, &words, beyond);
+                let cell = self.load_cell(address, view.ty);
+                merge.add(self, &Val::Flat(vec![cell]));
+                self.join(done);
+                merge.words(self)
+            }
+            _ => return None,
+        })
+    }
+
+    /// Writes a cell of the run's own grid in place. Only growing an endless grid needs the runtime.
+    pub fn write_cell(&mut self, slot: Slot, position: &Expr, cell: &Expr) {
+        let grid = Expr::load(slot, self.types[slot].clone(), position.span);
+        let (words, value, view) = (self.flat(position), self.scalar(cell), self.view(&grid));
+        let (beyond, done) = (self.cold_block(), self.block());
+        let is_inside = !view.is_endless() && self.is_inside(&grid, position);
+        let address = self.cell_address(&view, &words, (!is_inside).then_some(beyond));
+        self.store_cell(value.value, address, view.ty);
+        if !is_inside {
+            self.jump(done);
+            self.enter(beyond);
+            let (key, value) = (
+                self.pointer_to(&Val::Flat(words), &position.ty),
+                self.pointer_to(&Val::Flat(vec![value]), &cell.ty),
+            );
+            self.change_home(runtime!(store), slot, value, Some(key));
+        }
+        self.join(done);
+    }
+
+    pub fn cells(&mut self, slot: Slot, pos: Slot, cell: &Expr) {
+        let grid = Expr::load(slot, self.types[slot].clone(), cell.span);
+        let ty = grid.ty.grid().expect("`cells` has a grid");
+        let stencil = Stencil::of_cells(slot, ty, pos, cell).ok().map(|stencil| self.pin(stencil));
+        match stencil {
+            Some(stencil) if ty.edges == Edges::Endless => {
+                let home = self.number(slot);
+                self.try_call(runtime!(cover), &[home, stencil]);
+                self.refresh_view(slot);
+            }
+            None if ty.edges == Edges::Endless => {
+                return self
+                    .refuse("it cannot tell how far a `cells` rule on an endless grid looks");
+            }
+            _ => {}
+        }
+        if let Some(stencil) = stencil.filter(|_| self.uses_kernels) {
+            return self.change_home(runtime!(stencil), slot, stencil, None);
+        }
+        // The new cells go to a copy of the grid.
+        let (copy, old, words) = (self.new_home(), self.eval(&grid), self.scratch(VIEW_WORDS));
+        self.keep(&old, &grid.ty, copy);
+        let home = self.number(copy);
+        self.call(runtime!(own_view), &[home, words]);
+        let cursor = self.load(words, 0);
+        let (cursor, view) = (self.variable(cursor), self.view(&grid));
+        let origin = view.is_endless().then(|| view.axes(7).to_vec());
+        self.each_position(view.window(), &mut Vec::new(), &mut |this, mut words| {
+            for (word, origin) in words.iter_mut().zip(origin.iter().flatten()) {
+                *word = Word {
+                    value: this.code.ins().iadd(word.value, *origin),
+                    range: Range { low: -(1 << 32), high: 1 << 32 },
+                };
+            }
+            let known = this.inside.len();
+            this.define(pos, Val::Flat(words));
+            this.inside.extend(
+                origin
+                    .is_none()
+                    .then(|| (slot, Expr::load(pos, Type::position(ty.rank), cell.span))),
+            );
+            let (value, address) = (this.scalar(cell).value, this.code.use_var(cursor));
+            this.inside.truncate(known);
+            this.store_cell(value, address, ty);
+            let next = this.code.ins().iadd_imm_s(address, if ty.of_numbers { 8 } else { 1 });
+            this.code.def_var(cursor, next);
+        });
+        let new = self.address(copy);
+        self.change_home(runtime!(replace), slot, new, None);
+    }
+
+    pub fn rewrite(&mut self, slot: Slot, direction: &Expr, rule: &Rewrite) {
+        let ty = self.types[slot].grid().expect("`rewrite` has a grid");
+        match Stencil::of_rewrite(ty, direction, rule).ok().filter(|_| self.uses_kernels) {
+            Some(stencil) => {
+                let stencil = self.pin(stencil);
+                self.change_home(runtime!(stencil), slot, stencil, None);
+            }
+            None => {
+                let (direction, rule) = (self.pointer(direction), self.pin(rule.clone()));
+                self.change_home(runtime!(rewrite), slot, direction, Some(rule));
+            }
+        }
+    }
+
+    /// Compiles a `repeat` that only lets one kind of cell sink through another, if this is one.
+    pub fn settle(&mut self, body: &[Action]) -> bool {
+        let Some((slot, direction, rule)) =
+            settling(&self.types, body).filter(|_| self.uses_kernels)
+        else {
+            return false;
+        };
+        let (direction, rule) = (self.pointer(direction), self.pin(rule.clone()));
+        self.change_home(runtime!(settle), slot, direction, Some(rule));
+        true
+    }
+}

@@ -1,0 +1,255 @@
+//! Compiles loops over collections, and the folds that are built from them.
+
+use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::{self, InstBuilder};
+
+use super::builder::{Builder, Val, Word, runtime};
+use super::exprs::Merge;
+use super::words::{Range, scalars};
+use crate::engine::interpreter::Gatherer;
+use crate::ir::{Arithmetic, Clause, Expr, ExprKind, Fold, FoldKind, Op, Slot, Type};
+
+type Body<'w, 'b, T> = &'w mut dyn FnMut(&mut Builder<'b>, T);
+
+impl<'b> Builder<'b> {
+    /// Compiles `body` for each number from `first` to just before `end`.
+    fn count_up(&mut self, first: ir::Value, end: ir::Value, body: Body<'_, 'b, ir::Value>) {
+        let (counter, end, done) = (self.variable(first), self.variable(end), self.block());
+        let head = self.loop_head();
+        let (number, last) = (self.code.use_var(counter), self.code.use_var(end));
+        let is_more = self.code.ins().icmp(IntCC::SignedLessThan, number, last);
+        self.unless(is_more, done);
+        body(self, number);
+        let number = self.code.use_var(counter);
+        let next = self.code.ins().iadd_imm_s(number, 1);
+        self.code.def_var(counter, next);
+        self.loop_back(head);
+        self.enter(done);
+    }
+
+    /// Compiles `body` for each position below these extents, in reading order.
+    pub fn each_position(
+        &mut self,
+        extents: &[ir::Value],
+        outer: &mut Vec<cranelift_frontend::Variable>,
+        body: Body<'_, 'b, Vec<Word>>,
+    ) {
+        let Some((extent, inner)) = extents.split_first() else {
+            let words = outer
+                .iter()
+                .map(|variable| Word { value: self.code.use_var(*variable), range: Range::EXTENT })
+                .collect();
+            return body(self, words);
+        };
+        let (zero, inner): (_, Vec<_>) =
+            (self.int(0), inner.iter().map(|extent| self.variable(*extent)).collect());
+        self.poll();
+        self.count_up(zero, *extent, &mut |this, number| {
+            outer.push(this.variable(number));
+            let inner: Vec<ir::Value> =
+                inner.iter().map(|extent| this.code.use_var(*extent)).collect();
+            this.each_position(&inner, outer, body);
+            outer.pop();
+        });
+    }
+
+    /// Compiles `body` with each item of the source in the slot.
+    ///
+    /// A body may leave for a shared continuation and come back, so whatever outlives it is kept in
+    /// variables, and not in instructions' results.
+    pub fn each_item(&mut self, slot: Slot, source: &Expr, body: &mut dyn FnMut(&mut Self)) {
+        let grid = if let ExprKind::Op(Op::Ray | Op::Positions, args) = &source.kind {
+            args[0].as_load()
+        } else {
+            None
+        };
+        let item_type = self.types[slot].clone();
+        let mut with_item = |this: &mut Self, item: Val| {
+            let known = this.inside.len();
+            this.define(slot, item);
+            let is_fixed = |grid: &Slot| this.keeps_grid_size || !this.mutable.contains(grid);
+            this.inside.extend(
+                grid.filter(is_fixed)
+                    .map(|grid| (grid, Expr::load(slot, item_type.clone(), source.span))),
+            );
+            body(this);
+            this.inside.truncate(known);
+        };
+        match &source.kind {
+            ExprKind::Op(Op::Range, ends) => {
+                let (low, high, one) = (self.scalar(&ends[0]), self.scalar(&ends[1]), self.word(1));
+                let (end, range) = (
+                    self.on_integers(Arithmetic::Add, high, one).value,
+                    Range { low: low.range.low, high: high.range.high.max(low.range.low) },
+                );
+                self.count_up(low.value, end, &mut |this, value| {
+                    this.poll();
+                    with_item(this, Val::Flat(vec![Word { value, range }]));
+                });
+            }
+            ExprKind::Op(Op::Positions, args) => {
+                let view = self.view(&args[0]);
+                self.each_position(view.size(), &mut Vec::new(), &mut |this, words| {
+                    with_item(this, Val::Flat(words))
+                });
+            }
+            ExprKind::Op(Op::Ray, args) => self.each_on_ray(args, &mut with_item),
+            _ => {
+                let (address, length, ty) = self.stored_items(source);
+                let (address, zero) = (self.variable(address), self.int(0));
+                self.poll();
+                self.count_up(zero, length, &mut |this, index| {
+                    let address = this.code.use_var(address);
+                    let item = this.item_at(address, index, &ty);
+                    with_item(this, item);
+                });
+            }
+        }
+    }
+
+    /// The address and the number of the items, and the type of the sequence that holds them.
+    fn stored_items(&mut self, source: &Expr) -> (ir::Value, ir::Value, Type) {
+        let is_fixed = source.as_constant().is_some()
+            || source.as_load().is_some_and(|slot| self.views.contains_key(&slot));
+        if is_fixed && matches!(source.ty, Type::List(_) | Type::Text) {
+            let (address, length) = self.contents(source);
+            return (address, length, source.ty.clone());
+        }
+        let (length, home) = (self.scratch(1), self.new_home());
+        let home = self.number(home);
+        let address =
+            match source.as_op(Op::Holders).and_then(|args| Some((args[0].as_load()?, &args[1]))) {
+                Some((places, place)) => {
+                    let args = [self.number(places), self.pointer(place), length, home];
+                    self.call(runtime!(holders), &args)
+                }
+                None => {
+                    let collection = self.pointer(source);
+                    self.try_call(runtime!(items), &[collection, length, home])
+                }
+            };
+        (address, self.load(length, 0), source.ty.item().unwrap_or_default().list())
+    }
+
+    fn each_on_ray(&mut self, args: &[Expr], body: Body<'_, 'b, Val>) {
+        let (view, from, step) = (self.view(&args[0]), self.flat(&args[1]), self.flat(&args[2]));
+        if step.iter().all(|word| word.range.low <= 0 && word.range.high >= 0) {
+            let any = step[1..]
+                .iter()
+                .fold(step[0].value, |any, word| self.code.ins().bor(any, word.value));
+            self.bail_unless(any);
+        }
+        // From a point on the grid, a sum that wraps is off it. The first point may be anywhere.
+        let first: Vec<Word> = from
+            .iter()
+            .zip(&step)
+            .map(|(from, step)| self.on_integers(Arithmetic::Add, *from, *step))
+            .collect();
+        let mut variables = |values: Vec<ir::Value>| -> Vec<_> {
+            values.into_iter().map(|value| self.variable(value)).collect()
+        };
+        let values = |words: &[Word]| words.iter().map(|word| word.value).collect();
+        let (at, step, size) =
+            (variables(values(&first)), variables(values(&step)), variables(view.size().to_vec()));
+        let (done, head) = (self.block(), self.loop_head());
+        let words: Vec<Word> = at
+            .iter()
+            .map(|at| Word { value: self.code.use_var(*at), range: Range::EXTENT })
+            .collect();
+        let size: Vec<ir::Value> = size.iter().map(|extent| self.code.use_var(*extent)).collect();
+        self.below(&words, &size).into_iter().for_each(|test| self.unless(test, done));
+        body(self, Val::Flat(words));
+        for (at, step) in at.iter().zip(step) {
+            let (old, step) = (self.code.use_var(*at), self.code.use_var(step));
+            let new = self.code.ins().iadd(old, step);
+            self.code.def_var(*at, new);
+        }
+        self.loop_back(head);
+        self.enter(done);
+    }
+
+    fn clauses(&mut self, clauses: &[Clause], body: &mut dyn FnMut(&mut Self)) {
+        match clauses {
+            [] => body(self),
+            [Clause::For(slot, source), rest @ ..] => {
+                self.each_item(*slot, source, &mut |this| this.clauses(rest, body))
+            }
+            [Clause::Let(slot, value), rest @ ..] => {
+                self.bind(*slot, value);
+                self.clauses(rest, body);
+            }
+            [Clause::If(filter), rest @ ..] => {
+                let (skip, known) = (self.block(), self.inside.len());
+                self.go_on_if(filter, true, skip);
+                self.clauses(rest, body);
+                self.inside.truncate(known);
+                self.join(skip);
+            }
+        }
+    }
+
+    pub fn fold(&mut self, fold: &Fold, ty: &Type) -> Val {
+        let (FoldKind::Reduce(_) | FoldKind::First, Some(otherwise)) = (fold.kind, &fold.otherwise)
+        else {
+            let (home, empty) =
+                (self.new_home(), Gatherer::new(fold.kind, ty).value.unwrap_or_default());
+            let empty = self.constant(&empty, ty);
+            self.keep(&empty, ty, home);
+            self.clauses(&fold.clauses, &mut |this| {
+                let args = [this.pointer(&fold.item), this.number(home)];
+                this.try_call(runtime!(collect), &args);
+            });
+            return self.read_home(home, ty);
+        };
+        let (done, mut merge) = (self.block(), Merge::default());
+        match fold.kind {
+            FoldKind::Reduce(op) => {
+                let (has_items, so_far) = self.reduce(op, fold, ty);
+                let so_far = self.eval(&so_far);
+                merge.add(self, &so_far);
+                self.jump_if(has_items, done);
+            }
+            _ => self.clauses(&fold.clauses, &mut |this| {
+                let (item, unreachable) = (this.eval(&fold.item), this.block());
+                merge.add(this, &item);
+                this.jump(done);
+                this.enter(unreachable);
+            }),
+        }
+        let otherwise = self.eval(otherwise);
+        merge.add(self, &otherwise);
+        self.join(done);
+        merge.value(self, ty)
+    }
+
+    /// Whether there was an item, and an expression for the result.
+    fn reduce(&mut self, op: Op, fold: &Fold, ty: &Type) -> (ir::Value, Expr) {
+        // A total starts from its neutral value. Anything else starts from its first item.
+        let neutral =
+            fold.otherwise.as_ref().filter(|_| matches!(op, Op::Arithmetic(_) | Op::Saturating(_)));
+        let (slot, zero) = (self.types.add(ty.clone()), self.word(0));
+        self.mutable.insert(slot);
+        match neutral {
+            Some(neutral) => self.bind(slot, neutral),
+            None if ty.is_flat() => self.define(slot, Val::Flat(vec![zero; scalars(ty).len()])),
+            None => self.define_home(slot, None),
+        }
+        let (so_far, has_items) =
+            (Expr::load(slot, ty.clone(), fold.item.span), self.int(neutral.is_some().into()));
+        let has_items = self.variable(has_items);
+        self.clauses(&fold.clauses, &mut |this| {
+            let item = this.eval(&fold.item);
+            let item = this.temporary(item, ty);
+            let mut next = Expr::op(op, vec![so_far.clone(), item.clone()], ty.clone(), item.span);
+            if neutral.is_none() {
+                let flag = Word { value: this.code.use_var(has_items), range: Range::TRUTH };
+                next = Expr::choice(this.temporary(Val::Flat(vec![flag]), &Type::Bool), next, item);
+                let one = this.int(1);
+                this.code.def_var(has_items, one);
+            }
+            let next = this.eval(&next);
+            this.overwrite(slot, next);
+        });
+        (self.code.use_var(has_items), so_far)
+    }
+}

@@ -1,0 +1,67 @@
+//! A lower bound on the cost from a position to the one goal, worked out from the moves.
+//!
+//! If no move gains more along a vector `u` than it costs, no path does, so `u · (goal - p)` is a
+//! bound that never falls by more than a move's cost. Each two moves suggest the `u` that is exact
+//! for both. For orthogonal moves these give the Manhattan distance, and with diagonals the octile.
+
+use crate::engine::Machine;
+use crate::engine::search::Price;
+use crate::ir::Run;
+use crate::plan::Moves;
+
+pub struct DistanceBound<P> {
+    goal: [i64; 2],
+    /// In the units of `P`.
+    vectors: Vec<[i128; 2]>,
+    price: std::marker::PhantomData<P>,
+}
+
+impl<P: Price> DistanceBound<P> {
+    pub fn new(machine: &mut Machine, run: &Run, moves: &Moves) -> Option<Self> {
+        let shape = machine.slots[moves.grid].as_grid().shape;
+        let goal = machine.eval(moves.target(run).ok()?).ok()?.as_point();
+        shape.index(goal).filter(|_| shape.rank == 2)?;
+        // With these limits nothing below overflows, and no path's cost does either.
+        let is_modest = |price: &P| *price <= P::of_ticks(1 << 10);
+        let steps = moves.all.iter().map(|step| {
+            Some((
+                step.offset.map(i128::from),
+                P::default().plus(step.cost).ok().filter(is_modest)?.units(),
+            ))
+            .filter(|(offset, _)| offset.iter().all(|axis| axis.abs() <= 64))
+        });
+        let steps: Vec<([i128; 3], i128)> = steps.collect::<Option<_>>()?;
+        let mut vectors = Vec::new();
+        for (index, ([_, a, b], first)) in steps.iter().enumerate() {
+            for ([_, c, d], second) in &steps[index + 1..] {
+                let Some(determinant) = Some(a * d - b * c).filter(|determinant| *determinant != 0)
+                else {
+                    continue;
+                };
+                let vector = [
+                    (first * d - second * b) / determinant,
+                    (second * a - first * c) / determinant,
+                ];
+                if steps
+                    .iter()
+                    .all(|([_, down, right], cost)| vector[0] * down + vector[1] * right <= *cost)
+                    && !vectors.contains(&vector)
+                {
+                    vectors.push(vector);
+                }
+            }
+        }
+        vectors.truncate(16);
+        Some(Self { goal: [goal[1], goal[2]], vectors, price: std::marker::PhantomData })
+    }
+
+    #[inline]
+    pub fn at(&self, [row, col]: [i64; 2]) -> P {
+        let (down, right) = (i128::from(self.goal[0] - row), i128::from(self.goal[1] - col));
+        P::of_units(
+            self.vectors
+                .iter()
+                .fold(0, |bound, vector| bound.max(vector[0] * down + vector[1] * right)),
+        )
+    }
+}

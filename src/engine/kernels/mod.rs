@@ -1,0 +1,15 @@
+//! Kernels: special algorithms, each for a family of runs that `plan` recognises.
+
+mod bitboards;
+mod bound;
+mod leaps;
+mod orbits;
+mod settle;
+mod stencil;
+
+pub use bitboards::{Bitboards, bitboard_period};
+pub use bound::DistanceBound;
+pub use leaps::{LONGEST_LEAP, Leap, Leaps};
+pub use orbits::first_meeting;
+pub use settle::settled;
+pub use stencil::{Planes, cover};

@@ -1,0 +1,129 @@
+//! When two parts of a simulation ignore each other, each goes round an orbit of its own.
+//!
+//! Their joint cycle can be as long as the product of the two periods, but recording the orbits
+//! costs only the longer one. If one part shows a value at times `a` modulo its period and the other
+//! at times `b` modulo its own, the Chinese remainder theorem gives the times when both do.
+
+use foldhash::HashMap;
+use indexmap::IndexSet;
+use num_integer::Integer;
+
+use crate::diagnostic::Fallible;
+use crate::engine::Machine;
+use crate::engine::run::Timetable;
+use crate::engine::simulate::{Event, Ticker};
+use crate::ir::{Ending, Run};
+use crate::plan::Orbits;
+use crate::value::Value;
+
+/// A part with a longer orbit is left to Brent's method, which needs no memory.
+const LONGEST_ORBIT: i64 = 1 << 21;
+
+#[derive(Default)]
+struct Orbit {
+    /// The part's slots and the phase at each time, up to the first repeat.
+    states: IndexSet<(smallvec::SmallVec<[Value; 2]>, i64), foldhash::fast::RandomState>,
+    /// Its side of the stop's comparison at each time.
+    shown: Vec<Value>,
+    /// When its loop starts, once that is known.
+    start: Option<i64>,
+}
+
+impl Orbit {
+    fn period(&self) -> i64 {
+        self.states.len() as i64 - self.start.unwrap_or(0)
+    }
+
+    fn on_loop(&self) -> impl Iterator<Item = (i64, &Value)> {
+        (0..).zip(&self.shown).skip(self.start.unwrap_or(0) as usize)
+    }
+
+    fn state_at(&self, time: i64) -> &[Value] {
+        let start = self.start.unwrap_or(0);
+        &self.states
+            [(if time < start { time } else { start + (time - start) % self.period() }) as usize]
+            .0
+    }
+}
+
+/// Goes from time 0 to the first event. `None` leaves the machine at some later time.
+pub fn first_meeting(
+    machine: &mut Machine,
+    run: &Run,
+    plan: &Orbits,
+    timetable: &Timetable,
+    until: i64,
+    ticker: &mut dyn Ticker,
+) -> Fallible<Option<Event>> {
+    let mut orbits = [Orbit::default(), Orbit::default()];
+    let mut time = 0;
+    loop {
+        for (orbit, (slots, side)) in
+            orbits.iter_mut().zip(&plan.parts).filter(|(orbit, _)| orbit.start.is_none())
+        {
+            let state = (
+                slots.iter().map(|slot| machine.slots[*slot].clone()).collect(),
+                time % timetable.period.unwrap_or(1),
+            );
+            match orbit.states.insert_full(state) {
+                (_, true) => orbit.shown.push(machine.eval(side)?),
+                (first, false) => orbit.start = Some(first as i64),
+            }
+        }
+        match time {
+            _ if orbits.iter().all(|orbit| orbit.start.is_some()) => break,
+            _ if time == until => return Ok(Some(Event::Reached)),
+            LONGEST_ORBIT => return Ok(None),
+            _ => time += 1,
+        }
+        match ticker.advance(machine, time, None)? {
+            Event::Reached => {}
+            event => return Ok(Some(event)),
+        }
+    }
+
+    let start = orbits.iter().filter_map(|orbit| orbit.start).max().unwrap_or(0);
+    let closes = start + orbits[0].period().lcm(&orbits[1].period());
+    let is_skipped = run.stop_on(Ending::Cycle).is_none()
+        && (timetable.deadline.is_some() || timetable.within.is_some());
+    let (time, event) = match first_common_time(machine, &orbits, time)? {
+        Some(meeting) if meeting <= until => (meeting, Event::Stop(plan.stop)),
+        None if closes <= until && !is_skipped => (closes, Event::Closed(start)),
+        _ => (until, Event::Reached),
+    };
+    orbits.iter().zip(&plan.parts).for_each(|(orbit, (slots, _))| {
+        machine.set_values(slots.iter().copied(), orbit.state_at(time))
+    });
+    machine.slots[run.time] = Value::Int(time);
+    Ok(Some(event))
+}
+
+/// The first time after `now` at which both loops show the same value.
+fn first_common_time(
+    machine: &Machine,
+    [first, second]: &[Orbit; 2],
+    now: i64,
+) -> Fallible<Option<i64>> {
+    let (ours, theirs) = (first.period(), second.period());
+    let gcd = ours.extended_gcd(&theirs);
+    let (laps, joint) = (theirs / gcd.gcd, ours / gcd.gcd * theirs);
+    // Only times that agree modulo the common divisor can coincide.
+    let mut times: HashMap<(&Value, i64), Vec<i64>> = HashMap::default();
+    second
+        .on_loop()
+        .for_each(|(time, shown)| times.entry((shown, time % gcd.gcd)).or_default().push(time));
+    let mut earliest = None;
+    for (a, shown) in first.on_loop() {
+        machine.watch.check()?;
+        let solutions = times
+            .get(&(shown, a % gcd.gcd))
+            .into_iter()
+            .flatten()
+            .map(|b| a + ours * ((b - a) / gcd.gcd * gcd.x).rem_euclid(laps));
+        earliest = solutions
+            .map(|time| now + 1 + (time - now - 1).rem_euclid(joint))
+            .chain(earliest)
+            .min();
+    }
+    Ok(earliest)
+}

@@ -1,0 +1,144 @@
+//! Specialises loops over a group: its order of acting, and "who else is here".
+
+use super::specialise::Specialiser;
+use crate::ir::{
+    Action, ActionKind, Arithmetic, Block, Change, Comparison, Expr, ExprKind, Op, Run, Slot, Type,
+    Usage,
+};
+use crate::value::Value;
+
+/// Whether nothing that a search gives depends on which of equal paths wins.
+fn ignores_ties(run: &Run) -> bool {
+    let reads_no_path = |stop: usize| !run.reads_path(stop) && run.surveys.is_empty();
+    run.searches
+        && run.conditions().count() <= 1
+        && (0..run.stops.len()).all(reads_no_path)
+        && run.cost.is_none()
+}
+
+/// Whether a member's turn changes only its own fields, and reads no other member's that change.
+fn keeps_to_itself(member: Slot, body: &Block) -> bool {
+    let written = Usage::of(body).writes();
+    let mut body = body.clone();
+    let is_own = |expr: &Expr| {
+        expr.as_op(Op::Index)
+            .is_some_and(|args| args[0].as_load().is_some() && args[1].as_load() == Some(member))
+    };
+    Action::edit_exprs(&mut body, &mut |expr| {
+        expr.replace(&mut |part| is_own(part).then(|| Expr::int(0, part.span)))
+    });
+    let writes_other = |action: &Action| match &action.kind {
+        ActionKind::Change(_, Change::Store(key), _) if key.as_load() == Some(member) => false,
+        _ => action.changes().is_some_and(|slot| written.contains(&slot)),
+    };
+    !Action::any(&body, &writes_other) && Usage::of(&body).reads().is_disjoint(&written)
+}
+
+impl Specialiser<'_> {
+    /// The reading order of a small group as a list written out, after the `Let`s added to `block`.
+    pub(super) fn acting_order(
+        &mut self,
+        source: &Expr,
+        member: Slot,
+        body: &Block,
+        block: &mut Block,
+    ) -> Option<Expr> {
+        let [members, places] = source.as_op(Op::ReadingOrder)? else { return None };
+        let (members, places, span) = (self.expr(members), self.expr(places), source.span);
+        let count = members.as_constant()?.as_list().len();
+        if count == 1
+            || self.may_reorder
+                && self.run.is_some_and(ignores_ties)
+                && keeps_to_itself(member, body)
+        {
+            self.is_reordered |= count > 1;
+            return Some(members);
+        }
+        let places = places.as_op(Op::List)?;
+        let (number, one_if) = (
+            |number: usize| Expr::int(number as i64, span),
+            |test: Expr| Expr::choice(test, Expr::int(1, span), Expr::int(0, span)),
+        );
+        let sum = |terms: Vec<Expr>| {
+            terms.into_iter().fold(number(0), |sum, term| {
+                Expr::op(Op::Arithmetic(Arithmetic::Add), vec![sum, term], Type::Int, span)
+            })
+        };
+        let precedes = |other: usize, own: usize| {
+            places[other].clone().compare(
+                if other < own { Comparison::LessOrEqual } else { Comparison::Less },
+                places[own].clone(),
+            )
+        };
+        let rank = |own: usize| {
+            sum((0..count)
+                .filter(|other| *other != own)
+                .map(|other| one_if(precedes(other, own)))
+                .collect())
+        };
+        let ranks: Vec<Expr> = (0..count).map(|own| self.snapshot(rank(own), block)).collect();
+        let handle =
+            |own: usize| Expr::constant(Value::count(own), self.types[member].clone(), span);
+        let with_rank = |rank: usize| {
+            (1..count).fold(handle(0), |other, own| {
+                Expr::choice(
+                    ranks[own].clone().compare(Comparison::Equal, number(rank)),
+                    handle(own),
+                    other,
+                )
+            })
+        };
+        Some(Expr::op(Op::List, (0..count).map(with_rank).collect(), source.ty.clone(), span))
+    }
+
+    /// For a simulation's loop that acts only on the members at one place, just those members.
+    pub(super) fn members_at_place(
+        &mut self,
+        member: Slot,
+        source: &Expr,
+        body: &Block,
+    ) -> Option<Expr> {
+        let Type::Agent(agent) = self.types[member] else { return None };
+        let run = self.run.filter(|run| !run.searches)?;
+        let (pos, group) = (
+            run.agents[agent].pos,
+            run.agents[agent].group.filter(|group| source.as_load() == Some(group.members))?,
+        );
+        let only_if = |block: &'_ [Action]| match block {
+            [Action { kind: ActionKind::If(condition, then, otherwise), .. }]
+                if otherwise.is_empty() =>
+            {
+                Some((condition.clone(), then.clone()))
+            }
+            _ => None,
+        };
+        // The test for presence comes first, and passes over the removed members that this adds.
+        let (filter, _) =
+            only_if(&if group.present.is_some() { only_if(body)?.1 } else { body.clone() })?;
+        let is_about_numbers = |test: &&Expr| matches!(&test.kind, ExprKind::Op(Op::Compare(_), args) if args.iter().all(Expr::is_trivial));
+        let tests = filter.conjuncts();
+        let sides = tests
+            .into_iter()
+            .find(|test| !is_about_numbers(test))?
+            .as_op(Op::Compare(Comparison::Equal))?;
+        let place_of = |expr: &Expr| {
+            expr.as_op(Op::Index)
+                .filter(|args| args[0].as_load() == Some(pos))
+                .and_then(|args| args[1].as_load())
+        };
+        let own = sides.iter().position(|side| place_of(side) == Some(member))?;
+        let (place, written) = (&sides[1 - own], Usage::of(body).writes());
+        let is_fixed =
+            !place.loads(member) && !written.contains(&pos) && place.reads().is_disjoint(&written);
+        let places = Expr::load(pos, self.types[pos].clone(), place.span);
+        let is_large = matches!(places.ty, Type::List(_));
+        (is_fixed && is_large && (place.is_trivial() || place_of(place).is_some())).then(|| {
+            Expr::op(
+                Op::Holders,
+                vec![places, self.expr(place)],
+                Type::Agent(agent).list(),
+                place.span,
+            )
+        })
+    }
+}

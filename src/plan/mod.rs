@@ -1,0 +1,39 @@
+//! Prepares the IR for the fast engines, and finds which kernels apply.
+//!
+//! Everything here looks only at what the IR does. Specialising first puts different spellings of
+//! one rule into one form.
+
+mod groups;
+mod leaps;
+mod moves;
+mod orbits;
+mod specialise;
+mod stencil;
+mod unroll;
+
+use crate::ir::{Block, Expr, Slot, Slots, Type};
+pub use leaps::what_if_parameter;
+pub use moves::{CELL, Goal, Moves, Spread};
+pub use orbits::Orbits;
+pub use specialise::{SHORT_LIST, Specialiser, fixed_lists};
+pub use stencil::{OUTSIDE, Source, Stencil, Vector, settling};
+pub use unroll::block_size;
+
+/// Why a kernel does not apply, in plain words.
+pub type Obstacle = &'static str;
+
+/// The lengths of the lists that a specialised run keeps as tuples.
+pub type Lengths = Vec<(Slot, usize)>;
+
+/// A run's rules with labels dropped, short loops unrolled, and a fresh slot for every local.
+#[derive(Clone, Debug)]
+pub struct Rules {
+    pub tick: Block,
+    pub conditions: Vec<(usize, Expr)>,
+    /// The program's slots, then the fresh ones.
+    pub types: Slots<Type>,
+    pub lengths: Lengths,
+    /// Whether a group acts in the order of its numbers, where reading order could only change
+    /// which error comes first.
+    pub is_reordered: bool,
+}

@@ -1,0 +1,353 @@
+//! Specialises actions and folds: a loop or a choice over a short list is written out.
+
+use super::specialise::{Specialiser, operation, size};
+use crate::diagnostic::Span;
+use crate::ir::{
+    Action, ActionKind, Arithmetic, Block, Change, Clause, Comparison, Expr, ExprKind, Fold,
+    FoldKind, Op, Slot, Type,
+};
+use crate::value::Value;
+
+const MOST_ITEMS: usize = 48;
+
+/// The items of a collection that is constant or written out.
+fn listed(source: &Expr) -> Option<Vec<Expr>> {
+    let item = source.ty.item()?;
+    let items: Vec<Expr> = match &source.kind {
+        ExprKind::Const(value) => value
+            .items()
+            .ok()?
+            .iter()
+            .take(MOST_ITEMS + 1)
+            .map(|value| Expr::constant(value.clone(), item.clone(), source.span))
+            .collect(),
+        ExprKind::Op(Op::List | Op::Tuple, items) => items.clone(),
+        _ if source.is_trivial() && matches!(source.ty, Type::Tuple(..)) => {
+            (0..source.ty.fields().len()).map(|index| source.clone().field(index)).collect()
+        }
+        _ => return None,
+    };
+    (items.len() <= MOST_ITEMS).then_some(items)
+}
+
+pub fn block_size(block: &[Action]) -> usize {
+    let mut total = 0;
+    Action::visit(block, &mut |action| {
+        total += 1 + action.parts().0.into_iter().map(size).sum::<usize>()
+    });
+    total
+}
+
+impl Specialiser<'_> {
+    /// Takes the price of this many copies from the budget, if it is there.
+    fn affords(&mut self, copies: usize, each: usize) -> bool {
+        let price = copies.saturating_sub(1) * each;
+        let is_affordable = price <= self.budget.min(2500);
+        self.budget -= if is_affordable { price } else { 0 };
+        is_affordable
+    }
+
+    pub(super) fn block(&mut self, block: &[Action]) -> Block {
+        block.iter().flat_map(|action| self.action(action)).collect()
+    }
+
+    /// A `Let`, unless the value can stand for the slot.
+    fn define(&mut self, slot: Slot, value: Expr) -> Block {
+        let span = value.span;
+        self.bind(slot, &value, true)
+            .map(|fresh| ActionKind::Let(fresh, value).at(span))
+            .into_iter()
+            .collect()
+    }
+
+    fn target(&self, slot: Slot) -> Slot {
+        self.known.get(&slot).and_then(Expr::as_load).unwrap_or(slot)
+    }
+
+    fn action(&mut self, action: &Action) -> Block {
+        let span = action.span;
+        let kind = match &action.kind {
+            ActionKind::Labelled(_, body) => return self.block(body),
+            ActionKind::Let(slot, value)
+                if self.run.and_then(|run| run.cost).is_some_and(|cost| cost.tick == *slot) =>
+            {
+                ActionKind::Let(*slot, value.clone())
+            }
+            ActionKind::Let(slot, value) => {
+                let value = self.expr(value);
+                return self.define(*slot, value);
+            }
+            ActionKind::Change(slot, change, value) => {
+                return self.change(*slot, change, value, span);
+            }
+            ActionKind::Require(condition, reason) => {
+                return Action::require(self.expr(condition), *reason, span).into_iter().collect();
+            }
+            ActionKind::If(condition, then, otherwise) => {
+                let condition = self.expr(condition);
+                if let Some(holds) = condition.as_bool() {
+                    return self.block(if holds { then } else { otherwise });
+                }
+                let (then, otherwise) = (self.block(then), self.block(otherwise));
+                if then.is_empty()
+                    && otherwise.is_empty()
+                    && condition
+                        .as_op(Op::Inside)
+                        .is_some_and(|args| args.iter().all(Expr::is_trivial))
+                {
+                    return Vec::new();
+                }
+                ActionKind::If(condition, then, otherwise)
+            }
+            ActionKind::For(slot, source, body) => {
+                return self.each(*slot, source, body, false, span);
+            }
+            ActionKind::Choose(slot, source, body) => {
+                return self.each(*slot, source, body, true, span);
+            }
+            ActionKind::Either(branches) => {
+                ActionKind::Either(branches.iter().map(|branch| self.block(branch)).collect())
+            }
+            ActionKind::Else(first, second) => {
+                ActionKind::Else(self.block(first), self.block(second))
+            }
+            ActionKind::Repeat(body, watched) => ActionKind::Repeat(
+                self.block(body),
+                watched.iter().map(|slot| self.target(*slot)).collect(),
+            ),
+            ActionKind::Cells { grid, pos, cell } => {
+                ActionKind::Cells { grid: *grid, pos: self.rename(*pos), cell: self.expr(cell) }
+            }
+            ActionKind::Rewrite(grid, direction, rule) => {
+                ActionKind::Rewrite(*grid, self.expr(direction), rule.clone())
+            }
+            ActionKind::Print(_) => unreachable!("a run prints nothing"),
+        };
+        vec![kind.at(span)]
+    }
+
+    fn change(&mut self, slot: Slot, change: &Change, value: &Expr, span: Span) -> Block {
+        let search = self.run.filter(|run| run.searches);
+        if search.is_some_and(|run| run.tallies.contains(&slot)) {
+            // Only the winning path's tallies count, and the interpreter follows that path. What is
+            // added is still computed, because that may be an error.
+            let added = if let (Change::Replace, ExprKind::Op(_, args)) = (change, &value.kind) {
+                &args[1]
+            } else {
+                value
+            };
+            let (added, unused) = (self.expr(added), self.types.add(added.ty.clone()));
+            return if added.is_trivial() {
+                Vec::new()
+            } else {
+                vec![ActionKind::Let(unused, added).at(span)]
+            };
+        }
+        let key = if let Change::Store(key) = change { Some(self.expr(key)) } else { None };
+        let mut value = self.expr(value);
+        let is_short = self.lengths.iter().any(|(own, _)| *own == slot);
+        if let (true, Some(items)) = (is_short && key.is_none(), value.as_op(Op::List)) {
+            value = Expr::tuple(items.to_vec(), span);
+        }
+        match key {
+            Some(key) if is_short => self.store_in_tuple(slot, key, value, span),
+            Some(key) => {
+                vec![ActionKind::Change(self.target(slot), Change::Store(key), value).at(span)]
+            }
+            None if search.is_some_and(|run| run.previous.contains(&slot)) => {
+                self.mutable.remove(&slot);
+                vec![ActionKind::Let(slot, value).at(span)]
+            }
+            None => vec![ActionKind::Change(self.target(slot), change.clone(), value).at(span)],
+        }
+    }
+
+    /// The value in a slot of its own, unless it is constant.
+    pub(super) fn snapshot(&mut self, value: Expr, block: &mut Block) -> Expr {
+        if value.is_trivial() && value.reads().is_disjoint(&self.mutable) {
+            return value;
+        }
+        let (slot, ty, span) = (self.types.add(value.ty.clone()), value.ty.clone(), value.span);
+        block.push(ActionKind::Let(slot, value).at(span));
+        Expr::load(slot, ty, span)
+    }
+
+    fn store_in_tuple(&mut self, slot: Slot, key: Expr, value: Expr, span: Span) -> Block {
+        let mut block = Block::new();
+        let (key, value) = (self.snapshot(key, &mut block), self.snapshot(value, &mut block));
+        // Reading the old item is what fails if the key is out of range.
+        let old = operation(Op::Index, vec![self.known[&slot].clone(), key.clone()], &value);
+        if !old.is_trivial() {
+            self.snapshot(old, &mut block);
+        }
+        let tuple = Expr::load(slot, self.types[slot].clone(), span);
+        let field = |index: usize| {
+            Expr::choice(
+                key.clone().compare(Comparison::Equal, Expr::int(index as i64, span)),
+                value.clone(),
+                tuple.clone().field(index),
+            )
+        };
+        block.push(Action::assign(
+            slot,
+            Expr::tuple((0..tuple.ty.fields().len()).map(field).collect(), span),
+            span,
+        ));
+        block
+    }
+
+    /// A `For`, or with `chooses` a `Choose`.
+    fn each(
+        &mut self,
+        slot: Slot,
+        source: &Expr,
+        body: &Block,
+        chooses: bool,
+        span: Span,
+    ) -> Block {
+        let mut block = Block::new();
+        let source =
+            self.acting_order(source, slot, body, &mut block).unwrap_or_else(|| self.expr(source));
+        // A loop whose body branches can only be compiled written out.
+        let must_unroll = !chooses && Action::branches(body) && self.types.0.len() < 50_000;
+        let Some(items) = listed(&source)
+            .filter(|items| must_unroll || self.affords(items.len(), block_size(body)))
+        else {
+            let source = if chooses { None } else { self.members_at_place(slot, &source, body) }
+                .unwrap_or(source);
+            let (slot, body) = (self.rename(slot), self.block(body));
+            block.push(
+                if chooses {
+                    ActionKind::Choose(slot, source, body)
+                } else {
+                    ActionKind::For(slot, source, body)
+                }
+                .at(span),
+            );
+            return block;
+        };
+        let items: Vec<Expr> =
+            items.into_iter().map(|item| self.snapshot(item, &mut block)).collect();
+        let copies: Vec<Block> = items
+            .into_iter()
+            .map(|item| [self.define(slot, item), self.block(body)].concat())
+            .collect();
+        block.extend(if chooses {
+            vec![ActionKind::Either(copies).at(span)]
+        } else {
+            copies.concat()
+        });
+        block
+    }
+
+    pub(super) fn fold(&mut self, fold: &Fold, like: &Expr) -> Expr {
+        let Some((Clause::For(slot, source), rest)) = fold.clauses.split_first() else {
+            unreachable!("a fold starts with a `For`")
+        };
+        let source = self.expr(source);
+        let items = listed(&source).filter(|items| {
+            items.iter().all(Expr::is_trivial)
+                && unrolls(fold, rest)
+                && self.affords(items.len(), size(like))
+        });
+        if let Some(unrolled) =
+            items.and_then(|items| self.unrolled(fold, *slot, &items, rest, like))
+        {
+            return unrolled;
+        }
+        let mut clauses = vec![Clause::For(self.rename(*slot), source)];
+        for clause in rest {
+            let value = self.expr(clause.expr());
+            clauses.extend(match clause {
+                Clause::For(slot, _) => Some(Clause::For(self.rename(*slot), value)),
+                Clause::Let(slot, _) => {
+                    self.bind(*slot, &value, false).map(|fresh| Clause::Let(fresh, value))
+                }
+                Clause::If(_) => Some(Clause::If(value)),
+            });
+        }
+        let (item, otherwise) =
+            (self.expr(&fold.item), fold.otherwise.as_ref().map(|otherwise| self.expr(otherwise)));
+        Expr::fold(Fold { kind: fold.kind, clauses, item, otherwise }, like.ty.clone(), like.span)
+    }
+
+    fn unrolled(
+        &mut self,
+        fold: &Fold,
+        slot: Slot,
+        items: &[Expr],
+        rest: &[Clause],
+        like: &Expr,
+    ) -> Option<Expr> {
+        let otherwise = fold.otherwise.as_ref().map(|otherwise| self.expr(otherwise));
+        let mut one = |item: &Expr, skipped: Expr| {
+            self.with(slot, item.clone(), |this| this.filtered(rest, &fold.item, skipped))
+        };
+        match (fold.kind, otherwise) {
+            (FoldKind::First, Some(otherwise)) => {
+                Some(items.iter().rev().fold(otherwise, |later, item| one(item, later)))
+            }
+            (FoldKind::Reduce(op), Some(otherwise)) => {
+                let terms = items.iter().map(|item| one(item, otherwise.clone()));
+                Some(
+                    terms
+                        .reduce(|so_far, term| {
+                            Expr::op(op, vec![so_far, term], like.ty.clone(), like.span)
+                        })
+                        .unwrap_or(otherwise),
+                )
+            }
+            _ => {
+                // A collection can be written out only if every filter is decided now.
+                let absent = Expr::constant(Value::Unset, fold.item.ty.clone(), like.span);
+                let parts: Vec<Expr> = items
+                    .iter()
+                    .map(|item| one(item, absent.clone()))
+                    .filter(|part| *part != absent)
+                    .collect();
+                let op = [
+                    (Op::Set, matches!(like.ty, Type::Set(_))),
+                    (Op::Map, matches!(like.ty, Type::Map(..))),
+                ]
+                .into_iter()
+                .find(|(_, is_it)| *is_it);
+                let is_decided = parts.iter().all(|part| !part.contains(&|inner| *inner == absent));
+                is_decided.then(|| {
+                    Expr::op(op.map_or(Op::List, |(op, _)| op), parts, like.ty.clone(), like.span)
+                })
+            }
+        }
+    }
+
+    /// The item if it passes the clauses, and otherwise `skipped`, which is written once.
+    fn filtered(&mut self, clauses: &[Clause], item: &Expr, skipped: Expr) -> Expr {
+        if let [Clause::Let(slot, value), rest @ ..] = clauses {
+            let value = self.expr(value);
+            return self.with(*slot, value, |this| this.filtered(rest, item, skipped));
+        }
+        let passes = clauses
+            .iter()
+            .rev()
+            .fold(Expr::bool(true, item.span), |later, filter| self.expr(filter.expr()).and(later));
+        if passes.as_bool() == Some(false) {
+            skipped
+        } else {
+            Expr::choice(passes, self.expr(item), skipped)
+        }
+    }
+}
+
+/// Whether the later clauses are `Let`s and then filters, and a skipped item has a neutral value.
+fn unrolls(fold: &Fold, rest: &[Clause]) -> bool {
+    let filters: Vec<&Clause> =
+        rest.iter().skip_while(|clause| matches!(clause, Clause::Let(..))).collect();
+    let is_total = matches!(
+        fold.kind,
+        FoldKind::Reduce(
+            Op::Arithmetic(Arithmetic::Add | Arithmetic::Multiply)
+                | Op::Saturating(Arithmetic::Add)
+        )
+    );
+    filters.iter().all(|clause| matches!(clause, Clause::If(_)))
+        && (filters.is_empty() || is_total || !matches!(fold.kind, FoldKind::Reduce(_)))
+}
