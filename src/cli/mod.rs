@@ -2,6 +2,7 @@
 
 mod check;
 mod completions;
+mod explain;
 mod files;
 mod fmt;
 mod json;
@@ -10,6 +11,8 @@ mod list;
 mod load;
 mod lsp;
 mod man;
+mod memory;
+mod monitor;
 mod new;
 mod output;
 mod play;
@@ -48,6 +51,7 @@ enum Command {
     Validate(judge::validate::Args),
     Stress(judge::stress::Args),
     Package(judge::package::Args),
+    Explain(explain::Args),
     List(list::Args),
     Show(show::Args),
     New(new::Args),
@@ -96,6 +100,7 @@ pub fn main() -> ExitCode {
         Command::Validate(args) => args.execute(),
         Command::Stress(args) => args.execute(),
         Command::Package(args) => args.execute(),
+        Command::Explain(args) => args.execute(),
         Command::List(args) => args.execute(),
         Command::Show(args) => args.execute(),
         Command::New(args) => args.execute(),

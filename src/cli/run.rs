@@ -4,6 +4,7 @@ use std::io::BufRead;
 use std::path::PathBuf;
 
 use super::load::{Loaded, ScenarioArgs};
+use super::monitor::Monitor;
 use super::output::{Answers, refuse, say};
 use super::stdin::Input;
 use super::{Outcome, Status, json, samples};
@@ -34,33 +35,39 @@ pub struct Args {
     /// Print each case as a line of JSON, with how its runs ended. This uses one thread
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    monitor: Monitor,
 }
 
 impl Args {
     pub fn execute(self) -> Outcome {
         let loaded = self.scenario.load()?;
+        self.monitor.watch(|watch| self.run(loaded, watch))
+    }
+
+    fn run(&self, loaded: Loaded, watch: &Watch) -> Outcome {
         let json = self.json.then_some(self.scenario.settings.as_slice());
         let strictness = if self.strict { Strictness::Strict } else { Strictness::Repair };
         let options = Options { engine: self.engine, strictness, threads: self.threads.into() };
-        let watch = Watch::default();
+
         if loaded.scenario.program.input.items.is_empty() {
             return match self.input {
                 Some(_) => Err(refuse(format_args!(
                     "`{}` has no `input`, so it reads no file",
                     loaded.source.name
                 ))),
-                None => answer(&loaded, "", std::io::empty(), json, options, &watch),
+                None => answer(&loaded, "", std::io::empty(), json, options, watch),
             };
         }
         match Input::open(self.input.as_deref())? {
-            Input::Stream { name, bytes } => answer(&loaded, &name, bytes, json, options, &watch),
+            Input::Stream { name, bytes } => answer(&loaded, &name, bytes, json, options, watch),
             _ if !self.scenario.settings.is_empty() => {
                 Err(refuse("`--set` needs an input, because each sample has its own settings"))
             }
             Input::Absent if self.json && loaded.scenario.samples().next().is_some() => {
-                samples_as_json(&loaded, options, &watch)
+                samples_as_json(&loaded, options, watch)
             }
-            absent => run_samples(&loaded, matches!(absent, Input::Absent), options, &watch),
+            absent => run_samples(&loaded, matches!(absent, Input::Absent), options, watch),
         }
     }
 }

@@ -3,6 +3,8 @@
 //! The interpreter defines the language and drives everything. At a run or a comprehension it
 //! offers the work to the fast engines, which leave the machine as the interpreter would have.
 
+#[cfg(test)]
+mod agreement;
 mod fast;
 mod finish;
 mod interpreter;

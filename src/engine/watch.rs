@@ -22,6 +22,9 @@ pub struct Watch {
     runs: AtomicU64,
     ticks: AtomicU64,
     states: AtomicU64,
+    compilations: AtomicU64,
+    #[cfg(test)]
+    replays: AtomicU64,
     reports: Mutex<Vec<Report>>,
 }
 
@@ -83,6 +86,26 @@ impl Watch {
     /// Those since the last call, in the order that the runs ended.
     pub fn take_reports(&self) -> Vec<Report> {
         std::mem::take(&mut self.reports.lock().expect("no holder of this lock panics"))
+    }
+
+    pub(super) fn count_compilation(&self) {
+        self.compilations.fetch_add(1, Relaxed);
+    }
+
+    /// Generated code has bailed out, and the interpreter has then found no error.
+    #[cfg(test)]
+    pub(super) fn count_replay(&self) {
+        self.replays.fetch_add(1, Relaxed);
+    }
+
+    #[cfg(test)]
+    pub fn replays(&self) -> u64 {
+        self.replays.load(Relaxed)
+    }
+
+    /// The pieces of machine code that have been made.
+    pub fn compilations(&self) -> u64 {
+        self.compilations.load(Relaxed)
     }
 
     pub fn runs(&self) -> u64 {

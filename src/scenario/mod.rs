@@ -1,6 +1,8 @@
 //! A checked scenario, ready to answer any number of inputs.
 
 mod cases;
+#[cfg(feature = "cli")]
+mod explain;
 mod tools;
 
 use std::sync::Arc;

@@ -1,12 +1,11 @@
 //! Plans and machine code, made once for a scenario and shared by its cases and threads.
 
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use foldhash::HashMap;
 
-use crate::engine::Machine;
 use crate::engine::jit::{self, Code, Expansion, Filter, Refusal, Ticking, Unit};
+use crate::engine::{Machine, Watch};
 use crate::ir::{Expr, Program, Run, RunId, Slot, Slots};
 use crate::plan::{self, Lengths, Moves, Obstacle, Orbits, Rules, Specialiser, Spread};
 use crate::value::Value;
@@ -37,7 +36,6 @@ pub struct Cache {
     plans: Once<(RunId, Lengths, bool), Arc<Plan>>,
     folds: Once<usize, Compiled>,
     slots_taken: Mutex<usize>,
-    compilations: AtomicUsize,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -78,12 +76,13 @@ impl Plan {
 }
 
 impl Cache {
-    /// How many pieces of machine code have been made.
-    pub fn compilations(&self) -> usize {
-        self.compilations.load(Relaxed)
-    }
-
-    fn compile(&self, program: &Program, unit: &Unit, uses_kernels: bool) -> Compiled {
+    fn compile(
+        &self,
+        program: &Program,
+        watch: &Watch,
+        unit: &Unit,
+        uses_kernels: bool,
+    ) -> Compiled {
         let (mut taken, first) = (
             self.slots_taken.lock().unwrap_or_else(PoisonError::into_inner),
             program.slots.0.len(),
@@ -93,31 +92,45 @@ impl Cache {
             return Err("the scenario is too large".to_owned());
         }
         *taken = code.slot_count - first;
-        self.compilations.fetch_add(1, Relaxed);
+        watch.count_compilation();
         Ok(Arc::new(code))
     }
 
-    pub(super) fn fold(&self, program: &Program, address: usize, expr: &Expr) -> Compiled {
+    pub(super) fn fold(
+        &self,
+        program: &Program,
+        watch: &Watch,
+        address: usize,
+        expr: &Expr,
+    ) -> Compiled {
         once(&self.folds, address, || {
             let mut specialiser = Specialiser::new(program);
             let expr = specialiser.expr(expr);
-            self.compile(program, &Unit::Value(&expr, &specialiser.types), false)
+            self.compile(program, watch, &Unit::Value(&expr, &specialiser.types), false)
         })
     }
 
-    pub(super) fn code(&self, program: &Program, run: &Run, plan: &Plan, form: Form) -> Compiled {
+    pub(super) fn code(
+        &self,
+        program: &Program,
+        watch: &Watch,
+        run: &Run,
+        plan: &Plan,
+        form: Form,
+    ) -> Compiled {
         once(&plan.codes, form, || {
             let unit = match form {
                 Form::Ticks(ticking) => Unit::Ticks(run, &plan.rules, ticking),
                 Form::Expansion(expansion) => Unit::Expansion(run, &plan.rules, expansion),
             };
-            self.compile(program, &unit, plan.uses_kernels)
+            self.compile(program, watch, &unit, plan.uses_kernels)
         })
     }
 
     fn plan(
         &self,
         program: &Program,
+        watch: &Watch,
         id: RunId,
         lengths: &Lengths,
         uses_kernels: bool,
@@ -137,7 +150,7 @@ impl Cache {
             let usual =
                 Form::Expansion(Expansion { is_packed: true, mask_words: 1, filter: Filter::Seen });
             let is_safe = !plan.rules.is_reordered
-                || self.code(program, run, &plan, usual).is_ok_and(|code| !code.may_bail);
+                || self.code(program, watch, run, &plan, usual).is_ok_and(|code| !code.may_bail);
             Arc::new(if is_safe { plan } else { make(false) })
         })
     }
@@ -171,7 +184,8 @@ impl Plans {
             lengths.clear();
         }
         find(&lengths).unwrap_or_else(|| {
-            let plan = cache.plan(machine.program, self.id, &lengths, self.uses_kernels);
+            let plan =
+                cache.plan(machine.program, machine.watch, self.id, &lengths, self.uses_kernels);
             self.known.push((lengths, Arc::clone(&plan)));
             plan
         })
@@ -200,7 +214,7 @@ impl super::Attempt<'_, '_> {
         }
         let code = self
             .cache
-            .code(self.machine.program, self.run, &self.plan, form)
+            .code(self.machine.program, self.machine.watch, self.run, &self.plan, form)
             .map_err(super::Setback::Refused)?;
         recent.push((Arc::clone(&self.plan), form, Arc::clone(&code)));
         Ok(code)

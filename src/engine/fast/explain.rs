@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::cache::{Form, Plans};
 use super::search::Method;
 use super::{Attempt, Cache, Workspace};
-use crate::diagnostic::{Span, counted};
+use crate::diagnostic::{Diagnostic, Fallible, counted};
 use crate::engine::Machine;
 use crate::engine::jit::{Expansion, Filter, Part, Ticking, parts};
 use crate::engine::run::Timetable;
@@ -14,8 +14,6 @@ use crate::plan::{self, Obstacle, Rules, Stencil};
 use crate::value::Value;
 
 pub struct Explanation {
-    pub run: String,
-    pub span: Span,
     pub state: Vec<String>,
     pub clock: String,
     /// At most how many states there are in this case, if that can be said.
@@ -26,13 +24,34 @@ pub struct Explanation {
 }
 
 impl<'p> Machine<'p> {
-    /// Explains the run for the current case, as it is set up with these arguments.
-    pub fn explain(
-        &mut self,
-        cache: &'p Cache,
-        id: RunId,
-        args: &[&Value],
-    ) -> crate::diagnostic::Fallible<Explanation> {
+    /// From now on, explains each run at its first call, and stops with a limit after the last.
+    pub fn start_explaining(&mut self) {
+        if let Some(accelerator) = &mut self.accelerator {
+            accelerator.explanations.resize_with(self.program.runs.len(), || None);
+        }
+    }
+
+    pub fn take_explanations(&mut self) -> Vec<Option<Explanation>> {
+        self.accelerator
+            .as_mut()
+            .map(|accelerator| std::mem::take(&mut accelerator.explanations))
+            .unwrap_or_default()
+    }
+
+    pub(super) fn note_explanation(&mut self, id: RunId, args: &[&Value]) -> Fallible<()> {
+        let Some(cache) = self.accelerator.as_ref().map(|accelerator| accelerator.cache) else {
+            return Ok(());
+        };
+        let explanation = self.explain(cache, id, args)?;
+        let Some(accelerator) = &mut self.accelerator else { return Ok(()) };
+        accelerator.explanations[id] = Some(explanation);
+        if accelerator.explanations.iter().all(Option::is_some) {
+            return Err(Diagnostic::limit("every run is explained"));
+        }
+        Ok(())
+    }
+
+    fn explain(&mut self, cache: &'p Cache, id: RunId, args: &[&Value]) -> Fallible<Explanation> {
         let run = &self.program.runs[id];
         let timetable = self.set_up(run, args)?;
         let plan = Plans::new(self.program, id, true).for_call(cache, self);
@@ -48,8 +67,6 @@ impl<'p> Machine<'p> {
             .or(timetable.within.map(|bound| bound + 1))
             .map(|phases| phases as f64);
         let mut explanation = Explanation {
-            run: run.describe(),
-            span: run.span,
             state,
             clock: describe_clock(run, &timetable),
             states: sizes.into_iter().chain([phases]).product(),
@@ -152,22 +169,23 @@ fn grid_kernels(rules: &Rules, block: &[Action], found: &mut Vec<Result<&'static
 }
 
 impl Attempt<'_, '_> {
-    fn explain(mut self, explanation: &mut Explanation) -> crate::diagnostic::Fallible<()> {
+    fn explain(mut self, explanation: &mut Explanation) -> Fallible<()> {
         let (run, plan) = (self.run, Arc::clone(&self.plan));
         let usual = if run.searches {
             Form::Expansion(Expansion { is_packed: false, mask_words: 1, filter: Filter::None })
         } else {
             Form::Ticks(Ticking::Watching)
         };
-        let may_bail = match self.cache.code(self.machine.program, run, &plan, usual) {
-            Ok(code) => code.may_bail,
-            Err(refusal) => {
-                explanation.engine.push(format!(
-                    "the interpreter, because the compiler cannot run it: {refusal}"
-                ));
-                return Ok(());
-            }
-        };
+        let may_bail =
+            match self.cache.code(self.machine.program, self.machine.watch, run, &plan, usual) {
+                Ok(code) => code.may_bail,
+                Err(refusal) => {
+                    explanation.engine.push(format!(
+                        "the interpreter, because the compiler cannot run it: {refusal}"
+                    ));
+                    return Ok(());
+                }
+            };
         let mut kernels: Vec<(&'static str, Result<&'static str, Obstacle>)> = Vec::new();
         let compiler = if run.searches {
             let parts = parts(run, &plan.rules, 1);

@@ -57,8 +57,8 @@ pub struct Accelerator<'p> {
     runs: Vec<Option<Box<RunState>>>,
     /// By the fold's address.
     folds: HashMap<usize, (Arc<Code>, Box<Workspace>)>,
-    /// How many times generated code has bailed out with no error to show for it.
-    pub needless_replays: usize,
+    /// By run, if they are wanted.
+    explanations: Vec<Option<Explanation>>,
 }
 
 struct RunState {
@@ -76,7 +76,7 @@ impl<'p> Accelerator<'p> {
             threads,
             runs: Vec::new(),
             folds: HashMap::default(),
-            needless_replays: 0,
+            explanations: Vec::new(),
         }
     }
 
@@ -109,6 +109,11 @@ fn bailed(machine: &Machine, fault: Option<Fault>) -> Setback {
 impl<'p> Machine<'p> {
     /// `None` leaves the run to the interpreter.
     pub(super) fn accelerate_run(&mut self, id: RunId, args: &[&Value]) -> Option<Fallible<usize>> {
+        if self.accelerator.as_ref()?.explanations.get(id).is_some_and(Option::is_none)
+            && let Err(fault) = self.note_explanation(id, args)
+        {
+            return Some(Err(fault));
+        }
         let (program, accelerator) = (self.program, self.accelerator.as_mut()?);
         let (run, cache, uses_kernels) =
             (&program.runs[id], accelerator.cache, accelerator.engine == Engine::Auto);
@@ -162,7 +167,10 @@ impl<'p> Machine<'p> {
         }
         let address = std::ptr::from_ref(fold) as usize;
         let compile = || {
-            accelerator.cache.fold(self.program, address, expr).map(|code| (code, Box::default()))
+            accelerator
+                .cache
+                .fold(self.program, self.watch, address, expr)
+                .map(|code| (code, Box::default()))
         };
         let setback = match accelerator.folds.remove(&address).map_or_else(compile, Ok) {
             Ok((code, mut workspace)) => {
@@ -200,7 +208,10 @@ impl<'p> Machine<'p> {
             Setback::Refused(_) => None,
             Setback::Replay | Setback::Retry => {
                 let result = interpret(self);
-                self.accelerator.as_mut()?.needless_replays += usize::from(result.is_ok());
+                #[cfg(test)]
+                if result.is_ok() {
+                    self.watch.count_replay();
+                }
                 Some(result)
             }
         }

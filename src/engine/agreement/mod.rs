@@ -1,0 +1,75 @@
+//! Draws random scenarios and grids, and holds every engine to the interpreter: the same output,
+//! history included, or the same error.
+//!
+//! `AGREEMENT_SECONDS=3600` makes it go on for that long, and `AGREEMENT_SEED` sets the first seed.
+
+mod draw;
+mod families;
+
+use std::time::{Duration, Instant};
+
+use crate::engine::{Engine, Watch};
+use crate::scenario::{Options, Scenario};
+use draw::Draw;
+
+const QUICK_SCENARIOS: u64 = 120;
+const INPUTS_EACH: usize = 6;
+
+fn setting(name: &str) -> Option<u64> {
+    std::env::var(name).ok().map(|value| value.parse().expect("a setting is a number"))
+}
+
+/// How many inputs had an answer and not an error, or `None` if the checker refuses the scenario.
+fn compare(seed: u64) -> Option<usize> {
+    let mut draw = Draw::new(seed);
+    let text = draw.scenario();
+    let scenario = Scenario::parse(&text, &[]).ok()?;
+    let mut answered = 0;
+    for _ in 0..INPUTS_EACH {
+        let input = draw.input();
+        let output = |engine, threads| {
+            let (watch, options) =
+                (Watch::default(), Options { engine, threads, ..Options::default() });
+            let output = scenario.output(input.as_bytes(), options, &watch);
+            assert_eq!(
+                watch.replays(),
+                0,
+                "seed {seed}: {engine:?} bailed out for nothing\n{text}\n{input}"
+            );
+            output
+        };
+        let expected = output(Engine::Interpreter, 1);
+        for (engine, threads) in [(Engine::Auto, 1), (Engine::Jit, 1), (Engine::Auto, 2)] {
+            let found = output(engine, threads);
+            let is_refusal = found.as_ref().is_err_and(|fault| {
+                engine == Engine::Jit && fault.message.contains("whose body branches")
+            });
+            assert!(
+                is_refusal || found == expected,
+                "seed {seed}: {engine:?} on {threads} thread(s)\n{text}\n{input}\ngot  {found:?}\nwant {expected:?}"
+            );
+        }
+        answered += usize::from(expected.is_ok());
+    }
+    Some(answered)
+}
+
+#[test]
+fn every_engine_agrees_with_the_interpreter() {
+    let (first, started) = (setting("AGREEMENT_SEED").unwrap_or(0), Instant::now());
+    let goes_on = |seed: &u64| match setting("AGREEMENT_SECONDS") {
+        Some(seconds) => started.elapsed() < Duration::from_secs(seconds),
+        None => seed - first < QUICK_SCENARIOS,
+    };
+    let results: Vec<Option<usize>> =
+        crate::limits::with_stack(|| (first..).take_while(goes_on).map(compare).collect());
+    let (checked, answered) =
+        (results.iter().flatten().count(), results.iter().flatten().sum::<usize>());
+    println!(
+        "{} scenarios drawn, {checked} well typed, {} inputs, {answered} without an error",
+        results.len(),
+        checked * INPUTS_EACH
+    );
+    assert!(checked * 3 > results.len() * 2, "too few scenarios pass the checker");
+    assert!(answered * 2 > checked * INPUTS_EACH, "too many inputs end in an error");
+}
