@@ -41,7 +41,6 @@ impl<'a> Checker<'a> {
             cases: cases?,
             items: items?,
             assumptions: input.items.iter().filter_map(assumption).collect(),
-            grid: self.input_grid.as_ref().and_then(Expr::as_load),
         })
     }
 

@@ -171,15 +171,6 @@ impl Action {
         }
     }
 
-    /// Drops the actions that fail the test, at any depth.
-    pub fn retain(block: &mut Block, keep: &impl Fn(&Self) -> bool) {
-        block.retain(keep);
-        block
-            .iter_mut()
-            .flat_map(|action| action.parts_mut().1)
-            .for_each(|inner| Self::retain(inner, keep));
-    }
-
     /// Whether any action in the block, at any depth, passes the test.
     pub fn any(block: &[Self], test: &impl Fn(&Self) -> bool) -> bool {
         block.iter().any(|action| {

@@ -11,8 +11,6 @@ pub struct InputFormat {
     /// Conditions on a whole case, each with the message for when it is false.
     pub requirements: Vec<(Expr, Expr)>,
     pub assumptions: Vec<(String, Span)>,
-    /// The grid that has no name.
-    pub grid: Option<Slot>,
 }
 
 #[derive(Clone, Debug, Default)]

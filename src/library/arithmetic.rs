@@ -34,9 +34,15 @@ pub enum Comparison {
 impl Comparison {
     #[inline]
     pub fn holds(self, left: &Value, right: &Value) -> bool {
+        let is_equal = || match (left, right) {
+            (Value::Pair(a, b), Value::Pair(c, d)) => a == c && b == d,
+            (Value::Char(a), Value::Char(b)) => a == b,
+            (Value::Int(a), Value::Int(b)) => a == b,
+            _ => left == right,
+        };
         match self {
-            Self::Equal => left == right,
-            Self::NotEqual => left != right,
+            Self::Equal => is_equal(),
+            Self::NotEqual => !is_equal(),
             Self::Less => left.cmp(right) == Ordering::Less,
             Self::LessOrEqual => left.cmp(right) != Ordering::Greater,
             Self::Greater => left.cmp(right) == Ordering::Greater,

@@ -103,7 +103,7 @@ impl Op {
     }
 
     fn apply_rarer(self, args: &[&Value]) -> Fallible<Value> {
-        let all = || args.iter().map(|arg| Value::clone(arg));
+        let all = || args.iter().copied().cloned();
         Ok(match self {
             Self::Not
             | Self::Arithmetic(_)

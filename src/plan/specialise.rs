@@ -2,6 +2,7 @@
 
 use foldhash::HashMap;
 
+use super::sink::sink_costly_wall;
 use super::{Lengths, Rules};
 use crate::ir::{
     Action, ActionKind, Change, Expr, ExprKind, Op, Program, Run, Slot, SlotSet, Slots, Type, Usage,
@@ -83,7 +84,10 @@ impl<'p> Specialiser<'p> {
             .copied()
             .chain(copies)
             .for_each(|(slot, length)| this.know_length(run, slot, length));
-        let tick = this.block(&run.tick);
+        let mut tick = this.block(&run.tick);
+        if run.searches {
+            sink_costly_wall(&mut tick);
+        }
         let conditions =
             run.conditions().map(|(stop, condition)| (stop, this.expr(condition))).collect();
         Rules {
@@ -140,10 +144,8 @@ impl<'p> Specialiser<'p> {
     ) -> Option<Slot> {
         let is_cheap = value.is_trivial()
             || matches!(&value.kind, ExprKind::Op(Op::Tuple | Op::List, parts) if parts.iter().all(Expr::is_trivial));
-        if is_cheap
-            && !self.mutable.contains(&slot)
-            && !(outlives_changes && !value.reads().is_disjoint(&self.mutable))
-        {
+        let stays_true = !outlives_changes || value.reads().is_disjoint(&self.mutable);
+        if is_cheap && stays_true && !self.mutable.contains(&slot) {
             self.known.insert(slot, value.clone());
             return None;
         }

@@ -135,7 +135,7 @@ impl Value {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn as_point(&self) -> Point {
         match self {
             Self::Pair(row, col) => [0, *row, *col],

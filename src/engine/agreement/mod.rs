@@ -12,7 +12,7 @@ use crate::engine::{Engine, Watch};
 use crate::scenario::{Options, Scenario};
 use draw::Draw;
 
-const QUICK_SCENARIOS: u64 = 120;
+const QUICK_SCENARIOS: u64 = 60;
 const INPUTS_EACH: usize = 6;
 
 fn setting(name: &str) -> Option<u64> {

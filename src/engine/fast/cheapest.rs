@@ -57,16 +57,18 @@ fn cheapest<P: Price>(
         );
     }
 
-    let mut closed = Vec::new();
+    let (mut due, mut closed) = (Vec::new(), Vec::new());
     loop {
-        closed.clear();
-        let table = &mut keys.workspace.table;
-        let price = frontier.pop_batch(|_, key| {
-            if !is_closed(table, key.into()) {
-                table[key as usize / 64] |= 1 << (key % 64);
-                closed.push(u64::from(key));
-            }
-        });
+        let (price, table) = (frontier.pop_batch(&mut due), &mut keys.workspace.table);
+        // Without a branch, because whether a state is still open cannot be predicted.
+        closed.resize(due.len(), 0);
+        let mut count = 0;
+        for key in due.iter().map(|key| u64::from(*key)) {
+            closed[count] = key;
+            count += usize::from(!is_closed(table, key));
+            table[key as usize / 64] |= 1 << (key % 64);
+        }
+        closed.truncate(count);
         marks.note(&closed, table.len());
         let Some(price) = price.filter(|price| {
             least.is_none_or(|least| *price < least || *price == least && bound.is_none())
@@ -80,10 +82,10 @@ fn cheapest<P: Price>(
             let mut parent = (usize::MAX, P::default());
             for &[key, tag, cost] in keys.records().as_chunks().0 {
                 let (mut total, is_stop) = (price.plus(cost)?, Tag(tag).stop().is_some());
-                if !is_stop && is_closed(&keys.workspace.table, key) {
-                    continue;
-                }
                 if let Some(bound) = &bound {
+                    if !is_stop && is_closed(&keys.workspace.table, key) {
+                        continue;
+                    }
                     if parent.0 != Tag(tag).parent() {
                         parent =
                             (Tag(tag).parent(), bound.at(place(keys, batch[Tag(tag).parent()])));

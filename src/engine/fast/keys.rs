@@ -7,7 +7,7 @@ use super::{Attempt, Setback, bailed};
 use crate::engine::Machine;
 use crate::engine::jit::{Code, Exit, Expansion, Part, flatten};
 use crate::engine::search::Places;
-use crate::ir::{Run, Type};
+use crate::ir::Run;
 use crate::plan::Rules;
 use crate::value::Value;
 
@@ -115,7 +115,7 @@ impl Keys<'_> {
         let agent = &self.run.agents[agent];
         agent.group.is_none()
             && self.parts.first() == Some(&Part::Flat(agent.pos))
-            && self.rules.types[agent.pos] == Type::position(2)
+            && self.rules.types[agent.pos].rank() == Some(2)
     }
 
     pub fn leading_position(&self, key: &[u64]) -> Value {

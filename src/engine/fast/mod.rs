@@ -8,6 +8,7 @@ mod cheapest;
 mod explain;
 mod keys;
 mod layout;
+mod nodes;
 mod pools;
 mod search;
 mod sweep;

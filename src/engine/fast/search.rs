@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::cache::{Form, Plan};
 use super::keys::{BATCH, Keys, Marks};
+use super::nodes::Nodes;
 use super::pools::{Interner, Pool};
 use super::{Attempt, Setback, cheapest, sweep};
 use crate::diagnostic::{Diagnostic, Fallible, Fault};
@@ -24,6 +25,7 @@ pub struct Memory {
     marks: Marks,
     layers: sweep::Layers,
     nodes: Nodes,
+    batch: Vec<u64>,
     tables: Tables,
     bitboards: kernels::Bitboards,
 }
@@ -36,6 +38,7 @@ impl Default for Memory {
             marks: Marks::default(),
             layers: Default::default(),
             nodes: Nodes::default(),
+            batch: Vec::new(),
             tables: Tables::default(),
             bitboards: Default::default(),
         }
@@ -119,8 +122,8 @@ impl Attempt<'_, '_> {
         let expansion = Expansion { is_packed, mask_words: *mask_words, filter };
         let code = self.code(Form::Expansion(expansion))?;
         self.prepare_pools(parts, *mask_words);
+        let bits = self.workspace.layout.bits + self.clock_bits().unwrap_or(0);
         if method != Method::General {
-            let bits = self.workspace.layout.bits + self.clock_bits().unwrap_or(0);
             memory.marks.clear(&mut self.workspace.table, bits, !code.marks_failures);
         }
 
@@ -152,10 +155,12 @@ impl Attempt<'_, '_> {
                 plan.moves.as_ref().ok(),
             ),
             Method::General => {
-                memory.nodes.reset(width);
+                let is_affordable = is_packed && bits < 32 && machine.watch.affords(4 << bits);
+                memory.nodes.reset(width, if is_affordable { bits } else { u32::MAX });
                 let mut space = Packed {
                     keys,
                     nodes: &mut memory.nodes,
+                    batch: &mut memory.batch,
                     within: timetable.within,
                     setback: None,
                 };
@@ -201,21 +206,10 @@ impl Attempt<'_, '_> {
     }
 }
 
-#[derive(Default)]
-struct Nodes {
-    keys: Interner<u64>,
-    batch: Vec<u64>,
-}
-
-impl Nodes {
-    fn reset(&mut self, width: usize) {
-        self.keys.reset(width);
-    }
-}
-
 struct Packed<'s> {
     keys: Keys<'s>,
     nodes: &'s mut Nodes,
+    batch: &'s mut Vec<u64>,
     within: Option<i64>,
     /// Why the driver has been given an error.
     setback: Option<Setback>,
@@ -238,11 +232,9 @@ fn ignores_last_layer(run: &Run) -> bool {
 
 impl Space for Packed<'_> {
     fn node(&mut self, machine: &mut Machine) -> Fallible<Node> {
-        self.nodes.batch.clear();
-        self.keys
-            .encode(machine, &mut self.nodes.batch)
-            .map_err(|setback| self.interrupt(setback))?;
-        Ok(self.nodes.keys.intern(&self.nodes.batch) as Node)
+        self.batch.clear();
+        self.keys.encode(machine, self.batch).map_err(|setback| self.interrupt(setback))?;
+        Ok(self.nodes.number(self.batch))
     }
 
     fn expand(
@@ -261,37 +253,31 @@ impl Space for Packed<'_> {
         }
         self.keys.workspace.registers.ends_at_stop = until_stop.into();
         for batch in nodes.chunks(BATCH) {
-            self.nodes.batch.clear();
+            self.batch.clear();
             match width {
-                1 => self
-                    .nodes
-                    .batch
-                    .extend(batch.iter().map(|node| self.nodes.keys.get(*node as usize)[0])),
-                _ => batch.iter().for_each(|node| {
-                    self.nodes.batch.extend_from_slice(self.nodes.keys.get(*node as usize))
-                }),
+                1 => self.batch.extend(batch.iter().map(|node| self.nodes.key(*node)[0])),
+                _ => batch
+                    .iter()
+                    .for_each(|node| self.batch.extend_from_slice(self.nodes.key(*node))),
             }
             self.keys.workspace.output_len = 0;
-            let has_stopped = self
-                .keys
-                .expand(machine, &self.nodes.batch)
-                .map_err(|setback| self.interrupt(setback))?;
-            if self.nodes.keys.len() + self.keys.records().len() >= Node::MAX as usize {
+            let has_stopped =
+                self.keys.expand(machine, self.batch).map_err(|setback| self.interrupt(setback))?;
+            if self.nodes.len() + self.keys.records().len() >= Node::MAX as usize {
                 return Err(Diagnostic::limit("a search holds at most 2^32 states"));
             }
-            edges.extend(self.keys.records().chunks_exact(width + 1 + usize::from(has_costs)).map(
-                |record| {
-                    let (to, tag) =
-                        (self.nodes.keys.intern(&record[..width]) as Node, Tag(record[width]));
-                    Edge {
-                        from: batch[tag.parent()],
-                        to,
-                        choice: tag.choice(),
-                        stop: tag.stop(),
-                        cost: record.get(width + 1).copied().unwrap_or(1),
-                    }
-                },
-            ));
+            let records = self.keys.records().chunks_exact(width + 1 + usize::from(has_costs));
+            self.nodes.prefetch(records.clone().map(|record| record[0]));
+            edges.extend(records.map(|record| {
+                let (to, tag) = (self.nodes.number(&record[..width]), Tag(record[width]));
+                Edge {
+                    from: batch[tag.parent()],
+                    to,
+                    choice: tag.choice(),
+                    stop: tag.stop(),
+                    cost: record.get(width + 1).copied().unwrap_or(1),
+                }
+            }));
             if has_stopped {
                 break;
             }
@@ -300,12 +286,12 @@ impl Space for Packed<'_> {
     }
 
     fn load(&mut self, machine: &mut Machine, node: Node) {
-        self.keys.decode(machine, self.nodes.keys.get(node as usize));
+        self.keys.decode(machine, self.nodes.key(node));
     }
 
     fn place(&mut self, machine: &mut Machine, run: &Run, node: Node, agent: usize) -> Value {
         if self.keys.leads_with(agent) {
-            return self.keys.leading_position(self.nodes.keys.get(node as usize));
+            return self.keys.leading_position(self.nodes.key(node));
         }
         self.load(machine, node);
         search::place_in_slots(machine, run, agent)

@@ -7,7 +7,7 @@ use super::workspace::value_of;
 use super::{Attempt, Setback, bailed};
 use crate::diagnostic::{Diagnostic, Fallible, Fault};
 use crate::engine::Machine;
-use crate::engine::jit::{Code, Exit, Ticking, parts};
+use crate::engine::jit::{Code, Exit, Ticking, parts, stamp_words};
 use crate::engine::kernels::{self, Leap, Leaps};
 use crate::engine::run::Timetable;
 use crate::engine::simulate::{self, Event, Ticker};
@@ -147,10 +147,8 @@ impl Compiled<'_> {
     }
 
     fn stamp(&mut self, machine: &mut Machine, until: i64) -> Fallible<Event> {
-        let (words, base) = (
-            (1_usize << self.workspace.layout.bits).div_ceil(2),
-            std::mem::take(&mut self.memory.next_stamp),
-        );
+        let (words, base) =
+            (stamp_words(self.workspace.layout.bits), std::mem::take(&mut self.memory.next_stamp));
         let is_reusable = (1..1 << 31).contains(&base) && self.workspace.table.len() >= words;
         if !is_reusable {
             self.workspace.table = Vec::new();

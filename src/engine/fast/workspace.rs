@@ -49,7 +49,7 @@ impl Workspace {
         self.holders.get_or_insert_with(|| {
             let mut holders = Holders { slot, members: HashMap::default() };
             (0..).zip(places).for_each(|(member, place)| {
-                holders.members.entry(place.as_point()).or_default().push(member)
+                holders.members.entry(key(place)).or_default().push(member)
             });
             holders
         })
@@ -69,26 +69,30 @@ pub fn value_of(rules: &Rules, slot: Slot, words: &mut impl Iterator<Item = u64>
 /// Which members of a group stand on each position, ascending.
 pub struct Holders {
     pub slot: Slot,
-    members: HashMap<crate::value::Point, SmallVec<[u32; 4]>>,
+    members: HashMap<(i64, i64, i64), SmallVec<[u32; 4]>>,
 }
 
 impl Holders {
     pub fn at(&self, place: &Value) -> &[u32] {
-        self.members.get(&place.as_point()).map_or(&[], |members| members)
+        self.members.get(&key(place)).map_or(&[], |members| members)
     }
 
     /// To be called just before the list of places is changed.
     pub fn moves(&mut self, places: &[Value], member: i64, to: &Value) {
         let Some(from) = places.get(member as usize) else { return };
-        if let std::collections::hash_map::Entry::Occupied(mut here) =
-            self.members.entry(from.as_point())
+        if let std::collections::hash_map::Entry::Occupied(mut here) = self.members.entry(key(from))
         {
             here.get_mut().retain(|own| i64::from(*own) != member);
             if here.get().is_empty() {
                 here.remove();
             }
         }
-        let there = self.members.entry(to.as_point()).or_default();
+        let there = self.members.entry(key(to)).or_default();
         there.insert(there.partition_point(|own| i64::from(*own) < member), member as u32);
     }
+}
+
+/// A tuple hashes faster than an array.
+fn key(place: &Value) -> (i64, i64, i64) {
+    place.as_point().into()
 }

@@ -90,13 +90,22 @@ impl Machine<'_> {
                 let holds = self.eval(&parts[0])?.as_bool();
                 self.eval(&parts[if holds { 1 } else { 2 }])
             }
+            ExprKind::Op(op, args)
+                if let [left, right] = &args[..]
+                    && self.reach.is_none() =>
+            {
+                let computed = (self.compute(left)?, self.compute(right)?);
+                op.apply(&[self.operand(left, &computed.0), self.operand(right, &computed.1)])
+            }
             ExprKind::Op(op, args) => self.with_values(args, |machine, values| {
                 if let Some(reach) = &mut machine.reach {
                     reach.note(*op, values);
                 }
                 op.apply(values)
             }),
-            ExprKind::Fold(fold) => self.accelerate_fold(expr, fold).unwrap_or_else(|| self.interpret_fold(expr, fold)),
+            ExprKind::Fold(fold) => {
+                self.accelerate_fold(expr, fold).unwrap_or_else(|| self.interpret_fold(expr, fold))
+            }
             ExprKind::Run(run, args) => self.with_values(args, |machine, values| {
                 if let Some(trap) = &mut machine.trap {
                     trap.spring(expr, *run, values)?;
@@ -106,16 +115,35 @@ impl Machine<'_> {
         }
     }
 
-    /// Evaluates the arguments from left to right. Most operations have two, which need no list.
+    /// The value of an operand, unless it can be read where it is. Most operations have two, and
+    /// cloning a grid or a list for each would cost more than the operation.
+    #[inline]
+    fn compute(&mut self, operand: &Expr) -> Fallible<Value> {
+        match operand.kind {
+            ExprKind::Const(_) | ExprKind::Load(_) => Ok(Value::Unset),
+            _ => self.eval(operand),
+        }
+    }
+
+    #[inline]
+    fn operand<'v>(&'v self, operand: &'v Expr, computed: &'v Value) -> &'v Value {
+        match &operand.kind {
+            ExprKind::Const(value) => value,
+            ExprKind::Load(slot) => &self.slots[*slot],
+            _ => computed,
+        }
+    }
+
+    /// Evaluates the arguments from left to right.
     #[inline]
     fn with_values<T>(
         &mut self,
         args: &[Expr],
         work: impl FnOnce(&mut Self, &[&Value]) -> Fallible<T>,
     ) -> Fallible<T> {
-        if let [left, right] = args {
-            let (left, right) = (self.eval(left)?, self.eval(right)?);
-            return work(self, &[&left, &right]);
+        if let [only] = args {
+            let only = self.eval(only)?;
+            return work(self, &[&only]);
         }
         let mut values = SmallVec::<[Value; 4]>::new();
         for arg in args {

@@ -55,6 +55,20 @@ impl Builder<'_> {
         });
         self.owns_grid = changes_grid(|change| matches!(change, Change::Store(_))) && !is_shared;
         self.keeps_grid_size = !changes_grid(|change| matches!(change, Change::Replace));
+        let rebuilds = |action: &Action| {
+            matches!(action.kind, ActionKind::Cells { .. } | ActionKind::Rewrite(..))
+        };
+        // A search pools a grid of numbers as a shared value.
+        let is_pooled = run.searches
+            && run
+                .grid
+                .and_then(|grid| rules.types[grid].grid())
+                .is_some_and(|grid| grid.of_numbers);
+        self.grid_stays_put = self.owns_grid
+            && self.keeps_grid_size
+            && run.edges != Edges::Endless
+            && !is_pooled
+            && !Action::any(&rules.tick, &rebuilds);
         let is_closed = matches!(run.edges, Edges::Wall | Edges::Wrap) && run.grid.is_some();
         self.keeps_agents_inside = is_closed && self.keeps_grid_size;
 

@@ -76,6 +76,8 @@ pub struct Builder<'b> {
     pub views: HashMap<Slot, Vec<Variable>>,
     /// Whether the run's grid is written in place.
     pub owns_grid: bool,
+    /// Whether it is also never rebuilt or grown, so that its cells keep their address.
+    pub grid_stays_put: bool,
     /// Whether no rule swaps the run's grid for another.
     pub keeps_grid_size: bool,
     /// Whether the checker's tests keep every agent on the run's grid.
@@ -143,6 +145,7 @@ impl<'b> Builder<'b> {
             assumed: HashMap::default(),
             views: HashMap::default(),
             owns_grid: false,
+            grid_stays_put: false,
             keeps_grid_size: false,
             keeps_agents_inside: false,
             inside: Vec::new(),

@@ -229,6 +229,10 @@ impl Builder<'_> {
             let words = self.mask(value);
             return self.define_mask(slot, &words);
         }
+        let grid = self.run.and_then(|run| run.grid).filter(|_| !self.mutable.contains(&slot));
+        let grid =
+            grid.filter(|grid| self.is_inside(&Expr::load(*grid, Type::Int, value.span), value));
+        self.inside.extend(grid.map(|grid| (grid, Expr::load(slot, value.ty.clone(), value.span))));
         let value = self.eval(value);
         self.define(slot, value);
     }

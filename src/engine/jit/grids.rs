@@ -4,11 +4,11 @@ use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{self, InstBuilder, MemFlagsData};
 
-use super::builder::{Binding, Builder, Val, Word, runtime};
+use super::builder::{Builder, Val, Word, runtime};
 use super::exprs::Merge;
 use super::runtime::VIEW_WORDS;
 use super::words::Range;
-use crate::ir::{Action, ActionKind, Edges, Expr, ExprKind, GridType, Op, Rewrite, Slot, Type};
+use crate::ir::{Action, Edges, Expr, ExprKind, GridType, Op, Rewrite, Slot, Type};
 use crate::plan::{Stencil, settling};
 
 /// What `runtime::view` said of a grid.
@@ -38,8 +38,12 @@ impl View {
 impl Builder<'_> {
     /// Asks again where a grid from outside keeps its cells.
     pub fn refresh_view(&mut self, slot: Slot) {
+        let is_run_grid = self.run.is_some_and(|run| run.grid == Some(slot));
+        if is_run_grid && self.grid_stays_put && self.views.contains_key(&slot) {
+            return;
+        }
         let words = self.scratch(VIEW_WORDS);
-        let is_owned = self.owns_grid && self.run.is_some_and(|run| run.grid == Some(slot));
+        let is_owned = self.owns_grid && is_run_grid;
         let (function, grid) = if is_owned {
             (runtime!(own_view), self.number(slot))
         } else {
@@ -97,7 +101,7 @@ impl Builder<'_> {
         }
     }
 
-    fn is_inside(&self, grid: &Expr, position: &Expr) -> bool {
+    pub fn is_inside(&self, grid: &Expr, position: &Expr) -> bool {
         let Some(grid) = grid.as_load() else { return false };
         // The checker keeps an agent on a grid with closed edges, unless the grid is swapped under it.
         let mut whole = position;

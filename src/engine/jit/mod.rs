@@ -33,7 +33,7 @@ use crate::plan::Rules;
 use builder::Builder;
 pub use context::{Context, Exit, Registers};
 pub use expand::{Expansion, Filter, Part, Tag, parts};
-pub use ticks::Ticking;
+pub use ticks::{Ticking, stamp_words};
 pub use words::{boxed, flatten, scalars};
 
 /// Why something cannot be compiled.

@@ -94,6 +94,10 @@ pub extern "C" fn lookup(
     count: usize,
 ) -> usize {
     let Some(value) = map.get().as_map().get(key.get()) else { return 0 };
+    if let Value::Int(number) = value {
+        words.first(1)[0] = number as u64;
+        return 1;
+    }
     let mut words = words.first(count).iter_mut();
     flatten(&value, &mut |word| *words.next().expect("the array fits the type") = word);
     1

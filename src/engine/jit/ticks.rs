@@ -20,6 +20,15 @@ pub enum Ticking {
     Leaping(Slot),
 }
 
+const STAMP_PAGE_BITS: i64 = 10;
+const STAMP_SKEW: usize = 4;
+
+/// How many words the table of stamps needs for keys of this many bits.
+pub fn stamp_words(bits: u32) -> usize {
+    let keys = 1_usize << bits;
+    (keys + (keys >> STAMP_PAGE_BITS) * STAMP_SKEW).div_ceil(2)
+}
+
 impl Builder<'_> {
     pub fn ticks_unit(&mut self, run: &Run, rules: &Rules, ticking: Ticking) {
         let used = self.survey_rules(run, rules);
@@ -161,7 +170,10 @@ impl Builder<'_> {
         time: ir::Value,
         closed: impl FnOnce(&mut Self),
     ) {
-        let entry = self.element(table, key, 4);
+        // Rows that are a power of two apart would all compete for the same few cache lines.
+        let pages = self.code.ins().ushr_imm_s(key, STAMP_PAGE_BITS);
+        let skewed = self.element(key, pages, STAMP_SKEW);
+        let entry = self.element(table, skewed, 4);
         let (old, new) = (
             self.code.ins().uload32(MemFlagsData::trusted(), entry, 0),
             self.code.ins().iadd(base, time),

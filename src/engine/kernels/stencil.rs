@@ -63,14 +63,27 @@ impl Planes {
         }
         self.values.resize(self.values.len().max(stencil.steps.len()), [0; BLOCK]);
         self.result.resize(count, 0);
+        for (step, value) in stencil.steps.iter().zip(&mut self.values) {
+            if let Vector::Constant(constant) = step {
+                value.fill(*constant);
+            }
+        }
         for (start, result) in (0..).step_by(BLOCK).zip(self.result.as_chunks_mut::<BLOCK>().0) {
+            let source = |source: usize| {
+                sources[source][start..].first_chunk().expect("the planes are long enough")
+            };
             for (index, step) in stencil.steps.iter().enumerate() {
                 let (earlier, later) = self.values.split_at_mut(index);
-                let out =
-                    if index + 1 == stencil.steps.len() { &mut *result } else { &mut later[0] };
-                perform(step, out, earlier, |source| {
-                    sources[source][start..].first_chunk().expect("the planes are long enough")
-                });
+                let value = |step: usize| match stencil.steps[step] {
+                    Vector::Cell(cell) => source(cell),
+                    _ => &earlier[step],
+                };
+                match step {
+                    _ if index + 1 == stencil.steps.len() => perform(step, result, value, source),
+                    // These are read where they already are.
+                    Vector::Constant(_) | Vector::Cell(_) => {}
+                    _ => perform(step, &mut later[0], value, source),
+                }
             }
         }
         let mut cells = Vec::with_capacity(rows * cols);
@@ -137,7 +150,7 @@ fn look(seen: &mut Vec<u8>, cells: &[u8], distance: isize, past: &[u8]) {
         let triples = own.iter_mut().zip(&*beyond).zip(&cells[from..]);
         match *past {
             [only] => triples.for_each(|((own, beyond), cell)| {
-                *own = if *cell == only { *beyond } else { *cell }
+                *own = cell ^ ((cell ^ beyond) & u8::from(*cell == only).wrapping_neg())
             }),
             _ => triples.for_each(|((own, beyond), cell)| {
                 *own = std::hint::select_unpredictable(is_past[usize::from(*cell)], *beyond, *cell)
@@ -147,41 +160,38 @@ fn look(seen: &mut Vec<u8>, cells: &[u8], distance: isize, past: &[u8]) {
 }
 
 #[inline(always)]
-fn perform<'s>(
+fn perform<'v, 's>(
     step: &Vector,
     out: &mut Block,
-    earlier: &[Block],
+    value: impl Fn(usize) -> &'v Block,
     source: impl Fn(usize) -> &'s Block,
 ) {
     #[inline(always)]
-    fn each(out: &mut Block, value: impl Fn(usize, u8) -> u8) {
-        out.iter_mut().enumerate().for_each(|(lane, own)| *own = value(lane, *own));
+    fn each(out: &mut Block, combine: impl Fn(usize, u8) -> u8) {
+        out.iter_mut().enumerate().for_each(|(lane, own)| *own = combine(lane, *own));
     }
-    let pair = |a: &usize, b: &usize| (&earlier[*a], &earlier[*b]);
-    match step {
-        Vector::Constant(value) => out.fill(*value),
-        Vector::Cell(cell) => *out = *source(*cell),
-        Vector::Count(wanted, cells) => {
-            let (wanted, (fours, rest)) = (*wanted, cells.as_chunks::<4>());
-            out.fill(0);
-            for four in fours {
-                let [a, b, c, d] =
-                    [source(four[0]), source(four[1]), source(four[2]), source(four[3])];
+    match *step {
+        Vector::Constant(constant) => out.fill(constant),
+        Vector::Cell(cell) => *out = *source(cell),
+        Vector::Count(wanted, ref cells) => {
+            let is = |cell: u8| u8::from(cell == wanted);
+            let (fours, rest) = cells.as_chunks::<4>();
+            // The first pass starts from zero by keeping none of what was there.
+            let mut kept = 0;
+            for [a, b, c, d] in fours {
+                let (a, b, c, d) = (source(*a), source(*b), source(*c), source(*d));
                 each(out, |lane, count| {
-                    count
-                        + u8::from(a[lane] == wanted)
-                        + u8::from(b[lane] == wanted)
-                        + u8::from(c[lane] == wanted)
-                        + u8::from(d[lane] == wanted)
+                    (count & kept) + is(a[lane]) + is(b[lane]) + is(c[lane]) + is(d[lane])
                 });
+                kept = u8::MAX;
             }
-            for cell in rest {
-                let cells = source(*cell);
-                each(out, |lane, count| count + u8::from(cells[lane] == wanted));
+            for cells in rest.iter().map(|cell| source(*cell)) {
+                each(out, |lane, count| (count & kept) + is(cells[lane]));
+                kept = u8::MAX;
             }
         }
         Vector::Add(a, b) | Vector::Multiply(a, b) | Vector::Equal(a, b) | Vector::Less(a, b) => {
-            let (a, b) = pair(a, b);
+            let (a, b) = (value(a), value(b));
             // Lanes in the margin may overflow, and nothing reads them.
             match step {
                 Vector::Add(..) => each(out, |lane, _| a[lane].wrapping_add(b[lane])),
@@ -191,10 +201,8 @@ fn perform<'s>(
             }
         }
         Vector::Select(holds, a, b) => {
-            let (holds, (a, b)) = (&earlier[*holds], pair(a, b));
-            each(out, |lane, _| {
-                std::hint::select_unpredictable(holds[lane] != 0, a[lane], b[lane])
-            });
+            let (holds, a, b) = (value(holds), value(a), value(b));
+            each(out, |lane, _| b[lane] ^ ((a[lane] ^ b[lane]) & holds[lane].wrapping_neg()));
         }
     }
 }

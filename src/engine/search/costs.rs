@@ -31,10 +31,8 @@ impl<P: Price> Search<'_, '_, P> {
                     _ => {}
                 }
             }
-            batch.clear();
-            let next = frontier.pop_batch(|price, node| {
-                batch.extend((self.least[node as usize] == price).then_some(node))
-            });
+            let next = frontier.pop_batch(&mut batch);
+            batch.retain(|node| Some(self.least[*node as usize]) == next);
             match next.filter(|next| cheapest.is_none_or(|(least, _)| *next <= least)) {
                 Some(next) => price = next,
                 None => return Ok(cheapest),

@@ -1,8 +1,8 @@
 //! Exact prices, and the queue that gives out states from the cheapest up.
 //!
-//! States leave in rising order of price, so those reached by a step of one size arrive in rising
-//! order too. A plain queue for each size of step is then a bucket queue that needs no bound on the
-//! sizes and takes reals. Sizes past the first few dozen share a heap.
+//! Small whole steps go to a ring of buckets. For the others: states leave in rising order of price,
+//! so those reached by a step of one size arrive in rising order too, and a plain queue for each
+//! size is enough. Sizes past the first few dozen share a heap.
 
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, VecDeque};
@@ -92,12 +92,17 @@ impl Price for u128 {
 }
 
 const LANES: usize = 64;
+const BUCKETS: usize = 64;
 
 pub struct Frontier<P, T> {
     /// Each lane's size of step, and its queue.
     lanes: Vec<(P, VecDeque<(P, T)>)>,
     /// The price of the latest batch.
     latest: P,
+    /// Items whose price is less than `BUCKETS` units above the latest, by their price modulo that.
+    buckets: [Vec<T>; BUCKETS],
+    /// A bit for each bucket that has any.
+    filled: u64,
     /// One more than the index of the lane, by a hash of the step.
     lane_of: [u8; 4 * LANES],
     others: BinaryHeap<Reverse<(P, T)>>,
@@ -108,6 +113,8 @@ impl<P: Price, T: Copy + Ord> Frontier<P, T> {
         Self {
             lanes: Vec::new(),
             latest: P::default(),
+            buckets: std::array::from_fn(|_| Vec::new()),
+            filled: 0,
             lane_of: [0; 4 * LANES],
             others: BinaryHeap::new(),
         }
@@ -117,6 +124,15 @@ impl<P: Price, T: Copy + Ord> Frontier<P, T> {
     #[inline]
     pub fn push(&mut self, price: P, item: T) {
         let step = price - self.latest;
+        if step < P::of_units(BUCKETS as i128) {
+            let bucket = price.units() as usize % BUCKETS;
+            self.filled |= 1 << bucket;
+            return self.buckets[bucket].push(item);
+        }
+        self.push_far(step, price, item);
+    }
+
+    fn push_far(&mut self, step: P, price: P, item: T) {
         let hash = step.units() as u64 ^ (step.units() >> 64) as u64;
         let lane = &mut self.lane_of[(hash.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 56) as usize];
         if *lane == 0 && self.lanes.len() < LANES {
@@ -129,23 +145,36 @@ impl<P: Price, T: Copy + Ord> Frontier<P, T> {
         }
     }
 
-    /// Hands every item of the least price to `take`, and gives that price.
-    #[inline]
-    pub fn pop_batch(&mut self, mut take: impl FnMut(P, T)) -> Option<P> {
+    /// Replaces `batch` by every item of the least price, and gives that price.
+    pub fn pop_batch(&mut self, batch: &mut Vec<T>) -> Option<P> {
+        let ahead = self
+            .filled
+            .rotate_right((self.latest.units() as usize % BUCKETS) as u32)
+            .trailing_zeros();
+        let near = (self.filled != 0).then(|| self.latest + P::of_units(ahead.into()));
         let heads = self.lanes.iter().filter_map(|(_, queue)| queue.front());
-        let least =
-            heads.chain(self.others.peek().map(|top| &top.0)).map(|(price, _)| *price).min()?;
+        batch.clear();
+        let least = heads
+            .chain(self.others.peek().map(|top| &top.0))
+            .map(|(price, _)| *price)
+            .chain(near)
+            .min()?;
         self.latest = least;
+        if near == Some(least) {
+            let bucket = least.units() as usize % BUCKETS;
+            self.filled &= !(1 << bucket);
+            std::mem::swap(batch, &mut self.buckets[bucket]);
+        }
         for (_, queue) in &mut self.lanes {
             while let Some((_, item)) = queue.pop_front_if(|(price, _)| *price == least) {
-                take(least, item);
+                batch.push(item);
             }
         }
         while let Some(&Reverse((price, item))) = self.others.peek()
             && price == least
         {
             self.others.pop();
-            take(least, item);
+            batch.push(item);
         }
         Some(least)
     }
