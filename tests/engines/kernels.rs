@@ -1,0 +1,108 @@
+//! A kernel is chosen from what the rules do, however they are spelt.
+
+use crate::common::{Folder, project_path};
+
+/// The part of an explanation that names the engines in use.
+fn engines(scenario: &str, input: &str) -> String {
+    let text = Folder::new().write("s.gr", scenario).pipe(&["explain", "s.gr"], input).success();
+    let lines = text.lines().filter(|line| !line.contains("not used"));
+    lines.filter(|line| line.contains("kernel") || line.contains("the distance bound")).collect()
+}
+
+fn built_in(name: &str) -> String {
+    std::fs::read_to_string(project_path(&format!("scenarios/{name}.gr"))).unwrap()
+}
+
+#[test]
+fn the_built_ins_get_their_kernels() {
+    let expected = [
+        ("chase", "orbit"),
+        ("maze", "bitboard"),
+        ("knight", "bitboard"),
+        ("dungeon", "bitboard"),
+        ("life", "stencil"),
+        ("seats", "stencil"),
+        ("herds", "stencil"),
+        ("tilt", "settling"),
+        ("guard", "leap"),
+        ("octile", "distance bound"),
+    ];
+    for (name, kernel) in expected {
+        assert!(engines(&built_in(name), "").contains(kernel), "{name}");
+    }
+    assert_eq!(engines(&built_in("keys"), ""), "");
+}
+
+#[test]
+fn orbits_survive_other_names_another_order_and_inlining() {
+    let scenario = "
+        input { grid of \".*CF\" }
+        simulate {
+          agent b at 'F' facing north { move heading else heading = rotate(heading, right) }
+          agent a at 'C' facing north { forward else turn right }
+          stop on cycle => 0
+          stop when a.pos == b.pos => time
+        }
+        wall when cell == '*'";
+    assert!(engines(scenario, "C.*\n..F\n").contains("orbit"));
+}
+
+#[test]
+fn bitboards_survive_a_function_and_moves_written_out() {
+    let scenario = "
+        input { line period; grid of \".#YG\" }
+        fn solid(c, t) = c in \"#\" and t % period != 0
+        wall when solid(cell, time)
+        rule step(d) { move d }
+        search {
+          agent me at 'Y' {
+            either { step(west) } or { step(south) } or { choose d in [east, north]; step(d) }
+          }
+          stop on exhausted => -1
+          stop when 'G' == grid[me.pos] => time
+        }";
+    assert!(engines(scenario, "2\nY#G\n").contains("bitboard"));
+}
+
+#[test]
+fn the_stencil_survives_a_count_written_out() {
+    let scenario = "
+        input { grid of \".#\" }
+        fn near(p) = count(d for d in compass if grid.get(p + d, '.') == '#')
+        simulate {
+          cells { _ => if near(pos) == 3 or cell == '#' and near(pos) == 2 then '#' else '.' }
+          stop at 3 => grid
+        }";
+    assert!(engines(scenario, ".#.\n.#.\n.#.\n").contains("stencil"));
+}
+
+#[test]
+fn explain_says_what_keeps_a_kernel_from_applying() {
+    let text = Folder::new().run(&["explain", "labyrinth"]).success();
+    assert!(text.contains("bitboards: a result reads the winning path"), "{text}");
+}
+
+#[test]
+fn a_forced_compiler_says_what_it_cannot_run() {
+    let scenario = "
+        search on blank(1, 3) {
+          agent a at (0, 0) { repeat { move any [east, south] } }
+          stop when a.pos == (0, 2) => time
+        }";
+    let folder = Folder::new();
+    folder.write("s.gr", scenario);
+    assert_eq!(folder.run(&["run", "s.gr"]).success(), "1\n");
+    let refused = folder.run(&["run", "s.gr", "--engine", "jit"]);
+    assert_eq!((refused.code, refused.stdout.as_str()), (2, ""));
+    assert!(refused.stderr.contains("`repeat` whose body branches"), "{}", refused.stderr);
+}
+
+#[test]
+fn ten_thousand_cases_are_compiled_once() {
+    let input = "1 2 1\nEW\n2 1 1\nS\nS\n".repeat(5000) + "0 0 0\n";
+    let ran = Folder::new().pipe(&["run", "robot", "--stats"], input);
+    let answers = "0 step(s) before a loop of 2 step(s)\n2 step(s) to exit\n".repeat(5000);
+    assert_eq!(ran.stdout, answers);
+    assert!(ran.stderr.contains("runs      10000\n"), "{}", ran.stderr);
+    assert!(ran.stderr.contains("compiled  1\n"), "{}", ran.stderr);
+}
