@@ -8,7 +8,7 @@ KEYS = "abcdefghij"
 def tiny(rng: random.Random) -> str:
     rows, cols = rng.randint(2, 5), rng.randint(2, 6)
     keys = "".join(rng.sample(KEYS, rng.randint(1, 3)))
-    cells = rng.choices([".", "*", *keys, *keys.upper()], [6, 3] + [3 / len(keys)] * 2 * len(keys), k=rows * cols)
+    cells = rng.choices([".", "*", *keys, *keys.upper()], [6.0, 3.0] + [3 / len(keys)] * 2 * len(keys), k=rows * cols)
     start, goal = rng.sample(range(rows * cols) if rng.random() < 0.3 else [0, rows * cols - 1], 2)
     cells[start], cells[goal] = "@", "^"
     limit = rng.choice([rng.randint(1, rows + cols + 2), 30, 10**9])

@@ -141,6 +141,17 @@ impl<'a> Checker<'a> {
                     self.typed(first, &Type::Int, "an index")?,
                     self.typed(last, &Type::Int, "an index")?,
                 );
+                if let Some(end) = [&first, &last]
+                    .into_iter()
+                    .find(|end| matches!(end.as_constant(), Some(Value::Int(..0))))
+                    && matches!(&*key.kind, ExprKind::Binary(_, low, high) if [low, high].iter().any(|end| matches!(*end.kind, ExprKind::Negate(_))))
+                {
+                    return self.advise(
+                        end.span,
+                        "an index does not count from the end",
+                        "write `count(xs) - 1` for the last one",
+                    );
+                }
                 Ok(Expr::op(Op::Slice, vec![collection, first, last], ty, span))
             }
             (Type::Tuple(fields, _), _, Some(Value::Int(index))) => match usize::try_from(*index)

@@ -208,7 +208,7 @@ impl<'a> Checker<'a> {
         let negative = self.operate(Operator::Less, amount.clone(), Expr::int(0, span), span)?;
         let refusal = Expr::fail(
             vec![Expr::text("a cost cannot be negative, but this is ", span), amount.clone()],
-            "",
+            "for the greatest total, pay `most - gain` in each tick, or use `reached`",
             amount.ty.clone(),
             span,
         );

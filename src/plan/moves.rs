@@ -27,31 +27,33 @@ pub struct Moves {
 }
 
 /// One way through the tick so far. `values` has each local and the position, written out.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 struct Path {
     values: HashMap<Slot, Expr>,
     guards: Vec<Expr>,
+    /// The slots of the grid and of the position, whose cell can always be read.
+    here: [Slot; 2],
 }
 
 const UNFIXED: Obstacle = "a tick is not a choice among fixed moves";
 
 /// The expression with its locals written out and its constants folded.
-fn written_out(expr: &Expr, values: &mut HashMap<Slot, Expr>) -> Result<Expr, Obstacle> {
+fn written_out(expr: &Expr, path: &mut Path) -> Result<Expr, Obstacle> {
     let whole = match &expr.kind {
-        ExprKind::Load(slot) => values.get(slot).unwrap_or(expr).clone(),
+        ExprKind::Load(slot) => path.values.get(slot).unwrap_or(expr).clone(),
         ExprKind::Let(slot, parts) => {
-            let value = written_out(&parts[0], values)?;
-            define(*slot, value, values)?;
-            written_out(&parts[1], values)?
+            let value = written_out(&parts[0], path)?;
+            define(*slot, value, path)?;
+            written_out(&parts[1], path)?
         }
         ExprKind::If(parts) => Expr::choice(
-            written_out(&parts[0], values)?,
-            written_out(&parts[1], values)?,
-            written_out(&parts[2], values)?,
+            written_out(&parts[0], path)?,
+            written_out(&parts[1], path)?,
+            written_out(&parts[2], path)?,
         ),
         ExprKind::Op(op, args) => Expr::op(
             *op,
-            args.iter().map(|arg| written_out(arg, values)).collect::<Result<_, _>>()?,
+            args.iter().map(|arg| written_out(arg, path)).collect::<Result<_, _>>()?,
             expr.ty.clone(),
             expr.span,
         ),
@@ -62,7 +64,7 @@ fn written_out(expr: &Expr, values: &mut HashMap<Slot, Expr>) -> Result<Expr, Ob
 }
 
 /// Writing a value out drops it if nothing reads it, so it must be one that cannot be an error.
-fn define(slot: Slot, value: Expr, values: &mut HashMap<Slot, Expr>) -> Result<(), Obstacle> {
+fn define(slot: Slot, value: Expr, path: &mut Path) -> Result<(), Obstacle> {
     let is_step = |args: &[Expr]| {
         args[0].ty.rank().is_some()
             && args[1].as_constant().is_some_and(|offset| {
@@ -75,10 +77,14 @@ fn define(slot: Slot, value: Expr, values: &mut HashMap<Slot, Expr>) -> Result<(
     {
         base = &args[0];
     }
-    if !base.is_trivial() {
+    let is_on_grid = |args: &[Expr]| {
+        args.iter().map(Expr::as_load).eq(path.here.map(Some))
+            || path.guards.iter().any(|guard| guard.as_op(Op::Inside) == Some(args))
+    };
+    if !base.is_trivial() && !value.as_op(Op::Index).is_some_and(is_on_grid) {
         return Err(UNFIXED);
     }
-    values.insert(slot, value);
+    path.values.insert(slot, value);
     Ok(())
 }
 
@@ -105,13 +111,14 @@ fn follow(block: &[Action], mut paths: Vec<Path>) -> Result<Vec<Path>, Obstacle>
             }
             continue;
         }
-        for Path { values, guards } in &mut paths {
+        for path in &mut paths {
             match &action.kind {
                 ActionKind::Let(slot, value) | ActionKind::Change(slot, Change::Replace, value) => {
-                    define(*slot, written_out(value, values)?, values)?
+                    define(*slot, written_out(value, path)?, path)?
                 }
                 ActionKind::Require(condition, _) => {
-                    guards.extend(written_out(condition, values)?.conjuncts().into_iter().cloned())
+                    let condition = written_out(condition, path)?;
+                    path.guards.extend(condition.conjuncts().into_iter().cloned());
                 }
                 _ => return Err(UNFIXED),
             }
@@ -137,6 +144,7 @@ impl Moves {
         if run.edges != Edges::Wall {
             return Err("its edges are not walls");
         }
+        let start = Path { values: HashMap::default(), guards: Vec::new(), here: [grid, pos] };
         let as_move = |path: Path| {
             let cost = match run
                 .cost
@@ -157,14 +165,14 @@ impl Moves {
                 guards: path.guards,
             })
         };
-        let all = follow(&rules.tick, vec![Path::default()])?
+        let all = follow(&rules.tick, vec![start.clone()])?
             .into_iter()
             .map(as_move)
             .collect::<Result<_, _>>()?;
         let conditions = rules
             .conditions
             .iter()
-            .map(|(stop, condition)| Ok((*stop, written_out(condition, &mut HashMap::default())?)))
+            .map(|(stop, condition)| Ok((*stop, written_out(condition, &mut start.clone())?)))
             .collect::<Result<_, Obstacle>>()?;
         Ok(Self { pos, grid, all, conditions })
     }

@@ -204,7 +204,7 @@ impl<'p> Machine<'p> {
                 let fault =
                     Diagnostic::scenario(format!("the compiler cannot run {what}: {reason}"))
                         .at(span);
-                Some(Err(fault.help("leave out `--engine jit`, and the interpreter will")))
+                Some(Err(fault.help("leave out `--engine jit`, and the interpreter will run it")))
             }
             Setback::Refused(_) => None,
             Setback::Replay | Setback::Retry => {

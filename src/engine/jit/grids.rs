@@ -260,7 +260,7 @@ impl Builder<'_> {
             }
             None if ty.edges == Edges::Endless => {
                 return self
-                    .refuse("it cannot tell how far a `cells` rule on an endless grid looks");
+                    .refuse("on an endless grid, `cells` must be 2-D and read only neighbours at fixed offsets");
             }
             _ => {}
         }

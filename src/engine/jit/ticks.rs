@@ -5,7 +5,7 @@ use cranelift_codegen::ir::{self, Block, InstBuilder, MemFlagsData};
 
 use super::builder::{Builder, register, runtime};
 use super::context::Exit;
-use super::expand::parts;
+use super::packing::{Part, parts};
 use crate::ir::{Ending, Run, Slot, SlotSet};
 use crate::plan::Rules;
 
@@ -80,11 +80,7 @@ impl Builder<'_> {
             let fields: Vec<ir::Value> = parts
                 .iter()
                 .flat_map(|part| {
-                    if let super::Part::Flat(slot) = part {
-                        self.words_of(*slot)
-                    } else {
-                        Vec::new()
-                    }
+                    if let Part::Flat(slot) = part { self.words_of(*slot) } else { Vec::new() }
                 })
                 .collect();
             let key = self.pack(&packings, &fields);

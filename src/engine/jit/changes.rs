@@ -1,0 +1,109 @@
+//! Compiles assignments: in registers, in place, or through the journal.
+
+use cranelift_codegen::ir::{self, InstBuilder};
+
+use super::builder::{Binding, Builder, Val, runtime};
+use crate::ir::{Change, Expr, Op, Slot, SlotSet};
+
+impl Builder<'_> {
+    /// Gives a local that is not flat a slot of the machine.
+    pub fn define_home(&mut self, slot: Slot, value: Option<&Val>) {
+        let (ty, home) = (self.types[slot].clone(), self.new_home());
+        value.into_iter().for_each(|value| self.keep(value, &ty, home));
+        self.bindings.insert(slot, Binding::Home(home));
+    }
+
+    /// Gives a slot a new value, with no record.
+    pub fn overwrite(&mut self, slot: Slot, value: Val) {
+        match (value, self.home_of(slot)) {
+            (Val::Flat(words), _) => {
+                let words: Vec<ir::Value> =
+                    self.admit(slot, words).iter().map(|word| word.value).collect();
+                self.set_words(slot, &words);
+            }
+            (boxed, home) => self.keep(
+                &boxed,
+                &self.types[slot].clone(),
+                home.expect("a boxed variable has a home"),
+            ),
+        }
+    }
+
+    pub fn set_words(&mut self, slot: Slot, words: &[ir::Value]) {
+        self.variables_of(slot)
+            .into_iter()
+            .zip(words)
+            .for_each(|(variable, word)| self.code.def_var(variable, *word));
+    }
+
+    pub fn change(&mut self, slot: Slot, change: &Change, value: &Expr) {
+        let is_run_grid = self.run.is_some_and(|run| run.grid == Some(slot));
+        // A position that is known to be inside stays so under its new name.
+        let proved: Vec<Slot> = self
+            .inside
+            .iter()
+            .filter(|(_, known)| known == value && matches!(change, Change::Replace))
+            .map(|(grid, _)| *grid)
+            .collect();
+        match (self.bindings[&slot].clone(), change) {
+            (Binding::Mask(_), Change::Replace) => {
+                let words = self.mask(value);
+                self.set_words(slot, &words);
+            }
+            (Binding::Mask(_), _) => {
+                let adds = matches!(change, Change::Insert);
+                let (item, set) = (self.mask_of_item(value, adds), self.words_of(slot));
+                let words =
+                    self.combine_masks(if adds { Op::Union } else { Op::Difference }, &set, &item);
+                self.set_words(slot, &words);
+            }
+            (Binding::Flat(_), _) => {
+                let value = self.eval(value);
+                self.overwrite(slot, value);
+            }
+            (_, Change::Store(position)) if is_run_grid && self.owns_grid && !self.records => {
+                self.write_cell(slot, position, value)
+            }
+            (_, Change::Store(key)) => {
+                let (key, value) = (self.pointer(key), self.pointer(value));
+                self.change_home(runtime!(store), slot, value, Some(key));
+            }
+            (_, change) => {
+                let function = match change {
+                    Change::Insert => runtime!(insert),
+                    Change::Delete => runtime!(delete),
+                    _ => runtime!(replace),
+                };
+                let value = self.pointer(value);
+                self.change_home(function, slot, value, None);
+            }
+        }
+        self.forget_writes(&SlotSet::from([slot]));
+        self.inside.extend(
+            proved.into_iter().map(|grid| (grid, Expr::load(slot, value.ty.clone(), value.span))),
+        );
+    }
+
+    /// Calls a function of the runtime that changes a slot of the machine.
+    pub fn change_home(
+        &mut self,
+        function: usize,
+        slot: Slot,
+        first: ir::Value,
+        second: Option<ir::Value>,
+    ) {
+        let home = self.home_of(slot).expect("a boxed variable has a home");
+        let args: Vec<ir::Value> = [self.number(home), first, self.int(self.records.into())]
+            .into_iter()
+            .chain(second)
+            .collect();
+        let one_more = self.try_call(function, &args);
+        if self.records {
+            let length = self.code.ins().iadd_imm_s(one_more, -1);
+            self.code.def_var(self.journal, length);
+        }
+        if self.views.contains_key(&slot) {
+            self.refresh_view(slot);
+        }
+    }
+}

@@ -1,0 +1,134 @@
+//! The parts of a key, and the code that packs them into bit fields.
+
+use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::{self, InstBuilder};
+
+use super::builder::{Builder, register};
+use super::context::Exit;
+use super::words::width;
+use crate::engine::fast::Field;
+use crate::ir::{Action, ActionKind, Clock, Edges, Run, Slot, Type};
+use crate::plan::Rules;
+
+/// How one slot of the state goes into a key.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Part {
+    Flat(Slot),
+    Mask(Slot),
+    /// As the number that a pool gives its value.
+    Pooled(Slot),
+    /// With costs, states of different times are expanded together, so each carries its clock.
+    Clock,
+}
+
+/// The parts of a run's key. Positions come first, so that neighbours have close keys.
+pub fn parts(run: &Run, rules: &Rules, mask_words: usize) -> Vec<Part> {
+    let rank = run
+        .grid
+        .and_then(|grid| rules.types[grid].grid())
+        .filter(|grid| grid.edges != Edges::Endless)
+        .map(|grid| grid.rank);
+    let keeps_size = !Action::any(
+        &rules.tick,
+        &|action| matches!(&action.kind, ActionKind::Change(slot, crate::ir::Change::Replace, _) if Some(*slot) == run.grid),
+    );
+    let is_small = |item: &Type| {
+        matches!(item, Type::Char | Type::Int)
+            || rank.is_some() && item.rank() == rank && keeps_size
+    };
+    let part = |slot: Slot| match &rules.types[slot] {
+        ty if ty.is_flat() => Part::Flat(slot),
+        Type::Set(item) if mask_words > 0 && is_small(item) => Part::Mask(slot),
+        _ => Part::Pooled(slot),
+    };
+    let mut slots: Vec<Slot> = run.state_slots().collect();
+    slots.sort_by_key(|slot| run.agents.iter().all(|agent| agent.pos != *slot));
+    let has_clock = run.cost.is_some() && run.clock != Clock::Phase(Vec::new());
+    slots.into_iter().map(part).chain(has_clock.then_some(Part::Clock)).collect()
+}
+
+impl Part {
+    pub fn width(self, rules: &Rules, mask_words: usize) -> usize {
+        match self {
+            Self::Flat(slot) => width(&rules.types[slot]),
+            Self::Mask(_) => mask_words,
+            Self::Pooled(_) | Self::Clock => 1,
+        }
+    }
+
+    /// Whether the checker keeps this part within the bounds that the layout starts from.
+    pub fn is_bounded(self, run: &Run, keeps_agents_inside: bool) -> bool {
+        let Self::Flat(slot) = self else { return false };
+        run.agents.iter().any(|agent| agent.pos == slot) && keeps_agents_inside
+            || run.state.iter().any(|variable| variable.slot == slot && variable.range.is_some())
+    }
+}
+
+/// One field's place in a packed key, in registers.
+pub struct Packing {
+    bias: Option<ir::Value>,
+    shift: Option<ir::Value>,
+    mask: ir::Value,
+    is_bounded: bool,
+}
+
+impl Builder<'_> {
+    /// Loads the layout. Within a position, the column comes first, as the layout has it lowest.
+    pub fn packings(&mut self, run: &Run, rules: &Rules, parts: &[Part]) -> Vec<Packing> {
+        let (layout, mut packings) = (self.get(register!(layout)), Vec::new());
+        for (number, part) in parts.iter().enumerate() {
+            let (is_bounded, width) = (
+                part.is_bounded(run, self.keeps_agents_inside),
+                part.width(rules, self.mask_words),
+            );
+            let is_position =
+                is_bounded && run.agents.iter().any(|agent| *part == Part::Flat(agent.pos));
+            for index in 0..width {
+                let first = packings.len() * size_of::<Field>();
+                let mut load = |offset: usize| self.load(layout, first + offset);
+                let is_biased = matches!(part, Part::Flat(_)) && !is_position;
+                let (bias, shift) = (
+                    is_biased.then(|| load(std::mem::offset_of!(Field, bias))),
+                    (number > 0 || index + 1 < width)
+                        .then(|| load(std::mem::offset_of!(Field, shift))),
+                );
+                packings.push(Packing {
+                    bias,
+                    shift,
+                    mask: load(std::mem::offset_of!(Field, mask)),
+                    is_bounded,
+                });
+            }
+        }
+        packings
+    }
+
+    /// The key of these fields. Leaves with `Exit::Widen` if one does not fit.
+    pub fn pack(&mut self, packings: &[Packing], fields: &[ir::Value]) -> ir::Value {
+        let mut key = None;
+        for (index, (packing, field)) in packings.iter().zip(fields).enumerate() {
+            let bits = packing.bias.map_or(*field, |bias| self.code.ins().isub(*field, bias));
+            if !packing.is_bounded {
+                let is_too_wide =
+                    self.code.ins().icmp(IntCC::UnsignedGreaterThan, bits, packing.mask);
+                self.seldom(is_too_wide, |this| {
+                    let (index, widen, unreachable) =
+                        (this.size(index), this.exit(Exit::Widen), this.block());
+                    this.put(register!(detail), index);
+                    this.put(register!(detail) + 8, *field);
+                    this.jump(widen);
+                    this.enter(unreachable);
+                });
+            }
+            let bits = packing.shift.map_or(bits, |shift| self.code.ins().ishl(bits, shift));
+            key = Some(key.map_or(bits, |key| self.code.ins().bor(key, bits)));
+        }
+        key.unwrap_or_else(|| self.int(0))
+    }
+
+    pub fn unpack(&mut self, packing: &Packing, key: ir::Value) -> ir::Value {
+        let shifted = packing.shift.map_or(key, |shift| self.code.ins().ushr(key, shift));
+        let bits = self.code.ins().band(shifted, packing.mask);
+        packing.bias.map_or(bits, |bias| self.code.ins().iadd(bits, bias))
+    }
+}
