@@ -44,7 +44,8 @@ pub trait Ticker {
         false
     }
 
-    /// Like `shortcut`, but on `None` the machine may be at any time.
+    /// Like `shortcut`, but on `None` the machine may be at any time, and `Returned` means that this
+    /// is the first state to repeat.
     fn long_shortcut(
         &mut self,
         _: &mut Machine,
@@ -193,12 +194,11 @@ impl Simulation<'_, '_> {
         loop {
             if interval == LONG_INTERVAL && self.ticker.has_long_shortcut() {
                 self.restore(&origin);
-                if let Some(event) =
-                    self.ticker.long_shortcut(self.machine, self.timetable, self.horizon)?
-                {
-                    return Ok(event);
+                match self.ticker.long_shortcut(self.machine, self.timetable, self.horizon)? {
+                    Some(Event::Returned) => return self.first_visit(origin),
+                    Some(event) => return Ok(event),
+                    None => self.restore(&saved),
                 }
-                self.restore(&saved);
             }
             match self.advance_watching(
                 &saved,
@@ -225,6 +225,33 @@ impl Simulation<'_, '_> {
             }
             _ => self.close_cycle(&origin, length, saved.time),
         }
+    }
+
+    /// When the state that has just repeated was first seen. Walking to it from the origin tells, and
+    /// so does walking round the cycle. Either can be the short way, so they take turns.
+    fn first_visit(&mut self, origin: Snapshot) -> Fallible<Event> {
+        let last = self.snapshot();
+        let mut start = (origin.state == last.state).then_some(0);
+        let mut walks = [origin, last.clone()];
+        while start.is_none() {
+            self.restore(&walks[0]);
+            if self.ticker.advance(
+                self.machine,
+                walks[0].time + LONG_INTERVAL,
+                Some(&last.state),
+            )? == Event::Returned
+            {
+                start = Some(if self.time() < last.time {
+                    self.time()
+                } else {
+                    2 * last.time - self.time()
+                });
+            }
+            walks[0] = self.snapshot();
+            walks.swap(0, 1);
+        }
+        self.restore(&last);
+        Ok(Event::Closed(start.unwrap_or_default()))
     }
 
     /// Brent's method is late, so a run that reached its last tick may have closed a cycle before.

@@ -11,7 +11,7 @@ const TIMED_WALLS: &[&str] =
 
 impl Draw {
     pub fn scenario(&mut self) -> String {
-        let body = match self.rng.u8(..14) {
+        let body = match self.rng.u8(..15) {
             0..3 => self.free_form(false),
             3..7 => self.free_form(true),
             7 => self.group(),
@@ -19,6 +19,7 @@ impl Draw {
             10 => self.two_walkers(),
             11 => self.what_if(),
             12 => self.flood(),
+            13 => self.walker(),
             _ => self.priced(),
         };
         format!("{HEADER}{body}\n")
@@ -267,6 +268,20 @@ impl Draw {
                 "stop at 40 => a.pos; stop on cycle => time",
             ],
             &["}"],
+        ])
+    }
+
+    /// One walker whose result reads the cycle's start, on grids on both sides of each table's limit.
+    fn walker(&mut self) -> String {
+        self.side = 14;
+        self.lines(&[
+            &[
+                "wall '#'\nsimulate { tally total = 0",
+                "wall '#'\nedges wrap\nsimulate { tally total = 0",
+            ],
+            &["agent a at grid.size / 2 facing east { total += pos.col"],
+            &["forward else turn $t", "if cell == 'a' { turn left }; forward else turn right"],
+            &["}\nstop on cycle => \"{cycle.start} {cycle.length} {total} {a.pos} {a.was}\" }"],
         ])
     }
 

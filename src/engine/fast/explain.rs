@@ -247,10 +247,11 @@ impl Attempt<'_, '_> {
             if !run.parameters.is_empty() {
                 kernels.push(("leaps", plan.what_if.map(|_| "the leap kernel, which reuses the stretches that a what-if does not touch")));
             }
-            let cycles = match (self.timetable.period, self.can_stamp()?) {
+            let cycles = match (self.timetable.period, self.ticking()?) {
                 (None, _) => "",
-                (_, true) => ", with a table of first visits to find the cycle",
-                (_, false) => ", with Brent's method to find the cycle",
+                (_, Ticking::Marking) => ", with a bit for each state to find the cycle",
+                (_, Ticking::Stamping) => ", with a table of first visits to find the cycle",
+                _ => ", with Brent's method to find the cycle",
             };
             format!("the compiler{cycles}")
         };

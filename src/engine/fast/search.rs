@@ -15,7 +15,7 @@ use crate::ir::{Action, ActionKind, Change, Edges, Ending, Run};
 use crate::value::Value;
 
 /// Keys of up to this many bits index a table. Untouched parts of it cost no memory.
-const DENSE_BITS: u32 = 30;
+pub const DENSE_BITS: u32 = 30;
 
 /// What a search keeps between its calls.
 pub struct Memory {

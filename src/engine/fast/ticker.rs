@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use super::cache::Form;
+use super::search::DENSE_BITS;
 use super::workspace::value_of;
 use super::{Attempt, Setback, bailed};
 use crate::diagnostic::{Diagnostic, Fallible, Fault};
 use crate::engine::Machine;
-use crate::engine::jit::{Code, Exit, Ticking, parts, stamp_words};
+use crate::engine::jit::{Code, Exit, Ticking, parts};
 use crate::engine::kernels::{self, Leap, Leaps};
 use crate::engine::run::Timetable;
 use crate::engine::simulate::{self, Event, Ticker};
@@ -17,8 +18,8 @@ use crate::value::Value;
 /// Generated code returns after this many ticks, so that progress and a halt are seen.
 const STRETCH: i64 = 1 << 16;
 
-/// States of up to this many bits index a table of first visits.
-pub const STAMPED_BITS: u32 = 26;
+/// States of up to this many bits index a table of first visits, which then stays in the cache.
+const STAMPED_BITS: u32 = if cfg!(test) { 7 } else { 18 };
 
 /// What a simulation keeps between its calls.
 #[derive(Default)]
@@ -35,8 +36,8 @@ impl Memory {
 }
 
 impl Attempt<'_, '_> {
-    /// Whether the cycle's start is wanted and a table of first visits can give it.
-    pub(super) fn can_stamp(&mut self) -> Fallible<bool> {
+    /// How to find the cycle. A table pays only where a result reads the cycle's start.
+    pub(super) fn ticking(&mut self) -> Fallible<Ticking> {
         let (run, plan) = (self.run, Arc::clone(&self.plan));
         let wants_start =
             run.stop_on(Ending::Cycle).is_some_and(|stop| run.reads_cycle_start(stop));
@@ -44,11 +45,17 @@ impl Attempt<'_, '_> {
             || self.timetable.period != Some(1)
             || run.state_slots().any(|slot| !plan.rules.types[slot].is_flat())
         {
-            return Ok(false);
+            return Ok(Ticking::Watching);
         }
         self.lay_out(&parts(run, &plan.rules, 0), 0)?;
-        let bits = self.workspace.layout.bits;
-        Ok(bits <= STAMPED_BITS && self.machine.watch.affords(4 << bits))
+        let is_bounded = self.timetable.within.is_some() || self.timetable.deadline.is_some();
+        Ok(match self.workspace.layout.bits {
+            ..=STAMPED_BITS => Ticking::Stamping,
+            bits @ ..=DENSE_BITS if !is_bounded && self.machine.watch.affords((1 << bits) / 8) => {
+                Ticking::Marking
+            }
+            _ => Ticking::Watching,
+        })
     }
 
     pub(super) fn simulate(mut self, memory: &mut Memory) -> Result<usize, Setback> {
@@ -57,13 +64,16 @@ impl Attempt<'_, '_> {
             Ok(parameter) if self.timetable.period == Some(1) && memory.leaps.is_worthwhile() => {
                 Ticking::Leaping(parameter)
             }
-            _ if self.can_stamp()? => Ticking::Stamping,
-            _ => Ticking::Watching,
+            _ => self.ticking()?,
         };
+        // Clearing the marks is worth it only for a long run, so Brent's method starts.
+        let marking =
+            (ticking == Ticking::Marking).then(|| self.code(Form::Ticks(ticking))).transpose()?;
+        let ticking = if marking.is_some() { Ticking::Watching } else { ticking };
         let code = self.code(Form::Ticks(ticking))?;
         let Self { machine, run, timetable, plan, workspace, .. } = self;
         let mut ticker =
-            Compiled { run, plan: &plan, code, ticking, workspace, memory, setback: None };
+            Compiled { run, plan: &plan, code, marking, ticking, workspace, memory, setback: None };
         simulate::simulate(machine, run, &timetable, &mut ticker)
             .map_err(|fault| ticker.setback.unwrap_or(Setback::Fault(fault)))
     }
@@ -73,6 +83,7 @@ struct Compiled<'c> {
     run: &'c crate::ir::Run,
     plan: &'c super::cache::Plan,
     code: Arc<Code>,
+    marking: Option<Arc<Code>>,
     ticking: Ticking,
     workspace: &'c mut super::Workspace,
     memory: &'c mut Memory,
@@ -147,8 +158,10 @@ impl Compiled<'_> {
     }
 
     fn stamp(&mut self, machine: &mut Machine, until: i64) -> Fallible<Event> {
-        let (words, base) =
-            (stamp_words(self.workspace.layout.bits), std::mem::take(&mut self.memory.next_stamp));
+        let (words, base) = (
+            (1_usize << self.workspace.layout.bits).div_ceil(2),
+            std::mem::take(&mut self.memory.next_stamp),
+        );
         let is_reusable = (1..1 << 31).contains(&base) && self.workspace.table.len() >= words;
         if !is_reusable {
             self.workspace.table = Vec::new();
@@ -216,7 +229,7 @@ impl Ticker for Compiled<'_> {
         until: i64,
     ) -> Fallible<Option<Event>> {
         match self.ticking {
-            Ticking::Watching => Ok(None),
+            Ticking::Watching | Ticking::Marking => Ok(None),
             Ticking::Stamping => self.stamp(machine, until).map(Some),
             Ticking::Leaping(parameter) => {
                 let [_, row, col] = machine.slots[parameter].as_point();
@@ -226,7 +239,7 @@ impl Ticker for Compiled<'_> {
     }
 
     fn has_long_shortcut(&self) -> bool {
-        self.plan.orbits.is_ok()
+        self.plan.orbits.is_ok() || self.marking.is_some()
     }
 
     fn long_shortcut(
@@ -236,6 +249,14 @@ impl Ticker for Compiled<'_> {
         until: i64,
     ) -> Fallible<Option<Event>> {
         let (plan, run) = (self.plan, self.run);
+        if let Some(marking) = self.marking.take().filter(|_| plan.orbits.is_err()) {
+            self.memory.next_stamp = 0;
+            self.workspace.table = vec![0; (1_usize << self.workspace.layout.bits).div_ceil(64)];
+            let watching = std::mem::replace(&mut self.code, marking);
+            let event = self.advance(machine, until, None);
+            self.code = watching;
+            return event.map(Some);
+        }
         plan.orbits.as_ref().map_or(Ok(None), |orbits| {
             kernels::first_meeting(machine, run, orbits, timetable, until, self)
         })

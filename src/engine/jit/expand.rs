@@ -309,14 +309,7 @@ impl Builder<'_> {
             self.jump_if(only_stops, done);
         } else {
             let packed = key.insert(self.key_now(emitter))[0];
-            let (index, one) = (self.code.ins().ushr_imm_s(packed, 6), self.int(1));
-            let (entry, bit) =
-                (self.element(emitter.table, index, 8), self.code.ins().ishl(one, packed));
-            let word = self.load(entry, 0);
-            let is_seen = self.code.ins().band(word, bit);
-            self.jump_if(is_seen, done);
-            let word = self.code.ins().bor(word, bit);
-            self.store(word, entry, 0);
+            self.mark(packed, emitter.table, done);
         }
         if emitter.tests_stops_late {
             self.perform(emitter.late, done);

@@ -38,7 +38,7 @@ use builder::Builder;
 pub use context::{Context, Exit, Registers};
 pub use expand::{Expansion, Filter, Tag};
 pub use packing::{Part, parts};
-pub use ticks::{Ticking, stamp_words};
+pub use ticks::Ticking;
 pub use words::{boxed, flatten, scalars};
 
 /// Why something cannot be compiled.

@@ -126,6 +126,17 @@ impl Builder<'_> {
         key.unwrap_or_else(|| self.int(0))
     }
 
+    /// Sets the key's bit in the table, after jumping if it is already set.
+    pub fn mark(&mut self, key: ir::Value, table: ir::Value, seen: ir::Block) {
+        let (index, one) = (self.code.ins().ushr_imm_s(key, 6), self.int(1));
+        let (entry, bit) = (self.element(table, index, 8), self.code.ins().ishl(one, key));
+        let word = self.load(entry, 0);
+        let is_seen = self.code.ins().band(word, bit);
+        self.jump_if(is_seen, seen);
+        let word = self.code.ins().bor(word, bit);
+        self.store(word, entry, 0);
+    }
+
     pub fn unpack(&mut self, packing: &Packing, key: ir::Value) -> ir::Value {
         let shifted = packing.shift.map_or(key, |shift| self.code.ins().ushr(key, shift));
         let bits = self.code.ins().band(shifted, packing.mask);

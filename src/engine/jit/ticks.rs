@@ -16,17 +16,10 @@ pub enum Ticking {
     Watching,
     /// A table holds, for each packed state, the time of its first visit plus `base`.
     Stamping,
+    /// A table holds a bit for each packed state.
+    Marking,
     /// It does not. It returns when an agent turns, and notes what this parameter was compared with.
     Leaping(Slot),
-}
-
-const STAMP_PAGE_BITS: i64 = 10;
-const STAMP_SKEW: usize = 4;
-
-/// How many words the table of stamps needs for keys of this many bits.
-pub fn stamp_words(bits: u32) -> usize {
-    let keys = 1_usize << bits;
-    (keys + (keys >> STAMP_PAGE_BITS) * STAMP_SKEW).div_ceil(2)
 }
 
 impl Builder<'_> {
@@ -50,7 +43,7 @@ impl Builder<'_> {
         let watched: Vec<ir::Value> =
             (0..state_words).map(|index| self.load(words, 8 * (offset + index))).collect();
         let parts = parts(run, rules, 0);
-        let packings = if ticking == Ticking::Stamping {
+        let packings = if matches!(ticking, Ticking::Stamping | Ticking::Marking) {
             self.packings(run, rules, &parts)
         } else {
             Vec::new()
@@ -76,18 +69,21 @@ impl Builder<'_> {
 
         let head = self.loop_head();
         let time = self.code.use_var(clock);
+        let fields: Vec<ir::Value> = parts
+            .iter()
+            .flat_map(
+                |part| if let Part::Flat(slot) = part { self.words_of(*slot) } else { Vec::new() },
+            )
+            .collect();
+        let key = self.pack(&packings, &fields);
         if ticking == Ticking::Stamping {
-            let fields: Vec<ir::Value> = parts
-                .iter()
-                .flat_map(|part| {
-                    if let Part::Flat(slot) = part { self.words_of(*slot) } else { Vec::new() }
-                })
-                .collect();
-            let key = self.pack(&packings, &fields);
             self.stamp(key, table, base, time, |this| leave(this, Exit::Closed));
         }
         let is_due = self.code.ins().icmp(IntCC::SignedGreaterThanOrEqual, time, until);
         self.jump_if(is_due, reached);
+        if ticking == Ticking::Marking {
+            self.mark(key, table, returned);
+        }
         let time = self.code.ins().iadd_imm_s(time, 1);
         self.code.def_var(clock, time);
         self.set_time(run, rules, time);
@@ -113,7 +109,7 @@ impl Builder<'_> {
         }
         match ticking {
             Ticking::Watching => self.leave_if_watched(&state, &watched, returned),
-            Ticking::Stamping => {}
+            Ticking::Stamping | Ticking::Marking => {}
             Ticking::Leaping(_) => {
                 let (others, straight): (Vec<Slot>, _) = (
                     state
@@ -166,10 +162,7 @@ impl Builder<'_> {
         time: ir::Value,
         closed: impl FnOnce(&mut Self),
     ) {
-        // Rows that are a power of two apart would all compete for the same few cache lines.
-        let pages = self.code.ins().ushr_imm_s(key, STAMP_PAGE_BITS);
-        let skewed = self.element(key, pages, STAMP_SKEW);
-        let entry = self.element(table, skewed, 4);
+        let entry = self.element(table, key, 4);
         let (old, new) = (
             self.code.ins().uload32(MemFlagsData::trusted(), entry, 0),
             self.code.ins().iadd(base, time),
