@@ -70,7 +70,7 @@ fn knight(words: &mut Words) {
 }
 
 fn dungeon(words: &mut Words) {
-    while let [levels @ 1.., rows, _] = words.numbers() {
+    while let [levels @ (1..), rows, _] = words.numbers() {
         let grids: Vec<Grid> = (0..levels).map(|_| words.grid(rows)).collect();
         let cell = |&(level, place): &(i32, Point)| grids.get(level as usize)?.get(place);
         let next = |&(level, (row, col)): &(i32, Point)| {
@@ -87,7 +87,7 @@ fn dungeon(words: &mut Words) {
 }
 
 fn keys(words: &mut Words) {
-    while let [rows @ 1.., _, limit] = words.numbers() {
+    while let [rows @ (1..), _, limit] = words.numbers() {
         let grid = words.grid(rows);
         let next = |&(place, held): &(Point, u16)| {
             grid.neighbours(place).filter_map(move |(place, cell)| match cell {
