@@ -67,9 +67,9 @@ def large_input(name: str, seed: int) -> Path:
     return path
 
 
-def build(manifest: Path, target: Path) -> Path:
+def build(manifest: Path, target: Path, *flags: str) -> Path:
     where = ["--manifest-path", str(manifest), "--target-dir", str(target)]
-    subprocess.run(["cargo", "build", "--release", "--locked", *where], check=True)
+    subprocess.run(["cargo", "build", "--release", "--locked", *where, *flags], check=True)
     return target / "release"
 
 
@@ -83,7 +83,8 @@ def main() -> None:
 
     WORK.mkdir(parents=True, exist_ok=True)
     gridrule = args.gridrule or build(ROOT / "Cargo.toml", ROOT / "target") / "gridrule"
-    rival = build(BENCHES / "pathfinding" / "Cargo.toml", WORK / "crate") / "with-pathfinding"
+    rivals = build(BENCHES / "pathfinding" / "Cargo.toml", WORK / "crate", "--examples")
+    rival = rivals / "examples" / "searches"
     print("| Puzzle | gridrule | `pathfinding` | C++ seconds | gridrule MB | C++ MB |")
     print("|---|--:|--:|--:|--:|--:|")
     ratios = []
