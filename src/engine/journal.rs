@@ -21,9 +21,7 @@ impl Undo {
         match (self, value) {
             (Self::Restore(old), value) => *value = old.clone(),
             (Self::Store(key, Some(old)), value) => _ = library::store(value, key, old.clone()),
-            (Self::Store(key, None), Value::Map(map)) => {
-                _ = Arc::make_mut(map).entries_mut().remove(key)
-            }
+            (Self::Store(key, None), Value::Map(map)) => _ = Arc::make_mut(map).remove(key),
             (Self::Delete(item), Value::Set(set)) => _ = Arc::make_mut(set).remove(item),
             (Self::Insert(item), Value::Set(set)) => _ = Arc::make_mut(set).insert(item),
             (Self::Truncate(length), Value::List(items)) => Arc::make_mut(items).truncate(*length),
@@ -180,10 +178,9 @@ impl Journal {
         let undo = match &mut slots[slot] {
             Value::Set(set) => (set.contains(item) && Arc::make_mut(set).remove(item))
                 .then(|| Undo::Insert(item.clone())),
-            Value::Map(map) => Arc::make_mut(map)
-                .entries_mut()
-                .remove(item)
-                .map(|old| Undo::Store(item.clone(), Some(old))),
+            Value::Map(map) => {
+                Arc::make_mut(map).remove(item).map(|old| Undo::Store(item.clone(), Some(old)))
+            }
             Value::List(items) => {
                 let old = (self.open > 0).then(|| Undo::Restore(Value::List(Arc::clone(items))));
                 match (Arc::make_mut(items), item) {

@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use foldhash::HashMap;
-
 use crate::diagnostic::{Diagnostic, Fallible, Fault, counted};
 use crate::limits;
 use crate::value::{Map, Value};
@@ -64,7 +62,7 @@ pub fn store(collection: &mut Value, key: &Value, value: Value) -> Fallible<Opti
             Arc::make_mut(grid).set(key.as_point(), &value)?;
             Ok(old)
         }
-        Value::Map(map) => Ok(Arc::make_mut(map).entries_mut().insert(key.clone(), value)),
+        Value::Map(map) => Ok(Arc::make_mut(map).insert(key, value)),
         _ => {
             let index = list_index(collection, key)?;
             Ok(Some(std::mem::replace(&mut collection.list_mut()[index], value)))
@@ -148,14 +146,6 @@ pub fn difference(left: &Value, right: &Value) -> Value {
     }
 }
 
-pub fn take(args: &[&Value]) -> Fallible<Value> {
-    slice(args[0], 0, args[1].as_int().saturating_sub(1))
-}
-
-pub fn drop(args: &[&Value]) -> Fallible<Value> {
-    slice(args[0], args[1].as_int(), i64::MAX)
-}
-
 pub fn last(args: &[&Value]) -> Fallible<Value> {
     args[0]
         .as_list()
@@ -164,11 +154,11 @@ pub fn last(args: &[&Value]) -> Fallible<Value> {
         .ok_or_else(|| Diagnostic::run("an empty collection has no last item"))
 }
 
-pub fn reversed(args: &[&Value]) -> Fallible<Value> {
-    Ok(match args[0] {
+pub fn reversed(sequence: &Value) -> Value {
+    match sequence {
         Value::Text(text) => Value::text(text.as_str().chars().rev().collect::<String>()),
         list => Value::list(list.as_list().iter().rev().cloned()),
-    })
+    }
 }
 
 pub fn sorted(args: &[&Value]) -> Fallible<Value> {
@@ -189,24 +179,23 @@ fn pair(first: &Value, second: &Value) -> Value {
     Value::tuple(vec![first.clone(), second.clone()])
 }
 
-pub fn pairs(args: &[&Value]) -> Fallible<Value> {
-    let items = args[0].as_list();
+pub fn pairs(items: &[Value]) -> Fallible<Value> {
     limits::collection((items.len() as u128).pow(2) / 2)?;
     let with_later =
         |index: usize| items[index + 1..].iter().map(move |later| pair(&items[index], later));
     Ok(Value::list((0..items.len()).flat_map(with_later)))
 }
 
-pub fn enumerate(args: &[&Value]) -> Fallible<Value> {
-    Ok(Value::list(
-        args[0].as_list().iter().enumerate().map(|(index, item)| pair(&Value::count(index), item)),
-    ))
+pub fn enumerate(list: &Value) -> Value {
+    Value::list(
+        list.as_list().iter().enumerate().map(|(index, item)| pair(&Value::count(index), item)),
+    )
 }
 
-pub fn zip(args: &[&Value]) -> Fallible<Value> {
-    Ok(Value::list(
-        args[0].as_list().iter().zip(args[1].as_list()).map(|(first, second)| pair(first, second)),
-    ))
+pub fn zip(left: &Value, right: &Value) -> Value {
+    Value::list(
+        left.as_list().iter().zip(right.as_list()).map(|(first, second)| pair(first, second)),
+    )
 }
 
 fn group_size(size: &Value) -> Fallible<usize> {
@@ -255,12 +244,13 @@ pub fn permutations(args: &[&Value]) -> Fallible<Value> {
 }
 
 pub fn counts(args: &[&Value]) -> Fallible<Value> {
-    let mut counts: HashMap<Value, Value> = HashMap::default();
+    let mut counts = Map::from_iter([]);
     for item in args[0].as_list() {
-        let count = counts.entry(item.clone()).or_insert(Value::Int(0));
-        *count = Value::Int(count.as_int() + 1);
+        if let Some(before) = counts.insert(item, Value::Int(1)) {
+            counts.insert(item, Value::Int(before.as_int() + 1));
+        }
     }
-    Ok(Map::Hashed(counts).into())
+    Ok(counts.into())
 }
 
 pub fn keys(args: &[&Value]) -> Fallible<Value> {

@@ -107,28 +107,25 @@ pub fn find(args: &[&Value]) -> Fallible<Value> {
 
 pub fn find_all(args: &[&Value]) -> Fallible<Value> {
     let grid = args[0].as_grid();
-    let cells = matching(grid, args[1])?;
-    Ok(match grid.origin {
-        [0, 0, 0] => Set::from_cells(cells).into(),
-        _ => Value::set(
-            cells.indices().map(|index| Value::position(grid.point(index), grid.shape.rank)),
-        ),
-    })
+    let mut cells = matching(grid, args[1])?;
+    cells.frame.origin = grid.origin;
+    Ok(Set::from_cells(cells).into())
 }
 
 /// Takes a grid, a set of its positions, the steps, and whether the edges wrap.
 pub fn regions(args: &[&Value]) -> Fallible<Value> {
     let grid = args[0].as_grid();
     let cells = match args[1].as_set() {
-        Set::Cells(cells) if cells.shape == grid.shape => CellSet::clone(cells),
+        Set::Cells(cells) if cells.frame == grid.shape.into() => CellSet::clone(cells),
         set => {
             let mut cells = CellSet::new(grid.shape);
-            for position in set.sorted() {
-                cells.insert(
-                    grid.shape
-                        .index(position.as_point())
-                        .ok_or_else(|| grid.off_grid(position.as_point()))?,
-                );
+            let mut strays = Vec::new();
+            set.unordered().for_each(|position| match grid.shape.index(position.as_point()) {
+                Some(index) => _ = cells.insert(index),
+                None => strays.push(position.as_point()),
+            });
+            if let Some(stray) = strays.into_iter().min() {
+                return Err(grid.off_grid(stray));
             }
             cells
         }
@@ -157,6 +154,11 @@ fn between(low: Point, high: Point, rank: u8) -> Fallible<Value> {
     let position =
         |index| Value::position(Shape::step(low, shape.point(index), 1).unwrap_or(high), rank);
     Ok(Value::list((0..limits::collection(shape.cells() as u128)?).map(position)))
+}
+
+/// How many positions lie between the corners, unless a grid cannot have so many.
+pub fn area(low: &Value, high: &Value) -> Option<usize> {
+    Shape::new(extent(low.as_point(), high.as_point()), rank_of(low)).ok().map(Shape::cells)
 }
 
 pub fn rectangle(args: &[&Value]) -> Fallible<Value> {

@@ -37,6 +37,14 @@ pub enum Op {
     /// A grid, a position and a direction.
     Ray,
     Positions,
+    /// The positions between two corners.
+    Rectangle,
+    Enumerate,
+    Zip,
+    Pairs,
+    Reversed,
+    Take,
+    Drop,
 
     Length,
     /// A list, text, map or grid, and a key.
@@ -79,6 +87,8 @@ impl Op {
     pub fn folds(self, args: &[&Value]) -> bool {
         match self {
             Self::Range => Walk::range(args[0], args[1]).len() <= 128,
+            Self::Rectangle => grids::area(args[0], args[1]).is_some_and(|area| area <= 128),
+            Self::Pairs => args[0].as_list().len() <= 16,
             Self::Repeated => args[1].as_int() <= 128,
             Self::Library(function) => {
                 !function.signature.ends_with([']', '}']) && !function.signature.ends_with("grid")
@@ -141,6 +151,13 @@ impl Op {
                 limits::collection(walk.len())?;
                 Value::list(walk)
             }
+            Self::Rectangle => grids::rectangle(args)?,
+            Self::Enumerate => collections::enumerate(args[0]),
+            Self::Zip => collections::zip(args[0], args[1]),
+            Self::Pairs => collections::pairs(args[0].as_list())?,
+            Self::Reversed => collections::reversed(args[0]),
+            Self::Take => collections::slice(args[0], 0, args[1].as_int().saturating_sub(1))?,
+            Self::Drop => collections::slice(args[0], args[1].as_int(), i64::MAX)?,
             Self::Length => Value::count(collections::length(args[0])?),
             Self::Lookup => {
                 collections::lookup(args[0], args[1])?.unwrap_or_else(|| args[2].clone())

@@ -1,5 +1,6 @@
 //! Specialises folds: one over a short list is written out.
 
+use super::sequences::{Lets, Nest, after};
 use super::sift::{Sifted, sift};
 use super::specialise::{Specialiser, is_cheap, size};
 use super::unroll::listed;
@@ -22,13 +23,7 @@ impl Specialiser<'_> {
             index..=index,
             inside.into_iter().map(|(slot, value)| Clause::Let(slot, value)).chain(own),
         );
-        let fold = Expr::fold(fold, like.ty.clone(), like.span);
-        Some(
-            outside
-                .into_iter()
-                .rev()
-                .fold(fold, |body, (slot, value)| Expr::bind(slot, value, body)),
-        )
+        Some(after(outside, Expr::fold(fold, like.ty.clone(), like.span)))
     }
 
     pub(super) fn fold(&mut self, fold: &Fold, like: &Expr) -> Expr {
@@ -49,20 +44,42 @@ impl Specialiser<'_> {
         {
             return unrolled;
         }
-        let mut clauses = vec![Clause::For(self.rename(*slot), source)];
+        let (mut outside, mut clauses) = (Lets::new(), Vec::new());
+        self.for_clause(*slot, source, &mut outside, &mut clauses);
         for clause in rest {
             let value = self.expr(clause.expr());
-            clauses.extend(match clause {
-                Clause::For(slot, _) => Some(Clause::For(self.rename(*slot), value)),
-                Clause::Let(slot, _) => {
-                    self.bind(*slot, &value, false).map(|fresh| Clause::Let(fresh, value))
+            match clause {
+                Clause::For(slot, _) => {
+                    let (mut lets, mut own) = (Lets::new(), Vec::new());
+                    self.for_clause(*slot, value, &mut lets, &mut own);
+                    clauses.extend(
+                        lets.into_iter().map(|(slot, value)| Clause::Let(slot, value)).chain(own),
+                    );
                 }
-                Clause::If(_) => Some(Clause::If(value)),
-            });
+                Clause::Let(slot, _) => clauses
+                    .extend(self.bind(*slot, &value, false).map(|fresh| Clause::Let(fresh, value))),
+                Clause::If(_) => clauses.push(Clause::If(value)),
+            }
         }
         let (item, otherwise) =
             (self.expr(&fold.item), fold.otherwise.as_ref().map(|otherwise| self.expr(otherwise)));
-        Expr::fold(Fold { kind: fold.kind, clauses, item, otherwise }, like.ty.clone(), like.span)
+        after(
+            outside,
+            Expr::fold(
+                Fold { kind: fold.kind, clauses, item, otherwise },
+                like.ty.clone(),
+                like.span,
+            ),
+        )
+    }
+
+    /// Adds the clauses that put each item of a specialised source in the slot, and what they need first.
+    fn for_clause(&mut self, slot: Slot, source: Expr, lets: &mut Lets, clauses: &mut Vec<Clause>) {
+        let Some(Nest { ranges, item }) = self.nest(&source, lets) else {
+            return clauses.push(Clause::For(self.rename(slot), source));
+        };
+        clauses.extend(ranges.into_iter().map(|(counter, range)| Clause::For(counter, range)));
+        clauses.extend(self.bind(slot, &item, false).map(|fresh| Clause::Let(fresh, item)));
     }
 
     fn unrolled(

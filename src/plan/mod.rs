@@ -8,6 +8,7 @@ mod groups;
 mod leaps;
 mod moves;
 mod orbits;
+mod sequences;
 mod sift;
 mod sink;
 mod specialise;

@@ -210,8 +210,8 @@ impl<'p> Specialiser<'p> {
                 }
             }
             ExprKind::Op(op, args) => {
-                let args = args.iter().map(|arg| self.expr(arg)).collect();
-                operation(*op, args, expr)
+                let args: Vec<Expr> = args.iter().map(|arg| self.expr(arg)).collect();
+                self.without_list(*op, &args).unwrap_or_else(|| operation(*op, args, expr))
             }
             ExprKind::Fold(fold) => self.fold(fold, expr),
             ExprKind::Run(run, args) => Expr {

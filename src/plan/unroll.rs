@@ -1,5 +1,6 @@
 //! Specialises actions: a loop or a choice over a short list is written out.
 
+use super::sequences::{Lets, Nest};
 use super::sift::{Sifted, sift};
 use super::specialise::{Specialiser, operation, size};
 use crate::diagnostic::Span;
@@ -260,14 +261,21 @@ impl Specialiser<'_> {
         else {
             let source = if chooses { None } else { self.members_at_place(slot, &source, body) }
                 .unwrap_or(source);
-            let (slot, body) = (self.rename(slot), self.block(body));
-            block.push(
-                if chooses {
-                    ActionKind::Choose(slot, source, body)
-                } else {
-                    ActionKind::For(slot, source, body)
-                }
-                .at(span),
+            let mut lets = Lets::new();
+            let (loops, first) = match self.nest(&source, &mut lets) {
+                Some(Nest { ranges, item }) => (ranges, self.define(slot, item)),
+                None => (vec![(self.rename(slot), source)], Block::new()),
+            };
+            let repeat = if chooses { ActionKind::Choose } else { ActionKind::For };
+            let body = [first, self.block(body)].concat();
+            block.extend(
+                lets.into_iter().map(|(slot, value)| ActionKind::Let(slot, value).at(span)),
+            );
+            block.extend(
+                loops
+                    .into_iter()
+                    .rev()
+                    .fold(body, |body, (slot, source)| vec![repeat(slot, source, body).at(span)]),
             );
             return block;
         };

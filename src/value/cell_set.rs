@@ -1,20 +1,35 @@
 //! Sets of a grid's cells, one bit each.
 
-use super::{Point, Shape, Tiling};
+use super::{Frame, Point, Shape, Tiling};
 
 /// Below this many cells, setting tiles up costs more than they save.
 const FEWEST_TILED: usize = 2048;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct CellSet {
-    pub shape: Shape,
+    pub frame: Frame,
     words: Vec<u64>,
     len: usize,
 }
 
 impl CellSet {
-    pub fn new(shape: Shape) -> Self {
-        Self { shape, words: vec![0; shape.cells().div_ceil(64)], len: 0 }
+    /// For generated code.
+    pub const WORDS_OFFSET: usize = std::mem::offset_of!(Self, words);
+
+    pub fn new(frame: impl Into<Frame>) -> Self {
+        let frame = frame.into();
+        Self { frame, words: vec![0; frame.shape.cells().div_ceil(64)], len: 0 }
+    }
+
+    /// The same cells in a frame that holds this one.
+    pub fn reframed(&self, frame: Frame) -> Self {
+        let (mut cells, cols) = (Self::new(frame), self.frame.shape.cols());
+        for (from, to) in self.frame.rows_in(frame) {
+            for col in (0..cols).step_by(63) {
+                cells.insert_bits(to + col, self.bits(from + col, (cols - col).min(63)));
+            }
+        }
+        cells
     }
 
     /// The cells, in reading order, that pass a test.
@@ -23,7 +38,8 @@ impl CellSet {
             chunk.iter().rev().fold(0, |word, cell| word << 1 | u64::from(test(*cell)))
         };
         let words: Vec<u64> = cells.chunks(64).map(pack).collect();
-        Self { shape, len: words.iter().map(|word| word.count_ones() as usize).sum(), words }
+        let len = words.iter().map(|word| word.count_ones() as usize).sum();
+        Self { frame: shape.into(), words, len }
     }
 
     pub fn len(&self) -> usize {
@@ -83,7 +99,14 @@ impl CellSet {
     }
 
     pub fn indices(&self) -> impl Iterator<Item = usize> {
-        std::iter::successors(self.next(0), |index| self.next(index + 1))
+        (0..).step_by(64).zip(&self.words).flat_map(|(first, word)| {
+            let mut left = *word;
+            std::iter::from_fn(move || {
+                let bit = std::num::NonZero::new(left)?.trailing_zeros();
+                left &= left - 1;
+                Some(first + bit as usize)
+            })
+        })
     }
 }
 
@@ -107,7 +130,7 @@ impl Terrain {
 
     /// Calls `see` with the first cell and the size of each region, in reading order.
     pub fn regions(&self, see: impl FnMut(usize, u32)) {
-        let shape = self.cells.shape;
+        let shape = self.cells.frame.shape;
         if !self.wraps
             && shape.cells() >= FEWEST_TILED
             && self.steps.iter().all(|step| Tiling::allows(*step))
@@ -131,7 +154,7 @@ impl Terrain {
     /// Lists in `region` the cells joined to `seed`. `claim` says whether a cell of the grid
     /// belongs to the terrain and is met for the first time.
     pub fn flood(&self, seed: usize, region: &mut Vec<u32>, mut claim: impl FnMut(usize) -> bool) {
-        let shape = self.cells.shape;
+        let shape = self.cells.frame.shape;
         region.clear();
         region.extend(claim(seed).then_some(seed as u32));
         let mut done = 0;

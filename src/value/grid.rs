@@ -5,8 +5,9 @@ use std::hash::{Hash, Hasher};
 use super::{Point, Shape, Value, order_by};
 use crate::diagnostic::{Diagnostic, Fallible, Fault};
 
-/// Cells in reading order.
+/// Cells in reading order. Generated code reads them in place: `repr(u64)` puts them after the tag.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[repr(u64)]
 pub enum Cells {
     Chars(Vec<u8>),
     Numbers(Vec<i64>),

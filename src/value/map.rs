@@ -1,32 +1,45 @@
-//! Maps: hashed in general, and a table over the grid for a search's arrival times.
+//! Maps: hashed in general, and a table where close positions have small whole numbers.
 
 use std::hash::{Hash, Hasher};
 
 use foldhash::HashMap;
 
-use super::{Shape, Value, order_by, unordered_hash};
+use super::frame::FEWEST_FRAMED;
+use super::{Frame, Value, order_by, unordered_hash};
 
-#[derive(Clone, Debug)]
-pub enum Map {
-    Hashed(HashMap<Value, Value>),
-    Arrivals(Arrivals),
+/// How many stamps are about as large as a hash table of this many entries.
+fn most_cells(entries: usize) -> usize {
+    256 + entries * 48
 }
 
-/// A small whole number for some cells of a grid.
+/// Generated code reads `Cells` in place: `repr(u64)` puts it after the tag.
 #[derive(Clone, Debug)]
-pub struct Arrivals {
-    pub shape: Shape,
+#[repr(u64)]
+pub enum Map {
+    Cells(Box<CellMap>) = Self::CELLS_TAG,
+    Hashed(HashMap<Value, Value>),
+}
+
+/// A small whole number for some cells of a frame.
+#[derive(Clone, Debug)]
+pub struct CellMap {
+    pub frame: Frame,
     /// One more than the number, so that zero means "absent".
     pub stamps: Vec<u32>,
-    pub len: usize,
+    len: usize,
 }
 
-impl Arrivals {
-    #[expect(clippy::slow_vector_initialization, reason = "only a filled block gets large pages")]
-    pub fn new(shape: Shape) -> Self {
-        let mut stamps = Vec::new();
-        stamps.resize(shape.cells(), 0);
-        Self { shape, stamps, len: 0 }
+impl CellMap {
+    pub fn new(frame: impl Into<Frame>) -> Self {
+        let frame = frame.into();
+        Self { frame, stamps: super::zeroes(frame.shape.cells()), len: 0 }
+    }
+
+    /// The stamp for a value, if a table can hold it.
+    #[inline]
+    pub fn stamp_of(value: &Value) -> Option<u32> {
+        let Value::Int(number) = value else { return None };
+        u32::try_from(*number).ok()?.checked_add(1)
     }
 
     /// Keeps the first stamp that a cell is given.
@@ -38,16 +51,37 @@ impl Arrivals {
         }
     }
 
+    #[inline]
     fn get(&self, index: usize) -> Option<Value> {
         self.stamps[index].checked_sub(1).map(|number| Value::Int(number.into()))
+    }
+
+    #[inline]
+    fn replace(&mut self, index: usize, stamp: u32) -> Option<Value> {
+        let old = self.get(index);
+        self.len = self.len + usize::from(stamp != 0) - usize::from(old.is_some());
+        self.stamps[index] = stamp;
+        old
+    }
+
+    /// The same entries in a frame that holds this one.
+    fn reframed(&self, frame: Frame) -> Self {
+        let (mut table, cols) =
+            (Self { len: self.len, ..Self::new(frame) }, self.frame.shape.cols());
+        for (from, to) in self.frame.rows_in(frame) {
+            table.stamps[to..][..cols].copy_from_slice(&self.stamps[from..][..cols]);
+        }
+        table
     }
 }
 
 impl Map {
+    pub const CELLS_TAG: u64 = 0;
+
     pub fn len(&self) -> usize {
         match self {
             Self::Hashed(entries) => entries.len(),
-            Self::Arrivals(table) => table.len,
+            Self::Cells(table) => table.len,
         }
     }
 
@@ -55,27 +89,74 @@ impl Map {
     pub fn get(&self, key: &Value) -> Option<Value> {
         match self {
             Self::Hashed(entries) => entries.get(key).cloned(),
-            Self::Arrivals(table) => table.get(table.shape.index(key.as_point())?),
+            Self::Cells(table) => table.get(table.frame.index(key.as_point())?),
         }
     }
 
-    /// The entries, to be changed.
-    pub fn entries_mut(&mut self) -> &mut HashMap<Value, Value> {
-        if !matches!(self, Self::Hashed(_)) {
-            *self = self.unordered().collect();
+    /// Gives the value that the key had.
+    #[inline]
+    pub fn insert(&mut self, key: &Value, value: Value) -> Option<Value> {
+        match self {
+            Self::Cells(table)
+                if let Some(index) = table.frame.index(key.as_point())
+                    && let Some(stamp) = CellMap::stamp_of(&value) =>
+            {
+                table.replace(index, stamp)
+            }
+            Self::Hashed(entries) if entries.len() < entries.capacity() => {
+                entries.insert(key.clone(), value)
+            }
+            _ => self.grow(key, value),
         }
-        let Self::Hashed(entries) = self else { unreachable!("just converted") };
-        entries
+    }
+
+    /// `insert`, where there is no room. Growing takes time anyway, so the form is chosen afresh.
+    #[inline(never)]
+    fn grow(&mut self, key: &Value, value: Value) -> Option<Value> {
+        let (most, fits) =
+            (most_cells(self.len()), |value: &Value| CellMap::stamp_of(value).is_some());
+        match self {
+            Self::Cells(table)
+                if fits(&value)
+                    && let Some(frame) = table.frame.grown(key, most) =>
+            {
+                **table = table.reframed(frame)
+            }
+            // Half the size leaves room to grow before the map must be hashed again.
+            Self::Hashed(entries)
+                if entries.len() >= FEWEST_FRAMED
+                    && entries.values().chain([&value]).all(fits)
+                    && let Some(frame) = Frame::around(entries.keys().chain([key]), most / 2) =>
+            {
+                let old = std::mem::replace(self, Self::Cells(Box::new(CellMap::new(frame))));
+                old.unordered().for_each(|(key, value)| _ = self.insert(&key, value));
+            }
+            Self::Hashed(entries) => entries.reserve(entries.len() + 1),
+            Self::Cells(table) => {
+                let mut entries = HashMap::default();
+                entries.reserve(2 * table.len + 1);
+                entries.extend(self.unordered());
+                *self = Self::Hashed(entries);
+            }
+        }
+        self.insert(key, value)
+    }
+
+    pub fn remove(&mut self, key: &Value) -> Option<Value> {
+        match self {
+            Self::Hashed(entries) => entries.remove(key),
+            Self::Cells(table) => table.replace(table.frame.index(key.as_point())?, 0),
+        }
     }
 
     pub fn unordered(&self) -> impl Iterator<Item = (Value, Value)> {
         let (hashed, table) = match self {
             Self::Hashed(entries) => (Some(entries), None),
-            Self::Arrivals(table) => (None, Some(table)),
+            Self::Cells(table) => (None, Some(table)),
         };
         let tabled = table.into_iter().flat_map(|table| {
             (0..table.stamps.len()).filter_map(|index| {
-                table.get(index).map(|number| (table.shape.position(index), number))
+                table.get(index).map(|number| (table.frame.position(index), number))
             })
         });
         hashed.into_iter().flatten().map(|(key, value)| (key.clone(), value.clone())).chain(tabled)
@@ -83,7 +164,9 @@ impl Map {
 
     pub fn sorted(&self) -> Vec<(Value, Value)> {
         let mut entries: Vec<_> = self.unordered().collect();
-        entries.sort_unstable();
+        if let Self::Hashed(_) = self {
+            entries.sort_unstable();
+        }
         entries
     }
 }
@@ -91,7 +174,9 @@ impl Map {
 /// A later entry replaces an earlier one with the same key.
 impl FromIterator<(Value, Value)> for Map {
     fn from_iter<I: IntoIterator<Item = (Value, Value)>>(entries: I) -> Self {
-        Self::Hashed(entries.into_iter().collect())
+        let mut map = Self::Hashed(HashMap::default());
+        entries.into_iter().for_each(|(key, value)| _ = map.insert(&key, value));
+        map
     }
 }
 

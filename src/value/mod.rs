@@ -1,6 +1,7 @@
 //! The values that scenarios compute with. All are immutable and cheap to clone.
 
 mod cell_set;
+mod frame;
 mod grid;
 mod map;
 mod print;
@@ -16,8 +17,9 @@ use ordered_float::OrderedFloat;
 
 use crate::diagnostic::{Diagnostic, Fallible};
 pub use cell_set::{CellSet, Terrain};
+pub use frame::Frame;
 pub use grid::{Cells, Grid};
-pub use map::{Arrivals, Map};
+pub use map::{CellMap, Map};
 pub use print::Printer;
 pub use set::Set;
 pub use shape::{Point, Shape};
@@ -323,4 +325,12 @@ fn unordered_hash<T: Hash>(items: impl Iterator<Item = T>) -> u64 {
     use std::hash::BuildHasher;
     let hasher = foldhash::quality::FixedState::default();
     items.fold(0, |sum, item| sum.wrapping_add(hasher.hash_one(item)))
+}
+
+/// A table that is all going to be used. Unlike `vec![0; count]`, it is filled, which lets the
+/// allocator give it large pages.
+pub fn zeroes<T: Clone + Default>(count: usize) -> Vec<T> {
+    let mut table = Vec::new();
+    table.resize(count, T::default());
+    table
 }

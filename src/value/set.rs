@@ -5,12 +5,21 @@ use std::sync::{Arc, OnceLock};
 
 use foldhash::HashSet;
 
-use super::{CellSet, Terrain, Value, order_by, unordered_hash};
+use super::frame::FEWEST_FRAMED;
+use super::{CellSet, Frame, Terrain, Value, order_by, unordered_hash};
 
+/// How many bits are no larger than a hash table of this many items.
+fn most_cells(items: usize) -> usize {
+    1024 + items * 512
+}
+
+/// Generated code reads `Cells` in place: `repr(u64)` puts it after the tag.
 #[derive(Clone, Debug)]
+#[repr(u64)]
 pub enum Set {
+    /// Positions that lie close together.
+    Cells(Box<CellSet>) = Self::CELLS_TAG,
     Hashed(HashSet<Value>),
-    Cells(Box<CellSet>),
     /// A region, whose cells are listed only if something asks for more than their number.
     Region {
         terrain: Arc<Terrain>,
@@ -21,12 +30,14 @@ pub enum Set {
 }
 
 impl Set {
+    pub const CELLS_TAG: u64 = 0;
+
     /// Keeps the bits if they are smaller than a hash table of the same cells.
     pub fn from_cells(cells: CellSet) -> Self {
-        if cells.shape.cells() <= 1024 + cells.len() * 512 {
+        if cells.frame.shape.cells() <= most_cells(cells.len()) {
             return Self::Cells(Box::new(cells));
         }
-        cells.indices().map(|index| cells.shape.position(index)).collect()
+        cells.indices().map(|index| cells.frame.position(index)).collect()
     }
 
     /// This set in one of the two representations that hold their items.
@@ -38,7 +49,7 @@ impl Set {
                 terrain.cells.contains(index) && met.insert(index)
             });
             Box::new(
-                region.iter().map(|index| terrain.cells.shape.position(*index as usize)).collect(),
+                region.iter().map(|index| terrain.cells.frame.position(*index as usize)).collect(),
             )
         })
     }
@@ -55,27 +66,53 @@ impl Set {
         match self {
             Self::Hashed(items) => items.contains(item),
             Self::Cells(cells) => {
-                cells.shape.index(item.as_point()).is_some_and(|index| cells.contains(index))
+                cells.frame.index(item.as_point()).is_some_and(|index| cells.contains(index))
             }
             Self::Region { .. } => self.listed().contains(item),
         }
     }
 
     /// Whether the item is new.
+    #[inline]
     pub fn insert(&mut self, item: &Value) -> bool {
-        if let Self::Cells(cells) = self
-            && let Some(index) = cells.shape.index(item.as_point())
-        {
-            return cells.insert(index);
+        match self {
+            Self::Cells(cells) if let Some(index) = cells.frame.index(item.as_point()) => {
+                cells.insert(index)
+            }
+            Self::Hashed(items) if items.len() < items.capacity() => items.insert(item.clone()),
+            _ => self.grow(item),
         }
-        self.hashed().insert(item.clone())
+    }
+
+    /// `insert`, where there is no room. Growing takes time anyway, so the form is chosen afresh.
+    #[inline(never)]
+    fn grow(&mut self, item: &Value) -> bool {
+        let most = most_cells(self.len());
+        match self {
+            Self::Cells(cells) if let Some(frame) = cells.frame.grown(item, most) => {
+                **cells = cells.reframed(frame)
+            }
+            // Half the size leaves room to grow before the set must be hashed again.
+            Self::Hashed(items)
+                if items.len() >= FEWEST_FRAMED
+                    && let Some(frame) = Frame::around(items.iter().chain([item]), most / 2) =>
+            {
+                let old = std::mem::replace(self, Self::Cells(Box::new(CellSet::new(frame))));
+                old.unordered().for_each(|own| _ = self.insert(&own));
+            }
+            _ => {
+                let items = self.hashed();
+                items.reserve(items.len() + 1);
+            }
+        }
+        self.insert(item)
     }
 
     /// Whether the item was there.
     pub fn remove(&mut self, item: &Value) -> bool {
         match self {
             Self::Cells(cells) => {
-                cells.shape.index(item.as_point()).is_some_and(|index| cells.remove(index))
+                cells.frame.index(item.as_point()).is_some_and(|index| cells.remove(index))
             }
             _ => self.hashed().remove(item),
         }
@@ -83,7 +120,7 @@ impl Set {
 
     fn hashed(&mut self) -> &mut HashSet<Value> {
         if !matches!(self, Self::Hashed(_)) {
-            *self = self.unordered().collect();
+            *self = Self::Hashed(self.unordered().collect());
         }
         let Self::Hashed(items) = self else { unreachable!("just converted") };
         items
@@ -97,14 +134,14 @@ impl Set {
         };
         let positions = cells
             .into_iter()
-            .flat_map(|cells| cells.indices().map(|index| cells.shape.position(index)));
+            .flat_map(|cells| cells.indices().map(|index| cells.frame.position(index)));
         hashed.into_iter().flatten().cloned().chain(positions)
     }
 
     pub fn sorted(&self) -> Vec<Value> {
         let mut items = Vec::with_capacity(self.len());
-        items.extend(self.unordered());
-        if !matches!(self, Self::Cells(_)) {
+        self.unordered().for_each(|item| items.push(item));
+        if !matches!(self.listed(), Self::Cells(_)) {
             items.sort_unstable();
         }
         items
@@ -113,14 +150,16 @@ impl Set {
 
 impl FromIterator<Value> for Set {
     fn from_iter<I: IntoIterator<Item = Value>>(items: I) -> Self {
-        Self::Hashed(items.into_iter().collect())
+        let mut set = Self::Hashed(HashSet::default());
+        items.into_iter().for_each(|item| _ = set.insert(&item));
+        set
     }
 }
 
 impl PartialEq for Set {
     fn eq(&self, other: &Self) -> bool {
         match (self, other) {
-            (Self::Cells(ours), Self::Cells(theirs)) if ours.shape == theirs.shape => {
+            (Self::Cells(ours), Self::Cells(theirs)) if ours.frame == theirs.frame => {
                 ours == theirs
             }
             _ => self.len() == other.len() && self.unordered().all(|item| other.contains(&item)),

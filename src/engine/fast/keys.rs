@@ -9,7 +9,7 @@ use crate::engine::jit::{Exit, Expansion, Part, flatten};
 use crate::engine::search::{self, Places};
 use crate::ir::Run;
 use crate::plan::Rules;
-use crate::value::Value;
+use crate::value::{Value, zeroes};
 
 use super::Workspace;
 
@@ -201,11 +201,8 @@ impl Marks {
             Some(marked) if table.len() >= words => {
                 marked.drain(..).for_each(|key| table[key as usize / 64] = 0)
             }
-            // A filled block gets large pages, which repay filling it unless it is very large.
-            _ if table.len() < words && words <= 1 << 21 => {
-                *table = Vec::new();
-                table.resize(words, 0);
-            }
+            // Large pages repay filling a block, unless it is very large.
+            _ if table.len() < words && words <= 1 << 21 => *table = zeroes(words),
             // Fresh memory is zero without being touched, which a sparse search never does.
             _ if table.len() < words || table.len() > 1 << 17 => *table = vec![0; words],
             _ => table.fill(0),

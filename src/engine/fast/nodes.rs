@@ -4,6 +4,7 @@ use std::hint::{black_box, select_unpredictable};
 
 use crate::diagnostic::Fallible;
 use crate::engine::search::{self, Node};
+use crate::value::zeroes;
 
 /// Keys of up to this many bits get a table with an entry for each, once they are many.
 const DIRECT_BITS: u32 = 27;
@@ -156,13 +157,10 @@ impl Nodes {
         // With few keys for its size, a table would touch a page of memory for each.
         let is_direct = self.bits <= DIRECT_BITS && self.count > MANY.max((1 << self.bits) / 1024);
         self.entries = Vec::new();
-        match is_direct {
-            true => self.entries = vec![0; 1 << self.bits],
-            // All of a hashed table is used, so it may as well have large pages.
-            false => self
-                .entries
-                .resize(most.next_power_of_two() * if most < 256 * MANY { 4 } else { 2 }, 0),
-        }
+        self.entries = match is_direct {
+            true => vec![0; 1 << self.bits],
+            false => zeroes(most.next_power_of_two() * if most < 256 * MANY { 4 } else { 2 }),
+        };
         self.index = Index::new(self.entries.len(), is_direct);
         for (number, key) in
             (1..).zip(self.keys[..self.count * self.width].chunks_exact(self.width))

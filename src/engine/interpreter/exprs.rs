@@ -40,9 +40,7 @@ impl Gatherer {
     pub fn collect(collection: &mut Value, item: Value) -> Fallible<()> {
         match collection {
             Value::Set(set) => _ = Arc::make_mut(set).insert(&item),
-            Value::Map(map) => {
-                _ = Arc::make_mut(map).entries_mut().insert(item.field(0), item.field(1))
-            }
+            Value::Map(map) => _ = Arc::make_mut(map).insert(&item.field(0), item.field(1)),
             Value::List(items) => {
                 limits::collection(items.len() as u128 + 1)?;
                 Arc::make_mut(items).push(item);

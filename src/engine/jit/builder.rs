@@ -50,6 +50,15 @@ pub enum Val {
     Boxed(ir::Value),
 }
 
+impl Val {
+    pub fn into_words(self) -> Vec<Word> {
+        match self {
+            Self::Flat(words) => words,
+            Self::Boxed(_) => unreachable!("the type is flat"),
+        }
+    }
+}
+
 /// Where a slot's value is.
 #[derive(Clone)]
 pub enum Binding {
@@ -74,7 +83,7 @@ pub struct Builder<'b> {
     /// What each assignment to a slot must keep its words within, and whether the checker has.
     pub assumed: HashMap<Slot, (Range, bool)>,
 
-    /// For grids and for unchanging lists from outside, what `view` or `contents` last said.
+    /// For grids from outside and for owned lists, where their items are.
     pub views: HashMap<Slot, Vec<Variable>>,
     /// Whether the run's grid is written in place.
     pub owns_grid: bool,

@@ -69,10 +69,7 @@ impl Builder<'_> {
             (_, Change::Store(index)) if self.owned_lists.contains_key(&slot) && !self.records => {
                 self.write_item(slot, index, value)
             }
-            (_, Change::Store(key)) => {
-                let (key, value) = (self.pointer(key), self.pointer(value));
-                self.change_home(runtime!(store), slot, value, Some(key));
-            }
+            (_, Change::Store(key)) => self.store_in(slot, key, value),
             (_, change) => {
                 let function = match change {
                     Change::Insert => runtime!(insert),

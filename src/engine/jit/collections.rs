@@ -88,13 +88,7 @@ impl Builder<'_> {
                 self.bail_unless(is_valid);
                 self.item_at(address, index, &sequence.ty)
             }
-            (_, Op::Contains, [collection, item]) => {
-                let args = [self.pointer(collection), self.pointer(item)];
-                Val::Flat(vec![Word {
-                    value: self.call(runtime!(contains), &args),
-                    range: Range::TRUTH,
-                }])
-            }
+            (_, Op::Contains, [collection, item]) => self.contains(collection, item),
             (_, Op::Index | Op::Lookup, [map, ..])
                 if matches!(map.ty, Type::Map(..)) && ty.is_flat() =>
             {
@@ -118,32 +112,18 @@ impl Builder<'_> {
     /// Binds a slot from outside that is not flat.
     pub fn take_home(&mut self, slot: Slot) {
         self.bindings.insert(slot, Binding::Home(slot));
-        match self.types[slot] {
-            Type::Grid(_) => self.refresh_view(slot),
-            Type::List(_) | Type::Text if !self.mutable.contains(&slot) => {
-                let (pointer, length) = (self.address(slot), self.scratch(1));
-                let view =
-                    [self.call(runtime!(contents), &[pointer, length]), self.load(length, 0)];
-                let view = view.map(|value| self.variable(value));
-                self.views.insert(slot, view.to_vec());
-            }
-            _ => {}
+        if self.types[slot].grid().is_some() {
+            self.refresh_view(slot);
         }
     }
 
     /// The address and the number of the items of a list, a boxed tuple or text.
     pub fn contents(&mut self, sequence: &Expr) -> (ir::Value, ir::Value) {
-        let (address, length) = match sequence.as_load().and_then(|slot| self.views.get(&slot)) {
-            Some(view) => (self.code.use_var(view[0]), self.code.use_var(view[1])),
-            None => {
-                let (pointer, length) = (self.pointer(sequence), self.scratch(1));
-                (self.call(runtime!(contents), &[pointer, length]), self.load(length, 0))
-            }
-        };
-        if sequence.ty == Type::Text {
-            self.bail_unless(address);
+        if let Some(view) = sequence.as_load().and_then(|slot| self.views.get(&slot)) {
+            return (self.code.use_var(view[0]), self.code.use_var(view[1]));
         }
-        (address, length)
+        let pointer = self.pointer(sequence);
+        self.items_in(pointer, &sequence.ty)
     }
 
     /// The item with a valid index, given what `contents` said of a sequence of this type.

@@ -4,7 +4,7 @@ use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{self, InstBuilder};
 
-use super::builder::{Binding, Builder, Val, Word, register, runtime};
+use super::builder::{Binding, Builder, VALUE_BYTES, Val, Word, register, runtime};
 use super::context::Exit;
 use super::words::{Range, flatten, is_pair, scalars, width};
 use crate::ir::{Expr, ExprKind, Op, Slot, SlotSet, Type};
@@ -122,10 +122,7 @@ impl Builder<'_> {
     }
 
     pub fn flat(&mut self, expr: &Expr) -> Vec<Word> {
-        match self.eval(expr) {
-            Val::Flat(words) => words,
-            Val::Boxed(_) => unreachable!("{} is flat", expr.ty),
-        }
+        self.eval(expr).into_words()
     }
 
     pub fn scalar(&mut self, expr: &Expr) -> Word {
@@ -166,14 +163,16 @@ impl Builder<'_> {
         match value {
             Val::Boxed(pointer) => self.call(runtime!(copy), &[*pointer, home]),
             Val::Flat(words) => {
-                let (ty, array, count) = (
-                    self.pin(ty.clone()),
-                    self.array(&words.iter().map(|word| word.value).collect::<Vec<_>>()),
-                    self.size(words.len()),
-                );
+                let [ty, array, count] = self.described(words, ty);
                 self.call(runtime!(build), &[ty, array, count, home])
             }
         };
+    }
+
+    /// What the runtime makes a `Value` from: the type, an array of the words, and their number.
+    pub fn described(&mut self, words: &[Word], ty: &Type) -> [ir::Value; 3] {
+        let words: Vec<ir::Value> = words.iter().map(|word| word.value).collect();
+        [self.pin(ty.clone()), self.array(&words), self.size(words.len())]
     }
 
     /// The value at this address, in registers if it is flat.
@@ -184,12 +183,20 @@ impl Builder<'_> {
                 vec![Word { value: self.load_byte(pointer, 8), range: Range::of(ty) }]
             }
             Type::Tuple(..) if !is_pair(ty) => {
-                let (words, count) = (self.scratch(width(ty)), self.size(width(ty)));
-                self.call(runtime!(unpack), &[pointer, words, count]);
-                self.words_at(words, 0, ty)
+                let (fields, _) = self.items_in(pointer, ty);
+                self.read_fields(fields, ty)
             }
             _ => self.words_at(pointer, 1, ty),
         })
+    }
+
+    /// The words of a flat tuple whose fields are in a row at this address.
+    pub fn read_fields(&mut self, first: ir::Value, ty: &Type) -> Vec<Word> {
+        let read = |(index, field): (usize, &Type)| {
+            let pointer = self.code.ins().iadd_imm_s(first, (index * VALUE_BYTES) as i64);
+            self.read(pointer, field).into_words()
+        };
+        ty.fields().iter().enumerate().flat_map(read).collect()
     }
 
     pub fn read_home(&mut self, home: Slot, ty: &Type) -> Val {

@@ -79,7 +79,11 @@ impl Builder<'_> {
             }
             return View { words, ty };
         }
-        let (pointer, words) = (self.pointer(grid), self.scratch(VIEW_WORDS));
+        let pointer = self.pointer(grid);
+        if ty.edges != Edges::Endless {
+            return View { words: self.cells_in(pointer, ty), ty };
+        }
+        let words = self.scratch(VIEW_WORDS);
         self.call(runtime!(view), &[pointer, words]);
         View { words: (0..count).map(|index| self.load(words, 8 * index)).collect(), ty }
     }
@@ -274,6 +278,19 @@ impl Builder<'_> {
             self.change_home(runtime!(store), slot, value, Some(key));
         }
         self.join(done);
+    }
+
+    /// Writes a cell of a bounded grid that nothing shares.
+    pub fn write_unshared_cell(
+        &mut self,
+        grid: ir::Value,
+        ty: GridType,
+        position: &[Word],
+        cell: Word,
+    ) {
+        let (view, bail) = (View { words: self.cells_in(grid, ty), ty }, self.bail());
+        let address = self.cell_address(&view, position, Some(bail));
+        self.store_cell(cell.value, address, ty);
     }
 
     pub fn cells(&mut self, slot: Slot, pos: Slot, cell: &Expr) {

@@ -4,7 +4,7 @@ use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{self, InstBuilder};
 
 use super::builder::{Builder, VALUE_BYTES, Val, Word, runtime};
-use super::words::{Range, is_pair};
+use super::words::{Range, is_inline};
 use crate::ir::{Action, ActionKind, Change, Edges, Expr, ExprKind, Op, Slot, Type};
 
 /// Whether the expression could leave another value sharing the list.
@@ -25,8 +25,7 @@ impl Builder<'_> {
     pub fn own_list(&mut self, list: Slot, block: &[Action], conditions: &[(usize, Expr)]) {
         let mut exprs: Vec<&Expr> = conditions.iter().map(|(_, condition)| condition).collect();
         Action::visit(block, &mut |action| exprs.extend(action.parts().0));
-        let is_inline =
-            |item: &Type| is_pair(item) || item.is_flat() && !matches!(item, Type::Tuple(..));
+
         let resizes = |action: &Action| {
             action.changes() == Some(list)
                 && !matches!(action.kind, ActionKind::Change(_, Change::Store(_), _))
@@ -78,9 +77,13 @@ impl Builder<'_> {
                 [self.number(list), index, self.pointer_to(&Val::Flat(words.clone()), &item.ty)];
             self.call(runtime!(relocate), &args);
         }
-        // The tag stays, and the payload follows it.
         let address = self.element(first, index, VALUE_BYTES);
         self.prefetch_ahead(list, address, &words);
+        self.write_payload(address, &words);
+    }
+
+    /// Changes the inline value at this address. Its tag stays, and the payload follows it.
+    pub fn write_payload(&mut self, address: ir::Value, words: &[Word]) {
         (1..).zip(words).for_each(|(place, word)| self.store(word.value, address, 8 * place));
     }
 }

@@ -3,9 +3,9 @@
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{self, InstBuilder};
 
-use super::builder::{Builder, Val, Word, runtime};
+use super::builder::{Builder, VALUE_BYTES, Val, Word, runtime};
 use super::exprs::Merge;
-use super::words::{Range, scalars, width};
+use super::words::{Range, is_pair, scalars, width};
 use crate::engine::interpreter::Gatherer;
 use crate::ir::{Arithmetic, Clause, Expr, ExprKind, Fold, FoldKind, Op, Slot, Type};
 
@@ -108,6 +108,19 @@ impl<'b> Builder<'b> {
                     with_item(this, Val::Flat(item));
                 });
             }
+            _ if matches!(source.ty, Type::Map(..)) && item_type.is_flat() => {
+                let (map, length, home) = (self.pointer(source), self.scratch(1), self.new_home());
+                let home = self.number(home);
+                let entries = self.try_call(runtime!(entries), &[map, length, home]);
+                let (entries, zero, length) =
+                    (self.variable(entries), self.int(0), self.load(length, 0));
+                self.count_up(zero, length, &mut |this, index| {
+                    let entries = this.code.use_var(entries);
+                    let entry = this.element(entries, index, 2 * VALUE_BYTES);
+                    let entry = this.read_fields(entry, &item_type);
+                    with_item(this, Val::Flat(entry));
+                });
+            }
             _ => {
                 let (address, length, ty) = self.stored_items(source);
                 let (address, zero) = (self.variable(address), self.int(0));
@@ -123,9 +136,10 @@ impl<'b> Builder<'b> {
 
     /// The address and the number of the items, and the type of the sequence that holds them.
     fn stored_items(&mut self, source: &Expr) -> (ir::Value, ir::Value, Type) {
-        let is_fixed = source.as_constant().is_some()
-            || source.as_load().is_some_and(|slot| self.views.contains_key(&slot));
-        if is_fixed && matches!(source.ty, Type::List(_) | Type::Text) {
+        // A loop's body may change a variable, and nothing else that its source lies in.
+        let stays =
+            source.reads().is_disjoint(&self.mutable) && source.as_op(Op::Holders).is_none();
+        if stays && matches!(source.ty, Type::List(_) | Type::Text) {
             let (address, length) = self.contents(source);
             return (address, length, source.ty.clone());
         }
@@ -210,8 +224,19 @@ impl<'b> Builder<'b> {
             let empty = self.constant(&empty, ty);
             self.keep(&empty, ty, home);
             self.clauses(&fold.clauses, &mut |this| {
-                let args = [this.pointer(&fold.item), this.number(home)];
-                this.try_call(runtime!(collect), &args);
+                let (item, home) = (this.eval(&fold.item), this.number(home));
+                match &item {
+                    Val::Flat(words)
+                        if !fold.item.ty.fields().is_empty() && !is_pair(&fold.item.ty) =>
+                    {
+                        let [ty, words, count] = this.described(words, &fold.item.ty);
+                        this.try_call(runtime!(collect_words), &[ty, words, count, home])
+                    }
+                    _ => {
+                        let item = this.pointer_to(&item, &fold.item.ty);
+                        this.try_call(runtime!(collect), &[item, home])
+                    }
+                };
             });
             return self.read_home(home, ty);
         };

@@ -19,6 +19,7 @@ mod expand;
 mod exprs;
 mod flood;
 mod grids;
+mod innards;
 mod lists;
 mod loops;
 mod maps;
@@ -28,6 +29,7 @@ mod rules;
 mod runtime;
 mod speculation;
 mod states;
+mod stores;
 mod ticks;
 mod undo;
 mod words;
@@ -134,6 +136,9 @@ impl Drop for Code {
 fn new_module() -> Result<JITModule, Refusal> {
     if !cfg!(all(target_pointer_width = "64", target_endian = "little")) {
         return Err("the compiler needs a little-endian 64-bit processor".to_owned());
+    }
+    if innards::INNARDS.is_none() {
+        return Err("the compiler does not know how this build lays out its values".to_owned());
     }
     let mut flags = settings::builder();
     let verifies = if cfg!(test) { "true" } else { "false" };

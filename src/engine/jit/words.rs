@@ -56,6 +56,11 @@ pub fn is_pair(ty: &Type) -> bool {
     matches!(ty.fields(), [Type::Int | Type::Agent(_), Type::Int | Type::Agent(_)])
 }
 
+/// Whether a `Value` of this type holds its words itself.
+pub fn is_inline(ty: &Type) -> bool {
+    is_pair(ty) || ty.is_flat() && !matches!(ty, Type::Tuple(..))
+}
+
 /// The least and the greatest that a word can be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Range {

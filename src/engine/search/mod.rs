@@ -10,6 +10,7 @@ mod costs;
 mod frontier;
 mod interpreted;
 mod layers;
+mod places;
 mod spelling;
 mod surveys;
 
@@ -22,9 +23,9 @@ use crate::value::Value;
 pub use best::path_count;
 pub use frontier::{Frontier, Price};
 pub use interpreted::Interpreted;
-
+pub use places::Places;
 pub use spelling::{Speller, Spelling};
-pub use surveys::{Places, place_in_slots};
+pub use surveys::place_in_slots;
 
 /// A state, numbered in the order that states are first seen.
 pub type Node = u32;

@@ -8,12 +8,14 @@ mod changes;
 mod grids;
 mod states;
 
+use std::sync::Arc;
+
 use super::context::Context;
 use super::words::{boxed, flatten};
 use crate::diagnostic::Fallible;
 use crate::engine::interpreter::Gatherer;
 use crate::ir::{Expr, Op, Slot, Type};
-use crate::value::{Map, Value};
+use crate::value::Value;
 pub use changes::*;
 pub use grids::*;
 pub use states::*;
@@ -146,31 +148,7 @@ pub extern "C" fn build(
     context.put(home, boxed(ty, &mut words.first(count).iter().copied()))
 }
 
-pub extern "C" fn unpack(
-    _: &mut Context,
-    value: Pointer,
-    mut words: Array<u64>,
-    count: usize,
-) -> usize {
-    let mut words = words.first(count).iter_mut();
-    flatten(value.get(), &mut |word| *words.next().expect("the array fits the type") = word);
-    1
-}
-
-/// The address of a list's or a tuple's items, or of ASCII text's bytes. Their number goes to `length`.
-pub extern "C" fn contents(_: &mut Context, value: Pointer, length: &mut usize) -> usize {
-    let (address, count) = match value.get() {
-        Value::List(items) | Value::Tuple(items) => (items.as_ptr() as usize, items.len()),
-        text => text
-            .as_text()
-            .characters()
-            .map_or((0, 0), |bytes| (bytes.as_ptr() as usize, bytes.len())),
-    };
-    *length = count;
-    address
-}
-
-/// Like `contents`, for any collection. The slot keeps the items alive while a loop goes over them.
+/// The address of a collection's items, which the slot keeps alive. Their number goes to `length`.
 pub extern "C" fn items(
     context: &mut Context,
     value: Pointer,
@@ -185,6 +163,39 @@ pub extern "C" fn items(
     })
 }
 
+/// Like `items`, for a map: each key, and then its value.
+pub extern "C" fn entries(
+    context: &mut Context,
+    map: Pointer,
+    length: &mut usize,
+    home: usize,
+) -> usize {
+    context.attempt(|context| {
+        let entries = map.get().as_map().sorted();
+        *length = entries.len();
+        let items = Value::list(entries.into_iter().flat_map(<[Value; 2]>::from));
+        Ok(items.as_list().as_ptr() as usize * context.put(home, items))
+    })
+}
+
+/// Like `collect`, for the words of a tuple.
+pub extern "C" fn collect_words(
+    context: &mut Context,
+    ty: &Type,
+    mut words: Array<u64>,
+    count: usize,
+    home: usize,
+) -> usize {
+    let mut words = words.first(count).iter().copied();
+    context.attempt(|context| match (&mut context.machine.slots[slot(home)], ty.fields()) {
+        (Value::Map(map), [key, value]) => {
+            Arc::make_mut(map).insert(&boxed(key, &mut words), boxed(value, &mut words));
+            Ok(1)
+        }
+        (collection, _) => Gatherer::collect(collection, boxed(ty, &mut words)).map(|()| 1),
+    })
+}
+
 pub extern "C" fn collect(context: &mut Context, item: Pointer, home: usize) -> usize {
     let item = item.get().clone();
     context.attempt(|context| {
@@ -192,22 +203,11 @@ pub extern "C" fn collect(context: &mut Context, item: Pointer, home: usize) -> 
     })
 }
 
-/// Like `contents`, for a list that the code will write in place, which no other value may share.
+/// Like `items`, for a list that the code will write in place, which no other value may share.
 pub extern "C" fn own_contents(context: &mut Context, home: usize, length: &mut usize) -> usize {
     let items = context.machine.slots[slot(home)].list_mut();
     *length = items.len();
     items.as_mut_ptr() as usize
-}
-
-/// The address, the rows and the columns of a map that is a table. Any other has no rows.
-pub extern "C" fn arrivals(_: &mut Context, map: Pointer, words: &mut [usize; 3]) -> usize {
-    *words = match map.get().as_map() {
-        Map::Arrivals(table) => {
-            [table.stamps.as_ptr() as usize, table.shape.rows(), table.shape.cols()]
-        }
-        Map::Hashed(_) => [1, 0, 0],
-    };
-    1
 }
 
 /// Like `items`, for the members at a place.

@@ -1,0 +1,78 @@
+//! The rectangle of positions that a table covers, and how it grows with a set or a map.
+
+use super::{Point, Shape, Value};
+use crate::limits;
+
+/// So few items are found as quickly by their hash.
+pub const FEWEST_FRAMED: usize = 14;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Frame {
+    pub origin: Point,
+    pub shape: Shape,
+}
+
+impl From<Shape> for Frame {
+    fn from(shape: Shape) -> Self {
+        Self { origin: [0; 3], shape }
+    }
+}
+
+impl Frame {
+    /// A flat frame round these corners, if it has at most `most` cells.
+    fn between(low: Point, high: Point, most: usize) -> Option<Self> {
+        let extent = |axis: usize| high[axis].checked_sub(low[axis])?.checked_add(1);
+        let size = [1, extent(1)?, extent(2)?];
+        let cells = usize::try_from(size[1].checked_mul(size[2])?).ok()?;
+        (cells <= most.min(limits::GRID_CELLS))
+            .then_some(Self { origin: low, shape: Shape { size, rank: 2 } })
+    }
+
+    /// The smallest that holds all the values, if they are pairs and it has at most `most` cells.
+    pub fn around<'v>(mut values: impl Iterator<Item = &'v Value>, most: usize) -> Option<Self> {
+        let nothing = ([0, i64::MAX, i64::MAX], [0, i64::MIN, i64::MIN]);
+        let (low, high) = values.try_fold(nothing, |(low, high), value| {
+            let Value::Pair(row, col) = *value else { return None };
+            Some(([0, low[1].min(row), low[2].min(col)], [0, high[1].max(row), high[2].max(col)]))
+        })?;
+        Self::between(low, high, most)
+    }
+
+    /// A frame of at most `most` cells that holds this one and the position, with room to spare.
+    pub fn grown(self, position: &Value, most: usize) -> Option<Self> {
+        let (point, mut low, mut high) = (position.as_point(), self.origin, self.origin);
+        for axis in 1..3 {
+            let extent = self.shape.size[axis];
+            high[axis] += extent - 1;
+            if point[axis] < low[axis] {
+                low[axis] = point[axis].checked_sub(extent / 2)?;
+            } else if point[axis] > high[axis] {
+                high[axis] = point[axis].checked_add(extent / 2)?;
+            }
+        }
+        Self::between(low, high, most).filter(|_| self.shape.rank == 2)
+    }
+
+    #[inline]
+    pub fn index(&self, point: Point) -> Option<usize> {
+        self.shape.index([0, 1, 2].map(|axis| point[axis].wrapping_sub(self.origin[axis])))
+    }
+
+    #[inline]
+    pub fn point(&self, index: usize) -> Point {
+        let point = self.shape.point(index);
+        [0, 1, 2].map(|axis| point[axis] + self.origin[axis])
+    }
+
+    #[inline]
+    pub fn position(&self, index: usize) -> Value {
+        Value::position(self.point(index), self.shape.rank)
+    }
+
+    /// For each row, the index of its first cell here and in a frame that holds this one.
+    pub fn rows_in(self, outer: Self) -> impl Iterator<Item = (usize, usize)> {
+        (0..self.shape.cells()).step_by(self.shape.cols().max(1)).map(move |first| {
+            (first, outer.index(self.point(first)).expect("the outer frame holds the inner"))
+        })
+    }
+}
