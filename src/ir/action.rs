@@ -174,6 +174,13 @@ impl Action {
         }
     }
 
+    /// Every outermost expression of the block and of those inside it.
+    pub fn exprs(block: &[Self]) -> Vec<&Expr> {
+        let mut exprs = Vec::new();
+        Self::visit(block, &mut |action| exprs.extend(action.parts().0));
+        exprs
+    }
+
     /// Calls `edit` on every outermost expression in the block.
     pub fn edit_exprs(block: &mut [Self], edit: &mut impl FnMut(&mut Expr)) {
         for action in block {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::diagnostic::{Diagnostic, Fallible, Fault, counted};
 use crate::limits;
-use crate::value::{Map, Value};
+use crate::value::{Map, Value, sort};
 
 pub fn length(collection: &Value) -> Fallible<usize> {
     Ok(match collection {
@@ -76,6 +76,10 @@ pub fn contains(collection: &Value, item: &Value) -> bool {
         (Value::Map(map), _) => map.get(item).is_some(),
         (Value::Text(text), Value::Text(part)) => text.as_str().contains(part.as_str()),
         (Value::Text(text), _) => text.as_str().as_bytes().contains(&item.as_char()),
+        (_, Value::Pair(row, col)) => collection
+            .as_list()
+            .iter()
+            .any(|own| matches!(own, Value::Pair(r, c) if r == row && c == col)),
         _ => collection.as_list().contains(item),
     }
 }
@@ -162,9 +166,7 @@ pub fn reversed(sequence: &Value) -> Value {
 }
 
 pub fn sorted(args: &[&Value]) -> Fallible<Value> {
-    let mut items = args[0].as_list().to_vec();
-    items.sort_unstable();
-    Ok(Value::list(items))
+    Ok(Value::list(sort(args[0].as_list().into())))
 }
 
 pub fn index_of(args: &[&Value]) -> Fallible<Value> {
@@ -176,7 +178,7 @@ pub fn index_of(args: &[&Value]) -> Fallible<Value> {
 }
 
 fn pair(first: &Value, second: &Value) -> Value {
-    Value::tuple(vec![first.clone(), second.clone()])
+    Value::couple(first.clone(), second.clone())
 }
 
 pub fn pairs(items: &[Value]) -> Fallible<Value> {

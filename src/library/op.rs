@@ -66,6 +66,8 @@ pub enum Op {
     Intersection,
     /// A group's member numbers, sorted by the list of positions.
     ReadingOrder,
+    /// A group's member numbers, without those that the list of booleans says are gone.
+    Remaining,
     /// The indexes at which a list holds a value.
     Holders,
 
@@ -137,8 +139,8 @@ impl Op {
             Self::Max => args[0].max(args[1]).clone(),
             Self::Rotate => grids::rotate(args[0], args[1])?,
             Self::Tuple => match args {
-                [Value::Int(first), Value::Int(second)] => Value::Pair(*first, *second),
-                _ => Value::tuple(all().collect()),
+                [first, second] => Value::couple(Value::clone(first), Value::clone(second)),
+                _ => Value::Tuple(all().collect()),
             },
             Self::List => Value::list(all()),
             Self::Set => Value::set(all()),
@@ -177,6 +179,17 @@ impl Op {
                 args[0].as_set().unordered().filter(|item| args[1].as_set().contains(item)),
             ),
             Self::ReadingOrder => grids::reading_order(args[0].as_list(), args[1].as_list()),
+            Self::Remaining => {
+                let is_present =
+                    |member: &&Value| args[1].as_list()[member.as_int() as usize].as_bool();
+                Value::list(
+                    args[0]
+                        .as_list()
+                        .iter()
+                        .filter(is_present)
+                        .map(|member| Value::Int(member.as_int())),
+                )
+            }
             Self::Holders => Value::list(
                 args[0]
                     .as_list()

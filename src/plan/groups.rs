@@ -17,12 +17,76 @@ fn ignores_ties(run: &Run) -> bool {
         && run.cost.is_none()
 }
 
+fn calls_run(expr: &Expr) -> bool {
+    expr.contains(&|part| match &part.kind {
+        ExprKind::Cached(_, value) => calls_run(value),
+        kind => matches!(kind, ExprKind::Run(..)),
+    })
+}
+
+fn replace_changes(block: &mut Block, slot: Slot, new: &Action) {
+    for action in block {
+        if action.changes() == Some(slot) {
+            *action = new.clone();
+        }
+        action.parts_mut().1.into_iter().for_each(|inner| replace_changes(inner, slot, new));
+    }
+}
+
 /// The most outcomes that one member's turn may have, for them to be listed.
 const MOST_OPTIONS: usize = 64;
 
 impl Specialiser<'_> {
     fn ignores_order(&self, member: Slot, body: &Block) -> bool {
         self.may_reorder && self.run.is_some_and(ignores_ties) && keeps_to_itself(member, body)
+    }
+
+    /// Whether a simulation's members can act in any order. The interpreter finds which error is first.
+    fn is_order_unseen(&self, member: Slot, body: &Block) -> bool {
+        self.run.is_some_and(|run| !run.searches)
+            && keeps_to_itself(member, body)
+            && !Action::may_fail(body)
+            && !Action::exprs(body).into_iter().any(calls_run)
+    }
+
+    /// Takes a simulation's removals out of a loop's body that never looks at the list of members.
+    /// Gives what to do before the loop, and after it: the list is then shortened once.
+    pub(super) fn put_off_removals(&mut self, source: &Expr, body: &mut Block) -> [Block; 2] {
+        let (mut before, mut after, span) = (Block::new(), Block::new(), source.span);
+        let run = self.run.filter(|run| !run.searches && source.as_op(Op::Holders).is_none());
+        let (usage, repeats) = (
+            Usage::of(body),
+            Action::any(body, &|action| matches!(action.kind, ActionKind::Repeat(..))),
+        );
+        for group in run.iter().flat_map(|run| &run.agents).filter_map(|agent| agent.group) {
+            let (members, is_due) =
+                (group.members, !repeats && usage.writes().contains(&group.members));
+            let Some(present) = group.present.filter(|present| {
+                is_due && !usage.loads(members) && !self.known.contains_key(present)
+            }) else {
+                continue;
+            };
+            let has_removed = self.types.add(Type::Bool);
+            self.mutable.insert(has_removed);
+            replace_changes(
+                body,
+                members,
+                &Action::assign(has_removed, Expr::bool(true, span), span),
+            );
+            let lists =
+                [members, present].map(|slot| Expr::load(slot, self.types[slot].clone(), span));
+            let remaining =
+                Expr::op(Op::Remaining, lists.into(), self.types[members].clone(), span);
+            before.push(ActionKind::Let(has_removed, Expr::bool(false, span)).at(span));
+            let shorten = vec![Action::assign(members, remaining, span)];
+            after.extend(Action::branch(
+                Expr::load(has_removed, Type::Bool, span),
+                shorten,
+                Vec::new(),
+                span,
+            ));
+        }
+        [before, after]
     }
 
     /// Whether each member's options can be listed once, and not again for each choice of the
@@ -50,6 +114,7 @@ impl Specialiser<'_> {
         self.is_reordered |= is_apart;
         is_apart
     }
+
     /// The reading order of a small group as a list written out, after the `Let`s added to `block`.
     pub(super) fn acting_order(
         &mut self,
@@ -60,6 +125,9 @@ impl Specialiser<'_> {
     ) -> Option<Expr> {
         let [members, places] = source.as_op(Op::ReadingOrder)? else { return None };
         let (members, places, span) = (self.expr(members), self.expr(places), source.span);
+        if self.is_order_unseen(member, body) {
+            return Some(members);
+        }
         let count = members.as_constant()?.as_list().len();
         if count == 1 || self.ignores_order(member, body) {
             self.is_reordered |= count > 1;

@@ -48,9 +48,8 @@ pub struct Rules {
 impl Rules {
     /// Every outermost expression of the tick and of the stops' conditions.
     pub fn exprs(&self) -> Vec<&Expr> {
-        let mut exprs: Vec<&Expr> =
-            self.conditions.iter().map(|(_, condition)| condition).collect();
-        Action::visit(&self.tick, &mut |action| exprs.extend(action.parts().0));
+        let mut exprs = Action::exprs(&self.tick);
+        exprs.extend(self.conditions.iter().map(|(_, condition)| condition));
         exprs
     }
 }

@@ -120,7 +120,9 @@ impl Specialiser<'_> {
             ExprKind::Op(Op::Range | Op::Ray | Op::Positions, _) => return None,
             ExprKind::Op(Op::Rectangle, corners) => {
                 let (corner, size, _) = self.rectangle(corners, lets);
-                let offsets = fields(&size).map(|extent| counter(self, int(0), extent)).collect();
+                let bounded = |extent| pick(Op::Min, extent, int(limits::GRID_CELLS as i64));
+                let offsets =
+                    fields(&size).map(|extent| counter(self, int(0), bounded(extent))).collect();
                 plus(corner, Expr::tuple(offsets, source.span))
             }
             ExprKind::Op(Op::Pairs, args) => {
@@ -229,7 +231,9 @@ impl Specialiser<'_> {
 
     fn limited(&mut self, length: Expr, lets: &mut Lets) -> Expr {
         let length = self.keep(length, lets);
-        self.keep(only_if(is_within_limit(length.clone()), length), lets)
+        // This changes nothing, but tells the compiler the range.
+        let bounded = pick(Op::Min, length.clone(), int(limits::COLLECTION_ITEMS as i64));
+        self.keep(only_if(is_within_limit(length), bounded), lets)
     }
 
     /// The first corner, the size and the number of positions.

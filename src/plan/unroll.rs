@@ -267,7 +267,9 @@ impl Specialiser<'_> {
                 None => (vec![(self.rename(slot), source)], Block::new()),
             };
             let repeat = if chooses { ActionKind::Choose } else { ActionKind::For };
-            let body = [first, self.block(body)].concat();
+            let mut body = [first, self.block(body)].concat();
+            let [before, after] = self.put_off_removals(&loops[0].1, &mut body);
+            block.extend(before);
             block.extend(
                 lets.into_iter().map(|(slot, value)| ActionKind::Let(slot, value).at(span)),
             );
@@ -277,6 +279,7 @@ impl Specialiser<'_> {
                     .rev()
                     .fold(body, |body, (slot, source)| vec![repeat(slot, source, body).at(span)]),
             );
+            block.extend(after);
             return block;
         };
         let items: Vec<Expr> =

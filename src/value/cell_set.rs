@@ -88,24 +88,21 @@ impl CellSet {
         was_there
     }
 
-    /// The first cell at or after `from`.
-    pub fn next(&self, from: usize) -> Option<usize> {
-        let first = self.words.get(from / 64)? >> (from % 64);
-        if first != 0 {
-            return Some(from + first.trailing_zeros() as usize);
-        }
-        let word = (from / 64 + 1..self.words.len()).find(|word| self.words[*word] != 0)?;
-        Some(word * 64 + self.words[word].trailing_zeros() as usize)
+    pub fn indices(&self) -> impl Iterator<Item = usize> {
+        self.indices_from(0)
     }
 
-    pub fn indices(&self) -> impl Iterator<Item = usize> {
-        (0..).step_by(64).zip(&self.words).flat_map(|(first, word)| {
-            let mut left = *word;
-            std::iter::from_fn(move || {
-                let bit = std::num::NonZero::new(left)?.trailing_zeros();
-                left &= left - 1;
-                Some(first + bit as usize)
-            })
+    pub fn indices_from(&self, from: usize) -> impl Iterator<Item = usize> {
+        let mut word = from / 64;
+        let mut left = self.words.get(word).map_or(0, |bits| bits & u64::MAX << (from % 64));
+        std::iter::from_fn(move || {
+            while left == 0 {
+                word += 1;
+                left = *self.words.get(word)?;
+            }
+            let bit = left.trailing_zeros();
+            left &= left - 1;
+            Some(word * 64 + bit as usize)
         })
     }
 }
@@ -142,7 +139,8 @@ impl Terrain {
 
     fn regions_cell_by_cell(&self, mut see: impl FnMut(usize, u32)) {
         let (mut unclaimed, mut region, mut from) = (self.cells.clone(), Vec::new(), 0);
-        while let Some(seed) = unclaimed.next(from) {
+        let first_from = |cells: &CellSet, from| cells.indices_from(from).next();
+        while let Some(seed) = first_from(&unclaimed, from) {
             self.flood(seed, &mut region, |index| {
                 unclaimed.contains(index) && unclaimed.remove(index)
             });

@@ -152,12 +152,21 @@ impl Grid {
 
     /// The lowest and highest corner around the cells of `touched`.
     pub fn touched_corners(&self) -> Option<(Point, Point)> {
-        self.touched().map(|(point, _)| (point, point)).reduce(|(low, high), (point, _)| {
-            (
-                [0, 1, 2].map(|axis| low[axis].min(point[axis])),
-                [0, 1, 2].map(|axis| high[axis].max(point[axis])),
-            )
-        })
+        let cols = self.window.cols();
+        let ends = |first: usize| {
+            let is_touched = |index: &usize| Some(self.cells.get(*index)) != self.background;
+            let mut line = first..first + cols;
+            let left = line.find(is_touched)?;
+            Some((self.point(left), self.point(line.rfind(is_touched).unwrap_or(left))))
+        };
+        (0..self.window.cells()).step_by(cols.max(1)).filter_map(ends).reduce(
+            |(low, high), (left, right)| {
+                (
+                    [0, 1, 2].map(|axis| low[axis].min(left[axis])),
+                    [0, 1, 2].map(|axis| high[axis].max(right[axis])),
+                )
+            },
+        )
     }
 
     /// The cells of a grid of characters.

@@ -7,6 +7,7 @@ mod map;
 mod print;
 mod set;
 mod shape;
+mod sorting;
 mod text;
 mod tiling;
 
@@ -23,6 +24,7 @@ pub use map::{CellMap, Map};
 pub use print::Printer;
 pub use set::Set;
 pub use shape::{Point, Shape};
+pub use sorting::sort;
 pub use text::Text;
 pub use tiling::{Shift, Tiling};
 
@@ -47,7 +49,7 @@ pub enum Value {
     Turn(u8) = Self::TURN_TAG,
     /// A tuple of two integers, kept inline because positions are everywhere.
     Pair(i64, i64) = Self::PAIR_TAG,
-    Tuple(Arc<Vec<Value>>),
+    Tuple(Arc<[Value]>),
     Text(Arc<Text>),
     List(Arc<Vec<Value>>),
     Set(Arc<Set>),
@@ -79,7 +81,16 @@ impl Value {
     pub fn tuple(fields: Vec<Self>) -> Self {
         match fields[..] {
             [Self::Int(first), Self::Int(second)] => Self::Pair(first, second),
-            _ => Self::Tuple(Arc::new(fields)),
+            _ => Self::Tuple(fields.into()),
+        }
+    }
+
+    /// A tuple of two.
+    #[inline]
+    pub fn couple(first: Self, second: Self) -> Self {
+        match (&first, &second) {
+            (Self::Int(first), Self::Int(second)) => Self::Pair(*first, *second),
+            _ => Self::Tuple(Arc::new([first, second])),
         }
     }
 
@@ -100,7 +111,7 @@ impl Value {
     pub fn position([level, row, col]: Point, rank: u8) -> Self {
         match rank {
             2 => Self::Pair(row, col),
-            _ => Self::Tuple(Arc::new(vec![Self::Int(level), Self::Int(row), Self::Int(col)])),
+            _ => Self::Tuple(Arc::new([level, row, col].map(Self::Int))),
         }
     }
 
@@ -126,7 +137,8 @@ impl Value {
             Self::Real(number) => number.hash(state),
             Self::Bool(truth) => truth.hash(state),
             Self::Char(byte) | Self::Turn(byte) => byte.hash(state),
-            Self::Tuple(items) | Self::List(items) => items.hash(state),
+            Self::Tuple(fields) => fields.hash(state),
+            Self::List(items) => items.hash(state),
             Self::Text(text) => text.hash(state),
             Self::Set(set) => set.hash(state),
             Self::Map(map) => map.hash(state),
@@ -253,17 +265,15 @@ impl Value {
     /// What a `for` goes over: a set or a map in sorted order, text by character.
     pub fn items(&self) -> Fallible<Arc<Vec<Self>>> {
         Ok(match self {
-            Self::List(items) | Self::Tuple(items) => Arc::clone(items),
+            Self::List(items) => Arc::clone(items),
+            Self::Tuple(fields) => Arc::new(fields.to_vec()),
             Self::Pair(first, second) => Arc::new(vec![Self::Int(*first), Self::Int(*second)]),
             Self::Text(text) => {
                 Arc::new(text.characters()?.iter().copied().map(Self::Char).collect())
             }
             Self::Set(set) => Arc::new(set.sorted()),
             Self::Map(map) => Arc::new(
-                map.sorted()
-                    .into_iter()
-                    .map(|(key, value)| Self::tuple(vec![key, value]))
-                    .collect(),
+                map.sorted().into_iter().map(|(key, value)| Self::couple(key, value)).collect(),
             ),
             _ => self.mistyped("a collection"),
         })

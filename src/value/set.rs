@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use foldhash::HashSet;
 
 use super::frame::FEWEST_FRAMED;
-use super::{CellSet, Frame, Terrain, Value, order_by, unordered_hash};
+use super::{CellSet, Frame, Terrain, Value, order_by, sort, unordered_hash};
 
 /// How many bits are no larger than a hash table of this many items.
 fn most_cells(items: usize) -> usize {
@@ -141,10 +141,7 @@ impl Set {
     pub fn sorted(&self) -> Vec<Value> {
         let mut items = Vec::with_capacity(self.len());
         self.unordered().for_each(|item| items.push(item));
-        if !matches!(self.listed(), Self::Cells(_)) {
-            items.sort_unstable();
-        }
-        items
+        if let Self::Cells(_) = self.listed() { items } else { sort(items.into()) }
     }
 }
 

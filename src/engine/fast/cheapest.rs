@@ -6,7 +6,7 @@
 use super::Setback;
 use super::keys::{BATCH, Keys, Marks};
 use crate::engine::Machine;
-use crate::engine::jit::Tag;
+use crate::engine::jit::{HUGE_COST, Tag};
 use crate::engine::kernels::DistanceBound;
 use crate::engine::run::Timetable;
 use crate::engine::search::{self, Frontier, Price};
@@ -75,6 +75,10 @@ fn cheapest<P: Price>(
         }) else {
             break;
         };
+        if price >= P::of_ticks(HUGE_COST) {
+            // The code drops edges whose sums might now be errors.
+            return Err(Setback::Replay);
+        }
         machine.watch.count_states(closed.len());
         for batch in closed.chunks(BATCH) {
             keys.workspace.output_len = 0;
@@ -83,9 +87,6 @@ fn cheapest<P: Price>(
             for &[key, tag, cost] in keys.records().as_chunks().0 {
                 let (mut total, is_stop) = (price.plus(cost)?, Tag(tag).stop().is_some());
                 if let Some(bound) = &bound {
-                    if !is_stop && is_closed(&keys.workspace.table, key) {
-                        continue;
-                    }
                     if parent.0 != Tag(tag).parent() {
                         parent =
                             (Tag(tag).parent(), bound.at(place(keys, batch[Tag(tag).parent()])));

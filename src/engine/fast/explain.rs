@@ -190,7 +190,7 @@ impl Attempt<'_, '_> {
         let compiler = if run.searches {
             let parts = parts(run, &plan.rules, 1);
             self.lay_out(&parts, 1)?;
-            let (method, _) = self.method(&parts);
+            let (method, _) = self.method(&parts, false);
             if run.cost.is_none() {
                 let fits = plan
                     .spread

@@ -75,6 +75,13 @@ impl Nodes {
             (width, 0, bits, Index::new(entries, false));
     }
 
+    /// Whether the keys, of one word, would touch few pages of a table with a bit for each.
+    pub fn are_clustered(&self) -> bool {
+        const PAGE_BYTES: usize = 4096;
+        let pages = self.keys(0..self.count).iter().map(|key| key / (8 * PAGE_BYTES as u64));
+        pages.collect::<foldhash::HashSet<u64>>().len() * PAGE_BYTES <= self.count * 64
+    }
+
     pub fn len(&self) -> usize {
         self.count
     }
@@ -108,16 +115,17 @@ impl Nodes {
         for (record, number) in records.chunks_exact(words).zip(&mut self.numbers) {
             let key = &record[..width];
             let (mut entry, check) = index.place(key);
+            // Whether a key is new cannot be predicted, so only a clash branches. The key is put
+            // where a new one belongs, and an empty entry stands for that number.
+            keys[count * width..][..width].copy_from_slice(key);
             *number = loop {
                 let found = entries[entry] ^ check;
-                if found == check {
-                    keys[count * width..][..width].copy_from_slice(key);
-                    count += 1;
-                    entries[entry] = count as u32 | check;
-                    break count as Node - 1;
-                }
+                let is_new = found == check;
+                let found = select_unpredictable(is_new, count as u32 + 1, found);
                 let is_it = || keys[(found as usize - 1) * width..][..width].iter().eq(key);
                 if index.is_direct || found <= index.number_bits && is_it() {
+                    entries[entry] = found | check;
+                    count += usize::from(is_new);
                     break found - 1;
                 }
                 entry = (entry + 1) & (entries.len() - 1);

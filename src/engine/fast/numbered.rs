@@ -17,6 +17,9 @@ use crate::engine::search::{self, Places, ROOT};
 use crate::ir::SurveyKind;
 use crate::value::Value;
 
+/// From this many states on, each doubling looks at how they lie.
+const FEWEST_JUDGED: usize = 1 << 16;
+
 #[derive(Default)]
 pub struct Numbered {
     /// If a result follows the path: for each state, the state and the choice that led to it.
@@ -30,6 +33,8 @@ pub struct Numbered {
     winner: Option<Winner>,
     follows_path: bool,
     counts_paths: bool,
+    /// Whether a search has given up because a sweep suits its keys.
+    pub are_clustered: bool,
 }
 
 impl Numbered {
@@ -39,6 +44,7 @@ impl Numbered {
         keys: &mut Keys,
         timetable: &Timetable,
         nodes: &mut Nodes,
+        could_sweep: bool,
     ) -> Result<usize, Setback> {
         let run = keys.run;
         self.follows_path = run.conditions().any(|(stop, _)| search::reads_history(run, stop));
@@ -70,6 +76,14 @@ impl Numbered {
             keys.expand_at(time);
             self.advance(machine, keys, nodes, layer.clone())?;
             layer = layer.end..nodes.len();
+            if could_sweep
+                && layer.end >= FEWEST_JUDGED
+                && layer.end.ilog2() > layer.start.ilog2()
+                && nodes.are_clustered()
+            {
+                self.are_clustered = true;
+                return Err(Setback::Retry);
+            }
             if layer.start - expanded > BATCH {
                 machine
                     .watch

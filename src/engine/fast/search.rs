@@ -18,6 +18,9 @@ use crate::ir::{Edges, Survey, SurveyKind};
 /// Keys of up to this many bits index a table. Untouched parts of it cost no memory.
 pub const DENSE_BITS: u32 = 30;
 
+/// Keys of up to this many do too, once a search has shown that they lie close together.
+const CLUSTERED_BITS: u32 = 33;
+
 /// What a search keeps between its calls.
 pub struct Memory {
     mask_words: usize,
@@ -62,11 +65,12 @@ pub enum Method {
 
 impl Attempt<'_, '_> {
     /// With the layout made: the method, and whether a key is one word.
-    pub(super) fn method(&self, parts: &[Part]) -> (Method, bool) {
+    pub(super) fn method(&self, parts: &[Part], are_clustered: bool) -> (Method, bool) {
         let run = self.run;
         let bits = self.clock_bits().map(|clock| clock + self.workspace.layout.bits);
+        let most_bits = if are_clustered { CLUSTERED_BITS } else { DENSE_BITS };
         let is_dense = bits
-            .is_some_and(|bits| bits <= DENSE_BITS && self.machine.watch.affords((1 << bits) / 8))
+            .is_some_and(|bits| bits <= most_bits && self.machine.watch.affords((1 << bits) / 8))
             && parts.iter().all(|part| !matches!(part, Part::Pooled(_)));
         let leads = |agent: usize| {
             run.agents[agent].group.is_none()
@@ -119,12 +123,16 @@ impl Attempt<'_, '_> {
             (Arc::clone(&plan), memory.mask_words, parts(run, &plan.rules, memory.mask_words))
         });
         self.lay_out(parts, *mask_words)?;
-        let (method, is_packed) = self.method(parts);
+        let (method, is_packed) = self.method(parts, memory.numbered.are_clustered);
+        let could_sweep = method == Method::Numbered
+            && !search::surveys_best(run)
+            && self.method(parts, true).0 == Method::Sweep;
         let filter = match method {
             Method::Sweep if run.conditions().any(|(stop, _)| search::reads_history(run, stop)) => {
                 Filter::SeenTagged
             }
             Method::Sweep => Filter::Seen,
+            Method::Cheapest => Filter::Open,
             _ => Filter::None,
         };
         let expansion = Expansion { is_packed, mask_words: *mask_words, filter };
@@ -169,9 +177,13 @@ impl Attempt<'_, '_> {
             Method::Sweep => {
                 memory.layers.sweep(machine, &mut keys, &timetable, &mut memory.marks, flooding)
             }
-            Method::Numbered => {
-                memory.numbered.search(machine, &mut keys, &timetable, &mut memory.nodes)
-            }
+            Method::Numbered => memory.numbered.search(
+                machine,
+                &mut keys,
+                &timetable,
+                &mut memory.nodes,
+                could_sweep,
+            ),
             Method::Cheapest => cheapest::search(
                 machine,
                 &mut keys,

@@ -14,7 +14,9 @@ impl Builder<'_> {
         Action::visit(block, &mut |action| self.mutable.extend(action.changes()));
         self.uses_journal = true;
         self.take_inputs(&usage.touches());
-        usage.writes().into_iter().for_each(|slot| self.own_list(slot, block, &[]));
+        self.note_lasting(block);
+        let exprs = Action::exprs(block);
+        usage.writes().into_iter().for_each(|slot| self.own(slot, block, &exprs));
         let failed = self.exit(Exit::Bail);
         self.perform(block, failed);
         for slot in usage.writes() {
@@ -26,6 +28,7 @@ impl Builder<'_> {
         }
         self.leave(Exit::Done);
     }
+
     /// Goes on after the block's outcome, and jumps to `fail` if there is none.
     pub fn perform(&mut self, block: &[Action], fail: Block) {
         block.iter().for_each(|action| self.action(action, fail));
@@ -36,11 +39,10 @@ impl Builder<'_> {
             ActionKind::Let(slot, value) if value.ty.is_flat() || self.is_mask(value) => {
                 self.bind(*slot, value)
             }
-            ActionKind::Let(slot, value) => {
-                let value = self.eval(value);
-                self.define_home(*slot, Some(&value));
+            ActionKind::Let(slot, value) => self.define_local(*slot, value),
+            ActionKind::Change(slot, change, value) => {
+                self.recording_for(*slot, |this| this.change(*slot, change, value))
             }
-            ActionKind::Change(slot, change, value) => self.change(*slot, change, value),
             ActionKind::Require(condition, _) => self.go_on_if(condition, true, fail),
             ActionKind::Print(line) => {
                 let line = self.pointer(line);

@@ -62,7 +62,15 @@ impl Builder<'_> {
                     &right,
                     &args[0].ty,
                 );
-                self.select(is_left, &left, &right)
+                let mut words = self.select(is_left, &left, &right);
+                if let ([word], Type::Int) = (&mut words[..], &args[0].ty) {
+                    let pick: fn(i64, i64) -> Option<i64> = match op {
+                        Op::Min => |a, b| Some(a.min(b)),
+                        _ => |a, b| Some(a.max(b)),
+                    };
+                    word.range = left[0].range.combine(right[0].range, pick).unwrap_or(word.range);
+                }
+                words
             }
             _ if is_real => return None,
             Op::Arithmetic(arithmetic) => {

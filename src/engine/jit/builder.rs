@@ -85,9 +85,9 @@ pub struct Builder<'b> {
 
     /// For grids from outside and for owned lists, where their items are.
     pub views: HashMap<Slot, Vec<Variable>>,
-    /// Whether the run's grid is written in place.
-    pub owns_grid: bool,
-    /// Whether it is also never rebuilt or grown, so that its cells keep their address.
+    /// The grids that are written in place.
+    pub owned_grids: SlotSet,
+    /// Whether the run's grid is one, and is never rebuilt or grown, so that its cells keep their address.
     pub grid_stays_put: bool,
     /// Whether no rule swaps the run's grid for another.
     pub keeps_grid_size: bool,
@@ -118,6 +118,8 @@ pub struct Builder<'b> {
     pub logged: Variable,
     /// Whether something may undo, or ask about, the changes being compiled.
     pub records: bool,
+    /// The locals whose changes nothing undoes while they are in use.
+    pub lasting: SlotSet,
 
     pub speculation: Speculation,
 
@@ -172,7 +174,7 @@ impl<'b> Builder<'b> {
             mutable: SlotSet::new(),
             assumed: HashMap::default(),
             views: HashMap::default(),
-            owns_grid: false,
+            owned_grids: SlotSet::new(),
             grid_stays_put: false,
             keeps_grid_size: false,
             keeps_agents_inside: false,
@@ -186,6 +188,7 @@ impl<'b> Builder<'b> {
             fixed_masks: Vec::new(),
             uses_journal: false,
             records: false,
+            lasting: SlotSet::new(),
             built: Built { slot_count: first_slot, ..Built::default() },
             speculation: Speculation::default(),
             refusal: None,

@@ -3,14 +3,31 @@
 use cranelift_codegen::ir::{self, InstBuilder};
 
 use super::builder::{Binding, Builder, Val, runtime};
-use crate::ir::{Change, Expr, Op, Slot, SlotSet};
+use crate::ir::{Change, Expr, ExprKind, Op, Slot, SlotSet, Type};
 
 impl Builder<'_> {
-    /// Gives a local that is not flat a slot of the machine.
-    pub fn define_home(&mut self, slot: Slot, value: Option<&Val>) {
-        let (ty, home) = (self.types[slot].clone(), self.new_home());
-        value.into_iter().for_each(|value| self.keep(value, &ty, home));
+    /// Gives a slot that is not flat an empty slot of the machine.
+    pub fn define_home(&mut self, slot: Slot) -> Slot {
+        let home = self.new_home();
         self.bindings.insert(slot, Binding::Home(home));
+        home
+    }
+
+    /// Binds a local that is not flat.
+    pub fn define_local(&mut self, slot: Slot, value: &Expr) {
+        let is_variable = self.mutable.contains(&slot);
+        if !is_variable && value.reads().is_disjoint(&self.mutable) {
+            return self.bind(slot, value);
+        }
+        let (pointer, home) = (self.pointer(value), self.define_home(slot));
+        if is_variable {
+            // The journal may have changes to an earlier value of it, which must come back for them.
+            self.recording_for(slot, |this| {
+                this.change_home(runtime!(replace), slot, pointer, None)
+            });
+        } else {
+            self.keep(&Val::Boxed(pointer), &value.ty, home);
+        }
     }
 
     /// Gives a slot a new value, with no record.
@@ -37,7 +54,6 @@ impl Builder<'_> {
     }
 
     pub fn change(&mut self, slot: Slot, change: &Change, value: &Expr) {
-        let is_run_grid = self.run.is_some_and(|run| run.grid == Some(slot));
         // A position that is known to be inside stays so under its new name.
         let proved: Vec<Slot> = self
             .inside
@@ -62,7 +78,7 @@ impl Builder<'_> {
                 self.overwrite(slot, value);
             }
             (_, Change::Store(position))
-                if is_run_grid && self.owns_grid && (!self.records || self.built.logs_cells) =>
+                if self.owns(slot) && (!self.records || self.logged_grid() == Some(slot)) =>
             {
                 self.write_cell(slot, position, value)
             }
@@ -70,6 +86,20 @@ impl Builder<'_> {
                 self.write_item(slot, index, value)
             }
             (_, Change::Store(key)) => self.store_in(slot, key, value),
+            (_, Change::Replace)
+                if let ExprKind::Op(op @ (Op::Take | Op::Drop), args) = &value.kind
+                    && args[0].as_load() == Some(slot)
+                    && matches!(value.ty, Type::List(_))
+                    && !self.records =>
+            {
+                let count = self.scalar(&args[1]).value;
+                let args = [
+                    self.number(self.home_of(slot).expect("a list has a home")),
+                    count,
+                    self.int((*op == Op::Take).into()),
+                ];
+                self.call(runtime!(cut), &args);
+            }
             (_, change) => {
                 let function = match change {
                     Change::Insert => runtime!(insert),

@@ -28,6 +28,20 @@ fn few_items(collection: &Expr) -> Option<Vec<Expr>> {
     (1..=FEW).contains(&items.len()).then_some(items)
 }
 
+/// The indexes that have a result, if they are in a row and each result is its index plus one offset.
+fn as_offset(results: &[Option<Value>]) -> Option<(Range, i64)> {
+    let low = results.iter().position(Option::is_some)?;
+    let high = results.iter().rposition(Option::is_some)?;
+    let offset = |index: usize| match results[index] {
+        Some(Value::Int(number)) => number.checked_sub(index as i64),
+        _ => None,
+    };
+    let first = offset(low)?;
+    (low..=high)
+        .all(|index| offset(index) == Some(first))
+        .then_some((Range { low: low as i64, high: high as i64 }, first))
+}
+
 impl Builder<'_> {
     /// An expression that stands for a value which is already computed.
     pub fn temporary(&mut self, value: Val, ty: &Type) -> Expr {
@@ -104,7 +118,8 @@ impl Builder<'_> {
             let first = fields[..index].iter().map(width).sum();
             return Val::Flat(self.flat(tuple)[first..][..width(&fields[index])].to_vec());
         }
-        let (address, _) = self.contents(tuple);
+        let tuple = self.pointer(tuple);
+        let address = self.fields_in(tuple);
         let pointer = self.code.ins().iadd_imm_s(address, (index * VALUE_BYTES) as i64);
         self.read(pointer, &fields[index])
     }
@@ -117,7 +132,7 @@ impl Builder<'_> {
         }
     }
 
-    /// The address and the number of the items of a list, a boxed tuple or text.
+    /// The address and the number of the items of a list or of text.
     pub fn contents(&mut self, sequence: &Expr) -> (ir::Value, ir::Value) {
         if let Some(view) = sequence.as_load().and_then(|slot| self.views.get(&slot)) {
             return (self.code.use_var(view[0]), self.code.use_var(view[1]));
@@ -179,6 +194,19 @@ impl Builder<'_> {
             });
         }
         let index = self.scalar(&args[variable]);
+        if let Some((valid, offset)) = as_offset(&results) {
+            if !index.range.is_within(valid) {
+                let above = self.code.ins().iadd_imm_s(index.value, -valid.low);
+                let is_valid =
+                    self.test(IntCC::UnsignedLessThanOrEqual, above, valid.high - valid.low);
+                self.bail_unless(is_valid);
+            }
+            let range = Range { low: valid.low + offset, high: valid.high + offset };
+            return Some(vec![Word {
+                value: self.code.ins().iadd_imm_s(index.value, offset),
+                range,
+            }]);
+        }
         if !index.range.is_within(Range { low: 0, high: domain.len() as i64 - 1 }) {
             let is_valid = self.test(IntCC::UnsignedLessThan, index.value, domain.len() as i64);
             self.bail_unless(is_valid);

@@ -2,7 +2,8 @@
 
 use super::builder::{Builder, register, runtime};
 use super::context::Exit;
-use super::expand::{Emitter, Filter};
+use super::expand::{Emitter, Filter, HUGE_COST};
+use crate::ir::Type;
 use crate::plan::Rules;
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{self, InstBuilder};
@@ -61,6 +62,9 @@ impl Builder<'_> {
                 let only_stops = self.get(register!(only_stops));
                 self.jump_if(only_stops, done);
             }
+        } else if emitter.expansion.filter == Filter::Open {
+            let packed = key.insert(self.key_now(emitter))[0];
+            self.put_off_closed(emitter, packed, done);
         } else {
             let packed = key.insert(self.key_now(emitter))[0];
             match emitter.closing.is_empty()
@@ -81,6 +85,21 @@ impl Builder<'_> {
             Filter::Flood => self.hold(emitter, key[0]),
             _ => self.write_record(emitter, key, tag),
         }
+    }
+
+    /// Drops an edge to a state that is closed, unless its cost is so large that a sum could overflow.
+    fn put_off_closed(&mut self, emitter: &Emitter, key: ir::Value, done: ir::Block) {
+        let cost = emitter.run.cost.expect("only a search with costs closes states").tick;
+        let huge = if self.types[cost] == Type::Real {
+            (HUGE_COST as f64).to_bits() as i64
+        } else {
+            HUGE_COST
+        };
+        let (cost, (_, is_open)) = (self.words_of(cost)[0], self.find_mark(key, emitter.table));
+        let is_huge = self.test(IntCC::UnsignedGreaterThanOrEqual, cost, huge);
+        let is_huge = self.truth(is_huge).value;
+        let is_kept = self.code.ins().bor(is_open, is_huge);
+        self.put_off(is_kept, done);
     }
 
     fn make_room(&mut self, emitter: &Emitter, bytes: usize) {

@@ -25,6 +25,8 @@ pub struct Expansion {
 pub enum Filter {
     /// Every edge gives a key, a `Tag` and its cost.
     None,
+    /// Like `None`, but an edge with no stop is dropped if a table has a bit for its key.
+    Open,
     /// A table has a bit for each key. Only a new state gives a record, which is just its key.
     Seen,
     /// Like `Seen`, with a `Tag` after the key.
@@ -32,6 +34,9 @@ pub enum Filter {
     /// Like `Seen`, but new states are expanded at once, depth first, and only the table tells.
     Flood,
 }
+
+/// Two costs below this have a sum that fits.
+pub const HUGE_COST: i64 = 1 << 62;
 
 /// The word of a record that says where it came from.
 #[derive(Clone, Copy)]
@@ -84,7 +89,7 @@ pub struct Emitter<'e> {
 
 impl Emitter<'_> {
     pub fn is_tagged(&self) -> bool {
-        matches!(self.expansion.filter, Filter::None | Filter::SeenTagged)
+        matches!(self.expansion.filter, Filter::None | Filter::Open | Filter::SeenTagged)
     }
 }
 
@@ -113,7 +118,7 @@ impl Builder<'_> {
                 .iter()
                 .all(|slot| state.contains(slot) || fixed.contains(slot) || *slot == run.time)
         };
-        let tests_stops_late = expansion.filter != Filter::None
+        let tests_stops_late = !matches!(expansion.filter, Filter::None | Filter::Open)
             && rules.conditions.iter().all(|(_, condition)| reads_only_state(condition.reads()));
         let is_late = |action: &&Action| {
             tests_stops_late

@@ -183,7 +183,7 @@ impl Builder<'_> {
                 vec![Word { value: self.load_byte(pointer, 8), range: Range::of(ty) }]
             }
             Type::Tuple(..) if !is_pair(ty) => {
-                let (fields, _) = self.items_in(pointer, ty);
+                let fields = self.fields_in(pointer);
                 self.read_fields(fields, ty)
             }
             _ => self.words_at(pointer, 1, ty),

@@ -38,27 +38,40 @@ impl View {
 impl Builder<'_> {
     /// Asks again where a grid from outside keeps its cells.
     pub fn refresh_view(&mut self, slot: Slot) {
-        let is_run_grid = self.run.is_some_and(|run| run.grid == Some(slot));
-        if is_run_grid && self.grid_stays_put && self.views.contains_key(&slot) {
+        if self.is_run_grid(slot) && self.grid_stays_put && self.views.contains_key(&slot) {
             return;
         }
-        let words = self.scratch(VIEW_WORDS);
-        let is_owned = self.owns_grid && is_run_grid;
-        let (function, grid) = if is_owned {
-            (runtime!(own_view), self.number(slot))
+        let ty = self.types[slot].grid().expect("only a grid has a view");
+        let words = if self.owns(slot) {
+            let home = self.number(slot);
+            self.asked_view(runtime!(own_view), home)
         } else {
-            (runtime!(view), self.address(slot))
+            let grid = self.address(slot);
+            self.view_at(grid, ty).words
         };
-        self.call(function, &[grid, words]);
         let variables = self
             .views
             .entry(slot)
             .or_insert_with(|| (0..VIEW_WORDS).map(|_| self.code.declare_var(I64)).collect())
             .clone();
-        for (index, variable) in variables.into_iter().enumerate() {
-            let value = self.load(words, 8 * index);
-            self.code.def_var(variable, value);
-        }
+        variables
+            .into_iter()
+            .zip(words)
+            .for_each(|(variable, word)| self.code.def_var(variable, word));
+    }
+
+    fn asked_view(&mut self, function: usize, grid: ir::Value) -> Vec<ir::Value> {
+        let words = self.scratch(VIEW_WORDS);
+        self.call(function, &[grid, words]);
+        (0..VIEW_WORDS).map(|index| self.load(words, 8 * index)).collect()
+    }
+
+    fn view_at(&mut self, grid: ir::Value, ty: GridType) -> View {
+        let words = match ty.edges {
+            Edges::Endless => self.asked_view(runtime!(view), grid),
+            _ => self.cells_in(grid, ty),
+        };
+        View { words, ty }
     }
 
     pub fn view(&mut self, grid: &Expr) -> View {
@@ -80,12 +93,7 @@ impl Builder<'_> {
             return View { words, ty };
         }
         let pointer = self.pointer(grid);
-        if ty.edges != Edges::Endless {
-            return View { words: self.cells_in(pointer, ty), ty };
-        }
-        let words = self.scratch(VIEW_WORDS);
-        self.call(runtime!(view), &[pointer, words]);
-        View { words: (0..count).map(|index| self.load(words, 8 * index)).collect(), ty }
+        self.view_at(pointer, ty)
     }
 
     /// Notes that a position is inside a grid, if the condition's being so says that.
@@ -252,7 +260,7 @@ impl Builder<'_> {
         })
     }
 
-    /// Writes a cell of the run's own grid in place. Only growing an endless grid needs the runtime.
+    /// Writes a cell of an owned grid in place. Only growing an endless grid needs the runtime.
     pub fn write_cell(&mut self, slot: Slot, position: &Expr, cell: &Expr) {
         let grid = Expr::load(slot, self.types[slot].clone(), position.span);
         let (words, value, view) = (self.flat(position), self.scalar(cell), self.view(&grid));
@@ -288,7 +296,7 @@ impl Builder<'_> {
         position: &[Word],
         cell: Word,
     ) {
-        let (view, bail) = (View { words: self.cells_in(grid, ty), ty }, self.bail());
+        let (view, bail) = (self.view_at(grid, ty), self.bail());
         let address = self.cell_address(&view, position, Some(bail));
         self.store_cell(cell.value, address, ty);
     }
@@ -304,8 +312,9 @@ impl Builder<'_> {
                 self.refresh_view(slot);
             }
             None if ty.edges == Edges::Endless => {
-                return self
-                    .refuse("on an endless grid, `cells` must be 2-D and read only neighbours at fixed offsets");
+                return self.refuse(
+                    "on an endless grid, `cells` must read only characters at fixed offsets",
+                );
             }
             _ => {}
         }

@@ -27,6 +27,8 @@ struct Buffer {
 }
 
 pub struct Innards {
+    /// Where a tuple has its pointer, beside the number of its fields.
+    tuple: usize,
     values: Buffer,
     string: Buffer,
     bytes: Buffer,
@@ -45,6 +47,7 @@ pub static INNARDS: LazyLock<Option<Innards>> = LazyLock::new(|| {
     let are_counted = has_counts_first(Vec::<Value>::new())
         && [align_of::<Text>(), align_of::<Set>(), align_of::<Map>(), align_of::<Grid>()] == [8; 4];
     are_counted.then_some(Innards {
+        tuple: pointer_in(Arc::new([Value::Unset]))?,
         values: of::<Value>()?,
         string: Buffer::of(&string, string.as_ptr().addr())?,
         bytes: of::<u8>()?,
@@ -77,6 +80,12 @@ fn has_counts_first<T>(data: T) -> bool {
         && counts(&Arc::clone(&sample)).contains(&2)
 }
 
+fn pointer_in(sample: Arc<[Value]>) -> Option<usize> {
+    // SAFETY: an `Arc` of a slice is a pointer and a length.
+    let words = unsafe { std::mem::transmute_copy::<Arc<[Value]>, [usize; 2]>(&sample) };
+    words.iter().position(|word| word + COUNTS == sample.as_ptr().addr()).map(|word| 8 * word)
+}
+
 fn innards() -> &'static Innards {
     INNARDS.as_ref().expect("nothing is compiled without them")
 }
@@ -99,7 +108,13 @@ impl Builder<'_> {
         self.unless(is_unique, otherwise);
     }
 
-    /// The address and the number of the items of a list, a boxed tuple or text. Text must be ASCII.
+    /// The address of the fields of a tuple that is not a pair.
+    pub fn fields_in(&mut self, value: ir::Value) -> ir::Value {
+        let start = self.load(value, PAYLOAD + innards().tuple);
+        self.code.ins().iadd_imm_s(start, COUNTS as i64)
+    }
+
+    /// The address and the number of the items of a list or of text. Text must be ASCII.
     pub fn items_in(&mut self, value: ir::Value, ty: &Type) -> (ir::Value, ir::Value) {
         let data = self.shared(value);
         let (start, buffer) = match ty {

@@ -3,8 +3,9 @@
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{self, InstBuilder};
 
-use super::builder::{Builder, VALUE_BYTES, Val, Word, runtime};
+use super::builder::{Builder, Val, Word, runtime};
 use super::exprs::Merge;
+use super::runtime::BATCH_ITEMS;
 use super::words::{Range, is_pair, scalars, width};
 use crate::engine::interpreter::Gatherer;
 use crate::ir::{Arithmetic, Clause, Expr, ExprKind, Fold, FoldKind, Op, Slot, Type};
@@ -83,8 +84,18 @@ impl<'b> Builder<'b> {
                     self.on_integers(Arithmetic::Add, high, one).value,
                     Range { low: low.range.low, high: high.range.high.max(low.range.low) },
                 );
+                // A loop that is no longer than a row can be is soon over.
+                let is_short = range
+                    .high
+                    .checked_sub(range.low)
+                    .is_some_and(|most| most <= Range::EXTENT.high);
+                if is_short {
+                    self.poll();
+                }
                 self.count_up(low.value, end, &mut |this, value| {
-                    this.poll();
+                    if !is_short {
+                        this.poll();
+                    }
                     with_item(this, Val::Flat(vec![Word { value, range }]));
                 });
             }
@@ -108,18 +119,8 @@ impl<'b> Builder<'b> {
                     with_item(this, Val::Flat(item));
                 });
             }
-            _ if matches!(source.ty, Type::Map(..)) && item_type.is_flat() => {
-                let (map, length, home) = (self.pointer(source), self.scratch(1), self.new_home());
-                let home = self.number(home);
-                let entries = self.try_call(runtime!(entries), &[map, length, home]);
-                let (entries, zero, length) =
-                    (self.variable(entries), self.int(0), self.load(length, 0));
-                self.count_up(zero, length, &mut |this, index| {
-                    let entries = this.code.use_var(entries);
-                    let entry = this.element(entries, index, 2 * VALUE_BYTES);
-                    let entry = this.read_fields(entry, &item_type);
-                    with_item(this, Val::Flat(entry));
-                });
+            _ if matches!(source.ty, Type::Set(_) | Type::Map(..)) && item_type.is_flat() => {
+                self.each_in_batches(source, &item_type, &mut with_item)
             }
             _ => {
                 let (address, length, ty) = self.stored_items(source);
@@ -132,6 +133,32 @@ impl<'b> Builder<'b> {
                 });
             }
         }
+    }
+
+    /// A set or a map is not listed whole. The runtime gives the words of a few items at a time.
+    fn each_in_batches(&mut self, source: &Expr, item: &Type, body: Body<'_, 'b, Val>) {
+        let (collection, home, zero) = (self.eval(source), self.new_home(), self.int(0));
+        self.keep(&collection, &source.ty, home);
+        let (cursor, batch) = (self.array(&[zero]), self.scratch(BATCH_ITEMS * width(item)));
+        let (cursor, batch) = (self.variable(cursor), self.variable(batch));
+        let (done, head) = (self.block(), self.loop_head());
+        let args = [
+            self.number(home),
+            self.code.use_var(cursor),
+            self.code.use_var(batch),
+            self.size(width(item)),
+        ];
+        let one_more = self.try_call(runtime!(next_batch), &args);
+        let (zero, count) = (self.int(0), self.code.ins().iadd_imm_s(one_more, -1));
+        self.unless(count, done);
+        self.count_up(zero, count, &mut |this, index| {
+            let batch = this.code.use_var(batch);
+            let address = this.element(batch, index, 8 * width(item));
+            let words = this.words_at(address, 0, item);
+            body(this, Val::Flat(words));
+        });
+        self.loop_back(head);
+        self.enter(done);
     }
 
     /// The address and the number of the items, and the type of the sequence that holds them.
@@ -271,7 +298,7 @@ impl<'b> Builder<'b> {
         match neutral {
             Some(neutral) => self.bind(slot, neutral),
             None if ty.is_flat() => self.define(slot, Val::Flat(vec![zero; scalars(ty).len()])),
-            None => self.define_home(slot, None),
+            None => _ = self.define_home(slot),
         }
         let (so_far, has_items) =
             (Expr::load(slot, ty.clone(), fold.item.span), self.int(neutral.is_some().into()));

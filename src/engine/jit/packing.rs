@@ -137,21 +137,13 @@ impl Builder<'_> {
         key.unwrap_or_else(|| self.int(0))
     }
 
-    /// The address of the word that has the key's bit, and that word. The outcome is then alive
-    /// only if the bit is clear.
-    fn put_off_mark(
-        &mut self,
-        key: ir::Value,
-        table: ir::Value,
-        seen: ir::Block,
-    ) -> [ir::Value; 2] {
+    /// The address of the word that has the key's bit and that word, and 1 if the bit is clear.
+    pub fn find_mark(&mut self, key: ir::Value, table: ir::Value) -> ([ir::Value; 2], ir::Value) {
         let index = self.code.ins().ushr_imm_s(key, 6);
         let entry = self.element(table, index, 8);
         let word = self.load(entry, 0);
         let (shifted, one) = (self.code.ins().ushr(word, key), self.int(1));
-        let is_new = self.code.ins().band_not(one, shifted);
-        self.put_off(is_new, seen);
-        [entry, word]
+        ([entry, word], self.code.ins().band_not(one, shifted))
     }
 
     fn set_mark(&mut self, key: ir::Value, [entry, word]: [ir::Value; 2]) {
@@ -169,7 +161,8 @@ impl Builder<'_> {
         seen: ir::Block,
         first: impl FnOnce(&mut Self),
     ) {
-        let place = self.put_off_mark(key, table, seen);
+        let (place, is_new) = self.find_mark(key, table);
+        self.put_off(is_new, seen);
         self.stop_speculating();
         first(self);
         self.set_mark(key, place);
@@ -177,7 +170,8 @@ impl Builder<'_> {
 
     /// Like `mark`, but a key that was seen makes the outcome dead, and there is no jump.
     pub fn mark_if_alive(&mut self, key: ir::Value, table: ir::Value, seen: ir::Block) {
-        let place = self.put_off_mark(key, table, seen);
+        let (place, is_new) = self.find_mark(key, table);
+        self.put_off(is_new, seen);
         self.set_mark(key, place);
     }
 

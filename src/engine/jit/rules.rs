@@ -5,36 +5,25 @@ use cranelift_codegen::ir::{self, InstBuilder};
 use super::builder::{Builder, Val};
 use super::words::Range;
 use crate::ir::{
-    Action, ActionKind, Arithmetic, Change, Edges, Expr, ExprKind, Op, Run, Slot, SlotSet, Type,
-    Usage,
+    Action, ActionKind, Arithmetic, Change, Edges, Expr, Op, Run, SlotSet, Type, Usage,
 };
 use crate::plan::Rules;
 use crate::value::Value;
-
-/// Whether a grid can come to be shared by another value while the rules run.
-fn escapes(grid: Slot, expr: &Expr) -> bool {
-    match &expr.kind {
-        ExprKind::Op(_, args) if !expr.ty.mentions(&|part| part.grid().is_some()) => {
-            args.iter().any(|arg| arg.as_load().is_none() && escapes(grid, arg))
-        }
-        _ => {
-            expr.as_load() == Some(grid)
-                || expr.children().into_iter().any(|child| escapes(grid, child))
-        }
-    }
-}
 
 impl Builder<'_> {
     /// Works out what holds of the run's slots throughout. Gives those from outside that it uses.
     pub fn survey_rules(&mut self, run: &Run, rules: &Rules) -> SlotSet {
         Action::visit(&rules.tick, &mut |action| self.mutable.extend(action.changes()));
+        if !run.searches {
+            self.note_lasting(&rules.tick);
+        }
         let writes_cells = Action::any(
             &rules.tick,
             &|action| matches!(action.kind, ActionKind::Change(slot, Change::Store(_), _) if Some(slot) == run.grid),
         );
-        let is_shared =
-            run.grid.is_some_and(|grid| rules.exprs().iter().any(|expr| escapes(grid, expr)));
-        self.owns_grid = writes_cells && !is_shared;
+        let is_shared = run.grid.is_some_and(|grid| self.escapes(grid, &rules.exprs()));
+        let owns_grid = writes_cells && !is_shared;
+        self.owned_grids.extend(run.grid.filter(|_| owns_grid));
         self.keeps_grid_size = !rules.swaps_grid;
         let rebuilds = |action: &Action| {
             matches!(action.kind, ActionKind::Cells { .. } | ActionKind::Rewrite(..))
@@ -43,7 +32,7 @@ impl Builder<'_> {
             run.grid.and_then(|grid| rules.types[grid].grid()).is_some_and(|grid| grid.of_numbers);
         // A search pools a grid of numbers as a shared value.
         let is_pooled = run.searches && of_numbers;
-        self.grid_stays_put = self.owns_grid
+        self.grid_stays_put = owns_grid
             && self.keeps_grid_size
             && run.edges != Edges::Endless
             && !is_pooled

@@ -36,7 +36,7 @@ impl Builder<'_> {
                 self.built.variables.push(slot);
             } else {
                 self.take_home(slot);
-                self.own_list(slot, &rules.tick, &rules.conditions);
+                self.own(slot, &rules.tick, &rules.exprs());
             }
         }
         let words = self.get(register!(words));

@@ -132,6 +132,24 @@ impl Builder<'_> {
         self.records = outer;
     }
 
+    /// Compiles a change to the slot, with no record if none is needed.
+    pub fn recording_for(&mut self, slot: Slot, work: impl FnOnce(&mut Self)) {
+        let outer = self.records;
+        self.records &= !self.lasting.contains(&slot);
+        work(self);
+        self.records = outer;
+    }
+
+    /// Finds the locals of a block that has no choice, which no `else` or `repeat` after them changes.
+    pub fn note_lasting(&mut self, block: &[Action]) {
+        self.lasting = Usage::of(block).bound;
+        Action::visit(block, &mut |action| {
+            if let ActionKind::Else(body, _) | ActionKind::Repeat(body, _) = &action.kind {
+                self.lasting = &self.lasting - &Usage::of(body).writes();
+            }
+        });
+    }
+
     /// Whether the block can fail once it has changed something that is not in registers.
     pub fn fails_after_writing(&self, block: &[Action], has_written: &mut bool) -> bool {
         let mut fails = false;

@@ -1,5 +1,7 @@
 //! Flat values as machine words, and what is known of a word's range.
 
+use std::sync::Arc;
+
 use crate::ir::Type;
 use crate::value::Value;
 
@@ -26,14 +28,14 @@ pub fn flatten(value: &Value, put: &mut impl FnMut(u64)) {
         Value::Real(number) => put(number.to_bits()),
         Value::Bool(truth) => put(u64::from(*truth)),
         Value::Char(byte) | Value::Turn(byte) => put(u64::from(*byte)),
-        Value::Tuple(parts) | Value::List(parts) => {
-            parts.iter().for_each(|part| flatten(part, put))
-        }
+        Value::Tuple(fields) => fields.iter().for_each(|field| flatten(field, put)),
+        Value::List(items) => items.iter().for_each(|item| flatten(item, put)),
         _ => unreachable!("{value:?} is not flat"),
     }
 }
 
 /// The value of this flat type that the next words stand for.
+#[inline(always)]
 pub fn boxed(ty: &Type, words: &mut impl Iterator<Item = u64>) -> Value {
     let mut next = || words.next().expect("a flat value has all its words");
     match ty {
@@ -41,14 +43,18 @@ pub fn boxed(ty: &Type, words: &mut impl Iterator<Item = u64>) -> Value {
         Type::Bool => Value::Bool(next() != 0),
         Type::Char => Value::Char(next() as u8),
         Type::Turn => Value::Turn(next() as u8),
-        Type::Tuple(fields, _) if is_pair(ty) && fields.len() == 2 => {
-            Value::Pair(next() as i64, next() as i64)
-        }
-        Type::Tuple(fields, _) => {
-            Value::tuple(fields.iter().map(|field| boxed(field, words)).collect())
-        }
+        Type::Tuple(..) if is_pair(ty) => Value::Pair(next() as i64, next() as i64),
+        Type::Tuple(fields, _) => boxed_tuple(fields, words),
         _ => Value::Int(next() as i64),
     }
+}
+
+#[inline(never)]
+fn boxed_tuple(fields: &[Type], words: &mut impl Iterator<Item = u64>) -> Value {
+    Value::Tuple(match fields {
+        [first, second] => Arc::new([boxed(first, words), boxed(second, words)]),
+        _ => fields.iter().map(|field| boxed(field, words)).collect(),
+    })
 }
 
 /// Whether values of this type are `Value::Pair`s.

@@ -7,7 +7,7 @@ use super::sight::look;
 use super::vectors::vectorised;
 use crate::diagnostic::Fallible;
 use crate::plan::{OUTSIDE, Source, Stencil, Vector};
-use crate::value::{Cells, Grid, Shape, Value};
+use crate::value::{Cells, Grid, Point, Shape, Value};
 
 /// Cells at a time: all the steps' values stay in the first-level cache.
 const BLOCK: usize = 1024;
@@ -44,18 +44,20 @@ impl Planes {
     /// Without `shuffles`, every processor does the same steps.
     #[inline(always)]
     fn apply_by(&mut self, stencil: &Stencil, grid: &Grid, shuffles: bool) -> Grid {
-        let (rows, cols, margin) = (grid.window.rows(), grid.window.cols(), stencil.reach);
-        if rows * cols == 0 {
+        let (window, cols) = (grid.window, grid.window.cols());
+        if window.cells() == 0 {
             return grid.clone();
         }
-        let stride = cols + 2 * margin;
-        let (first, count) =
-            (margin * stride + margin, ((rows - 1) * stride + cols).next_multiple_of(BLOCK));
+        let margin = margin(window, stencil);
+        let [_, height, width] = [0, 1, 2].map(|axis| window.size[axis] + 2 * margin[axis]);
+        let distance = |[level, row, col]: Point| ((level * height + row) * width + col) as isize;
+        let (first, stride) = (distance(margin) as usize, width as usize);
+        let count =
+            (distance(window.size.map(|extent| extent - 1)) as usize + 1).next_multiple_of(BLOCK);
         self.planes.resize(1 + stencil.sources.len(), Vec::new());
         let (padded, sights) = self.planes.split_first_mut().expect("there is at least one plane");
         pad(padded, grid, margin, stencil.wraps, 2 * first + count + BLOCK);
 
-        let distance = |[down, right]: [i64; 2]| down as isize * stride as isize + right as isize;
         let mut sources: Vec<&[u8]> = Vec::with_capacity(stencil.sources.len());
         for (source, plane) in stencil.sources.iter().zip(sights) {
             sources.push(match source {
@@ -66,11 +68,18 @@ impl Planes {
                 }
             });
         }
-        let mut cells = Vec::with_capacity(rows * cols + if cols >= LONG_ROW { BLOCK } else { 0 });
+        let mut cells =
+            Vec::with_capacity(window.cells() + if cols >= LONG_ROW { BLOCK } else { 0 });
         // Long rows go straight to the new grid. Short ones would waste most of a vector at each end.
         if shuffles
             && cols >= LONG_ROW
-            && look_up(stencil, &sources, Lines { count: rows, length: cols, stride }, &mut cells)
+            && window.rank == 2
+            && look_up(
+                stencil,
+                &sources,
+                Lines { count: window.rows(), length: cols, stride },
+                &mut cells,
+            )
         {
             return grid.with_cells(Cells::Chars(cells));
         }
@@ -85,7 +94,12 @@ impl Planes {
             self.result.resize(count, 0);
             perform_steps(stencil, &sources, &mut self.values, &mut self.result);
         }
-        self.result.chunks(stride).take(rows).for_each(|row| cells.extend_from_slice(&row[..cols]));
+        for level in self.result.chunks(stride * height as usize).take(window.size[0] as usize) {
+            level
+                .chunks(stride)
+                .take(window.rows())
+                .for_each(|row| cells.extend_from_slice(&row[..cols]));
+        }
         grid.with_cells(Cells::Chars(cells))
     }
 }
@@ -131,29 +145,29 @@ fn perform_steps(stencil: &Stencil, sources: &[&[u8]], values: &mut Vec<Block>, 
     }
 }
 
+/// How far the stencil looks along each axis.
+fn margin(shape: Shape, stencil: &Stencil) -> Point {
+    [if shape.rank == 3 { stencil.reach } else { 0 }, stencil.reach, stencil.reach]
+        .map(|reach| reach as i64)
+}
+
 #[inline(always)]
-fn pad(padded: &mut Vec<u8>, grid: &Grid, margin: usize, wraps: bool, length: usize) {
-    let (rows, cols) = (grid.window.rows(), grid.window.cols());
+fn pad(padded: &mut Vec<u8>, grid: &Grid, margin: Point, wraps: bool, length: usize) {
+    let (window, cols, side) = (grid.window, grid.window.cols(), margin[2] as usize);
     let fill = grid.background.as_ref().map_or(OUTSIDE, Value::as_char);
+    let span = |axis: usize| -margin[axis]..window.size[axis] + margin[axis];
     padded.clear();
-    for row in 0..rows + 2 * margin {
-        let line = row.checked_sub(margin).filter(|line| *line < rows);
-        let cells = &grid.chars()
-            [line.unwrap_or_else(|| (row + rows * margin - margin) % rows) * cols..][..cols];
-        let wrapped = |col: usize| cells[(col + cols * margin - margin) % cols];
-        if wraps {
-            padded.extend((0..margin).map(wrapped));
+    for start in span(0).flat_map(|level| span(1).map(move |row| [level, row, 0])) {
+        let end = padded.len() + cols + 2 * side;
+        if let Some(first) = window.index(if wraps { window.wrap(start) } else { start }) {
+            let cells = &grid.chars()[first..][..cols];
+            let beyond =
+                |col: usize| if wraps { cells[(col + cols * side - side) % cols] } else { fill };
+            padded.extend((0..side).map(beyond));
             padded.extend_from_slice(cells);
-            padded.extend((margin + cols..2 * margin + cols).map(wrapped));
-        } else {
-            padded.resize(padded.len() + margin, fill);
-            padded.extend_from_slice(if (margin..margin + rows).contains(&row) {
-                cells
-            } else {
-                &[]
-            });
-            padded.resize((row + 1) * (cols + 2 * margin), fill);
+            padded.extend((side + cols..2 * side + cols).map(beyond));
         }
+        padded.resize(end, fill);
     }
     padded.resize(length.max(padded.len()), fill);
 }
@@ -211,13 +225,13 @@ pub fn cover(grid: &mut Value, stencil: &Stencil) -> Fallible<bool> {
     let background = grid.as_grid().background.clone().unwrap_or_default();
     let lone = Grid {
         background: Some(background.clone()),
-        ..Grid::new(Shape { size: [1; 3], rank: 2 }, Cells::filled(&background, 1))
+        ..Grid::new(Shape { size: [1; 3], ..grid.as_grid().shape }, Cells::filled(&background, 1))
     };
     if Planes::default().apply(stencil, &lone) != lone {
         return Ok(false);
     }
     if let Some((low, high)) = grid.as_grid().touched_corners() {
-        let reach = [0, stencil.reach as i64, stencil.reach as i64];
+        let reach = margin(grid.as_grid().shape, stencil);
         grid.grid_mut().cover(
             [0, 1, 2].map(|axis| low[axis] - reach[axis]),
             [0, 1, 2].map(|axis| high[axis] + reach[axis]),

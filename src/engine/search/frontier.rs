@@ -2,7 +2,7 @@
 //!
 //! Small whole steps go to a ring of buckets. For the others: states leave in rising order of price,
 //! so those reached by a step of one size arrive in rising order too, and a plain queue for each
-//! size is enough. Sizes past the first few dozen share a heap.
+//! size is enough. With more than a few dozen sizes, all share a heap.
 
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, VecDeque};
@@ -145,6 +145,11 @@ impl<P: Price, T: Copy + Ord> Frontier<P, T> {
         if *lane == 0 && self.lanes.len() < LANES {
             self.lanes.push((step, VecDeque::new()));
             *lane = self.lanes.len() as u8;
+        } else if *lane == 0 {
+            // With so many sizes, looking at every lane for each batch costs more than the heap.
+            self.others.extend(self.lanes.drain(..).flat_map(|(_, queue)| queue).map(Reverse));
+            self.lane_of.fill(u8::MAX);
+            return self.others.push(Reverse((price, item)));
         }
         match self.lanes.get_mut(usize::from(*lane).wrapping_sub(1)) {
             Some((own, queue)) if *own == step => queue.push_back((price, item)),

@@ -11,7 +11,7 @@ use foldhash::HashMap;
 
 use super::Obstacle;
 use crate::ir::{Action, ActionKind, Edges, Expr, GridType, Rewrite, Slot, Slots, Type};
-use crate::value::Value;
+use crate::value::{Point, Value};
 pub use verdicts::Verdicts;
 
 /// What a neighbour off the grid reads as. Characters are below it.
@@ -22,9 +22,9 @@ const FARTHEST: i64 = 16;
 /// Which cell a value comes from, relative to the one being computed.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Source {
-    At([i64; 2]),
+    At(Point),
     /// The first cell along this step that is not one of these characters.
-    Sight([i64; 2], Vec<u8>),
+    Sight(Point, Vec<u8>),
 }
 
 /// One step. A number is the index of an earlier step, and truth is 1 or 0.
@@ -56,7 +56,7 @@ pub struct Stencil {
 #[derive(Clone)]
 enum Symbol {
     Constant(Value),
-    Place([i64; 2]),
+    Place(Point),
     /// The value for each character of the source and for `OUTSIDE`. `None` is an error.
     Table(usize, Vec<Option<Value>>),
     /// The same as a `Vector::Count`, kept open so that more can join it.
@@ -76,8 +76,8 @@ const TOO_GENERAL: Obstacle = "the rule reads more than characters at fixed offs
 
 impl Stencil {
     fn translator(grid: Slot, ty: GridType) -> Result<Translator, Obstacle> {
-        if ty.of_numbers || ty.rank != 2 {
-            return Err("the grid is not a flat one of characters");
+        if ty.of_numbers {
+            return Err("the grid is not one of characters");
         }
         Ok(Translator {
             stencil: Self { wraps: ty.edges == Edges::Wrap, ..Self::default() },
@@ -89,7 +89,7 @@ impl Stencil {
 
     pub fn of_cells(grid: Slot, ty: GridType, pos: Slot, cell: &Expr) -> Result<Self, Obstacle> {
         let mut translator = Self::translator(grid, ty)?;
-        translator.symbols.insert(pos, Symbol::Place([0, 0]));
+        translator.symbols.insert(pos, Symbol::Place([0; 3]));
         let cell = translator.symbol(cell)?;
         translator.finish(&cell)
     }
@@ -100,22 +100,22 @@ impl Stencil {
         let step = direction.as_constant().map(Value::as_point).filter(|step| {
             *step != [0; 3] && step.iter().all(|axis| axis.unsigned_abs() <= FARTHEST as u64)
         });
-        let [_, row, col] = step
+        let step = step
             .filter(|_| ty.edges != Edges::Endless)
             .ok_or("the direction is not fixed, or the grid is endless")?;
         if (1..rule.from.len()).any(|length| rule.from.ends_with(&rule.from[..length])) {
             return Err("the pattern can overlap itself");
         }
         let mut cell = translator
-            .source(Source::At([0, 0]))
+            .source(Source::At([0; 3]))
             .map(|here| translator.step(Vector::Cell(here)))?;
         for (index, new) in
             (0..).zip(&rule.to).filter(|(index, new)| rule.from[*index as usize] != **new)
         {
             let mut matches = None;
             for (other, wanted) in (0..).zip(&rule.from) {
-                let source = translator
-                    .source(Source::At([(other - index) * row, (other - index) * col]))?;
+                let source =
+                    translator.source(Source::At(step.map(|axis| (other - index) * axis)))?;
                 let holds = translator.step(Vector::Count(*wanted, vec![source]));
                 matches = Some(
                     matches
@@ -168,7 +168,7 @@ impl Translator {
 
     fn source(&mut self, source: Source) -> Result<usize, Obstacle> {
         let (Source::At(offset) | Source::Sight(offset, _)) = &source;
-        let reach = offset[0].unsigned_abs().max(offset[1].unsigned_abs());
+        let reach = offset.iter().fold(0, |reach, axis| axis.unsigned_abs().max(reach));
         if reach > FARTHEST as u64 {
             return Err("the rule looks more than 16 cells away");
         }
@@ -231,7 +231,7 @@ impl Translator {
     /// A table's entries, without the one for the outside if the source is never there.
     fn possible<'e>(&self, source: usize, entries: &'e [Option<Value>]) -> &'e [Option<Value>] {
         let is_inside = matches!(self.edges, Edges::Wrap | Edges::Endless)
-            || self.stencil.sources[source] == Source::At([0, 0]);
+            || self.stencil.sources[source] == Source::At([0; 3]);
         &entries[..entries.len() - usize::from(is_inside)]
     }
 }

@@ -142,16 +142,19 @@ impl Translator {
             (
                 _,
                 Some(arithmetic @ (Arithmetic::Add | Arithmetic::Subtract)),
-                [Symbol::Place([row, col]), Symbol::Constant(Value::Pair(down, right))],
+                [
+                    Symbol::Place(place),
+                    Symbol::Constant(step @ (Value::Pair(..) | Value::Tuple(_))),
+                ],
             ) => {
-                let moved = |at: i64, by: i64| {
+                let moved = |axis: usize| {
                     arithmetic
-                        .on_integers(at, by)
+                        .on_integers(place[axis], step.as_point()[axis])
                         .ok()
                         .filter(|to| to.unsigned_abs() < 1 << 20)
                         .ok_or(TOO_GENERAL)
                 };
-                Ok(Symbol::Place([moved(*row, *down)?, moved(*col, *right)?]))
+                Ok(Symbol::Place([moved(0)?, moved(1)?, moved(2)?]))
             }
             (_, Some(Arithmetic::Add), [left, right])
                 if let Some(((wanted, ours), (same, theirs))) =
@@ -223,7 +226,7 @@ impl Translator {
         else {
             return Err(TOO_GENERAL);
         };
-        let (true, Symbol::Place([0, 0]), Some(&Value::Pair(down, right))) =
+        let (true, Symbol::Place([0, 0, 0]), Some(&Value::Pair(down, right))) =
             (grid.as_load() == Some(self.grid), self.symbol(from)?, step.as_constant())
         else {
             return Err(TOO_GENERAL);
@@ -232,9 +235,9 @@ impl Translator {
         let (outer, here) = (
             std::mem::replace(
                 &mut self.symbols,
-                HashMap::from_iter([(*slot, Symbol::Place([0, 0]))]),
+                HashMap::from_iter([(*slot, Symbol::Place([0; 3]))]),
             ),
-            self.source(Source::At([0, 0]))?,
+            self.source(Source::At([0; 3]))?,
         );
         let mut entries = |expr: &Expr| match self.symbol(expr)? {
             Symbol::Table(source, entries) if source == here => Ok(entries),
@@ -264,7 +267,7 @@ impl Translator {
         let past: Vec<u8> = (0..OUTSIDE)
             .filter(|code| stops[usize::from(*code)] == Some(Value::Bool(false)))
             .collect();
-        let source = self.source(Source::Sight([down, right], past.clone()))?;
+        let source = self.source(Source::Sight([0, down, right], past.clone()))?;
         // What is looked past is never seen, so it may read as anything.
         Ok(table(source, |cell| {
             cell.filter(|code| !past.contains(code))

@@ -51,7 +51,7 @@ fn classes<T: PartialEq>(items: &[T]) -> (Table, Vec<usize>) {
 
 impl Verdicts {
     pub fn of(stencil: &Stencil) -> Option<Self> {
-        let here = stencil.sources.iter().position(|source| *source == Source::At([0, 0]))?;
+        let here = stencil.sources.iter().position(|source| *source == Source::At([0; 3]))?;
         let mut counters = Vec::new();
         for (index, step) in stencil.steps.iter().enumerate() {
             match step {

@@ -11,7 +11,7 @@ pub extern "C" fn replace(
     records: usize,
 ) -> usize {
     let value = value.get().clone();
-    context.workspace.holders = None;
+    context.workspace.holders.take_if(|holders| holders.slot == slot(home));
     context.change(records, |context| {
         context.machine.set(slot(home), value);
         Ok(())
@@ -58,6 +58,14 @@ pub extern "C" fn delete(
         machine.journal.delete(&mut machine.slots, slot(home), &item);
         Ok(())
     })
+}
+
+/// `take` or `drop` of a list, in place and with no record.
+pub extern "C" fn cut(context: &mut Context, home: usize, count: i64, keeps_first: usize) -> usize {
+    let items = context.machine.slots[slot(home)].list_mut();
+    let count = count.clamp(0, items.len() as i64) as usize;
+    items.drain(if keeps_first != 0 { count..items.len() } else { 0..count });
+    1
 }
 
 pub extern "C" fn rewind(context: &mut Context, mark: usize) -> usize {

@@ -5,18 +5,17 @@
 //! clones its arguments before it changes one. A function that can fail gives 0 if it does.
 
 mod changes;
+mod collections;
 mod grids;
 mod states;
-
-use std::sync::Arc;
 
 use super::context::Context;
 use super::words::{boxed, flatten};
 use crate::diagnostic::Fallible;
-use crate::engine::interpreter::Gatherer;
 use crate::ir::{Expr, Op, Slot, Type};
 use crate::value::Value;
 pub use changes::*;
+pub use collections::*;
 pub use grids::*;
 pub use states::*;
 
@@ -86,28 +85,6 @@ pub extern "C" fn apply(
     })
 }
 
-pub extern "C" fn contains(_: &mut Context, collection: Pointer, item: Pointer) -> usize {
-    usize::from(crate::library::contains(collection.get(), item.get()))
-}
-
-/// Whether the map has the key. If so, the words of its flat value are in `words`.
-pub extern "C" fn lookup(
-    _: &mut Context,
-    map: Pointer,
-    key: Pointer,
-    mut words: Array<u64>,
-    count: usize,
-) -> usize {
-    let Some(value) = map.get().as_map().get(key.get()) else { return 0 };
-    if let Value::Int(number) = value {
-        words.first(1)[0] = number as u64;
-        return 1;
-    }
-    let mut words = words.first(count).iter_mut();
-    flatten(&value, &mut |word| *words.next().expect("the array fits the type") = word);
-    1
-}
-
 pub extern "C" fn call_run(
     context: &mut Context,
     run: usize,
@@ -146,87 +123,4 @@ pub extern "C" fn build(
     home: usize,
 ) -> usize {
     context.put(home, boxed(ty, &mut words.first(count).iter().copied()))
-}
-
-/// The address of a collection's items, which the slot keeps alive. Their number goes to `length`.
-pub extern "C" fn items(
-    context: &mut Context,
-    value: Pointer,
-    length: &mut usize,
-    home: usize,
-) -> usize {
-    context.attempt(|context| {
-        let items = value.get().items()?;
-        let address = items.as_ptr() as usize;
-        *length = items.len();
-        Ok(address * context.put(home, Value::List(items)))
-    })
-}
-
-/// Like `items`, for a map: each key, and then its value.
-pub extern "C" fn entries(
-    context: &mut Context,
-    map: Pointer,
-    length: &mut usize,
-    home: usize,
-) -> usize {
-    context.attempt(|context| {
-        let entries = map.get().as_map().sorted();
-        *length = entries.len();
-        let items = Value::list(entries.into_iter().flat_map(<[Value; 2]>::from));
-        Ok(items.as_list().as_ptr() as usize * context.put(home, items))
-    })
-}
-
-/// Like `collect`, for the words of a tuple.
-pub extern "C" fn collect_words(
-    context: &mut Context,
-    ty: &Type,
-    mut words: Array<u64>,
-    count: usize,
-    home: usize,
-) -> usize {
-    let mut words = words.first(count).iter().copied();
-    context.attempt(|context| match (&mut context.machine.slots[slot(home)], ty.fields()) {
-        (Value::Map(map), [key, value]) => {
-            Arc::make_mut(map).insert(&boxed(key, &mut words), boxed(value, &mut words));
-            Ok(1)
-        }
-        (collection, _) => Gatherer::collect(collection, boxed(ty, &mut words)).map(|()| 1),
-    })
-}
-
-pub extern "C" fn collect(context: &mut Context, item: Pointer, home: usize) -> usize {
-    let item = item.get().clone();
-    context.attempt(|context| {
-        Gatherer::collect(&mut context.machine.slots[slot(home)], item).map(|()| 1)
-    })
-}
-
-/// Like `items`, for a list that the code will write in place, which no other value may share.
-pub extern "C" fn own_contents(context: &mut Context, home: usize, length: &mut usize) -> usize {
-    let items = context.machine.slots[slot(home)].list_mut();
-    *length = items.len();
-    items.as_mut_ptr() as usize
-}
-
-/// Like `items`, for the members at a place.
-pub extern "C" fn holders(
-    context: &mut Context,
-    places: usize,
-    place: Pointer,
-    length: &mut usize,
-    home: usize,
-) -> usize {
-    let slots = &mut context.machine.slots;
-    let list = slots[slot(places)].as_list();
-    let members = context.workspace.holders_of(slot(places), list).at(list, place.get());
-    *length = members.len();
-    let home = &mut slots[slot(home)];
-    if let [only] = members[..] {
-        *home = Value::Int(only.into());
-        return std::ptr::from_ref(home) as usize;
-    }
-    *home = Value::list(members.iter().map(|member| Value::Int((*member).into())));
-    home.as_list().as_ptr() as usize
 }
