@@ -101,8 +101,9 @@ impl Layout {
 }
 
 impl Attempt<'_, '_> {
-    /// Lays out the fields for this call. A part's last word gets its lowest bits.
-    pub(super) fn lay_out(&mut self, parts: &[Part], mask_words: usize) -> Fallible<()> {
+    /// Lays out the fields for this call, and says whether that was needed. A part's last word gets its
+    /// lowest bits.
+    pub(super) fn lay_out(&mut self, parts: &[Part], mask_words: usize) -> Fallible<bool> {
         let occasion = Occasion {
             plan: Arc::as_ptr(&self.plan).addr(),
             mask_words,
@@ -110,7 +111,7 @@ impl Attempt<'_, '_> {
             clock: [self.timetable.period, self.timetable.within],
         };
         if self.workspace.layout.made_for.as_ref() == Some(&occasion) {
-            return Ok(());
+            return Ok(false);
         }
         let mut layout = std::mem::take(&mut self.workspace.layout);
         let mut ranges = self.run.state.iter().flat_map(|variable| &variable.range);
@@ -150,7 +151,7 @@ impl Attempt<'_, '_> {
             }
         }
         self.workspace.layout = layout;
-        Ok(())
+        Ok(true)
     }
 
     /// Adds the bounds of each word of the part, and says whether the checker keeps them.

@@ -8,6 +8,8 @@ use crate::value::zeroes;
 
 /// Keys of up to this many bits get a table with an entry for each, once they are many.
 const DIRECT_BITS: u32 = 27;
+/// With up to this many, small searches that are many together get one too.
+const SHARED_BITS: u32 = 24;
 const MANY: usize = if cfg!(test) { 64 } else { 1 << 12 };
 const FIRST_ENTRIES: usize = if cfg!(test) { 4 } else { 512 };
 
@@ -22,8 +24,8 @@ pub struct Nodes {
     entries: Vec<u32>,
     index: Index,
     bits: u32,
-    /// The number of each key of the latest batch.
-    numbers: Vec<Node>,
+    /// How many keys of as many bits the searches before this one had.
+    earlier: usize,
     places: Vec<(usize, u32)>,
 }
 
@@ -67,12 +69,19 @@ impl Index {
 impl Nodes {
     /// `bits` is how many a key of one word uses, or more if no table may be that large.
     pub fn reset(&mut self, width: usize, bits: u32) {
-        // A run is often about as large as the one before.
-        let entries = (4 * self.count).next_power_of_two().clamp(FIRST_ENTRIES, 4 * MANY);
-        self.entries.clear();
-        self.entries.resize(entries, 0);
-        (self.width, self.count, self.bits, self.index) =
-            (width, 0, bits, Index::new(entries, false));
+        self.earlier = if bits == self.bits { self.earlier + self.count } else { 0 };
+        if self.index.is_direct && bits == self.bits {
+            self.keys[..self.count].iter().for_each(|key| self.entries[*key as usize] = 0);
+        } else if bits <= SHARED_BITS && self.earlier > MANY.max((1 << bits) / 32) {
+            (self.entries, self.index) = (zeroes(1 << bits), Index::new(1 << bits, true));
+        } else {
+            // A run is often about as large as the one before.
+            let entries = (4 * self.count).next_power_of_two().clamp(FIRST_ENTRIES, 4 * MANY);
+            self.entries.clear();
+            self.entries.resize(entries, 0);
+            self.index = Index::new(entries, false);
+        }
+        (self.width, self.count, self.bits) = (width, 0, bits);
     }
 
     /// Whether the keys, of one word, would touch few pages of a table with a bit for each.
@@ -96,13 +105,18 @@ impl Nodes {
         &self.keys[nodes.start * self.width..nodes.end * self.width]
     }
 
-    /// The number for each record, of `words` words that start with a key. `width` is the keys' own,
-    /// which lets a caller have the loop compiled for a constant.
+    /// Calls `see` with each record, of `words` words that start with a key, its number and whether it
+    /// is new. `width` is the keys' own, which lets a caller have the loop compiled for a constant.
     #[inline(always)]
-    pub fn number(&mut self, records: &[u64], width: usize, words: usize) -> Fallible<&[Node]> {
+    pub fn number(
+        &mut self,
+        records: &[u64],
+        width: usize,
+        words: usize,
+        mut see: impl FnMut(&[u64], Node, bool),
+    ) -> Fallible<()> {
         let batch = records.len() / words;
         if (self.count + batch) * width > self.keys.len()
-            || batch > self.numbers.len()
             || !self.index.is_direct && (self.count + batch) * 2 > self.entries.len()
         {
             self.make_room(batch)?;
@@ -112,27 +126,39 @@ impl Nodes {
         }
         let (index, keys, entries, mut count) =
             (self.index, &mut self.keys[..], &mut self.entries[..], self.count);
-        for (record, number) in records.chunks_exact(words).zip(&mut self.numbers) {
-            let key = &record[..width];
-            let (mut entry, check) = index.place(key);
-            // Whether a key is new cannot be predicted, so only a clash branches. The key is put
-            // where a new one belongs, and an empty entry stands for that number.
-            keys[count * width..][..width].copy_from_slice(key);
-            *number = loop {
-                let found = entries[entry] ^ check;
-                let is_new = found == check;
-                let found = select_unpredictable(is_new, count as u32 + 1, found);
-                let is_it = || keys[(found as usize - 1) * width..][..width].iter().eq(key);
-                if index.is_direct || found <= index.number_bits && is_it() {
-                    entries[entry] = found | check;
-                    count += usize::from(is_new);
-                    break found - 1;
+        // Whether a key is new cannot be predicted, so only a clash branches. Each key is put where a
+        // new one belongs, and an empty entry stands for that number.
+        if index.is_direct {
+            for record in records.chunks_exact(words) {
+                let entry = &mut entries[record[0] as usize];
+                let is_new = *entry == 0;
+                keys[count] = record[0];
+                count += usize::from(is_new);
+                *entry = select_unpredictable(is_new, count as u32, *entry);
+                see(record, *entry - 1, is_new);
+            }
+        } else {
+            for record in records.chunks_exact(words) {
+                let key = &record[..width];
+                let (mut entry, check) = index.place(key);
+                keys[count * width..][..width].copy_from_slice(key);
+                loop {
+                    let is_new = entries[entry] == 0;
+                    let found =
+                        select_unpredictable(is_new, count as u32 + 1, entries[entry] ^ check);
+                    if found <= index.number_bits
+                        && keys[(found as usize - 1) * width..][..width].iter().eq(key)
+                    {
+                        entries[entry] = found | check;
+                        count += usize::from(is_new);
+                        break see(record, found - 1, is_new);
+                    }
+                    entry = (entry + 1) & (entries.len() - 1);
                 }
-                entry = (entry + 1) & (entries.len() - 1);
-            };
+            }
         }
         self.count = count;
-        Ok(&self.numbers[..batch])
+        Ok(())
     }
 
     /// Reads what numbering these records will read. No read waits for another here, so the cache
@@ -158,7 +184,6 @@ impl Nodes {
         let most = self.count + batch;
         search::admit_states(most)?;
         self.keys.resize(self.keys.len().max((most + MANY) * self.width), 0);
-        self.numbers.resize(self.numbers.len().max(batch), 0);
         if self.index.is_direct || most * 2 <= self.entries.len() {
             return Ok(());
         }

@@ -117,7 +117,7 @@ impl Numbered {
         winner.settle(machine, keys, &self.ends[..keys.width], after_setup, &self.parents)
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn advance(
         &mut self,
         machine: &mut Machine,
@@ -125,20 +125,21 @@ impl Numbered {
         nodes: &mut Nodes,
         layer: std::ops::Range<usize>,
     ) -> Result<(), Setback> {
-        for first in layer.clone().step_by(BATCH) {
+        let mut first = layer.start;
+        loop {
             keys.workspace.output_len = 0;
-            let has_stopped =
-                keys.expand(machine, nodes.keys(first..layer.end.min(first + BATCH)))?;
+            let end = layer.end.min(first + BATCH);
+            let has_stopped = keys.expand(machine, nodes.keys(first..end))?;
             // The commonest width gets loops of its own.
             match keys.width {
                 1 => self.take(nodes, keys.records(), 1, Some(first), layer.end),
                 width => self.take(nodes, keys.records(), width, Some(first), layer.end),
             }?;
-            if has_stopped {
-                break;
+            if has_stopped || end == layer.end {
+                return Ok(());
             }
+            first = end;
         }
-        Ok(())
     }
 
     /// Takes the successors of the states from `first` on, or with none, the starts. The new layer
@@ -152,40 +153,51 @@ impl Numbered {
         first: Option<usize>,
         first_new: usize,
     ) -> Fallible<()> {
-        let (words, known) = (width + 1, nodes.len());
-        let numbers = nodes.number(records, width, words)?;
-        let tag = |edge: usize| Tag(records[edge * words + width]);
+        let words = width + 1;
         let origin =
             |tag: Tag| (first.map_or(ROOT, |first| (first + tag.parent()) as u32), tag.choice());
-        if self.follows_path {
-            for (edge, node) in numbers.iter().enumerate() {
-                if *node as usize == self.parents.len() {
-                    self.parents.extend(std::iter::once(origin(tag(edge))));
-                }
-            }
-        }
-        let mut has_stop = false;
-        if self.counts_paths {
+        let mut all_tags = 0;
+        if self.counts_paths && self.paths.len() < nodes.len() + records.len() / words {
             // Room for a while, since most layers are short.
-            if self.paths.len() < known + numbers.len() {
-                self.paths.resize(known + numbers.len() + 64, 0);
-            }
-            let paths = &mut self.paths[..];
-            for (edge, node) in numbers.iter().map(|node| *node as usize).enumerate() {
-                let tag = tag(edge);
-                let more = first.map_or(1, |first| paths[first + tag.parent()]);
-                paths[node] =
-                    paths[node].saturating_add(select_unpredictable(node >= first_new, more, 0));
-                has_stop |= tag.stop().is_some();
-            }
-        } else {
-            has_stop = (0..numbers.len()).any(|edge| tag(edge).stop().is_some());
+            self.paths.resize(nodes.len() + records.len() / words + 64, 0);
         }
-        for edge in 0..if has_stop { numbers.len() } else { 0 } {
-            let Some(stop) = tag(edge).stop() else { continue };
-            let origin = origin(tag(edge));
+        let (paths, parents) = (&mut self.paths[..], &mut self.parents);
+        let mut count = |tag: Tag, node: usize| {
+            let more = first.map_or(1, |first| paths[first + tag.parent()]);
+            paths[node] =
+                paths[node].saturating_add(select_unpredictable(node >= first_new, more, 0));
+        };
+        // Each commonly wanted record gets a loop of its own.
+        match (self.counts_paths, self.follows_path) {
+            (false, false) => {
+                nodes.number(records, width, words, |record, _, _| all_tags |= record[width])
+            }
+            (true, false) => nodes.number(records, width, words, |record, node, _| {
+                all_tags |= record[width];
+                count(Tag(record[width]), node as usize);
+            }),
+            (counts_paths, true) => nodes.number(records, width, words, |record, node, is_new| {
+                all_tags |= record[width];
+                if counts_paths {
+                    count(Tag(record[width]), node as usize);
+                }
+                if is_new {
+                    parents.extend(std::iter::once(origin(Tag(record[width]))));
+                }
+            }),
+        }?;
+        if Tag(all_tags).stop().is_none() {
+            return Ok(());
+        }
+        for record in records.chunks_exact(words) {
+            let (key, tag) = (&record[..width], Tag(record[width]));
+            let Some(stop) = tag.stop() else { continue };
+            let origin = origin(tag);
             self.winner.get_or_insert(Winner { stop: stop as usize, origin });
-            self.ends.extend(records[edge * words..][..width].iter().copied());
+            // Many paths end in few states, and mostly one after another.
+            if !self.ends.rchunks_exact(width).take(4).any(|end| end.iter().eq(key)) {
+                self.ends.extend(key.iter().copied());
+            }
             // A start has no parent, and is one path.
             self.winning_paths = self
                 .winning_paths

@@ -25,7 +25,10 @@ impl Space for Packed<'_> {
         self.keys
             .encode(machine, self.batch)
             .map_err(|setback| setback.defer(&mut self.setback))?;
-        Ok(self.nodes.number(self.batch, self.keys.width, self.keys.width)?[0])
+        let mut found = 0;
+        self.nodes
+            .number(self.batch, self.keys.width, self.keys.width, |_, node, _| found = node)?;
+        Ok(found)
     }
 
     fn expand(
@@ -56,20 +59,21 @@ impl Space for Packed<'_> {
                 .map_err(|setback| setback.defer(&mut self.setback))?;
 
             let (records, words) = (self.keys.records(), width + 1 + usize::from(has_costs));
-            let numbers = match width {
-                1 => self.nodes.number(records, 1, words),
-                _ => self.nodes.number(records, width, words),
-            }?;
-            edges.extend(records.chunks_exact(words).zip(numbers).map(|(record, &to)| {
+            let add = |record: &[u64], to, _| {
                 let tag = Tag(record[width]);
-                Edge {
+                let cost = record.get(width + 1).copied().unwrap_or(1);
+                edges.push(Edge {
                     from: batch[tag.parent()],
                     to,
                     choice: tag.choice(),
                     stop: tag.stop(),
-                    cost: record.get(width + 1).copied().unwrap_or(1),
-                }
-            }));
+                    cost,
+                })
+            };
+            match width {
+                1 => self.nodes.number(records, 1, words, add),
+                _ => self.nodes.number(records, width, words, add),
+            }?;
             if has_stopped {
                 break;
             }

@@ -26,6 +26,8 @@ pub struct Memory {
     mask_words: usize,
     /// The parts of a key, with the plan and the width of mask that they were worked out for.
     parts: Option<(Arc<Plan>, usize, Vec<Part>)>,
+    /// It holds as long as the layout does.
+    approach: Option<Approach>,
     marks: Marks,
     layers: sweep::Layers,
     numbered: Numbered,
@@ -40,6 +42,7 @@ impl Default for Memory {
         Self {
             mask_words: 1,
             parts: None,
+            approach: None,
             marks: Marks::default(),
             layers: Default::default(),
             numbered: Numbered::default(),
@@ -61,6 +64,14 @@ pub enum Method {
     Cheapest,
     /// The interpreter's driver, on numbered keys.
     General,
+}
+
+#[derive(Clone, Copy)]
+struct Approach {
+    method: Method,
+    /// Whether a sweep would serve if the keys proved to lie close together.
+    could_sweep: bool,
+    expansion: Expansion,
 }
 
 impl Attempt<'_, '_> {
@@ -105,6 +116,23 @@ impl Attempt<'_, '_> {
         (method, bits.is_some_and(|bits| bits < 64))
     }
 
+    fn approach(&self, parts: &[Part], mask_words: usize, are_clustered: bool) -> Approach {
+        let (run, (method, is_packed)) = (self.run, self.method(parts, are_clustered));
+        let filter = match method {
+            Method::Sweep if run.conditions().any(|(stop, _)| search::reads_history(run, stop)) => {
+                Filter::SeenTagged
+            }
+            Method::Sweep => Filter::Seen,
+            Method::Cheapest => Filter::Open,
+            _ => Filter::None,
+        };
+        Approach {
+            method,
+            could_sweep: method == Method::Numbered && self.method(parts, true).0 == Method::Sweep,
+            expansion: Expansion { is_packed, mask_words, filter },
+        }
+    }
+
     pub(super) fn search(mut self, memory: &mut Memory) -> Result<usize, Setback> {
         let (run, plan) = (self.run, Arc::clone(&self.plan));
         if let Ok(spread) = &plan.spread
@@ -122,20 +150,15 @@ impl Attempt<'_, '_> {
         let (_, mask_words, parts) = &*memory.parts.get_or_insert_with(|| {
             (Arc::clone(&plan), memory.mask_words, parts(run, &plan.rules, memory.mask_words))
         });
-        self.lay_out(parts, *mask_words)?;
-        let (method, is_packed) = self.method(parts, memory.numbered.are_clustered);
-        let could_sweep = method == Method::Numbered
-            && !search::surveys_best(run)
-            && self.method(parts, true).0 == Method::Sweep;
-        let filter = match method {
-            Method::Sweep if run.conditions().any(|(stop, _)| search::reads_history(run, stop)) => {
-                Filter::SeenTagged
-            }
-            Method::Sweep => Filter::Seen,
-            Method::Cheapest => Filter::Open,
-            _ => Filter::None,
-        };
-        let expansion = Expansion { is_packed, mask_words: *mask_words, filter };
+        let is_new = self.lay_out(parts, *mask_words)?;
+        memory
+            .approach
+            .take_if(|approach| is_new || approach.could_sweep && memory.numbered.are_clustered);
+        let Approach { method, could_sweep, expansion } =
+            *memory.approach.get_or_insert_with(|| {
+                self.approach(parts, *mask_words, memory.numbered.are_clustered)
+            });
+        let is_packed = expansion.is_packed;
         let mut routine = self.routine(Form::Expansion(expansion))?;
         let Code { may_bail, marks_failures, logs_cells, .. } = *routine.code;
         let floods = method == Method::Sweep && plan.is_timeless && !marks_failures;
@@ -209,6 +232,9 @@ impl Attempt<'_, '_> {
 
     fn prepare_pools(&mut self, parts: &[Part], mask_words: usize, logs_cells: bool) {
         let (run, rules, slots) = (self.run, &self.plan.rules, &self.machine.slots);
+        if parts.iter().all(|part| matches!(part, Part::Flat(_))) {
+            return;
+        }
         if parts.iter().any(|part| matches!(part, Part::Mask(_))) {
             let holds_cells = |part: &Part| matches!(part, Part::Mask(slot) if rules.types[*slot].item().is_some_and(|item| item.rank().is_some()));
             let shape = run

@@ -134,6 +134,11 @@ impl Builder<'_> {
         let proved = |operation| a.range.combine(b.range, operation);
         let (value, range) = match arithmetic {
             Arithmetic::Add | Arithmetic::Subtract if b.range.constant() == Some(0) => return a,
+            _ if let Some((a, b)) = self.constant_of(a.value).zip(self.constant_of(b.value))
+                && let Ok(result) = arithmetic.on_integers(a, b) =>
+            {
+                return self.word(result);
+            }
             Arithmetic::Add if let Some(range) = proved(i64::checked_add) => {
                 (self.code.ins().iadd(a.value, b.value), range)
             }

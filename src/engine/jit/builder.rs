@@ -99,6 +99,8 @@ pub struct Builder<'b> {
     pub inside: Vec<(Slot, Expr)>,
     /// For each word of the state that is being expanded, its field and the range that it came in.
     pub unpacked: HashMap<ir::Value, (usize, Range)>,
+    /// Its key without the clock, and those words, if it is packed.
+    pub expanded: Option<(ir::Value, Vec<ir::Value>)>,
     /// Those of them that are coordinates on the run's grid, with their axes.
     pub coordinates: HashMap<ir::Value, usize>,
     /// Each `time % k`, computed once for a tick.
@@ -181,6 +183,7 @@ impl<'b> Builder<'b> {
             owned_lists: HashMap::default(),
             inside: Vec::new(),
             unpacked: HashMap::default(),
+            expanded: None,
             coordinates: HashMap::default(),
             phases: Vec::new(),
             probe: None,
@@ -225,10 +228,30 @@ impl<'b> Builder<'b> {
 
     pub fn constant_of(&self, value: ir::Value) -> Option<i64> {
         let graph = &self.code.func.dfg;
-        match graph.insts[graph.value_def(value).inst()?] {
+        match graph.insts[graph.value_def(graph.resolve_aliases(value)).inst()?] {
             ir::InstructionData::UnaryImm { opcode: ir::Opcode::Iconst, imm } => Some(imm.bits()),
             _ => None,
         }
+    }
+
+    /// The value as another plus a constant, which may be zero.
+    pub fn as_step(&self, value: ir::Value) -> (ir::Value, i64) {
+        let graph = &self.code.func.dfg;
+        let value = graph.resolve_aliases(value);
+        match graph.value_def(value).inst().map(|inst| graph.insts[inst]) {
+            Some(ir::InstructionData::Binary { opcode: ir::Opcode::Iadd, args: [from, step] })
+                if let Some(step) = self.constant_of(step) =>
+            {
+                let (from, earlier) = self.as_step(from);
+                (from, earlier.wrapping_add(step))
+            }
+            _ => (value, 0),
+        }
+    }
+
+    /// Has the value computed here. Cranelift would otherwise compute it in each branch that uses it.
+    pub fn compute_now(&mut self, value: ir::Value) {
+        self.array(&[value]);
     }
 
     pub fn variable(&mut self, value: ir::Value) -> Variable {

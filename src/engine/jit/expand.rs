@@ -8,7 +8,7 @@ use super::branching::Next;
 use super::builder::{Builder, register};
 use super::context::Exit;
 use super::packing::{Packing, Part, parts};
-use crate::ir::{Action, ActionKind, Run, SlotSet, split_closing_tests};
+use crate::ir::{Action, ActionKind, Clock, Run, SlotSet, split_closing_tests};
 use crate::plan::{Rules, block_size, most_outcomes};
 
 /// How a search's code is to be made.
@@ -183,17 +183,15 @@ impl Builder<'_> {
         let is_more = self.code.ins().icmp(IntCC::UnsignedLessThan, address, end);
         self.unless(is_more, done);
         let count = emitter.latest.len();
+        let key = self.load(address, 0);
         let (fields, key_words): (Vec<ir::Value>, _) = match emitter.expansion.is_packed {
-            true => {
-                let key = self.load(address, 0);
-                (emitter.packings.iter().map(|packing| self.unpack(packing, key)).collect(), 1)
-            }
+            true => (emitter.packings.iter().map(|packing| self.unpack(packing, key)).collect(), 1),
             false => ((0..count).map(|index| self.load(address, 8 * index)).collect(), count + 1),
         };
         let next = self.code.ins().iadd_imm_s(address, 8 * key_words as i64);
         self.code.def_var(cursor, next);
 
-        self.expand_state(emitter, &fields, tick);
+        self.expand_state(emitter, key, &fields, tick);
         if emitter.is_tagged() {
             let tag = self.code.use_var(emitter.tag);
             let tag = self.code.ins().bor_imm_s(tag, (1 << 48) - 1);
@@ -204,12 +202,28 @@ impl Builder<'_> {
         self.enter(done);
     }
 
-    pub fn expand_state(&mut self, emitter: &Emitter, fields: &[ir::Value], tick: &[Action]) {
+    pub fn expand_state(
+        &mut self,
+        emitter: &Emitter,
+        key: ir::Value,
+        fields: &[ir::Value],
+        tick: &[Action],
+    ) {
         let expanded = self.block();
         if emitter.expansion.is_packed {
             self.note_unpacked(fields);
+            let has_phase =
+                emitter.run.cost.is_none() && emitter.run.clock != Clock::Phase(Vec::new());
+            let key = if has_phase { self.pack(&emitter.packings, fields) } else { key };
+            if has_phase {
+                self.compute_now(key);
+            }
+            self.expanded = Some((key, fields.to_vec()));
         }
         self.load_state(emitter, fields, expanded);
+        if emitter.expansion.filter != Filter::Flood {
+            self.locate_agent(emitter.run);
+        }
         let saved = self.save(&SlotSet::new());
         let tests = block_size(emitter.closing)
             + emitter.late.len() * 20

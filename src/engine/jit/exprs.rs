@@ -272,11 +272,13 @@ impl Builder<'_> {
                     .into_iter()
                     .map(|(variable, range)| {
                         let value = self.code.use_var(variable);
+                        let known = self
+                            .constant_of(value)
+                            .map(Range::only)
+                            .or(self.as_unpacked(value).map(|(_, own)| own));
                         Word {
                             value,
-                            range: self
-                                .as_unpacked(value)
-                                .map_or(range, |(_, own)| own.intersection(range)),
+                            range: known.map_or(range, |known| known.intersection(range)),
                         }
                     })
                     .collect(),

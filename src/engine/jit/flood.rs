@@ -18,13 +18,15 @@ impl Builder<'_> {
             let word = self.unpack(packing, packed);
             self.code.def_var(*field, word);
         }
+        self.code.def_var(emitter.held, packed);
         let expanding = self.loop_head();
         self.poll();
         let fields: Vec<ir::Value> =
             emitter.latest.iter().map(|field| self.code.use_var(*field)).collect();
         let (none, dead_end) = (self.int(-1), self.block());
+        let own_key = self.code.use_var(emitter.held);
         self.code.def_var(emitter.held, none);
-        self.expand_state(emitter, &fields, tick);
+        self.expand_state(emitter, own_key, &fields, tick);
         let held = self.code.use_var(emitter.held);
         let has_successor = self.test(IntCC::SignedGreaterThanOrEqual, held, 0);
         self.unless(has_successor, dead_end);
@@ -46,7 +48,7 @@ impl Builder<'_> {
     /// Keeps a flood's new state at hand, and sends the one that was there to the output.
     pub fn hold(&mut self, emitter: &Emitter, key: ir::Value) {
         let (held, free) = (self.code.use_var(emitter.held), self.block());
-        if self.constant_of(self.code.func.dfg.resolve_aliases(held)) != Some(-1) {
+        if self.constant_of(held) != Some(-1) {
             let is_taken = self.test(IntCC::SignedGreaterThanOrEqual, held, 0);
             self.unless(is_taken, free);
             self.write_record(emitter, vec![held], held);

@@ -8,7 +8,7 @@ use super::builder::{Builder, Val, Word, runtime};
 use super::exprs::Merge;
 use super::runtime::VIEW_WORDS;
 use super::words::Range;
-use crate::ir::{Action, Edges, Expr, ExprKind, GridType, Op, Rewrite, Slot, Type};
+use crate::ir::{Action, Edges, Expr, ExprKind, GridType, Op, Rewrite, Run, Slot, Type};
 use crate::plan::{Stencil, settling};
 
 /// What `runtime::view` said of a grid.
@@ -196,8 +196,31 @@ impl Builder<'_> {
                 .into_iter()
                 .for_each(|test| self.unless(test, beyond));
         }
-        let index = self.cell_index(&words, view.window());
-        self.element(view.words[0], index, if view.ty.of_numbers { 8 } else { 1 })
+        // Neighbours share the address of the cell that they are a step from.
+        let mut steps = words.clone();
+        for (word, step) in words.iter_mut().zip(&mut steps) {
+            let (from, by) = self.as_step(word.value);
+            (word.value, step.value) = (from, self.int(by));
+        }
+        [words, steps].iter().fold(view.words[0], |address, part| {
+            let index = self.cell_index(part, view.window());
+            self.element(address, index, if view.ty.of_numbers { 8 } else { 1 })
+        })
+    }
+
+    /// Works out once, for all the outcomes of a tick, the address of a lone agent's cell.
+    pub fn locate_agent(&mut self, run: &Run) {
+        let ([agent], Some(grid)) = (&run.agents[..], run.grid) else { return };
+        if agent.group.is_none()
+            && self.views.contains_key(&grid)
+            && self.types[agent.pos].is_flat()
+        {
+            let [grid, pos] =
+                [grid, agent.pos].map(|slot| Expr::load(slot, self.types[slot].clone(), run.span));
+            let (view, pos) = (self.view(&grid), self.flat(&pos));
+            let address = self.cell_address(&view, &pos, None);
+            self.compute_now(address);
+        }
     }
 
     fn load_cell(&mut self, address: ir::Value, ty: GridType) -> Word {

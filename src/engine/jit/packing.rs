@@ -115,26 +115,46 @@ impl Builder<'_> {
 
     /// The key of these fields. Leaves with `Exit::Widen` if one does not fit.
     pub fn pack(&mut self, packings: &[Packing], fields: &[ir::Value]) -> ir::Value {
-        let mut key = None;
-        for (index, (packing, field)) in packings.iter().zip(fields).enumerate() {
-            let bits = packing.bias.map_or(*field, |bias| self.code.ins().isub(*field, bias));
-            let is_unchanged = self.as_unpacked(*field).is_some_and(|(own, _)| own == index);
-            if !packing.is_bounded && !is_unchanged {
-                let is_too_wide =
-                    self.code.ins().icmp(IntCC::UnsignedGreaterThan, bits, packing.mask);
-                self.seldom(is_too_wide, |this| {
-                    let (index, widen, unreachable) =
-                        (this.size(index), this.exit(Exit::Widen), this.block());
-                    this.put(register!(detail), index);
-                    this.put(register!(detail) + 8, *field);
-                    this.jump(widen);
-                    this.enter(unreachable);
-                });
-            }
+        let packed = || packings.iter().zip(fields).enumerate();
+        packed()
+            .for_each(|(index, (packing, field))| self.widen_unless_fits(index, packing, *field));
+        let step = |index: usize, field: ir::Value| {
+            let (from, step) = self.as_step(field);
+            self.as_unpacked(from).filter(|(own, _)| *own == index).map(|_| step)
+        };
+        let steps: Vec<Option<i64>> =
+            packed().map(|(index, (_, field))| step(index, *field)).collect();
+        // Where most fields are as they were or a step on, it is shorter to add the differences.
+        let old =
+            self.expanded.clone().filter(|_| 2 * steps.iter().flatten().count() >= fields.len());
+        let mut key = old.as_ref().map_or_else(|| self.int(0), |(key, _)| *key);
+        for (index, (packing, field)) in packed() {
+            let bits = match (&old, steps[index]) {
+                (Some(_), Some(0)) => continue,
+                (Some(_), Some(step)) => self.int(step),
+                (Some((_, old)), None) => self.code.ins().isub(*field, old[index]),
+                (None, _) => packing.bias.map_or(*field, |bias| self.code.ins().isub(*field, bias)),
+            };
             let bits = packing.shift.map_or(bits, |shift| self.code.ins().ishl(bits, shift));
-            key = Some(key.map_or(bits, |key| self.code.ins().bor(key, bits)));
+            key = self.code.ins().iadd(key, bits);
         }
-        key.unwrap_or_else(|| self.int(0))
+        key
+    }
+
+    fn widen_unless_fits(&mut self, index: usize, packing: &Packing, field: ir::Value) {
+        if packing.is_bounded || self.as_unpacked(field).is_some_and(|(own, _)| own == index) {
+            return;
+        }
+        let bits = packing.bias.map_or(field, |bias| self.code.ins().isub(field, bias));
+        let is_too_wide = self.code.ins().icmp(IntCC::UnsignedGreaterThan, bits, packing.mask);
+        self.seldom(is_too_wide, |this| {
+            let (index, widen, unreachable) =
+                (this.size(index), this.exit(Exit::Widen), this.block());
+            this.put(register!(detail), index);
+            this.put(register!(detail) + 8, field);
+            this.jump(widen);
+            this.enter(unreachable);
+        });
     }
 
     /// The address of the word that has the key's bit and that word, and 1 if the bit is clear.
