@@ -76,11 +76,7 @@ pub fn contains(collection: &Value, item: &Value) -> bool {
         (Value::Map(map), _) => map.get(item).is_some(),
         (Value::Text(text), Value::Text(part)) => text.as_str().contains(part.as_str()),
         (Value::Text(text), _) => text.as_str().as_bytes().contains(&item.as_char()),
-        (_, Value::Pair(row, col)) => collection
-            .as_list()
-            .iter()
-            .any(|own| matches!(own, Value::Pair(r, c) if r == row && c == col)),
-        _ => collection.as_list().contains(item),
+        _ => item.is_among(collection.as_list()),
     }
 }
 

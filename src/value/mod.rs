@@ -262,6 +262,16 @@ impl Value {
         }
     }
 
+    #[inline]
+    pub fn is_among(&self, items: &[Self]) -> bool {
+        match self {
+            Self::Pair(row, col) => {
+                items.iter().any(|item| matches!(item, Self::Pair(r, c) if r == row && c == col))
+            }
+            _ => items.contains(self),
+        }
+    }
+
     /// What a `for` goes over: a set or a map in sorted order, text by character.
     pub fn items(&self) -> Fallible<Arc<Vec<Self>>> {
         Ok(match self {

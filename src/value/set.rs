@@ -4,9 +4,14 @@ use std::hash::{Hash, Hasher};
 use std::sync::{Arc, OnceLock};
 
 use foldhash::HashSet;
+use itertools::Either::{Left, Right};
+use smallvec::SmallVec;
 
 use super::frame::FEWEST_FRAMED;
 use super::{CellSet, Frame, Terrain, Value, order_by, sort, unordered_hash};
+
+/// So few items are found sooner by looking at each.
+const FEW: usize = 8;
 
 /// How many bits are no larger than a hash table of this many items.
 fn most_cells(items: usize) -> usize {
@@ -19,6 +24,8 @@ fn most_cells(items: usize) -> usize {
 pub enum Set {
     /// Positions that lie close together.
     Cells(Box<CellSet>) = Self::CELLS_TAG,
+    /// At most `FEW` items, in any order.
+    Few(SmallVec<[Value; 4]>),
     Hashed(HashSet<Value>),
     /// A region, whose cells are listed only if something asks for more than their number.
     Region {
@@ -40,7 +47,7 @@ impl Set {
         cells.indices().map(|index| cells.frame.position(index)).collect()
     }
 
-    /// This set in one of the two representations that hold their items.
+    /// This set in a representation that holds its items.
     fn listed(&self) -> &Self {
         let Self::Region { terrain, seed, listed, .. } = self else { return self };
         listed.get_or_init(|| {
@@ -56,6 +63,7 @@ impl Set {
 
     pub fn len(&self) -> usize {
         match self {
+            Self::Few(items) => items.len(),
             Self::Hashed(items) => items.len(),
             Self::Cells(cells) => cells.len(),
             Self::Region { len, .. } => *len as usize,
@@ -64,6 +72,7 @@ impl Set {
 
     pub fn contains(&self, item: &Value) -> bool {
         match self {
+            Self::Few(items) => item.is_among(items),
             Self::Hashed(items) => items.contains(item),
             Self::Cells(cells) => {
                 cells.frame.index(item.as_point()).is_some_and(|index| cells.contains(index))
@@ -80,6 +89,11 @@ impl Set {
                 cells.insert(index)
             }
             Self::Hashed(items) if items.len() < items.capacity() => items.insert(item.clone()),
+            Self::Few(items) if item.is_among(items) => false,
+            Self::Few(items) if items.len() < FEW => {
+                items.push(item.clone());
+                true
+            }
             _ => self.grow(item),
         }
     }
@@ -114,6 +128,11 @@ impl Set {
             Self::Cells(cells) => {
                 cells.frame.index(item.as_point()).is_some_and(|index| cells.remove(index))
             }
+            Self::Few(items) => items
+                .iter()
+                .position(|own| own == item)
+                .map(|index| items.swap_remove(index))
+                .is_some(),
             _ => self.hashed().remove(item),
         }
     }
@@ -127,15 +146,12 @@ impl Set {
     }
 
     pub fn unordered(&self) -> impl Iterator<Item = Value> {
-        let (hashed, cells) = match self.listed() {
-            Self::Hashed(items) => (Some(items), None),
-            Self::Cells(cells) => (None, Some(cells)),
+        match self.listed() {
+            Self::Cells(cells) => Left(cells.indices().map(|index| cells.frame.position(index))),
+            Self::Few(items) => Right(Left(items.iter().cloned())),
+            Self::Hashed(items) => Right(Right(items.iter().cloned())),
             Self::Region { .. } => unreachable!("a region is listed"),
-        };
-        let positions = cells
-            .into_iter()
-            .flat_map(|cells| cells.indices().map(|index| cells.frame.position(index)));
-        hashed.into_iter().flatten().cloned().chain(positions)
+        }
     }
 
     pub fn sorted(&self) -> Vec<Value> {
@@ -147,7 +163,7 @@ impl Set {
 
 impl FromIterator<Value> for Set {
     fn from_iter<I: IntoIterator<Item = Value>>(items: I) -> Self {
-        let mut set = Self::Hashed(HashSet::default());
+        let mut set = Self::Few(SmallVec::new());
         items.into_iter().for_each(|item| _ = set.insert(&item));
         set
     }

@@ -8,8 +8,8 @@ use crate::value::zeroes;
 
 /// Keys of up to this many bits get a table with an entry for each, once they are many.
 const DIRECT_BITS: u32 = 27;
-/// With up to this many, small searches that are many together get one too.
-const SHARED_BITS: u32 = 24;
+/// After a small search, the next gets a table for this many keys round its first.
+const WINDOW: usize = if cfg!(test) { 1 << 6 } else { 1 << 18 };
 const MANY: usize = if cfg!(test) { 64 } else { 1 << 12 };
 const FIRST_ENTRIES: usize = if cfg!(test) { 4 } else { 512 };
 
@@ -24,8 +24,8 @@ pub struct Nodes {
     entries: Vec<u32>,
     index: Index,
     bits: u32,
-    /// How many keys of as many bits the searches before this one had.
-    earlier: usize,
+    /// Whether a search has left its window, so that later ones get none.
+    has_strayed: bool,
     places: Vec<(usize, u32)>,
 }
 
@@ -33,6 +33,8 @@ pub struct Nodes {
 struct Index {
     /// Whether the key itself says which entry is its own.
     is_direct: bool,
+    /// The key that a direct table starts with.
+    first: u64,
     /// What takes a hash to an entry.
     shift: u32,
     /// The bits of an entry that hold its number. The others hold more of the hash, so that few
@@ -45,6 +47,7 @@ impl Index {
         let number_bits = u32::try_from(entries - 1).ok().filter(|_| !is_direct);
         Self {
             is_direct,
+            first: 0,
             shift: 64 - entries.ilog2().max(1),
             number_bits: number_bits.unwrap_or(u32::MAX),
         }
@@ -54,7 +57,7 @@ impl Index {
     #[inline(always)]
     fn place(self, key: &[u64]) -> (usize, u32) {
         if self.is_direct {
-            return (key[0] as usize, 0);
+            return (key[0].wrapping_sub(self.first) as usize, 0);
         }
         let mix = |hash: u64, word: &u64| {
             let product = (hash ^ word).wrapping_mul(0x9E37_79B9_7F4A_7C15);
@@ -69,11 +72,12 @@ impl Index {
 impl Nodes {
     /// `bits` is how many a key of one word uses, or more if no table may be that large.
     pub fn reset(&mut self, width: usize, bits: u32) {
-        self.earlier = if bits == self.bits { self.earlier + self.count } else { 0 };
-        if self.index.is_direct && bits == self.bits {
-            self.keys[..self.count].iter().for_each(|key| self.entries[*key as usize] = 0);
-        } else if bits <= SHARED_BITS && self.earlier > MANY.max((1 << bits) / 32) {
-            (self.entries, self.index) = (zeroes(1 << bits), Index::new(1 << bits, true));
+        let suits_window = width == 1 && (1..MANY).contains(&self.count) && !self.has_strayed;
+        if suits_window && self.is_window() {
+            let place = |key: &u64| key.wrapping_sub(self.index.first) as usize;
+            self.keys[..self.count].iter().for_each(|key| self.entries[place(key)] = 0);
+        } else if suits_window {
+            (self.entries, self.index) = (vec![0; WINDOW], Index::new(WINDOW, true));
         } else {
             // A run is often about as large as the one before.
             let entries = (4 * self.count).next_power_of_two().clamp(FIRST_ENTRIES, 4 * MANY);
@@ -89,6 +93,10 @@ impl Nodes {
         const PAGE_BYTES: usize = 4096;
         let pages = self.keys(0..self.count).iter().map(|key| key / (8 * PAGE_BYTES as u64));
         pages.collect::<foldhash::HashSet<u64>>().len() * PAGE_BYTES <= self.count * 64
+    }
+
+    fn is_window(&self) -> bool {
+        self.index.is_direct && self.entries.len() == WINDOW
     }
 
     pub fn len(&self) -> usize {
@@ -116,45 +124,57 @@ impl Nodes {
         mut see: impl FnMut(&[u64], Node, bool),
     ) -> Fallible<()> {
         let batch = records.len() / words;
+        if self.count == 0 && self.index.is_direct && batch > 0 {
+            self.index.first = records[0].wrapping_sub(WINDOW as u64 / 2);
+        }
         if (self.count + batch) * width > self.keys.len()
             || !self.index.is_direct && (self.count + batch) * 2 > self.entries.len()
         {
             self.make_room(batch)?;
         }
-        if self.count > 4 * MANY {
+        if self.count > 4 * MANY && !self.is_window() {
             self.prefetch(records, words);
+        }
+        // Whether a key is new cannot be predicted, so only a clash branches. Each key is put where a
+        // new one belongs, and an empty entry stands for that number.
+        let mut records = records.chunks_exact(words);
+        if self.index.is_direct {
+            let (first, keys, entries, mut count) =
+                (self.index.first, &mut self.keys[..], &mut self.entries[..], self.count);
+            while let Some(record) = records.clone().next()
+                && let Some(entry) = entries.get_mut(record[0].wrapping_sub(first) as usize)
+            {
+                let found = *entry;
+                keys[count] = record[0];
+                count += usize::from(found == 0);
+                *entry = select_unpredictable(found == 0, count as u32, found);
+                see(record, *entry - 1, found == 0);
+                records.next();
+            }
+            self.count = count;
+            if records.len() == 0 {
+                return Ok(());
+            }
+            self.has_strayed = true;
+            self.rebuild(self.count + records.len(), false);
         }
         let (index, keys, entries, mut count) =
             (self.index, &mut self.keys[..], &mut self.entries[..], self.count);
-        // Whether a key is new cannot be predicted, so only a clash branches. Each key is put where a
-        // new one belongs, and an empty entry stands for that number.
-        if index.is_direct {
-            for record in records.chunks_exact(words) {
-                let entry = &mut entries[record[0] as usize];
-                let is_new = *entry == 0;
-                keys[count] = record[0];
-                count += usize::from(is_new);
-                *entry = select_unpredictable(is_new, count as u32, *entry);
-                see(record, *entry - 1, is_new);
-            }
-        } else {
-            for record in records.chunks_exact(words) {
-                let key = &record[..width];
-                let (mut entry, check) = index.place(key);
-                keys[count * width..][..width].copy_from_slice(key);
-                loop {
-                    let is_new = entries[entry] == 0;
-                    let found =
-                        select_unpredictable(is_new, count as u32 + 1, entries[entry] ^ check);
-                    if found <= index.number_bits
-                        && keys[(found as usize - 1) * width..][..width].iter().eq(key)
-                    {
-                        entries[entry] = found | check;
-                        count += usize::from(is_new);
-                        break see(record, found - 1, is_new);
-                    }
-                    entry = (entry + 1) & (entries.len() - 1);
+        for record in records {
+            let key = &record[..width];
+            let (mut entry, check) = index.place(key);
+            keys[count * width..][..width].copy_from_slice(key);
+            loop {
+                let is_new = entries[entry] == 0;
+                let found = select_unpredictable(is_new, count as u32 + 1, entries[entry] ^ check);
+                if found <= index.number_bits
+                    && keys[(found as usize - 1) * width..][..width].iter().eq(key)
+                {
+                    entries[entry] = found | check;
+                    count += usize::from(is_new);
+                    break see(record, found - 1, is_new);
                 }
+                entry = (entry + 1) & (entries.len() - 1);
             }
         }
         self.count = count;
@@ -189,6 +209,13 @@ impl Nodes {
         }
         // With few keys for its size, a table would touch a page of memory for each.
         let is_direct = self.bits <= DIRECT_BITS && self.count > MANY.max((1 << self.bits) / 1024);
+        self.rebuild(most, is_direct);
+        Ok(())
+    }
+
+    /// Makes a new table, for at least `most` keys.
+    #[cold]
+    fn rebuild(&mut self, most: usize, is_direct: bool) {
         self.entries = Vec::new();
         self.entries = match is_direct {
             true => vec![0; 1 << self.bits],
@@ -204,6 +231,5 @@ impl Nodes {
             }
             self.entries[entry] = number | check;
         }
-        Ok(())
     }
 }

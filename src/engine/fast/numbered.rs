@@ -2,11 +2,9 @@
 //!
 //! States are numbered as they are met, so a layer is a range of numbers and needs no queue.
 
-use std::hint::select_unpredictable;
-
 use super::Setback;
 use super::keys::{BATCH, Keys};
-use super::lineage::Lineage;
+use super::lineage::{Lineage, Origin};
 use super::nodes::Nodes;
 use super::sweep::{Winner, survey_places};
 use crate::diagnostic::Fallible;
@@ -60,7 +58,7 @@ impl Numbered {
             self.starts.extend(key.iter().copied().chain([Tag::of_start(choice, stop).0]))
         })?;
         let starts = std::mem::take(&mut self.starts);
-        self.take(nodes, &starts, keys.width, None, 0)?;
+        self.take(nodes, Batch { records: &starts, width: keys.width, first: None }, 0)?;
         self.starts = starts;
         keys.workspace.registers.ends_at_stop = (!self.counts_paths).into();
 
@@ -130,11 +128,11 @@ impl Numbered {
             keys.workspace.output_len = 0;
             let end = layer.end.min(first + BATCH);
             let has_stopped = keys.expand(machine, nodes.keys(first..end))?;
-            // The commonest width gets loops of its own.
-            match keys.width {
-                1 => self.take(nodes, keys.records(), 1, Some(first), layer.end),
-                width => self.take(nodes, keys.records(), width, Some(first), layer.end),
-            }?;
+            self.take(
+                nodes,
+                Batch { records: keys.records(), width: keys.width, first: Some(first) },
+                layer.end,
+            )?;
             if has_stopped || end == layer.end {
                 return Ok(());
             }
@@ -142,67 +140,87 @@ impl Numbered {
         }
     }
 
-    /// Takes the successors of the states from `first` on, or with none, the starts. The new layer
-    /// begins at `first_new`. A state at a stop is numbered too, but its layer is never expanded.
+    /// The new layer begins at `first_new`. A state at a stop is numbered too, but its layer is never
+    /// expanded.
     #[inline(always)]
-    fn take(
-        &mut self,
-        nodes: &mut Nodes,
-        records: &[u64],
-        width: usize,
-        first: Option<usize>,
-        first_new: usize,
-    ) -> Fallible<()> {
-        let words = width + 1;
-        let origin =
-            |tag: Tag| (first.map_or(ROOT, |first| (first + tag.parent()) as u32), tag.choice());
-        let mut all_tags = 0;
-        if self.counts_paths && self.paths.len() < nodes.len() + records.len() / words {
-            // Room for a while, since most layers are short.
-            self.paths.resize(nodes.len() + records.len() / words + 64, 0);
-        }
-        let (paths, parents) = (&mut self.paths[..], &mut self.parents);
-        let mut count = |tag: Tag, node: usize| {
-            let more = first.map_or(1, |first| paths[first + tag.parent()]);
-            paths[node] =
-                paths[node].saturating_add(select_unpredictable(node >= first_new, more, 0));
-        };
-        // Each commonly wanted record gets a loop of its own.
-        match (self.counts_paths, self.follows_path) {
-            (false, false) => {
-                nodes.number(records, width, words, |record, _, _| all_tags |= record[width])
-            }
-            (true, false) => nodes.number(records, width, words, |record, node, _| {
-                all_tags |= record[width];
-                count(Tag(record[width]), node as usize);
-            }),
-            (counts_paths, true) => nodes.number(records, width, words, |record, node, is_new| {
-                all_tags |= record[width];
-                if counts_paths {
-                    count(Tag(record[width]), node as usize);
-                }
-                if is_new {
-                    parents.extend(std::iter::once(origin(Tag(record[width]))));
-                }
-            }),
+    fn take(&mut self, nodes: &mut Nodes, batch: Batch, first_new: usize) -> Fallible<()> {
+        // The commonest searches get loops of their own.
+        let has_stop = match (batch.width, self.counts_paths, self.follows_path) {
+            (1, false, false) => self.number::<1, false, false>(nodes, batch, first_new),
+            (1, true, false) => self.number::<1, true, false>(nodes, batch, first_new),
+            (1, false, true) => self.number::<1, false, true>(nodes, batch, first_new),
+            _ => self.number::<0, true, true>(nodes, batch, first_new),
         }?;
-        if Tag(all_tags).stop().is_none() {
-            return Ok(());
-        }
-        for record in records.chunks_exact(words) {
-            let (key, tag) = (&record[..width], Tag(record[width]));
-            let Some(stop) = tag.stop() else { continue };
-            let origin = origin(tag);
-            self.winner.get_or_insert(Winner { stop: stop as usize, origin });
-            // Many paths end in few states, and mostly one after another.
-            if !self.ends.rchunks_exact(width).take(4).any(|end| end.iter().eq(key)) {
-                self.ends.extend(key.iter().copied());
-            }
-            // A start has no parent, and is one path.
-            self.winning_paths = self
-                .winning_paths
-                .saturating_add(self.paths.get(origin.0 as usize).copied().unwrap_or(1));
+        if has_stop {
+            self.note_stops(batch);
         }
         Ok(())
+    }
+
+    /// Whether any record has a stop. A `WIDTH` of zero is any, and the flags say what may be wanted.
+    #[inline(never)]
+    fn number<const WIDTH: usize, const COUNTS: bool, const FOLLOWS: bool>(
+        &mut self,
+        nodes: &mut Nodes,
+        batch: Batch,
+        first_new: usize,
+    ) -> Fallible<bool> {
+        let width = if WIDTH == 0 { batch.width } else { WIDTH };
+        let (counts, follows) =
+            (COUNTS && (WIDTH > 0 || self.counts_paths), FOLLOWS && self.follows_path);
+        let most = nodes.len() + batch.records.len() / (width + 1);
+        if counts && self.paths.len() < most {
+            // Room for a while, since most layers are short.
+            self.paths.resize(most + 64, 0);
+        }
+        let (old, new) = self.paths.split_at_mut(if counts { first_new } else { 0 });
+        // A start has no parent, and is one path.
+        let from_parents = batch.first.filter(|_| counts).map_or(&[1][..], |first| &old[first..]);
+        let mut all_tags = 0;
+        nodes.number(
+            batch.records,
+            width,
+            width + 1,
+            #[inline(always)]
+            |record, node, is_new| {
+                let tag = Tag(record[width]);
+                all_tags |= tag.0;
+                if counts && let Some(paths) = new.get_mut((node as usize).wrapping_sub(first_new))
+                {
+                    *paths = paths.saturating_add(from_parents[tag.parent()]);
+                }
+                if follows && is_new {
+                    self.parents.extend(std::iter::once(batch.origin(tag)));
+                }
+            },
+        )?;
+        Ok(Tag(all_tags).stop().is_some())
+    }
+
+    fn note_stops(&mut self, batch: Batch) {
+        for record in batch.records.chunks_exact(batch.width + 1) {
+            let (key, tag) = (&record[..batch.width], Tag(record[batch.width]));
+            let Some(stop) = tag.stop() else { continue };
+            let origin = batch.origin(tag);
+            self.winner.get_or_insert(Winner { stop: stop as usize, origin });
+            self.ends.extend(key.iter().copied());
+            let paths = self.paths.get(origin.0 as usize).copied().unwrap_or(1);
+            self.winning_paths = self.winning_paths.saturating_add(paths);
+        }
+    }
+}
+
+/// The records for the successors of the states from `first` on, or with none, for the starts.
+#[derive(Clone, Copy)]
+struct Batch<'b> {
+    records: &'b [u64],
+    /// How many words a key has.
+    width: usize,
+    first: Option<usize>,
+}
+
+impl Batch<'_> {
+    fn origin(self, tag: Tag) -> Origin {
+        (self.first.map_or(ROOT, |first| (first + tag.parent()) as u32), tag.choice())
     }
 }

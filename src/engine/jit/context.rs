@@ -75,7 +75,7 @@ impl Code {
     ///
     /// The workspace must have been prepared for this code: the words of its inputs and variables,
     /// a layout with a field for each part of a key, and a table with an entry for each key.
-    #[inline]
+    #[inline(always)]
     pub fn call(
         &self,
         machine: &mut Machine,

@@ -1,6 +1,6 @@
 //! The positions that an agent or a group had, each with the first cost that it was given.
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 
 use crate::engine::Machine;
 use crate::ir::{Edges, Run, SurveyKind};
@@ -14,7 +14,7 @@ pub struct Places {
 
 /// A table covers the whole grid, so a cell's index is the grid's.
 enum Found {
-    FewPlaces(HashSet<Value>),
+    FewPlaces(Set),
     FewCosts(HashMap<Value, Value>),
     Places(CellSet),
     Costs(CellMap),
@@ -34,7 +34,7 @@ impl Places {
         });
         let found = match kind {
             SurveyKind::Arrival => Found::FewCosts(HashMap::default()),
-            _ => Found::FewPlaces(HashSet::default()),
+            _ => Found::FewPlaces(Set::from_iter([])),
         };
         Self { shape, found }
     }
@@ -50,7 +50,7 @@ impl Places {
             (_, Some(None), _) => {}
             (Found::Places(cells), Some(Some(index)), _) => _ = cells.insert(index),
             (Found::Costs(table), Some(Some(index)), Some(stamp)) => table.stamp(index, stamp),
-            (Found::FewPlaces(places), ..) => _ = places.insert(place.clone()),
+            (Found::FewPlaces(places), ..) => _ = places.insert(place),
             (Found::FewCosts(costs), ..) => {
                 _ = costs.entry(place.clone()).or_insert_with(|| cost.clone())
             }
@@ -73,9 +73,8 @@ impl Places {
                 points.filter_map(index).for_each(|index| table.stamp(index, stamp))
             }
             (Found::FewPlaces(places), _) => {
-                places.reserve(points.len());
                 for point in points.filter(|point| index(*point).is_some()) {
-                    places.insert(Value::position(point, shape.rank));
+                    places.insert(&Value::position(point, shape.rank));
                 }
             }
             _ => points.for_each(|point| self.add(&Value::position(point, shape.rank), cost)),
@@ -119,11 +118,11 @@ impl Places {
         let index = |position: &Value| {
             shape.index(position.as_point()).expect("only positions on the grid are kept")
         };
-        self.found = match std::mem::replace(&mut self.found, Found::FewPlaces(HashSet::default()))
+        self.found = match std::mem::replace(&mut self.found, Found::FewPlaces(Set::from_iter([])))
         {
             Found::FewPlaces(places) => {
                 let mut cells = CellSet::new(shape);
-                places.iter().for_each(|position| _ = cells.insert(index(position)));
+                places.unordered().for_each(|position| _ = cells.insert(index(&position)));
                 Found::Places(cells)
             }
             Found::FewCosts(costs) => {
@@ -142,7 +141,7 @@ impl Places {
 
     pub fn into_value(self) -> Value {
         match self.found {
-            Found::FewPlaces(places) => Set::Hashed(places).into(),
+            Found::FewPlaces(places) => places.into(),
             Found::FewCosts(costs) => Map::Hashed(costs).into(),
             Found::Places(cells) => Set::Cells(Box::new(cells)).into(),
             Found::Costs(table) => Map::Cells(Box::new(table)).into(),
