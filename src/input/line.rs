@@ -1,5 +1,6 @@
 //! Matches one line against its pattern of literal text and fields.
 
+use std::fmt::Display;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -97,7 +98,7 @@ impl Cursor {
         &mut self,
         token: Token,
         until: Option<&str>,
-        name: &str,
+        name: impl Display,
     ) -> Fallible<(Value, Range<usize>)> {
         self.skip_blanks();
         let rest = self.rest();
@@ -226,20 +227,21 @@ impl<E: Evaluator> Reader<'_, E> {
         field: &Field,
         until: Option<&str>,
     ) -> Fallible<(Value, Range<usize>)> {
-        let name = format!("`{}`", field.name);
+        let name = format_args!("`{}`", field.name);
         let until = until
             .filter(|next| !next.is_empty() || matches!(field.token, Token::Int | Token::Real));
-        let (value, bytes) = cursor.token(field.token, until, &name)?;
+        let (value, bytes) = cursor.token(field.token, until, name)?;
         if self.is_exact() {
             cursor.proofread_token(field.token, bytes.clone())?;
         }
         if let Some(limits) = &field.limits {
-            self.check_limits(&value, limits, &name, || cursor.quote(bytes.clone()))?;
+            self.check_limits(&value, limits, name, || cursor.quote(bytes.clone()))?;
         }
         if let Some(letters) = &field.letters
+            && let is_letter = letters.iter().fold(0_u128, |all, letter| all | 1 << letter)
             && let Some((offset, stranger)) = cursor.text[bytes.clone()]
                 .char_indices()
-                .find(|(_, c)| !c.is_ascii() || !letters.contains(&(*c as u8)))
+                .find(|(_, c)| !c.is_ascii() || is_letter >> *c as u8 & 1 == 0)
         {
             let at = bytes.start + offset;
             let message = format!(

@@ -283,7 +283,7 @@ impl<'r, E: Evaluator> Reader<'r, E> {
         &mut self,
         value: &Value,
         limits: &Limits,
-        what: &str,
+        what: impl std::fmt::Display,
         quote: impl FnOnce() -> Quote,
     ) -> Fallible<()> {
         let (low, high) =

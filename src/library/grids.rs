@@ -2,6 +2,8 @@
 
 use std::sync::{Arc, OnceLock};
 
+use itertools::Itertools;
+
 use super::arithmetic::overflow;
 use super::collections::contains;
 use super::texts::digit;
@@ -70,13 +72,31 @@ fn matching(grid: &Grid, what: &Value) -> Fallible<CellSet> {
         (Cells::Chars(cells), Value::Char(wanted)) => {
             CellSet::of(grid.window, cells, |cell| cell == *wanted)
         }
+        (Cells::Numbers(cells), Value::Int(wanted)) => {
+            CellSet::of(grid.window, cells, |cell| cell == *wanted)
+        }
         (Cells::Chars(cells), _) => {
-            let wanted: [bool; 256] =
-                std::array::from_fn(|code| code < 128 && is_wanted(what, &Value::Char(code as u8)));
-            CellSet::of(grid.window, cells, |cell| wanted[usize::from(cell)])
+            let mut is_wanted = [false; 256];
+            match what {
+                Value::Text(text) => {
+                    text.as_str().bytes().for_each(|code| is_wanted[usize::from(code)] = true)
+                }
+                _ => what
+                    .items()?
+                    .iter()
+                    .for_each(|code| is_wanted[usize::from(code.as_char())] = true),
+            }
+            CellSet::of(grid.window, cells, |cell| is_wanted[usize::from(cell)])
         }
         (Cells::Numbers(cells), _) => {
-            CellSet::of(grid.window, cells, |cell| is_wanted(what, &Value::Int(cell)))
+            let wanted: Vec<i64> =
+                what.items()?.iter().map(Value::as_int).sorted_unstable().dedup().collect();
+            match wanted[..] {
+                [low, .., high] if high.abs_diff(low) < wanted.len() as u64 => {
+                    CellSet::of(grid.window, cells, |cell| (low..=high).contains(&cell))
+                }
+                _ => CellSet::of(grid.window, cells, |cell| wanted.binary_search(&cell).is_ok()),
+            }
         }
     })
 }
@@ -110,6 +130,16 @@ pub fn find_all(args: &[&Value]) -> Fallible<Value> {
     let mut cells = matching(grid, args[1])?;
     cells.frame.origin = grid.origin;
     Ok(Set::from_cells(cells).into())
+}
+
+/// How many cells `find_all` would give.
+pub fn count_cells(grid: &Grid, what: &Value) -> Fallible<usize> {
+    Ok(match (&grid.cells, what) {
+        (Cells::Chars(cells), Value::Char(wanted)) if grid.background.is_none() => {
+            memchr::memchr_iter(*wanted, cells).count()
+        }
+        _ => matching(grid, what)?.len(),
+    })
 }
 
 /// Takes a grid, a set of its positions, the steps, and whether the edges wrap.

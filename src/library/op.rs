@@ -74,6 +74,10 @@ pub enum Op {
     /// A grid and a position.
     Inside,
     Size,
+    /// A grid, and a cell or a collection of them.
+    FindAll,
+    /// The number of items of `FindAll`.
+    CountCells,
     /// A grid with this background, or with none if there is no second argument.
     Background,
 
@@ -198,6 +202,8 @@ impl Op {
                     .filter(|(_, item)| *item == args[1])
                     .map(|(index, _)| Value::count(index)),
             ),
+            Self::FindAll => grids::find_all(args)?,
+            Self::CountCells => Value::count(grids::count_cells(args[0].as_grid(), args[1])?),
             Self::Size => {
                 let shape = args[0].as_grid().shape;
                 Value::position(shape.size, shape.rank)

@@ -83,7 +83,7 @@ const GRIDS: &[Function] = &[
     op("inside(grid, p: pos) -> bool", "Whether `p` is on the map as it was given.", Op::Inside),
     form("free(p: pos) -> bool", "Whether an agent could move to `p` now: no wall and no edge stops it.", Form::Free),
     rust("find(grid, what: cells) -> pos", "The one cell that holds `what`. None or several is an error.", grids::find),
-    rust("find_all(grid, what: cells) -> {pos}", "Every cell that holds `what`.", grids::find_all),
+    op("find_all(grid, what: cells) -> {pos}", "Every cell that holds `what`.", Op::FindAll),
     form("around(what: cells, ds: [pos], p: pos?) -> int", "How many of the cells `p + d` hold `what`. `p` is `pos` unless given.", Form::Around),
     form("neighbours(p: pos, ds: [pos]) -> [pos]", "The positions `p + d` that are on the grid, walls included.", Form::Neighbours),
     op("ray(grid, p: pos, d: pos) -> [pos]", "`p + d`, `p + 2 * d` and so on, to the edge of the map as it was given.", Op::Ray),

@@ -9,6 +9,7 @@ use crate::value::{Printer, Value};
 pub fn format(value: &Value, format: Format, knows_never: bool) -> Value {
     let plain = match (value, format.decimals) {
         (Value::Real(number), Some(decimals)) => format!("{:.*}", decimals.into(), number.0),
+        (Value::Int(number), _) if !knows_never => number.to_string(),
         _ => Printer { value, knows_never }.to_string(),
     };
     let width = usize::from(format.width);

@@ -3,13 +3,15 @@
 //! Every candidate and its test are worked out first, as the list's own loop would. The loop then
 //! goes over them all, and passes over those that failed.
 
+use super::sequences::Lets;
+use super::unroll::listed;
 use crate::ir::{Clause, Expr, ExprKind, FoldKind, Op, Slot, Slots, Type};
 
-const MOST_CANDIDATES: usize = 26;
+const MOST_CANDIDATES: usize = 27;
 
 pub struct Sifted {
     /// To be bound first, in order.
-    pub lets: Vec<(Slot, Expr)>,
+    pub lets: Lets,
     /// A list written out, each item a test and a value.
     pub candidates: Expr,
     /// For the loop to put each candidate in.
@@ -19,13 +21,50 @@ pub struct Sifted {
 }
 
 /// `source` has not been specialised, and nor has the result.
-pub fn sift(types: &mut Slots<Type>, mut source: &Expr) -> Option<Sifted> {
-    let (mut lets, span) = (Vec::new(), source.span);
+pub fn sift(types: &mut Slots<Type>, source: &Expr) -> Option<Sifted> {
+    let (mut lets, span) = (Lets::new(), source.span);
+    if source.as_constant().is_some() || source.as_op(Op::List).is_some() {
+        return None;
+    }
+    let candidates = candidates(types, source, &mut lets)
+        .filter(|all| (1..=MOST_CANDIDATES).contains(&all.len()))?;
+    let ty = candidates[0].ty.clone();
+    let slot = types.add(ty.clone());
+    let [passes, value] = [0, 1].map(|field| Expr::load(slot, ty.clone(), span).field(field));
+    Some(Sifted {
+        lets,
+        candidates: Expr::op(Op::List, candidates, ty.list(), span),
+        slot,
+        passes,
+        value,
+    })
+}
+
+/// Each item that the list may have, after whether it does.
+fn candidates(types: &mut Slots<Type>, mut source: &Expr, lets: &mut Lets) -> Option<Vec<Expr>> {
+    let span = source.span;
+    source.ty.item().filter(|item| item.is_flat() && matches!(source.ty, Type::List(_)))?;
     while let ExprKind::Let(slot, parts) = &source.kind {
         lets.push((*slot, parts[0].clone()));
         source = &parts[1];
     }
-    let (ExprKind::Fold(fold), Type::List(_)) = (&source.kind, &source.ty) else { return None };
+    let fold = match &source.kind {
+        ExprKind::Fold(fold) => fold,
+        ExprKind::Op(Op::Concat, parts) => {
+            let parts: Option<Vec<_>> =
+                parts.iter().map(|part| candidates(types, part, lets)).collect();
+            return Some(parts?.concat());
+        }
+        _ => {
+            let always = Expr::bool(true, span);
+            return Some(
+                listed(source)?
+                    .iter()
+                    .map(|item| candidate(types, [&always, item], lets))
+                    .collect(),
+            );
+        }
+    };
     let [Clause::For(each, items), rest @ ..] = &fold.clauses[..] else { return None };
     let (bound, filters) =
         rest.split_at(rest.iter().take_while(|clause| matches!(clause, Clause::Let(..))).count());
@@ -36,7 +75,6 @@ pub fn sift(types: &mut Slots<Type>, mut source: &Expr) -> Option<Sifted> {
         .filter(|values| (1..=MOST_CANDIDATES).contains(&values.len()))?;
     let is_simple = fold.kind == FoldKind::Collect
         && fold.item.is_trivial()
-        && fold.item.ty.is_flat()
         && filters.iter().all(|clause| matches!(clause, Clause::If(_)));
     let item_type = items.ty.item().filter(|_| is_simple)?;
 
@@ -50,21 +88,16 @@ pub fn sift(types: &mut Slots<Type>, mut source: &Expr) -> Option<Sifted> {
         lets.extend(
             bound.iter().filter_map(|clause| Some((clause.binds()?, clause.expr().clone()))),
         );
-        let kept = [&test, &fold.item].map(|part| {
-            let slot = types.add(part.ty.clone());
-            lets.push((slot, part.clone()));
-            Expr::load(slot, part.ty.clone(), span)
-        });
-        candidates.push(Expr::tuple(kept.into(), span));
+        candidates.push(candidate(types, [&test, &fold.item], lets));
     }
-    let ty = candidates[0].ty.clone();
-    let slot = types.add(ty.clone());
-    let [passes, value] = [0, 1].map(|field| Expr::load(slot, ty.clone(), span).field(field));
-    Some(Sifted {
-        lets,
-        candidates: Expr::op(Op::List, candidates, ty.list(), span),
-        slot,
-        passes,
-        value,
-    })
+    Some(candidates)
+}
+
+fn candidate(types: &mut Slots<Type>, parts: [&Expr; 2], lets: &mut Lets) -> Expr {
+    let kept = parts.map(|part| {
+        let slot = types.add(part.ty.clone());
+        lets.push((slot, part.clone()));
+        Expr::load(slot, part.ty.clone(), part.span)
+    });
+    Expr::tuple(kept.into(), parts[1].span)
 }

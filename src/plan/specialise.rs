@@ -236,6 +236,9 @@ pub(super) fn operation(op: Op, args: Vec<Expr>, like: &Expr) -> Expr {
         {
             return items[*index as usize].clone();
         }
+        (Op::Length, ..) if let Some(args) = args[0].as_op(Op::FindAll) => {
+            return Expr::op(Op::CountCells, args.to_vec(), Type::Int, like.span);
+        }
         // The checker leaves these alone, because it cannot bound what they give.
         (Op::Library(_), ..) if args.iter().all(is_short_list) => {
             if let Ok(value) =

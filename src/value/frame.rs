@@ -3,7 +3,7 @@
 use super::{Point, Shape, Value};
 use crate::limits;
 
-/// So few items are found as quickly by their hash.
+/// Up to this many items are found as quickly without a table.
 pub const FEWEST_FRAMED: usize = 14;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,10 +29,10 @@ impl Frame {
     }
 
     /// The smallest that holds all the values, if they are pairs and it has at most `most` cells.
-    pub fn around<'v>(mut values: impl Iterator<Item = &'v Value>, most: usize) -> Option<Self> {
+    pub fn around(mut values: impl Iterator<Item = Value>, most: usize) -> Option<Self> {
         let nothing = ([0, i64::MAX, i64::MAX], [0, i64::MIN, i64::MIN]);
         let (low, high) = values.try_fold(nothing, |(low, high), value| {
-            let Value::Pair(row, col) = *value else { return None };
+            let Value::Pair(row, col) = value else { return None };
             Some(([0, low[1].min(row), low[2].min(col)], [0, high[1].max(row), high[2].max(col)]))
         })?;
         Self::between(low, high, most)

@@ -126,7 +126,8 @@ impl Map {
             Self::Hashed(entries)
                 if entries.len() >= FEWEST_FRAMED
                     && entries.values().chain([&value]).all(fits)
-                    && let Some(frame) = Frame::around(entries.keys().chain([key]), most / 2) =>
+                    && let Some(frame) =
+                        Frame::around(entries.keys().chain([key]).cloned(), most / 2) =>
             {
                 let old = std::mem::replace(self, Self::Cells(Box::new(CellMap::new(frame))));
                 old.unordered().for_each(|(key, value)| _ = self.insert(&key, value));

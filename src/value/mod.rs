@@ -272,6 +272,15 @@ impl Value {
         }
     }
 
+    /// `<`, which is quick for positions.
+    #[inline]
+    fn precedes(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Pair(a, b), Self::Pair(c, d)) => (a, b) < (c, d),
+            _ => self < other,
+        }
+    }
+
     /// What a `for` goes over: a set or a map in sorted order, text by character.
     pub fn items(&self) -> Fallible<Arc<Vec<Self>>> {
         Ok(match self {
@@ -281,7 +290,7 @@ impl Value {
             Self::Text(text) => {
                 Arc::new(text.characters()?.iter().copied().map(Self::Char).collect())
             }
-            Self::Set(set) => Arc::new(set.sorted()),
+            Self::Set(set) => set.sorted(),
             Self::Map(map) => Arc::new(
                 map.sorted().into_iter().map(|(key, value)| Self::couple(key, value)).collect(),
             ),

@@ -5,13 +5,9 @@ use std::sync::{Arc, OnceLock};
 
 use foldhash::HashSet;
 use itertools::Either::{Left, Right};
-use smallvec::SmallVec;
 
 use super::frame::FEWEST_FRAMED;
 use super::{CellSet, Frame, Terrain, Value, order_by, sort, unordered_hash};
-
-/// So few items are found sooner by looking at each.
-const FEW: usize = 8;
 
 /// How many bits are no larger than a hash table of this many items.
 fn most_cells(items: usize) -> usize {
@@ -24,16 +20,12 @@ fn most_cells(items: usize) -> usize {
 pub enum Set {
     /// Positions that lie close together.
     Cells(Box<CellSet>) = Self::CELLS_TAG,
-    /// At most `FEW` items, in any order.
-    Few(SmallVec<[Value; 4]>),
-    Hashed(HashSet<Value>),
+    /// Up to `FEWEST_FRAMED` items, in order.
+    Few(Vec<Value>),
+    /// The items, and their order once something has asked for it.
+    Hashed(Box<HashSet<Value>>, OnceLock<Arc<Vec<Value>>>),
     /// A region, whose cells are listed only if something asks for more than their number.
-    Region {
-        terrain: Arc<Terrain>,
-        seed: u32,
-        len: u32,
-        listed: OnceLock<Box<Set>>,
-    },
+    Region { terrain: Arc<Terrain>, seed: u32, len: u32, listed: OnceLock<Box<Set>> },
 }
 
 impl Set {
@@ -48,23 +40,21 @@ impl Set {
     }
 
     /// This set in a representation that holds its items.
-    fn listed(&self) -> &Self {
+    pub fn listed(&self) -> &Self {
         let Self::Region { terrain, seed, listed, .. } = self else { return self };
         listed.get_or_init(|| {
-            let (mut met, mut region) = (HashSet::default(), Vec::new());
-            terrain.flood(*seed as usize, &mut region, |index| {
-                terrain.cells.contains(index) && met.insert(index)
+            let mut region = Self::from_iter([]);
+            terrain.flood(*seed as usize, &mut Vec::new(), |index| {
+                terrain.cells.contains(index) && region.insert(&terrain.cells.frame.position(index))
             });
-            Box::new(
-                region.iter().map(|index| terrain.cells.frame.position(*index as usize)).collect(),
-            )
+            Box::new(region)
         })
     }
 
     pub fn len(&self) -> usize {
         match self {
             Self::Few(items) => items.len(),
-            Self::Hashed(items) => items.len(),
+            Self::Hashed(items, _) => items.len(),
             Self::Cells(cells) => cells.len(),
             Self::Region { len, .. } => *len as usize,
         }
@@ -73,7 +63,7 @@ impl Set {
     pub fn contains(&self, item: &Value) -> bool {
         match self {
             Self::Few(items) => item.is_among(items),
-            Self::Hashed(items) => items.contains(item),
+            Self::Hashed(items, _) => items.contains(item),
             Self::Cells(cells) => {
                 cells.frame.index(item.as_point()).is_some_and(|index| cells.contains(index))
             }
@@ -88,11 +78,19 @@ impl Set {
             Self::Cells(cells) if let Some(index) = cells.frame.index(item.as_point()) => {
                 cells.insert(index)
             }
-            Self::Hashed(items) if items.len() < items.capacity() => items.insert(item.clone()),
-            Self::Few(items) if item.is_among(items) => false,
-            Self::Few(items) if items.len() < FEW => {
-                items.push(item.clone());
-                true
+            Self::Hashed(items, _) if items.len() < items.capacity() => {
+                self.hashed().insert(item.clone())
+            }
+            Self::Few(items) if items.len() < FEWEST_FRAMED => {
+                // Items often come in order.
+                let place =
+                    items.len() - items.iter().rev().take_while(|own| item.precedes(own)).count();
+                let is_new = !item.is_among(&items[place.saturating_sub(1)..place]);
+                if is_new {
+                    items.reserve(if items.is_empty() { FEWEST_FRAMED / 2 } else { 0 });
+                    items.insert(place, item.clone());
+                }
+                is_new
             }
             _ => self.grow(item),
         }
@@ -107,9 +105,9 @@ impl Set {
                 **cells = cells.reframed(frame)
             }
             // Half the size leaves room to grow before the set must be hashed again.
-            Self::Hashed(items)
-                if items.len() >= FEWEST_FRAMED
-                    && let Some(frame) = Frame::around(items.iter().chain([item]), most / 2) =>
+            Self::Few(_) | Self::Hashed(..)
+                if let Some(frame) =
+                    Frame::around(self.unordered().chain([item.clone()]), most / 2) =>
             {
                 let old = std::mem::replace(self, Self::Cells(Box::new(CellSet::new(frame))));
                 old.unordered().for_each(|own| _ = self.insert(&own));
@@ -128,20 +126,20 @@ impl Set {
             Self::Cells(cells) => {
                 cells.frame.index(item.as_point()).is_some_and(|index| cells.remove(index))
             }
-            Self::Few(items) => items
-                .iter()
-                .position(|own| own == item)
-                .map(|index| items.swap_remove(index))
-                .is_some(),
+            Self::Few(items) => {
+                items.iter().position(|own| own == item).map(|index| items.remove(index)).is_some()
+            }
             _ => self.hashed().remove(item),
         }
     }
 
+    /// The items, to be changed.
     fn hashed(&mut self) -> &mut HashSet<Value> {
-        if !matches!(self, Self::Hashed(_)) {
-            *self = Self::Hashed(self.unordered().collect());
+        if !matches!(self, Self::Hashed(..)) {
+            *self = Self::Hashed(Box::new(self.unordered().collect()), OnceLock::new());
         }
-        let Self::Hashed(items) = self else { unreachable!("just converted") };
+        let Self::Hashed(items, order) = self else { unreachable!("just converted") };
+        order.take();
         items
     }
 
@@ -149,21 +147,29 @@ impl Set {
         match self.listed() {
             Self::Cells(cells) => Left(cells.indices().map(|index| cells.frame.position(index))),
             Self::Few(items) => Right(Left(items.iter().cloned())),
-            Self::Hashed(items) => Right(Right(items.iter().cloned())),
+            Self::Hashed(items, _) => Right(Right(items.iter().cloned())),
             Self::Region { .. } => unreachable!("a region is listed"),
         }
     }
 
-    pub fn sorted(&self) -> Vec<Value> {
-        let mut items = Vec::with_capacity(self.len());
-        self.unordered().for_each(|item| items.push(item));
-        if let Self::Cells(_) = self.listed() { items } else { sort(items.into()) }
+    pub fn sorted(&self) -> Arc<Vec<Value>> {
+        let items = || {
+            let mut items = Vec::with_capacity(self.len());
+            self.unordered().for_each(|item| items.push(item));
+            items
+        };
+        match self.listed() {
+            Self::Hashed(_, order) => {
+                Arc::clone(order.get_or_init(|| Arc::new(sort(items().into()))))
+            }
+            _ => Arc::new(items()),
+        }
     }
 }
 
 impl FromIterator<Value> for Set {
     fn from_iter<I: IntoIterator<Item = Value>>(items: I) -> Self {
-        let mut set = Self::Few(SmallVec::new());
+        let mut set = Self::Few(Vec::new());
         items.into_iter().for_each(|item| _ = set.insert(&item));
         set
     }

@@ -128,6 +128,8 @@ const PLACES: &[&str] = &[
     "(if $b then $p else $p)",
     "first(spots, (0, 0))",
 ];
+/// Directions that need no agent.
+const STEPS: &[&str] = &["north", "east", "west", "southeast", "(1, -2)", "orthogonal[k % 4]"];
 const DIRECTIONS: &[&str] = &[
     "north",
     "east",
@@ -247,6 +249,7 @@ impl Draw {
                 "b" => TRUTHS,
                 "p" => PLACES,
                 "d" => DIRECTIONS,
+                "s" => STEPS,
                 "c" => CHARACTERS,
                 "t" => TURNS,
                 _ => ACTIONS,

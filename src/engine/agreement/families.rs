@@ -11,7 +11,7 @@ const TIMED_WALLS: &[&str] =
 
 impl Draw {
     pub fn scenario(&mut self) -> String {
-        let body = match self.rng.u8(..22) {
+        let body = match self.rng.u8(..30) {
             0..3 => self.free_form(false),
             3..7 => self.free_form(true),
             7 => self.group(),
@@ -27,9 +27,16 @@ impl Draw {
             18 => self.long_repeat(),
             19 => self.statements(),
             20 => self.second_grid(),
+            21 | 22 => self.derived_lists(),
+            23 | 24 => self.scattered(),
+            25 => self.nested_tables(),
+            26 => self.thinning(),
+            27 => self.errands(),
+            28 => self.cubes(),
             _ => self.priced(),
         };
-        format!("{HEADER}{body}\n")
+        // The checker refuses agents in a scenario that never speaks of `#`.
+        format!("{HEADER}const rock = '#'\n{body}\n")
     }
 
     pub fn lines(&mut self, tables: &[&[&str]]) -> String {

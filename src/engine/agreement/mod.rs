@@ -3,6 +3,7 @@
 //!
 //! `AGREEMENT_SECONDS=3600` makes it go on for that long, and `AGREEMENT_SEED` sets the first seed.
 
+mod collection_families;
 mod compiler_families;
 mod draw;
 mod families;
@@ -15,7 +16,7 @@ use crate::engine::{Engine, Halt, Watch};
 use crate::scenario::{Options, Scenario};
 use draw::Draw;
 
-const QUICK_SCENARIOS: u64 = 60;
+const QUICK_SCENARIOS: u64 = 80;
 const INPUTS_EACH: usize = 6;
 
 /// Nested loops of choices can have billions of outcomes. Such a scenario is passed over.

@@ -81,7 +81,6 @@ fn cheapest<P: Price>(
         }
         machine.watch.count_states(closed.len());
         for batch in closed.chunks(BATCH) {
-            keys.workspace.output_len = 0;
             keys.expand(machine, batch)?;
             let mut parent = (usize::MAX, P::default());
             for &[key, tag, cost] in keys.records().as_chunks().0 {

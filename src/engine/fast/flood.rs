@@ -37,7 +37,6 @@ pub fn finish(
     // What is left is likely to be several times what has been done.
     keys.workspace.note_work(&mut keys.routine, machine, run, 8 * counted);
     for key in layer {
-        keys.workspace.output_len = 0;
         keys.expand(machine, &[*key])?;
     }
 

@@ -4,6 +4,7 @@ use super::tuning::Routine;
 
 use super::workspace::value_of;
 use super::{Attempt, Setback, bailed};
+use crate::diagnostic::Fault;
 use crate::engine::Machine;
 use crate::engine::jit::{Exit, Expansion, Part, flatten};
 use crate::engine::search::{self, Places};
@@ -160,11 +161,22 @@ impl Keys<'_> {
         });
     }
 
-    /// Adds the successors of the keys to the workspace's output. Says whether a stop ended that early.
+    /// Makes the successors of the keys the `records`. Says whether a stop ended that early.
     #[inline(always)]
     pub fn expand(&mut self, machine: &mut Machine, keys: &[u64]) -> Result<bool, Setback> {
         self.workspace.note_work(&mut self.routine, machine, self.run, keys.len());
         let (exit, fault) = self.routine.code.call(machine, self.workspace, keys, &[]);
+        self.outcome(machine, exit, fault)
+    }
+
+    /// What `expand` makes of the way that the code returned.
+    #[inline(always)]
+    pub fn outcome(
+        &mut self,
+        machine: &mut Machine,
+        exit: Exit,
+        fault: Option<Fault>,
+    ) -> Result<bool, Setback> {
         machine.journal.reset();
         // The message says how far the run got.
         machine.watch.check().inspect_err(|_| {
@@ -182,7 +194,7 @@ impl Keys<'_> {
     }
 
     pub fn records(&self) -> &[u64] {
-        &self.workspace.output[..self.workspace.output_len]
+        self.workspace.records()
     }
 }
 

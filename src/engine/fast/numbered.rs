@@ -2,6 +2,8 @@
 //!
 //! States are numbered as they are met, so a layer is a range of numbers and needs no queue.
 
+use std::ops::Range;
+
 use super::Setback;
 use super::keys::{BATCH, Keys};
 use super::lineage::{Lineage, Origin};
@@ -9,7 +11,7 @@ use super::nodes::Nodes;
 use super::sweep::{Winner, survey_places};
 use crate::diagnostic::Fallible;
 use crate::engine::Machine;
-use crate::engine::jit::Tag;
+use crate::engine::jit::{Exit, Tag};
 use crate::engine::run::Timetable;
 use crate::engine::search::{self, Places, ROOT};
 use crate::ir::SurveyKind;
@@ -17,6 +19,8 @@ use crate::value::Value;
 
 /// From this many states on, each doubling looks at how they lie.
 const FEWEST_JUDGED: usize = 1 << 16;
+
+const SMALL_LAYER: usize = if cfg!(test) { 4 } else { 256 };
 
 #[derive(Default)]
 pub struct Numbered {
@@ -63,6 +67,11 @@ impl Numbered {
         keys.workspace.registers.ends_at_stop = (!self.counts_paths).into();
 
         let mut surveys = survey_places(machine, run);
+        let is_plain = keys.width == 1
+            && !self.follows_path
+            && surveys.is_empty()
+            && timetable.period == Some(1)
+            && timetable.within.is_none();
         let (mut layer, mut time, mut expanded) = (0..nodes.len(), 0, 0);
         loop {
             for (_, places) in &mut surveys {
@@ -72,7 +81,13 @@ impl Numbered {
                 break;
             }
             keys.expand_at(time);
-            self.advance(machine, keys, nodes, layer.clone())?;
+            match is_plain && layer.len() <= SMALL_LAYER {
+                true if self.counts_paths => {
+                    self.hurry::<true>(machine, keys, nodes, &mut layer, &mut time)
+                }
+                true => self.hurry::<false>(machine, keys, nodes, &mut layer, &mut time),
+                false => self.advance(machine, keys, nodes, layer.clone()),
+            }?;
             layer = layer.end..nodes.len();
             if could_sweep
                 && layer.end >= FEWEST_JUDGED
@@ -100,6 +115,11 @@ impl Numbered {
                 .for_each(|(slot, places)| machine.slots[slot] = places.into_value());
             return Ok(search::exhausted(machine, run)?);
         };
+        if keys.width == 1 {
+            // Many paths end in few states. The winner's stays first.
+            self.ends[1..].sort_unstable();
+            self.ends.dedup();
+        }
         for survey in
             run.surveys.iter().filter(|survey| run.stops[winner.stop].reads.contains(&survey.slot))
         {
@@ -115,17 +135,50 @@ impl Numbered {
         winner.settle(machine, keys, &self.ends[..keys.width], after_setup, &self.parents)
     }
 
-    #[inline(always)]
+    /// Like `advance`, and goes on to the next layer for a while if that is small too. Setting each
+    /// up afresh would cost more than its states. Leaves the layer that it expanded last, and its time.
+    #[inline(never)]
+    fn hurry<const COUNTS: bool>(
+        &mut self,
+        machine: &mut Machine,
+        keys: &mut Keys,
+        nodes: &mut Nodes,
+        layer: &mut Range<usize>,
+        time: &mut i64,
+    ) -> Result<(), Setback> {
+        let (mut code, first) = (keys.routine.code.open(machine, keys.workspace, &[]), layer.start);
+        let exit = loop {
+            let exit = code.run(nodes.keys(layer.clone()));
+            if exit != Exit::Done && exit != Exit::Stop {
+                break exit;
+            }
+            let batch = Batch { records: code.records(), width: 1, first: Some(layer.start) };
+            if self.number::<1, COUNTS, false>(nodes, batch, layer.end)? {
+                self.note_stops(batch);
+                break exit;
+            }
+            if !(1..=SMALL_LAYER).contains(&(nodes.len() - layer.end)) || layer.end - first > BATCH
+            {
+                break exit;
+            }
+            (*layer, *time) = (layer.end..nodes.len(), *time + 1);
+            code.set_time(*time + 1);
+        };
+        let fault = code.close();
+        keys.workspace.note_work(&mut keys.routine, machine, keys.run, layer.end - first);
+        keys.outcome(machine, exit, fault).map(|_| ())
+    }
+
+    #[inline(never)]
     fn advance(
         &mut self,
         machine: &mut Machine,
         keys: &mut Keys,
         nodes: &mut Nodes,
-        layer: std::ops::Range<usize>,
+        layer: Range<usize>,
     ) -> Result<(), Setback> {
         let mut first = layer.start;
         loop {
-            keys.workspace.output_len = 0;
             let end = layer.end.min(first + BATCH);
             let has_stopped = keys.expand(machine, nodes.keys(first..end))?;
             self.take(
@@ -142,7 +195,7 @@ impl Numbered {
 
     /// The new layer begins at `first_new`. A state at a stop is numbered too, but its layer is never
     /// expanded.
-    #[inline(always)]
+    #[inline(never)]
     fn take(&mut self, nodes: &mut Nodes, batch: Batch, first_new: usize) -> Fallible<()> {
         // The commonest searches get loops of their own.
         let has_stop = match (batch.width, self.counts_paths, self.follows_path) {
@@ -158,7 +211,7 @@ impl Numbered {
     }
 
     /// Whether any record has a stop. A `WIDTH` of zero is any, and the flags say what may be wanted.
-    #[inline(never)]
+    #[inline(always)]
     fn number<const WIDTH: usize, const COUNTS: bool, const FOLLOWS: bool>(
         &mut self,
         nodes: &mut Nodes,
@@ -197,6 +250,7 @@ impl Numbered {
         Ok(Tag(all_tags).stop().is_some())
     }
 
+    #[inline(always)]
     fn note_stops(&mut self, batch: Batch) {
         for record in batch.records.chunks_exact(batch.width + 1) {
             let (key, tag) = (&record[..batch.width], Tag(record[batch.width]));

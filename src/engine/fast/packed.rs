@@ -52,7 +52,6 @@ impl Space for Packed<'_> {
                     .iter()
                     .for_each(|node| self.batch.extend_from_slice(self.nodes.key(*node))),
             }
-            self.keys.workspace.output_len = 0;
             let has_stopped = self
                 .keys
                 .expand(machine, self.batch)

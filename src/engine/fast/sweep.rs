@@ -138,7 +138,6 @@ impl Layers {
         keys.expand_at(time);
         let mut first = self.parents.len().saturating_sub(self.current.len());
         for batch in self.current.chunks(BATCH) {
-            keys.workspace.output_len = 0;
             let has_stopped = keys.expand(machine, batch)?;
             if keys.expansion.filter == Filter::Seen {
                 self.next.extend_from_slice(keys.records());

@@ -48,6 +48,11 @@ impl Workspace {
         values.for_each(|value| flatten(value, &mut |word| self.words.push(word)));
     }
 
+    #[inline(always)]
+    pub fn records(&self) -> &[u64] {
+        &self.output[..self.output_len]
+    }
+
     pub fn holders_of(&mut self, slot: Slot, places: &[Value]) -> &Holders {
         self.holders.take_if(|holders| holders.slot != slot);
         self.holders.get_or_insert_with(|| Holders::new(slot, places))

@@ -13,10 +13,15 @@ impl Builder<'_> {
         home
     }
 
+    /// Whether what the value lies in is never changed, so that its address can stand for it.
+    pub fn stays(&self, value: &Expr) -> bool {
+        value.reads().iter().all(|slot| self.types[*slot].is_flat() || !self.mutable.contains(slot))
+    }
+
     /// Binds a local that is not flat.
     pub fn define_local(&mut self, slot: Slot, value: &Expr) {
         let is_variable = self.mutable.contains(&slot);
-        if !is_variable && value.reads().is_disjoint(&self.mutable) {
+        if !is_variable && self.stays(value) {
             return self.bind(slot, value);
         }
         let (pointer, home) = (self.pointer(value), self.define_home(slot));

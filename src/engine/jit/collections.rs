@@ -93,6 +93,13 @@ impl Builder<'_> {
             (_, Op::Length, [sequence]) if matches!(sequence.ty, Type::List(_) | Type::Text) => {
                 Val::Flat(vec![Word { value: self.contents(sequence).1, range: Range::EXTENT }])
             }
+            (_, Op::Length, [collection]) => {
+                let collection = self.pointer(collection);
+                Val::Flat(vec![Word {
+                    value: self.call(runtime!(size), &[collection]),
+                    range: Range { low: 0, high: i64::MAX },
+                }])
+            }
             (_, Op::Index, [sequence, index])
                 if matches!(sequence.ty, Type::List(_) | Type::Text) =>
             {

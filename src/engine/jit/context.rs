@@ -69,12 +69,14 @@ pub struct Context<'c, 'p> {
     pub(super) fault: Option<Fault>,
 }
 
+/// Code that is ready to be run several times, with nothing else done to its machine or workspace.
+pub struct Opened<'c, 'p> {
+    code: &'c Code,
+    context: Context<'c, 'p>,
+}
+
 impl Code {
-    /// Runs the code on the workspace's registers, words and tables. `input` holds the keys to
-    /// expand, and their successors are added to the workspace's output.
-    ///
-    /// The workspace must have been prepared for this code: the words of its inputs and variables,
-    /// a layout with a field for each part of a key, and a table with an entry for each key.
+    /// Runs the code once. `input` holds the keys to expand.
     #[inline(always)]
     pub fn call(
         &self,
@@ -83,16 +85,24 @@ impl Code {
         input: &[u64],
         watched: &[Value],
     ) -> (Exit, Option<Fault>) {
+        let mut opened = self.open(machine, workspace, watched);
+        (opened.run(input), opened.close())
+    }
+
+    /// The workspace must have been prepared for this code: the words of its inputs and variables,
+    /// a layout with a field for each part of a key, and a table with an entry for each key.
+    #[inline(always)]
+    pub fn open<'c, 'p>(
+        &'c self,
+        machine: &'c mut Machine<'p>,
+        workspace: &'c mut Workspace,
+        watched: &'c [Value],
+    ) -> Opened<'c, 'p> {
         // Generated code further up the stack points into the slots, so they must not move.
         assert!(self.slot_count <= machine.slots.0.capacity());
         if machine.slots.0.len() < self.slot_count {
             machine.slots.0.resize(self.slot_count, Value::Unset);
         }
-        let room = workspace.output_len + input.len() * self.output_words;
-        if workspace.output.len() < room {
-            workspace.output.resize(room, 0);
-        }
-        let (output, written) = (workspace.output.as_mut_ptr_range(), workspace.output_len);
         let registers = Registers {
             halt: std::ptr::from_ref::<AtomicU8>(&machine.watch.halt) as usize,
             slots: machine.slots.0.as_mut_ptr() as usize,
@@ -100,30 +110,43 @@ impl Code {
             layout: workspace.layout.fields.as_ptr() as usize,
             table: workspace.table.as_mut_ptr() as usize,
             universe: workspace.universe.bits.as_ptr() as usize,
-            input: input.as_ptr() as usize,
-            input_end: input.as_ptr_range().end as usize,
-            output_start: output.start as usize,
-            output: output.start.wrapping_add(written) as usize,
-            output_end: output.end as usize,
             cell_log: workspace.cell_log.as_mut_ptr() as usize,
             cell_log_room: workspace.cell_log.len(),
             ..workspace.registers
         };
         workspace.holders = None;
-        let mut context = Context { registers, machine, workspace, watched, fault: None };
-        // SAFETY: the code reads and writes only through the addresses above. It tests every index
-        // into a grid or a list, except where its range analysis has proved the test, and it tests
-        // the output's end unless room was made above. A key is within the table because each
-        // field is tested against, or proved within, the bits that the layout gives it.
-        let exit = unsafe { (self.entry)(&mut context) };
-        let Context {
-            registers: Registers { output_start, output, time, detail, probed, .. },
-            fault,
-            ..
-        } = context;
-        workspace.output_len = (output - output_start) / 8;
-        let registers = &mut workspace.registers;
-        (registers.time, registers.detail, registers.probed) = (time, detail, probed);
+        Opened {
+            code: self,
+            context: Context { registers, machine, workspace, watched, fault: None },
+        }
+    }
+}
+
+impl Opened<'_, '_> {
+    pub fn set_time(&mut self, time: i64) {
+        self.context.registers.time = time;
+    }
+
+    /// The successors of the keys in `input` replace the workspace's output.
+    #[inline(always)]
+    pub fn run(&mut self, input: &[u64]) -> Exit {
+        let Context { registers, workspace, .. } = &mut self.context;
+        let room = input.len() * self.code.output_words;
+        if workspace.output.len() < room {
+            workspace.output.resize(room, 0);
+        }
+        let (input, output) = (input.as_ptr_range(), workspace.output.as_mut_ptr_range());
+        (registers.input, registers.input_end) = (input.start as usize, input.end as usize);
+        (registers.output_start, registers.output_end) =
+            (output.start as usize, output.end as usize);
+        registers.output = registers.output_start;
+        // SAFETY: the code reads and writes only through the addresses above and in `open`. It tests
+        // every index into a grid or a list, except where its range analysis has proved the test, and
+        // it tests the output's end unless room was made above. A key is within the table because
+        // each field is tested against, or proved within, the bits that the layout gives it.
+        let exit = unsafe { (self.code.entry)(&mut self.context) };
+        let Context { registers, workspace, .. } = &mut self.context;
+        workspace.output_len = (registers.output - registers.output_start) / 8;
         const EXITS: [Exit; 9] = [
             Exit::Done,
             Exit::Bail,
@@ -135,6 +158,21 @@ impl Code {
             Exit::Widen,
             Exit::Unmask,
         ];
-        (EXITS[exit as usize], fault)
+        EXITS[exit as usize]
+    }
+
+    #[inline(always)]
+    pub fn records(&self) -> &[u64] {
+        self.context.workspace.records()
+    }
+
+    /// Hands the registers back to the workspace, and gives the error that made the code bail out.
+    #[inline(always)]
+    pub fn close(self) -> Option<Fault> {
+        let Context { registers: Registers { time, detail, probed, .. }, workspace, fault, .. } =
+            self.context;
+        let registers = &mut workspace.registers;
+        (registers.time, registers.detail, registers.probed) = (time, detail, probed);
+        fault
     }
 }

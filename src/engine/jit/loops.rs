@@ -150,22 +150,23 @@ impl<'b> Builder<'b> {
         ];
         let one_more = self.try_call(runtime!(next_batch), &args);
         let (zero, count) = (self.int(0), self.code.ins().iadd_imm_s(one_more, -1));
-        self.unless(count, done);
+        let room = self.code.ins().iadd_imm_s(count, -(BATCH_ITEMS as i64));
+        let is_short = self.variable(room);
         self.count_up(zero, count, &mut |this, index| {
             let batch = this.code.use_var(batch);
             let address = this.element(batch, index, 8 * width(item));
             let words = this.words_at(address, 0, item);
             body(this, Val::Flat(words));
         });
+        let is_last = self.code.use_var(is_short);
+        self.jump_if(is_last, done);
         self.loop_back(head);
         self.enter(done);
     }
 
     /// The address and the number of the items, and the type of the sequence that holds them.
     fn stored_items(&mut self, source: &Expr) -> (ir::Value, ir::Value, Type) {
-        // A loop's body may change a variable, and nothing else that its source lies in.
-        let stays =
-            source.reads().is_disjoint(&self.mutable) && source.as_op(Op::Holders).is_none();
+        let stays = self.stays(source) && source.as_op(Op::Holders).is_none();
         if stays && matches!(source.ty, Type::List(_) | Type::Text) {
             let (address, length) = self.contents(source);
             return (address, length, source.ty.clone());

@@ -3,6 +3,8 @@
 //! With a margin round the grid, a neighbour is the same plane a fixed distance on, so a step is
 //! one plain loop over a block of cells, which the compiler turns into vector instructions.
 
+use smallvec::SmallVec;
+
 use super::sight::look;
 use super::vectors::vectorised;
 use crate::diagnostic::Fallible;
@@ -52,13 +54,12 @@ impl Planes {
         let [_, height, width] = [0, 1, 2].map(|axis| window.size[axis] + 2 * margin[axis]);
         let distance = |[level, row, col]: Point| ((level * height + row) * width + col) as isize;
         let (first, stride) = (distance(margin) as usize, width as usize);
-        let count =
-            (distance(window.size.map(|extent| extent - 1)) as usize + 1).next_multiple_of(BLOCK);
+        let count = distance(window.size.map(|extent| extent - 1)) as usize + 1;
         self.planes.resize(1 + stencil.sources.len(), Vec::new());
         let (padded, sights) = self.planes.split_first_mut().expect("there is at least one plane");
         pad(padded, grid, margin, stencil.wraps, 2 * first + count + BLOCK);
 
-        let mut sources: Vec<&[u8]> = Vec::with_capacity(stencil.sources.len());
+        let mut sources = SmallVec::<[&[u8]; 12]>::new();
         for (source, plane) in stencil.sources.iter().zip(sights) {
             sources.push(match source {
                 Source::At(offset) => &padded[first.wrapping_add_signed(distance(*offset))..],
@@ -91,7 +92,7 @@ impl Planes {
                 &mut self.result,
             ))
         {
-            self.result.resize(count, 0);
+            self.result.resize(count.next_multiple_of(BLOCK), 0);
             perform_steps(stencil, &sources, &mut self.values, &mut self.result);
         }
         for level in self.result.chunks(stride * height as usize).take(window.size[0] as usize) {

@@ -3,6 +3,8 @@
 use std::arch::x86_64::*;
 use std::mem::transmute;
 
+use smallvec::SmallVec;
+
 use super::stencil::Lines;
 use crate::plan::{Stencil, Vector, Verdicts};
 
@@ -11,6 +13,8 @@ const VECTORS: usize = 4;
 const CELLS: usize = 32 * VECTORS;
 
 type Lanes = [__m256i; VECTORS];
+
+type Planes<'p> = SmallVec<[&'p [u8]; 8]>;
 
 fn lanes(cells: &[u8], start: usize) -> Lanes {
     let bytes: &[u8; CELLS] = cells[start..].first_chunk().expect("the planes are long enough");
@@ -37,7 +41,7 @@ pub fn apply(
     lines: Lines,
     result: &mut Vec<u8>,
 ) {
-    let counts: Vec<(__m256i, Vec<&[u8]>, __m256i)> = verdicts
+    let counts: SmallVec<[(__m256i, Planes, __m256i); 2]> = verdicts
         .counts
         .iter()
         .map(|(step, adds)| {
@@ -51,7 +55,7 @@ pub fn apply(
             )
         })
         .collect();
-    let changes: Vec<(__m256i, __m256i)> = verdicts
+    let changes: SmallVec<[(__m256i, __m256i); 6]> = verdicts
         .changes
         .iter()
         .map(|(cell, becomes)| (_mm256_set1_epi8(*cell as i8), table(becomes)))

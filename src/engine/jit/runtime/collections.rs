@@ -9,6 +9,14 @@ use crate::value::{Map, Set, Value};
 
 pub const BATCH_ITEMS: usize = 64;
 
+/// The number of items of a set or a map.
+pub extern "C" fn size(_: &mut Context, collection: Pointer) -> usize {
+    match collection.get() {
+        Value::Set(set) => set.len(),
+        map => map.as_map().len(),
+    }
+}
+
 pub extern "C" fn contains(_: &mut Context, collection: Pointer, item: Pointer) -> usize {
     usize::from(crate::library::contains(collection.get(), item.get()))
 }
@@ -116,7 +124,11 @@ pub extern "C" fn next_batch(
     context.attempt(|context| {
         let collection = &mut context.machine.slots[slot(home)];
         match &*collection {
-            Value::Set(set) if let Set::Cells(cells) = &**set => {
+            Value::Set(set) if let Set::Few(items) = set.listed() => {
+                items[*cursor..].iter().for_each(|item| flatten(item, &mut put));
+                *cursor = items.len();
+            }
+            Value::Set(set) if let Set::Cells(cells) = set.listed() => {
                 for index in cells.indices_from(*cursor).take(BATCH_ITEMS) {
                     flatten(&cells.frame.position(index), &mut put);
                     *cursor = index + 1;
