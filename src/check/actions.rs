@@ -317,9 +317,11 @@ impl<'a> Checker<'a> {
             Some(Value::Text(cells)) if cells.characters().is_ok_and(|cells| !cells.is_empty()) => {
                 Ok(cells.as_str().as_bytes().to_vec())
             }
-            _ => {
-                self.refuse(text.span, "a pattern is constant text of one or more ASCII characters")
-            }
+            _ => self.advise(
+                text.span,
+                "a pattern is constant text of one or more ASCII characters",
+                "write a `rewrite` for each pattern, or use `cells`",
+            ),
         };
         let rewrite =
             Rewrite { from: pattern(from)?, to: pattern(to)?, wraps: ty.edges == Edges::Wrap };

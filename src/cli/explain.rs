@@ -11,7 +11,7 @@ use super::monitor::Monitor;
 use super::output::{print, refuse, say};
 use super::report::printable;
 use super::stdin::Input;
-use crate::engine::{Explanation, amount};
+use crate::engine::{Explanation, at_most};
 use crate::ir::Run;
 
 /// A run's arguments may come from other runs, which get this long.
@@ -42,7 +42,7 @@ impl Args {
             .map(|(run, explanation)| paragraph(&loaded, run, explanation.as_ref()))
             .collect();
         print(&if paragraphs.is_empty() {
-            "The scenario has no run. Its comprehensions are compiled.\n".to_owned()
+            "The scenario has no run. Its loops and comprehensions are compiled.\n".to_owned()
         } else {
             printable(&paragraphs.join("\n"))
         })
@@ -77,9 +77,9 @@ fn paragraph(loaded: &Loaded, run: &Run, explanation: Option<&Explanation>) -> S
     let line = loaded.source.text[..run.span.start].matches('\n').count() + 1;
     let mut text = format!("{}, line {line}\n", run.describe());
     let Some(explanation) = explanation else { return text + "  not reached in this case\n" };
-    let states = explanation.states.map_or("no bound is known".to_owned(), |states| {
-        format!("at most {}", amount(states, "state"))
-    });
+    let states = explanation
+        .states
+        .map_or("no bound is known".to_owned(), |states| at_most(states, "state"));
     let state = if explanation.state.is_empty() {
         &["nothing changes".to_owned()][..]
     } else {

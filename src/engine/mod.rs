@@ -21,7 +21,7 @@ mod simulate;
 pub mod stepper;
 mod watch;
 
-pub use fast::{Cache, Explanation, amount};
+pub use fast::{Cache, Explanation, at_most};
 pub use finish::Finish;
 pub use machine::Machine;
 pub use report::Report;

@@ -130,11 +130,8 @@ impl Machine<'_> {
                 // Cheapest first, it is at many ticks at once.
                 note = format!("in {}", run.describe());
             }
-            let names = run
-                .state_slots()
-                .map(|slot| self.program.slots[slot].name.as_str())
-                .filter(|name| !name.is_empty());
-            let parts: Vec<&str> = names
+            let parts: Vec<&str> = run
+                .state_names(self.program)
                 .chain(matches!(run.clock, Clock::Whole(_)).then_some("the whole clock"))
                 .collect();
             let work = if run.searches {

@@ -102,7 +102,7 @@ impl<E: Evaluator> Reader<'_, E> {
             self.check_limits(
                 &Value::Int(*length),
                 limits,
-                &format!("the number of {axis}"),
+                format_args!("the number of {axis}"),
                 || rows.first.quote_whole(),
             )?;
         }

@@ -39,7 +39,7 @@ impl<E: Evaluator> Reader<'_, E> {
             return self.check_limits(
                 &Value::count(found.len()),
                 &mark.count,
-                &format!("the number of {name}"),
+                format_args!("the number of {name}"),
                 || rows.first.quote_whole(),
             );
         }

@@ -210,6 +210,13 @@ impl Run {
         })
     }
 
+    /// The parts of the state that the scenario has named.
+    pub fn state_names<'p>(&self, program: &'p super::Program) -> impl Iterator<Item = &'p str> {
+        self.state_slots()
+            .map(|slot| program.slots[slot].name.as_str())
+            .filter(|name| !name.is_empty())
+    }
+
     pub fn state_slots(&self) -> impl Iterator<Item = Slot> {
         self.state.iter().map(|variable| variable.slot)
     }

@@ -295,17 +295,30 @@ pub fn rearranged(
     let [levels, rows, cols] = old.shape.size;
     let shape =
         Shape { size: if swaps_axes { [levels, cols, rows] } else { old.shape.size }, ..old.shape };
-    let mut cells = Cells::filled(
-        &if let Cells::Chars(_) = old.cells { Value::Char(0) } else { Value::Int(0) },
-        shape.cells(),
-    );
-    for index in 0..shape.cells() {
-        let [level, row, col] = shape.point(index);
+    let bounded = with_background(grid, None);
+    // The source is linear, so one step along a new row is one distance in the old cells.
+    let place = |row, col| {
         let (row, col) = source(row, col, rows, cols);
-        cells.set(
-            index,
-            &old.get([level, row, col]).ok_or_else(|| old.off_grid([level, row, col]))?,
-        );
+        row * cols + col
+    };
+    let step = place(0, 1) - place(0, 0);
+    let starts = (0..levels)
+        .cartesian_product(0..shape.size[1])
+        .map(|(level, row)| level * rows * cols + place(row, 0));
+    fn gather<T: Copy>(
+        old: &[T],
+        starts: impl Iterator<Item = i64>,
+        step: i64,
+        count: i64,
+    ) -> Vec<T> {
+        let mut new = Vec::with_capacity(old.len());
+        starts
+            .for_each(|start| new.extend((0..count).map(|col| old[(start + col * step) as usize])));
+        new
     }
+    let cells = match &bounded.as_grid().cells {
+        Cells::Chars(old) => Cells::Chars(gather(old, starts, step, shape.size[2])),
+        Cells::Numbers(old) => Cells::Numbers(gather(old, starts, step, shape.size[2])),
+    };
     Ok(Grid { background: old.background.clone(), ..Grid::new(shape, cells) }.into())
 }

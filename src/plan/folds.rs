@@ -4,7 +4,7 @@ use super::sequences::{Lets, Nest, after};
 use super::sift::{Sifted, sift};
 use super::specialise::{Specialiser, is_cheap, size};
 use super::unroll::listed;
-use crate::ir::{Arithmetic, Clause, Expr, Fold, FoldKind, Op, Slot, Type};
+use crate::ir::{Arithmetic, Clause, Expr, ExprKind, Fold, FoldKind, Op, Slot, Type};
 use crate::value::Value;
 
 impl Specialiser<'_> {
@@ -61,8 +61,15 @@ impl Specialiser<'_> {
                 Clause::If(_) => clauses.push(Clause::If(value)),
             }
         }
-        let (item, otherwise) =
+        let (mut item, otherwise) =
             (self.expr(&fold.item), fold.otherwise.as_ref().map(|otherwise| self.expr(otherwise)));
+        // Adding nothing costs less than a branch that cannot be predicted.
+        let is_plain = |last: &mut Clause| matches!(last, Clause::If(test) if !test.contains(&|part| matches!(part.kind, ExprKind::If(_) | ExprKind::Fold(_))));
+        if let Some(neutral) = otherwise.clone().filter(|_| is_total(fold) && item.is_trivial())
+            && let Some(Clause::If(test)) = clauses.pop_if(is_plain)
+        {
+            item = Expr::choice(test, item, neutral);
+        }
         after(
             outside,
             Expr::fold(
@@ -152,13 +159,17 @@ impl Specialiser<'_> {
 fn unrolls(fold: &Fold, rest: &[Clause]) -> bool {
     let filters: Vec<&Clause> =
         rest.iter().skip_while(|clause| matches!(clause, Clause::Let(..))).collect();
-    let is_total = matches!(
+    filters.iter().all(|clause| matches!(clause, Clause::If(_)))
+        && (filters.is_empty() || is_total(fold) || !matches!(fold.kind, FoldKind::Reduce(_)))
+}
+
+/// Whether the fold's value for no items changes nothing as an item.
+fn is_total(fold: &Fold) -> bool {
+    matches!(
         fold.kind,
         FoldKind::Reduce(
             Op::Arithmetic(Arithmetic::Add | Arithmetic::Multiply)
                 | Op::Saturating(Arithmetic::Add)
         )
-    );
-    filters.iter().all(|clause| matches!(clause, Clause::If(_)))
-        && (filters.is_empty() || is_total || !matches!(fold.kind, FoldKind::Reduce(_)))
+    )
 }

@@ -15,6 +15,7 @@ pub struct CellSet {
 impl CellSet {
     /// For generated code.
     pub const WORDS_OFFSET: usize = std::mem::offset_of!(Self, words);
+    pub const LEN_OFFSET: usize = std::mem::offset_of!(Self, len);
 
     pub fn new(frame: impl Into<Frame>) -> Self {
         let frame = frame.into();
@@ -90,6 +91,18 @@ impl CellSet {
 
     pub fn indices(&self) -> impl Iterator<Item = usize> {
         self.indices_from(0)
+    }
+
+    /// Each index from this one on, with its point. Only the first cell of a row needs a division.
+    pub fn points_from(&self, from: usize) -> impl Iterator<Item = (usize, Point)> {
+        let (mut row, mut start) = (0..0, [0; 3]);
+        self.indices_from(from).map(move |index| {
+            if index >= row.end {
+                let first = index - index % self.frame.shape.cols();
+                (row, start) = (first..first + self.frame.shape.cols(), self.frame.point(first));
+            }
+            (index, [start[0], start[1], start[2] + (index - row.start) as i64])
+        })
     }
 
     pub fn indices_from(&self, from: usize) -> impl Iterator<Item = usize> {

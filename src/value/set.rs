@@ -39,13 +39,35 @@ impl Set {
         cells.indices().map(|index| cells.frame.position(index)).collect()
     }
 
+    /// An empty set for pairs, with the room that this one has if it makes good use of it.
+    pub fn emptied(&self) -> Self {
+        match self {
+            Self::Cells(cells)
+                if cells.frame.shape.rank == 2
+                    && cells.frame.shape.cells() <= most_cells(cells.len()) =>
+            {
+                Self::Cells(Box::new(CellSet::new(cells.frame)))
+            }
+            _ => Self::Few(Vec::new()),
+        }
+    }
+
     /// This set in a representation that holds its items.
+    #[inline]
     pub fn listed(&self) -> &Self {
-        let Self::Region { terrain, seed, listed, .. } = self else { return self };
+        let Self::Region { terrain, seed, len, listed } = self else { return self };
         listed.get_or_init(|| {
+            let frame = terrain.cells.frame;
+            if *len as usize > FEWEST_FRAMED && frame.shape.cells() <= most_cells(*len as usize) {
+                let mut cells = CellSet::new(frame);
+                terrain.flood(*seed as usize, &mut Vec::new(), |index| {
+                    terrain.cells.contains(index) && cells.insert(index)
+                });
+                return Box::new(Self::Cells(Box::new(cells)));
+            }
             let mut region = Self::from_iter([]);
             terrain.flood(*seed as usize, &mut Vec::new(), |index| {
-                terrain.cells.contains(index) && region.insert(&terrain.cells.frame.position(index))
+                terrain.cells.contains(index) && region.insert(&frame.position(index))
             });
             Box::new(region)
         })
@@ -60,14 +82,15 @@ impl Set {
         }
     }
 
+    #[inline]
     pub fn contains(&self, item: &Value) -> bool {
-        match self {
+        match self.listed() {
             Self::Few(items) => item.is_among(items),
             Self::Hashed(items, _) => items.contains(item),
             Self::Cells(cells) => {
                 cells.frame.index(item.as_point()).is_some_and(|index| cells.contains(index))
             }
-            Self::Region { .. } => self.listed().contains(item),
+            Self::Region { .. } => unreachable!("a region is listed"),
         }
     }
 
@@ -145,7 +168,11 @@ impl Set {
 
     pub fn unordered(&self) -> impl Iterator<Item = Value> {
         match self.listed() {
-            Self::Cells(cells) => Left(cells.indices().map(|index| cells.frame.position(index))),
+            Self::Cells(cells) => Left(
+                cells
+                    .points_from(0)
+                    .map(|(_, point)| Value::position(point, cells.frame.shape.rank)),
+            ),
             Self::Few(items) => Right(Left(items.iter().cloned())),
             Self::Hashed(items, _) => Right(Right(items.iter().cloned())),
             Self::Region { .. } => unreachable!("a region is listed"),

@@ -93,3 +93,65 @@ fn empty_sets_of_two_types_in_one_state_stay_apart() {
         }";
     on_every_engine(scenario, "..\n", "1\n");
 }
+
+#[test]
+fn undoing_a_loop_takes_back_each_of_its_local_lists() {
+    let scenario = "
+        simulate {
+          var tries = 0
+          var seen = {1}
+          tick {
+            {
+              seen += {2}
+              for last in reversed(1..tries + 2) { var xs = [0] * (last + 1); xs[last] = 1; seen += {xs[0]} }
+              require tries < 0
+            } else { tries += 1 }
+          }
+          stop at 2 => (tries, count(seen))
+        }";
+    on_every_engine(scenario, "", "(2, 1)\n");
+}
+
+#[test]
+fn a_search_with_long_keys_that_lie_close_together_goes_on_with_a_table() {
+    // The counters have 18 bits. `far` adds 14 that never change, which makes too many for a table.
+    let scenario = "
+        search {
+          var a in 0..511 = 0
+          var b in 0..511 = 0
+          var far in 0..16000 = 9000
+          tick { either { a = (a + 1) % 400 } or { b = (b + 1) % 400 } or { far = 9000 } }
+          stop when a == 399 and b == 398 and far > 0 => time
+        }";
+    on_every_engine(scenario, "", "797\n");
+}
+
+#[test]
+fn a_cost_that_overflows_on_the_way_to_a_closed_state_is_an_error() {
+    for (out, back) in [(5, i64::MAX), (i64::MAX - 3, 9)] {
+        let scenario = format!(
+            "search {{
+               var n in 0..2 = 0
+               tick {{ if n == 0 {{ n = 1; cost {out} }} else {{ n = 0; cost {back} }} }}
+               stop when n == 2 => cost
+               stop on exhausted => -1
+             }}"
+        );
+        for engine in ["auto", "interpreter"] {
+            let ran = Folder::new()
+                .write("s.gr", &scenario)
+                .pipe(&["run", "s.gr", "--engine", engine], "");
+            assert!(ran.failure(2).contains("a path costs more than"), "{engine}");
+        }
+    }
+}
+
+#[test]
+fn a_list_that_is_never_built_is_still_held_to_the_limit() {
+    for list in ["enumerate(1..n * n)", "rectangle((0, 0), (n, n))", "pairs(1..n)"] {
+        let scenario = format!("input {{ line n }}\nprint first(a for a, b in {list} if b > 1)");
+        let error =
+            Folder::new().write("s.gr", &scenario).pipe(&["run", "s.gr"], "20000\n").failure(3);
+        assert!(error.contains("past the limit"), "{error}");
+    }
+}

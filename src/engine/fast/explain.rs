@@ -81,9 +81,7 @@ impl<'p> Machine<'p> {
 
     fn describe_slot(&self, slot: Slot, size: Option<f64>) -> String {
         let info = &self.program.slots[slot];
-        let size = size.map_or("no bound is known".to_owned(), |size| {
-            format!("at most {}", amount(size, "value"))
-        });
+        let size = size.map_or("no bound is known".to_owned(), |size| at_most(size, "value"));
         format!(
             "{}: {} ({size})",
             if info.name.is_empty() { "which members remain" } else { &info.name },
@@ -128,12 +126,12 @@ impl<'p> Machine<'p> {
     }
 }
 
-/// A large amount in scientific notation, and a small one exactly.
-pub fn amount(count: f64, noun: &str) -> String {
+/// An upper bound: a large one in scientific notation, and a small one exactly.
+pub fn at_most(count: f64, noun: &str) -> String {
     match count {
-        ..1e15 => counted(count as u64, noun),
-        ..=f64::MAX => format!("{count:.1e} {noun}s"),
-        _ => format!("1e308 or more {noun}s"),
+        ..1e15 => format!("at most {}", counted(count as u64, noun)),
+        ..=f64::MAX => format!("at most {count:.1e} {noun}s"),
+        _ => format!("too many {noun}s to count"),
     }
 }
 

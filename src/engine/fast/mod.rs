@@ -36,7 +36,7 @@ use crate::ir::{Expr, Fold, Run, RunId, Slot};
 use crate::value::Value;
 pub use cache::{Cache, EXTRA_SLOTS};
 use cache::{Compiled, Plan, Plans};
-pub use explain::{Explanation, amount};
+pub use explain::{Explanation, at_most};
 pub use layout::Field;
 pub use pools::{Interner, NO_BIT, SMALL_ITEMS};
 pub use workspace::Workspace;

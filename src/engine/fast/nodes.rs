@@ -53,11 +53,19 @@ impl Index {
         }
     }
 
+    /// A key's own entry in a direct table, which may lie past its end. Rows are a power of two apart
+    /// and would crowd each other out of the cache, so the high bits shuffle the lines of each page.
+    #[inline(always)]
+    fn own_place(self, key: u64) -> usize {
+        let offset = key.wrapping_sub(self.first) as usize;
+        offset ^ offset >> 6 & 0x3F0
+    }
+
     /// The first entry that may hold the key, and the bits that it would have beside its number.
     #[inline(always)]
     fn place(self, key: &[u64]) -> (usize, u32) {
         if self.is_direct {
-            return (key[0].wrapping_sub(self.first) as usize, 0);
+            return (self.own_place(key[0]), 0);
         }
         let mix = |hash: u64, word: &u64| {
             let product = (hash ^ word).wrapping_mul(0x9E37_79B9_7F4A_7C15);
@@ -74,8 +82,9 @@ impl Nodes {
     pub fn reset(&mut self, width: usize, bits: u32) {
         let suits_window = width == 1 && (1..MANY).contains(&self.count) && !self.has_strayed;
         if suits_window && self.is_window() {
-            let place = |key: &u64| key.wrapping_sub(self.index.first) as usize;
-            self.keys[..self.count].iter().for_each(|key| self.entries[place(key)] = 0);
+            self.keys[..self.count]
+                .iter()
+                .for_each(|key| self.entries[self.index.own_place(*key)] = 0);
         } else if suits_window {
             (self.entries, self.index) = (vec![0; WINDOW], Index::new(WINDOW, true));
         } else {
@@ -139,10 +148,10 @@ impl Nodes {
         // new one belongs, and an empty entry stands for that number.
         let mut records = records.chunks_exact(words);
         if self.index.is_direct {
-            let (first, keys, entries, mut count) =
-                (self.index.first, &mut self.keys[..], &mut self.entries[..], self.count);
+            let (index, keys, entries, mut count) =
+                (self.index, &mut self.keys[..], &mut self.entries[..], self.count);
             while let Some(record) = records.clone().next()
-                && let Some(entry) = entries.get_mut(record[0].wrapping_sub(first) as usize)
+                && let Some(entry) = entries.get_mut(index.own_place(record[0]))
             {
                 let found = *entry;
                 keys[count] = record[0];

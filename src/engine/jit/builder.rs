@@ -3,7 +3,7 @@
 use std::any::Any;
 
 use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::types::{I8, I64};
+use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{
     self, AbiParam, Block, InstBuilder, MemFlagsData, SigRef, Signature, StackSlotData,
     StackSlotKind,
@@ -127,7 +127,7 @@ pub struct Builder<'b> {
 
     pub built: Built,
     refusal: Option<Refusal>,
-    exits: Vec<(Exit, Block)>,
+    pub exits: Vec<(Exit, Block)>,
     signatures: HashMap<usize, SigRef>,
 }
 
@@ -355,102 +355,5 @@ impl<'b> Builder<'b> {
         let result = self.call(function, args);
         self.bail_unless(result);
         result
-    }
-
-    pub fn block(&mut self) -> Block {
-        self.code.create_block()
-    }
-
-    pub fn cold_block(&mut self) -> Block {
-        let block = self.block();
-        self.code.set_cold_block(block);
-        block
-    }
-
-    /// Goes on in a block that nothing later jumps to.
-    pub fn enter(&mut self, block: Block) {
-        self.code.switch_to_block(block);
-        self.code.seal_block(block);
-    }
-
-    pub fn jump(&mut self, block: Block) {
-        self.code.ins().jump(block, []);
-    }
-
-    pub fn join(&mut self, block: Block) {
-        self.jump(block);
-        self.enter(block);
-    }
-
-    /// Goes on in a block that a loop's end will jump back to.
-    pub fn loop_head(&mut self) -> Block {
-        self.drop_if_dead();
-        let head = self.block();
-        self.jump(head);
-        self.code.switch_to_block(head);
-        head
-    }
-
-    pub fn loop_back(&mut self, head: Block) {
-        self.jump(head);
-        self.code.seal_block(head);
-    }
-
-    /// Goes on if the condition is not zero, and otherwise jumps.
-    pub fn unless(&mut self, condition: ir::Value, otherwise: Block) {
-        let next = self.block();
-        self.code.ins().brif(condition, next, [], otherwise, []);
-        self.enter(next);
-    }
-
-    pub fn jump_if(&mut self, condition: ir::Value, target: Block) {
-        let next = self.block();
-        self.code.ins().brif(condition, target, [], next, []);
-        self.enter(next);
-    }
-
-    /// Does `work` only if the condition is not zero, which is seldom.
-    pub fn seldom(&mut self, condition: ir::Value, work: impl FnOnce(&mut Self)) {
-        let (rare, next) = (self.cold_block(), self.block());
-        self.code.ins().brif(condition, rare, [], next, []);
-        self.enter(rare);
-        work(self);
-        self.join(next);
-    }
-
-    pub fn leave(&mut self, exit: Exit) {
-        let exit = self.int(exit as i64);
-        self.code.ins().return_(&[exit]);
-    }
-
-    /// A block that just returns.
-    pub fn exit(&mut self, exit: Exit) -> Block {
-        let known = self.exits.iter().find(|(own, _)| *own == exit).map(|(_, block)| *block);
-        let block = known.unwrap_or_else(|| self.cold_block());
-        self.exits.extend(known.is_none().then_some((exit, block)));
-        self.guarded(block)
-    }
-
-    pub fn bail(&mut self) -> Block {
-        self.built.may_bail = true;
-        self.exit(Exit::Bail)
-    }
-
-    pub fn bail_unless(&mut self, condition: ir::Value) {
-        let bail = self.bail();
-        self.unless(condition, bail);
-    }
-
-    pub fn bail_if(&mut self, condition: ir::Value) {
-        let bail = self.bail();
-        self.jump_if(condition, bail);
-    }
-
-    /// Leaves if the watch has been halted.
-    pub fn poll(&mut self) {
-        let flag = self.get(register!(halt));
-        let (halted, bail) =
-            (self.code.ins().atomic_load(I8, MemFlagsData::trusted(), flag), self.exit(Exit::Bail));
-        self.jump_if(halted, bail);
     }
 }

@@ -105,6 +105,13 @@ impl Builder<'_> {
                 ];
                 self.call(runtime!(cut), &args);
             }
+            (Binding::Home(home), Change::Insert) if !self.records => {
+                let (collection, item) = (self.types[slot].clone(), self.eval(value));
+                self.add_to(home, &collection, &item, |this| {
+                    let item = this.pointer_to(&item, &value.ty);
+                    this.change_home(runtime!(insert), slot, item, None);
+                });
+            }
             (_, change) => {
                 let function = match change {
                     Change::Insert => runtime!(insert),

@@ -3,6 +3,7 @@
 use super::builder::{Builder, register, runtime};
 use super::context::Exit;
 use super::expand::{Emitter, Filter, HUGE_COST};
+use crate::engine::search::reads_history;
 use crate::ir::Type;
 use crate::plan::Rules;
 use cranelift_codegen::ir::condcodes::IntCC;
@@ -32,9 +33,12 @@ impl Builder<'_> {
 
     fn emit_until(&mut self, emitter: &Emitter, done: ir::Block) {
         let tag = if emitter.is_tagged() { self.code.use_var(emitter.tag) } else { self.int(0) };
-        let is_alive = self.is_alive();
-        let next_tag = self.code.ins().iadd(tag, is_alive);
-        self.code.def_var(emitter.tag, next_tag);
+        // Only following a path needs the number of each choice.
+        if (0..emitter.run.stops.len()).any(|stop| reads_history(emitter.run, stop)) {
+            let is_alive = self.is_alive();
+            let next_tag = self.code.ins().iadd(tag, is_alive);
+            self.code.def_var(emitter.tag, next_tag);
+        }
         let mut key = None;
         let stops = |this: &mut Self, key: &Option<Vec<ir::Value>>| {
             this.stop_that_holds(emitter.rules, |this, stop| {

@@ -6,7 +6,7 @@ use cranelift_codegen::ir::{self, InstBuilder};
 
 use super::builder::{Binding, Builder, VALUE_BYTES, Val, Word, register, runtime};
 use super::context::Exit;
-use super::words::{Range, flatten, is_pair, scalars, width};
+use super::words::{Range, flatten, is_pair, scalars, tag_of, width};
 use crate::ir::{Expr, ExprKind, Op, Slot, SlotSet, Type};
 use crate::value::Value;
 
@@ -140,18 +140,10 @@ impl Builder<'_> {
             Val::Boxed(pointer) => return *pointer,
             Val::Flat(words) => words,
         };
-        let tag = match ty {
-            Type::Tuple(..) if !is_pair(ty) => {
-                let home = self.new_home();
-                self.keep(value, ty, home);
-                return self.address(home);
-            }
-            Type::Tuple(..) => Value::PAIR_TAG,
-            Type::Real => Value::REAL_TAG,
-            Type::Bool => Value::BOOL_TAG,
-            Type::Char => Value::CHAR_TAG,
-            Type::Turn => Value::TURN_TAG,
-            _ => Value::INT_TAG,
+        let Some(tag) = tag_of(ty) else {
+            let home = self.new_home();
+            self.keep(value, ty, home);
+            return self.address(home);
         };
         let tag = self.int(tag as i64);
         self.array(&[tag, words[0].value, words[words.len() - 1].value])

@@ -1,4 +1,4 @@
-//! Compiles reads of the values that are not flat, where they lie.
+//! Compiles reading and filling the values that are not flat, where they lie.
 //!
 //! Nothing that is read here is kept, so no change can leave it stale. Rust does not say how an
 //! `Arc` or a `Vec` is laid out, so that is found out from samples.
@@ -10,8 +10,10 @@ use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{self, Block, InstBuilder, MemFlagsData};
 
-use super::builder::{Builder, Word};
+use super::builder::{Builder, VALUE_BYTES, Word};
+use super::words::Range;
 use crate::ir::{GridType, Type};
+use crate::limits;
 use crate::value::{CellMap, CellSet, Frame, Grid, Map, Set, Shape, Text, Value};
 
 /// An enum with `repr(u64)` has its payload this far in.
@@ -19,11 +21,12 @@ const PAYLOAD: usize = 8;
 /// An `Arc` points to its two counts, and its data comes after them.
 const COUNTS: usize = 16;
 
-/// Where a `Vec` or a `String` has the address and the number of its items.
+/// Where a `Vec` or a `String` has the address of its items, their number and its room.
 #[derive(Clone, Copy)]
 struct Buffer {
     address: usize,
     length: usize,
+    capacity: usize,
 }
 
 pub struct Innards {
@@ -64,7 +67,12 @@ impl Buffer {
         let words = (size_of::<T>() == 24)
             .then(|| unsafe { std::mem::transmute_copy::<T, [usize; 3]>(sample) })?;
         let offset = |wanted| words.iter().position(|word| *word == wanted).map(|word| 8 * word);
-        Some(Self { address: offset(address)?, length: offset(0)? })
+        let (address, length) = (offset(address)?, offset(0)?);
+        Some(Self {
+            address,
+            length,
+            capacity: [0, 8, 16].into_iter().find(|own| ![address, length].contains(own))?,
+        })
     }
 }
 
@@ -137,60 +145,90 @@ impl Builder<'_> {
             .to_vec()
     }
 
-    /// For a position in a set or a map that is a table, something that is zero if it is absent: its
-    /// bit or its stamp. Jumps to `outside` if the table does not cover it, and to `hashed` if there is none.
-    pub fn entry_in(
+    /// Adds an item that is not yet written to a list that nothing shares, and gives its address. Jumps
+    /// if there is no room.
+    pub fn lengthen(&mut self, list: ir::Value, full: Block) -> ir::Value {
+        let (items, buffer) = (self.shared(list), innards().values);
+        let (length, capacity) =
+            (self.load(items, buffer.length), self.load(items, buffer.capacity));
+        let most = self.size(limits::COLLECTION_ITEMS);
+        self.below(&[Word { value: length, range: Range::EXTENT }; 2], &[capacity, most])
+            .into_iter()
+            .for_each(|test| self.unless(test, full));
+        let (first, longer) =
+            (self.load(items, buffer.address), self.code.ins().iadd_imm_s(length, 1));
+        self.store(longer, items, buffer.length);
+        self.element(first, length, VALUE_BYTES)
+    }
+
+    /// The table of a set or a map, and the index in it of a position. Jumps to `outside` if the table
+    /// does not cover that, and to `hashed` if there is none.
+    fn place_in(
         &mut self,
         value: ir::Value,
-        ty: &Type,
+        is_set: bool,
         position: &[Word],
-        outside: Block,
-        hashed: Block,
-    ) -> ir::Value {
-        let is_set = matches!(ty, Type::Set(_));
-        let (tag, frame, entries) = match is_set {
-            true => (
-                Set::CELLS_TAG,
-                offset_of!(CellSet, frame),
-                CellSet::WORDS_OFFSET + innards().bits.address,
-            ),
-            false => (
-                Map::CELLS_TAG,
-                offset_of!(CellMap, frame),
-                offset_of!(CellMap, stamps) + innards().stamps.address,
-            ),
+        [outside, hashed]: [Block; 2],
+    ) -> [ir::Value; 2] {
+        let (tag, frame) = match is_set {
+            true => (Set::CELLS_TAG, offset_of!(CellSet, frame)),
+            false => (Map::CELLS_TAG, offset_of!(CellMap, frame)),
         };
         let collection = self.shared(value);
         let own_tag = self.load(collection, 0);
         let is_table = self.test(IntCC::Equal, own_tag, tag as i64);
         self.unless(is_table, hashed);
 
-        let (table, mut index) = (self.load(collection, PAYLOAD), None);
+        let (table, mut offsets, mut extents) =
+            (self.load(collection, PAYLOAD), position.to_vec(), Vec::new());
         let (origin, size) = (
             frame + offset_of!(Frame, origin),
             frame + offset_of!(Frame, shape) + offset_of!(Shape, size),
         );
-        for (axis, word) in (3 - position.len()..).zip(position) {
-            let (start, extent) =
-                (self.load(table, origin + 8 * axis), self.load(table, size + 8 * axis));
-            let offset = self.code.ins().isub(word.value, start);
-            let is_inside = self.code.ins().icmp(IntCC::UnsignedLessThan, offset, extent);
-            self.unless(is_inside, outside);
-            index = Some(index.map_or(offset, |outer| {
-                let start = self.code.ins().imul(outer, extent);
-                self.code.ins().iadd(start, offset)
-            }));
+        for (axis, offset) in (3 - position.len()..).zip(&mut offsets) {
+            let start = self.load(table, origin + 8 * axis);
+            offset.value = self.code.ins().isub(offset.value, start);
+            extents.push(self.load(table, size + 8 * axis));
         }
-        let (entries, index) =
-            (self.load(table, entries), index.expect("a position has coordinates"));
-        if !is_set {
-            let entry = self.element(entries, index, 4);
-            return self.code.ins().uload32(MemFlagsData::trusted(), entry, 0);
-        }
-        let word = self.code.ins().ushr_imm_s(index, 6);
-        let entry = self.element(entries, word, 8);
+        self.below(&offsets, &extents).into_iter().for_each(|test| self.unless(test, outside));
+        [table, self.cell_index(&offsets, &extents)]
+    }
+
+    /// One more than the value that a map has for a position, or zero. Jumps as `place_in` does.
+    pub fn stamp_in(&mut self, map: ir::Value, position: &[Word], misses: [Block; 2]) -> ir::Value {
+        let [table, index] = self.place_in(map, false, position, misses);
+        let stamps = self.load(table, offset_of!(CellMap, stamps) + innards().stamps.address);
+        let entry = self.element(stamps, index, 4);
+        self.code.ins().uload32(MemFlagsData::trusted(), entry, 0)
+    }
+
+    /// 1 if a set has the position, and otherwise 0. With `adds`, nothing may share the set, and it has
+    /// the position afterwards. Jumps as `place_in` does.
+    pub fn bit_in(
+        &mut self,
+        set: ir::Value,
+        position: &[Word],
+        adds: bool,
+        misses: [Block; 2],
+    ) -> ir::Value {
+        let [table, index] = self.place_in(set, true, position, misses);
+        let (words, word) = (
+            self.load(table, CellSet::WORDS_OFFSET + innards().bits.address),
+            self.code.ins().ushr_imm_s(index, 6),
+        );
+        let entry = self.element(words, word, 8);
         let bits = self.load(entry, 0);
         let shifted = self.code.ins().ushr(bits, index);
-        self.code.ins().band_imm_s(shifted, 1)
+        let was_there = self.code.ins().band_imm_s(shifted, 1);
+        if adds {
+            let (is_new, count) =
+                (self.code.ins().bxor_imm_s(was_there, 1), self.load(table, CellSet::LEN_OFFSET));
+            let (bit, count) =
+                (self.code.ins().ishl(is_new, index), self.code.ins().iadd(count, is_new));
+            let bits = self.code.ins().bor(bits, bit);
+            self.store(bits, entry, 0);
+            self.store(count, table, CellSet::LEN_OFFSET);
+        }
+        was_there
     }
 }

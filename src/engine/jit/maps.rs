@@ -25,9 +25,13 @@ impl Builder<'_> {
         if let (true, Val::Flat(position)) = (may_be_table(&collection.ty), &key) {
             let (hashed, no) = (self.block(), self.int(0));
             merge.add(self, &truth(no));
-            let entry = self.entry_in(pointer, &collection.ty, position, done, hashed);
-            let is_there = self.test(IntCC::NotEqual, entry, 0);
-            let is_there = self.truth(is_there).value;
+            let is_there = if let Type::Set(_) = collection.ty {
+                self.bit_in(pointer, position, false, [done, hashed])
+            } else {
+                let stamp = self.stamp_in(pointer, position, [done, hashed]);
+                let is_there = self.test(IntCC::NotEqual, stamp, 0);
+                self.truth(is_there).value
+            };
             merge.add(self, &truth(is_there));
             self.jump(done);
             self.enter(hashed);
@@ -53,7 +57,7 @@ impl Builder<'_> {
         };
         if let (true, Val::Flat(position)) = (may_be_table(&args[0].ty), &key) {
             let hashed = self.cold_block();
-            let stamp = self.entry_in(map, &args[0].ty, position, absent, hashed);
+            let stamp = self.stamp_in(map, position, [absent, hashed]);
             self.unless(stamp, absent);
             let value = self.code.ins().iadd_imm_s(stamp, -1);
             merge.add(self, &Val::Flat(vec![Word { value, range: Range::ANY }]));

@@ -1,8 +1,8 @@
 //! The compiler: specialised IR to machine code, through Cranelift.
 //!
-//! Flat values live in registers. Collections stay `Value`s in the machine's slots and go through
-//! the same operations as in the interpreter. Generated code never explains an error: it bails
-//! out, and the interpreter does the run again to find the message.
+//! Flat values live in registers. Collections stay `Value`s in the machine's slots. Their items are
+//! read and written in place, and all else goes through the interpreter's operations. Generated code
+//! never explains an error: it bails out, and the interpreter does the run again to find the message.
 
 mod actions;
 mod apart;
@@ -18,8 +18,11 @@ mod emit;
 mod expand;
 mod exprs;
 mod flood;
+mod folds;
+mod grid_rules;
 mod grids;
 mod innards;
+mod jumps;
 mod lists;
 mod loops;
 mod maps;

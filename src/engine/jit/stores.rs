@@ -1,10 +1,10 @@
-//! Compiles `xs[key] = x` and `rows[r][c] = x`: in place, while nothing shares what is written.
+//! Compiles `xs[key] = x`, `rows[r][c] = x` and adding an item: in place, while nothing shares what is written.
 
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{self, InstBuilder};
 
 use super::builder::{Builder, VALUE_BYTES, Val, runtime};
-use super::words::is_inline;
+use super::words::{is_inline, tag_of};
 use crate::ir::{Edges, Expr, Op, Slot, Type};
 
 /// The keys that lead from the slot's value to what a store really changes, and the new value there.
@@ -62,6 +62,37 @@ impl Builder<'_> {
 
         self.enter(shared);
         self.store_by_call(slot, &keys[0], &replaced(whole, &keys, item));
+        self.join(done);
+    }
+
+    /// Adds an item to the list or the set in a slot of the machine, with no record. `by_call` compiles
+    /// that for the cases which are not done in place.
+    pub fn add_to(
+        &mut self,
+        home: Slot,
+        collection: &Type,
+        item: &Val,
+        by_call: impl FnOnce(&mut Self),
+    ) {
+        let ty = collection.item().unwrap_or_default();
+        let (Val::Flat(words), Some(tag)) = (item, tag_of(&ty)) else { return by_call(self) };
+        let is_list = matches!(collection, Type::List(_));
+        let is_table = matches!(collection, Type::Set(_)) && ty.rank().is_some();
+        if !is_list && !is_table {
+            return by_call(self);
+        }
+        let (address, otherwise, done) = (self.address(home), self.block(), self.block());
+        self.unless_unique(address, otherwise);
+        if is_list {
+            let (end, tag) = (self.lengthen(address, otherwise), self.int(tag as i64));
+            self.store(tag, end, 0);
+            self.write_payload(end, words);
+        } else {
+            self.bit_in(address, words, true, [otherwise; 2]);
+        }
+        self.jump(done);
+        self.enter(otherwise);
+        by_call(self);
         self.join(done);
     }
 

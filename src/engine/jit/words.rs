@@ -62,9 +62,21 @@ pub fn is_pair(ty: &Type) -> bool {
     matches!(ty.fields(), [Type::Int | Type::Agent(_), Type::Int | Type::Agent(_)])
 }
 
-/// Whether a `Value` of this type holds its words itself.
+/// The tag of a `Value` of this type, if that holds its words itself.
+pub fn tag_of(ty: &Type) -> Option<u64> {
+    Some(match ty {
+        Type::Int | Type::Agent(_) => Value::INT_TAG,
+        Type::Real => Value::REAL_TAG,
+        Type::Bool => Value::BOOL_TAG,
+        Type::Char => Value::CHAR_TAG,
+        Type::Turn => Value::TURN_TAG,
+        _ if is_pair(ty) => Value::PAIR_TAG,
+        _ => return None,
+    })
+}
+
 pub fn is_inline(ty: &Type) -> bool {
-    is_pair(ty) || ty.is_flat() && !matches!(ty, Type::Tuple(..))
+    tag_of(ty).is_some()
 }
 
 /// The least and the greatest that a word can be.

@@ -54,6 +54,26 @@ pub extern "C" fn items(
     })
 }
 
+/// Empties the slot for a comprehension of this type. What it made last time shows how much room it needs.
+pub extern "C" fn begin_collection(context: &mut Context, ty: &Type, home: usize) -> usize {
+    let collection = &mut context.machine.slots[slot(home)];
+    // Tuned code shares its slots with other code, so what is there may be of any type.
+    if let (Value::List(items), Type::List(_)) = (&mut *collection, ty)
+        && let Some(items) = Arc::get_mut(items)
+        && items.capacity() <= 4 * items.len() + 16
+    {
+        items.clear();
+        return 1;
+    }
+    *collection = match (&*collection, ty) {
+        (Value::Set(old), Type::Set(item)) if item.rank() == Some(2) => old.emptied().into(),
+        (_, Type::Set(_)) => Value::set([]),
+        (_, Type::Map(..)) => Map::from_iter([]).into(),
+        _ => Value::list([]),
+    };
+    1
+}
+
 /// Like `collect`, for the words of a tuple.
 pub extern "C" fn collect_words(
     context: &mut Context,
@@ -129,8 +149,8 @@ pub extern "C" fn next_batch(
                 *cursor = items.len();
             }
             Value::Set(set) if let Set::Cells(cells) = set.listed() => {
-                for index in cells.indices_from(*cursor).take(BATCH_ITEMS) {
-                    flatten(&cells.frame.position(index), &mut put);
+                for (index, point) in cells.points_from(*cursor).take(BATCH_ITEMS) {
+                    point[3 - width..].iter().for_each(|axis| put(*axis as u64));
                     *cursor = index + 1;
                 }
             }

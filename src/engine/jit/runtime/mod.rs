@@ -48,6 +48,7 @@ fn slot(number: usize) -> Slot {
 }
 
 impl Context<'_, '_> {
+    #[inline(always)]
     fn attempt(&mut self, work: impl FnOnce(&mut Self) -> Fallible<usize>) -> usize {
         self.machine.watch.check().and_then(|()| work(self)).unwrap_or_else(|fault| {
             self.fault = Some(fault);
@@ -61,6 +62,7 @@ impl Context<'_, '_> {
     }
 
     /// Makes a change, and gives one more than the journal's length.
+    #[inline(always)]
     fn change(&mut self, records: usize, work: impl FnOnce(&mut Self) -> Fallible<()>) -> usize {
         self.machine.journal.set_recording(records != 0);
         self.attempt(|context| work(context).map(|()| context.machine.journal.len() + 1))
