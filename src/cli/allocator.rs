@@ -14,6 +14,12 @@ pub fn limit_to(bytes: u64) {
     LIMIT.store(bytes.try_into().unwrap_or(usize::MAX), Relaxed);
 }
 
+/// Once it has freed a block this large, glibc keeps smaller ones at hand. It would otherwise give
+/// back, and fault in again, each grid that a tick makes.
+pub fn keep_blocks_at_hand() {
+    drop(std::hint::black_box(Vec::<u8>::with_capacity(1 << 20)));
+}
+
 /// The binary's global allocator.
 pub struct Allocator;
 

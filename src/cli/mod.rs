@@ -103,6 +103,7 @@ pub fn main() -> ExitCode {
         ));
     }
     files::survive_the_size_limit();
+    allocator::keep_blocks_at_hand();
     let (Ok(status) | Err(status)) = limits::with_stack(|| match command {
         Command::Run(args) => args.execute(),
         Command::Test(args) => args.execute(),

@@ -65,7 +65,11 @@ impl Machine<'_> {
         self.perform(&run.setup)?;
 
         let mut timetable = Timetable::default();
-        if let Clock::Phase(moduli) = &run.clock {
+        if let Clock::Phase(moduli) = &run.clock
+            && moduli.is_empty()
+        {
+            timetable.period = Some(1);
+        } else if let Clock::Phase(moduli) = &run.clock {
             // A modulus that is zero or has no value is an error only when a rule comes to use it.
             let values: Vec<Value> =
                 moduli.iter().filter_map(|modulus| self.eval(modulus).ok()).collect();

@@ -128,7 +128,7 @@ pub fn find(args: &[&Value]) -> Fallible<Value> {
 pub fn find_all(args: &[&Value]) -> Fallible<Value> {
     let grid = args[0].as_grid();
     let mut cells = matching(grid, args[1])?;
-    cells.frame.origin = grid.origin;
+    cells.frame = grid.frame();
     Ok(Set::from_cells(cells).into())
 }
 

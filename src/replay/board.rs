@@ -5,7 +5,7 @@ use std::fmt::{self, Display};
 use super::recording::Change;
 use crate::engine::stepper::Stepper;
 use crate::ir::{Expr, Op, Run};
-use crate::value::{Cells, Grid, Point, Shape, Value};
+use crate::value::{Cells, Frame, Grid, Point, Shape, Value};
 
 const MOST_CELLS: i64 = 1 << 22;
 const MOST_LEVELS: i64 = 64;
@@ -121,13 +121,16 @@ impl Extent {
         Shape { size: self.size(), rank: self.rank }
     }
 
+    fn frame(self) -> Frame {
+        Frame { origin: self.low, shape: self.shape() }
+    }
+
     pub fn index(self, point: Point) -> Option<usize> {
-        self.shape().index([0, 1, 2].map(|axis| point[axis].saturating_sub(self.low[axis])))
+        self.frame().index(point)
     }
 
     pub fn point(self, index: usize) -> Point {
-        let point = self.shape().point(index);
-        [0, 1, 2].map(|axis| point[axis] + self.low[axis])
+        self.frame().point(index)
     }
 
     pub fn points(self) -> impl Iterator<Item = Point> {

@@ -1,5 +1,7 @@
 //! Lays a grid out as a flat sheet of squares: levels side by side, and large maps cut or thinned.
 
+use num_integer::div_ceil;
+
 use super::board::{Extent, Tile};
 use super::recording::Recording;
 use crate::value::Point;
@@ -21,18 +23,14 @@ pub struct Layout {
     pub cols: i64,
 }
 
-fn divided_up(count: i64, by: i64) -> i64 {
-    (count + by - 1) / by
-}
-
 impl Layout {
     pub fn new(extent: Extent, step: i64) -> Self {
         let [levels, rows, cols] = extent.size();
-        let (rows, cols) = (divided_up(rows, step), divided_up(cols, step));
+        let (rows, cols) = (div_ceil(rows, step), div_ceil(cols, step));
         let across =
             (2 * levels * (rows + GAP) / (cols + GAP)).isqrt().clamp(levels.min(2), levels);
         let span = |count: i64, size: i64| count * (size + GAP) - GAP;
-        let (all_rows, all_cols) = (span(divided_up(levels, across), rows), span(across, cols));
+        let (all_rows, all_cols) = (span(div_ceil(levels, across), rows), span(across, cols));
         Self { extent, step, level_size: (rows, cols), across, rows: all_rows, cols: all_cols }
     }
 

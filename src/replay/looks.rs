@@ -190,7 +190,7 @@ impl Looks {
                     style.is_shade = true;
                 }
                 (Cell::Absent | Cell::Char(b'.' | b' '), _) | (_, Some(0)) => style.glyph.clear(),
-                _ if is_start => style.is_in_corner |= true,
+                _ if is_start => {}
                 _ if kind.is_written || !has_agents => style.fill = colours.next().copied(),
                 _ if is_landmark && recording.searches => {
                     style.fill = Some(mixed(GREEN, WHITE, 0.5))

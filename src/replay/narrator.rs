@@ -1,6 +1,6 @@
 //! Puts a run's state, a tick's events and the ending into the scenario's own words.
 
-use super::recording::{Ending, Fate, Figure, Note, direction_name, member_name};
+use super::recording::{Ending, EndingKind, Fate, Figure, Note, direction_name, member_name};
 use super::text::{LONGEST_NAME, Listing, harmless, one_line, shortened};
 use crate::diagnostic::{Span, counted};
 use crate::engine::stepper::{Aftermath, Event, Testimony, Verdict};
@@ -207,7 +207,7 @@ impl Narrator<'_> {
                 let (words, fault) =
                     (format!("error: {}", one_line(&fault.message)), fault.clone());
                 return Ending {
-                    kind: "error",
+                    kind: EndingKind::Error,
                     line,
                     words,
                     fault: Some(fault),
@@ -219,7 +219,7 @@ impl Narrator<'_> {
         };
         let mut ending = self.stopped(stop);
         ending.result = Some(shortened(&printed(result), LONGEST_RESULT));
-        if ending.kind == "cycle" {
+        if ending.kind == EndingKind::On(ir::Ending::Cycle) {
             let [start, length] = [self.run.cycle_start, self.run.cycle_length]
                 .map(|slot| aftermath.value(slot).as_int());
             ending.cycle = Some((start, length));
@@ -230,9 +230,11 @@ impl Narrator<'_> {
     pub fn stopped(&self, stop: usize) -> Ending {
         let stop = &self.run.stops[stop];
         let (kind, words) = match &stop.trigger {
-            Trigger::When(_) => ("when", None),
-            Trigger::At(_) => ("at", None),
-            Trigger::On(ending) => (ending.word(), Some(format!("stop on {}", ending.word()))),
+            Trigger::When(_) => (EndingKind::When, None),
+            Trigger::At(_) => (EndingKind::At, None),
+            Trigger::On(ending) => {
+                (EndingKind::On(*ending), Some(format!("stop on {}", ending.word())))
+            }
         };
         let written = || {
             let code = self.listing.slice(stop.span.start, stop.span.end);
@@ -245,7 +247,7 @@ impl Narrator<'_> {
 
 pub fn unfinished(last: i64) -> Ending {
     let words = format!("the run goes on after tick {last}");
-    Ending { kind: "unfinished", words, ..Ending::default() }
+    Ending { kind: EndingKind::Unfinished, words, ..Ending::default() }
 }
 
 fn fate(event: &Event) -> Fate {

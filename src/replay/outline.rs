@@ -46,8 +46,7 @@ pub fn still(
     recording.tiles = recording.extent.points().map(tile).collect();
     recording.frames.push(Frame::default());
     let result = Some(shortened(output.trim_end(), LONGEST_RESULT));
-    recording.ending =
-        Ending { kind: "none", words: "print".to_owned(), result, ..Ending::default() };
+    recording.ending = Ending { words: "print".to_owned(), result, ..Ending::default() };
     Ok(recording)
 }
 

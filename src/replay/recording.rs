@@ -5,7 +5,7 @@ use std::fmt::{self, Display};
 use super::board::{Extent, Tile};
 use super::text::{LONGEST_NAME, one_line, shortened};
 use crate::diagnostic::Fault;
-use crate::ir::Look;
+use crate::ir::{self, Look};
 use crate::value::{Point, Value};
 
 #[derive(Default)]
@@ -93,14 +93,40 @@ pub enum Fate {
 
 #[derive(Default)]
 pub struct Ending {
-    /// `when`, `at`, `cycle`, `stable`, `stuck`, `exhausted`, `error`, `unfinished` or `none`.
-    pub kind: &'static str,
+    pub kind: EndingKind,
     pub line: Option<usize>,
     pub words: String,
     pub result: Option<String>,
     /// The start and the length.
     pub cycle: Option<(i64, i64)>,
     pub fault: Option<Fault>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum EndingKind {
+    When,
+    At,
+    On(ir::Ending),
+    Error,
+    Unfinished,
+    #[default]
+    NoRun,
+}
+
+impl EndingKind {
+    pub const EXHAUSTED: Self = Self::On(ir::Ending::Exhausted);
+
+    /// As the JSON has it.
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::When => "when",
+            Self::At => "at",
+            Self::On(ending) => ending.word(),
+            Self::Error => "error",
+            Self::Unfinished => "unfinished",
+            Self::NoRun => "none",
+        }
+    }
 }
 
 impl Fate {
@@ -216,9 +242,13 @@ impl Recording {
             .collect()
     }
 
+    pub fn is_exhausted(&self) -> bool {
+        self.ending.kind == EndingKind::EXHAUSTED
+    }
+
     /// The frame shows the arrivals that cost no more than this.
     pub fn horizon(&self, frame: usize) -> f64 {
-        if self.ending.kind == "exhausted" { f64::MAX } else { self.frames[frame].spent }
+        if self.is_exhausted() { f64::MAX } else { self.frames[frame].spent }
     }
 
     /// Whether a moving picture shows the whole trail so far, which in a long walk is a tangle.

@@ -174,7 +174,7 @@ impl Trace<'_> {
         let ending = &self.recording.ending;
         let cycle = |(start, length)| json!({ "start": start, "length": length });
         json!({
-            "ending": ending.kind,
+            "ending": ending.kind.word(),
             "tick": self.recording.last().tick,
             "line": ending.line,
             "result": ending.result,

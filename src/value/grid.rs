@@ -2,7 +2,7 @@
 
 use std::hash::{Hash, Hasher};
 
-use super::{Point, Shape, Value, order_by};
+use super::{Frame, Point, Shape, Value, order_by};
 use crate::diagnostic::{Diagnostic, Fallible, Fault};
 
 /// Cells in reading order. Generated code reads them in place: `repr(u64)` puts them after the tag.
@@ -55,15 +55,19 @@ impl Grid {
         Self { shape, window: shape, origin: [0; 3], cells, background: None }
     }
 
+    #[inline]
+    pub fn frame(&self) -> Frame {
+        Frame { origin: self.origin, shape: self.window }
+    }
+
     /// Where in `cells` a point is kept.
     #[inline]
     pub fn index(&self, point: Point) -> Option<usize> {
-        self.window.index([0, 1, 2].map(|axis| point[axis].wrapping_sub(self.origin[axis])))
+        self.frame().index(point)
     }
 
     pub fn point(&self, index: usize) -> Point {
-        let point = self.window.point(index);
-        [0, 1, 2].map(|axis| point[axis] + self.origin[axis])
+        self.frame().point(index)
     }
 
     #[inline(always)]

@@ -105,7 +105,6 @@ impl Set {
                 self.hashed().insert(item.clone())
             }
             Self::Few(items) if items.len() < FEWEST_FRAMED => {
-                // Items often come in order.
                 let place =
                     items.len() - items.iter().rev().take_while(|own| item.precedes(own)).count();
                 let is_new = !item.is_among(&items[place.saturating_sub(1)..place]);
@@ -194,10 +193,26 @@ impl Set {
     }
 }
 
+impl Extend<Value> for Set {
+    #[inline]
+    fn extend<I: IntoIterator<Item = Value>>(&mut self, items: I) {
+        items.into_iter().for_each(|item| match self {
+            // Items often come in order.
+            Self::Few(own)
+                if own.len() < own.capacity().min(FEWEST_FRAMED)
+                    && own.last().is_some_and(|last| last.precedes(&item)) =>
+            {
+                own.push(item)
+            }
+            _ => _ = self.insert(&item),
+        })
+    }
+}
+
 impl FromIterator<Value> for Set {
     fn from_iter<I: IntoIterator<Item = Value>>(items: I) -> Self {
         let mut set = Self::Few(Vec::new());
-        items.into_iter().for_each(|item| _ = set.insert(&item));
+        set.extend(items);
         set
     }
 }

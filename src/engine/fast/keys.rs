@@ -1,9 +1,8 @@
 //! Turns states into keys and back, and has generated code expand batches of keys.
 
 use super::tuning::Routine;
-
 use super::workspace::value_of;
-use super::{Attempt, Setback, bailed};
+use super::{Attempt, Setback, Workspace, bailed};
 use crate::diagnostic::Fault;
 use crate::engine::Machine;
 use crate::engine::jit::{Exit, Expansion, Part, flatten};
@@ -11,8 +10,6 @@ use crate::engine::search::{self, Places};
 use crate::ir::Run;
 use crate::plan::Rules;
 use crate::value::{Value, zeroes};
-
-use super::Workspace;
 
 /// Few enough states that their successors stay in the cache, and that a halt is seen soon.
 pub const BATCH: usize = 2048;

@@ -144,7 +144,7 @@ impl<'p> Machine<'p> {
             Box::new(RunState {
                 plans,
                 workspace: Workspace::default(),
-                searching: Default::default(),
+                searching: search::Memory::new(run),
                 simulating: Default::default(),
             })
         });

@@ -4,6 +4,8 @@
 
 use std::ops::Range;
 
+use smallvec::SmallVec;
+
 use super::Setback;
 use super::keys::{BATCH, Keys};
 use super::lineage::{Lineage, Origin};
@@ -14,7 +16,7 @@ use crate::engine::Machine;
 use crate::engine::jit::{Exit, Tag};
 use crate::engine::run::Timetable;
 use crate::engine::search::{self, Places, ROOT};
-use crate::ir::SurveyKind;
+use crate::ir::{Run, SurveyKind};
 use crate::value::Value;
 
 /// From this many states on, each doubling looks at how they lie.
@@ -40,6 +42,14 @@ pub struct Numbered {
 }
 
 impl Numbered {
+    pub fn new(run: &Run) -> Self {
+        Self {
+            follows_path: run.conditions().any(|(stop, _)| search::reads_history(run, stop)),
+            counts_paths: search::surveys_best(run),
+            ..Self::default()
+        }
+    }
+
     pub fn search(
         &mut self,
         machine: &mut Machine,
@@ -49,8 +59,6 @@ impl Numbered {
         could_sweep: bool,
     ) -> Result<usize, Setback> {
         let run = keys.run;
-        self.follows_path = run.conditions().any(|(stop, _)| search::reads_history(run, stop));
-        self.counts_paths = search::surveys_best(run);
         (self.winner, self.winning_paths) = (None, 0);
         self.parents.clear();
         self.paths.clear();
@@ -115,9 +123,10 @@ impl Numbered {
                 .for_each(|(slot, places)| machine.slots[slot] = places.into_value());
             return Ok(search::exhausted(machine, run)?);
         };
+        let key = SmallVec::<[u64; 4]>::from_slice(&self.ends[..keys.width]);
         if keys.width == 1 {
-            // Many paths end in few states. The winner's stays first.
-            self.ends[1..].sort_unstable();
+            // Many paths end in few states.
+            self.ends.sort_unstable();
             self.ends.dedup();
         }
         for survey in
@@ -132,7 +141,7 @@ impl Numbered {
                 }
             };
         }
-        winner.settle(machine, keys, &self.ends[..keys.width], after_setup, &self.parents)
+        winner.settle(machine, keys, &key, after_setup, &self.parents)
     }
 
     /// Like `advance`, and goes on to the next layer for a while if that is small too. Setting each

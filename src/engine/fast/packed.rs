@@ -14,7 +14,6 @@ pub struct Packed<'s> {
     pub keys: Keys<'s>,
     pub nodes: &'s mut Nodes,
     pub batch: &'s mut Vec<u64>,
-
     /// Why the driver has been given an error.
     pub setback: Option<Setback>,
 }

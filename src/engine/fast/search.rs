@@ -13,7 +13,7 @@ use super::{Attempt, Setback, cheapest, sweep};
 use crate::engine::jit::{Code, Expansion, Filter, Part, parts};
 use crate::engine::kernels;
 use crate::engine::search::{self, Tables};
-use crate::ir::{Edges, Survey, SurveyKind};
+use crate::ir::{Edges, Run, Survey, SurveyKind};
 
 /// Keys of up to this many bits index a table. Untouched parts of it cost no memory.
 pub const DENSE_BITS: u32 = 30;
@@ -37,15 +37,15 @@ pub struct Memory {
     bitboards: kernels::Bitboards,
 }
 
-impl Default for Memory {
-    fn default() -> Self {
+impl Memory {
+    pub fn new(run: &Run) -> Self {
         Self {
             mask_words: 1,
             parts: None,
             approach: None,
             marks: Marks::default(),
             layers: Default::default(),
-            numbered: Numbered::default(),
+            numbered: Numbered::new(run),
             nodes: Nodes::default(),
             batch: Vec::new(),
             tables: Tables::default(),
@@ -219,7 +219,6 @@ impl Attempt<'_, '_> {
                     keys,
                     nodes: &mut memory.nodes,
                     batch: &mut memory.batch,
-
                     setback: None,
                 };
                 let ended =

@@ -50,9 +50,13 @@ impl Winner {
 }
 
 /// An empty record for each survey of where an agent got to, with the survey's slot.
+#[inline]
 pub fn survey_places(machine: &Machine, run: &Run) -> Vec<(Slot, Places)> {
-    let surveys = run.surveys.iter().filter(|survey| survey.kind.is_of_places());
-    surveys.map(|survey| (survey.slot, Places::new(machine, run, survey.kind))).collect()
+    let mut records = Vec::new();
+    for survey in run.surveys.iter().filter(|survey| survey.kind.is_of_places()) {
+        records.push((survey.slot, Places::new(machine, run, survey.kind)));
+    }
+    records
 }
 
 impl Layers {

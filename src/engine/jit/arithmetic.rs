@@ -244,8 +244,8 @@ impl Builder<'_> {
         let whole = self.code.ins().imul(quotient, b.value);
         let remainder = self.code.ins().isub(a.value, whole);
         let value = if wants_remainder {
-            let (sign, size) =
-                (self.code.ins().sshr_imm_s(remainder, 63), self.code.ins().iabs(b.value));
+            let size = if is_positive { b.value } else { self.code.ins().iabs(b.value) };
+            let sign = self.code.ins().sshr_imm_s(remainder, 63);
             let lift = self.code.ins().band(sign, size);
             self.code.ins().iadd(remainder, lift)
         } else {

@@ -1,4 +1,5 @@
-//! Compiles `xs[key] = x`, `rows[r][c] = x` and adding an item: in place, while nothing shares what is written.
+//! Compiles `xs[key] = x`, `rows[r][c] = x` and adding an item. They happen in place while nothing
+//! shares what is written.
 
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{self, InstBuilder};
@@ -102,7 +103,7 @@ impl Builder<'_> {
     }
 
     fn computed(&mut self, expr: &Expr) -> Expr {
-        let value: Val = self.eval(expr);
+        let value = self.eval(expr);
         self.temporary(value, &expr.ty)
     }
 

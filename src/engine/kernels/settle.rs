@@ -61,42 +61,53 @@ fn settle<Count: Integer + Copy + From<bool>>(
     }
 }
 
+const SIDE: usize = 16;
+
 fn transposed(cells: &[u8], cols: usize) -> Vec<u8> {
     let rows = cells.len() / cols;
-    if rows < 8 || cols < 8 {
+    if rows < SIDE || cols < SIDE {
         return (0..cells.len()).map(|index| cells[index % rows * cols + index / rows]).collect();
     }
     let mut result = vec![0; cells.len()];
     // The last block of each way overlaps the one before it.
-    let starts = |extent: usize| (0..extent).step_by(8).map(move |start| start.min(extent - 8));
+    let starts =
+        |extent: usize| (0..extent).step_by(SIDE).map(move |start| start.min(extent - SIDE));
     for top in starts(rows) {
         for left in starts(cols) {
-            let mut block = [0_u64; 8];
-            for (line, word) in block.iter_mut().enumerate() {
-                let bytes = cells[(top + line) * cols + left..]
-                    .first_chunk()
-                    .expect("a block is on the grid");
-                *word = u64::from_le_bytes(*bytes);
+            let mut block = [[0; SIDE]; SIDE];
+            for (line, row) in block.iter_mut().enumerate() {
+                row.copy_from_slice(&cells[(top + line) * cols + left..][..SIDE]);
             }
-            swap_corners::<1>(&mut block, 0x00FF_00FF_00FF_00FF);
-            swap_corners::<2>(&mut block, 0x0000_FFFF_0000_FFFF);
-            swap_corners::<4>(&mut block, 0x0000_0000_FFFF_FFFF);
-            for (line, word) in block.iter().enumerate() {
-                result[(left + line) * rows + top..][..8].copy_from_slice(&word.to_le_bytes());
+            for (line, row) in riffled(riffled(riffled(riffled(block)))).iter().enumerate() {
+                result[(left + line) * rows + top..][..SIDE].copy_from_slice(row);
             }
         }
     }
     result
 }
 
-/// In each square of `2 * SIDE` bytes a side, swaps the top right quarter with the bottom left.
+/// Interleaves the upper half of the block with the lower. That rotates the eight bits of each cell's
+/// index by one, so four in a row exchange its row and its column.
 #[inline(always)]
-fn swap_corners<const SIDE: usize>(block: &mut [u64; 8], left_halves: u64) {
-    for upper in 0..8 {
-        if upper & SIDE == 0 {
-            let difference = (block[upper] >> (8 * SIDE) ^ block[upper | SIDE]) & left_halves;
-            block[upper | SIDE] ^= difference;
-            block[upper] ^= difference << (8 * SIDE);
+fn riffled(block: [[u8; SIDE]; SIDE]) -> [[u8; SIDE]; SIDE] {
+    let mut result = [[0; SIDE]; SIDE];
+    for (line, pair) in result.as_chunks_mut::<2>().0.iter_mut().enumerate() {
+        *pair = super::vectors::interleaved(block[line], block[line + SIDE / 2]);
+    }
+    result
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn blocks_transpose_as_single_cells_do() {
+        for (rows, cols) in [(16, 16), (17, 45), (50, 33)] {
+            let cells: Vec<u8> = (0..rows * cols).map(|index| (index * 7 % 251) as u8).collect();
+            let wanted: Vec<u8> =
+                (0..cols).flat_map(|col| cells[col..].iter().step_by(cols)).copied().collect();
+            assert_eq!(transposed(&cells, cols), wanted);
         }
     }
 }

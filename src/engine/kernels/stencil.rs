@@ -156,19 +156,31 @@ fn margin(shape: Shape, stencil: &Stencil) -> Point {
 fn pad(padded: &mut Vec<u8>, grid: &Grid, margin: Point, wraps: bool, length: usize) {
     let (window, cols, side) = (grid.window, grid.window.cols(), margin[2] as usize);
     let fill = grid.background.as_ref().map_or(OUTSIDE, Value::as_char);
-    let span = |axis: usize| -margin[axis]..window.size[axis] + margin[axis];
-    padded.clear();
-    for start in span(0).flat_map(|level| span(1).map(move |row| [level, row, 0])) {
-        let end = padded.len() + cols + 2 * side;
-        if let Some(first) = window.index(if wraps { window.wrap(start) } else { start }) {
-            let cells = &grid.chars()[first..][..cols];
-            let beyond =
-                |col: usize| if wraps { cells[(col + cols * side - side) % cols] } else { fill };
-            padded.extend((0..side).map(beyond));
-            padded.extend_from_slice(cells);
-            padded.extend((side + cols..2 * side + cols).map(beyond));
+    // For each line of the plane along an axis, the grid's line that it shows.
+    let sources = |axis: usize| {
+        let extent = window.size[axis];
+        (-margin[axis]..extent + margin[axis]).map(move |line| match (0..extent).contains(&line) {
+            true => Some(line as usize),
+            false => wraps.then(|| line.rem_euclid(extent) as usize),
+        })
+    };
+    let sides: SmallVec<[Option<usize>; 8]> =
+        sources(2).take(side).chain(sources(2).skip(side + cols)).collect();
+    let (width, height) = (cols + 2 * side, sources(1).count());
+    padded.resize(sources(0).count() * height * width, fill);
+    for (level, plane) in sources(0).zip(padded.chunks_exact_mut(height * width)) {
+        for (row, line) in sources(1).zip(plane.chunks_exact_mut(width)) {
+            let Some((level, row)) = level.zip(row) else {
+                line.fill(fill);
+                continue;
+            };
+            let cells = &grid.chars()[(level * window.rows() + row) * cols..][..cols];
+            line[side..][..cols].copy_from_slice(cells);
+            for (index, col) in sides.iter().enumerate() {
+                line[if index < side { index } else { index + cols }] =
+                    col.map_or(fill, |col| cells[col]);
+            }
         }
-        padded.resize(end, fill);
     }
     padded.resize(length.max(padded.len()), fill);
 }

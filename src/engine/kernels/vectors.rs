@@ -21,3 +21,17 @@ pub fn vectorised<T>(work: impl FnOnce() -> T) -> T {
     }
     work()
 }
+
+/// A byte of each in turn.
+#[inline(always)]
+pub fn interleaved(first: [u8; 16], second: [u8; 16]) -> [[u8; 16]; 2] {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 processor has these instructions, and any 16 bytes are a vector.
+    unsafe {
+        use std::arch::x86_64::{__m128i, _mm_unpackhi_epi8, _mm_unpacklo_epi8};
+        let [first, second] = std::mem::transmute::<[[u8; 16]; 2], [__m128i; 2]>([first, second]);
+        std::mem::transmute([_mm_unpacklo_epi8(first, second), _mm_unpackhi_epi8(first, second)])
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    [0, 8].map(|half| std::array::from_fn(|index| [first, second][index % 2][half + index / 2]))
+}

@@ -73,9 +73,8 @@ impl Places {
                 points.filter_map(index).for_each(|index| table.stamp(index, stamp))
             }
             (Found::FewPlaces(places), _) => {
-                for point in points.filter(|point| index(*point).is_some()) {
-                    places.insert(&Value::position(point, shape.rank));
-                }
+                let points = points.filter(|point| index(*point).is_some());
+                places.extend(points.map(|point| Value::position(point, shape.rank)))
             }
             _ => points.for_each(|point| self.add(&Value::position(point, shape.rank), cost)),
         }

@@ -109,7 +109,7 @@ impl Encoder<'_> {
             "legend": Json::from_iter(legend.map(key)),
             "frames": frames,
             "ending": {
-                "kind": ending.kind, "line": ending.line,
+                "kind": ending.kind.word(), "line": ending.line,
                 "words": ending.words, "result": ending.result,
             },
             "omissions": omissions,

@@ -23,7 +23,7 @@ const UNCHANGED: u8 = 0;
 /// Each image's frame, and how far its arrival times reach.
 fn images(painter: &Painter, omissions: &mut Vec<String>) -> Vec<(usize, f64)> {
     let (recording, last) = (painter.recording, painter.recording.frames.len() - 1);
-    if let Some(latest) = painter.latest_arrival.filter(|_| recording.ending.kind == "exhausted") {
+    if let Some(latest) = painter.latest_arrival.filter(|_| recording.is_exhausted()) {
         let waves = (latest.ceil() as usize).clamp(1, MOST_WAVES);
         return (0..=waves).map(|wave| (0, latest * (wave as f64 / waves as f64) + 1e-9)).collect();
     }
@@ -68,11 +68,8 @@ pub fn gif(recording: &Recording) -> Result<(Vec<u8>, Vec<String>), gif::Encodin
             canvas.paint(&painter.trails(ticks, recording.frames[0].tick + from as i64, false).0);
         }
         let share = number as f32 / (images.len() - 1).max(1) as f32;
-        let time = if recording.ending.kind == "exhausted" {
-            String::new()
-        } else {
-            format!("tick {}", frame.tick)
-        };
+        let time =
+            if recording.is_exhausted() { String::new() } else { format!("tick {}", frame.tick) };
         canvas.paint(
             &[
                 painter.starts(),

@@ -230,7 +230,6 @@ impl<'r> Painter<'r> {
                 let sign =
                     figure.member.map_or(initial.to_uppercase(), |member| member.to_string());
                 let size = radius * (2.4 / sign.len() as f32).min(1.15);
-
                 drawing.push((ink_on(colour), Shape::bold(centre, size, Anchor::Middle, sign)));
             }
             None => {}

@@ -54,6 +54,8 @@ type Drawing = Vec<(Colour, Shape)>;
 
 /// How wide a character is, in units of the text's size.
 const ADVANCE: f32 = 0.6;
+/// The same on average in a sentence, and always in a GIF.
+const PROSE_ADVANCE: f32 = 0.92 * ADVANCE;
 
 impl Shape {
     fn text(at: Spot, size: f32, anchor: Anchor, text: impl Into<String>) -> Self {

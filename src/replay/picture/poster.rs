@@ -1,12 +1,12 @@
 //! What stands around the grids of a picture: the title above, and the legend and the ending below.
 
 use super::grid::Painter;
-use super::{ADVANCE, Anchor, Drawing, Shape, Spot};
+use super::{ADVANCE, Anchor, Drawing, PROSE_ADVANCE, Shape, Spot};
 use crate::diagnostic::counted;
 use crate::replay::looks::{
     Colour, FAINT_INK, HEAT_STEPS, INK, WHITE, figure_colour, heat, token_colour, trail_colour,
 };
-use crate::replay::recording::price;
+use crate::replay::recording::{EndingKind, price};
 use crate::replay::text::{one_line, shortened, wrapped};
 
 pub const MARGIN: f32 = 22.0;
@@ -62,7 +62,7 @@ impl Poster {
     }
 
     pub fn paragraph(&mut self, text: &str, size: f32, colour: Colour) -> Drawing {
-        let lines = wrapped(text, ((self.width - 2.0 * MARGIN) / (0.92 * ADVANCE * size)) as usize);
+        let lines = wrapped(text, ((self.width - 2.0 * MARGIN) / (PROSE_ADVANCE * size)) as usize);
         let line = |line| {
             self.bottom += (1.45 * size).round();
             (colour, Shape::text((MARGIN, self.bottom - 0.5 * size), size, Anchor::Start, line))
@@ -77,11 +77,11 @@ impl Poster {
         let result = ending.result.as_deref().map(one_line);
         let result = result.map(|result| self.paragraph(&format!("Result: {result}"), 16.0, INK));
         let cause = match ending.kind {
-            "none" => return result.unwrap_or_default(),
-            "when" | "cycle" | "stable" | "stuck" | "at" => {
-                format!("tick {tick}: {}", ending.words)
+            EndingKind::NoRun => return result.unwrap_or_default(),
+            EndingKind::EXHAUSTED | EndingKind::Error | EndingKind::Unfinished => {
+                ending.words.clone()
             }
-            _ => ending.words.clone(),
+            _ => format!("tick {tick}: {}", ending.words),
         };
         [result.unwrap_or_default(), self.paragraph(&cause, 13.0, FAINT_INK)].concat()
     }
@@ -100,7 +100,7 @@ impl Poster {
     /// Writes a key's words, and gives the left end of its sample, which is `width` wide.
     fn key(&mut self, width: f32, words: &str) -> Spot {
         let words = shortened(words, 36);
-        let whole = width + 7.0 + 0.92 * ADVANCE * KEY_TEXT * words.chars().count() as f32;
+        let whole = width + 7.0 + PROSE_ADVANCE * KEY_TEXT * words.chars().count() as f32;
         if self.legend_end + whole > self.width - MARGIN {
             (self.legend_end, self.bottom) = (MARGIN, self.bottom + 24.0);
         }

@@ -1,6 +1,6 @@
 //! Paints a drawing into pixels. A pixel's share of a shape comes from its distance to the edge.
 
-use super::{ADVANCE, Anchor, Drawing, Shape, Spot, font};
+use super::{Anchor, Drawing, PROSE_ADVANCE, Shape, Spot, font};
 use crate::replay::looks::{Colour, mixed};
 
 /// Edges have this many shades, so that a frame needs few colours.
@@ -64,7 +64,7 @@ impl Canvas {
                 self.cover(colour, corners, 0.0, |spot| distance_to_polygon(spot, corners))
             }
             Shape::Text { at, size, anchor, is_bold, text } => {
-                let (advance, unit) = (0.92 * ADVANCE * size, (0.095 * size, 0.12 * size));
+                let (advance, unit) = (PROSE_ADVANCE * size, (0.095 * size, 0.12 * size));
                 let width = advance * text.chars().count() as f32;
                 let left = match anchor {
                     Anchor::Start => at.0,

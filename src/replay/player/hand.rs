@@ -4,7 +4,7 @@ use ratatui::crossterm::event::KeyCode;
 
 use super::Reel;
 use crate::diagnostic::counted;
-use crate::replay::recording::{Figure, Recording, price};
+use crate::replay::recording::{EndingKind, Figure, Recording, price};
 use crate::value::Point;
 
 pub struct Hand {
@@ -102,15 +102,19 @@ impl Hand {
             counted(recording.last().tick, "tick") + &cost.unwrap_or_default()
         };
         let optimum = match best.ending.kind {
-            "when" => score(best),
-            "exhausted" => "no path reaches a stop".to_owned(),
+            EndingKind::When => score(best),
+            EndingKind::EXHAUSTED => "no path reaches a stop".to_owned(),
             _ => "not known".to_owned(),
         };
         let excess = own.last().spent - best.last().spent;
         let verdict = match (own.ending.kind, best.ending.kind) {
-            ("when", "when") if excess < 1e-9 => "solved, and as well as can be".to_owned(),
-            ("when", "when") => format!("solved, {} above the best", price(excess)),
-            ("when", _) => "solved".to_owned(),
+            (EndingKind::When, EndingKind::When) if excess < 1e-9 => {
+                "solved, and as well as can be".to_owned()
+            }
+            (EndingKind::When, EndingKind::When) => {
+                format!("solved, {} above the best", price(excess))
+            }
+            (EndingKind::When, _) => "solved".to_owned(),
             _ if own.options.is_empty() => "a dead end".to_owned(),
             _ if self.choices.len() == 1 && own.starts > 1 => {
                 format!("start {} of {}; r takes the next", self.choices[0] + 1, own.starts)
