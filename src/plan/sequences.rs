@@ -119,8 +119,9 @@ impl Specialiser<'_> {
         let item = match &source.kind {
             ExprKind::Op(Op::Range | Op::Ray | Op::Positions, _) => return None,
             ExprKind::Op(Op::Rectangle, corners) => {
-                let (corner, size, _) = self.rectangle(corners, lets);
-                let bounded = |extent| pick(Op::Min, extent, int(limits::GRID_CELLS as i64));
+                let (corner, size, length) = self.rectangle(corners, lets);
+                // With no columns, the rows must not be gone through either.
+                let bounded = |extent| pick(Op::Min, extent, length.clone());
                 let offsets =
                     fields(&size).map(|extent| counter(self, int(0), bounded(extent))).collect();
                 plus(corner, Expr::tuple(offsets, source.span))

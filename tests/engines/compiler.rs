@@ -155,3 +155,18 @@ fn a_list_that_is_never_built_is_still_held_to_the_limit() {
         assert!(error.contains("past the limit"), "{error}");
     }
 }
+
+#[test]
+fn a_rectangle_with_no_columns_has_no_rows_to_go_through() {
+    let scenario = "
+        simulate {
+          var total = 0
+          tick {
+            for p in rectangle((0, 1), (1_000_000_000 + total, 0)) { total += p.row }
+            for p in blank(1_000_000_000 + total, 0).positions { total += p.row }
+            total += 1
+          }
+          stop at 1000 => total
+        }";
+    on_every_engine(scenario, "", "1000\n");
+}

@@ -40,10 +40,14 @@ impl<'b> Builder<'b> {
                 .collect();
             return body(self, words);
         };
-        let (zero, inner): (_, Vec<_>) =
-            (self.int(0), inner.iter().map(|extent| self.variable(*extent)).collect());
+        // With no columns, the rows must not be gone through either.
+        let zero = self.int(0);
+        let extent = inner
+            .iter()
+            .fold(*extent, |extent, inner| self.code.ins().select(*inner, extent, zero));
+        let inner: Vec<_> = inner.iter().map(|extent| self.variable(*extent)).collect();
         self.poll();
-        self.count_up(zero, *extent, &mut |this, number| {
+        self.count_up(zero, extent, &mut |this, number| {
             outer.push(this.variable(number));
             let inner: Vec<ir::Value> =
                 inner.iter().map(|extent| this.code.use_var(*extent)).collect();
