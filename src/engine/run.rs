@@ -64,12 +64,11 @@ impl Machine<'_> {
         self.slots[run.time] = Value::Int(0);
         self.perform(&run.setup)?;
 
-        let mut timetable = Timetable::default();
+        let period = matches!(run.clock, Clock::Phase(_)).then_some(1);
+        let mut timetable = Timetable { period, ..Timetable::default() };
         if let Clock::Phase(moduli) = &run.clock
-            && moduli.is_empty()
+            && !moduli.is_empty()
         {
-            timetable.period = Some(1);
-        } else if let Clock::Phase(moduli) = &run.clock {
             // A modulus that is zero or has no value is an error only when a rule comes to use it.
             let values: Vec<Value> =
                 moduli.iter().filter_map(|modulus| self.eval(modulus).ok()).collect();

@@ -6,7 +6,7 @@ use super::builder::{Binding, Builder, Val, runtime};
 use crate::ir::{Change, Expr, ExprKind, Op, Slot, SlotSet, Type};
 
 impl Builder<'_> {
-    /// Gives a slot that is not flat an empty slot of the machine.
+    /// Gives a slot that is not flat a slot of the machine, which the caller fills.
     pub fn define_home(&mut self, slot: Slot) -> Slot {
         let home = self.new_home();
         self.bindings.insert(slot, Binding::Home(home));
