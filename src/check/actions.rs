@@ -2,21 +2,15 @@
 
 use super::expressions::no_arm;
 use super::runs::Zone;
-use super::scope::{Binding, Lets, Place, Role, Scope};
+use super::scope::{Binding, Place, Role, Scope};
 use super::{Checked, Checker, Reported, all};
 use crate::diagnostic::Span;
 use crate::ir::{
-    Action, ActionKind, Block, Clause, Edges, Expr, Label, Op, Reason, Rewrite, Type, Usage,
+    Action, ActionKind, Block, Clause, Edges, Expr, Label, Lets, Op, Reason, Rewrite, Type, Usage,
+    lets_then,
 };
 use crate::syntax::ast::{self, Arm, Name, Statement, StatementKind as Kind};
 use crate::value::Value;
-
-pub fn lets_then(lets: Lets, rest: Block) -> Block {
-    lets.into_iter()
-        .map(|(slot, value)| Action { span: value.span, kind: ActionKind::Let(slot, value) })
-        .chain(rest)
-        .collect()
-}
 
 impl<'a> Checker<'a> {
     pub(super) fn block(&mut self, statements: &'a [Statement]) -> Checked<Block> {

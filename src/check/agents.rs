@@ -1,11 +1,12 @@
 //! Lowers what agents are asked and what they do. A group keeps each field in a list, and a member
 //! is its index.
 
-use super::actions::lets_then;
-use super::scope::{Binding, Lets, Place, Scope, after};
+use super::scope::{Binding, Place, Scope};
 use super::{Checked, Checker, Reported};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::ir::{self, ActionKind, Block, Comparison, Expr, Label, Op, Type};
+use crate::ir::{
+    self, ActionKind, Block, Comparison, Expr, Label, Lets, Op, Type, after, lets_then,
+};
 use crate::syntax::ast::{self, Name, Statement, StatementKind};
 use crate::value::Value;
 

@@ -1,12 +1,13 @@
 //! Lowers `var` and assignment.
 
-use super::actions::lets_then;
 use super::expressions::{field_index, wrapped};
 use super::runs::Zone;
-use super::scope::{Binding, Lets, Place, Role, after};
+use super::scope::{Binding, Place, Role};
 use super::{Checked, Checker, Reported, all};
 use crate::diagnostic::Span;
-use crate::ir::{Action, ActionKind, Block, Change, Comparison, Expr, Op, Type};
+use crate::ir::{
+    Action, ActionKind, Block, Change, Comparison, Expr, Lets, Op, Type, after, lets_then,
+};
 use crate::syntax::ast::{self, ExprKind, Name, Operator};
 use crate::value::Value;
 

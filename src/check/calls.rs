@@ -1,10 +1,10 @@
 //! Lowers calls: of the scenario's functions and runs, and of the library.
 
-use super::scope::{Binding, Home, Lets, after};
+use super::scope::{Binding, Home};
 use super::signature::takes_grid;
 use super::{Checked, Checker, Reported};
 use crate::diagnostic::{Cause, Diagnostic, Span, counted, one_of};
-use crate::ir::{Expr, Op};
+use crate::ir::{Expr, Lets, Op, after};
 use crate::library::{self, Body, Form, Function};
 use crate::syntax::ast::{self, Name};
 

@@ -1,10 +1,10 @@
 //! Lowers what a run declares: its grid, edges and walls, and its names with their first values.
 
 use super::runs::StartStep;
-use super::scope::{Binding, Home, Lets, Place, Role};
+use super::scope::{Binding, Home, Place, Role};
 use super::{Checked, Checker};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::ir::{Edges, Expr, GridType, Op, Type, Variable};
+use crate::ir::{Edges, Expr, GridType, Lets, Op, Type, Variable};
 use crate::syntax::ast::{self, Name, StatementKind as Kind};
 
 impl<'a> Checker<'a> {

@@ -1,9 +1,8 @@
 //! Lowers expressions, apart from operators, calls and comprehensions.
 
-use super::scope::{Lets, after};
 use super::{Checked, Checker, all};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::ir::{Arithmetic, Edges, Expr, Op, Type};
+use crate::ir::{Arithmetic, Edges, Expr, Lets, Op, Type, after};
 use crate::library;
 use crate::syntax::ast::{self, Arm, ExprKind, Name, Operator, TextPart};
 use crate::value::Value;

@@ -2,10 +2,9 @@
 
 use super::comprehension::list_comprehension;
 use super::expressions::wrapped;
-use super::scope::{Lets, after};
 use super::{Checked, Checker};
 use crate::diagnostic::Span;
-use crate::ir::{Arithmetic, Clause, Edges, Expr, Fold, FoldKind, Op, Type};
+use crate::ir::{Arithmetic, Clause, Edges, Expr, Fold, FoldKind, Lets, Op, Type, after};
 use crate::library::{Form, JOIN, REGIONS};
 use crate::syntax::ast::Operator;
 

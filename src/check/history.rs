@@ -4,11 +4,11 @@
 //! which the engine fills in. Neither exists unless a result reads it.
 
 use super::runs::{StartStep, Zone};
-use super::scope::{Lets, Place, Role, after};
+use super::scope::{Place, Role};
 use super::{Checked, Checker, Reported};
 use crate::diagnostic::Span;
 use crate::ir::{
-    Action, ActionKind, Change, Cost, Ending, Expr, Op, Slot, Survey, SurveyKind, Type,
+    Action, ActionKind, Change, Cost, Ending, Expr, Lets, Op, Slot, Survey, SurveyKind, Type, after,
 };
 use crate::library::Form;
 use crate::syntax::ast::{self, Name};

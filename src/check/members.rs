@@ -1,12 +1,11 @@
 //! Lowers `remove`, and the loops over a group that must pass over a removed member.
 
-use super::actions::lets_then;
 use super::agents::handle;
 use super::forms::on_grid;
-use super::scope::{Lets, Place, Role};
+use super::scope::{Place, Role};
 use super::{Checked, Checker};
 use crate::diagnostic::Span;
-use crate::ir::{Action, ActionKind, Block, Change, Expr, Slot, Type, Usage};
+use crate::ir::{Action, ActionKind, Block, Change, Expr, Lets, Slot, Type, Usage, lets_then};
 use crate::syntax::ast;
 
 impl<'a> Checker<'a> {

@@ -1,13 +1,13 @@
 //! Spells out moves, turns, walls and costs as requirements and assignments.
 
-use super::actions::lets_then;
 use super::expressions::wrapped;
 use super::forms::on_grid;
-use super::scope::{Home, Lets, Place, after};
+use super::scope::{Home, Place};
 use super::{Checked, Checker, all};
 use crate::diagnostic::Span;
 use crate::ir::{
-    Action, ActionKind, Arithmetic, Block, Change, Comparison, Edges, Expr, Label, Op, Reason, Type,
+    Action, ActionKind, Arithmetic, Block, Change, Comparison, Edges, Expr, Label, Lets, Op,
+    Reason, Type, after, lets_then,
 };
 use crate::syntax::ast::{self, Choice, Name, Operator, WallTest};
 

@@ -1,9 +1,8 @@
 //! Lowers the binary operators, by the types of their operands.
 
-use super::scope::{Lets, after};
 use super::{Checked, Checker};
 use crate::diagnostic::Span;
-use crate::ir::{Arithmetic, Comparison, Expr, Op, Type};
+use crate::ir::{Arithmetic, Comparison, Expr, Lets, Op, Type, after};
 use crate::syntax::ast::{self, ExprKind, Operator};
 
 impl<'a> Checker<'a> {

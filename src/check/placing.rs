@@ -2,10 +2,10 @@
 
 use super::agents::{AgentScope, handle};
 use super::runs::StartStep;
-use super::scope::{Binding, Lets, Place, Role, Scope};
+use super::scope::{Binding, Place, Role, Scope};
 use super::{Checked, Checker, Reported, all};
 use crate::diagnostic::Span;
-use crate::ir::{self, Clause, Expr, Fold, FoldKind, Group, Op, Slot, Type};
+use crate::ir::{self, Clause, Expr, Fold, FoldKind, Group, Lets, Op, Slot, Type};
 use crate::syntax::ast::{self, Choice, StatementKind};
 
 impl<'a> Checker<'a> {

@@ -3,7 +3,7 @@
 use super::runs::Zone;
 use super::{Checked, Checker, Reported};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::ir::{Expr, Op, Slot, Type};
+use crate::ir::{Expr, Lets, Op, Slot, Type};
 use crate::library;
 use crate::syntax::ast::{self, Name, Pattern};
 
@@ -74,13 +74,6 @@ pub struct Scope<'a> {
     /// What `pos` and `cell` speak of in a wall or in `cells`.
     pub here: Option<Expr>,
     pub in_comprehension: bool,
-}
-
-/// Values that must be computed, in this order, before the names bound to them are read.
-pub type Lets = Vec<(Slot, Expr)>;
-
-pub fn after(lets: Lets, body: Expr) -> Expr {
-    lets.into_iter().rev().fold(body, |body, (slot, value)| Expr::bind(slot, value, body))
 }
 
 impl<'a> Checker<'a> {

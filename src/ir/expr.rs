@@ -276,6 +276,11 @@ impl Expr {
         test(self) || self.children().iter().any(|child| child.contains(test))
     }
 
+    /// Whether it calls a run, other than through a `Cached`.
+    pub fn calls_run(&self) -> bool {
+        self.contains(&|part| matches!(part.kind, ExprKind::Run(..)))
+    }
+
     /// Replaces, outermost first, each expression for which `replacement` gives another.
     pub fn replace(&mut self, replacement: &mut impl FnMut(&Self) -> Option<Self>) {
         match replacement(self) {

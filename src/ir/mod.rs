@@ -8,6 +8,7 @@ mod apart;
 mod closing;
 mod expr;
 mod input;
+mod lets;
 mod run;
 mod types;
 mod usage;
@@ -22,6 +23,7 @@ pub use input::{
     Alphabet, Cases, Field, GridFormat, InputFormat, Item, ItemKind, Limits, LinePart, Mark,
     Records,
 };
+pub use lets::{Lets, after, lets_then};
 pub use run::{
     Agent, Clock, Cost, Group, Reporting, Run, Stop, Survey, SurveyKind, Trigger, Variable, Walls,
 };

@@ -1,10 +1,10 @@
 //! Specialises folds: one over a short list is written out.
 
-use super::sequences::{Lets, Nest, after};
+use super::sequences::Nest;
 use super::sift::{Sifted, sift};
 use super::specialise::{Specialiser, is_cheap, size};
 use super::unroll::listed;
-use crate::ir::{Arithmetic, Clause, Expr, ExprKind, Fold, FoldKind, Op, Slot, Type};
+use crate::ir::{Arithmetic, Clause, Expr, ExprKind, Fold, FoldKind, Lets, Op, Slot, Type, after};
 use crate::value::Value;
 
 impl Specialiser<'_> {

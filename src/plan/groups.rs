@@ -17,9 +17,10 @@ fn ignores_ties(run: &Run) -> bool {
         && run.cost.is_none()
 }
 
-fn calls_run(expr: &Expr) -> bool {
+/// Like `Expr::calls_run`, but through a `Cached` too.
+fn may_start_run(expr: &Expr) -> bool {
     expr.contains(&|part| match &part.kind {
-        ExprKind::Cached(_, value) => calls_run(value),
+        ExprKind::Cached(_, value) => may_start_run(value),
         kind => matches!(kind, ExprKind::Run(..)),
     })
 }
@@ -46,7 +47,7 @@ impl Specialiser<'_> {
         self.run.is_some_and(|run| !run.searches)
             && keeps_to_itself(member, body)
             && !Action::may_fail(body)
-            && !Action::exprs(body).into_iter().any(calls_run)
+            && !Action::exprs(body).into_iter().any(may_start_run)
     }
 
     /// Takes a simulation's removals out of a loop's body that never looks at the list of members.

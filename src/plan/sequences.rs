@@ -4,11 +4,8 @@
 //! first, as building the list would.
 
 use super::specialise::Specialiser;
-use crate::ir::{Arithmetic, Comparison, Expr, ExprKind, Op, Slot, Type};
+use crate::ir::{Arithmetic, Comparison, Expr, ExprKind, Lets, Op, Slot, Type, after};
 use crate::limits;
-
-/// To be bound in order. The expressions are specialised already.
-pub type Lets = Vec<(Slot, Expr)>;
 
 struct Sequence {
     length: Expr,
@@ -87,10 +84,6 @@ fn is_derived(list: &Expr) -> bool {
     }
 }
 
-pub fn after(lets: Lets, body: Expr) -> Expr {
-    lets.into_iter().rev().fold(body, |body, (slot, value)| Expr::bind(slot, value, body))
-}
-
 impl Specialiser<'_> {
     /// The length or an item of a derived list.
     pub(super) fn without_list(&mut self, op: Op, args: &[Expr]) -> Option<Expr> {
@@ -142,16 +135,6 @@ impl Specialiser<'_> {
             _ => return None,
         };
         Some(Nest { ranges, item })
-    }
-
-    /// The value in a slot of its own, unless it is cheap and never changes.
-    fn keep(&mut self, value: Expr, lets: &mut Lets) -> Expr {
-        if value.is_trivial() && value.reads().is_disjoint(&self.mutable) {
-            return value;
-        }
-        let kept = Expr::load(self.types.add(value.ty.clone()), value.ty.clone(), value.span);
-        lets.extend(kept.as_load().map(|slot| (slot, value)));
-        kept
     }
 
     fn sequence(&mut self, list: &Expr, lets: &mut Lets) -> Sequence {

@@ -3,9 +3,8 @@
 //! Every candidate and its test are worked out first, as the list's own loop would. The loop then
 //! goes over them all, and passes over those that failed.
 
-use super::sequences::Lets;
 use super::unroll::listed;
-use crate::ir::{Clause, Expr, ExprKind, FoldKind, Op, Slot, Slots, Type};
+use crate::ir::{Clause, Expr, ExprKind, FoldKind, Lets, Op, Slot, Slots, Type};
 
 const MOST_CANDIDATES: usize = 27;
 

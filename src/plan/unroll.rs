@@ -1,11 +1,12 @@
 //! Specialises actions: a loop or a choice over a short list is written out.
 
-use super::sequences::{Lets, Nest};
+use super::sequences::Nest;
 use super::sift::{Sifted, sift};
 use super::specialise::{Specialiser, operation, size};
 use crate::diagnostic::Span;
 use crate::ir::{
-    Action, ActionKind, Block, Change, Comparison, Expr, ExprKind, Label, Op, Reason, Slot, Type,
+    Action, ActionKind, Block, Change, Comparison, Expr, ExprKind, Label, Lets, Op, Reason, Slot,
+    Type, lets_then,
 };
 
 const MOST_ITEMS: usize = 48;
@@ -183,14 +184,22 @@ impl Specialiser<'_> {
         }
     }
 
-    /// The value in a slot of its own, unless it is constant.
-    pub(super) fn snapshot(&mut self, value: Expr, block: &mut Block) -> Expr {
+    /// The value in a slot of its own, unless it is cheap and never changes.
+    pub(super) fn keep(&mut self, value: Expr, lets: &mut Lets) -> Expr {
         if value.is_trivial() && value.reads().is_disjoint(&self.mutable) {
             return value;
         }
         let (slot, ty, span) = (self.types.add(value.ty.clone()), value.ty.clone(), value.span);
-        block.push(ActionKind::Let(slot, value).at(span));
+        lets.push((slot, value));
         Expr::load(slot, ty, span)
+    }
+
+    /// `keep`, with the `Let` added to the block.
+    pub(super) fn snapshot(&mut self, value: Expr, block: &mut Block) -> Expr {
+        let mut lets = Lets::new();
+        let kept = self.keep(value, &mut lets);
+        block.extend(lets_then(lets, Block::new()));
+        kept
     }
 
     fn store_in_tuple(&mut self, slot: Slot, key: Expr, value: Expr, span: Span) -> Block {
@@ -229,10 +238,7 @@ impl Specialiser<'_> {
         if let Some(Sifted { lets, candidates, slot: each, passes, value }) =
             sift(&mut self.types, source)
         {
-            let mut block: Block = lets
-                .into_iter()
-                .map(|(slot, value)| ActionKind::Let(slot, value).at(span))
-                .collect();
+            let mut block = lets_then(lets, Block::new());
             let body = [&[ActionKind::Let(slot, value).at(span)], &body[..]].concat();
             block.push(
                 match chooses {
@@ -269,10 +275,7 @@ impl Specialiser<'_> {
             let repeat = if chooses { ActionKind::Choose } else { ActionKind::For };
             let mut body = [first, self.block(body)].concat();
             let [before, after] = self.put_off_removals(&loops[0].1, &mut body);
-            block.extend(before);
-            block.extend(
-                lets.into_iter().map(|(slot, value)| ActionKind::Let(slot, value).at(span)),
-            );
+            block.extend(lets_then(lets, before));
             block.extend(
                 loops
                     .into_iter()

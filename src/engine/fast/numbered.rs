@@ -44,7 +44,7 @@ pub struct Numbered {
 impl Numbered {
     pub fn new(run: &Run) -> Self {
         Self {
-            follows_path: run.conditions().any(|(stop, _)| search::reads_history(run, stop)),
+            follows_path: search::any_winner_reads_history(run),
             counts_paths: search::surveys_best(run),
             ..Self::default()
         }

@@ -119,9 +119,7 @@ impl Attempt<'_, '_> {
     fn approach(&self, parts: &[Part], mask_words: usize, are_clustered: bool) -> Approach {
         let (run, (method, is_packed)) = (self.run, self.method(parts, are_clustered));
         let filter = match method {
-            Method::Sweep if run.conditions().any(|(stop, _)| search::reads_history(run, stop)) => {
-                Filter::SeenTagged
-            }
+            Method::Sweep if search::any_winner_reads_history(run) => Filter::SeenTagged,
             Method::Sweep => Filter::Seen,
             Method::Cheapest => Filter::Open,
             _ => Filter::None,

@@ -4,21 +4,14 @@ use super::{Setback, bailed};
 use crate::diagnostic::Fallible;
 use crate::engine::Machine;
 use crate::engine::jit::Exit;
-use crate::ir::{Action, ActionKind, ExprKind, Usage};
+use crate::ir::{Action, ActionKind, Expr, Usage};
 
 /// A loop that calls runs spends its time in them, and an unnamed run reads the slots around it.
 fn is_worth_compiling(statement: &Action) -> bool {
     let block = std::slice::from_ref(statement);
-    let calls_run = |action: &Action| {
-        action
-            .parts()
-            .0
-            .iter()
-            .any(|expr| expr.contains(&|part| matches!(part.kind, ExprKind::Run(..))))
-    };
     Action::any(block, &|action| {
         matches!(action.kind, ActionKind::For(..) | ActionKind::Repeat(..))
-    }) && !Action::any(block, &calls_run)
+    }) && !Action::exprs(block).into_iter().any(Expr::calls_run)
         && !Action::branches(block)
 }
 

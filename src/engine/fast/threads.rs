@@ -9,15 +9,14 @@ use foldhash::HashMap;
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::engine::interpreter::Gatherer;
 use crate::engine::{Halt, Machine};
-use crate::ir::{Clause, Expr, ExprKind, Fold, FoldKind, Slot, Type};
+use crate::ir::{Clause, Expr, Fold, FoldKind, Slot, Type};
 use crate::limits;
 use crate::value::Value;
 
 /// A fold that stops at its first item would waste what the other threads did, and might never end.
 pub fn is_worth_spreading(fold: &Fold) -> bool {
-    let calls_run = |expr: &Expr| expr.contains(&|part| matches!(part.kind, ExprKind::Run(..)));
     fold.kind != FoldKind::First
-        && fold.clauses[1..].iter().map(Clause::expr).chain([&fold.item]).any(calls_run)
+        && fold.clauses[1..].iter().map(Clause::expr).chain([&fold.item]).any(Expr::calls_run)
 }
 
 impl Machine<'_> {

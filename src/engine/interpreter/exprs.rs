@@ -20,12 +20,16 @@ pub struct Gatherer {
 
 impl Gatherer {
     pub fn new(kind: FoldKind, ty: &Type) -> Self {
-        let empty = || match ty {
+        Self { kind, value: (kind == FoldKind::Collect).then(|| Self::empty(ty)) }
+    }
+
+    /// The list, set or map with no items.
+    pub fn empty(ty: &Type) -> Value {
+        match ty {
             Type::Set(_) => Value::set([]),
             Type::Map(..) => Map::from_iter([]).into(),
             _ => Value::list([]),
-        };
-        Self { kind, value: (kind == FoldKind::Collect).then(empty) }
+        }
     }
 
     pub fn add(&mut self, item: Value) -> Fallible<()> {

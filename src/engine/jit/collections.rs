@@ -105,8 +105,7 @@ impl Builder<'_> {
             {
                 let ((address, length), index) =
                     (self.contents(sequence), self.scalar(index).value);
-                let is_valid = self.code.ins().icmp(IntCC::UnsignedLessThan, index, length);
-                self.bail_unless(is_valid);
+                self.bail_unless_below(index, length);
                 self.item_at(address, index, &sequence.ty)
             }
             (_, Op::Contains, [collection, item]) => self.contains(collection, item),

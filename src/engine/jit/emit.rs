@@ -3,7 +3,7 @@
 use super::builder::{Builder, register, runtime};
 use super::context::Exit;
 use super::expand::{Emitter, Filter, HUGE_COST};
-use crate::engine::search::reads_history;
+use crate::engine::search::any_stop_reads_history;
 use crate::ir::Type;
 use crate::plan::Rules;
 use cranelift_codegen::ir::condcodes::IntCC;
@@ -34,7 +34,7 @@ impl Builder<'_> {
     fn emit_until(&mut self, emitter: &Emitter, done: ir::Block) {
         let tag = if emitter.is_tagged() { self.code.use_var(emitter.tag) } else { self.int(0) };
         // Only following a path needs the number of each choice.
-        if (0..emitter.run.stops.len()).any(|stop| reads_history(emitter.run, stop)) {
+        if any_stop_reads_history(emitter.run) {
             let is_alive = self.is_alive();
             let next_tag = self.code.ins().iadd(tag, is_alive);
             self.code.def_var(emitter.tag, next_tag);

@@ -1,5 +1,6 @@
 //! Blocks, jumps, and the ways out of generated code.
 
+use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I8;
 use cranelift_codegen::ir::{self, Block, InstBuilder, MemFlagsData};
 
@@ -89,6 +90,11 @@ impl Builder<'_> {
     pub fn bail_unless(&mut self, condition: ir::Value) {
         let bail = self.bail();
         self.unless(condition, bail);
+    }
+
+    pub fn bail_unless_below(&mut self, index: ir::Value, length: ir::Value) {
+        let is_valid = self.code.ins().icmp(IntCC::UnsignedLessThan, index, length);
+        self.bail_unless(is_valid);
     }
 
     pub fn bail_if(&mut self, condition: ir::Value) {

@@ -1,6 +1,5 @@
 //! Writes the items of lists in place: above all, the fields of a large group.
 
-use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{self, InstBuilder};
 
 use super::builder::{Builder, VALUE_BYTES, Val, Word, runtime};
@@ -32,8 +31,7 @@ impl Builder<'_> {
     pub fn write_item(&mut self, list: Slot, index: &Expr, item: &Expr) {
         let (index, words) = (self.scalar(index).value, self.flat(item));
         let (first, length) = self.contents(&Expr::load(list, self.types[list].clone(), item.span));
-        let is_valid = self.code.ins().icmp(IntCC::UnsignedLessThan, index, length);
-        self.bail_unless(is_valid);
+        self.bail_unless_below(index, length);
         if self.owned_lists[&list] {
             let args =
                 [self.number(list), index, self.pointer_to(&Val::Flat(words.clone()), &item.ty)];

@@ -1,8 +1,7 @@
 //! Compiles `xs[key] = x`, `rows[r][c] = x` and adding an item. They happen in place while nothing
 //! shares what is written.
 
-use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::{self, InstBuilder};
+use cranelift_codegen::ir;
 
 use super::builder::{Builder, VALUE_BYTES, Val, runtime};
 use super::words::{is_inline, tag_of};
@@ -110,8 +109,7 @@ impl Builder<'_> {
     fn item_address(&mut self, list: ir::Value, index: &Expr) -> ir::Value {
         let ((first, length), index) =
             (self.items_in(list, &Type::Int.list()), self.scalar(index).value);
-        let is_valid = self.code.ins().icmp(IntCC::UnsignedLessThan, index, length);
-        self.bail_unless(is_valid);
+        self.bail_unless_below(index, length);
         self.element(first, index, VALUE_BYTES)
     }
 }

@@ -1,6 +1,6 @@
 //! The breadth-first pass over the edges that lie on cheapest paths.
 
-use super::{Edge, Node, Price, ROOT, Search, reads_history, surveys_best};
+use super::{Edge, Node, Price, ROOT, Search, any_stop_reads_history, surveys_best};
 use crate::diagnostic::Fallible;
 
 const UNSEEN: u32 = u32::MAX;
@@ -44,7 +44,7 @@ impl<P: Price> Search<'_, '_, P> {
     /// The last edge of the winning path, and its time. `cheapest` is its cost in a run with costs.
     pub(super) fn first_winner(&mut self, cheapest: Option<P>) -> Fallible<Option<(Edge, i64)>> {
         let needs_all = cheapest.is_none() && surveys_best(self.run);
-        let needs_parents = (0..self.run.stops.len()).any(|stop| reads_history(self.run, stop));
+        let needs_parents = any_stop_reads_history(self.run);
         let mut winner = None;
         self.tables.layers.clear();
         self.tables.edges.clone_from(&self.tables.starts);

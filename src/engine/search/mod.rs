@@ -121,12 +121,7 @@ struct Search<'s, 'p, P> {
 impl<P: Price> Search<'_, '_, P> {
     fn finish(mut self) -> Fallible<usize> {
         let run = self.run;
-        let before = run
-            .stops
-            .iter()
-            .enumerate()
-            .any(|(stop, _)| reads_history(run, stop))
-            .then(|| self.machine.values(run.state_slots()));
+        let before = any_stop_reads_history(run).then(|| self.machine.values(run.state_slots()));
         let (space, starts) = (&mut *self.space, &mut self.tables.starts);
         starts.clear();
         self.tables.best.clear();
@@ -189,6 +184,15 @@ pub fn exhausted(machine: &mut Machine, run: &Run) -> Fallible<usize> {
 /// Whether the stop's result reads a tally or a `was`, which only following the path gives.
 pub fn reads_history(run: &Run, stop: usize) -> bool {
     run.carried_slots().any(|slot| run.stops[stop].reads.contains(&slot))
+}
+
+pub fn any_stop_reads_history(run: &Run) -> bool {
+    (0..run.stops.len()).any(|stop| reads_history(run, stop))
+}
+
+/// The same, of the stops that a path can win at.
+pub fn any_winner_reads_history(run: &Run) -> bool {
+    run.conditions().any(|(stop, _)| reads_history(run, stop))
 }
 
 /// Whether there is a `stop on exhausted`, and its result does not read the time.

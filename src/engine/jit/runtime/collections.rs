@@ -67,9 +67,7 @@ pub extern "C" fn begin_collection(context: &mut Context, ty: &Type, home: usize
     }
     *collection = match (&*collection, ty) {
         (Value::Set(old), Type::Set(item)) if item.rank() == Some(2) => old.emptied().into(),
-        (_, Type::Set(_)) => Value::set([]),
-        (_, Type::Map(..)) => Map::from_iter([]).into(),
-        _ => Value::list([]),
+        _ => Gatherer::empty(ty),
     };
     1
 }
