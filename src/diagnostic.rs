@@ -3,21 +3,42 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-/// A range of bytes in a scenario's text.
+use crate::source::File;
+
+/// An error shows this many of the calls that led to it.
+pub const SHOWN_CALLS: usize = 6;
+
+/// A range of bytes in a scenario's text, or in a file that it uses.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Span {
+    pub file: File,
     pub start: usize,
     pub end: usize,
 }
 
 impl Span {
-    pub fn new(start: usize, end: usize) -> Self {
-        Self { start, end }
+    /// In the scenario's own text.
+    pub const fn new(start: usize, end: usize) -> Self {
+        Self { file: File::SCENARIO, start, end }
+    }
+
+    /// The span's first bytes.
+    pub fn opening(self, length: usize) -> Self {
+        Self { end: self.start + length, ..self }
+    }
+
+    pub fn is_in_scenario(self) -> bool {
+        self.file == File::SCENARIO
+    }
+
+    /// From 1. `scenario` is the scenario's own text.
+    pub fn line(self, scenario: &str) -> usize {
+        line_and_column(self.file.text(scenario), self.start).0
     }
 
     /// From the start of this span to the end of `last`.
     pub fn to(self, last: Span) -> Self {
-        Self::new(self.start, last.end)
+        Self { end: last.end, ..self }
     }
 }
 
@@ -46,6 +67,10 @@ pub struct Diagnostic {
     pub message: String,
     pub labels: Vec<(Span, String)>,
     pub quotes: Vec<(Quote, String)>,
+    /// The calls of functions that led here, innermost first, such as `f(1, 2)` with its place.
+    pub calls: Vec<(Span, String)>,
+    /// How many more calls there were.
+    pub hidden_calls: usize,
     /// The run, the tick and the agents' places, for an error inside a run.
     pub during: Option<String>,
     pub help: Option<String>,
@@ -65,6 +90,8 @@ impl Diagnostic {
             message,
             labels: Vec::new(),
             quotes: Vec::new(),
+            calls: Vec::new(),
+            hidden_calls: 0,
             during: None,
             help: None,
             printed: String::new(),
@@ -109,6 +136,23 @@ impl Diagnostic {
     pub fn label(mut self: Box<Self>, span: Span, text: impl Into<String>) -> Fault {
         self.labels.push((span, text.into()));
         self
+    }
+
+    /// Adds a call to those that led to the error. A limit is not any one call's fault.
+    #[cold]
+    pub fn called(mut self: Box<Self>, site: Span, call: impl FnOnce() -> String) -> Fault {
+        match self.calls.len() {
+            _ if self.cause == Cause::Limit => {}
+            SHOWN_CALLS.. => self.hidden_calls += 1,
+            _ => self.calls.push((site, call())),
+        }
+        self
+    }
+
+    /// The first place that is in the scenario's own text.
+    pub fn place_in_scenario(&self) -> Option<Span> {
+        let mut places = self.labels.iter().chain(&self.calls).map(|(span, _)| *span);
+        places.find(|span| span.is_in_scenario())
     }
 
     pub fn quote(mut self: Box<Self>, quote: Quote, text: impl Into<String>) -> Fault {

@@ -70,7 +70,9 @@ mod report;
 #[cfg(not(target_family = "wasm"))]
 mod runtime;
 mod scenario;
+mod source;
 mod syntax;
 mod value;
+mod words;
 
 pub use api::{Answer, Ending, Error, ErrorKind, Run, Scenario};

@@ -16,6 +16,14 @@ pub const LINKS: usize = 1024;
 pub const TYPE_PARTS: usize = 1024;
 /// Runs, once a named one is counted for each set of constant arguments.
 pub const RUNS: usize = 4096;
+/// Functions that are not inlined, each counted once for each kind of call.
+pub const FUNCTIONS: usize = 4096;
+/// Files that one scenario uses.
+pub const USED_FILES: usize = 64;
+/// Calls of recursive functions inside one another. A browser's stack cannot grow, and the tests
+/// should come to the limit at little cost.
+pub const CALL_DEPTH: usize =
+    if cfg!(any(test, fuzzing, target_family = "wasm")) { 1 << 9 } else { 1 << 21 };
 /// The checker gives up after this many.
 pub const MISTAKES: usize = 100;
 // A fuzzer should come to these two often, and at little cost.

@@ -2,6 +2,7 @@
 
 use std::fmt::{self, Display};
 
+use itertools::Itertools;
 use miette::{
     GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteError, MietteSpanContents,
     NamedSource, SourceCode, SourceSpan, SpanContents,
@@ -27,17 +28,25 @@ impl Files<'_> {
         let word =
             if in_colour { format!("\x1b[1;{colour}m{word}\x1b[0m") } else { word.to_owned() };
         let mut text = format!("{word}: {}\n", printable(&diagnostic.message));
-        let in_scenario = diagnostic
-            .labels
-            .iter()
-            .map(|(span, label)| {
-                (quote_of(self.scenario_text, span.start, span.end), label.clone())
-            })
-            .collect();
-        for (name, quotes) in
-            [(self.input_name, diagnostic.quotes.clone()), (self.scenario_name, in_scenario)]
-        {
-            text += &Excerpt::new(name, quotes).render(in_colour);
+        text += &Excerpt::new(self.input_name, diagnostic.quotes.clone()).render(in_colour);
+        for file in diagnostic.labels.iter().map(|(span, _)| span.file).unique() {
+            let labels = diagnostic.labels.iter().filter(|(span, _)| span.file == file);
+            let quotes = labels.map(|(span, label)| {
+                (quote_of(file.text(self.scenario_text), span.start, span.end), label.clone())
+            });
+            text +=
+                &Excerpt::new(&file.name(self.scenario_name), quotes.collect()).render(in_colour);
+        }
+        for (site, call) in &diagnostic.calls {
+            let place =
+                format!("{}:{}", site.file.name(self.scenario_name), site.line(self.scenario_text));
+            text += &printable(&format!("  note: in `{call}`, called at {place}\n"));
+        }
+        if diagnostic.hidden_calls > 0 {
+            text += &format!(
+                "  note: in {} before that\n",
+                crate::diagnostic::counted(diagnostic.hidden_calls, "call")
+            );
         }
         for (word, note) in [("note", &diagnostic.during), ("help", &diagnostic.help)] {
             text.extend(note.iter().map(|note| format!("  {word}: {}\n", printable(note))));

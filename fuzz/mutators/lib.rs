@@ -2,6 +2,8 @@
 //! They also bring in the built-ins and the manual's examples, so no corpus has to be stored.
 
 // The tables of the agreement test. It uses more of them than the fuzzer does.
+#[path = "../../src/scenario/agreement/code_families.rs"]
+mod code_families;
 #[path = "../../src/scenario/agreement/collection_families.rs"]
 mod collection_families;
 #[path = "../../src/scenario/agreement/compiler_families.rs"]

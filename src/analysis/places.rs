@@ -42,6 +42,10 @@ impl<'e> Update<'e> {
         let mut reader = Reader { slot, path: Vec::new(), read: None };
         let edits = match change {
             Change::Replace => reader.edits(value)?,
+            Change::Store(key) if ty.listed_cell().is_some() => {
+                reader.path.push(Step::Field(1));
+                reader.store(&ty.fields()[1], key, value, None)
+            }
             Change::Store(key) => reader.store(ty, key, value, None),
             Change::Insert => vec![Edit::Insert(value)],
             Change::Delete => vec![Edit::Delete(value)],

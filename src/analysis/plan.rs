@@ -47,7 +47,10 @@ pub struct RunPlan {
 
 impl RunPlan {
     pub fn of(program: &Program, run: &Run) -> Self {
+        const NOT_PLAIN: Obstacle =
+            "it has a function with statements, `debug`, or `stop` among its actions";
         let moves = match run.searches {
+            true if !run.is_plain() => Err(NOT_PLAIN),
             true => Moves::of(run, &Unroller::rules(program, run)),
             false => Err("it is not a search"),
         };
@@ -64,8 +67,12 @@ impl RunPlan {
                     .any(Expr::calls_run),
             swaps_grid: run.swaps_grid(),
             moves,
-            orbits: Orbits::of(program, run),
-            what_if: kernels::what_if_parameter(program, run),
+            orbits: if run.is_plain() { Orbits::of(program, run) } else { Err(NOT_PLAIN) },
+            what_if: if run.is_plain() {
+                kernels::what_if_parameter(program, run)
+            } else {
+                Err(NOT_PLAIN)
+            },
         }
     }
 

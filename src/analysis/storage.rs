@@ -22,6 +22,8 @@ pub struct Storage {
     pub constants: IndexSet<(Value, Type)>,
     /// At how many places each run is called.
     pub calls: Vec<usize>,
+    /// And each function.
+    pub function_calls: Vec<usize>,
     /// The comprehensions outside any run whose items call runs, and that need every item.
     pub spreadable: Vec<Expr>,
     /// The most words that one operation's operands and result take.
@@ -30,32 +32,44 @@ pub struct Storage {
 
 impl Storage {
     pub fn of(program: &Program) -> Self {
-        let mut storage = Self { calls: vec![0; program.runs.len()], ..Self::default() };
+        let mut storage = Self {
+            calls: vec![0; program.runs.len()],
+            function_calls: vec![0; program.functions.len()],
+            ..Self::default()
+        };
         storage.framed.insert(program.case);
         let requirements =
             program.input.requirements.iter().flat_map(|(test, message)| [test, message]);
-        storage.add(&[&program.main], requirements.collect());
+        storage.add(&[&program.main], requirements.collect(), &[]);
         let caches: Vec<Arc<Expr>> = storage.caches.values().cloned().collect();
         for expr in
             Action::exprs(&program.main).into_iter().chain(caches.iter().map(|cache| &**cache))
         {
             expr.visit(&mut |part| {
                 if is_spreadable(part) {
-                    storage.framed.extend(part.reads());
+                    storage.framed.extend(part.reads_or_shows());
                     storage.spreadable.push(part.clone());
                 }
             });
         }
         for run in &program.runs {
-            storage.add(&[&run.setup, &run.start, &run.tick], run.outer_exprs());
+            storage.add(&[&run.setup, &run.start, &run.tick], run.outer_exprs(), &[]);
             storage.framed.extend(run.own_slots().into_iter().chain(run.grid));
+        }
+        for function in &program.functions {
+            storage.add(&[&function.body], vec![&function.blank], &function.locals);
         }
         storage
     }
 
-    fn add(&mut self, blocks: &[&[Action]], exprs: Vec<&Expr>) {
-        let usage = blocks.iter().fold(Usage::default(), |usage, block| usage.and_block(block));
-        self.framed.extend(exprs.iter().fold(usage, |usage, expr| usage.and_expr(expr)).touches());
+    /// What the code touches and does not bind is in the frame, unless it is among `own`.
+    fn add(&mut self, blocks: &[&[Action]], exprs: Vec<&Expr>, own: &[Slot]) {
+        let usage = blocks.iter().fold(Usage::default(), |usage, block| {
+            usage.and_block(block).with_shown(Action::exprs(block))
+        });
+        let usage =
+            exprs.iter().fold(usage, |usage, expr| usage.and_expr(expr).with_shown([*expr]));
+        self.framed.extend(usage.touches().into_iter().filter(|slot| !own.contains(slot)));
         for block in blocks {
             Action::visit(block, &mut |action| self.changed.extend(action.changes()));
         }
@@ -72,15 +86,16 @@ impl Storage {
             }
             ExprKind::Cached(slot, value) if !self.caches.contains_key(slot) => {
                 self.caches.insert(*slot, Arc::clone(value));
-                self.add(&[], vec![value]);
+                self.add(&[], vec![value], &[]);
             }
             ExprKind::Run(run, _) => self.calls[*run] += 1,
+            ExprKind::Call(function, _) => self.function_calls[*function] += 1,
             _ => {}
         }
     }
 
-    /// The slots that the caches and the runs in these expressions read from the frame, with the
-    /// caches' own.
+    /// The slots that the caches, the runs and the functions in these expressions read from the frame,
+    /// with the caches' own.
     pub fn read_indirectly<'e>(
         &self,
         program: &'e Program,
@@ -88,6 +103,7 @@ impl Storage {
     ) -> SlotSet {
         let mut slots = SlotSet::new();
         let mut runs = IndexSet::<RunId>::new();
+        let mut functions = IndexSet::<usize>::new();
         let mut pending: Vec<&Expr> = exprs.into_iter().collect();
         while let Some(expr) = pending.pop() {
             let mut reach = |inner: &'e Expr, slots: &mut SlotSet| {
@@ -96,6 +112,13 @@ impl Storage {
             };
             expr.visit(&mut |part| match &part.kind {
                 ExprKind::Cached(slot, value) if slots.insert(*slot) => reach(value, &mut slots),
+                ExprKind::Call(id, _) if functions.insert(*id) => {
+                    let (function, mut read) = (&program.functions[*id], SlotSet::new());
+                    Action::exprs(&function.body)
+                        .into_iter()
+                        .for_each(|inner| reach(inner, &mut read));
+                    slots.extend(read.into_iter().filter(|slot| !function.locals.contains(slot)));
+                }
                 ExprKind::Run(run, _) if runs.insert(*run) => {
                     all_exprs(&program.runs[*run]).for_each(|inner| reach(inner, &mut slots));
                 }

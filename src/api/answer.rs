@@ -55,6 +55,8 @@ pub enum Ending {
     Stuck,
     /// `stop on exhausted`: no state was left, or `within` was reached.
     Exhausted,
+    /// `stop on endless`: the run can go on for ever.
+    Endless,
 }
 
 impl Answer {
@@ -82,6 +84,7 @@ impl Run {
                 Trigger::On(ir::Ending::Stable) => Ending::Stable,
                 Trigger::On(ir::Ending::Stuck) => Ending::Stuck,
                 Trigger::On(ir::Ending::Exhausted) => Ending::Exhausted,
+                Trigger::On(ir::Ending::Endless) => Ending::Endless,
             },
             stop: finish.stop + 1,
             time: report.has_path.then_some(finish.time),

@@ -18,6 +18,8 @@ pub struct Error {
     pub in_scenario: Option<(usize, usize)>,
     /// The line and the column in the input, counted in the same way.
     pub in_input: Option<(usize, usize)>,
+    /// The path, the line and the column, if the place is in a file that the scenario uses.
+    pub in_used_file: Option<(String, usize, usize)>,
 }
 
 /// What an [`Error`] blames.
@@ -48,7 +50,12 @@ impl Error {
                 None => fault.message.clone(),
             },
             help: fault.help.clone(),
-            in_scenario: fault.labels.first().map(|(at, _)| line_and_column(scenario, at.start)),
+            in_scenario: fault.place_in_scenario().map(|at| line_and_column(scenario, at.start)),
+            in_used_file: fault.labels.first().and_then(|(at, _)| {
+                let source = at.file.source()?;
+                let (line, column) = line_and_column(&source.text, at.start);
+                Some((source.name.clone(), line, column))
+            }),
             in_input: fault.quotes.first().map(|(quote, _)| {
                 (quote.line_number, line_and_column(&quote.line, quote.bytes.start).1)
             }),
@@ -65,7 +72,13 @@ impl Error {
 impl fmt::Display for Error {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         out.write_str(&self.message)?;
-        for (file, place) in [("input", self.in_input), ("scenario", self.in_scenario)] {
+        let used = self
+            .in_used_file
+            .as_ref()
+            .map(|(name, line, column)| (name.as_str(), Some((*line, *column))));
+        for (file, place) in
+            [("input", self.in_input), ("scenario", self.in_scenario)].into_iter().chain(used)
+        {
             if let Some((line, column)) = place {
                 write!(out, " ({file} {line}:{column})")?;
             }

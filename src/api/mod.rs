@@ -54,11 +54,33 @@ impl Scenario {
     /// # Ok::<(), gridrule::Error>(())
     /// ```
     pub fn parse_with(text: &str, params: &[(&str, &str)]) -> Result<Self, Error> {
+        Self::parse_files(text, params, &[])
+    }
+
+    /// As [`parse_with`](Self::parse_with), with the path and the text of each file that the scenario may
+    /// `use`. No file is read from the disk.
+    ///
+    /// # Errors
+    ///
+    /// The first mistake in any of the texts, or a `use` of a file that is not given.
+    ///
+    /// ```
+    /// let files = [("helpers.gr", "fn double(n) = 2 * n")];
+    /// let text = "use \"helpers.gr\"\nprint double(21)";
+    /// assert_eq!(gridrule::Scenario::parse_files(text, &[], &files)?.output("")?, "42\n");
+    /// # Ok::<(), gridrule::Error>(())
+    /// ```
+    pub fn parse_files(
+        text: &str,
+        params: &[(&str, &str)],
+        files: &[(&str, &str)],
+    ) -> Result<Self, Error> {
         let settings: Result<Vec<_>, _> =
             params.iter().map(|(name, value)| parse_setting(&format!("{name}={value}"))).collect();
         let settings = settings.map_err(|fault| Error::new(&fault, text))?;
         let first = |faults: Vec<Fault>| Error::first_of(&faults, text);
-        let plain = scenario::Scenario::parse(text, &settings).map_err(first)?;
+        let plain = scenario::Scenario::parse_using(text, &settings, &crate::syntax::among(files))
+            .map_err(first)?;
         let reporting = plain.reporting(&settings).map_err(first)?;
         Ok(Self { text: text.to_owned(), plain, reporting, timeout: None })
     }
@@ -139,6 +161,13 @@ impl Scenario {
     }
 
     fn watched<T>(&self, work: impl FnOnce(&Watch) -> Fallible<T>) -> Result<T, Error> {
+        let work = |watch: &Watch| {
+            let text = self.text.clone();
+            watch.set_debugger(Box::new(move |place, shown| {
+                eprintln!("{}:{}: {shown}", place.file.name("scenario"), place.line(&text))
+            }));
+            work(watch)
+        };
         let result = match self.timeout.and_then(|timeout| Instant::now().checked_add(timeout)) {
             None => work(&Watch::default()),
             deadline => Alarm::new(Arc::default()).and_then(|alarm| {

@@ -1,12 +1,13 @@
 //! Lowers the statements of a tick, of a rule, and of the top level.
 
 use super::expressions::no_arm;
+use super::jumps::Construct;
 use super::runs::Zone;
 use super::scope::{Binding, Place, Role, Scope};
 use super::{Checked, Checker, Reported, all};
 use crate::diagnostic::Span;
 use crate::ir::{
-    Action, ActionKind, Block, Clause, Edges, Expr, Label, Lets, Op, Reason, Rewrite, Type, Usage,
+    Action, ActionKind, Block, Clause, Edges, Expr, Label, Lets, Op, Reason, Rewrite, Slot, Type,
     lets_then,
 };
 use crate::syntax::ast::{self, Arm, Name, Statement, StatementKind as Kind};
@@ -17,7 +18,7 @@ impl<'a> Checker<'a> {
         self.scoped(|this| this.sequence(&statements.iter().collect::<Vec<_>>()))
     }
 
-    /// The statements in order. A `choose`, or removing the acting member, takes in all after it.
+    /// The statements in order. A `choose`, a jump, or removing the acting member takes in all after it.
     pub(super) fn sequence(&mut self, statements: &[&'a Statement]) -> Checked<Block> {
         let mut blocks = Vec::new();
         for (index, statement) in statements.iter().enumerate() {
@@ -28,8 +29,15 @@ impl<'a> Checker<'a> {
                 blocks.push(self.choose_from(clause, statement.span, rest));
                 break;
             }
+            let locals = self.scope.locals.len();
             let block = self.statement(statement);
-            let present = block.as_ref().ok().and_then(|block| self.still_present(block));
+            self.note_top_names(statement, locals);
+            let present = block.as_ref().ok().and_then(|block| {
+                let has_not_jumped = self
+                    .has_not_jumped(block, statement.span)
+                    .filter(|_| index + 1 < statements.len());
+                self.still_present(block).into_iter().chain(has_not_jumped).reduce(Expr::and)
+            });
             blocks.push(block);
             if let Some(present) = present {
                 blocks.push(
@@ -54,26 +62,14 @@ impl<'a> Checker<'a> {
         let one = |kind: ActionKind| Ok(vec![kind.at(span)]);
         match kind {
             Kind::Const(pattern, value) => {
-                let mut lets = Lets::new();
+                let (mut before, mut lets) = (Block::new(), Lets::new());
                 let value = self
-                    .expr(value)
+                    .right_side(value, &mut before)
                     .map(|value| self.share(value, &pattern.names()[0].text, &mut lets));
                 self.bind(pattern, value.clone());
-                value.map(|_| lets_then(lets, Vec::new()))
+                value.map(|_| [before, lets_then(lets, Vec::new())].concat())
             }
-            Kind::Var(variable) => {
-                let mut lets = Lets::new();
-                let declared = self.variable(variable, &mut lets).map(|(role, value)| {
-                    (self.new_place(&variable.name.text, &value.ty, role), value)
-                });
-                self.scope.locals.push((
-                    &variable.name.text,
-                    declared.clone().map_or(Binding::Broken, |(place, _)| Binding::Place(place)),
-                ));
-                declared.map(|(place, value)| {
-                    lets_then(lets, vec![ActionKind::Let(place.slot, value).at(span)])
-                })
-            }
+            Kind::Var(variable) => self.var_statement(variable, span),
             Kind::Assign(target, operator, value) => {
                 self.assignment(target, *operator, value, span)
             }
@@ -93,22 +89,17 @@ impl<'a> Checker<'a> {
                 one(ActionKind::Else(first?, second?))
             }
             Kind::Either(branches) => {
-                let allowed = self.allow_branching(
-                    "`either`",
-                    Span::new(span.start, span.start + "either".len()),
-                );
+                let allowed = self.allow_branching("`either`", span.opening("either".len()));
                 let branches = all(branches.iter().map(|branch| self.block(branch)))?;
                 allowed.and(one(ActionKind::Either(branches)))
             }
-            Kind::Repeat(body) => {
-                let body = self.block(body).map(|body| self.while_present(body, span))?;
-                let tallies = self.run.as_ref().map(|run| run.unwatched()).unwrap_or_default();
-                let written = Usage::of(&body).writes().into_iter();
-                // With another seed, a state that returns is no sign of an endless loop.
-                let seed = self.scope.generator.as_ref().map(|generator| generator.seed);
-                let watched = written.filter(|slot| !tallies.contains(slot)).chain(seed).collect();
-                one(ActionKind::Repeat(body, watched))
+            Kind::Repeat(body) => self.repeat(body, span),
+            Kind::While(condition, body) => self.while_loop(condition, body, span),
+            Kind::Return(value) => self.return_statement(Some(value), span),
+            Kind::Stop(stop @ ast::Stop { trigger: None, .. }) if self.zone() == Zone::Rules => {
+                self.stop_action(stop, span)
             }
+            Kind::Spawn(spawn) if self.zone() == Zone::Rules => self.spawn(spawn, span),
             Kind::For(clauses, body) => self.scoped(|this| this.for_loop(clauses, body, span)),
             Kind::Match(subject, arms) => self.match_statement(subject, arms, span),
             Kind::As(agent, body) => self.act_as(agent, body),
@@ -122,16 +113,38 @@ impl<'a> Checker<'a> {
             Kind::Cells(arms) => self.cells(arms, span),
             Kind::Rewrite { direction, from, to } => self.rewrite(direction, from, to, span),
             Kind::Print(values) if self.zone() == Zone::Top => {
-                let parts = self.exprs(values)?.into_iter().map(|value| self.printed(value));
-                let parts = itertools::intersperse(parts, Expr::text(" ", span)).collect();
-                one(ActionKind::Print(Expr::op(Op::Concat, parts, Type::Text, span)))
+                self.lint_print(values);
+                one(ActionKind::Print(self.spaced(values, span)?))
             }
-            Kind::Run(run) if run.name.is_none() && self.zone() == Zone::Top => {
+            Kind::Run(run)
+                if run.name.is_none() && self.zone() == Zone::Top && !self.is_in_function() =>
+            {
                 one(ActionKind::Print(self.call_run(run, Vec::new(), None, run.keyword)?))
             }
             Kind::Choose(_) => unreachable!("`sequence` has lowered it"),
             _ => Err(self.misplaced(kind, span)),
         }
+    }
+
+    /// The values as text, with a space between each two.
+    fn spaced(&mut self, values: &'a [ast::Expr], span: Span) -> Checked<Expr> {
+        let parts = self.exprs(values)?.into_iter().map(|value| self.printed(value));
+        Ok(Expr::op(
+            Op::Concat,
+            itertools::intersperse(parts, Expr::text(" ", span)).collect(),
+            Type::Text,
+            span,
+        ))
+    }
+
+    /// A function does not show the tick, or it would read the clock. Nor does a search that is at many ticks at once.
+    fn debug(&mut self, values: &'a [ast::Expr], span: Span) -> Checked<Block> {
+        let mut parts = vec![self.spaced(values, span)?];
+        if self.zone() == Zone::Rules && !self.is_in_function() && !self.has_costs() {
+            let time = self.time(span).map(|time| self.printed(time))?;
+            parts.splice(..0, [Expr::text("tick ", span), time, Expr::text(": ", span)]);
+        }
+        Ok(vec![ActionKind::Debug(Expr::op(Op::Concat, parts, Type::Text, span)).at(span)])
     }
 
     /// Explains where a statement belongs.
@@ -142,6 +155,7 @@ impl<'a> Checker<'a> {
         let (what, help) = match kind {
             Kind::Title(_) => ("a title", TOP),
             Kind::Input(_) => ("`input`", TOP),
+            Kind::Use(_) => ("`use`", TOP),
             Kind::Param(..) => ("`param`", TOP),
             Kind::Sample(_) => ("a sample", TOP),
             Kind::Subtask(_) => ("a subtask", TOP),
@@ -153,7 +167,7 @@ impl<'a> Checker<'a> {
             Kind::Run(_) => ("a run", "name it at the top level, and call it from here"),
             Kind::Print(_) => (
                 "`print`",
-                "a run prints nothing; add to a `tally`, and show that after a stop's `=>`",
+                "a run prints nothing; `debug x` shows a value, and a stop's `=>` gives the answer",
             ),
             Kind::Edges(_) => ("`edges`", EITHER),
             Kind::Wall(_) => ("`wall`", EITHER),
@@ -162,7 +176,10 @@ impl<'a> Checker<'a> {
             Kind::Tally(..) => ("`tally`", RUN),
             Kind::Agent(_) => ("an agent", RUN),
             Kind::Tick(_) => ("`tick`", RUN),
-            Kind::Stop(..) => ("`stop`", RUN),
+            Kind::Stop(ast::Stop { trigger: Some(_), .. }) => (
+                "`stop` with a condition",
+                "it belongs directly inside a run; among actions, write `if … { stop => value }`",
+            ),
             _ => ("an action", "it belongs in an agent's braces, or in `tick { … }`"),
         };
         self.advise::<()>(span, format!("{what} cannot stand here"), help).unwrap_err()
@@ -202,28 +219,13 @@ impl<'a> Checker<'a> {
         allowed.and(Ok(clauses?.into_iter().rev().fold(rest?, nest)))
     }
 
-    fn for_loop(
-        &mut self,
-        clauses: &'a [ast::Clause],
-        body: &'a [Statement],
-        span: Span,
-    ) -> Checked<Block> {
-        let (clauses, body) =
-            (all(clauses.iter().map(|clause| self.clause(clause))), self.block(body));
-        let body = self.while_present(body?, span);
-        Ok(clauses?.concat().into_iter().rev().fold(body, |body, clause| match clause {
-            Clause::For(slot, source) => vec![self.each(slot, source, body, span)],
-            filter => Action::branch(filter.expr().clone(), body, Vec::new(), span),
-        }))
-    }
-
     fn match_statement(
         &mut self,
         subject: &'a ast::Expr,
         arms: &'a [Arm<Statement>],
         span: Span,
     ) -> Checked<Block> {
-        let (mut lets, heading) = (Lets::new(), Span::new(span.start, subject.span.end));
+        let (mut lets, heading) = (Lets::new(), span.to(subject.span));
         let subject =
             self.expr(subject).map(|subject| self.share_briefly(subject, "", &mut lets))?;
         let (tests, bodies) = self.linked(arms.len(), heading, |this| {
@@ -244,6 +246,20 @@ impl<'a> Checker<'a> {
     }
 
     fn call_rule(&mut self, name: &'a Name, args: &'a [ast::Expr], span: Span) -> Checked<Block> {
+        match (name.text.as_str(), args) {
+            (word, _) if self.defines(word) => {}
+            ("debug", _) => return self.debug(args, span),
+            (word @ ("break" | "continue"), []) => return self.leave_round(word, span),
+            ("return", [] | [_]) => return self.return_statement(args.first(), span),
+            (word @ ("push" | "push_first"), [place, item]) => {
+                return self.push(place, item, word == "push_first", span);
+            }
+            (word @ ("pop" | "pop_first"), [place]) => {
+                let mut block = Block::new();
+                return self.pop(place, word == "pop_first", span, &mut block).map(|_| block);
+            }
+            _ => {}
+        }
         let args = self.exprs(args)?;
         match (self.lookup(&name.text), name.text.as_str()) {
             (Some(Binding::Rule(rule, home)), _) => {
@@ -254,7 +270,10 @@ impl<'a> Checker<'a> {
                         let value = this.share(arg, &name.text, &mut lets);
                         this.scope.locals.push((&name.text, Binding::Value(value)));
                     }
-                    let body = lets_then(lets, this.block(&rule.body)?);
+                    let body = lets_then(
+                        lets,
+                        this.returning(Construct::Rule, span, |this| this.block(&rule.body))?,
+                    );
                     Ok(vec![ActionKind::Labelled(Label::Rule(name.text.clone()), body).at(span)])
                 })
             }
@@ -280,11 +299,14 @@ impl<'a> Checker<'a> {
         match self.run.as_ref().map(|run| run.grid.clone()).or(generated) {
             Some(Some(place)) => Ok(place),
             Some(None) => self.grid(span).and(Err(Reported)),
-            None => self.advise(
-                span,
-                "only a run can change its grid",
-                "`painted(grid, positions, c)` makes a changed copy",
-            ),
+            None => {
+                self.note_grid_change(span);
+                self.top
+                    .grid
+                    .clone()
+                    .ok_or(Reported)
+                    .or_else(|_| self.grid(span).and(Err(Reported)))
+            }
         }
     }
 
@@ -297,6 +319,14 @@ impl<'a> Checker<'a> {
         let scope = Scope { here: Some(here), ..self.scope.clone() };
         let cell =
             self.within_scope(scope, |this| this.value_arms(&old, arms, Some(old.clone()), span))?;
+        if let Some(cells) = self.listed_cells() {
+            let positions = self.library("positions", vec![grid.read(span)], span)?;
+            return Ok(vec![Action::assign(
+                cells.slot,
+                Expr::list_of(cell, vec![Clause::For(pos, positions)]),
+                span,
+            )]);
+        }
         Ok(vec![ActionKind::Cells { grid: grid.slot, pos, cell }.at(span)])
     }
 
@@ -334,9 +364,17 @@ impl<'a> Checker<'a> {
         Ok(vec![ActionKind::Rewrite(grid.slot, direction?, rewrite).at(span)])
     }
 
-    pub(super) fn new_place(&mut self, name: &str, ty: &Type, role: Role) -> Place {
+    pub(super) fn new_variable(&mut self, name: &str, ty: &Type) -> Slot {
         let slot = self.slot(name, ty);
         self.mutable.insert(slot);
+        slot
+    }
+
+    pub(super) fn new_place(&mut self, name: &str, ty: &Type, role: Role) -> Place {
+        let slot = self.new_variable(name, ty);
+        if let Role::Defaulted(default) = &role {
+            self.defaults.insert(slot, Expr::clone(default));
+        }
         Place { slot, member: None, ty: ty.clone(), role }
     }
 }

@@ -16,6 +16,9 @@ pub struct AgentScope<'a> {
     pub fields: Vec<(&'a str, Option<Place>)>,
     /// Whether a group acts in reading order, having been found on the map.
     pub sorts: bool,
+    pub definition: &'a ast::Agent,
+    /// For a group that `spawn` adds to: how many members it had when the tick began.
+    pub acting: Option<ir::Slot>,
 }
 
 pub fn handle(agent: usize, span: Span) -> Expr {
@@ -156,11 +159,16 @@ impl<'a> Checker<'a> {
                 this.sequence(&actions)
             })?;
         let turn = vec![ActionKind::Labelled(Label::Agent(index, number), body).at(span)];
-        let AgentScope { ir, sorts, .. } = &self.run_scope().agents[index];
-        let (Some((group, number)), pos, sorts) = (ir.group.zip(number), ir.pos, *sorts) else {
+        let AgentScope { ir, sorts, acting, .. } = &self.run_scope().agents[index];
+        let (Some((group, number)), pos, sorts, acting) =
+            (ir.group.zip(number), ir.pos, *sorts, *acting)
+        else {
             return Ok(turn);
         };
-        let mut order = Expr::load(group.members, ty.list(), span);
+        let mut order = match acting {
+            Some(count) => super::spawn::first_members(self.load(count, span), index),
+            None => self.load(group.members, span),
+        };
         if sorts {
             order = Expr::op(
                 Op::ReadingOrder,
@@ -169,7 +177,8 @@ impl<'a> Checker<'a> {
                 span,
             );
         }
-        Ok(vec![self.each(number, order, turn, span)])
+        let goes_on = self.has_not_jumped(&turn, span).unwrap_or(Expr::bool(true, span));
+        Ok(vec![self.each(number, order, turn, goes_on, span)])
     }
 
     pub(super) fn act_as(&mut self, agent: &'a ast::Expr, body: &'a [Statement]) -> Checked<Block> {

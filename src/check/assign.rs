@@ -1,8 +1,9 @@
-//! Lowers `var` and assignment.
+//! Lowers assignment.
 
 use super::expressions::{field_index, wrapped};
 use super::runs::Zone;
 use super::scope::{Binding, Place, Role};
+use super::subgrids::is_rectangle;
 use super::{Checked, Checker, Reported, all};
 use crate::diagnostic::Span;
 use crate::ir::{
@@ -12,11 +13,11 @@ use crate::syntax::ast::{self, ExprKind, Name, Operator};
 use crate::value::Value;
 
 /// A place, and the steps that lead from it to the part that is assigned.
-struct Target {
+pub struct Target {
     place: Place,
     path: Vec<Step>,
     /// The part's value before the assignment.
-    old: Expr,
+    pub old: Expr,
 }
 
 /// One step into a value, with the value that it is taken from.
@@ -40,24 +41,6 @@ impl<'a> Checker<'a> {
         let (low, high) =
             (self.typed(low, ty, "a range's start"), self.typed(high, ty, "a range's end"));
         Ok((low?, high?))
-    }
-
-    /// A variable's role and its first value. The ends of its range go into `lets`.
-    pub(super) fn variable(
-        &mut self,
-        variable: &'a ast::Variable,
-        lets: &mut Lets,
-    ) -> Checked<(Role, Expr)> {
-        let Some(range) = &variable.range else {
-            return Ok((Role::Plain, self.expr(&variable.value)?));
-        };
-        let (ends, value) = (
-            self.range_ends(range, &Type::Int),
-            self.typed(&variable.value, &Type::Int, "a variable with a range"),
-        );
-        let (low, high) = ends?;
-        let role = Role::Ranged(Box::new((self.share(low, "", lets), self.share(high, "", lets))));
-        Ok((role.clone(), self.admitted(value?, &role, &variable.name.text)))
     }
 
     /// The value, or an error at run time if a place with this role cannot hold it.
@@ -110,8 +93,10 @@ impl<'a> Checker<'a> {
         right: &'a ast::Expr,
         span: Span,
     ) -> Checked<Block> {
+        let mut before = Block::new();
         if let ExprKind::Tuple(places) = &*left.kind {
-            return self.exchange(places, right, span);
+            let whole = self.right_side(right, &mut before)?;
+            return Ok([before, self.exchange(places, whole, span)?].concat());
         }
         // `xs = xs + ys` is `xs += ys`, which does not copy a collection.
         let (operator, right) = match (operator, &*right.kind) {
@@ -122,21 +107,16 @@ impl<'a> Checker<'a> {
             }
             _ => (operator, right),
         };
-        let value = self.expr(right);
-        self.assign(left, operator, value, span)
+        let value = self.right_side(right, &mut before);
+        Ok([before, self.assign(left, operator, value, span)?].concat())
     }
 
     /// `a, b = b, a`: every value is computed before the first is stored.
-    fn exchange(
-        &mut self,
-        places: &'a [ast::Expr],
-        right: &'a ast::Expr,
-        span: Span,
-    ) -> Checked<Block> {
-        let (mut lets, whole) = (Lets::new(), self.expr(right)?);
+    fn exchange(&mut self, places: &'a [ast::Expr], whole: Expr, span: Span) -> Checked<Block> {
+        let mut lets = Lets::new();
         if whole.ty.fields().len() != places.len() {
             let message = format!("this must give {} values, one for each place", places.len());
-            return self.refuse(right.span, message);
+            return self.refuse(whole.span, message);
         }
         let values: Vec<Expr> = match whole.as_op(Op::Tuple) {
             Some(parts) => {
@@ -160,7 +140,35 @@ impl<'a> Checker<'a> {
         span: Span,
     ) -> Checked<Block> {
         let mut lets = Lets::new();
-        let (target, value) = (self.target(left, &mut lets)?, value?);
+        let block = match &*left.kind {
+            ExprKind::Index(owner, key)
+                if let ExprKind::Binary(Operator::Range, ..) = *key.kind =>
+            {
+                let target = self.target(owner, &mut lets)?;
+                if !is_rectangle(&target.old, key) {
+                    return self.advise(
+                        left.span,
+                        "a slice cannot be assigned",
+                        "join the parts, as in `xs = take(xs, i) + ys + drop(xs, j)`",
+                    );
+                }
+                self.assign_rectangle(target, key, operator, value?, span)?
+            }
+            _ => {
+                let target = self.target(left, &mut lets)?;
+                self.update(target, operator, value?, span)?
+            }
+        };
+        Ok(lets_then(lets, block))
+    }
+
+    pub(super) fn update(
+        &mut self,
+        target: Target,
+        operator: Option<Operator>,
+        value: Expr,
+        span: Span,
+    ) -> Checked<Block> {
         if let Role::Tally = target.place.role
             && (!target.path.is_empty()
                 || operator != Some(Operator::Add)
@@ -172,7 +180,7 @@ impl<'a> Checker<'a> {
                 "declare it with `var` to change it in other ways",
             );
         }
-        let block = match operator {
+        Ok(match operator {
             Some(update @ (Operator::Add | Operator::Subtract))
                 if target.path.is_empty()
                     && target.place.member.is_none()
@@ -182,11 +190,10 @@ impl<'a> Checker<'a> {
             }
             Some(update) => {
                 let value = self.operate(update, target.old.clone(), value, span)?;
-                vec![self.store(target, value, span)?]
+                self.store(target, value, span)?
             }
-            None => vec![self.store(target, value, span)?],
-        };
-        Ok(lets_then(lets, block))
+            None => self.store(target, value, span)?,
+        })
     }
 
     /// Writes a whole place, with no check of the value.
@@ -204,23 +211,36 @@ impl<'a> Checker<'a> {
         Target { place, mut path, old }: Target,
         value: Expr,
         span: Span,
-    ) -> Checked<Action> {
-        let value = if self
-            .run
-            .as_ref()
-            .and_then(|run| run.grid.as_ref())
-            .is_some_and(|grid| grid.slot == place.slot)
-            && path.is_empty()
-        {
-            self.with_run_edges(value)?
-        } else {
-            value
+    ) -> Checked<Block> {
+        let grid = self.run.as_ref().and_then(|run| run.grid.clone()).filter(|_| path.is_empty());
+        let value = match grid {
+            Some(grid) if grid.slot == place.slot => self.with_run_edges(value)?,
+            Some(indexes) if self.listed_cells().is_some_and(|cells| cells.slot == place.slot) => {
+                let mut lets = Lets::new();
+                let value = self
+                    .coerce(value, &old.ty, "the new value")
+                    .map(|value| self.share(value, "", &mut lets))?;
+                let parts = [indexes, place].into_iter().enumerate();
+                return Ok(lets_then(
+                    lets,
+                    parts
+                        .map(|(index, place)| Self::write(&place, value.clone().field(index), span))
+                        .collect(),
+                ));
+            }
+            _ => value,
+        };
+        let is_direct = |path: &[Step]| match path {
+            [Step::Field(grid, _)] => grid.ty.listed_cell().is_some(),
+            _ => path.is_empty(),
         };
         let mut value = self.coerce(value, &old.ty, "the new value")?;
         while let Some(step) = path.pop() {
             value = match step {
-                Step::Key(_, key) if path.is_empty() && place.member.is_none() => {
-                    return Ok(ActionKind::Change(place.slot, Change::Store(key), value).at(span));
+                Step::Key(_, key) if is_direct(&path) && place.member.is_none() => {
+                    return Ok(vec![
+                        ActionKind::Change(place.slot, Change::Store(key), value).at(span),
+                    ]);
                 }
                 Step::Key(whole, key) => {
                     Expr::op(Op::Replaced, vec![whole.clone(), key, value], whole.ty, span)
@@ -239,7 +259,7 @@ impl<'a> Checker<'a> {
             };
         }
         let name = self.slots[place.slot].name.clone();
-        Ok(Self::write(&place, self.admitted(value.at(span), &place.role, &name), span))
+        Ok(vec![Self::write(&place, self.admitted(value.at(span), &place.role, &name), span)])
     }
 
     fn change_items(
@@ -296,12 +316,12 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn target(&mut self, expr: &'a ast::Expr, lets: &mut Lets) -> Checked<Target> {
+    pub(super) fn target(&mut self, expr: &'a ast::Expr, lets: &mut Lets) -> Checked<Target> {
         let span = expr.span;
         match &*expr.kind {
             ExprKind::Name(name) => match (self.lookup(&name.text), name.text.as_str()) {
                 (Some(binding), _) => self.assignable(binding, name),
-                (None, "grid") => Ok(Target::of(self.grid_place(span)?, span)),
+                (None, "grid") => self.grid_target(span),
                 (None, "pos" | "heading" | "cell") => {
                     let agent = self.acting_agent(&format!("`{}`", name.text), span)?;
                     self.agent_target(&agent, name)
@@ -334,19 +354,54 @@ impl<'a> Checker<'a> {
                     {
                         Ok(into_field(target, *index as usize))
                     }
-                    (Type::Tuple(..) | Type::Text, _) => self.advise(
-                        span,
-                        format!("this part of {} cannot be assigned", target.old.ty),
-                        "keep the items in a list",
-                    ),
+                    (Type::Tuple(..) | Type::Text, _) if target.old.ty.listed_cell().is_none() => {
+                        self.advise(
+                            span,
+                            format!("this part of {} cannot be assigned", target.old.ty),
+                            "keep the items in a list",
+                        )
+                    }
                     _ => {
-                        let (key, ty) = self.key(&target.old, key)?;
-                        Ok(into_key(target, self.share_briefly(key, "", lets), ty, span))
+                        let default = self.default_of(owner, &target.old);
+                        self.part_at(target, key, default, span, lets)
                     }
                 }
             }
             _ => self.refuse(span, "this must be a `var`, an agent's field or `grid`"),
         }
+    }
+
+    fn grid_target(&mut self, span: Span) -> Checked<Target> {
+        let grid = self.grid_place(span)?;
+        Ok(Target {
+            place: self.listed_cells().unwrap_or(grid),
+            path: Vec::new(),
+            old: self.grid_value(span)?,
+        })
+    }
+
+    /// The item, the entry or the cell at this key. `default` is a map's.
+    pub(super) fn part_at(
+        &mut self,
+        mut target: Target,
+        mut key: Expr,
+        default: Option<Expr>,
+        span: Span,
+        lets: &mut Lets,
+    ) -> Checked<Target> {
+        if target.old.ty.listed_cell().is_some() {
+            key = self.element(Op::Index, target.old.clone().field(0), key, None, span)?;
+            // A run keeps the cells of its grid in a variable of their own.
+            let is_apart = target.path.is_empty() && target.place.ty.listed_cell().is_none();
+            target = if is_apart { Target::of(target.place, span) } else { into_field(target, 1) };
+        }
+        let (key, ty) = self.key(&target.old, key)?;
+        let mut target = into_key(target, self.share_briefly(key, "", lets), ty, span);
+        if let (Some(default), Some(args)) = (default, target.old.as_op(Op::Index)) {
+            target.old =
+                Expr::op(Op::Lookup, [args, &[default]].concat(), target.old.ty.clone(), span);
+        }
+        Ok(target)
     }
 
     fn assignable(&mut self, binding: Binding<'a>, name: &Name) -> Checked<Target> {
@@ -355,7 +410,7 @@ impl<'a> Checker<'a> {
                 Ok(Target::of(Place { ty: self.resolve(&place.ty), ..place }, name.span))
             }
             Binding::Broken => Err(Reported),
-            _ if self.zone() == Zone::Top => self.advise(
+            _ if self.zone() == Zone::Top || self.is_in_function() => self.advise(
                 name.span,
                 format!("`{}` cannot change", name.text),
                 "declare it with `var`",
@@ -373,9 +428,16 @@ impl<'a> Checker<'a> {
             Some(binding) => self.assignable(binding, name),
             None if name.text == "cell" => {
                 let (grid, pos) =
-                    (self.grid_place(name.span)?, self.position_of(agent)?.read(name.span));
-                let ty = grid.ty.grid().map_or(Type::Char, |grid| grid.cell());
-                Ok(into_key(Target::of(grid, name.span), pos, ty, name.span))
+                    (self.grid_target(name.span)?, self.position_of(agent)?.read(name.span));
+                match grid.old.ty.grid() {
+                    Some(ty) => Ok(into_key(grid, pos, ty.cell(), name.span)),
+                    None => {
+                        let index =
+                            Expr::op(Op::Index, vec![grid.old.field(0), pos], Type::Int, name.span);
+                        let ty = grid.place.ty.item().unwrap_or_default();
+                        Ok(into_key(Target::of(grid.place, name.span), index, ty, name.span))
+                    }
+                }
             }
             None => Err(self.no_such_field(agent, name)),
         }

@@ -62,7 +62,7 @@ impl Checker<'_> {
         self.outgrown(span, format!("has a type of more than {} parts", limits::TYPE_PARTS))
     }
 
-    fn outgrown<T>(&mut self, span: Span, what: String) -> Checked<T> {
+    pub(super) fn outgrown<T>(&mut self, span: Span, what: String) -> Checked<T> {
         let message = format!(
             "with its functions and rules written out, the scenario {what}, which is the limit"
         );

@@ -1,12 +1,29 @@
 //! Lowers calls: of the scenario's functions and runs, and of the library.
 
+use std::sync::LazyLock;
+
 use super::scope::{Binding, Home};
 use super::signature::takes_grid;
 use super::{Checked, Checker, Reported};
 use crate::diagnostic::{Cause, Diagnostic, Span, counted, one_of};
-use crate::ir::{Expr, Lets, Op, after};
+use crate::ir::{Expr, Op};
 use crate::library::{self, Body, Form, Function};
-use crate::syntax::ast::{self, Name};
+use crate::source::{File, Source};
+use crate::syntax::ast::{self, ExprKind, Name, StatementKind};
+
+/// The library's function of this name that is written in gridrule.
+fn written(name: &str) -> &'static ast::Function {
+    static TREE: LazyLock<ast::Block> = LazyLock::new(|| {
+        let file =
+            File::of(Source { name: "<library>".to_owned(), text: library::PRELUDE.to_owned() });
+        crate::syntax::parse_file(library::PRELUDE, file).expect("the prelude is tested").0
+    });
+    let found = TREE.iter().find_map(|statement| match &statement.kind {
+        StatementKind::Function(function) if function.name.text == name => Some(function),
+        _ => None,
+    });
+    found.expect("the prelude has each function that the table says it has")
+}
 
 impl<'a> Checker<'a> {
     pub(super) fn is_callable(&self, name: &str) -> bool {
@@ -36,9 +53,7 @@ impl<'a> Checker<'a> {
                 format!("`on` gives a grid to a named run, which `{}` is not", name.text),
             ),
             Some(Binding::Function(function, home)) => {
-                let args = self.exprs(args)?;
-                self.check_arity(&function.name, function.parameters.len(), args.len(), span)?;
-                self.call_function(function, home, args.into_iter().map(Ok).collect(), span)
+                self.call_function(function, home, args, span)
             }
             Some(binding) if rows.is_empty() || matches!(binding, Binding::Rule(..)) => {
                 let value = self.read_binding(binding, name)?;
@@ -52,7 +67,22 @@ impl<'a> Checker<'a> {
                 _ = self.exprs(args);
                 Err(self.unknown(name, "function"))
             }
+            _ if rows.iter().any(|row| matches!(row.body, Body::Written))
+                && (rows.len() == 1
+                    || args.iter().any(|arg| self.named_function(arg).is_some())) =>
+            {
+                self.call_function(written(&name.text), Home::Library, args, span)
+            }
+            _ if let ("min" | "max", [first, default @ ..]) = (name.text.as_str(), args)
+                && let (ExprKind::Ordered(keyed), 0 | 1) = (&*first.kind, default.len()) =>
+            {
+                self.extreme_by_key(&name.text, keyed, default.first(), span)
+            }
             _ => match rows[0].body {
+                Body::Form(Form::Edit) => {
+                    _ = self.exprs(args);
+                    self.advise(span, format!("`{}` changes a variable, so it cannot be part of a value", name.text), "`xs.push(x)` is a statement, and `const x = xs.pop()` gives the item a name")
+                }
                 Body::Form(
                     form
                     @ (Form::Was | Form::Visited | Form::Arrival | Form::Route | Form::Reached),
@@ -84,30 +114,7 @@ impl<'a> Checker<'a> {
         Err(self.report(Diagnostic::scenario(message).at(span).label(name.span, "defined here")))
     }
 
-    pub(super) fn call_function(
-        &mut self,
-        function: &'a ast::Function,
-        home: Home,
-        args: Vec<Checked<Expr>>,
-        span: Span,
-    ) -> Checked<Expr> {
-        let (arity, links) = (args.len(), args.len() + function.constants.len());
-        let lower = |this: &mut Self| {
-            let mut lets = Lets::new();
-            for (name, arg) in function.parameters.iter().zip(args) {
-                let value = arg.map(|arg| this.share_briefly(arg, &name.text, &mut lets));
-                this.scope.locals.push((&name.text, value.map_or(Binding::Broken, Binding::Value)));
-            }
-            for (pattern, value) in &function.constants {
-                let value = this.expr(value).map(|value| this.share_briefly(value, "", &mut lets));
-                this.bind(pattern, value);
-            }
-            Ok(after(lets, this.expr(&function.value)?))
-        };
-        self.linked(links, span, |this| this.inline_call(&function.name, arity, home, span, lower))
-    }
-
-    /// Inlines a function or a rule. A mistake inside it may lie in the arguments, so it shows them.
+    /// Inlines a function or a rule.
     pub(super) fn inline_call<T>(
         &mut self,
         name: &Name,
@@ -116,10 +123,21 @@ impl<'a> Checker<'a> {
         site: Span,
         lower: impl FnOnce(&mut Self) -> Checked<T>,
     ) -> Checked<T> {
+        self.showing_call(arity, name.span, site, |this| this.inline(name.span, home, site, lower))
+    }
+
+    /// A mistake inside a definition may lie in the arguments, so it shows them.
+    pub(super) fn showing_call<T>(
+        &mut self,
+        arity: usize,
+        definition: Span,
+        site: Span,
+        lower: impl FnOnce(&mut Self) -> T,
+    ) -> T {
         const MOST_LABELS: usize = 4;
         let before = self.faults.len();
-        let lowered = self.inline(name.span, home, site, lower);
-        for fault in self.faults[before..].iter_mut().filter(|_| arity > 0 && site != name.span) {
+        let lowered = lower(self);
+        for fault in self.faults[before..].iter_mut().filter(|_| arity > 0 && site != definition) {
             let is_new = fault.labels.iter().all(|(span, _)| *span != site);
             if fault.cause == Cause::Scenario && is_new && fault.labels.len() < MOST_LABELS {
                 fault.labels.push((site, "in this call".to_owned()));
@@ -139,11 +157,22 @@ impl<'a> Checker<'a> {
         given: Vec<Expr>,
         span: Span,
     ) -> Checked<Expr> {
+        if given.first().is_some_and(|first| first.ty.listed_cell().is_some())
+            && let Some(lowered) = self.call_on_listed(rows, &given, span)
+        {
+            return lowered;
+        }
         let gives_grid = given.first().is_some_and(|first| first.ty.grid().is_some());
         for row in rows {
             let implied = takes_grid(row) && !gives_grid;
-            if implied && rows.len() > 1 && !given.is_empty() {
+            let is_overloaded =
+                rows.iter().filter(|row| !matches!(row.body, Body::Written)).count() > 1;
+            if implied && is_overloaded && !given.is_empty() {
                 continue;
+            }
+            if implied && self.listed_cells().is_some() {
+                let args = [self.grid_value(span)?].into_iter().chain(given).collect();
+                return self.call_library(rows, args, span);
             }
             let args: Vec<Expr> = if implied {
                 [self.grid(span)?].into_iter().chain(given.clone()).collect()
@@ -153,6 +182,7 @@ impl<'a> Checker<'a> {
             let op = match row.body {
                 Body::Op(op) => self.minding_never(op),
                 Body::Rust(_) => Op::Library(row),
+                Body::Written => continue,
                 Body::Random(_) => match self.fit(row, &args) {
                     Some((args, ty)) => return self.random_call(row, args, ty, span),
                     None => continue,
@@ -180,6 +210,11 @@ impl<'a> Checker<'a> {
             rows.iter().map(|row| format!("`{}`", row.signature)).collect();
         let fault =
             Diagnostic::scenario(format!("`{}` cannot take {given}", rows[0].name())).at(span);
-        self.report(fault.help(format!("it is {}", one_of(&signatures))))
+        match (rows[0].name(), args) {
+            ("size", [only]) if only.ty.item().is_some() => {
+                self.report(fault.help("write `count(xs)`"))
+            }
+            _ => self.report(fault.help(format!("it is {}", one_of(&signatures)))),
+        }
     }
 }

@@ -111,6 +111,7 @@ impl Analysis {
                     self.block(second, allows_deadlines);
                 }
                 ActionKind::Repeat(body, _) => self.block(body, false),
+                ActionKind::Debug(_) => {}
                 _ => {
                     let (exprs, blocks) = action.parts();
                     exprs.into_iter().for_each(|expr| self.consume(expr));

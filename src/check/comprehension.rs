@@ -20,10 +20,10 @@ impl<'a> Checker<'a> {
             (Some(item), _) => {
                 Ok((source.as_op(Op::Items).map_or(source.clone(), |inner| inner[0].clone()), item))
             }
-            (_, Type::Grid(_)) => self.advise(
+            (_, ty) if ty.cell().is_some() => self.advise(
                 source.span,
                 "a grid is not a collection",
-                "go over `grid.positions` or `grid.lines`",
+                "go over `grid.positions`, `grid.values` or `grid.lines`",
             ),
             (_, Type::Int) => self.advise(
                 source.span,
@@ -37,9 +37,17 @@ impl<'a> Checker<'a> {
     /// Binds the clause's names in the current scope.
     pub(super) fn clause(&mut self, clause: &'a ast::Clause) -> Checked<Vec<Clause>> {
         let source = self.expr(&clause.source).and_then(|source| self.source(source));
+        let mut presence = None;
         let each = match source {
-            Ok((source, item)) => {
-                Ok(Clause::For(self.bind_item(&clause.pattern, &item, source.span), source))
+            Ok((mut source, item)) => {
+                let slot = self.bind_item(&clause.pattern, &item, source.span);
+                if let Some((_, members)) =
+                    self.whole_group(&source).filter(|(_, members)| *members != source)
+                {
+                    presence = Some(Ok(Clause::If(self.is_present(&self.load(slot, source.span)))));
+                    source = members;
+                }
+                Ok(Clause::For(slot, source))
             }
             Err(reported) => {
                 self.bind(&clause.pattern, Err(reported));
@@ -47,7 +55,7 @@ impl<'a> Checker<'a> {
             }
         };
         let filter = clause.filter.as_ref().map(|filter| self.condition(filter).map(Clause::If));
-        all([each].into_iter().chain(filter))
+        all([each].into_iter().chain(presence).chain(filter))
     }
 
     pub(super) fn comprehension(

@@ -27,7 +27,8 @@ impl<'a> Checker<'a> {
             }
         }
         // Until the run has its own, `grid` is the input's.
-        self.run_scope().grid = self.input_grid.as_ref().and_then(|grid| {
+        let outer = self.outer_grid(run.keyword);
+        self.run_scope().grid = outer.as_ref().and_then(|grid| {
             Some(Place {
                 slot: grid.as_load()?,
                 member: None,
@@ -50,10 +51,23 @@ impl<'a> Checker<'a> {
                 Edges::Endless
             }
         };
-        let Some(source) = given_grid.or(own).or(self.input_grid.clone()) else {
+        let Some(mut source) = given_grid.or(own).or(outer) else {
             self.run_scope().edges = Edges::Endless;
             return Ok(());
         };
+        if source.ty.listed_cell().is_some() {
+            if self.run_scope().edges == Edges::Endless {
+                return self.refuse(source.span, "an endless grid holds characters or integers");
+            }
+            let (whole, span) = (self.slot("", &source.ty), source.span);
+            let cells = self.load(whole, span).field(1);
+            let place = self.start_place("grid.values", &cells.ty, Role::Plain);
+            self.run_scope()
+                .start
+                .extend([StartStep::Let(whole, source), StartStep::Let(place.slot, cells)]);
+            self.run_scope().cells = Some(place);
+            source = self.load(whole, span).field(0);
+        }
         let source = self.with_run_edges(source)?;
         let place = self.start_place("grid", &source.ty, Role::Plain);
         self.run_scope().start.push(StartStep::Let(place.slot, source));
@@ -67,10 +81,11 @@ impl<'a> Checker<'a> {
             return self.refuse(grid.span, format!("this must be a grid, but it is {}", grid.ty));
         };
         let (ty, span) = (Type::Grid(GridType { edges: self.run_scope().edges, ..old }), grid.span);
-        let background = self
-            .run_scope()
-            .background
-            .clone()
+        let mut background = self.run_scope().background.clone();
+        if background.is_some() && self.zone() != super::runs::Zone::Start {
+            background = Some(self.library("background", Vec::new(), span)?);
+        }
+        let background = background
             .map(|background| self.coerce(background, &old.cell(), "an endless grid's background"))
             .transpose()?;
         if background.is_none() && old.edges != Edges::Endless {
@@ -98,7 +113,7 @@ impl<'a> Checker<'a> {
 
     pub(super) fn declare_item(&mut self, kind: &'a Kind, span: Span) -> Checked<()> {
         let mut lets = Lets::new();
-        let (name, place) = match kind {
+        let places = match kind {
             Kind::Agent(agent) => return self.declare_agent(agent),
             Kind::Const(pattern, value) => {
                 let value = self
@@ -114,29 +129,42 @@ impl<'a> Checker<'a> {
                     .extend(lets.into_iter().map(|(slot, value)| StartStep::Let(slot, value)));
                 return value.map(|_| ());
             }
-            Kind::Var(variable) => (
-                &variable.name,
-                self.variable(variable, &mut lets).map(|(role, value)| {
-                    (self.start_place(&variable.name.text, &value.ty, role), value)
-                }),
-            ),
-            Kind::Tally(name, value) => (name, self.tally(name, value)),
+            Kind::Var(variable) => {
+                let value = self.expr(&variable.value);
+                let value = self.shared_among(&variable.pattern, value, &mut lets);
+                let declared = self.variables(variable, value, &mut lets).into_iter();
+                declared
+                    .map(|(name, declared)| {
+                        (
+                            name,
+                            declared.map(|(role, value)| {
+                                (self.start_place(&name.text, &value.ty, role), value)
+                            }),
+                        )
+                    })
+                    .collect()
+            }
+            Kind::Tally(name, value) => vec![(name, self.tally(name, value))],
+            Kind::Call(name, _) if name.text == "debug" => return Ok(()),
             Kind::Edges(_)
             | Kind::Wall(_)
             | Kind::Function(_)
             | Kind::Rule(_)
-            | Kind::Stop(..)
+            | Kind::Stop(ast::Stop { trigger: Some(_), .. })
             | Kind::Tick(_)
             | Kind::Cells(_)
             | Kind::Look(ast::Look { subject: ast::LookSubject::Named(..), .. })
             | Kind::Rewrite { .. } => return Ok(()),
             _ => return Err(self.misplaced(kind, span)),
         };
-        self.declare_in_run(
-            name,
-            place.clone().map_or(Binding::Broken, |(place, _)| Binding::Place(place)),
-        );
-        lets.push(place.map(|(place, value)| (place.slot, value))?);
+        let firsts = super::all(places.into_iter().map(|(name, place)| {
+            self.declare_in_run(
+                name,
+                place.clone().map_or(Binding::Broken, |(place, _)| Binding::Place(place)),
+            );
+            place.map(|(place, value)| (place.slot, value))
+        }));
+        lets.extend(firsts?);
         self.run_scope()
             .start
             .extend(lets.into_iter().map(|(slot, value)| StartStep::Let(slot, value)));

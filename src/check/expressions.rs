@@ -1,5 +1,6 @@
 //! Lowers expressions, apart from operators, calls and comprehensions.
 
+use super::subgrids::is_rectangle;
 use super::{Checked, Checker, all};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::ir::{Arithmetic, Edges, Expr, Lets, Op, Type, after};
@@ -17,7 +18,9 @@ impl<'a> Checker<'a> {
         self.bound_type(&lowered.ty, expr.span)?;
         self.unsettled += usize::from(self.resolve(&lowered.ty).has_holes());
         self.note_type_of(expr, &lowered);
-        Ok(Expr { ty: self.resolve(&lowered.ty), span: expr.span, kind: lowered.kind })
+        let mut lowered = Expr { ty: self.resolve(&lowered.ty), span: expr.span, ..lowered };
+        self.scope.inlining.iter().for_each(|call| lowered.stamp(call));
+        Ok(lowered)
     }
 
     pub(super) fn exprs(&mut self, exprs: &'a [ast::Expr]) -> Checked<Vec<Expr>> {
@@ -81,7 +84,7 @@ impl<'a> Checker<'a> {
                 self.items(items, span).map(|(items, ty)| Expr::op(Op::Set, items, ty.set(), span))
             }
             ExprKind::Map(entries) if entries.is_empty() => {
-                let (key, value) = (self.hole(span), self.hole(Span::new(span.end, span.end)));
+                let (key, value) = (self.hole(span), self.hole(Span { start: span.end, ..span }));
                 Ok(Expr::op(Op::Map, Vec::new(), key.map_to(value), span))
             }
             ExprKind::Map(entries) => {
@@ -93,6 +96,7 @@ impl<'a> Checker<'a> {
                     span,
                 ))
             }
+            ExprKind::Ordered(keyed) => self.ordered(keyed, span),
             ExprKind::Comprehension(collection, item, clauses) => {
                 self.comprehension(*collection, item, clauses, span)
             }
@@ -132,7 +136,13 @@ impl<'a> Checker<'a> {
         key: &'a ast::Expr,
         span: Span,
     ) -> Checked<Expr> {
-        let (collection, lowered) = (self.expr(collection), self.expr(key));
+        let (written, collection) = (collection, self.expr(collection));
+        if let Ok(grid) = &collection
+            && is_rectangle(grid, key)
+        {
+            return self.rectangle(grid.clone(), key, span);
+        }
+        let lowered = self.expr(key);
         let (collection, lowered) = (collection?, lowered?);
         match (&collection.ty, &*key.kind, lowered.as_constant()) {
             (Type::List(_) | Type::Text, ExprKind::Binary(Operator::Range, first, last), _) => {
@@ -153,6 +163,13 @@ impl<'a> Checker<'a> {
                     );
                 }
                 Ok(Expr::op(Op::Slice, vec![collection, first, last], ty, span))
+            }
+            (ty, ..) if ty.listed_cell().is_some() => {
+                self.check_axis_order(key)?;
+                self.element(Op::Index, collection, lowered, None, span)
+            }
+            _ if let Some(default) = self.default_of(written, &collection) => {
+                self.element(Op::Lookup, collection, lowered, Some(default), span)
             }
             (Type::Tuple(fields, _), _, Some(Value::Int(index))) => match usize::try_from(*index)
                 .ok()
@@ -210,6 +227,9 @@ impl<'a> Checker<'a> {
         default: Option<Expr>,
         span: Span,
     ) -> Checked<Expr> {
+        if collection.ty.listed_cell().is_some() {
+            return self.listed_element(collection, key, default, span);
+        }
         let (key, ty) = self.key(&collection, key)?;
         let default =
             default.map(|default| self.coerce(default, &ty, "the default")).transpose()?;
@@ -220,7 +240,11 @@ impl<'a> Checker<'a> {
     pub(super) fn cell_at(&mut self, pos: Expr) -> Checked<Expr> {
         let (grid, span) = (self.grid(pos.span)?, pos.span);
         let ty = grid.ty.grid().map_or(Type::Char, |grid| grid.cell());
-        Ok(Expr::op(Op::Index, vec![grid, pos], ty, span))
+        let cell = Expr::op(Op::Index, vec![grid, pos], ty, span);
+        Ok(match self.listed_cells() {
+            Some(cells) => cells.read(span).item(cell),
+            None => cell,
+        })
     }
 
     fn member(&mut self, owner: &'a ast::Expr, name: &'a Name, span: Span) -> Checked<Expr> {

@@ -41,9 +41,16 @@ impl Checker<'_> {
     pub(super) fn form(
         &mut self,
         form: Form,
-        args: Vec<Expr>,
+        mut args: Vec<Expr>,
         span: Span,
     ) -> Checked<Option<Expr>> {
+        let is_total = matches!(
+            form,
+            Form::Sum | Form::Product | Form::Min | Form::Max | Form::Any | Form::All
+        );
+        if is_total && args.len() == 1 && args[0].ty.cell().is_some() {
+            args = vec![self.cells_of(args[0].clone())];
+        }
         let rank =
             args.first().and_then(|first| first.ty.grid()).map(|grid| usize::from(grid.rank));
         let size = |grid: &Expr| {
@@ -86,6 +93,37 @@ impl Checker<'_> {
                 .over(xs.clone())
                 .map(|fold| Expr::fold(fold.clone(), fold.item.ty.set(), span))?,
             (Form::Text, [value]) => self.printed(value.clone()),
+            (Form::Values, [grid]) if rank.is_some() => self.cells_of(grid.clone()),
+            (Form::Filled, [extents @ .., cell])
+                if matches!(extents.len(), 2 | 3)
+                    && extents.iter().all(|extent| extent.ty == Type::Int) =>
+            {
+                self.filled_listed(extents, cell, span)?
+            }
+            (Form::GridOf, [rows]) if rows.ty.item().is_some_and(|row| row.item().is_some()) => {
+                self.listed_of_rows(rows.clone(), span)?
+            }
+            (Form::At, [group, position]) if matches!(group.ty.item(), Some(Type::Agent(_))) => {
+                let mut lets = Lets::new();
+                let position = self.share_briefly(position.clone(), "", &mut lets);
+                let fold = self.members_at(group.clone(), position)?;
+                after(lets, Expr::list_of(fold.item, fold.clauses))
+            }
+            (Form::Directions(diagonal), [axes])
+                if let Some(crate::value::Value::Int(axes @ 2..=8)) = axes.as_constant() =>
+            {
+                let (steps, ty) = crate::library::directions(*axes as usize, diagonal);
+                Expr::constant(steps, ty, span)
+            }
+            (Form::Join, [between, xs])
+                if between.ty == Type::Text && matches!(xs.ty, Type::List(_) | Type::Set(_)) =>
+            {
+                return self.advise(
+                    span,
+                    "`join` takes the items first",
+                    "write `join(xs, \" \")`",
+                );
+            }
             (Form::Join, [xs, between @ ..]) if between.len() < 2 => {
                 let between = self.coerce(
                     between.first().cloned().unwrap_or(Expr::text("", span)),

@@ -8,7 +8,7 @@ use crate::library;
 use crate::syntax::ast::{self, ExprKind, Name};
 use crate::value::Value;
 
-const BUILT_IN: &[&str] = &[
+pub const BUILT_IN: &[&str] = &[
     "grid", "time", "cost", "pos", "cell", "self", "heading", "outside", "was", "case", "cycle",
     "best", "forward", "wait",
 ];
@@ -16,7 +16,14 @@ const BUILT_IN: &[&str] = &[
 /// Words from other languages, and what to write here.
 fn habit(word: &str) -> Option<&'static str> {
     Some(match word {
-        "len" | "length" => "write `count(xs)`",
+        "len" | "length" => "write `count(xs)`, or `grid.rows` and `grid.cols` for a grid",
+        "float" | "double" => "write `real(n)`",
+        "forward" => "`forward` is an action of its own, and is short for `move heading`",
+        "popleft" | "pop_front" | "heappop" => {
+            "`const x = xs.pop_first()` takes out a list's first item, or a set's least"
+        }
+        "appendleft" | "push_front" => "write `xs.push_first(x)`",
+        "sort" => "write `xs = sorted(xs)`",
         "up" | "down" => "the directions are `north`, `east`, `south` and `west`",
         "x" | "y" => "a position is `(row, col)`, so its parts are `.row` (y) and `.col` (x)",
         "width" | "height" => "write `grid.cols` or `grid.rows`",
@@ -25,15 +32,14 @@ fn habit(word: &str) -> Option<&'static str> {
         "range" => "write `low..high`, which includes both ends",
         "str" | "string" => "write `text(x)`, or `\"{x}\"`",
         "ord" | "chr" => "write `code(c)` or `char(n)`",
-        "append" | "push" | "add" | "insert" => {
-            "write `xs += [x]` for a list, or `s += {x}` for a set"
+        "append" | "push_back" | "heappush" | "add" | "insert" => {
+            "write `xs.push(x)`, for a list or a set"
         }
         "filter" | "map" => "write a comprehension: `[f(x) for x in xs if …]`",
-        "stop" | "return" | "exit" => "set a `var`, and end the run with `stop when` on that",
-        "spawn" => "a group cannot grow; keep the positions in a `var`, or on the grid",
+        "stop" | "exit" => "`stop => value` ends a run at once",
         "contains" => "write `x in xs`",
         "neighbors" => "write `neighbours(p, orthogonal)`",
-        "fail" | "break" => "`require false` fails an action, which also ends a `repeat`",
+        "fail" => "`require false` fails an action, which also ends a `repeat`",
         "pass" | "skip" | "nothing" => "`{}` does nothing, and `wait` also tests the walls",
         "cycle" => "write `cycle.start` or `cycle.length`",
         "best" => "write `best.count`, `best.visited(a)` or `best.ends(a)`",
@@ -43,6 +49,7 @@ fn habit(word: &str) -> Option<&'static str> {
 
 impl Checker<'_> {
     pub(super) fn unknown(&mut self, name: &Name, what: &str) -> Reported {
+        self.note_unknown(&name.text);
         let run = self.run.iter().flat_map(|run| run.names.iter().map(|(name, _)| *name));
         let fields = self.scope.agent.iter().flat_map(|agent| self.field_names(agent));
         let own = self
@@ -68,12 +75,9 @@ impl Checker<'_> {
             (Some(agent), _) => {
                 Some(format!("it belongs to an agent: `{}.{}`", agent.ir.name, name.text))
             }
-            _ if self.evidence.top_variables.contains(&name.text) => Some(
-                "a top-level `var` is seen by later statements, but not by a top-level `const`, a \
-                 `fn`, a `rule` or a named run; pass it as an argument"
-                    .to_owned(),
-            ),
-            _ if self.zone() == Zone::Start && self.scope.agent.is_some() && what == "name" => {
+            _ if self.top.declared.contains(&name.text.as_str()) => Some("a top-level `var` is seen below it, but not by a named run; pass it as an argument".to_owned()),
+_ if what == "variable" => Some(closest(&name.text, candidates.iter().copied().filter(|own| self.lookup(own).is_some()))
+  .map_or(format!("declare it first: `var {} = …`", name.text), |own| format!("did you mean `{own}`?"))),_ if self.zone() == Zone::Start && self.scope.agent.is_some() && what == "name" => {
                 Self::suggestion(&name.text, &candidates).or(Some(
                     "an agent's `var` gets its first value before the first tick; for a name that \
                      lasts one tick, write `const`"
@@ -132,7 +136,7 @@ impl Checker<'_> {
                 Some("to face a direction, write `heading = …`".to_owned())
             }
             (Type::Char, Type::Tuple(..), _) => Some(
-                "`dir(c)` is the direction that a character names, and `find(c)` is its cell"
+                "an agent stands on `.cell`, `find(c)` is where a character is, and `dir(c)` is the direction that it names"
                     .to_owned(),
             ),
             (Type::Agent(_), Type::Tuple(..), _) => {
@@ -144,7 +148,7 @@ impl Checker<'_> {
             (Type::Map(..), Type::Set(_), _) | (Type::Set(_), Type::Map(..), _) => {
                 Some("`{}` is an empty map; an empty set is `set()`".to_owned())
             }
-            (Type::Int, Type::Bool, _) => Some("compare it, as in `x != 0`".to_owned()),
+            (Type::Char | Type::Text, Type::Bool, _) => Some("each side of `or` is a whole condition; for one of several, write `cell in \"ab\"`".to_owned()), (Type::Int, Type::Bool, _) => Some("compare it, as in `x != 0`".to_owned()),
             (Type::Bool, Type::Int, _) => {
                 Some("write `count(x for x in xs if …)`, or `if … then 1 else 0`".to_owned())
             }

@@ -45,7 +45,7 @@ impl<'a> Checker<'a> {
         *self.run_scope().cost.insert(cost)
     }
 
-    fn has_costs(&mut self) -> bool {
+    pub(super) fn has_costs(&mut self) -> bool {
         let key = self.run_scope().key.clone();
         self.known.cost_types.contains_key(&key)
     }
@@ -85,7 +85,12 @@ impl<'a> Checker<'a> {
                 copy
             }
         };
-        Ok(place.read_from(copy, span))
+        let grows = place
+            .member
+            .as_ref()
+            .and_then(|member| self.agent_scope(member))
+            .is_some_and(|scope| scope.acting.is_some());
+        Ok(if grows { place.read_or_present(copy, span) } else { place.read_from(copy, span) })
     }
 
     /// `cycle.start`, `best.count` and their kin.
@@ -137,7 +142,9 @@ impl<'a> Checker<'a> {
         let value = self.expr(agent)?;
         let named =
             self.run.iter().flat_map(|run| &run.agents).position(|scope| match scope.ir.group {
-                Some(group) => value.as_load() == Some(group.members),
+                Some(group) => self
+                    .whole_group(&value)
+                    .is_some_and(|(_, members)| members.as_load() == Some(group.members)),
                 None => self.agent_scope(&value).is_some_and(|own| own.ir.pos == scope.ir.pos),
             });
         let Some(index) = named else {
@@ -172,7 +179,11 @@ impl<'a> Checker<'a> {
         if form == Form::Was {
             let mut lets = Lets::new();
             let place = self.whole_place(arg, &mut lets)?;
-            return Ok(after(lets, self.previous(&place, span)?));
+            let mut old = self.previous(&place, span)?;
+            if self.listed_cells().is_some_and(|cells| cells.slot == place.slot) {
+                old = super::listed::listed_grid(self.grid(span)?, old);
+            }
+            return Ok(after(lets, old));
         }
         if form == Form::Reached {
             return self.reached(arg, span);
@@ -204,7 +215,13 @@ impl<'a> Checker<'a> {
                     span,
                 ))
             }
-            _ => self.path_tally(form, agent, position, span),
+            _ => {
+                if form == Form::Route && self.run_scope().first_local.is_some() {
+                    let name = self.run_scope().agents[agent].definition.name.span;
+                    self.learnt.routed.insert(name);
+                }
+                self.path_tally(form, agent, position, span)
+            }
         }
     }
 
@@ -271,6 +288,18 @@ impl<'a> Checker<'a> {
             run.recording.extend(record?);
         }
         Ok(so_far)
+    }
+
+    /// Starts to keep the routes that a `stop` among the actions reads, before any move is lowered.
+    pub(super) fn keep_routes(&mut self, span: Span) -> Checked<()> {
+        for agent in 0..self.run_scope().agents.len() {
+            let name = self.run_scope().agents[agent].definition.name.span;
+            if self.known.routed.contains(&name) {
+                let position = self.position_of(&super::agents::handle(agent, span))?.ty;
+                self.path_tally(Form::Route, agent, position, span)?;
+            }
+        }
+        Ok(())
     }
 
     /// The tally that this agent's moves are added to, if a result reads its route.

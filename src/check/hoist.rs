@@ -17,7 +17,7 @@ struct RunCache {
 
 fn is_costly(expr: &Expr) -> bool {
     expr.contains(&|part| match &part.kind {
-        ExprKind::Fold(_) | ExprKind::Run(..) => true,
+        ExprKind::Fold(_) | ExprKind::Run(..) | ExprKind::Call(..) => true,
         ExprKind::Op(Op::Library(_), _) => true,
         ExprKind::Op(Op::Fail(_), _) => false,
         ExprKind::Op(op, _) => !part.ty.is_flat() && !matches!(op, Op::Index | Op::Field(_)),
@@ -77,9 +77,10 @@ impl Checker<'_> {
 
     pub(super) fn hoist_top(&mut self, block: &mut [Action], repeats: bool) {
         for action in block {
-            let loops = matches!(action.kind, ActionKind::For(..) | ActionKind::Repeat(..));
+            let (loops, tests_often) =
+                (action.is_loop(), matches!(action.kind, ActionKind::While(..)));
             let (exprs, blocks) = action.parts_mut();
-            exprs.into_iter().for_each(|expr| self.hoist(expr, repeats, None));
+            exprs.into_iter().for_each(|expr| self.hoist(expr, repeats || tests_often, None));
             blocks.into_iter().for_each(|inner| self.hoist_top(inner, repeats || loops));
         }
     }
@@ -95,7 +96,12 @@ impl Checker<'_> {
 
     fn cache(&mut self, expr: &mut Expr) -> Slot {
         let slot = self.slot("", &expr.ty);
-        expr.kind = ExprKind::Cached(slot, Arc::new(expr.clone()));
+        let (mut value, usage) = (expr.clone(), Usage::of_expr(expr));
+        let is_at_hand = |arg: &Expr| {
+            arg.reads().iter().all(|slot| usage.loads(*slot) || usage.bound.contains(slot))
+        };
+        value.edit_origins(&|arg| is_at_hand(arg).then(|| arg.clone()));
+        expr.kind = ExprKind::Cached(slot, Arc::new(value));
         slot
     }
 

@@ -1,10 +1,12 @@
-//! Mistakes that are well typed: a forgotten wall, and stops that can never fire.
+//! Mistakes that are well typed: a forgotten wall, stops that can never fire, and slips of habit.
 
 use std::collections::BTreeSet;
 
+use super::scope::Binding;
 use super::{Checked, Checker};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::ir::{Comparison, Edges, Expr, Op, Run};
+use crate::syntax::ast::{self, ExprKind, Operator, Pattern, Statement, StatementKind};
 use crate::value::Value;
 
 /// What the lints need to know of the whole scenario.
@@ -17,7 +19,7 @@ pub struct Evidence {
     pub grid_is_broken: bool,
     pub has_moves: bool,
     pub has_computed_walls: bool,
-    pub top_variables: Vec<String>,
+
     /// Each `outside` in the run being lowered.
     pub outside: Vec<Span>,
 }
@@ -29,6 +31,63 @@ impl Evidence {
 }
 
 impl Checker<'_> {
+    pub(super) fn lint_print(&mut self, values: &[ast::Expr]) {
+        if let [only] = values
+            && let ExprKind::Tuple(fields) = &*only.kind
+            && fields.iter().any(|field| matches!(*field.kind, ExprKind::Text(_)))
+        {
+            self.warn(
+                only.span,
+                "this prints one tuple, with its brackets and commas",
+                "`print` needs no brackets: `print \"a\", 3`",
+            );
+        }
+    }
+
+    pub(super) fn lint_loop(&mut self, clauses: &[ast::Clause], body: &[Statement]) {
+        for source in clauses.iter().map(|clause| &clause.source) {
+            if let ExprKind::List(items) = &*source.kind
+                && let [only] = &items[..]
+                && let ExprKind::Binary(Operator::Range, ..) = *only.kind
+            {
+                self.warn(
+                    source.span,
+                    "this list has one item, which is the whole range",
+                    "leave out the square brackets",
+                );
+            }
+        }
+        if let (
+            [ast::Clause { pattern: Pattern::Name(name), source, .. }],
+            [Statement { kind: StatementKind::Move(step), span }],
+        ) = (clauses, body)
+            && step.value.as_name() == Some(&name.text)
+            && matches!(source.as_name(), Some("orthogonal" | "diagonal" | "compass" | "knight"))
+            && self.run.as_ref().is_some_and(|run| run.searches)
+        {
+            self.warn(
+                *span,
+                "this makes all of the moves, one after another",
+                "to try each of them, write `move any orthogonal`",
+            );
+        }
+    }
+
+    pub(super) fn lint_shadowing(&mut self, pattern: &Pattern, value: &Checked<Expr>) {
+        if let (Pattern::Name(name), Ok(value)) = (pattern, value)
+            && self.is_in_loop()
+            && let Some(Binding::Place(outer)) = self.lookup(&name.text)
+            && value.as_load().is_none()
+            && value.loads(outer.slot)
+        {
+            let message = format!(
+                "this is a new `{}` for each round, and the other one stays as it is",
+                name.text
+            );
+            self.warn(name.span, message, "to change that one, leave out `var`");
+        }
+    }
+
     pub(super) fn check_can_fire(&mut self, condition: Expr) -> Checked<Expr> {
         let is_closed = matches!(self.run_scope().edges, Edges::Wall | Edges::Wrap);
         let leaves = |part: &&Expr| {

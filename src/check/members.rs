@@ -6,7 +6,8 @@ use super::scope::{Place, Role};
 use super::{Checked, Checker};
 use crate::diagnostic::Span;
 use crate::ir::{
-    Action, ActionKind, Block, Change, Expr, Group, Lets, Op, Slot, SlotSet, Type, Usage, lets_then,
+    Action, ActionKind, Block, Change, Clause, Comparison, Expr, Fold, FoldKind, Group, Lets, Op,
+    Slot, SlotSet, Type, Usage, lets_then,
 };
 use crate::syntax::ast;
 
@@ -16,12 +17,66 @@ impl<'a> Checker<'a> {
         Some(Place { slot, member: Some(member.clone()), ty: Type::Bool, role: Role::Plain })
     }
 
+    /// True for all but a member that has been removed.
+    pub(super) fn is_present(&self, member: &Expr) -> Expr {
+        self.presence(member).map_or(Expr::bool(true, member.span), |place| place.read(member.span))
+    }
+
     /// A loop, which passes over a member that has been removed since the loop began.
-    pub(super) fn each(&self, slot: Slot, source: Expr, body: Block, span: Span) -> Action {
-        let present = self
-            .presence(&Expr::load(slot, self.slots[slot].ty.clone(), span))
-            .map_or(Expr::bool(true, span), |place| place.read(span));
-        ActionKind::For(slot, source, Action::branch(present, body, Vec::new(), span)).at(span)
+    pub(super) fn each(
+        &self,
+        slot: Slot,
+        source: Expr,
+        mut body: Block,
+        goes_on: Expr,
+        span: Span,
+    ) -> Action {
+        let present = self.is_present(&self.load(slot, span));
+        if !matches!(&body[..], [Action { kind: ActionKind::If(test, _, otherwise), .. }] if *test == present && otherwise.is_empty())
+        {
+            body = Action::branch(present, body, Vec::new(), span);
+        }
+        match goes_on.as_bool() {
+            Some(true) => ActionKind::For(slot, source, body).at(span),
+            _ => ActionKind::ForWhile(slot, source, body, goes_on).at(span),
+        }
+    }
+
+    /// A fold over the members that stand on a position, which must be cheap to repeat.
+    pub(super) fn members_at(&mut self, group: Expr, position: Expr) -> Checked<Fold> {
+        let (span, slot) = (group.span, self.slot("", &group.ty.item().unwrap_or_default()));
+        let (member, source) =
+            (self.load(slot, span), self.whole_group(&group).map_or(group, |(_, members)| members));
+        let own = self.position_of(&member)?.read(span);
+        let position = self.coerce(position, &own.ty, "the place")?;
+        let test = self.is_present(&member).and(own.compare(Comparison::Equal, position));
+        Ok(Fold {
+            kind: FoldKind::Collect,
+            clauses: vec![Clause::For(slot, source), Clause::If(test)],
+            item: member,
+            otherwise: None,
+        })
+    }
+
+    /// Whether the agent, or a member of the group, stands on the position. No agent is in its own way.
+    pub(super) fn stands_in_way(&mut self, others: Expr, position: Expr) -> Checked<Expr> {
+        let span = others.span;
+        let others = match others.ty {
+            Type::Agent(_) => Expr::op(Op::List, vec![others.clone()], others.ty.list(), span),
+            _ => others,
+        };
+        let mut fold = self.members_at(others, position)?;
+        let own = self.scope.agent.clone().filter(|own| own.ty == fold.item.ty);
+        fold.clauses.extend(
+            own.map(|own| Clause::If(own.compare(Comparison::NotEqual, fold.item.clone()))),
+        );
+        let fold = Fold {
+            kind: FoldKind::First,
+            item: Expr::bool(true, span),
+            otherwise: Some(Expr::bool(false, span)),
+            ..fold
+        };
+        Ok(Expr::fold(fold, Type::Bool, span))
     }
 
     /// Whether the acting member is still there, if this block could have removed it.
@@ -58,7 +113,9 @@ impl<'a> Checker<'a> {
                 self.presence(&member)
                     .map(|place| Self::write(&place, Expr::bool(false, span), span)),
             );
-            block.push(ActionKind::Change(group.members, Change::Delete, member).at(span));
+            if self.agent_scope(&member).is_some_and(|scope| scope.acting.is_none()) {
+                block.push(ActionKind::Change(group.members, Change::Delete, member).at(span));
+            }
         }
         Ok(lets_then(lets, block))
     }
@@ -88,7 +145,10 @@ impl<'a> Checker<'a> {
                 *slot != members
                     && self.slots[*slot].ty.mentions(&|part| *part == Type::Agent(index))
             };
-            if written.contains(&present) && !lasting.iter().any(holds_member) {
+            if agent.acting.is_none()
+                && written.contains(&present)
+                && !lasting.iter().any(holds_member)
+            {
                 let slots = agent.fields.iter().filter_map(|(_, place)| Some(place.as_ref()?.slot));
                 let is_state =
                     |slot: &Slot| written.contains(slot) && !scope.tallies.contains(slot);

@@ -1,8 +1,9 @@
 //! From the syntax tree to the IR.
 //!
-//! Functions and rules are inlined where they are used, and a run is lowered once for each kind of
-//! call, so types flow from arguments and nothing needs declaring. What only a later line can
-//! tell, such as the item type of `set()`, is learnt in one pass and used in the next.
+//! Rules and simple functions are inlined where they are used. A run or any other function is
+//! lowered once for each kind of call, so types flow from arguments and nothing needs declaring. What
+//! only a later line can tell, such as the item type of `set()`, is learnt in one pass and used in
+//! the next.
 
 mod actions;
 mod agents;
@@ -15,25 +16,33 @@ mod comprehension;
 mod declarations;
 mod expressions;
 mod forms;
+mod functions;
 mod hints;
 mod history;
 mod hoist;
 mod input;
 mod input_grid;
+mod jumps;
 mod lint;
+mod listed;
 mod looks;
 mod members;
 mod motion;
 mod operators;
+mod ordering;
 mod placing;
 mod reports;
 mod runs;
 mod scope;
 mod signature;
+mod spawn;
 mod state;
 mod stops;
+mod subgrids;
 mod top;
+mod top_names;
 mod unify;
+mod variables;
 
 use foldhash::{HashMap, HashSet};
 
@@ -61,6 +70,17 @@ struct Learnt {
     item_types: HashMap<Vec<Span>, Type>,
     /// The type of the costs of each run that has any, by the chain of calls that leads to it.
     cost_types: HashMap<Vec<Span>, Type>,
+    /// The type of a recursive function whose first guess was wrong, and how often it has been corrected.
+    result_types: HashMap<Vec<Span>, (Type, usize)>,
+    /// By their names' spans: the functions that call themselves, and the groups that `spawn` adds to.
+    recursive: HashSet<Span>,
+    growing: HashSet<Span>,
+    /// By its name's span: each agent whose route a `stop` among the actions reads.
+    routed: HashSet<Span>,
+    /// The top-level `const`s that are done in order.
+    ordered_constants: HashSet<Span>,
+    /// Where the top level first changes the grid.
+    first_grid_change: Option<Span>,
     uses_never: bool,
     uses_remove: bool,
 }
@@ -86,6 +106,12 @@ struct Checker<'a> {
     runs: Vec<Run>,
     instances: Vec<Instance>,
 
+    functions: functions::Functions,
+    top: top_names::TopLevel<'a>,
+    /// What `break` and `return` can leave, outermost first.
+    landings: Vec<jumps::Landing>,
+    /// The default of each map that has one.
+    defaults: HashMap<Slot, Expr>,
     globals: HashMap<&'a str, Binding<'a>>,
     input_grid: Option<Expr>,
     edges: Option<&'a ast::Edges>,
@@ -129,7 +155,7 @@ pub fn check_with(
             continue;
         }
         let mut faults = checker.faults;
-        faults.sort_by_key(|fault| fault.labels.first().map(|(span, _)| span.start));
+        faults.sort_by_key(|fault| fault.labels.first().map(|(span, _)| (span.file, span.start)));
         let is_sound = faults.iter().all(|fault| fault.cause == Cause::Warning);
         return (if is_sound { Ok((program, faults)) } else { Err(faults) }, checker.types);
     }
@@ -160,6 +186,19 @@ impl Checker<'_> {
         help: impl Into<String>,
     ) -> Checked<T> {
         Err(self.report(Diagnostic::scenario(message).at(span).help(help)))
+    }
+
+    fn warn(&mut self, span: Span, message: impl Into<String>, help: impl Into<String>) {
+        self.report(Diagnostic::warning(message).at(span).help(help));
+    }
+
+    fn load(&self, slot: Slot, span: Span) -> Expr {
+        Expr::load(slot, self.slots[slot].ty.clone(), span)
+    }
+
+    /// The calls that lead to this place, and the place. It names the same thing in every pass.
+    fn chain_to(&self, span: Span) -> Vec<Span> {
+        self.calls.iter().map(|(_, site)| *site).chain([span]).collect()
     }
 
     fn slot(&mut self, name: &str, ty: &Type) -> Slot {

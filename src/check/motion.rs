@@ -48,18 +48,33 @@ impl<'a> Checker<'a> {
             WallTest::At => self
                 .check_axis_order(&wall.subject)
                 .and_then(|()| self.expr(&wall.subject))
-                .and_then(|places| self.is_or_is_in(position, places)),
+                .and_then(|places| match places.ty.item().unwrap_or(places.ty.clone()) {
+                    Type::Agent(_) => self.stands_in_way(places, position),
+                    _ => self.is_or_is_in(position, places),
+                }),
             WallTest::Cell => match self.expr(&wall.subject)? {
-                cells if cells.ty == Type::Bool => self.advise(
-                    cells.span,
-                    "`wall` takes cells, but this is a condition",
-                    "write `wall when …`",
-                ),
-                cells if cells.ty.mentions(&|part| part.rank().is_some()) => self.advise(
-                    cells.span,
-                    format!("`wall` takes what cells hold, but this is {}", cells.ty),
-                    "write `wall at …`",
-                ),
+                cells
+                    if cells.ty == Type::Bool
+                        && cells.as_bool().and(self.listed_cells()).is_none() =>
+                {
+                    self.advise(
+                        cells.span,
+                        "`wall` takes cells, but this is a condition",
+                        "write `wall when …`",
+                    )
+                }
+                cells
+                    if self.listed_cells().is_none()
+                        && cells.ty.mentions(&|part| {
+                            part.rank().is_some() || matches!(part, Type::Agent(_))
+                        }) =>
+                {
+                    self.advise(
+                        cells.span,
+                        format!("`wall` takes what cells hold, but this is {}", cells.ty),
+                        "write `wall at …`",
+                    )
+                }
                 cells => self.cell_at(position).and_then(|cell| self.is_or_is_in(cell, cells)),
             },
         };

@@ -21,10 +21,15 @@ impl<'a> Checker<'a> {
                 .then(|| self.start_place("", &Type::Bool.list(), Role::Plain).slot),
         });
         let ir = ir::Agent { name: agent.name.text.clone(), pos: Slot(0), heading: None, group };
-        self.run_scope().agents.push(AgentScope { ir, fields: Vec::new(), sorts: false });
-        let value = group.map_or(handle(index, span), |group| {
-            Expr::load(group.members, Type::Agent(index).list(), span)
+        let acting = self.known.growing.contains(&span).then(|| self.slot("", &Type::Int));
+        self.run_scope().agents.push(AgentScope {
+            ir,
+            fields: Vec::new(),
+            sorts: false,
+            definition: agent,
+            acting,
         });
+        let value = group.map_or(handle(index, span), |group| self.members_of(index, group, span));
         let member = if agent.is_group {
             Expr::load(self.slot("", &Type::Agent(index)), Type::Agent(index), span)
         } else {
@@ -58,21 +63,24 @@ impl<'a> Checker<'a> {
         });
         let variables = all(variables.map(|variable| {
             let mut lets = Lets::new();
-            let mut declared = self.variable(variable, &mut lets);
+            let value = self.expr(&variable.value);
+            let mut declared = self.variables(variable, value, &mut lets);
             if agent.is_group
                 && lets
                     .iter()
                     .any(|(_, end)| member.as_load().is_some_and(|member| end.loads(member)))
             {
-                declared = self.refuse(
-                    variable.name.span,
+                declared[0].1 = self.refuse(
+                    variable.pattern.span(),
                     "a range must be the same for all members of a group",
                 );
             }
             self.run_scope()
                 .start
                 .extend(lets.into_iter().map(|(slot, value)| StartStep::Let(slot, value)));
-            self.add_field(member, &variable.name.text, declared)
+            all(declared
+                .into_iter()
+                .map(|(name, declared)| self.add_field(member, &name.text, declared)))
         }));
         facing.transpose().and(variables).map(|_| ())
     }
@@ -141,6 +149,19 @@ impl<'a> Checker<'a> {
         let Choice { any, value } = &agent.place;
         self.check_axis_order(value)?;
         let mut place = self.expr(value)?;
+        if place.ty == Type::Int.list()
+            && matches!(*value.kind, ast::ExprKind::List(_))
+            && !self
+                .current_grid(value.span)
+                .and_then(|grid| grid.ty.grid())
+                .is_some_and(|grid| grid.of_numbers)
+        {
+            return self.advise(
+                value.span,
+                "this is a list of numbers, and not a position",
+                "a position has round brackets: `at (0, 0)`",
+            );
+        }
         if Self::names_cells(&place) {
             place = self.library(
                 if any.is_some() { "find_all" } else { "find" },

@@ -30,6 +30,13 @@ pub enum StartStep {
     Choose(Slot, Expr),
 }
 
+impl StartStep {
+    pub fn slot(&self) -> Slot {
+        let (Self::Let(slot, _) | Self::Choose(slot, _)) = self;
+        *slot
+    }
+}
+
 pub struct RunScope<'a> {
     /// The chain of calls that leads here.
     pub key: Vec<Span>,
@@ -41,6 +48,14 @@ pub struct RunScope<'a> {
     pub edges: Edges,
     pub background: Option<Expr>,
     pub grid: Option<Place>,
+    /// If the grid is listed: its cells. `grid` is then its indexes.
+    pub cells: Option<Place>,
+    /// The flag that a `stop` among the actions raises, those stops, and the slots that they read.
+    pub stopped: Option<Slot>,
+    pub action_stops: Vec<crate::ir::Stop>,
+    pub carried: Vec<Slot>,
+    /// The first slot that was made for the tick, once that has been begun.
+    pub first_local: Option<Slot>,
     pub start: Vec<StartStep>,
     /// All that would be state if the tick changed it.
     pub variables: Vec<Variable>,
@@ -58,6 +73,14 @@ pub struct RunScope<'a> {
 }
 
 impl RunScope<'_> {
+    /// Whether the slot is one that results read and that was made only when one first did.
+    pub fn outlasts_tick(&self, slot: Slot) -> bool {
+        self.tallies.contains(&slot)
+            || self.previous.iter().any(|(_, copy)| *copy == slot)
+            || self.surveys.iter().any(|survey| survey.slot == slot)
+            || self.cost.is_some_and(|cost| cost.total == slot)
+    }
+
     /// What a `repeat` may add to without that counting as a change.
     pub fn unwatched(&self) -> Vec<Slot> {
         self.tallies.iter().copied().chain(self.cost.map(|cost| cost.tick)).collect()
@@ -92,7 +115,13 @@ impl<'a> Checker<'a> {
         if let Some(name) = &run.name {
             self.check_arity(name, run.parameters.len(), args.len(), span)?;
         }
-        args.extend(grid);
+        let starts_from_top = run.name.is_some()
+            && run.grid.is_none()
+            && self.run.is_none()
+            && self.top.grid.is_some();
+        args.extend(
+            grid.or(self.outer_grid(span).filter(|_| starts_from_top && !self.top.is_hidden)),
+        );
         if let Some(agent) =
             args.iter().find(|arg| arg.ty.mentions(&|part| matches!(part, Type::Agent(_))))
         {
@@ -122,9 +151,9 @@ impl<'a> Checker<'a> {
         };
         args.retain(|arg| arg.as_constant().is_none());
         let is_fixed = args.is_empty() && run.name.is_some();
-        let call = Expr { kind: ExprKind::Run(id, args), ty: ty.clone(), span };
+        let call = Expr::new(ExprKind::Run(id, args), ty.clone(), span);
         Ok(if is_fixed {
-            Expr { kind: ExprKind::Cached(cache, Arc::new(call)), ty, span }
+            Expr::new(ExprKind::Cached(cache, Arc::new(call)), ty, span)
         } else {
             call
         })
@@ -155,8 +184,9 @@ impl<'a> Checker<'a> {
             let scope = this.new_run_scope(run, names);
             let (outer, outside) =
                 (this.run.replace(scope), std::mem::take(&mut this.evidence.outside));
-            let lowered =
-                this.within_scope(Scope::default(), |this| this.lower_run(run, args, reports));
+            let lowered = this.within_scope(Scope::default(), |this| {
+                this.apart(run.name.is_some(), |this| this.lower_run(run, args, reports))
+            });
             (this.run, this.evidence.outside) = (outer, outside);
             lowered
         })?;
@@ -172,7 +202,7 @@ impl<'a> Checker<'a> {
     ) -> RunScope<'a> {
         RunScope {
             key: self.calls.iter().map(|(_, site)| *site).collect(),
-            searches: run.searches,
+            searches: run.searches(),
             zone: Zone::Start,
             names,
             agents: Vec::new(),
@@ -180,6 +210,11 @@ impl<'a> Checker<'a> {
             edges: Edges::Wall,
             background: None,
             grid: None,
+            cells: None,
+            stopped: None,
+            action_stops: Vec::new(),
+            carried: Vec::new(),
+            first_local: None,
             start: Vec::new(),
             variables: Vec::new(),
             tallies: Vec::new(),
@@ -246,27 +281,43 @@ impl<'a> Checker<'a> {
         let stops = self.stops(run);
         let reporting = reports.then(|| self.prepare_report(run.keyword)).transpose()?;
         self.run_scope().zone = Zone::Rules;
-        let tick = self.tick(run);
+        let tick = self.keep_routes(run.keyword).and_then(|()| self.tick(run));
         let walls = self.walls_to_draw();
         let looks = self.named_looks(run);
         declared?;
-        let mut lowered = self.assemble(run, tick?, stops?, within?);
+        let (tick, stops) =
+            (self.with_births(tick?, run.keyword)?, self.finish_stops(run, stops?)?);
+        let mut lowered = self.assemble(run, tick, stops, within?);
         (lowered.name, lowered.parameters, lowered.walls) = (name, parameters, walls);
         lowered.looks = looks;
         self.finish_run(lowered).map(|run| add_report(run, reporting))
     }
 
     fn tick(&mut self, run: &'a ast::Run) -> Checked<Block> {
+        self.run_scope().first_local = Some(self.slots.next());
         let mut agents = 0..;
         let blocks = all(run.body.iter().map(|statement| match &statement.kind {
             Kind::Agent(agent) => {
                 self.agent_turn(agents.next().unwrap_or_default(), agent, statement.span)
             }
             Kind::Tick(body) => self.block(body),
+            Kind::Call(name, _) if name.text == "debug" => {
+                self.block(std::slice::from_ref(statement))
+            }
             Kind::Cells(_) | Kind::Rewrite { .. } => self.block(std::slice::from_ref(statement)),
             _ => Ok(Vec::new()),
         }))?;
-        Ok(blocks.concat())
+        let followed_by = |rest: Block, mut block: Block| {
+            let goes_on = self.has_not_jumped(&block, run.keyword).filter(|_| !rest.is_empty());
+            block.extend(crate::ir::Action::branch(
+                goes_on.unwrap_or(Expr::bool(true, run.keyword)),
+                rest,
+                Vec::new(),
+                Span::default(),
+            ));
+            block
+        };
+        Ok(blocks.into_iter().rev().fold(Block::new(), followed_by))
     }
 
     /// The walls as the first agent meets them. `None` where that has no single meaning.

@@ -1,10 +1,12 @@
 //! What a name means where it is used.
 
+use std::sync::Arc;
+
 use super::authoring::GeneratorScope;
 use super::runs::Zone;
 use super::{Checked, Checker, Reported};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::ir::{Expr, Lets, Op, Slot, Type};
+use crate::ir::{Expr, InlinedCall, Lets, Op, Slot, Type};
 use crate::library;
 use crate::syntax::ast::{self, Name, Pattern};
 
@@ -27,6 +29,8 @@ pub enum Home {
     Top,
     #[default]
     Run,
+    /// It sees none of the scenario's names.
+    Library,
 }
 
 /// Something that can be assigned to.
@@ -45,11 +49,20 @@ pub enum Role {
     Ranged(Box<(Expr, Expr)>),
     Position,
     Tally,
+    Defaulted(Box<Expr>),
 }
 
 impl Place {
     pub fn read(&self, span: Span) -> Expr {
         self.read_from(self.slot, span)
+    }
+
+    /// `read_from` for a member that may be newer than the copy, and then has its present value.
+    pub fn read_or_present(&self, copy: Slot, span: Span) -> Expr {
+        let Some(member) = &self.member else { return self.read_from(copy, span) };
+        let args =
+            vec![Expr::load(copy, self.ty.clone().list(), span), member.clone(), self.read(span)];
+        Expr::op(Op::Lookup, args, self.ty.clone(), span)
     }
 
     /// Reads this place in a copy of its slot.
@@ -76,6 +89,8 @@ pub struct Scope<'a> {
     pub here: Option<Expr>,
     pub in_comprehension: bool,
     pub generator: Option<GeneratorScope>,
+    /// The innermost call of a function that is being inlined.
+    pub inlining: Option<Arc<InlinedCall>>,
 }
 
 impl<'a> Checker<'a> {
@@ -95,8 +110,9 @@ impl<'a> Checker<'a> {
             own_field.or_else(|| among(&self.run.as_ref()?.names))
         };
         among(&self.scope.locals).or_else(|| match self.scope.home {
-            Home::Top => global().or_else(in_run),
-            Home::Run => in_run().or_else(global),
+            Home::Top => global().or_else(in_run).or_else(|| self.top_name(name)),
+            Home::Run => in_run().or_else(global).or_else(|| self.top_name(name)),
+            Home::Library => None,
         })
     }
 
@@ -140,7 +156,7 @@ impl<'a> Checker<'a> {
     fn built_in(&mut self, name: &Name) -> Checked<Expr> {
         let span = name.span;
         match name.text.as_str() {
-            "grid" => self.grid(span),
+            "grid" => self.grid_value(span),
             "time" => self.time(span),
             "cost" => self.total_cost(span),
             "pos" => self.here(span),
@@ -165,7 +181,7 @@ impl<'a> Checker<'a> {
             Some(run) => run.grid.as_ref().map(|place| place.read(span)),
             None => match &self.scope.generator {
                 Some(generator) => generator.grid.as_ref().map(|place| place.read(span)),
-                None => self.input_grid.clone().map(|grid| grid.at(span)),
+                None => self.outer_grid(span),
             },
         }
     }
@@ -185,6 +201,16 @@ impl<'a> Checker<'a> {
                 "read one in `input`, or give the run one: `search on blank(8, 8) { … }`",
             ),
         }
+    }
+
+    /// What `grid` means. Of a run on a listed grid, `grid` gives only the indexes.
+    pub(super) fn grid_value(&mut self, span: Span) -> Checked<Expr> {
+        let (grid, cells) = (self.grid(span)?, self.listed_cells());
+        Ok(cells.map_or(grid.clone(), |cells| super::listed::listed_grid(grid, cells.read(span))))
+    }
+
+    pub(super) fn listed_cells(&self) -> Option<Place> {
+        self.run.as_ref()?.cells.clone()
     }
 
     pub(super) fn here(&mut self, span: Span) -> Checked<Expr> {
@@ -224,14 +250,29 @@ impl<'a> Checker<'a> {
         site: Span,
         lower: impl FnOnce(&mut Self) -> Checked<T>,
     ) -> Checked<T> {
-        if self.calls.iter().any(|(open, _)| *open == definition) {
+        if self.is_open(definition) {
             let fault = Diagnostic::scenario("this definition depends on itself")
                 .label(definition, "defined here")
                 .label(site, "used here");
-            return Err(self.report(
-                fault.help("nothing is recursive; loop with `repeat`, a comprehension or a run"),
-            ));
+            return Err(self.report(fault.help(
+                "only a `fn` can call itself; loop with `while`, `repeat` or a comprehension",
+            )));
         }
+        self.enter(definition, home, site, lower)
+    }
+
+    pub(super) fn is_open(&self, definition: Span) -> bool {
+        self.calls.iter().any(|(open, _)| *open == definition)
+    }
+
+    /// `inline`, for a definition that may be open already.
+    pub(super) fn enter<T>(
+        &mut self,
+        definition: Span,
+        home: Home,
+        site: Span,
+        lower: impl FnOnce(&mut Self) -> T,
+    ) -> T {
         self.used.insert(definition);
         self.calls.push((definition, site));
         let scope = Scope {
@@ -241,8 +282,11 @@ impl<'a> Checker<'a> {
             here: self.scope.here.clone(),
             in_comprehension: self.scope.in_comprehension,
             generator: self.scope.generator.clone(),
+            inlining: self.scope.inlining.clone(),
         };
+        let landings = std::mem::take(&mut self.landings);
         let lowered = self.within_scope(scope, lower);
+        self.landings = landings;
         self.calls.pop();
         lowered
     }

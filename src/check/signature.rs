@@ -71,6 +71,7 @@ fn instantiate(pattern: &'static str, chosen: &Chosen) -> Option<Type> {
         "character grid" => grid(false, 2),
         "3-D character grid" => grid(false, 3),
         "number grid" => grid(true, 2),
+        "3-D number grid" => grid(true, 3),
         _ => chosen.get(pattern)?.clone(),
     })
 }

@@ -86,7 +86,7 @@ impl Checker<'_> {
         Run {
             name: String::new(),
             span,
-            searches: run.searches,
+            searches: run.searches(),
             parameters: Vec::new(),
             grid: scope.grid.as_ref().map(|place| place.slot),
             edges: scope.edges,
@@ -103,6 +103,7 @@ impl Checker<'_> {
             clock: Clock::Phase(Vec::new()),
             tallies: scope.tallies.clone(),
             previous: scope.previous.iter().map(|(_, copy)| *copy).collect(),
+            carried: scope.carried.clone(),
             surveys: scope.surveys.clone(),
             time: scope.time,
             cost: scope.cost,

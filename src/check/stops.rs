@@ -1,20 +1,74 @@
 //! Lowers a run's stops, and checks the finished run against them.
 
 use super::clock;
-use super::runs::Zone;
+use super::runs::{StartStep, Zone};
 use super::{Checked, Checker, all};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::ir::{Action, ActionKind, Clock, Ending, Run, Stop, SurveyKind, Trigger, Type};
+use crate::ir::{
+    Action, ActionKind, Block, Clock, Ending, Expr, Run, Slot, Stop, SurveyKind, Trigger, Type,
+};
 use crate::syntax::ast::{self, StatementKind};
 
 impl<'a> Checker<'a> {
     pub(super) fn stops(&mut self, run: &'a ast::Run) -> Checked<Vec<Stop>> {
         let written = run.body.iter().filter_map(|statement| match &statement.kind {
-            StatementKind::Stop(trigger, result) => Some((trigger, result, statement.span)),
+            StatementKind::Stop(ast::Stop { trigger: Some(trigger), result, .. }) => {
+                Some((trigger, result, statement.span))
+            }
             _ => None,
         });
-        let mut stops =
-            all(written.map(|(trigger, result, span)| self.stop(run, trigger, result, span)))?;
+        all(written.map(|(trigger, result, span)| self.stop(run, trigger, result, span)))
+    }
+
+    /// `stop => value` among the actions. It raises a flag, which is the condition of an ordinary stop.
+    /// The tick's locals that its value reads are copied to slots that outlast the tick.
+    pub(super) fn stop_action(&mut self, stop: &'a ast::Stop, span: Span) -> Checked<Block> {
+        let locals = self.run_scope().first_local.unwrap_or(self.slots.next())..self.slots.next();
+        self.run_scope().zone = Zone::Result(None);
+        let result = self.result(&stop.result);
+        self.run_scope().zone = Zone::Rules;
+        let (mut result, mut block, mut renamed) =
+            (result?, Block::new(), foldhash::HashMap::default());
+        for slot in result.reads_or_shows().range(locals).copied() {
+            if !self.run_scope().outlasts_tick(slot) {
+                let copy = self.carried(&self.slots[slot].ty.clone(), span);
+                renamed.insert(slot, copy);
+                block.push(Action::assign(copy, self.load(slot, span), span));
+            }
+        }
+        result.rename(&renamed);
+        let flag = self.run_scope().stopped.unwrap_or_else(|| self.carried(&Type::Int, span));
+        let number = self.run_scope().action_stops.len() as i64 + 1;
+        let trigger = Trigger::When(self.load(flag, span).is(number));
+        self.run_scope().stopped = Some(flag);
+        self.run_scope().action_stops.push(Stop {
+            trigger,
+            result,
+            reads: Default::default(),
+            span,
+        });
+        block.push(Action::assign(flag, Expr::int(number, span), span));
+        Ok(block)
+    }
+
+    pub(super) fn carried(&mut self, ty: &Type, span: Span) -> Slot {
+        let slot = self.new_variable("", ty);
+        self.run_scope().carried.push(slot);
+        self.run_scope().start.push(StartStep::Let(slot, Expr::blank(ty, span)));
+        slot
+    }
+
+    fn result(&mut self, result: &'a ast::Expr) -> Checked<Expr> {
+        let result = self.expr(result)?;
+        if result.ty.mentions(&|part| matches!(part, Type::Agent(_))) {
+            return self.advise(result.span, "an agent cannot leave its run", "give its `.pos`");
+        }
+        Ok(result)
+    }
+
+    /// Puts the stops among the actions before the others, and gives all of their values one type.
+    pub(super) fn finish_stops(&mut self, run: &ast::Run, others: Vec<Stop>) -> Checked<Vec<Stop>> {
+        let mut stops = [std::mem::take(&mut self.run_scope().action_stops), others].concat();
         if stops.is_empty() {
             return self.advise(
                 run.keyword,
@@ -44,7 +98,7 @@ impl<'a> Checker<'a> {
                 .condition(condition)
                 .and_then(|condition| self.check_can_fire(condition))
                 .map(Trigger::When),
-            ast::Trigger::At(_) if run.searches => self.advise(
+            ast::Trigger::At(_) if run.searches() => self.advise(
                 span,
                 "a search has no `stop at`",
                 "bound it with `search within N`, or write `stop when time == N`",
@@ -52,12 +106,12 @@ impl<'a> Checker<'a> {
             ast::Trigger::At(tick) => {
                 self.typed(tick, &Type::Int, "the tick to stop at").map(Trigger::At)
             }
-            ast::Trigger::On(Ending::Exhausted) if !run.searches && run.within.is_none() => self
+            ast::Trigger::On(Ending::Exhausted) if !run.searches() && run.within.is_none() => self
                 .never_fires(
                     span,
                     "without `within`, a simulation ends on `cycle`, `stable` or `stuck`",
                 ),
-            ast::Trigger::On(ending) if run.searches && *ending != Ending::Exhausted => self
+            ast::Trigger::On(ending) if run.searches() && *ending != Ending::Exhausted => self
                 .never_fires(
                     span,
                     "a search drops repeats and failed branches; write `stop on exhausted`",
@@ -66,10 +120,7 @@ impl<'a> Checker<'a> {
         };
         self.run_scope().zone =
             Zone::Result(if let ast::Trigger::On(ending) = trigger { Some(*ending) } else { None });
-        let result = self.expr(result)?;
-        if result.ty.mentions(&|part| matches!(part, Type::Agent(_))) {
-            return self.advise(result.span, "an agent cannot leave its run", "give its `.pos`");
-        }
+        let result = self.result(result)?;
         Ok(Stop { trigger: trigger_ir?, reads: Default::default(), result, span })
     }
 

@@ -9,6 +9,7 @@ use crate::syntax::ast::{self, Name, Statement, StatementKind as Kind};
 impl<'a> Checker<'a> {
     pub(super) fn scenario(&mut self, tree: &'a ast::Block, settings: &'a [Setting]) -> Program {
         self.settings = settings;
+        self.top.is_hidden = true;
         let (mut title, mut input, mut actions) = (None, None, Vec::new());
         for statement in tree {
             let repeated = match &statement.kind {
@@ -37,7 +38,11 @@ impl<'a> Checker<'a> {
             Span::default(),
         )));
 
-        let mut main = self.sequence(&actions).unwrap_or_default();
+        self.top.statements = actions.iter().map(|statement| statement.span).collect();
+        self.top.is_hidden = false;
+        let mut main =
+            [self.copy_input_grid(), self.sequence(&actions).unwrap_or_default()].concat();
+        self.top.is_hidden = true;
         self.hoist_top(&mut main, false);
         self.check_top_level(&main, actions.is_empty());
         self.scope = Scope::default();
@@ -55,6 +60,7 @@ impl<'a> Checker<'a> {
             input,
             slots: std::mem::take(&mut self.slots),
             runs: std::mem::take(&mut self.runs),
+            functions: std::mem::take(&mut self.functions.lowered),
             main,
             case,
             uses_never: self.known.uses_never,
@@ -65,10 +71,14 @@ impl<'a> Checker<'a> {
     fn declare(&mut self, statement: &'a Statement) -> Option<&'a Statement> {
         match &statement.kind {
             Kind::Wall(wall) => self.walls.push(wall),
-            Kind::Const(pattern, value) => pattern
-                .names()
-                .into_iter()
-                .for_each(|name| self.declare_global(name, Binding::Pending(statement, value))),
+            Kind::Const(pattern, value)
+                if !self.known.ordered_constants.contains(&statement.span) =>
+            {
+                pattern
+                    .names()
+                    .into_iter()
+                    .for_each(|name| self.declare_global(name, Binding::Pending(statement, value)))
+            }
             Kind::Param(name, value) => {
                 self.declare_global(name, Binding::Pending(statement, value))
             }
@@ -79,9 +89,15 @@ impl<'a> Checker<'a> {
             Kind::Run(run @ ast::Run { name: Some(name), .. }) => {
                 self.declare_global(name, Binding::Run(run))
             }
-            Kind::Sample(_) | Kind::Look(_) | Kind::Subtask(_) | Kind::Generator(..) => {}
-            Kind::Var(variable) => {
-                self.evidence.top_variables.push(variable.name.text.clone());
+            Kind::Use(_)
+            | Kind::Sample(_)
+            | Kind::Look(_)
+            | Kind::Subtask(_)
+            | Kind::Generator(..) => {}
+            Kind::Var(ast::Variable { pattern, .. }) | Kind::Const(pattern, _) => {
+                self.top
+                    .declared
+                    .extend(pattern.names().into_iter().map(|name| name.text.as_str()));
                 return Some(statement);
             }
             _ => return Some(statement),
@@ -103,13 +119,21 @@ impl<'a> Checker<'a> {
         site: Span,
     ) -> Checked<()> {
         let (run, scope) = (self.run.take(), std::mem::take(&mut self.scope));
-        let mut lowered = self.inline(statement.span, Home::Top, site, |this| this.expr(value));
+        let open = self.top.constants.len();
+        self.top
+            .constants
+            .extend(matches!(statement.kind, Kind::Const(..)).then_some(statement.span));
+        let mut lowered = self.apart(true, |this| {
+            this.inline(statement.span, Home::Top, site, |this| this.expr(value))
+        });
+        self.top.constants.truncate(open);
         let names = match &statement.kind {
             Kind::Param(name, _) => {
                 lowered = lowered.and_then(|default| self.param(name, default));
                 vec![(name.text.as_str(), lowered.clone().map_or(Binding::Broken, Binding::Value))]
             }
             Kind::Const(pattern, _) => {
+                lowered.iter().for_each(|value| self.note_constant(statement.span, value));
                 let value = lowered.clone().map(|value| self.once_per_case(value));
                 self.destructure(pattern, value)
             }
@@ -200,6 +224,11 @@ impl<'a> Checker<'a> {
         let unknown = |parameters: &[Name]| vec![Err(Reported); parameters.len()];
         let is_used = |name: &Name| self.used.contains(&name.span);
         let name = match &statement.kind {
+            _ if !statement.span.is_in_scenario()
+                || self.known.ordered_constants.contains(&statement.span) =>
+            {
+                return;
+            }
             Kind::Const(_, value) | Kind::Param(_, value)
                 if !self.used.contains(&statement.span) =>
             {

@@ -13,7 +13,7 @@ pub type Holes = Vec<(Vec<Span>, Option<Type>)>;
 impl Checker<'_> {
     /// The item type of the empty collection at `span`.
     pub(super) fn hole(&mut self, span: Span) -> Type {
-        let key: Vec<Span> = self.calls.iter().map(|(_, site)| *site).chain([span]).collect();
+        let key = self.chain_to(span);
         if let Some(known) = self.known.item_types.get(&key) {
             return known.clone();
         }
@@ -43,10 +43,12 @@ impl Checker<'_> {
             |index: usize| (self.holes[index].0.clone(), self.resolve(&Type::Hole(index)));
         let (open, mut filled): (Vec<_>, Vec<_>) =
             (0..self.holes.len()).map(resolved).partition(|(_, ty)| ty.has_holes());
-        if filled.is_empty() {
+        // What else this pass has learnt may let the next one fill them.
+        let is_stuck = self.learnt == self.known;
+        if filled.is_empty() && is_stuck {
             filled.extend(self.guesses.first().cloned());
         }
-        if filled.is_empty() {
+        if filled.is_empty() && is_stuck {
             let untouched = open.into_iter().filter(|(_, ty)| matches!(ty, Type::Hole(_)));
             self.learnt.item_types.extend(untouched.map(|(key, _)| (key, Type::Int)));
         }
@@ -144,6 +146,10 @@ impl Checker<'_> {
 
     pub(super) fn formatted(&self, value: Expr, format: Format) -> Expr {
         let span = value.span;
+        if value.ty.listed_cell().is_some() {
+            let args = vec![value, Expr::bool(self.known.uses_never, span)];
+            return Expr::op(Op::Library(&crate::library::PRINTED_LISTED), args, Type::Text, span);
+        }
         Expr::op(Op::Format(format, self.known.uses_never), vec![value], Type::Text, span)
     }
 

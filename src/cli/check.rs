@@ -28,7 +28,8 @@ impl Args {
 
     fn check(&self, path: &Path) -> Outcome {
         let source = Source::find(path)?;
-        let faults = diagnose(&source.text);
+        let faults =
+            diagnose(&source.text, &super::load::beside(std::path::Path::new(&source.name)));
         if self.json {
             let lines = faults.iter().map(|own| json::diagnostic(&source.name, &source.text, own));
             print(&lines.collect::<String>())?;

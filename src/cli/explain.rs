@@ -75,7 +75,7 @@ impl Args {
 }
 
 fn paragraph(loaded: &Loaded, run: &Run, explanation: Option<&Explanation>) -> String {
-    let line = loaded.source.text[..run.span.start].matches('\n').count() + 1;
+    let line = run.span.line(&loaded.source.text);
     let mut text = format!("{}, line {line}\n", run.describe());
     let Some(explanation) = explanation else { return text + "  not reached in this case\n" };
     let states = explanation

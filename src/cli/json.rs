@@ -24,6 +24,7 @@ fn run(run: &Run) -> Map<String, Value> {
         Ending::Stable => ("stable", Value::Null),
         Ending::Stuck => ("stuck", Value::Null),
         Ending::Exhausted => ("exhausted", Value::Null),
+        Ending::Endless => ("endless", Value::Null),
     };
     let cost =
         |cost: f64| if cost as i64 as f64 == cost { json!(cost as i64) } else { json!(cost) };
@@ -39,13 +40,19 @@ fn run(run: &Run) -> Map<String, Value> {
 }
 
 pub fn diagnostic(file: &str, text: &str, diagnostic: &Diagnostic) -> String {
-    let place = |offset| {
-        let (line, column) = line_and_column(text, offset);
+    let place = |span: &Span, offset| {
+        let (line, column) = line_and_column(span.file.text(text), offset);
         json!({ "offset": offset, "line": line, "column": column })
     };
     let span = |(span, label): &(Span, String)| {
         let label = json!(Some(label).filter(|label| !label.is_empty()));
-        present([("start", place(span.start)), ("end", place(span.end)), ("label", label)])
+        let file = json!(span.file.source().map(|source| &source.name));
+        present([
+            ("start", place(span, span.start)),
+            ("end", place(span, span.end)),
+            ("label", label),
+            ("file", file),
+        ])
     };
     let object = present([
         ("file", json!(file)),

@@ -65,6 +65,25 @@ pub struct Loaded {
     pub scenario: Scenario,
 }
 
+impl Loaded {
+    pub fn whole_text(&self) -> String {
+        self.scenario.whole_text(&self.source.text)
+    }
+
+    /// Has each `debug` write to standard error.
+    pub fn show_debugging(&self, watch: &crate::engine::Watch) {
+        let (name, text) = (self.source.name.clone(), self.source.text.clone());
+        watch.set_debugger(Box::new(move |place, shown| {
+            super::output::say(format_args!(
+                "{}:{}: {}",
+                place.file.name(&name),
+                place.line(&text),
+                crate::report::printable(shown)
+            ))
+        }));
+    }
+}
+
 impl Source {
     /// A file comes before a built-in of the same name, and a folder does not.
     pub fn find(path: &Path) -> Outcome<Self> {
@@ -101,8 +120,12 @@ impl Source {
         parsed.is_ok_and(|(tree, _)| !tree.iter().all(is_wordless))
     }
 
+    pub fn parse(&self, settings: &[Setting]) -> Result<Scenario, Vec<Fault>> {
+        Scenario::parse_using(&self.text, settings, &beside(Path::new(&self.name)))
+    }
+
     pub fn is_sound_scenario(&self) -> bool {
-        self.has_statement() && Scenario::parse(&self.text, &[]).is_ok()
+        self.has_statement() && self.parse(&[]).is_ok()
     }
 
     pub fn files<'f>(&'f self, input_name: &'f str) -> Files<'f> {
@@ -119,8 +142,7 @@ impl Source {
     }
 
     pub fn check_as(self, strictness: Strictness, settings: &[Setting]) -> Outcome<Loaded> {
-        let scenario =
-            Scenario::parse(&self.text, settings).map_err(|faults| self.show_all(&faults))?;
+        let scenario = self.parse(settings).map_err(|faults| self.show_all(&faults))?;
         if let Some(repair) = scenario.repair.clone().filter(|_| strictness != Strictness::Repair) {
             return Err(self.show_all(&[repair.unrepaired(Cause::Scenario)]));
         }
@@ -128,6 +150,25 @@ impl Source {
         self.show_all(&scenario.warnings);
         abandon::describe(&scenario.program);
         Ok(Loaded { source: self, scenario })
+    }
+}
+
+/// The reader for the files that the scenario at this path uses.
+pub fn beside(scenario: &Path) -> impl Fn(&str) -> Fallible<String> + use<> {
+    let folder = scenario.parent().unwrap_or(Path::new("")).to_owned();
+    move |name| {
+        let (path, mut bytes) = (folder.join(name), Vec::new());
+        let unreadable = |why: &dyn std::fmt::Display| {
+            Diagnostic::scenario(format!("cannot read `{}`: {why}", path.display()))
+        };
+        // Opening a pipe would wait for ever.
+        if path.exists() && !path.is_file() {
+            return Err(unreadable(&"it is not a file"));
+        }
+        let read = File::open(&path)
+            .and_then(|file| file.take(limits::SCENARIO_BYTES as u64 + 1).read_to_end(&mut bytes));
+        read.map_err(|error| unreadable(&error))?;
+        decode(name, &bytes)
     }
 }
 

@@ -38,6 +38,7 @@ use clap::{Parser, Subcommand};
 use crate::diagnostic::Cause;
 use crate::limits;
 pub use allocator::Allocator;
+pub use load::beside;
 
 /// A rule language and engine for grid puzzles
 #[derive(Parser)]

@@ -79,8 +79,9 @@ impl Texts {
     fn show(&self, fault: &Diagnostic) -> Status {
         let (offset, mut fault) = (self.run_offset(), fault.clone());
         let mut files = self.source.files(&self.input_name);
-        if fault.labels.iter().any(|(span, _)| span.start >= offset) {
-            fault.labels.retain(|(span, _)| span.start >= offset);
+        if fault.labels.iter().any(|(span, _)| span.is_in_scenario() && span.start >= offset) {
+            fault.labels.retain(|(span, _)| span.is_in_scenario() && span.start >= offset);
+            fault.calls.clear();
             for (span, _) in &mut fault.labels {
                 *span = Span::new(span.start - offset, span.end - offset);
             }

@@ -63,6 +63,7 @@ impl Args {
         let options = Options { engine: self.engine, strictness, threads: self.threads.into() };
         let source = self.scenario.find_before(self.input.as_deref())?;
         let loaded = source.check_as(strictness, &self.scenario.settings)?;
+        loaded.show_debugging(watch);
 
         if loaded.scenario.program.input.items.is_empty() {
             return match self.input {

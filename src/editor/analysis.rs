@@ -5,12 +5,12 @@ use itertools::Itertools;
 use super::definitions::{Definition, Kind, definitions};
 use super::mend::mend;
 use super::quoting::is_code_at;
-use super::words;
 use crate::check::{Extras, check_with};
 use crate::diagnostic::Span;
 use crate::ir::Type;
 use crate::library;
 use crate::syntax::{self, concrete};
+use crate::words;
 
 pub struct Analysis<'t> {
     pub text: &'t str,
@@ -49,7 +49,8 @@ impl<'t> Analysis<'t> {
             text,
             definitions: definitions_of(&mended),
             types: syntax::parse(&mended).map_or(Vec::new(), |(tree, _)| {
-                check_with(&tree, &[], extras).1.into_iter().unique().collect()
+                let types = check_with(&tree, &[], extras).1.into_iter();
+                types.filter(|(span, _)| span.is_in_scenario()).unique().collect()
             }),
         }
     }
@@ -95,7 +96,7 @@ impl<'t> Analysis<'t> {
                 let distance = |own: &Definition| own.span.start.wrapping_sub(agent.unwrap_or(0));
                 fields.min_by_key(|own| (!own.is_in_run_at(at), distance(own))).or(visible)
             }
-            None if is_call || words::help(word.text).is_some() => visible,
+            None if is_call || words::find(word.text).is_some() => visible,
             None => visible.or_else(|| {
                 named.filter(|own| own.run.is_some()).min_by_key(|own| !own.is_in_run_at(at))
             }),

@@ -5,9 +5,9 @@ use itertools::Itertools;
 use super::analysis::{Analysis, Word};
 use super::definitions::{Definition, Kind};
 use super::hover::function_help;
-use super::words;
 use crate::ir::Type;
 use crate::library;
+use crate::words::{self, Class};
 
 pub struct Suggestion {
     pub label: String,
@@ -49,15 +49,17 @@ fn names(analysis: &Analysis, word: Word) -> Vec<Suggestion> {
         .iter()
         .rev()
         .filter(|own| own.is_visible_at(word.span.start) && own.span != word.span);
-    let listed = |table: &'static words::Table, kind| {
-        table.iter().flat_map(|(words, _)| *words).map(move |word| built_in(word, kind))
-    };
-    own.map(defined)
-        .chain(listed(words::NAMES, SuggestionKind::Variable))
-        .chain(listed(library::CONSTANTS, SuggestionKind::Constant))
-        .chain(listed(words::KEYWORDS, SuggestionKind::Keyword))
-        .chain(functions())
-        .collect()
+    let listed = words::all().map(|(word, class, _)| {
+        built_in(
+            word,
+            match class {
+                Class::Name if library::constant(word, 3).is_some() => SuggestionKind::Constant,
+                Class::Name => SuggestionKind::Variable,
+                _ => SuggestionKind::Keyword,
+            },
+        )
+    });
+    own.map(defined).chain(listed).chain(functions()).collect()
 }
 
 fn members(analysis: &Analysis, owner: Word) -> Vec<Suggestion> {
@@ -108,7 +110,7 @@ fn defined(definition: &Definition) -> Suggestion {
 }
 
 fn built_in(word: &str, kind: SuggestionKind) -> Suggestion {
-    item(word, kind, words::help(word).map(str::to_owned))
+    item(word, kind, words::find(word).map(|(_, help)| help.to_owned()))
 }
 
 fn item(label: &str, kind: SuggestionKind, help: Option<String>) -> Suggestion {

@@ -62,13 +62,16 @@ fn defined_by(path: &[&Part]) -> Option<(Kind, Span)> {
     };
     Some(match definer.rule {
         Rule::function | Rule::named_rule | Rule::run => (Kind::Callable, declared),
-        Rule::agent => (Kind::Agent, declared),
+        Rule::agent | Rule::side => (Kind::Agent, declared),
         Rule::variable if owner == Some(Rule::agent) => (Kind::Field, parent.span),
         Rule::clause if parent.rule == Rule::agent => (Kind::Field, parent.span),
         Rule::clause | Rule::parameters => (Kind::Value, parent.span),
-        Rule::constant | Rule::param | Rule::variable | Rule::tally | Rule::choose => {
-            (Kind::Value, declared)
-        }
+        Rule::constant
+        | Rule::param
+        | Rule::variable
+        | Rule::tally
+        | Rule::choose
+        | Rule::chance => (Kind::Value, declared),
         Rule::field | Rule::lines | Rule::rest | Rule::grid => {
             match [parent].into_iter().chain(around).find(|part| part.rule == Rule::lines) {
                 Some(record) => (Kind::Field, record.span),

@@ -5,9 +5,9 @@ use itertools::Itertools;
 
 use super::analysis::{is_letter, names_in};
 use super::quoting::{Region, pieces};
-use super::words::{KEYWORDS, NAMES, Table};
 use crate::diagnostic::Span;
 use crate::library;
+use crate::words::{self, Class};
 
 /// The spans that have a colour, in order, each with the name of its class.
 pub fn classes(text: &str) -> Vec<(Span, &'static str)> {
@@ -34,11 +34,15 @@ pub fn classes(text: &str) -> Vec<(Span, &'static str)> {
 }
 
 fn class_of(word: &str) -> Option<&'static str> {
-    let is_in = |table: &Table| table.iter().any(|(words, _)| words.contains(&word));
     Some(match word {
         _ if word.starts_with(|first: char| first.is_ascii_digit()) => "number",
-        _ if is_in(KEYWORDS) => "keyword",
-        _ if is_in(NAMES) || is_in(library::CONSTANTS) => "builtin",
+        _ if let Some((class, _)) = words::find(word) => {
+            if class == Class::Name {
+                "builtin"
+            } else {
+                "keyword"
+            }
+        }
         _ if !library::overloads(word).is_empty() => "function",
         _ => return None,
     })

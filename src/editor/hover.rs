@@ -4,9 +4,9 @@ use itertools::Itertools;
 
 use super::analysis::{Analysis, Word};
 use super::definitions::Definition;
-use super::words;
 use crate::diagnostic::one_of;
 use crate::library;
+use crate::words;
 
 /// In Markdown.
 pub fn describe(analysis: &Analysis, word: Word) -> Option<String> {
@@ -26,7 +26,7 @@ pub fn describe(analysis: &Analysis, word: Word) -> Option<String> {
 }
 
 fn word_help(word: &str) -> Option<String> {
-    words::help(word).map(str::to_owned)
+    words::find(word).map(|(_, help)| help.to_owned())
 }
 
 pub fn function_help(name: &str) -> Option<String> {

@@ -8,7 +8,6 @@ pub mod highlight;
 mod hover;
 mod mend;
 mod quoting;
-mod words;
 
 pub use analysis::{Analysis, Word};
 pub use completion::{Suggestion, SuggestionKind, complete};

@@ -14,6 +14,8 @@ enum Undo {
     Delete(Value),
     Insert(Value),
     Truncate(usize),
+    /// The list had these items from this index on.
+    PutBack(usize, Vec<Value>),
 }
 
 impl Undo {
@@ -26,6 +28,9 @@ impl Undo {
             (Self::Insert(item), Value::Set(set)) => _ = Arc::make_mut(set).insert(item),
             (Self::Truncate(length), Value::List(items)) => Arc::make_mut(items).truncate(*length),
             (Self::Truncate(length), Value::Text(text)) => Arc::make_mut(text).truncate(*length),
+            (Self::PutBack(start, old), Value::List(items)) => {
+                _ = Arc::make_mut(items).splice(*start..*start, old.iter().cloned())
+            }
             _ => unreachable!("a slot keeps its type"),
         }
     }
@@ -159,6 +164,15 @@ impl Journal {
         };
         self.record(slot, undo);
         Ok(())
+    }
+
+    /// Takes these items out of a list.
+    pub fn cut(&mut self, slots: &mut Slots<Value>, slot: Slot, gone: std::ops::Range<usize>) {
+        let Value::List(items) = &mut slots[slot] else {
+            unreachable!("the caller promised a list")
+        };
+        let undo = Undo::PutBack(gone.start, Arc::make_mut(items).drain(gone).collect());
+        self.record(slot, undo);
     }
 
     pub fn delete(&mut self, slots: &mut Slots<Value>, slot: Slot, item: &Value) {

@@ -1,7 +1,7 @@
 //! The slots of one program, and what is needed to fill them.
 
 use super::Finish;
-use super::interpreter::Apart;
+use super::interpreter::{Apart, Memo};
 use super::journal::Journal;
 use super::stepper::{Trap, Witness};
 use super::watch::Watch;
@@ -15,6 +15,10 @@ pub struct Machine<'p> {
     pub(super) slots: Slots<Value>,
     pub(super) journal: Journal,
     pub(super) apart: Apart,
+    /// One for each function.
+    pub(super) memos: Vec<Memo>,
+    /// How many calls of recursive functions are open.
+    pub(super) depth: usize,
     pub(super) watch: &'p Watch,
     pub(super) output: String,
     /// `None` unless they are being recorded.
@@ -35,6 +39,8 @@ impl<'p> Machine<'p> {
             slots,
             journal: Journal::default(),
             apart: Apart::default(),
+            memos: program.functions.iter().map(|_| Memo::default()).collect(),
+            depth: 0,
             watch,
             output: String::new(),
             finishes: None,
@@ -105,7 +111,12 @@ impl<'p> Machine<'p> {
     #[cold]
     pub(super) fn locate(&self, fault: Fault, expr: &Expr) -> Fault {
         let reads = |slot| !matches!(expr.kind, ExprKind::Run(..)) && expr.loads(slot);
-        super::blame_input(fault.or_at(expr.span), self.program, &self.quotes, reads)
+        let fault = if fault.labels.is_empty() {
+            self.with_inlined_calls(fault.at(expr.place()), expr)
+        } else {
+            fault
+        };
+        super::blame_input(fault, self.program, &self.quotes, reads)
     }
 }
 
@@ -117,6 +128,7 @@ impl Evaluator for Machine<'_> {
     fn begin_case(&mut self, number: usize) {
         self.slots.0.fill(Value::Unset);
         self.journal.reset();
+        self.memos.fill_with(Memo::default);
         self.slots[self.program.case] = Value::count(number);
     }
 

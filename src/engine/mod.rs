@@ -13,7 +13,7 @@ mod watch;
 
 pub use faults::{Moment, blame_input, during};
 pub use finish::{Finish, Report};
-pub use interpreter::{FIRST_WATCHED_ROUND, changes_background, endless_repeat};
+pub use interpreter::{FIRST_WATCHED_ROUND, endless_repeat, needs_own_value, too_deep};
 pub use machine::Machine;
 pub use rewrite::rewritten;
 pub use watch::{Halt, Technique, Watch};

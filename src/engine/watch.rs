@@ -5,7 +5,7 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicU8, AtomicU64, Ordering::Relaxed};
 
 use super::Report;
-use crate::diagnostic::{Diagnostic, Fallible, Fault};
+use crate::diagnostic::{Diagnostic, Fallible, Fault, Span};
 
 /// Why the engines must stop. Of several reasons, the last here counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -63,12 +63,16 @@ const PRINTED_BYTES: usize = 64 << 10;
 /// Looks at the time and the memory, and says whether to stop.
 pub type Poll = Box<dyn Fn(&Watch) -> Option<Halt> + Send + Sync>;
 
+/// Shows the text of the `debug` at this place.
+pub type Debugger = Box<dyn Fn(Span, &str) + Send + Sync>;
+
 #[derive(Default)]
 pub struct Watch {
     /// Zero, or a `Halt`. Compiled code reads this byte in its loops.
     halt: AtomicU8,
     memory_limit: Option<u64>,
     poll: Option<Poll>,
+    debugger: std::sync::OnceLock<Debugger>,
     checks: AtomicU64,
     runs: AtomicU64,
     ticks: AtomicU64,
@@ -92,6 +96,17 @@ impl Watch {
     #[cfg_attr(not(target_family = "wasm"), allow(dead_code))]
     pub fn polled(self, poll: Poll) -> Self {
         Self { poll: Some(poll), ..self }
+    }
+
+    /// Without a debugger, `debug` shows nothing. Only the first one counts.
+    pub fn set_debugger(&self, debugger: Debugger) {
+        _ = self.debugger.set(debugger);
+    }
+
+    pub fn debug(&self, place: Span, text: &str) {
+        if let Some(debugger) = self.debugger.get() {
+            debugger(place, text);
+        }
     }
 
     /// Makes every engine return with a limit error soon.

@@ -26,7 +26,10 @@ pub fn is_sound(text: &str) -> bool {
 
 fn assert_presentable(fault: &Diagnostic, scenario: &str) {
     for (span, _) in &fault.labels {
-        assert!(scenario.get(span.start..span.end).is_some(), "a span is amiss: {fault:?}");
+        assert!(
+            span.file.text(scenario).get(span.start..span.end).is_some(),
+            "a span is amiss: {fault:?}"
+        );
     }
     for (quote, _) in &fault.quotes {
         assert!(quote.line.get(quote.bytes.clone()).is_some(), "a quote is amiss: {fault:?}");

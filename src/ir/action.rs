@@ -23,6 +23,9 @@ pub enum ActionKind {
     Require(Expr, Reason),
     If(Expr, Block, Block),
     For(Slot, Expr, Block),
+    /// A `For` that goes on after a round only if the last expression holds.
+    ForWhile(Slot, Expr, Block, Expr),
+    While(Expr, Block),
     /// The block is all that sees the choice.
     Choose(Slot, Expr, Block),
     Either(Vec<Block>),
@@ -39,12 +42,14 @@ pub enum ActionKind {
     /// Just the block. The label tells a trace where it came from.
     Labelled(Label, Block),
     Print(Expr),
+    /// Shows the text to whoever watches. It is never undone.
+    Debug(Expr),
 }
 
 #[derive(Clone, Debug)]
 pub enum Change {
     Replace,
-    /// Sets a list's item, a map's entry or a grid's cell.
+    /// Sets a list's item, a map's entry or a grid's cell. A listed grid's key is an index.
     Store(Expr),
     /// Adds to a set, or to the end of a list or of text.
     Insert,
@@ -105,13 +110,17 @@ macro_rules! parts {
             | ActionKind::Require(expr, _)
             | ActionKind::Cells { cell: expr, .. }
             | ActionKind::Rewrite(_, expr, _)
+            | ActionKind::Debug(expr)
             | ActionKind::Print(expr) => (smallvec![expr], smallvec![]),
             ActionKind::If(condition, then, otherwise) => {
                 (smallvec![condition], smallvec![then, otherwise])
             }
-            ActionKind::For(_, source, body) | ActionKind::Choose(_, source, body) => {
-                (smallvec![source], smallvec![body])
+            ActionKind::ForWhile(_, source, body, goes_on) => {
+                (smallvec![source, goes_on], smallvec![body])
             }
+            ActionKind::For(_, source, body)
+            | ActionKind::Choose(_, source, body)
+            | ActionKind::While(source, body) => (smallvec![source], smallvec![body]),
             ActionKind::Either(branches) => (smallvec![], branches.$iter().collect()),
             ActionKind::Else(first, second) => (smallvec![], smallvec![first, second]),
             ActionKind::Repeat(body, _) | ActionKind::Labelled(_, body) => {
@@ -154,6 +163,7 @@ impl Action {
         match self.kind {
             ActionKind::Let(slot, _)
             | ActionKind::For(slot, ..)
+            | ActionKind::ForWhile(slot, ..)
             | ActionKind::Choose(slot, ..)
             | ActionKind::Cells { pos: slot, .. } => Some(slot),
             _ => None,
@@ -176,6 +186,18 @@ impl Action {
             see(action);
             action.parts().1.into_iter().for_each(|inner| Self::visit(inner, see));
         }
+    }
+
+    pub fn visit_mut(block: &mut [Self], edit: &mut impl FnMut(&mut Self)) {
+        for action in block {
+            edit(action);
+            action.parts_mut().1.into_iter().for_each(|inner| Self::visit_mut(inner, edit));
+        }
+    }
+
+    pub fn is_loop(&self) -> bool {
+        use ActionKind::{For, ForWhile, Repeat, While};
+        matches!(self.kind, For(..) | ForWhile(..) | While(..) | Repeat(..))
     }
 
     /// The number of actions and expressions in the block.

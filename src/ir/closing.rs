@@ -38,6 +38,6 @@ fn may_be_error(expr: &Expr, is_filled: &dyn Fn(Slot) -> bool) -> bool {
         ExprKind::Op(op, _) => {
             !matches!(op, Op::Not | Op::Compare(_) | Op::Field(_) | Op::Tuple | Op::Inside)
         }
-        ExprKind::Fold(_) | ExprKind::Run(..) => true,
+        ExprKind::Fold(_) | ExprKind::Run(..) | ExprKind::Call(..) => true,
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Arithmetic, Comparison, Op, RunId, Slot, Type};
+use super::{Arithmetic, Comparison, FunctionId, InlinedCall, Op, RunId, Slot, Type};
 use crate::diagnostic::Span;
 use crate::value::Value;
 
@@ -11,6 +11,8 @@ pub struct Expr {
     pub kind: ExprKind,
     pub ty: Type,
     pub span: Span,
+    /// The innermost inlined call that it is part of.
+    pub origin: Option<Arc<InlinedCall>>,
 }
 
 /// Equal expressions compute the same value, wherever they were written.
@@ -32,6 +34,7 @@ pub enum ExprKind {
     Op(Op, Vec<Expr>),
     Fold(Box<Fold>),
     Run(RunId, Vec<Expr>),
+    Call(FunctionId, Vec<Expr>),
 }
 
 /// Every comprehension, and `count`, `sum`, `min`, `any` and their kin.
@@ -80,8 +83,17 @@ impl Clause {
 }
 
 impl Expr {
+    pub fn new(kind: ExprKind, ty: Type, span: Span) -> Self {
+        Self { kind, ty, span, origin: None }
+    }
+
+    /// Some value of the type, for a slot that gets its real one later.
+    pub fn blank(ty: &Type, span: Span) -> Self {
+        Self::constant(ty.blank(), ty.clone(), span)
+    }
+
     pub fn constant(value: Value, ty: Type, span: Span) -> Self {
-        Self { kind: ExprKind::Const(value), ty, span }
+        Self::new(ExprKind::Const(value), ty, span)
     }
 
     pub fn int(number: i64, span: Span) -> Self {
@@ -97,7 +109,7 @@ impl Expr {
     }
 
     pub fn load(slot: Slot, ty: Type, span: Span) -> Self {
-        Self { kind: ExprKind::Load(slot), ty, span }
+        Self::new(ExprKind::Load(slot), ty, span)
     }
 
     pub fn op(op: Op, mut args: Vec<Self>, ty: Type, span: Span) -> Self {
@@ -115,7 +127,7 @@ impl Expr {
                 fields.swap_remove(index)
             }
             (Op::Not, Some(ExprKind::Op(Op::Not, inner))) => inner.remove(0),
-            _ => Self { kind: ExprKind::Op(op, args), ty, span },
+            _ => Self::new(ExprKind::Op(op, args), ty, span),
         }
     }
 
@@ -123,6 +135,7 @@ impl Expr {
         Self {
             ty: body.ty.clone(),
             span: body.span,
+            origin: None,
             kind: ExprKind::Let(slot, Box::new([value, body])),
         }
     }
@@ -136,6 +149,7 @@ impl Expr {
             _ => Self {
                 ty: then.ty.clone(),
                 span: condition.span,
+                origin: None,
                 kind: ExprKind::If(Box::new([condition, then, otherwise])),
             },
         }
@@ -172,7 +186,42 @@ impl Expr {
     }
 
     pub fn fold(fold: Fold, ty: Type, span: Span) -> Self {
-        Self { kind: ExprKind::Fold(Box::new(fold)), ty, span }
+        Self::new(ExprKind::Fold(Box::new(fold)), ty, span)
+    }
+
+    /// The list of `item` for each of the clauses' bindings.
+    pub fn list_of(item: Self, clauses: Vec<Clause>) -> Self {
+        let (ty, span) = (item.ty.clone().list(), item.span);
+        Self::fold(Fold { kind: FoldKind::Collect, clauses, item, otherwise: None }, ty, span)
+    }
+
+    /// A list's item.
+    pub fn item(self, index: Self) -> Self {
+        let (ty, span) = (self.ty.item().unwrap_or_default(), self.span);
+        Self::op(Op::Index, vec![self, index], ty, span)
+    }
+
+    pub fn length(self) -> Self {
+        let span = self.span;
+        Self::op(Op::Length, vec![self], Type::Int, span)
+    }
+
+    /// Arithmetic that knows no `never`. The result has this operand's type.
+    pub fn apply(self, arithmetic: Arithmetic, other: Self) -> Self {
+        let (ty, span) = (self.ty.clone(), self.span);
+        Self::op(Op::Arithmetic(arithmetic), vec![self, other], ty, span)
+    }
+
+    /// This integer and a constant.
+    pub fn plus(self, number: i64) -> Self {
+        let number = Self::int(number, self.span);
+        self.apply(Arithmetic::Add, number)
+    }
+
+    /// Whether this integer is the constant.
+    pub fn is(self, number: i64) -> Self {
+        let number = Self::int(number, self.span);
+        self.compare(Comparison::Equal, number)
     }
 
     /// An error at run time. The message is the parts joined, with values quoted.
@@ -251,7 +300,9 @@ impl Expr {
             ExprKind::Const(_) | ExprKind::Load(_) | ExprKind::Cached(..) => Vec::new(),
             ExprKind::Let(_, parts) => parts.iter().collect(),
             ExprKind::If(parts) => parts.iter().collect(),
-            ExprKind::Op(_, args) | ExprKind::Run(_, args) => args.iter().collect(),
+            ExprKind::Op(_, args) | ExprKind::Run(_, args) | ExprKind::Call(_, args) => {
+                args.iter().collect()
+            }
             ExprKind::Fold(fold) => fold
                 .clauses
                 .iter()
@@ -267,7 +318,9 @@ impl Expr {
             ExprKind::Const(_) | ExprKind::Load(_) | ExprKind::Cached(..) => Vec::new(),
             ExprKind::Let(_, parts) => parts.iter_mut().collect(),
             ExprKind::If(parts) => parts.iter_mut().collect(),
-            ExprKind::Op(_, args) | ExprKind::Run(_, args) => args.iter_mut().collect(),
+            ExprKind::Op(_, args) | ExprKind::Run(_, args) | ExprKind::Call(_, args) => {
+                args.iter_mut().collect()
+            }
             ExprKind::Fold(fold) => fold
                 .clauses
                 .iter_mut()
@@ -282,6 +335,11 @@ impl Expr {
     pub fn visit<'e>(&'e self, see: &mut impl FnMut(&'e Self)) {
         see(self);
         self.children().into_iter().for_each(|child| child.visit(see));
+    }
+
+    pub fn visit_mut(&mut self, edit: &mut impl FnMut(&mut Self)) {
+        edit(self);
+        self.children_mut().into_iter().for_each(|child| child.visit_mut(edit));
     }
 
     /// The number of nodes.

@@ -1,13 +1,15 @@
-//! The typed intermediate representation: names resolved, functions inlined, sugar gone.
+//! The typed intermediate representation: names resolved, simple functions inlined, sugar gone.
 //!
-//! Nothing is recursive, so every variable of a program has one numbered slot. Moves, walls and
-//! groups are already spelt out as assignments and requirements: an engine knows none of them.
+//! Every variable of a program has one numbered slot, and each call of a function has its own copy
+//! of that function's slots. Moves, walls, groups and jumps are already spelt out as assignments and
+//! requirements: an engine knows none of them.
 
 mod action;
 mod apart;
 mod authoring;
 mod closing;
 mod expr;
+mod function;
 mod input;
 mod lets;
 mod run;
@@ -21,6 +23,7 @@ pub use apart::keeps_to_itself;
 pub use authoring::{Authoring, Generator, Subtask};
 pub use closing::split_closing_tests;
 pub use expr::{Clause, Expr, ExprKind, Fold, FoldKind};
+pub use function::{Function, FunctionId, InlinedCall, SHOWN_WORDS, describe_call, is_shown};
 pub use input::{
     Alphabet, Cases, Field, GridFormat, InputFormat, Item, ItemKind, Limits, LinePart, Mark,
     Records,
@@ -44,6 +47,11 @@ pub struct Slot(pub u32);
 pub struct Slots<T>(pub Vec<T>);
 
 impl<T> Slots<T> {
+    /// The slot that `add` will give.
+    pub fn next(&self) -> Slot {
+        Slot(self.0.len() as u32)
+    }
+
     pub fn add(&mut self, item: T) -> Slot {
         self.0.push(item);
         Slot(self.0.len() as u32 - 1)
@@ -95,6 +103,7 @@ pub struct Program {
     pub slots: Slots<SlotInfo>,
     /// A run appears once for each set of argument types and constant arguments it is called with.
     pub runs: Vec<Run>,
+    pub functions: Vec<Function>,
     /// What is done for each case.
     pub main: Block,
     /// The number of the case, from 1.

@@ -1,6 +1,8 @@
 //! A run: a state, a tick and its stops.
 
-use super::{Action, ActionKind, Block, Change, Edges, Ending, Expr, Slot, SlotSet, Usage};
+use super::{
+    Action, ActionKind, Block, Change, Edges, Ending, Expr, ExprKind, Slot, SlotSet, Usage,
+};
 use crate::diagnostic::Span;
 
 #[derive(Clone, Debug)]
@@ -35,6 +37,8 @@ pub struct Run {
     pub tallies: Vec<Slot>,
     /// The slots behind `was`, which each tick sets first.
     pub previous: Vec<Slot>,
+    /// More slots that are not state, and that a stop may read. `setup` gives them a value.
+    pub carried: Vec<Slot>,
     pub surveys: Vec<Survey>,
     pub time: Slot,
     pub cost: Option<Cost>,
@@ -182,6 +186,15 @@ impl Run {
         slots
     }
 
+    /// Whether the rules are of the kind that a kernel may skip or reorder.
+    pub fn is_plain(&self) -> bool {
+        let calls = |expr: &Expr| expr.contains(&|part| matches!(part.kind, ExprKind::Call(..)));
+        self.carried.is_empty()
+            && !Action::any(&self.tick, &|action| matches!(action.kind, ActionKind::Debug(_)))
+            && !Action::exprs(&self.tick).into_iter().any(calls)
+            && !self.conditions().any(|(_, condition)| calls(condition))
+    }
+
     /// Whether a tick can replace the grid, perhaps by one of another size.
     pub fn swaps_grid(&self) -> bool {
         Action::any(
@@ -273,7 +286,7 @@ impl Run {
 
     /// The slots that are not state, but that a result may read after the last tick.
     pub fn carried_slots(&self) -> impl Iterator<Item = Slot> {
-        self.tallies.iter().chain(&self.previous).copied()
+        self.tallies.iter().chain(&self.previous).chain(&self.carried).copied()
     }
 
     /// Whether the result of this `stop on cycle` depends on where the cycle starts.

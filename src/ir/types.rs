@@ -3,6 +3,8 @@
 use std::fmt::{Display, Formatter, Result};
 use std::sync::Arc;
 
+use crate::value::{Cells, Grid, Map, Shape, Value};
+
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Type {
     #[default]
@@ -65,6 +67,50 @@ impl Type {
 
     pub fn map_to(self, value: Self) -> Self {
         Self::Map(Arc::new(self), Arc::new(value))
+    }
+
+    /// A *listed grid* has cells that are neither characters nor integers. It is a tuple of a grid
+    /// that gives its shape, and the list of its cells in reading order. Its fields have empty names.
+    pub fn listed_grid(shape: GridType, cell: Self) -> Self {
+        Self::Tuple(
+            [Self::Grid(shape), cell.list()].into(),
+            Some([String::new(), String::new()].into()),
+        )
+    }
+
+    /// The type of a listed grid's cells.
+    pub fn listed_cell(&self) -> Option<Self> {
+        match self {
+            Self::Tuple(fields, Some(names)) if names.first().is_some_and(String::is_empty) => {
+                fields[1].item()
+            }
+            _ => None,
+        }
+    }
+
+    /// The type of the cells of a grid of either kind.
+    pub fn cell(&self) -> Option<Self> {
+        self.grid().map(GridType::cell).or_else(|| self.listed_cell())
+    }
+
+    /// The plainest value of this type.
+    pub fn blank(&self) -> Value {
+        match self {
+            Self::Int | Self::Agent(_) | Self::Hole(_) => Value::Int(0),
+            Self::Real => Value::Real(0.0.into()),
+            Self::Bool => Value::Bool(false),
+            Self::Char => Value::Char(' '),
+            Self::Text => Value::text(""),
+            Self::Turn => Value::Turn(0),
+            Self::Tuple(fields, _) => Value::tuple(fields.iter().map(Self::blank).collect()),
+            Self::List(_) => Value::list([]),
+            Self::Set(_) => Value::set([]),
+            Self::Map(..) => Map::from_iter([]).into(),
+            Self::Grid(grid) => {
+                let shape = Shape { size: [1; 3], rank: grid.rank };
+                Grid::new(shape, Cells::filled(&grid.cell().blank(), 1)).into()
+            }
+        }
     }
 
     pub fn fields(&self) -> &[Self] {
@@ -158,6 +204,9 @@ impl Type {
             Self::Char => format!("character{plural}"),
             Self::Text => format!("text{plural}"),
             Self::Turn => format!("turn{plural}"),
+            _ if let Some(cell) = self.listed_cell() => {
+                format!("grid{plural} of {}", cell.noun("s"))
+            }
             Self::Tuple(_, Some(names)) => format!("record{plural} of {}", names.join(", ")),
             Self::Tuple(..) if self.rank() == Some(2) => format!("position{plural}"),
             Self::Tuple(..) if self.rank() == Some(3) => format!("3-D position{plural}"),

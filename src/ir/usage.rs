@@ -36,6 +36,18 @@ impl Usage {
         self
     }
 
+    /// Also counts as read what an error in these expressions shows of their inlined calls.
+    pub fn with_shown<'e>(mut self, exprs: impl IntoIterator<Item = &'e Expr>) -> Self {
+        for expr in exprs {
+            expr.visit(&mut |part| {
+                part.inlined_calls()
+                    .flat_map(|call| call.args.iter().flatten())
+                    .for_each(|arg| self.add(arg));
+            });
+        }
+        self
+    }
+
     fn add(&mut self, expr: &Expr) {
         expr.visit(&mut |expr| match &expr.kind {
             ExprKind::Load(slot) => self.loaded.extend([*slot]),
@@ -76,6 +88,11 @@ impl Expr {
     /// The slots from outside that this expression reads.
     pub fn reads(&self) -> SlotSet {
         Usage::of_expr(self).reads()
+    }
+
+    /// `reads`, with what an error in it shows.
+    pub fn reads_or_shows(&self) -> SlotSet {
+        Usage::of_expr(self).with_shown([self]).reads()
     }
 
     pub fn loads(&self, slot: Slot) -> bool {

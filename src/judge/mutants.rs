@@ -42,11 +42,15 @@ impl<'s> Mutants<'s> {
                 .into_iter()
                 .for_each(|step| gather(step, text, &mut slips));
         }
+        let files = scenario.used_files();
         let stride = slips.len().div_ceil(MOST_MUTANTS).max(1);
         let mutants = slips.into_iter().step_by(stride).filter_map(|slip| {
-            let Span { start, end } = slip.span;
+            let Span { start, end, .. } = slip.span;
             let text = [&text[..start], &slip.replacement, &text[end..]].concat();
-            Some((slip, Scenario::parse(&text, settings).ok()?))
+            Some((
+                slip,
+                Scenario::parse_using(&text, settings, &crate::syntax::among(&files)).ok()?,
+            ))
         });
         Self { scenario, mutants: mutants.collect(), spent: 0 }
     }

@@ -64,6 +64,8 @@ pub fn store(collection: &mut Value, key: &Value, value: Value) -> Fallible<Opti
             Ok(old)
         }
         Value::Map(map) => Ok(Arc::make_mut(map).insert(key, value)),
+        // It is a listed grid.
+        Value::Tuple(fields) => store(&mut Arc::make_mut(fields)[1], key, value),
         _ => {
             let index = list_index(collection, key)?;
             Ok(Some(std::mem::replace(&mut collection.list_mut()[index], value)))
@@ -262,4 +264,27 @@ pub fn keys(args: &[&Value]) -> Fallible<Value> {
 
 pub fn values(args: &[&Value]) -> Fallible<Value> {
     Ok(Value::list(args[0].as_map().sorted().into_iter().map(|(_, value)| value)))
+}
+
+pub fn sequences(args: &[&Value]) -> Fallible<Value> {
+    let items = args[0].as_list();
+    let Ok(length) = usize::try_from(args[1].as_int()) else { return Ok(Value::list([])) };
+    let count = (items.len() as u128).saturating_pow(length.min(128) as u32);
+    limits::collection(count.saturating_mul(length as u128))?;
+    let sequence = |mut number: usize| {
+        let mut sequence = vec![Value::Unset; length];
+        for item in sequence.iter_mut().rev() {
+            *item = items[number % items.len()].clone();
+            number /= items.len();
+        }
+        Value::list(sequence)
+    };
+    Ok(Value::list((0..count as usize).map(sequence)))
+}
+
+pub fn shifted(args: &[&Value]) -> Fallible<Value> {
+    let mut items = args[0].as_list().to_vec();
+    let places = args[1].as_int().rem_euclid(items.len().max(1) as i64);
+    items.rotate_right(places as usize);
+    Ok(Value::list(items))
 }

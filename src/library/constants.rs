@@ -18,6 +18,8 @@ const KNIGHT: [Point; 8] = [
     [0, -2, -1],
 ];
 
+const HEXAGONAL: [Point; 6] =
+    [[0, -1, 1], [0, 0, 1], [0, 1, 0], [0, 1, -1], [0, 0, -1], [0, -1, 0]];
 const POINTS: &[&str] =
     &["north", "northeast", "east", "southeast", "south", "southwest", "west", "northwest"];
 
@@ -34,6 +36,10 @@ pub const CONSTANTS: &[(&[&str], &str)] = &[
         "The 8 neighbours, clockwise from north; on a 3-D grid, then the 9 above and the 9 below.",
     ),
     (&["knight"], "A chess knight's 8 moves, clockwise from `(-2, 1)`."),
+    (
+        &["hexagonal"],
+        "The 6 neighbours on hexagons, clockwise from northeast. Each row lies half a cell to the right of the one above.",
+    ),
     (&["straight", "right", "around", "left"], "Turns of 0, 1, 2 and 3 quarters clockwise."),
     (&["clockwise", "counterclockwise"], "Other names for `right` and `left`."),
 ];
@@ -60,6 +66,7 @@ pub fn constant(name: &str, rank: u8) -> Option<(Value, Type)> {
         "compass" => {
             directions(COMPASS.into_iter().chain(other_levels.filter(|_| rank == 3)).collect())
         }
+        "hexagonal" => directions(HEXAGONAL.to_vec()),
         "knight" => directions(KNIGHT.to_vec()),
         "straight" => (Value::Turn(0), Type::Turn),
         "right" | "clockwise" => (Value::Turn(1), Type::Turn),
@@ -67,4 +74,18 @@ pub fn constant(name: &str, rank: u8) -> Option<(Value, Type)> {
         "left" | "counterclockwise" => (Value::Turn(3), Type::Turn),
         _ => direction(COMPASS[POINTS.iter().position(|point| *point == name)?], rank),
     })
+}
+
+/// The steps of at most 1 along each of the axes: along one only, unless they may be `diagonal`.
+pub fn directions(axes: usize, diagonal: bool) -> (Value, Type) {
+    let steps =
+        itertools::Itertools::multi_cartesian_product(std::iter::repeat_n(-1..=1_i64, axes));
+    let is_wanted = |step: &Vec<i64>| {
+        let length: i64 = step.iter().map(|part| part.abs()).sum();
+        length == 1 || diagonal && length > 1
+    };
+    let steps = steps
+        .filter(is_wanted)
+        .map(|step| Value::tuple(step.into_iter().map(Value::Int).collect()));
+    (Value::list(steps), Type::position(axes as u8).list())
 }

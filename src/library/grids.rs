@@ -191,7 +191,7 @@ fn rank_of(position: &Value) -> u8 {
     if matches!(position, Value::Pair(..)) { 2 } else { 3 }
 }
 
-fn extent(low: Point, high: Point) -> Point {
+pub fn extent(low: Point, high: Point) -> Point {
     [0, 1, 2].map(|axis| high[axis].saturating_sub(low[axis]).saturating_add(1).max(0))
 }
 

@@ -9,6 +9,7 @@ mod op;
 mod random;
 #[cfg(test)]
 mod reference;
+mod subgrids;
 mod table;
 mod texts;
 
@@ -18,10 +19,14 @@ use crate::value::Value;
 pub use arithmetic::overflow;
 pub use arithmetic::{Arithmetic, Comparison};
 pub use collections::{clamped, out_of_range, store};
-pub use constants::{CONSTANTS, constant};
+pub use constants::{CONSTANTS, constant, directions};
 pub use grids::{shape_between, terrain};
+
 pub use op::{Op, Walk, still_ray};
-pub use table::{BETWEEN, JOIN, NEXT_SEED, REGIONS, SECTIONS};
+pub use table::{BETWEEN, JOIN, NEXT_SEED, NUMBERED, PART, PRINTED_LISTED, REGIONS, SECTIONS};
+
+/// The functions whose body is `Written`.
+pub const PRELUDE: &str = include_str!("prelude.gr");
 
 /// One row of the library. The checker, the reference page and the editor all read it.
 #[derive(Debug)]
@@ -40,6 +45,8 @@ pub enum Body {
     Random(fn(&[&Value], &mut Dice) -> Fallible<Value>),
     /// The checker builds it from other IR, because it loops or reads the run it is in.
     Form(Form),
+    /// It is a function of `PRELUDE`.
+    Written,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,6 +71,13 @@ pub enum Form {
     Around,
     Neighbours,
     Regions,
+    Values,
+    Filled,
+    GridOf,
+    At,
+    Directions(bool),
+    /// It changes a variable, so it is an action.
+    Edit,
     Was,
     Visited,
     Arrival,

@@ -43,3 +43,37 @@ pub fn gcd(args: &[&Value]) -> Fallible<Value> {
 pub fn lcm(args: &[&Value]) -> Fallible<Value> {
     narrowed(i128::from(args[0].as_int()).lcm(&args[1].as_int().into()))
 }
+
+fn modulus(number: i64) -> Fallible<i64> {
+    if number > 0 {
+        Ok(number)
+    } else {
+        Err(Diagnostic::run(format!("a modulus must be positive, but this is {number}")))
+    }
+}
+
+pub fn modular_product(a: i64, b: i64, modulus: i64) -> i64 {
+    (i128::from(a) * i128::from(b)).rem_euclid(modulus.into()) as i64
+}
+
+pub fn modular_inverse(number: i64, of: i64) -> Fallible<i64> {
+    let modulus = i128::from(modulus(of)?);
+    let found = i128::from(number).rem_euclid(modulus).extended_gcd(&modulus);
+    match found.gcd {
+        1 => Ok(found.x.rem_euclid(modulus) as i64),
+        _ => Err(Diagnostic::run(format!("{number} has no inverse modulo {of}"))),
+    }
+}
+
+/// A negative power is one of the inverse.
+pub fn modular_power(args: &[&Value]) -> Fallible<Value> {
+    let (exponent, modulus) = (args[1].as_int(), modulus(args[2].as_int())?);
+    let base =
+        if exponent < 0 { modular_inverse(args[0].as_int(), modulus)? } else { args[0].as_int() };
+    let exponent = exponent.unsigned_abs();
+    let step = |power, bit: u32| {
+        let square = modular_product(power, power, modulus);
+        if exponent >> bit & 1 == 1 { modular_product(square, base, modulus) } else { square }
+    };
+    Ok(Value::Int((0..u64::BITS - exponent.leading_zeros()).rev().fold(1 % modulus, step)))
+}

@@ -1,6 +1,8 @@
 //! The library's functions, in the sections and the order of the reference page.
 
-use super::{Arithmetic, Body, Form, Function, Op, collections, grids, numbers, random, texts};
+use super::{
+    Arithmetic, Body, Form, Function, Op, collections, grids, numbers, random, subgrids, texts,
+};
 use crate::chance::{Dice, Pattern};
 use crate::diagnostic::Fallible;
 use crate::value::Value;
@@ -29,8 +31,13 @@ const fn form(signature: &'static str, help: &'static str, form: Form) -> Functi
     Function { signature, help, body: Body::Form(form) }
 }
 
+const fn written(signature: &'static str, help: &'static str) -> Function {
+    Function { signature, help, body: Body::Written }
+}
+
 pub static SECTIONS: &[(&str, &[Function])] = &[
     ("Collections", COLLECTIONS),
+    ("Queues and stacks", QUEUES),
     ("Grids", GRIDS),
     ("Positions", POSITIONS),
     ("Runs", RUNS),
@@ -48,12 +55,29 @@ pub static JOIN: Function = rust("join(xs: [text], between: text) -> text", "", 
 pub static REGIONS: Function =
     rust("regions(grid, ps: {pos}, ds: [pos], wraps: bool) -> [{pos}]", "", grids::regions);
 
+/// What `grid[p..q]` calls.
+pub static PART: Function =
+    rust("part(grid, p: pos, q: pos, wraps: bool) -> grid", "", subgrids::part);
+
+/// The indexes of a listed grid, and such a grid as text.
+pub static NUMBERED: Function = rust("numbered(grid) -> number grid", "", subgrids::numbered);
+pub static PRINTED_LISTED: Function =
+    rust("printed(listed: T, knows_never: bool) -> text", "", subgrids::printed_listed);
+
+#[rustfmt::skip]
+const QUEUES: &[Function] = &[
+    form("push(xs: [T], x: T) -> action", "Puts `x` at the end of a list, or into a set. `xs` is a variable.", Form::Edit),
+    form("push_first(xs: [T], x: T) -> action", "Puts `x` at the start of a list.", Form::Edit),
+    form("pop(xs: [T]) -> T", "Takes out a list's last item, or a set's greatest. It stands alone, or is all that follows `=` or `return`.", Form::Edit),
+    form("pop_first(xs: [T]) -> T", "Takes out a list's first item, or a set's least, in the same places.", Form::Edit),
+];
+
 #[rustfmt::skip]
 const COLLECTIONS: &[Function] = &[
     form("count(xs: [T]) -> int", "How many items there are.", Form::Count),
-    form("sum(xs: [T]) -> T", "The total of numbers, or of tuples of integers field by field. Zero for none.", Form::Sum),
+    form("sum(xs: [T]) -> T", "The total of numbers, or of tuples of integers field by field. Zero for none. This and the functions down to `all` also take a grid.", Form::Sum),
     form("product(xs: [T]) -> T", "The product of numbers. One for none.", Form::Product),
-    form("min(xs: [T], default: T?) -> T", "The least item. Tuples compare field by field, so `min((score(x), x) for x in xs)` finds the best `x`.", Form::Min),
+    form("min(xs: [T], default: T?) -> T", "The least item. Tuples compare field by field. `min(x for x in xs by score(x))` is the first `x` with the least score.", Form::Min),
     form("min(a: T, b: T, …) -> T", "The least argument.", Form::Min),
     form("max(xs: [T], default: T?) -> T", "The greatest item.", Form::Max),
     form("max(a: T, b: T, …) -> T", "The greatest argument.", Form::Max),
@@ -79,6 +103,8 @@ const COLLECTIONS: &[Function] = &[
     op("pairs(xs: [T]) -> [(T, T)]", "Each item with each later one.", Op::Pairs),
     rust("combinations(xs: [T], n: int) -> [[T]]", "Every way to pick `n` items, keeping their order.", collections::combinations),
     rust("permutations(xs: [T]) -> [[T]]", "Every order of the items.", collections::permutations),
+    rust("sequences(xs: [T], n: int) -> [[T]]", "Every list of `n` items, with repeats: the Cartesian power.", collections::sequences),
+    rust("shifted(xs: [T], n: int) -> [T]", "Each item `n` places on. Those that pass the end come back at the start.", collections::shifted),
     rust("counts(xs: [T]) -> {T: int}", "How often each item occurs.", collections::counts),
     rust("keys(m: {K: V}) -> {K}", "A map's keys.", collections::keys),
     rust("values(m: {K: V}) -> [V]", "A map's values, in the order of their keys.", collections::values),
@@ -92,6 +118,8 @@ const GRIDS: &[Function] = &[
     op("size(grid) -> pos", "`(rows, cols)`, or `(levels, rows, cols)`.", Op::Size),
     form("last(grid) -> pos", "The bottom right position.", Form::Last),
     op("positions(grid) -> [pos]", "Every position, in reading order.", Op::Positions),
+    form("values(grid) -> [cell]", "Every cell, in reading order.", Form::Values),
+    rust("background(grid) -> cell", "What an endless grid holds far away.", subgrids::background),
     rust("rim(grid) -> [pos]", "The positions in the first or last row or column, in reading order.", grids::rim),
     rust("lines(grid) -> [text]", "The rows as text.", grids::lines),
     op("inside(grid, p: pos) -> bool", "Whether `p` is on the map as it was given.", Op::Inside),
@@ -101,7 +129,11 @@ const GRIDS: &[Function] = &[
     form("around(what: cells, ds: [pos], p: pos?) -> int", "How many of the cells `p + d` hold `what`. `p` is `pos` unless given.", Form::Around),
     form("neighbours(p: pos, ds: [pos]) -> [pos]", "The positions `p + d` that are on the grid, walls included.", Form::Neighbours),
     op("ray(grid, p: pos, d: pos) -> [pos]", "`p + d`, `p + 2 * d` and so on, to the edge of the map as it was given.", Op::Ray),
+    written("sight(p: pos, d: pos) -> [pos]", "`ray(p, d)`, up to but not including the first wall."),
     form("regions(grid, what: cells, ds: [pos]) -> [{pos}]", "The cells that hold `what`, split into the groups that steps along `ds` join, in reading order. `what` may be a set of positions.", Form::Regions),
+    written("regions(ps: [pos], ds: [pos], joins: fn) -> [{pos}]", "The same for `ps`, where a step from `p` to `q` joins them only if `joins(p, q)`. That should equal `joins(q, p)`."),
+    written("labels(parts: [{pos}]) -> number grid", "A flat grid of the current one's size, with the index of the part that holds each cell, or -1."),
+    rust("shifted(grid, d: pos) -> grid", "A copy with each cell moved by `d`. Those that pass an edge come back on the other side.", subgrids::shifted),
     rust("painted(grid, ps: [pos], c: cell) -> grid", "A copy with `c` at each of `ps`.", grids::painted),
     rust("transposed(grid) -> grid", "A copy with rows and columns exchanged.", |args| grids::rearranged(args[0], true, |row, col, _, _| (col, row))),
     rust("rotated(grid) -> grid", "A copy turned a quarter clockwise.", |args| grids::rearranged(args[0], true, |row, col, rows, _| (rows - 1 - col, row))),
@@ -112,9 +144,13 @@ const GRIDS: &[Function] = &[
     rust("blank(levels: int, rows: int, cols: int) -> 3-D character grid", "A 3-D grid of `'.'`.", |args| grids::blank(args, &Value::Char('.'))),
     rust("filled(rows: int, cols: int, c: char) -> character grid", "A grid of `c`.", |args| grids::blank(&args[..2], args[2])),
     rust("filled(rows: int, cols: int, n: int) -> number grid", "A grid of `n`.", |args| grids::blank(&args[..2], args[2])),
+    rust("filled(levels: int, rows: int, cols: int, c: char) -> 3-D character grid", "A 3-D grid of `c`.", |args| grids::blank(&args[..3], args[3])),
+    rust("filled(levels: int, rows: int, cols: int, n: int) -> 3-D number grid", "A 3-D grid of `n`.", |args| grids::blank(&args[..3], args[3])),
+    form("filled(rows: int, cols: int, x: T) -> grid of T", "A grid of any other value. It may have levels too.", Form::Filled),
     rust("grid_of(rows: [text]) -> character grid", "A grid with these rows.", grids::grid_of),
     rust("grid_of(rows: [[char]]) -> character grid", "A grid with these rows of characters.", grids::grid_of),
     rust("grid_of(rows: [[int]]) -> number grid", "A grid with these rows of numbers.", grids::grid_of),
+    form("grid_of(rows: [[T]]) -> grid of T", "A grid with these rows of any other values.", Form::GridOf),
 ];
 
 #[rustfmt::skip]
@@ -123,6 +159,11 @@ const POSITIONS: &[Function] = &[
     op("rotate(d: pos, t: turn) -> pos", "The direction `d` after the turn `t`.", Op::Rotate),
     form("manhattan(p: pos, q: pos) -> int", "The distance in orthogonal steps.", Form::Manhattan),
     form("chebyshev(p: pos, q: pos) -> int", "The distance in a king's steps.", Form::Chebyshev),
+    form("orthogonal(n: int) -> [N]", "The steps along one axis in `n` dimensions, as tuples in rising order. `n` is from 2 to 8, written out.", Form::Directions(false)),
+    form("compass(n: int) -> [N]", "The steps to all neighbours in `n` dimensions, likewise.", Form::Directions(true)),
+    written("hex_distance(p: pos, q: pos) -> int", "The distance in steps of `hexagonal`."),
+    written("hex_rotate(d: pos, n: int) -> pos", "The step `d` on hexagons, turned `n` sixths clockwise."),
+    written("staggered(p: pos) -> [pos]", "The steps from `p` in the order of `hexagonal`, on a map whose odd rows lie half a cell to the right."),
     op("rectangle(p: pos, q: pos) -> [pos]", "The positions from top left `p` to bottom right `q`, in reading order.", Op::Rectangle),
     rust("bounds(ps: [pos]) -> [pos]", "The positions of the smallest rectangle that holds `ps`.", grids::bounds),
     rust("spell(ds: [pos], letters: text) -> text", "A letter for each move. 4 or 6 letters stand for `orthogonal` in order, and 8 for `compass`.", texts::spell),
@@ -131,6 +172,7 @@ const POSITIONS: &[Function] = &[
 #[rustfmt::skip]
 const RUNS: &[Function] = &[
     form("was(x: T) -> T", "What a `var`, an agent's field or `grid` was at the start of this tick.", Form::Was),
+    form("at(group: [agent], p: pos) -> [agent]", "The members that stand on `p`.", Form::At),
     form("visited(a: agent) -> {pos}", "In a result: where `a` stood at time 0 and after each tick.", Form::Visited),
     form("arrival(a: agent) -> {pos: int}", "In a result: the least time or cost at which `a` stood on each position.", Form::Arrival),
     form("reached(x: T) -> {T}", "After a search's `stop on exhausted`: every value that a `var`, an agent's field or `grid` had.", Form::Reached),
@@ -143,6 +185,9 @@ const NUMBERS: &[Function] = &[
     op("sign(x: N) -> N", "-1, 0 or 1 for a number, or for each coordinate.", Op::Sign),
     rust("pow(x: int, n: int) -> int", "`x` to the power `n`.", numbers::power),
     rust("pow(x: real, y: real) -> real", "`x` to the power `y`.", numbers::real_power),
+    rust("pow(x: int, n: int, m: int) -> int", "`x` to the power `n`, modulo `m`.", numbers::modular_power),
+    rust("inverse(x: int, m: int) -> int", "The `y` from 0 to `m - 1` for which `x * y` is 1 modulo `m`.", |args| numbers::modular_inverse(args[0].as_int(), args[1].as_int()).map(Value::Int)),
+    rust("atan2(y: real, x: real) -> real", "The angle from the x axis to the point, from -π to π.", |args| Value::real(args[0].as_real().atan2(args[1].as_real()))),
     rust("sqrt(x: real) -> real", "The square root.", numbers::sqrt),
     op("real(n: int) -> real", "The integer as a real, so that `/` does not round.", Op::ToReal(false)),
     rust("floor(x: real) -> int", "Rounded down.", |args| numbers::whole(args[0].as_real().floor())),

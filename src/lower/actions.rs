@@ -51,7 +51,22 @@ pub fn action<'a>(f: &mut Lowering<'a>, action: &'a Action, fail: Exit) {
                 perform(f, if holds { then } else { otherwise }, fail)
             });
         }
-        ActionKind::For(slot, source, body) => each(f, *slot, source, body, fail),
+        ActionKind::For(slot, source, body) => each(f, *slot, source, body, &|_| {}, fail),
+        ActionKind::ForWhile(slot, source, body, goes_on) => f.block(|f, end| {
+            each(f, *slot, source, body, &|f| exprs::leave_if(f, goes_on, false, end), fail)
+        }),
+        ActionKind::While(condition, body) => f.block(|f, end| {
+            f.b.repeat(|again| {
+                exprs::leave_if(f, condition, false, end);
+                traps::poll(f);
+                perform(f, body, fail);
+                f.b.jump(again);
+            })
+        }),
+        ActionKind::Debug(text) => f.scope(|f| {
+            let (text, place) = (borrow(f, text).word(), f.pin(action.span));
+            call!(f, routines::texts::debug, place, text);
+        }),
         ActionKind::Else(first, second) if Action::branches(first) => {
             choices::otherwise(f, first, second, fail)
         }
@@ -139,10 +154,19 @@ fn chooses_edit(slot: Slot, value: &Expr) -> bool {
     has_arms && !value.ty.is_flat() && value.loads(slot)
 }
 
-fn each<'a>(f: &mut Lowering<'a>, slot: Slot, source: &'a Expr, body: &'a Vec<Action>, fail: Exit) {
+/// `after` is lowered at the end of each round.
+fn each<'a>(
+    f: &mut Lowering<'a>,
+    slot: Slot,
+    source: &'a Expr,
+    body: &'a Vec<Action>,
+    after: &dyn Fn(&mut Lowering<'a>),
+    fail: Exit,
+) {
     let mut turn = |f: &mut Lowering<'a>, item| {
         slots::bind(f, slot, item, false);
         perform(f, body, fail);
+        after(f);
     };
     let meeting =
         f.rules.run.and_then(|run| occupancy::in_loop(&f.program.runs[run], slot, source, body));

@@ -12,9 +12,7 @@ use crate::analysis::kernels::CELL;
 use crate::diagnostic::Diagnostic;
 use crate::drivers::negative_deadline;
 use crate::engine::Moment;
-use crate::ir::{
-    Action, ActionKind, Clock, Ending, Expr, ExprKind, Run, RunId, Slot, Trigger, Type, Usage,
-};
+use crate::ir::{Action, Clock, Ending, Expr, ExprKind, Run, RunId, Slot, Trigger, Type, Usage};
 use crate::lir::{FRAME, Operand, Range, Var, Word};
 use crate::runtime::frame::{Exit, Registers, RunRegisters, WORD};
 use crate::runtime::{Unit, routines, search, simulate};
@@ -68,6 +66,7 @@ pub fn probe(f: &mut Lowering, id: RunId, index: usize) {
         .plan(f.program, id)
         .probe(&f.program.runs[id], index)
         .expect("the kernel has this probe");
+    f.traps.is_silent = true;
     f.slots.stand_in(
         CELL,
         f.b.load(FRAME, f.layout.runs[id].registers + offset_of!(RunRegisters, detail)),
@@ -92,32 +91,34 @@ fn is_small(f: &Lowering, run: &Run) -> bool {
             .stops
             .iter()
             .any(|stop| matches!(stop.trigger, Trigger::At(_) | Trigger::On(Ending::Stable)));
-    let loops =
-        |action: &Action| matches!(action.kind, ActionKind::For(..) | ActionKind::Repeat(..));
+
     !(run.searches || is_timed || f.settings.observes_runs || run.reporting.is_some())
         && run.conditions().next().is_some()
         && run.carried_slots().next().is_none()
         && run.state_slots().all(|slot| f.type_of(slot).is_flat())
         && !Action::may_fail(&run.tick)
-        && !Action::any(&run.tick, &loops)
+        && run.is_plain()
+        && !Action::any(&run.tick, &Action::is_loop)
         && !exprs().any(|expr| {
             expr.contains(&|part| matches!(part.kind, ExprKind::Run(..) | ExprKind::Fold(_)))
         })
         && exprs().map(Expr::size).sum::<usize>() <= SMALL_RUN
 }
 
-pub fn call<'a>(f: &mut Lowering<'a>, id: RunId, args: &'a [Expr], ty: &Type) -> Val {
+pub fn call<'a>(f: &mut Lowering<'a>, id: RunId, args: &'a [Expr], call: &'a Expr) -> Val {
     let run = &f.program.runs[id];
     let values: Vec<Val> = args.iter().map(|arg| f.scope(|f| own(f, arg))).collect();
     for (slot, value) in run.parameters.iter().zip(values) {
         slots::bind(f, *slot, value, true);
     }
-    let value = if is_small(f, run) {
-        body(f, id)
-    } else {
-        f.call_unit(&Unit::Call(id));
-        f.result(ty)
-    };
+    let value = traps::within(f, Enclosing::Call(call, Vec::new()), |f| {
+        if is_small(f, run) {
+            body(f, id)
+        } else {
+            f.call_unit(&Unit::Call(id));
+            f.result(&call.ty)
+        }
+    });
     if !f.layout.runs[id].cleared.is_empty() {
         call!(f, routines::end_call, id as Word);
     }

@@ -310,6 +310,7 @@ pub fn update<'a>(f: &mut Lowering<'a>, slot: Slot, update: &Update<'a>) {
         ([], [Prepared { edit: Edit::Store { .. }, operands }]) => {
             groups::note_move(f, slot, operands[0].word())
         }
+        ([], [Prepared { edit: Edit::Insert(_), .. }]) => groups::note_birth(f, slot),
         _ => groups::forget_index(f, slot),
     }
 }

@@ -79,7 +79,8 @@ fn compound<'a>(f: &mut Lowering<'a>, expr: &'a Expr) -> Val {
         }
         ExprKind::Op(op, args) => operations::operation(f, *op, args, expr),
         ExprKind::Fold(fold) => folds::fold(f, fold, expr),
-        ExprKind::Run(run, args) => calls::call(f, *run, args, &expr.ty),
+        ExprKind::Run(run, args) => calls::call(f, *run, args, expr),
+        ExprKind::Call(function, args) => super::functions::call(f, expr, *function, args),
     }
 }
 

@@ -228,7 +228,7 @@ fn spread<'a>(f: &mut Lowering<'a>, index: usize, fold: &'a Fold, sink: Sink<'_,
     let source = fold.clauses[0].expr();
     let repeated = || fold.clauses[1..].iter().map(Clause::expr).chain([&fold.item]);
     let mut reads = f.analysis.storage.read_indirectly(f.program, repeated());
-    reads.extend(f.analysis.storage.spreadable[index].reads());
+    reads.extend(f.analysis.storage.spreadable[index].reads_or_shows());
     reads.insert(f.program.case);
     let sources = source.ty.item().unwrap_or_default().list();
     let spreading = Spreading {

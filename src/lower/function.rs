@@ -77,6 +77,8 @@ pub struct Lowering<'a> {
     pub traps: Traps<'a>,
     pub rules: Rules,
     pub held: Vec<Held>,
+    /// Set in `Unit::Function`.
+    pub function: Option<crate::ir::FunctionId>,
     /// Set inside an action that is performed again for each of its outcomes.
     pub choices: Option<Choices>,
     /// How many more nodes of the IR unrolling may add.
@@ -107,6 +109,7 @@ impl<'a> Lowering<'a> {
             traps: Traps::new(b),
             rules: Rules::default(),
             held: Vec::new(),
+            function: None,
             choices: None,
             budget: UNROLLINGS * settings.thresholds.unrolling,
         }

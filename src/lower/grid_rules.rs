@@ -49,12 +49,16 @@ pub fn cells<'a>(f: &mut Lowering<'a>, grid: Slot, pos: Slot, cell: &'a Expr) {
         traps::checked(f, new);
         return holder.set(f, new);
     }
-    if is_endless {
-        cover_changes(f, grid, pos, cell);
-    }
+    let background = is_endless.then(|| cover_changes(f, grid, pos, cell));
     let old = holder.value(f);
     let window = Window::of(f, holder.ty, &old);
-    let new = call!(f, routines::copy, old.word());
+    let new = match background {
+        Some(background) => {
+            let new = call!(f, routines::copy_with_background, old.word(), background);
+            traps::limited(f, new)
+        }
+        None => call!(f, routines::copy, old.word()),
+    };
     let next = b.var(Window::of(f, holder.ty, &Val::one(new)).cells);
     loops::each_position(f, &window.extent, &mut |f, offsets| {
         slots::bind(
@@ -77,8 +81,9 @@ pub fn cells<'a>(f: &mut Lowering<'a>, grid: Slot, pos: Slot, cell: &'a Expr) {
     slots::replace(f, grid, Val::owned(new));
 }
 
-/// Has the interpreter find how far the rule can reach into an endless grid's background.
-fn cover_changes(f: &mut Lowering, grid: Slot, pos: Slot, cell: &Expr) {
+/// Has the interpreter find how far the rule can reach into an endless grid's background, and gives
+/// the next background.
+fn cover_changes(f: &mut Lowering, grid: Slot, pos: Slot, cell: &Expr) -> crate::lir::Operand {
     let reads: Vec<Slot> =
         cell.reads().into_iter().filter(|slot| ![grid, pos].contains(slot)).collect();
     let types: Vec<_> = reads.iter().map(|slot| f.type_of(*slot).clone()).collect();
@@ -95,7 +100,9 @@ fn cover_changes(f: &mut Lowering, grid: Slot, pos: Slot, cell: &Expr) {
     f.pass(&words);
     let grown = call!(f, routines::cover_changes, holder.trail(f), old, rule);
     traps::checked(f, grown);
+    let background = f.result(&crate::ir::Type::Int).word();
     holder.set(f, grown);
+    background
 }
 
 pub fn rewrite<'a>(f: &mut Lowering<'a>, grid: Slot, direction: &'a Expr, rule: &Rewrite) {

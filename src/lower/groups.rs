@@ -200,6 +200,14 @@ pub fn note_move(f: &mut Lowering, slot: Slot, member: Operand) {
     }
 }
 
+/// An item has just been added to the slot.
+pub fn note_birth(f: &mut Lowering, slot: Slot) {
+    if let Some(index) = index_of(f, slot) {
+        let positions = slots::words(f, slot)[0];
+        call!(f, routines::born, f.frame_address(index), positions);
+    }
+}
+
 /// The slot may have changed in any way.
 pub fn forget_index(f: &Lowering, slot: Slot) {
     if let Some(index) = index_of(f, slot) {

@@ -18,6 +18,7 @@ macro_rules! call {
 mod actions;
 mod arithmetic;
 mod branching;
+mod call_notes;
 mod calls;
 mod choices;
 mod comparisons;
@@ -25,6 +26,7 @@ mod edits;
 mod exprs;
 mod folds;
 mod function;
+mod functions;
 mod grid_rules;
 mod grids;
 mod groups;
@@ -90,6 +92,7 @@ fn attempt(
         Unit::Case(runs_program) => calls::case(f, runs_program),
         Unit::Cache(slot) => calls::fill_cache(f, slot),
         Unit::Call(run) => calls::whole_call(f, run),
+        Unit::Function(id) => functions::whole_function(f, id),
         Unit::Ticks(run) => ticks::ticks(f, run, None),
         Unit::Leap(run) => ticks::ticks(f, run, f.analysis.plan(f.program, run).what_if.ok()),
         Unit::Starts(run, ref keying) => search::starts(f, run, keying),

@@ -4,6 +4,7 @@
 use std::mem::offset_of;
 use std::sync::Arc;
 
+use super::call_notes::Notes;
 use super::function::Lowering;
 use super::slots;
 use crate::diagnostic::{Fault, Span};
@@ -19,6 +20,8 @@ pub enum Enclosing<'a> {
     Expr(&'a Expr),
     Action(Span),
     Run(RunId, Moment),
+    /// The inside of a call of a run, or of a function with the words of the arguments that were written.
+    Call(&'a Expr, Vec<super::value::Words>),
 }
 
 pub struct Traps<'a> {
@@ -31,6 +34,8 @@ pub struct Traps<'a> {
     pub shown: Vec<Slot>,
     /// Whether the function can fail, other than at a limit.
     pub may_fail: bool,
+    /// Whether nobody will read an error's message.
+    pub is_silent: bool,
 }
 
 impl Traps<'_> {
@@ -43,6 +48,7 @@ impl Traps<'_> {
             site,
             shown: Vec::new(),
             may_fail: false,
+            is_silent: false,
         }
     }
 
@@ -84,12 +90,13 @@ fn scopes(f: &mut Lowering) -> Option<Arc<Scopes>> {
     for (enclosing, made) in &mut enclosing[first_new..] {
         let innermost = match *enclosing {
             Enclosing::Expr(expr @ Expr { kind: ExprKind::Run(..), .. }) => {
-                Scope::Expr(expr.span, Vec::new())
+                Scope::Expr(expr.place(), Vec::new())
             }
             Enclosing::Expr(expr) => {
-                Scope::Expr(expr.span, expr.reads().intersection(framed).copied().collect())
+                Scope::Expr(expr.place(), expr.reads().intersection(framed).copied().collect())
             }
             Enclosing::Action(span) => Scope::Action(span),
+            Enclosing::Call(call, _) => Scope::Action(call.place()),
             Enclosing::Run(run, moment) => Scope::Run(run, moment, unplaced.clone()),
         };
         outer = Some(Arc::new(Scopes { innermost, outer }));
@@ -98,9 +105,31 @@ fn scopes(f: &mut Lowering) -> Option<Arc<Scopes>> {
     outer
 }
 
+/// The calls that lead here, and how many of them are the innermost expression's own.
+fn calls(f: &mut Lowering) -> (Notes, usize) {
+    let (mut notes, enclosing) = (Notes::default(), std::mem::take(&mut f.traps.enclosing));
+    if let Some((Enclosing::Expr(expr), _)) = enclosing.last() {
+        notes.add_inlined(f, expr);
+    }
+    let own = notes.calls.len();
+    for (outer, _) in enclosing.iter().rev() {
+        if let Enclosing::Call(call, args) = outer {
+            notes.add_call(f, call, args);
+        }
+    }
+    f.traps.enclosing = enclosing;
+    (notes, own)
+}
+
 fn leave(f: &mut Lowering, cause: Cause) {
     if f.b.is_reachable() {
-        let site = Site { cause, scopes: scopes(f) };
+        let (notes, own_calls) = if f.traps.is_silent || matches!(cause, Cause::Halt) {
+            Default::default()
+        } else {
+            calls(f)
+        };
+        f.store_words(FRAME, f.layout.shown, &notes.words);
+        let site = Site { cause, calls: notes.calls, own_calls, scopes: scopes(f) };
         let site = f.pin(site);
         f.b.set(f.traps.site, site);
         f.b.jump(f.traps.landing.expect("a function has a landing"));
@@ -171,7 +200,9 @@ pub fn ignoring_errors<'a>(f: &mut Lowering<'a>, body: impl FnOnce(&mut Lowering
     b.block(|done| {
         b.block(|landing| {
             f.traps.landing = Some(landing);
+            let was_silent = std::mem::replace(&mut f.traps.is_silent, true);
             f.scope(body);
+            f.traps.is_silent = was_silent;
             b.jump(done);
         });
         f.traps.landing = outer;

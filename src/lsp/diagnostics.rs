@@ -4,31 +4,41 @@ use itertools::Itertools;
 use lsp_types::{Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity, Location, Uri};
 
 use super::positions::Lines;
-use crate::diagnostic::{Cause, Fault, Span};
+use crate::diagnostic::{Cause, Fault};
 use crate::scenario;
 
 pub fn diagnose(uri: &Uri, text: &str) -> Vec<Diagnostic> {
     let lines = Lines::of(text);
-    scenario::diagnose(text).iter().map(|fault| convert(fault, uri, &lines)).collect()
+    let path = uri.path().as_estr().decode().into_string_lossy();
+    // On Windows the path of a `file:` address has a slash before its drive.
+    let path = if cfg!(windows) { path.trim_start_matches('/') } else { &path };
+    scenario::diagnose(text, &crate::cli::beside(std::path::Path::new(path)))
+        .iter()
+        .map(|fault| convert(fault, uri, &lines))
+        .collect()
 }
 
 fn convert(fault: &Fault, uri: &Uri, lines: &Lines) -> Diagnostic {
     let help = fault.help.iter().map(|help| format!("help: {help}"));
+    let elsewhere = fault
+        .labels
+        .first()
+        .and_then(|(span, _)| Some(format!("in {}:{}", span.file.source()?.name, span.line(""))));
     let related =
-        fault.labels.iter().filter(|(_, label)| !label.is_empty()).map(|(span, label)| {
-            DiagnosticRelatedInformation {
+        fault.labels.iter().filter(|(span, label)| span.is_in_scenario() && !label.is_empty()).map(
+            |(span, label)| DiagnosticRelatedInformation {
                 location: Location::new(uri.clone(), lines.range(*span)),
                 message: label.clone(),
-            }
-        });
+            },
+        );
     Diagnostic {
-        range: lines.range(fault.labels.first().map_or(Span::default(), |(span, _)| *span)),
+        range: lines.range(fault.place_in_scenario().unwrap_or_default()),
         severity: Some(match fault.cause {
             Cause::Warning => DiagnosticSeverity::WARNING,
             _ => DiagnosticSeverity::ERROR,
         }),
         source: Some("gridrule".to_owned()),
-        message: [fault.message.clone()].into_iter().chain(help).join("\n"),
+        message: [fault.message.clone()].into_iter().chain(elsewhere).chain(help).join("\n"),
         related_information: Some(related.collect()),
         ..Diagnostic::default()
     }

@@ -32,7 +32,7 @@ impl Offsets {
 pub fn check(source: &str) -> Json {
     let offsets = Offsets::of(source);
     let mark = |fault: &Fault| {
-        let span = fault.labels.first().map_or(Span::default(), |(span, _)| *span);
+        let span = fault.place_in_scenario().unwrap_or_default();
         let help = fault.help.iter().map(|help| format!("help: {help}"));
         json!({
             "span": offsets.units(span),
@@ -58,7 +58,7 @@ pub fn check(source: &str) -> Json {
     json!({
         "title": title,
         "about": opening.map(str::trim).join(" "),
-        "marks": Json::from_iter(diagnose(source).iter().map(mark)),
+        "marks": Json::from_iter(diagnose(source, &syntax::no_files).iter().map(mark)),
         "params": params.join("; "),
         "samples": samples,
     })

@@ -58,6 +58,9 @@ struct Job {
     input: String,
     /// `NAME=VALUE` for some `param`s, separated by `;`.
     params: String,
+    /// The path and the text of each file that the scenario may `use`.
+    #[serde(default)]
+    files: std::collections::BTreeMap<String, String>,
 }
 
 /// The faults that ended a request.
@@ -75,7 +78,10 @@ impl Job {
     fn scenario(&self) -> Result<Scenario, Failure> {
         let params = self.params.split(';').filter(|param| !param.trim().is_empty());
         let settings: Vec<Setting> = params.map(parse_setting).collect::<Result<_, _>>()?;
-        Scenario::parse(&self.source, &settings).map_err(Failure)
+        let files: Vec<(&str, &str)> =
+            self.files.iter().map(|(path, text)| (path.as_str(), text.as_str())).collect();
+        Scenario::parse_using(&self.source, &settings, &crate::syntax::among(&files))
+            .map_err(Failure)
     }
 }
 

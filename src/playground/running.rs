@@ -56,7 +56,12 @@ pub fn run(job: &Job, watch: &Watch) -> Reply {
 /// What the scenario makes of each example.
 pub fn test(source: &str, examples: &[Example], watch: &Watch) -> Reply {
     let verdict = |Example { input, params, output: expected }: &Example| {
-        let job = Job { source: source.to_owned(), input: input.clone(), params: params.clone() };
+        let job = Job {
+            files: Default::default(),
+            source: source.to_owned(),
+            input: input.clone(),
+            params: params.clone(),
+        };
         Ok::<_, Failure>(
             match job.scenario()?.output(input.as_bytes(), Options::default(), watch) {
                 Ok(output) => {

@@ -257,7 +257,7 @@ impl Narrator<'_> {
     /// The code and the detail for a written `if`, or for the arm that a `match` took. The checker
     /// adds tests of its own, which get none.
     fn branch(&self, span: Span, condition: Span, holds: bool) -> Option<(String, &'static str)> {
-        let rest = self.listing.slice(span.start, span.end + 200).lines().next()?;
+        let rest = self.listing.slice(Span { end: span.end + 200, ..span }).lines().next()?;
         let after = rest.get(span.end - span.start..).unwrap_or_default().trim_start();
         let is_inside = span.start < condition.start && condition.end <= span.end;
         if after.starts_with("=>") || after.starts_with("if ") {
@@ -266,7 +266,7 @@ impl Narrator<'_> {
         }
         (is_inside && (rest.starts_with("if ") || rest.starts_with("if("))).then(|| {
             let head = rest.split(" {").next().unwrap_or(rest);
-            let code = self.listing.code(Span::new(span.start, span.start + head.len()));
+            let code = self.listing.code(span.opening(head.len()));
             (code, if holds { "yes" } else { "no" })
         })
     }
@@ -323,7 +323,7 @@ impl Narrator<'_> {
             }
         };
         let written = || {
-            let code = self.listing.slice(stop.span.start, stop.span.end);
+            let code = self.listing.slice(stop.span);
             one_line(code.split("=>").next().unwrap_or(code))
         };
         let line = Some(self.listing.line_of(stop.span));

@@ -88,18 +88,22 @@ impl Listing {
         Self { text: text.to_owned(), line_starts: [0].into_iter().chain(later).collect() }
     }
 
-    /// From 1.
+    /// From 1. Code in another file is shown at the first line.
     pub fn line_of(&self, span: Span) -> usize {
+        if !span.is_in_scenario() {
+            return 1;
+        }
         self.line_starts.partition_point(|start| *start <= span.start)
     }
 
-    pub fn slice(&self, start: usize, end: usize) -> &str {
-        self.text.get(start..end.min(self.text.len())).unwrap_or_default()
+    pub fn slice(&self, span: Span) -> &str {
+        let text = span.file.text(&self.text);
+        text.get(span.start..span.end.min(text.len())).unwrap_or_default()
     }
 
     /// The span's first line.
     pub fn code(&self, span: Span) -> String {
-        let line = self.slice(span.start, span.end).lines().next().unwrap_or_default();
+        let line = self.slice(span).lines().next().unwrap_or_default();
         harmless(&shortened(line.trim_end_matches([' ', '{']), 60))
     }
 

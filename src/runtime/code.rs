@@ -92,6 +92,8 @@ pub enum Unit {
     Cache(Slot),
     /// One call, from the parameters to a result in the scratch.
     Call(RunId),
+    /// One call, from the arguments in the scratch to a value there.
+    Function(crate::ir::FunctionId),
     Ticks(RunId),
     /// Ticks until an agent turns. See `kernels::Leaps`.
     Leap(RunId),

@@ -57,6 +57,7 @@ pub struct Context<'c> {
     /// How many of those are constants', and how many objects the constants are made of.
     lasting: (usize, usize),
     pub(super) runs: Vec<RefCell<RunMemory>>,
+    pub(super) functions: super::routines::functions::Functions,
     pub(super) planes: RefCell<Planes>,
     pub(super) worklist: RefCell<super::kernels::Worklist>,
     pub(super) found: RefCell<super::routines::grids::Found>,
@@ -93,6 +94,7 @@ impl<'c> Context<'c> {
             pinned: RefCell::default(),
             lasting: (0, 0),
             runs: program.runs.iter().map(|_| RefCell::default()).collect(),
+            functions: super::routines::functions::Functions::new(program.functions.len()),
             planes: RefCell::default(),
             worklist: RefCell::default(),
             found: RefCell::default(),
@@ -205,6 +207,7 @@ impl<'c> Context<'c> {
             memory.get_mut().simulation.end_case();
         }
         self.found.get_mut().clear(&self.heap);
+        self.functions.end_case(&self.heap);
         self.pinned.get_mut().drain(self.lasting.0..).for_each(|grid| grid.release(&self.heap));
     }
 
@@ -213,12 +216,18 @@ impl<'c> Context<'c> {
         self.heap.objects.get() == self.lasting.1
     }
 
+    /// Gives zero if the code fails, and leaves the fault where it is.
     #[inline]
-    pub(super) fn call(&self, code: &Code) -> Fallible<Exit> {
+    pub(super) fn enter_code(&self, code: &Code) -> Word {
         // SAFETY: `Code` says what is at `entry`. The compiler of this context made it, for this layout.
         let entry: extern "C" fn(Word) -> Word =
             unsafe { std::mem::transmute(std::ptr::with_exposed_provenance::<()>(code.entry)) };
-        Exit::of(entry(address_of(self.frame.as_ptr())))
+        entry(address_of(self.frame.as_ptr()))
+    }
+
+    #[inline]
+    pub(super) fn call(&self, code: &Code) -> Fallible<Exit> {
+        Exit::of(self.enter_code(code))
             .ok_or_else(|| self.fault.take().expect("code that fails leaves a fault"))
     }
 

@@ -1,11 +1,13 @@
 //! The frame: the block of words through which compiled functions and the runtime exchange values.
-//! Nothing is recursive, so each thing in it has one fixed place. Offsets are in bytes.
+//! No run is recursive and a function's slots are not in it, so each thing in it has one fixed
+//! place. Offsets are in bytes.
 
 use super::objects::{Scalar, scalars};
 use super::routines::Occupancy;
 use super::trail::Trail;
 use crate::analysis::{Storage, keys};
-use crate::ir::{Program, RunId, Slot, SlotSet, Slots};
+use crate::diagnostic::SHOWN_CALLS;
+use crate::ir::{Function, FunctionId, Program, RunId, SHOWN_WORDS, Slot, SlotSet, Slots, Type};
 use crate::lir::Word;
 
 pub const WORD: usize = size_of::<Word>();
@@ -125,7 +127,38 @@ pub struct RunPlace {
     pub cleared: Vec<Slot>,
 }
 
+pub struct MemoPlace {
+    /// The two tables that the latest steady arguments chose.
+    pub tables: usize,
+    /// The map from steady arguments to a number, the map from the other arguments to the value, and
+    /// the set of those. A key of no arguments is one integer.
+    pub types: [Type; 3],
+}
+
+impl MemoPlace {
+    fn of(program: &Program, function: &Function, take: impl FnOnce() -> usize) -> Option<Self> {
+        let steady = function.memo.as_ref()?;
+        let key = |wanted: bool| {
+            let own = function
+                .parameters
+                .iter()
+                .zip(steady)
+                .filter(|(_, is_steady)| **is_steady == wanted);
+            let types: Vec<Type> = own.map(|(slot, _)| program.slots[*slot].ty.clone()).collect();
+            if types.is_empty() { Type::Int } else { Type::tuple(types) }
+        };
+        let value = program.slots[function.result].ty.clone();
+        Some(Self {
+            tables: take(),
+            types: [key(true).map_to(Type::Int), key(false).map_to(value), key(false).set()],
+        })
+    }
+}
+
 pub struct FrameLayout {
+    memos: Vec<Option<MemoPlace>>,
+    /// Room for the arguments of the calls that an error shows.
+    pub shown: usize,
     pub slots: Slots<SlotPlace>,
     pub runs: Vec<RunPlace>,
     /// The offset of each of `Storage::constants`.
@@ -187,7 +220,26 @@ impl FrameLayout {
         let constants = storage.constants.iter().map(|(_, ty)| take(WORD * ty.width())).collect();
         let all_slots: usize = program.slots.0.iter().map(|info| info.ty.width()).sum();
         let scratch = take(WORD * (2 * storage.widest_operation + all_slots + 16));
-        Self { slots, runs, constants, scratch, size, cleared: cleared.into_iter().collect() }
+        let shown = take(WORD * SHOWN_CALLS * SHOWN_WORDS);
+        let memos = program
+            .functions
+            .iter()
+            .map(|function| MemoPlace::of(program, function, || take(2 * WORD)))
+            .collect();
+        Self {
+            memos,
+            shown,
+            slots,
+            runs,
+            constants,
+            scratch,
+            size,
+            cleared: cleared.into_iter().collect(),
+        }
+    }
+
+    pub fn memo(&self, function: FunctionId) -> &MemoPlace {
+        self.memos[function].as_ref().expect("it is a `memo fn`")
     }
 
     pub fn trail(&self, slot: Slot, word: usize) -> usize {

@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use super::context::Context;
 use super::ptr::Ptr;
-use crate::diagnostic::{Fault, Span};
+use crate::diagnostic::{Fault, SHOWN_CALLS, Span};
 use crate::engine::{Moment, blame_input, during};
-use crate::ir::{RunId, Slot, Type};
+use crate::ir::{RunId, SHOWN_WORDS, Slot, Type, describe_call};
 use crate::lir::Word;
 use crate::value::Value;
 
@@ -35,8 +35,20 @@ pub enum Cause {
     Operands(Vec<Type>, Wording),
 }
 
+/// A call that led to a site.
+pub struct Call {
+    pub name: String,
+    pub site: Span,
+    /// The type of each argument that is shown. Their words are in the frame, in order.
+    pub args: Vec<Option<Type>>,
+}
+
 pub struct Site {
     pub cause: Cause,
+    /// Innermost first.
+    pub calls: Vec<Call>,
+    /// How many of those are the failing expression's own. A fault that has a place has come from further in.
+    pub own_calls: usize,
     pub scopes: Option<Arc<Scopes>>,
 }
 
@@ -52,6 +64,19 @@ pub extern "C" fn raise(cx: Ptr<Context>, site: Ptr<Site>) -> Word {
         }
     };
     cx.flush_counts();
+    let mut words = &cx
+        .cells(cx.layout.shown, SHOWN_CALLS * SHOWN_WORDS)
+        .iter()
+        .map(std::cell::Cell::get)
+        .collect::<Vec<_>>()[..];
+    let passed_over = if fault.labels.is_empty() { 0 } else { site.own_calls };
+    for (index, call) in site.calls.iter().enumerate() {
+        let args: Vec<_> =
+            call.args.iter().map(|ty| Some(cx.copy_value(ty.as_ref()?, &mut words))).collect();
+        if index >= passed_over {
+            fault = fault.called(call.site, || describe_call(&call.name, args));
+        }
+    }
     for scopes in std::iter::successors(site.scopes.as_ref(), |scopes| scopes.outer.as_ref()) {
         fault = match &scopes.innermost {
             Scope::Action(span) => fault.or_at(*span),

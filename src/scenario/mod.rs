@@ -36,6 +36,8 @@ pub struct Scenario {
     pub repair: Option<Fault>,
     #[cfg(not(target_family = "wasm"))]
     cache: compiled::Cache,
+    /// The files that it uses.
+    pub files: Vec<crate::source::File>,
     tree: Arc<ast::Block>,
 }
 
@@ -51,9 +53,20 @@ pub struct Options {
 impl Scenario {
     /// Parses and checks the text, with these values for its `param`s.
     pub fn parse(text: &str, settings: &[Setting]) -> Result<Self, Vec<Fault>> {
-        let parsed = limits::with_stack(|| syntax::parse(text));
-        let (tree, repair) = parsed.map_err(|fault| vec![fault])?;
-        Ok(Self { repair, ..Self::from_tree(Arc::new(tree), settings)? })
+        Self::parse_using(text, settings, &syntax::no_files)
+    }
+
+    /// The same, for a scenario that may `use` the files which the reader gives.
+    pub fn parse_using(
+        text: &str,
+        settings: &[Setting],
+        reader: syntax::Reader,
+    ) -> Result<Self, Vec<Fault>> {
+        let (mut tree, repair) =
+            limits::with_stack(|| syntax::parse(text)).map_err(|fault| vec![fault])?;
+        let files = limits::with_stack(|| syntax::add_used_files(&mut tree, reader))
+            .map_err(|fault| vec![fault])?;
+        Ok(Self { repair, files, ..Self::from_tree(Arc::new(tree), settings)? })
     }
 
     fn from_tree(tree: Arc<ast::Block>, settings: &[Setting]) -> Result<Self, Vec<Fault>> {
@@ -66,6 +79,7 @@ impl Scenario {
             program,
             warnings,
             repair: None,
+            files: Vec::new(),
             #[cfg(not(target_family = "wasm"))]
             cache: Default::default(),
             tree,

@@ -8,6 +8,35 @@ use crate::diagnostic::Fault;
 use crate::limits;
 
 impl Scenario {
+    /// The path and the text of each file that it uses.
+    #[cfg(feature = "cli")]
+    pub fn used_files(&self) -> Vec<(&'static str, &'static str)> {
+        self.files
+            .iter()
+            .filter_map(|file| file.source())
+            .map(|source| (source.name.as_str(), source.text.as_str()))
+            .collect()
+    }
+
+    /// The scenario, whose own text this is, as one text that uses no file.
+    #[cfg(feature = "cli")]
+    pub fn whole_text(&self, own: &str) -> String {
+        let without_uses = |file: crate::source::File| {
+            let mut text = file.text(own).to_owned();
+            let uses = self.tree.iter().filter(|statement| {
+                statement.span.file == file
+                    && matches!(statement.kind, crate::syntax::ast::StatementKind::Use(_))
+            });
+            uses.rev().for_each(|statement| {
+                text.replace_range(statement.span.start..statement.span.end, "")
+            });
+            text
+        };
+        self.files.iter().fold(without_uses(crate::source::File::SCENARIO), |whole, file| {
+            format!("{whole}\n{}", without_uses(*file))
+        })
+    }
+
     /// The same scenario, whose runs tell the `Watch` how they ended. On one thread, the reports
     /// that are there when a case is answered are that case's.
     pub fn reporting(&self, settings: &[Setting]) -> Result<Self, Vec<Fault>> {
@@ -20,8 +49,8 @@ impl Scenario {
 
 /// Every mistake and warning, with those that only a sample's settings bring out.
 #[cfg(feature = "unstable-tools")]
-pub fn diagnose(text: &str) -> Vec<Fault> {
-    let scenario = match Scenario::parse(text, &[]) {
+pub fn diagnose(text: &str, reader: crate::syntax::Reader) -> Vec<Fault> {
+    let scenario = match Scenario::parse_using(text, &[], reader) {
         Ok(scenario) => scenario,
         Err(faults) => return faults,
     };

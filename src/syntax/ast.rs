@@ -19,6 +19,8 @@ pub struct Statement {
 #[derive(Clone, Debug, PartialEq)]
 pub enum StatementKind {
     Title(String),
+    /// The path of another file.
+    Use(String),
     Input(Input),
     Edges(Edges),
     Wall(Wall),
@@ -36,9 +38,14 @@ pub enum StatementKind {
     Tally(Name, Expr),
     Agent(Box<Agent>),
     Tick(Block),
-    Stop(Trigger, Expr),
+    Side(Name, Block),
+    Stop(Stop),
     Cells(Vec<Arm<Expr>>),
-    Rewrite { direction: Expr, from: Expr, to: Expr },
+    Rewrite {
+        direction: Expr,
+        from: Expr,
+        to: Expr,
+    },
     Assign(Expr, Option<Operator>, Expr),
     Move(Choice),
     Turn(Choice),
@@ -47,7 +54,12 @@ pub enum StatementKind {
     Require(Expr),
     Remove(Vec<Expr>),
     Choose(Clause),
+    /// With each item's weight.
+    Chance(Clause, Option<Expr>),
+    Spawn(Spawn),
     Either(Vec<Block>),
+    While(Expr, Block),
+    Return(Expr),
     Repeat(Block),
     For(Vec<Clause>, Block),
     If(Expr, Block, Option<Box<Statement>>),
@@ -55,6 +67,7 @@ pub enum StatementKind {
     Match(Expr, Vec<Arm<Statement>>),
     As(Expr, Block),
     Block(Block),
+    /// A rule, or an action that is written like one, such as `wait`, `break` or `xs.push(x)`.
     Call(Name, Vec<Expr>),
 }
 
@@ -85,8 +98,9 @@ pub enum WallTest {
 pub struct Function {
     pub name: Name,
     pub parameters: Vec<Name>,
-    pub constants: Vec<(Pattern, Expr)>,
-    pub value: Expr,
+    pub is_memo: bool,
+    /// A value at the end is a `Return` here.
+    pub body: Block,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -98,13 +112,46 @@ pub struct Rule {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Run {
-    pub searches: bool,
+    pub kind: RunKind,
     pub keyword: Span,
     pub name: Option<Name>,
     pub parameters: Vec<Name>,
     pub grid: Option<Expr>,
     pub within: Option<Expr>,
     pub body: Block,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RunKind {
+    Simulate,
+    Search,
+    Game,
+    Average,
+    Total,
+}
+
+impl Run {
+    /// Whether it follows every branch.
+    pub fn searches(&self) -> bool {
+        self.kind != RunKind::Simulate
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Stop {
+    /// `None` for the action `stop => value`.
+    pub trigger: Option<Trigger>,
+    /// What follows `won by`.
+    pub winner: Option<Expr>,
+    pub result: Expr,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Spawn {
+    pub group: Name,
+    pub place: Expr,
+    pub facing: Option<Expr>,
+    pub fields: Vec<(Name, Expr)>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -138,9 +185,11 @@ pub struct Subtask {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Variable {
-    pub name: Name,
+    pub pattern: Pattern,
     pub range: Option<Expr>,
     pub value: Expr,
+    /// A map's value for the keys that it lacks.
+    pub default: Option<Expr>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -174,6 +223,7 @@ pub enum Ending {
     Stable,
     Stuck,
     Exhausted,
+    Endless,
 }
 
 impl Ending {
@@ -183,6 +233,7 @@ impl Ending {
             Self::Stable => "stable",
             Self::Stuck => "stuck",
             Self::Exhausted => "exhausted",
+            Self::Endless => "endless",
         }
     }
 }
@@ -266,6 +317,8 @@ pub enum ExprKind {
     /// Each entry is a tuple of key and value.
     Map(Vec<Expr>),
     Comprehension(Collection, Expr, Vec<Clause>),
+    /// A comprehension with `by`, as one whose items are tuples of the key and the item.
+    Ordered(Expr),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

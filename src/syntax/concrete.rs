@@ -4,6 +4,7 @@ use pest::iterators::Pair;
 
 use super::{Retyped, Rule, parse_as};
 use crate::diagnostic::{Fallible, Span};
+use crate::source::File;
 
 pub struct Part {
     pub rule: Rule,
@@ -14,8 +15,10 @@ pub struct Part {
 
 /// Line ends and `;` are left out, since they only stand between parts.
 pub fn parse(text: &str) -> Fallible<Part> {
-    let root = parse_as(Rule::scenario, text, |root, retyped| Ok(Part::new(root, retyped)))?;
-    Ok(Part { span: Span::new(0, text.len()), ..root })
+    let root = parse_as(Rule::scenario, text, File::SCENARIO, |root, retyped| {
+        Ok(Part::new(root, retyped))
+    })?;
+    Ok(Part { rule: Rule::scenario, span: Span::new(0, text.len()), ..root })
 }
 
 impl Part {

@@ -4,41 +4,7 @@ use pest::error::{Error, ErrorVariant, InputLocation};
 
 use super::Rule;
 use crate::diagnostic::{Diagnostic, Fault, Span, closest, one_of};
-
-const STATEMENT_WORDS: &[&str] = &[
-    "scenario",
-    "input",
-    "edges",
-    "wall",
-    "const",
-    "param",
-    "fn",
-    "rule",
-    "simulate",
-    "search",
-    "print",
-    "sample",
-    "var",
-    "tally",
-    "agent",
-    "agents",
-    "tick",
-    "cells",
-    "stop",
-    "move",
-    "turn",
-    "follow",
-    "cost",
-    "require",
-    "remove",
-    "choose",
-    "either",
-    "repeat",
-    "rewrite",
-    "match",
-    "subtask",
-    "generator",
-];
+use crate::words::{self, Class};
 
 pub fn explain(error: &Error<Rule>, code: &str) -> Fault {
     let (InputLocation::Pos(at) | InputLocation::Span((at, _))) = error.location;
@@ -80,7 +46,7 @@ fn expectations(rules: &[Rule]) -> Vec<String> {
         Rule::operator | Rule::member | Rule::k_else | Rule::EOI => true,
         Rule::open_paren | Rule::open_square => rules.contains(&Rule::member),
         // Any first word could be a variable's name.
-        Rule::equals | Rule::comma => rules.contains(&Rule::add_assign),
+        Rule::equals | Rule::comma => rules.contains(&Rule::update),
         _ => false,
     };
     let needed: Vec<Rule> = rules.iter().copied().filter(|rule| !lengthens(rule)).collect();
@@ -97,7 +63,7 @@ fn expectations(rules: &[Rule]) -> Vec<String> {
 
 fn describe(rule: Rule) -> Option<String> {
     let words = match rule {
-        Rule::statement | Rule::scenario => "a statement",
+        Rule::statement | Rule::scenario | Rule::naming_return => "a statement",
         Rule::expr | Rule::operand | Rule::choice | Rule::entry | Rule::lone_expression => {
             "a value"
         }
@@ -134,30 +100,10 @@ fn hint(code: &str, at: usize, token: &str, expected: &[String]) -> Option<Strin
     let first_word = statement.split([' ', '(']).next().unwrap_or("");
     let expects = |word: &str| expected.iter().any(|item| item == word);
     let fixed = match (first_word, token) {
-        ("while", _) => "write `repeat { require condition; … }`",
-        ("let", _) => {
-            "write `const` for a name that keeps its value, or `var` for one that changes"
-        }
-        ("def" | "function" | "func", _) => "write `fn name(x) = value`",
-        ("return", _) => "a function ends with its value, and a run gives the `=>` of a `stop`",
-        ("elif", _) => "write `else if`",
-        (_, "&") if before.ends_with('&') => "write `and`",
-        (_, "|") if before.ends_with('|') => "write `or`",
-        (_, "!") => "write `not`",
-        (_, "^") => "write `pow(a, b)` for a power, or `xor(a, b)`",
-        (_, "*") if before.ends_with('*') => "write `pow(a, b)`",
-        (_, ">") if before.ends_with('-') => "the arrow is `=>`",
-        (_, "?") => "write `if condition then a else b`",
-        (_, "/" | "%" | "|" | "&") if code[at + 1..].starts_with('=') => {
-            "the updates are `+=`, `-=` and `*=`; write the others out"
-        }
         (_, "=") if !expects("`=`") => "compare with `==`",
         (_, "then") => "an `if` among actions takes a block: `if condition { … }`",
         (_, "if" | "else") if expects("`)`") => {
             "a conditional value is written `if condition then a else b`"
-        }
-        ("var", _) if !expects("`=`") && is_in_function(before) => {
-            "a function holds only `const` lines and its value; loop with a comprehension or a run"
         }
         ("lines", _) if expects("`{`") => "write a pattern: `lines n points \"{row} {col}\"`",
         ("stop", ",") => "a stop gives one value: write `\"{a} {b}\"`, or the tuple `(a, b)`",
@@ -165,7 +111,7 @@ fn hint(code: &str, at: usize, token: &str, expected: &[String]) -> Option<Strin
         _ if token.starts_with(|c: char| c.is_ascii_digit())
             && token.contains(char::is_alphabetic) =>
         {
-            "write a number out in decimal digits, such as `1_000_000_000`"
+            "write a number out, such as `1_000_000_000`, `0xff` or `0b101`"
         }
         ("stop", _) if expects("`=>`") => "a stop gives the run's value: `stop when … => time`",
         _ => "",
@@ -175,15 +121,10 @@ fn hint(code: &str, at: usize, token: &str, expected: &[String]) -> Option<Strin
     }
     let keywords = expected.iter().filter_map(|word| word.strip_prefix('`')?.strip_suffix('`'));
     let misspelt_opening = || {
-        closest(first_word, STATEMENT_WORDS.iter().copied())
+        closest(first_word, words::of(Class::Declaration).chain(words::of(Class::Action)))
             .filter(|word| *word != first_word && statement == first_word)
     };
     misspelt_opening()
         .or_else(|| closest(token, keywords))
         .map(|word| format!("did you mean `{word}`?"))
-}
-
-fn is_in_function(before: &str) -> bool {
-    let heading = before.rsplit_once('{').and_then(|(outside, _)| outside.lines().last());
-    heading.is_some_and(|line| line.trim_start().starts_with("fn "))
 }

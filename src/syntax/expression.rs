@@ -19,8 +19,9 @@ enum Token {
     Value(Expr),
 }
 
-fn infix(node: &Node) -> Token {
-    let (operator, precedence) = match node.text.trim() {
+/// The operator that is written so, and its precedence.
+pub fn operator(text: &str) -> (Operator, u8) {
+    match text {
         "or" => (Operator::Or, 1),
         "and" => (Operator::And, 2),
         "==" => (Operator::Equal, COMPARISON),
@@ -43,15 +44,15 @@ fn infix(node: &Node) -> Token {
         "%" => (Operator::Remainder, 10),
         "on" => (Operator::On, 12),
         _ => (Operator::NotIn, COMPARISON),
-    };
-    Token::Infix(operator, precedence, node.span)
+    }
 }
 
 pub fn expr(node: Node) -> Fallible<Expr> {
     let mut tokens = VecDeque::new();
     for mut child in node.children() {
         if child.rule == Rule::operator {
-            tokens.push_back(infix(&child));
+            let (operator, precedence) = operator(child.text.trim());
+            tokens.push_back(Token::Infix(operator, precedence, child.span));
             continue;
         }
         let mut prefixes: Vec<Node> =
@@ -143,10 +144,19 @@ fn tuple_or_single(mut items: Vec<Expr>, span: Span) -> Expr {
 
 /// The items between brackets. A comprehension counts as one item.
 pub fn arguments(mut node: Node) -> Fallible<Vec<Expr>> {
+    let key = expr_after(&mut node, Rule::k_by)?;
     let mut items = exprs(&mut node)?;
     if node.has(Rule::clause) {
-        let kind = ExprKind::Comprehension(Collection::List, items.remove(0), clauses(&mut node)?);
-        items.insert(0, Expr::new(kind, node.span));
+        let span = node.span;
+        let is_ordered = key.is_some();
+        let item = items.remove(0);
+        let item = match key {
+            Some(key) => Expr { span: item.span, kind: ExprKind::Tuple(vec![key, item]).into() },
+            None => item,
+        };
+        let kind = ExprKind::Comprehension(Collection::List, item, clauses(&mut node)?);
+        let list = Expr::new(kind, span);
+        items.insert(0, if is_ordered { Expr::new(ExprKind::Ordered(list), span) } else { list });
     }
     Ok(items)
 }

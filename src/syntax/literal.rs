@@ -12,7 +12,13 @@ pub fn literal(node: Node) -> Fallible<Expr> {
         || Diagnostic::scenario("this number is too large").at(span).help("numbers have 64 bits");
     let kind = match node.rule {
         Rule::integer => {
-            ExprKind::Int(node.text.replace('_', "").parse().map_err(|_| too_large())?)
+            let text = node.text.replace('_', "");
+            let (digits, radix) = match text.split_at_checked(2) {
+                Some(("0x", digits)) => (digits, 16),
+                Some(("0b", digits)) => (digits, 2),
+                _ => (&text[..], 10),
+            };
+            ExprKind::Int(i64::from_str_radix(digits, radix).map_err(|_| too_large())?)
         }
         Rule::real => ExprKind::Real(
             node.text

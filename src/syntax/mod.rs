@@ -5,20 +5,24 @@ pub mod ast;
 pub mod concrete;
 mod expected;
 mod expression;
+mod habits;
 mod input;
 mod literal;
 mod node;
 mod retype;
 mod scan;
 mod statement;
+mod uses;
 
 use pest::Parser;
 use pest::iterators::Pair;
 
 use crate::diagnostic::{Fallible, Fault};
 use crate::limits;
+use crate::source::File;
 use node::Node;
 pub use retype::Retyped;
+pub use uses::{Reader, add_used_files, among, no_files};
 
 #[derive(pest_derive::Parser)]
 #[grammar = "../grammar/gridrule.pest"]
@@ -26,14 +30,18 @@ struct Grammar;
 
 /// The tree, and a warning if the text needed a repair.
 pub fn parse(text: &str) -> Fallible<(ast::Block, Option<Fault>)> {
-    parse_as(Rule::scenario, text, |root, retyped| {
+    parse_file(text, File::SCENARIO)
+}
+
+pub fn parse_file(text: &str, file: File) -> Fallible<(ast::Block, Option<Fault>)> {
+    parse_as(Rule::scenario, text, file, |root, retyped| {
         Ok((statement::block(Node::new(root, retyped))?, retyped.warning.clone()))
     })
 }
 
 /// Parses one expression, such as the value of `--set`.
 pub fn parse_expression(text: &str) -> Fallible<ast::Expr> {
-    parse_as(Rule::lone_expression, text, |root, retyped| {
+    parse_as(Rule::lone_expression, text, File::SCENARIO, |root, retyped| {
         expression::expr(Node::new(root, retyped).expect(Rule::expr))
     })
 }
@@ -41,12 +49,37 @@ pub fn parse_expression(text: &str) -> Fallible<ast::Expr> {
 fn parse_as<T>(
     rule: Rule,
     text: &str,
+    file: File,
     build: impl FnOnce(Pair<Rule>, &Retyped) -> Fallible<T>,
 ) -> Fallible<T> {
     limits::scenario(text.len())?;
-    let retyped = Retyped::of(text)?;
-    let code = scan::blank_out(&retyped.text).map_err(|fault| retyped.relocate(fault))?;
-    let mut pairs = Grammar::parse(rule, &code)
-        .map_err(|error| retyped.relocate(expected::explain(&error, &code)))?;
-    build(pairs.next().expect("a successful parse has a root"), &retyped)
+    let in_file = |mut fault: Fault| {
+        fault.labels.iter_mut().for_each(|(span, _)| span.file = file);
+        fault
+    };
+    let mut retyped = Retyped::of(text).map_err(in_file)?;
+    retyped.file = file;
+    retyped.warning = retyped.warning.map(in_file);
+    let explain = |fault| retyped.relocate(habits::advise(fault, &retyped.text));
+    let code = scan::blank_out(&retyped.text).map_err(explain)?;
+    let root = root_of(rule, &code).map_err(|error| explain(expected::explain(&error, &code)))?;
+    build(root, &retyped)
+}
+
+/// `return` is a name throughout a scenario that uses it as one anywhere.
+fn root_of(rule: Rule, code: &str) -> Result<Pair<'_, Rule>, pest::error::Error<Rule>> {
+    let parse = |rule| {
+        Grammar::parse(rule, code).map(|mut pairs| pairs.next().expect("a parse has a root"))
+    };
+    let is_return = |pair: Pair<Rule>| pair.as_rule() == Rule::name && pair.as_str() == "return";
+    let names_return = |root: &Pair<Rule>| root.clone().into_inner().flatten().any(is_return);
+    let parsed = parse(rule);
+    if rule == Rule::scenario
+        && code.contains("return")
+        && parsed.as_ref().map_or(true, names_return)
+        && let Ok(root) = parse(Rule::naming_return)
+    {
+        return Ok(root);
+    }
+    parsed
 }

@@ -7,6 +7,7 @@
 
 use crate::diagnostic::{Diagnostic, Fallible, Fault, Span};
 use crate::encoding::{CTRL_Z, JOINER, is_fancy_space, is_invisible, is_long_dash, typed_form};
+use crate::source::File;
 
 /// A scenario as it was typed.
 #[derive(Default)]
@@ -14,6 +15,7 @@ pub struct Retyped {
     pub text: String,
     /// For a repair that the author should hear of.
     pub warning: Option<Fault>,
+    pub file: File,
     /// After each replacement, the offset in this text and that in the original.
     shifts: Vec<(usize, usize)>,
 }
@@ -42,7 +44,7 @@ impl Retyped {
             let passed = &self.shifts[..self.shifts.partition_point(|(own, _)| *own <= offset)];
             passed.last().map_or(offset, |(own, original)| original + (offset - own))
         };
-        Span::new(offset(span.start), offset(span.end))
+        Span { file: self.file, start: offset(span.start), end: offset(span.end) }
     }
 
     pub fn relocate(&self, mut fault: Fault) -> Fault {

@@ -2,17 +2,17 @@
 
 use super::Rule;
 use super::ast::{
-    self, Block, Choice, Edges, Ending, Expr, ExprKind, Name, Operator, Pattern, Statement,
-    StatementKind, Trigger, WallTest,
+    self, Block, Choice, Edges, Ending, Expr, ExprKind, Name, Operator, Pattern, RunKind,
+    Statement, StatementKind, Trigger, WallTest,
 };
 use super::expression::{
-    arguments, arm, clause, clauses, expr, expr_after, exprs, joined, pattern, postfixed,
+    arguments, arm, clause, clauses, expr, expr_after, exprs, joined, operator, pattern, postfixed,
     value_arms,
 };
 use super::input::{input, items};
 use super::literal::{literal, plain_text};
 use super::node::Node;
-use crate::diagnostic::Fallible;
+use crate::diagnostic::{Diagnostic, Fallible};
 
 pub fn block(mut node: Node) -> Fallible<Block> {
     node.all(Rule::statement).into_iter().map(statement).collect()
@@ -57,16 +57,8 @@ fn step(mut node: Node) -> Fallible<StatementKind> {
         Rule::wall => Kind::Wall(wall(node)?),
         Rule::constant => constant(node).map(|(pattern, value)| Kind::Const(pattern, value))?,
         Rule::param => Kind::Param(node.name(), next_expr(&mut node)?),
-        Rule::function => Kind::Function(ast::Function {
-            name: node.name(),
-            parameters: parameters(&mut node),
-            constants: node
-                .all(Rule::constant)
-                .into_iter()
-                .map(constant)
-                .collect::<Fallible<_>>()?,
-            value: next_expr(&mut node)?,
-        }),
+        Rule::use_file => Kind::Use(plain_text(node.expect(Rule::text))?),
+        Rule::function => Kind::Function(function(node)?),
         Rule::named_rule => Kind::Rule(ast::Rule {
             name: node.name(),
             parameters: parameters(&mut node),
@@ -82,19 +74,22 @@ fn step(mut node: Node) -> Fallible<StatementKind> {
             items: node.take(Rule::input_block).map_or(Ok(Vec::new()), items)?,
         }),
         Rule::generator => Kind::Generator(node.name(), body(&mut node)?),
-        Rule::variable => Kind::Var(ast::Variable {
-            name: node.name(),
-            range: node.take(Rule::limits).map(|mut limits| next_expr(&mut limits)).transpose()?,
-            value: next_expr(&mut node)?,
-        }),
+        Rule::variable => Kind::Var(variable(node)?),
         Rule::tally => Kind::Tally(node.name(), next_expr(&mut node)?),
         Rule::agent => Kind::Agent(Box::new(agent(node)?)),
         Rule::tick => Kind::Tick(body(&mut node)?),
         Rule::cells => Kind::Cells(value_arms(node.expect(Rule::value_arms))?),
-        Rule::stop => Kind::Stop(trigger(&mut node)?, next_expr(&mut node)?),
-        Rule::assignment => {
-            Kind::Assign(postfixed(node.expect(Rule::place))?, update(&node), next_expr(&mut node)?)
-        }
+        Rule::side => Kind::Side(node.name(), body(&mut node)?),
+        Rule::stop => Kind::Stop(ast::Stop {
+            winner: expr_after(&mut node, Rule::k_by)?,
+            trigger: trigger(&mut node)?,
+            result: next_expr(&mut node)?,
+        }),
+        Rule::assignment => Kind::Assign(
+            postfixed(node.expect(Rule::place))?,
+            update(&mut node),
+            next_expr(&mut node)?,
+        ),
         Rule::exchange => {
             let places =
                 node.all(Rule::place).into_iter().map(postfixed).collect::<Fallible<_>>()?;
@@ -107,6 +102,23 @@ fn step(mut node: Node) -> Fallible<StatementKind> {
         Rule::require => Kind::Require(next_expr(&mut node)?),
         Rule::remove => Kind::Remove(exprs(&mut node)?),
         Rule::choose => Kind::Choose(clause(node)?),
+        Rule::chance => {
+            let weight = expr_after(&mut node, Rule::k_by)?;
+            Kind::Chance(clause(node)?, weight)
+        }
+        Rule::spawn => Kind::Spawn(ast::Spawn {
+            group: node.name(),
+            facing: expr_after(&mut node, Rule::k_facing)?,
+            place: next_expr(&mut node)?,
+            fields: settings(&mut node)?,
+        }),
+        Rule::while_loop => Kind::While(next_expr(&mut node)?, body(&mut node)?),
+        Rule::return_step => Kind::Return(joined(&mut node)?),
+        Rule::command => {
+            let values = exprs(&mut node)?;
+            Kind::Call(node.children().next().expect("a command has a word").into_name(), values)
+        }
+        Rule::method_call => method_call(node)?,
         Rule::either => {
             Kind::Either(node.all(Rule::block).into_iter().map(block).collect::<Fallible<_>>()?)
         }
@@ -133,13 +145,48 @@ fn step(mut node: Node) -> Fallible<StatementKind> {
     })
 }
 
-fn update(node: &Node) -> Option<Operator> {
-    let updates = [
-        (Rule::add_assign, Operator::Add),
-        (Rule::subtract_assign, Operator::Subtract),
-        (Rule::multiply_assign, Operator::Multiply),
-    ];
-    updates.into_iter().find(|(rule, _)| node.has(*rule)).map(|(_, operator)| operator)
+fn update(node: &mut Node) -> Option<Operator> {
+    node.take(Rule::update).map(|update| operator(update.text.trim_end_matches('=')).0)
+}
+
+/// `xs.push(x)` is `push(xs, x)`.
+fn method_call(mut node: Node) -> Fallible<StatementKind> {
+    let place = postfixed(node.expect(Rule::place))?;
+    let mut args = arguments(node.expect(Rule::arguments))?;
+    match *place.kind {
+        ExprKind::Name(name) => Ok(StatementKind::Call(name, args)),
+        ExprKind::Member(owner, name) => {
+            args.insert(0, owner);
+            Ok(StatementKind::Call(name, args))
+        }
+        _ => Err(Diagnostic::scenario("only a name can be called").at(node.span)),
+    }
+}
+
+fn function(mut node: Node) -> Fallible<ast::Function> {
+    let is_memo = node.has(Rule::k_memo);
+    let name = node.name();
+    let parameters = parameters(&mut node);
+    let value = node.take(Rule::expr).map(expr).transpose()?;
+    let mut body = block(node)?;
+    body.extend(
+        value.map(|value| Statement { span: value.span, kind: StatementKind::Return(value) }),
+    );
+    Ok(ast::Function { name, parameters, is_memo, body })
+}
+
+fn variable(mut node: Node) -> Fallible<ast::Variable> {
+    Ok(ast::Variable {
+        pattern: node.take(Rule::pattern).map_or_else(|| Pattern::Name(node.name()), pattern),
+        range: node.take(Rule::limits).map(|mut limits| next_expr(&mut limits)).transpose()?,
+        default: expr_after(&mut node, Rule::k_default)?,
+        value: joined(&mut node)?,
+    })
+}
+
+fn settings(node: &mut Node) -> Fallible<Vec<(Name, Expr)>> {
+    let setting = |mut node: Node| Ok((node.name(), next_expr(&mut node)?));
+    node.all(Rule::setting).into_iter().map(setting).collect()
 }
 
 fn constant(mut node: Node) -> Fallible<(Pattern, Expr)> {
@@ -183,9 +230,17 @@ fn wall(mut node: Node) -> Fallible<ast::Wall> {
 }
 
 fn run(mut node: Node) -> Fallible<ast::Run> {
-    let keyword = node.take(Rule::k_search).unwrap_or_else(|| node.expect(Rule::k_simulate));
+    let kinds = [
+        (Rule::k_simulate, RunKind::Simulate),
+        (Rule::k_search, RunKind::Search),
+        (Rule::k_game, RunKind::Game),
+        (Rule::k_average, RunKind::Average),
+        (Rule::k_total, RunKind::Total),
+    ];
+    let opening = kinds.into_iter().find_map(|(rule, kind)| Some((node.take(rule)?, kind)));
+    let (keyword, kind) = opening.expect("a run opens with its kind");
     Ok(ast::Run {
-        searches: keyword.rule == Rule::k_search,
+        kind,
         keyword: keyword.span,
         name: node.take(Rule::name).map(Node::into_name),
         parameters: parameters(&mut node),
@@ -196,8 +251,7 @@ fn run(mut node: Node) -> Fallible<ast::Run> {
 }
 
 fn sample(mut node: Node) -> Fallible<ast::Sample> {
-    let setting = |mut node: Node| Ok((node.name(), next_expr(&mut node)?));
-    let settings = node.all(Rule::setting).into_iter().map(setting).collect::<Fallible<_>>()?;
+    let settings = settings(&mut node)?;
     let mut texts =
         node.children().filter(|child| matches!(child.rule, Rule::raw_text | Rule::text));
     let mut next = || plain_text(texts.next().expect("a sample has two texts"));
@@ -233,16 +287,17 @@ fn agent(mut node: Node) -> Fallible<ast::Agent> {
     })
 }
 
-fn trigger(node: &mut Node) -> Fallible<Trigger> {
+fn trigger(node: &mut Node) -> Fallible<Option<Trigger>> {
     let endings = [
         (Rule::k_cycle, Ending::Cycle),
         (Rule::k_stable, Ending::Stable),
         (Rule::k_stuck, Ending::Stuck),
         (Rule::k_exhausted, Ending::Exhausted),
+        (Rule::k_endless, Ending::Endless),
     ];
     Ok(match endings.into_iter().find(|(rule, _)| node.has(*rule)) {
-        Some((_, ending)) => Trigger::On(ending),
-        None if node.has(Rule::k_at) => Trigger::At(next_expr(node)?),
-        None => Trigger::When(next_expr(node)?),
+        Some((_, ending)) => Some(Trigger::On(ending)),
+        None if node.has(Rule::k_at) => Some(Trigger::At(next_expr(node)?)),
+        None => expr_after(node, Rule::k_when)?.map(Trigger::When),
     })
 }

@@ -89,6 +89,21 @@ impl Grid {
         Ok(None)
     }
 
+    /// The endless grid in the least window that holds the map and both corners, unless that is this
+    /// one. All that is not background must lie between the corners.
+    pub fn narrowed(&self, low: Point, high: Point) -> Fallible<Option<Self>> {
+        let origin = low.map(|axis| axis.min(0));
+        let size = [0, 1, 2].map(|axis| {
+            high[axis].saturating_add(1).max(self.shape.size[axis]).saturating_sub(origin[axis])
+        });
+        let (window, background) = (
+            Shape::new(size, self.shape.rank)?,
+            self.background.as_ref().expect("the grid is endless"),
+        );
+        Ok(((origin, window) != (self.origin, self.window))
+            .then(|| self.reframed(origin, window, background)))
+    }
+
     /// The same cells in another window.
     pub fn reframed(&self, origin: Point, window: Shape, fill: &Value) -> Self {
         let mut grid = Self {

@@ -60,7 +60,7 @@ fn written_out(expr: &Expr, path: &mut Path) -> Result<Expr, Obstacle> {
             expr.span,
         ),
         ExprKind::Const(_) | ExprKind::Cached(..) => expr.clone(),
-        ExprKind::Fold(_) | ExprKind::Run(..) => return Err(UNFIXED),
+        ExprKind::Fold(_) | ExprKind::Run(..) | ExprKind::Call(..) => return Err(UNFIXED),
     };
     if whole.size() > 400 { Err("its rules are too long") } else { Ok(whole) }
 }

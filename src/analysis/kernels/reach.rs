@@ -74,7 +74,9 @@ impl Reader {
             }
             ExprKind::Op(op, args) => self.operation(*op, args)?,
             ExprKind::Fold(fold) => self.fold(fold)?,
-            ExprKind::Run(_, args) => self.all(args).map(|_| Known::Nothing)?,
+            ExprKind::Run(_, args) | ExprKind::Call(_, args) => {
+                self.all(args).map(|_| Known::Nothing)?
+            }
         };
         let rank = expr.ty.rank().or_else(|| expr.ty.item()?.rank());
         Some(if rank.is_some() { known } else { Known::Nothing })

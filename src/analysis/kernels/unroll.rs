@@ -152,6 +152,10 @@ impl Unroller {
                 operation(*op, args.iter().map(|arg| self.expr(arg)).collect(), expr)
             }
             ExprKind::Fold(fold) => self.fold(fold, expr),
+            ExprKind::Call(id, args) => Expr {
+                kind: ExprKind::Call(*id, args.iter().map(|arg| self.expr(arg)).collect()),
+                ..expr.clone()
+            },
             ExprKind::Const(_) | ExprKind::Run(..) => expr.clone(),
         }
     }

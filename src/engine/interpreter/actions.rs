@@ -2,7 +2,7 @@
 
 use crate::diagnostic::Fallible;
 use crate::engine::{Machine, rewrite};
-use crate::ir::{Action, ActionKind, Change, Expr, Slot};
+use crate::ir::{Action, ActionKind, Change, Expr, ExprKind, Op, Slot};
 use crate::library::Walk;
 use crate::value::Value;
 
@@ -102,6 +102,9 @@ impl<'p> Machine<'p> {
                 let line = self.eval(line)?;
                 self.print(&line);
             }
+            ActionKind::Debug(text) => {
+                self.watch.debug(action.span, self.eval(text)?.as_text().as_str())
+            }
             _ => return Ok(None),
         }
         Ok(Some(true))
@@ -110,6 +113,22 @@ impl<'p> Machine<'p> {
     #[inline(always)]
     fn change(&mut self, slot: Slot, change: &Change, value: &Expr) -> Fallible<()> {
         match change {
+            // Taking an item from either end does not copy the list.
+            Change::Replace
+                if let ExprKind::Op(op @ (Op::Take | Op::Drop), args) = &value.kind
+                    && args[0].as_load() == Some(slot)
+                    && matches!(self.slots[slot], Value::List(_)) =>
+            {
+                let (count, length) =
+                    (self.eval(&args[1])?.as_int(), self.slots[slot].as_list().len());
+                let cut = count.clamp(0, length as i64) as usize;
+                self.journal.cut(
+                    &mut self.slots,
+                    slot,
+                    if *op == Op::Take { cut..length } else { 0..cut },
+                );
+                Ok(())
+            }
             Change::Replace => self.eval(value).map(|value| self.set(slot, value)),
             Change::Store(key) => {
                 let (key, value) = (self.eval(key)?, self.eval(value)?);
@@ -155,11 +174,44 @@ impl<'p> Machine<'p> {
                 let items = self.walk(source)?;
                 if Action::branches(body) {
                     let apart = self.turns_apart(*slot, &items, body, next);
-                    return apart.unwrap_or_else(|| self.branching_for(*slot, items, body, next));
+                    return apart
+                        .unwrap_or_else(|| self.branching_for(*slot, items, body, None, next));
                 }
                 for item in items {
                     self.watch.check().map_err(|halt| halt.at(action.span))?;
                     self.slots[*slot] = item;
+                    if !self.perform(body)? {
+                        return Ok(Flow::More);
+                    }
+                }
+                next(self)
+            }
+            ActionKind::ForWhile(slot, source, body, goes_on) => {
+                let items = self.walk(source)?;
+                if Action::branches(body) {
+                    return self.branching_for(*slot, items, body, Some(goes_on), next);
+                }
+                for item in items {
+                    self.watch.check().map_err(|halt| halt.at(action.span))?;
+                    self.slots[*slot] = item;
+                    if !self.perform(body)? {
+                        return Ok(Flow::More);
+                    }
+                    if !self.holds(goes_on)? {
+                        break;
+                    }
+                }
+                next(self)
+            }
+            ActionKind::While(condition, body) => {
+                let branches = Action::branches(body);
+                while self.holds(condition)? {
+                    self.watch.check().map_err(|halt| halt.at(action.span))?;
+                    if branches {
+                        return self.outcomes(body, &mut |machine| {
+                            machine.outcomes(std::slice::from_ref(action), next)
+                        });
+                    }
                     if !self.perform(body)? {
                         return Ok(Flow::More);
                     }
@@ -190,6 +242,7 @@ impl<'p> Machine<'p> {
         slot: Slot,
         mut items: Walk,
         body: &[Action],
+        goes_on: Option<&Expr>,
         next: Next<'_, 'p>,
     ) -> Fallible<Flow> {
         let Some(item) = items.next() else { return next(self) };
@@ -197,6 +250,9 @@ impl<'p> Machine<'p> {
         if items.is_over() {
             return self.outcomes(body, next);
         }
-        self.outcomes(body, &mut |machine| machine.branching_for(slot, items.clone(), body, next))
+        self.outcomes(body, &mut |machine| match goes_on {
+            Some(test) if !machine.holds(test)? => next(machine),
+            _ => machine.branching_for(slot, items.clone(), body, goes_on, next),
+        })
     }
 }

@@ -1,10 +1,10 @@
 //! `cells`: every cell's next value, from the grid as it stands.
 //!
 //! On an endless grid the rule is applied within a box. On each side the box is widened until the
-//! rule provably leaves everything beyond it as background.
+//! rule provably gives everything beyond it one value, which is the new background.
 
 use super::intervals::{Abstract, Interpretation};
-use crate::diagnostic::{Diagnostic, Fallible, Fault};
+use crate::diagnostic::{Diagnostic, Fallible};
 use crate::engine::Machine;
 use crate::ir::{Expr, Slot};
 use crate::limits;
@@ -15,7 +15,8 @@ const FAR: i64 = 1 << 40;
 
 impl Machine<'_> {
     pub(super) fn cells(&mut self, grid: Slot, pos: Slot, cell: &Expr) -> Fallible<()> {
-        if let Some(grown) = self.window_for_changes(grid, pos, cell)? {
+        let (grown, background) = self.window_for_changes(grid, pos, cell)?;
+        if let Some(grown) = grown {
             self.slots[grid] = grown.into();
         }
         let old = self.slots[grid].clone();
@@ -26,27 +27,27 @@ impl Machine<'_> {
             self.slots[pos] = Value::position(old.point(index), old.shape.rank);
             cells.set(index, &self.eval(cell)?);
         }
-        self.set(grid, old.with_cells(cells).into());
+        self.set(grid, Grid { background, ..old.with_cells(cells) }.into());
         Ok(())
     }
 
-    /// An endless grid with a window that holds every cell that the rule can change, if it needs a
-    /// larger one.
+    /// For an endless grid: the grid with a window that holds all but the next background, if it needs
+    /// another window, and that background.
     pub fn window_for_changes(
         &mut self,
         grid: Slot,
         pos: Slot,
         cell: &Expr,
-    ) -> Fallible<Option<Grid>> {
+    ) -> Fallible<(Option<Grid>, Option<Value>)> {
         let own = self.slots[grid].as_grid();
-        let Some(background) = own.background.clone() else { return Ok(None) };
+        if own.background.is_none() {
+            return Ok((None, None));
+        }
         let (rank, (mut low, mut high)) =
             (own.shape.rank, own.touched_corners().unwrap_or_default());
         let axes = 3 - usize::from(rank)..3;
         self.slots[pos] = Value::position([FAR; 3], rank);
-        if self.eval(cell)? != background {
-            return Err(changes_background());
-        }
+        let background = self.eval(cell)?;
         let mut interpretation = Interpretation::new(self);
         let mut is_untouched = |axis: usize, stretch: (i64, i64)| {
             let coordinate = |own| if own == axis { stretch } else { (-FAR, FAR) };
@@ -60,21 +61,15 @@ impl Machine<'_> {
                 least_margin(|margin| is_untouched(axis, (high[axis] + margin + 1, FAR)))?;
         }
         self.watch.check()?;
-        self.slots[grid].as_grid().covering(low, high)
+        Ok((self.slots[grid].as_grid().narrowed(low, high)?, Some(background)))
     }
-}
-
-pub fn changes_background() -> Fault {
-    Diagnostic::run(
-        "this rule changes the untouched background, of which an endless grid has no end",
-    )
 }
 
 /// Zero or the least power of two that is enough.
 fn least_margin(mut is_enough: impl FnMut(i64) -> bool) -> Fallible<i64> {
     let powers = (0..=limits::GRID_CELLS.ilog2()).map(|power| 1 << power);
     [0].into_iter().chain(powers).find(|margin| is_enough(*margin)).ok_or_else(|| {
-        Diagnostic::run("this rule may change the background at any distance, and an endless grid has no end of it")
+        Diagnostic::run("this rule may tell the cells of the background apart at any distance, and an endless grid has no end of them")
             .help("bound the rule, as in `if inside(pos)`, or write single cells with `grid[p] = …`")
     })
 }

@@ -129,7 +129,12 @@ impl Machine<'_> {
                 if let Some(trap) = &mut machine.trap {
                     trap.spring(expr, *run, values)?;
                 }
-                machine.call(*run, values)
+                machine
+                    .call(*run, values)
+                    .map_err(|fault| machine.with_inlined_calls(fault.or_at(expr.place()), expr))
+            }),
+            ExprKind::Call(function, args) => self.with_values(args, |machine, values| {
+                machine.call_function(expr, *function, values)
             }),
         }
     }

@@ -4,6 +4,7 @@ mod actions;
 mod cells;
 mod encoder;
 mod exprs;
+mod functions;
 mod intervals;
 mod repeat;
 mod search;
@@ -11,7 +12,7 @@ mod simulate;
 mod turns;
 
 pub use actions::Flow;
-pub use cells::changes_background;
+pub use functions::{Memo, needs_own_value, too_deep};
 pub use repeat::{FIRST_WATCHED_ROUND, endless_repeat};
 pub use search::Space;
 pub use simulate::Simulated;

@@ -108,7 +108,11 @@ fn keep_arrival(run: &mut Run, slots: &mut Slots<SlotInfo>) -> Option<Slot> {
 
 fn keep_path(run: &mut Run, slots: &mut Slots<SlotInfo>) -> Vec<(Slot, Slot)> {
     let span = Span::default();
-    let kept: Vec<Slot> = run.state_slots().chain(run.cost.map(|cost| cost.tick)).collect();
+    let kept: Vec<Slot> = run
+        .state_slots()
+        .chain(run.carried.iter().copied())
+        .chain(run.cost.map(|cost| cost.tick))
+        .collect();
     let (mut path, mut additions) = (Vec::new(), Block::new());
     for slot in kept {
         let ty = slots[slot].ty.clone();

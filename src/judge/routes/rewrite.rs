@@ -163,7 +163,7 @@ impl Router {
     }
 }
 
-const NOWHERE: Span = Span { start: 0, end: 0 };
+const NOWHERE: Span = Span::new(0, 0);
 
 fn op(op: Op, args: Vec<Expr>, ty: Type) -> Expr {
     Expr::op(op, args, ty, NOWHERE)

@@ -17,6 +17,6 @@ pub use bound::DistanceBound;
 pub use leaps::{LONGEST_LEAP, Leap, Leaps};
 pub use orbits::first_meeting;
 pub use settle::settled;
-pub use stencil::{Planes, window_for};
+pub use stencil::{Planes, next_background, window_for};
 pub use vectors::prefetch;
 pub use worklist::{Stretch, Worklist, whole_rows};

@@ -233,15 +233,20 @@ fn perform<'v, 's>(
     }
 }
 
-/// An endless grid with a window that holds all that the stencil can change, if it needs a larger one.
-pub fn window_for(grid: &Grid, stencil: &Stencil) -> Fallible<Option<Grid>> {
-    let Some(background) = &grid.background else { return Ok(None) };
+/// What the stencil makes of an endless grid's background.
+pub fn next_background(grid: &Grid, stencil: &Stencil) -> Option<crate::value::Value> {
+    let background = grid.background.as_ref()?;
     let lone = Grid {
         background: Some(background.clone()),
         ..Grid::new(Shape { size: [1; 3], ..grid.shape }, Cells::filled(background, 1))
     };
-    if Planes::default().apply(stencil, &lone) != lone {
-        return Err(crate::engine::changes_background());
+    Some(Planes::default().apply(stencil, &lone).cells.get(0))
+}
+
+/// An endless grid with a window that holds all but the next background, if it needs a larger one.
+pub fn window_for(grid: &Grid, stencil: &Stencil) -> Fallible<Option<Grid>> {
+    if grid.background.is_none() {
+        return Ok(None);
     }
     let Some((low, high)) = grid.touched_corners() else { return Ok(None) };
     let reach = margin(grid.shape, stencil);

@@ -112,7 +112,18 @@ pub struct EndlessRule {
     pub framed: Vec<Slot>,
 }
 
-/// Edits: grows the window to hold every cell that the rule can change.
+/// A copy of an endless grid, with this background.
+pub extern "C" fn copy_with_background(cx: Cx, grid: Ptr<Grid>, cell: Word) -> Word {
+    let old = grid.grid();
+    let background = Some(if let Some(Value::Char(_)) = old.background {
+        Value::character(cell as u64)
+    } else {
+        Value::Int(cell)
+    });
+    cx.outcome(cx.new_grid(value::Grid { background, ..old.clone() }).map(Ptr::word))
+}
+
+/// Edits: makes the window hold all but the next background, and leaves that in the scratch.
 pub extern "C" fn cover_changes(
     cx: Cx,
     trail: Nullable<Trail>,
@@ -126,6 +137,12 @@ pub extern "C" fn cover_changes(
     machine.set_slot(rule.grid, grid.borrowed_value());
     let grown = machine.window_for_changes(rule.grid, rule.pos, &rule.cell);
     drop(machine);
+    let grown = grown.map(|(grown, background)| {
+        let mut words = SmallVec::<[Word; 4]>::new();
+        background.unwrap_or(Value::Int(0)).flatten(&mut words);
+        *cx.scratch() = words[0];
+        grown
+    });
     renew(&cx, trail, grid, grown)
 }
 
@@ -138,7 +155,8 @@ pub extern "C" fn apply_stencil(
 ) -> Word {
     cx.watch.note(Technique::Stencil);
     let new = kernels::window_for(grid.grid(), &stencil).map(|grown| {
-        Some(cx.planes.borrow_mut().apply(&stencil, grown.as_ref().unwrap_or(grid.grid())))
+        let new = cx.planes.borrow_mut().apply(&stencil, grown.as_ref().unwrap_or(grid.grid()));
+        Some(value::Grid { background: kernels::next_background(grid.grid(), &stencil), ..new })
     });
     renew(&cx, trail, grid, new)
 }

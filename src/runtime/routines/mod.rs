@@ -7,6 +7,7 @@
 //! A routine that *edits* takes a trail, which may be null, and a variable's object. It copies the
 //! object first if that is shared, and gives the object that the variable must have afterwards.
 
+pub mod functions;
 pub mod grids;
 pub mod lists;
 mod occupancy;
@@ -26,7 +27,7 @@ use crate::ir::{Arithmetic, Op, RunId, Type};
 use crate::limits;
 use crate::lir::Word;
 use crate::value::Value;
-pub use occupancy::{Occupancy, holders, moved};
+pub use occupancy::{Occupancy, born, holders, moved};
 
 type Cx<'c> = Ptr<Context<'c>>;
 

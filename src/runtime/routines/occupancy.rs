@@ -57,6 +57,17 @@ pub extern "C" fn moved(_: Cx, index: Ptr<Occupancy>, positions: Ptr<List>, memb
     0
 }
 
+/// The list's last position has just been added.
+pub extern "C" fn born(_: Cx, mut index: Ptr<Occupancy>, positions: Ptr<List>) -> Word {
+    if let Some(mut buckets) = index.buckets.get().filter(|_| index.is_current != 0) {
+        let member = buckets.links.len();
+        buckets.links.push((0, 0));
+        buckets.link(member, positions.item(member));
+        index.is_current = (member < buckets.first.len()).into();
+    }
+    0
+}
+
 /// The list of the members at the place, in the order of their numbers.
 pub extern "C" fn holders(
     cx: Cx,

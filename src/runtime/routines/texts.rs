@@ -86,3 +86,8 @@ pub extern "C" fn print(cx: Cx, line: Ptr<Text>) -> Word {
     cx.watch.note_printed(cx.integer(cx.program.case) as usize, &output);
     0
 }
+
+pub extern "C" fn debug(cx: Cx, place: Ptr<crate::diagnostic::Span>, text: Ptr<Text>) -> Word {
+    cx.watch.debug(*place, text.as_str());
+    0
+}

@@ -11,7 +11,7 @@ const TIMED_WALLS: &[&str] =
 
 impl Draw {
     pub fn scenario(&mut self) -> String {
-        let body = match self.rng.u8(..32) {
+        let body = match self.rng.u8(..44) {
             0..3 => self.free_form(false),
             3..7 => self.free_form(true),
             7 => self.group(),
@@ -34,6 +34,10 @@ impl Draw {
             27 => self.errands(),
             28 => self.cubes(),
             29 | 30 => self.chain_reaction(),
+            31..35 => self.functions(),
+            35..37 => self.jumps(),
+            37..40 => self.births(),
+            40..43 => self.richer_grids(),
             _ => self.priced(),
         };
         // The checker refuses agents in a scenario that never speaks of `#`.

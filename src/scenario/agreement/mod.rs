@@ -3,6 +3,7 @@
 //!
 //! `AGREEMENT_SECONDS=3600` makes it go on for that long, and `AGREEMENT_SEED` sets the first seed.
 
+mod code_families;
 mod collection_families;
 mod compiler_families;
 mod draw;
@@ -17,7 +18,7 @@ use crate::runtime::Thresholds;
 use crate::scenario::{Options, Scenario};
 use draw::Draw;
 
-const QUICK_SCENARIOS: u64 = 80;
+const QUICK_SCENARIOS: u64 = 110;
 const INPUTS_EACH: usize = 6;
 
 /// Nested loops of choices can have billions of outcomes. Such a scenario is passed over.

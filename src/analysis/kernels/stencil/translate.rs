@@ -112,7 +112,7 @@ impl Translator {
                 .map_or_else(|| self.operate(*op, &symbols), Ok)
             }
             ExprKind::Fold(fold) => self.sight(fold),
-            ExprKind::Cached(..) | ExprKind::Run(..) => Err(TOO_GENERAL),
+            ExprKind::Cached(..) | ExprKind::Run(..) | ExprKind::Call(..) => Err(TOO_GENERAL),
         }
     }
 

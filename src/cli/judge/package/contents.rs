@@ -49,6 +49,7 @@ impl Contents<'_> {
     ) {
         let (program, scenario) =
             (&self.workshop.loaded.scenario.program, &self.workshop.source().text);
+        let whole = self.workshop.loaded.whole_text();
         let items = &program.input.items;
         let uuid = settings.and_then(Settings::uuid).map(str::to_owned);
         let samples = self.tests.iter().filter(|test| test.is_in(SAMPLES));
@@ -57,7 +58,7 @@ impl Contents<'_> {
             kind: self.kind,
             title: program.title.clone().unwrap_or(name),
             uuid: uuid.unwrap_or_else(|| uuid::Uuid::new_v4().to_string()),
-            scenario,
+            scenario: &whole,
             input: &scenario[items[0].span.start..items[items.len() - 1].span.end],
             time_limit: time_limit.map(|limit| limit.as_secs_f64()),
             has_checker: matches!(self.judge.method, Method::Routes(_) | Method::Checker(_)),
@@ -89,7 +90,7 @@ impl Contents<'_> {
         let words = comparison.checker();
         match &self.judge.method {
             Method::Routes(_) => {
-                update.files.extend(route_checker(self.format, &self.workshop.source().text))
+                update.files.extend(route_checker(self.format, &self.workshop.loaded.whole_text()))
             }
             Method::Checker(_) if words.is_empty() => {
                 update.spared.push("output_validator".to_owned())
@@ -166,7 +167,7 @@ impl Contents<'_> {
             }
         };
         if !has_accepted {
-            update.files.push(submission(&self.workshop.source().text));
+            update.files.push(submission(&self.workshop.loaded.whole_text()));
         }
         Ok(())
     }

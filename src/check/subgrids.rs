@@ -1,0 +1,90 @@
+//! Lowers `grid[p..q]`: the rectangle between two corners, read, filled or pasted over.
+
+use super::assign::Target;
+use super::listed::shape_of;
+use super::{Checked, Checker};
+use crate::diagnostic::Span;
+use crate::ir::{
+    ActionKind, Arithmetic, Block, Comparison, Edges, Expr, GridType, Lets, Op, Type, lets_then,
+};
+use crate::library::PART;
+use crate::syntax::ast::{self, ExprKind, Operator};
+
+/// Whether the key is `p..q`, and the collection a grid.
+pub fn is_rectangle(collection: &Expr, key: &ast::Expr) -> bool {
+    collection.ty.cell().is_some() && matches!(*key.kind, ExprKind::Binary(Operator::Range, ..))
+}
+
+fn type_of(grid: &Expr) -> GridType {
+    shape_of(grid).ty.grid().expect("it is a grid")
+}
+
+impl<'a> Checker<'a> {
+    fn corners(&mut self, grid: &Expr, range: &'a ast::Expr) -> Checked<(Expr, Expr)> {
+        self.range_ends(range, &Type::position(type_of(grid).rank))
+    }
+
+    pub(super) fn rectangle(
+        &mut self,
+        grid: Expr,
+        range: &'a ast::Expr,
+        span: Span,
+    ) -> Checked<Expr> {
+        let (low, high) = self.corners(&grid, range)?;
+        let part = |grid: Expr| {
+            let ty = type_of(&grid);
+            let args = vec![grid, low, high, Expr::bool(ty.edges == Edges::Wrap, span)];
+            Expr::op(
+                Op::Library(&PART),
+                args,
+                Type::Grid(GridType { edges: Edges::Wall, ..ty }),
+                span,
+            )
+        };
+        if grid.ty.grid().is_some() {
+            Ok(part(grid))
+        } else {
+            self.rearranged(grid, |_, indexes| Ok(part(indexes)))
+        }
+    }
+
+    /// Gives every cell of the rectangle the value, or its own cell of a grid of the same size.
+    pub(super) fn assign_rectangle(
+        &mut self,
+        target: Target,
+        range: &'a ast::Expr,
+        operator: Option<Operator>,
+        value: Expr,
+        span: Span,
+    ) -> Checked<Block> {
+        let mut lets = Lets::new();
+        let (low, high) = self.corners(&target.old, range)?;
+        let [low, high, value] = [low, high, value].map(|part| self.share(part, "", &mut lets));
+        let (ty, slot) = (low.ty.clone(), self.slot("", &low.ty));
+        let pos = self.load(slot, span);
+        let mut cell = value.clone();
+        if value.ty.cell().is_some() && target.old.ty.cell().is_some_and(|own| own.cell().is_none())
+        {
+            let offset = pos.clone().apply(Arithmetic::Subtract, low.clone());
+            cell = self.element(Op::Index, value.clone(), offset, None, span)?;
+            let given = Expr::op(Op::Size, vec![shape_of(&value)], ty.clone(), span);
+            let wanted = high.clone().apply(Arithmetic::Subtract, low.clone()).plus(1);
+            let text = |text| Expr::text(text, span);
+            let message = vec![
+                text("a grid of the size "),
+                given.clone(),
+                text(" does not fit a rectangle of the size "),
+                wanted.clone(),
+            ];
+            let misfit = Expr::fail(message, "`p..q` includes both corners", Type::Int, span);
+            let checked =
+                Expr::choice(given.compare(Comparison::Equal, wanted), Expr::int(0, span), misfit);
+            lets.push((self.slot("", &Type::Int), checked));
+        }
+        let mut inner = Lets::new();
+        let target = self.part_at(target, pos, None, span, &mut inner)?;
+        let body = lets_then(inner, self.update(target, operator, cell, span)?);
+        let positions = Expr::op(Op::Rectangle, vec![low, high], ty.list(), span);
+        Ok(lets_then(lets, vec![ActionKind::For(slot, positions, body).at(span)]))
+    }
+}

@@ -1,0 +1,63 @@
+//! Grids that are made of another grid's cells.
+
+use crate::diagnostic::{Diagnostic, Fallible};
+use crate::value::{Cells, Grid, Point, Printer, Shape, Value};
+
+/// A grid of this shape, whose every cell comes from the point that `source` gives.
+fn gathered(old: &Grid, shape: Shape, source: impl Fn(Point) -> Point) -> Fallible<Grid> {
+    let blank = if let Cells::Numbers(_) = old.cells { Value::Int(0) } else { Value::Char(' ') };
+    let mut cells = Cells::filled(&blank, shape.cells());
+    for index in 0..shape.cells() {
+        let point = source(shape.point(index));
+        cells.set(index, &old.get(point).ok_or_else(|| old.off_grid(point))?);
+    }
+    Ok(Grid::new(shape, cells))
+}
+
+/// Takes a grid, two corners, and whether the edges wrap.
+pub fn part(args: &[&Value]) -> Fallible<Value> {
+    let (old, low) = (args[0].as_grid(), args[1].as_point());
+    let shape = Shape::new(super::grids::extent(low, args[2].as_point()), old.shape.rank)?;
+    if shape.cells() == 0 {
+        let message = format!("the rectangle from {} to {} has no cells", args[1], args[2]);
+        return Err(Diagnostic::run(message).help("write the top left corner first"));
+    }
+    let source = |offset: Point| {
+        let point = [0, 1, 2].map(|axis| low[axis] + offset[axis]);
+        if args[3].as_bool() { old.shape.wrap(point) } else { point }
+    };
+    gathered(old, shape, source).map(Value::from)
+}
+
+pub fn shifted(args: &[&Value]) -> Fallible<Value> {
+    let old = args[0].as_grid();
+    let step = old.shape.wrap(args[1].as_point());
+    let source = |point: Point| old.shape.wrap([0, 1, 2].map(|axis| point[axis] - step[axis]));
+    Ok(Grid { background: old.background.clone(), ..gathered(old, old.shape, source)? }.into())
+}
+
+/// A grid of the same shape, whose cells count from 0 in reading order.
+pub fn numbered(args: &[&Value]) -> Fallible<Value> {
+    let shape = args[0].as_grid().shape;
+    Ok(Grid::new(shape, Cells::Numbers((0..shape.cells() as i64).collect())).into())
+}
+
+pub fn background(args: &[&Value]) -> Fallible<Value> {
+    let background = args[0].as_grid().background.clone();
+    background.ok_or_else(|| Diagnostic::run("only an endless grid has a background"))
+}
+
+/// Takes a listed grid, and whether the scenario uses `never`. It is laid out as a grid of numbers is.
+pub fn printed_listed(args: &[&Value]) -> Fallible<Value> {
+    let (shape, cells) = (args[0].field(0).as_grid().shape, args[0].field(1));
+    let cell = |(index, value): (usize, &Value)| {
+        let before = match shape.point(index) {
+            [0, 0, 0] => "",
+            [_, 0, 0] => "\n\n",
+            [_, _, 0] => "\n",
+            _ => " ",
+        };
+        format!("{before}{}", Printer { value, knows_never: args[1].as_bool() })
+    };
+    Ok(Value::text(cells.as_list().iter().enumerate().map(cell).collect::<String>()))
+}

@@ -1,0 +1,136 @@
+//! Calls of functions that have a frame. A function borrows its arguments.
+//!
+//! A small one is lowered where it is called. Any other is a unit, which finds its arguments in the
+//! scratch and leaves its value there. A memo is looked into before the call, and filled by the unit.
+
+use super::actions::perform;
+use super::calls::done;
+use super::edits::Holder;
+use super::exprs::{borrow, own};
+use super::function::Lowering;
+use super::traps::{self, Enclosing};
+use super::value::{Val, Words, ranges};
+use super::{slots, tables};
+use crate::engine::needs_own_value;
+use crate::ir::{Action, Expr, Function, FunctionId, Type};
+use crate::lir::{FRAME, Operand, Word};
+use crate::runtime::frame::WORD;
+use crate::runtime::routines::functions as routines;
+
+/// A function of up to this many nodes is lowered at each of its calls.
+const SMALL_FUNCTION: usize = 120;
+
+pub fn call<'a>(f: &mut Lowering<'a>, call: &'a Expr, id: FunctionId, args: &'a [Expr]) -> Val {
+    let function = &f.program.functions[id];
+    let size = Action::size(&function.body);
+    let is_inlined = !function.is_recursive
+        && function.memo.is_none()
+        && (size <= SMALL_FUNCTION || f.analysis.storage.function_calls[id] == 1)
+        && f.affords(2, size);
+    // A slot that is passed as itself keeps its binding, with all that is known of it.
+    let is_kept =
+        |index: usize| is_inlined && args[index].as_load() == Some(function.parameters[index]);
+    let values: Vec<Val> = (0..args.len())
+        .map(|index| if is_kept(index) { Val::default() } else { borrow(f, &args[index]) })
+        .collect();
+    let shown = values[..function.arity].iter().map(|value| value.words.clone()).collect();
+    traps::within(f, Enclosing::Call(call, shown), |f| {
+        if is_inlined {
+            let passed = function
+                .parameters
+                .iter()
+                .zip(&values)
+                .enumerate()
+                .filter(|(index, _)| !is_kept(*index));
+            let bindings = f.slots.bindings_of(passed.clone().map(|(_, (slot, _))| *slot));
+            passed.for_each(|(_, (slot, value))| slots::declare(f, *slot, value, false));
+            let value = body(f, function);
+            f.slots.rebind(bindings);
+            return value;
+        }
+        let Some(steady) = &function.memo else { return invoke(f, id, &values, &call.ty) };
+        if f.function != Some(id) {
+            let words = f.pass(&key(&values, steady, true));
+            call!(f, routines::select_memo, id as Word, words);
+        }
+        let [known, _] = memo_tables(f, id);
+        let ty = &f.layout.memo(id).types[1];
+        let (is_known, address) = tables::find(f, ty, known, &key(&values, steady, false));
+        let words = f.choose(is_known, false, call.ty.width(), |f, is_known| match is_known {
+            true => f.owned(&call.ty, f.load_words(address, 0, &ranges(&call.ty))).words,
+            false => invoke(f, id, &values, &call.ty).words,
+        });
+        Val { is_owned: true, ..Val::of(words) }
+    })
+}
+
+/// The words of the steady arguments, or of the others. See `MemoPlace::types`.
+fn key(args: &[Val], steady: &[bool], wanted: bool) -> Words {
+    let own = args.iter().zip(steady).filter(|(_, is_steady)| **is_steady == wanted);
+    let words: Words = own.flat_map(|(arg, _)| arg.words.iter().copied()).collect();
+    if words.is_empty() { Words::from_elem(0.into(), 1) } else { words }
+}
+
+/// The map of the values that are known, and the set of the keys that have been begun.
+fn memo_tables(f: &Lowering, id: FunctionId) -> [Operand; 2] {
+    [0, WORD].map(|offset| f.b.load(FRAME, f.layout.memo(id).tables + offset))
+}
+
+fn invoke(f: &mut Lowering, id: FunctionId, args: &[Val], ty: &Type) -> Val {
+    f.pass(&args.iter().flat_map(|arg| arg.words.iter().copied()).collect::<Words>());
+    let exit = call!(f, routines::call, id as Word);
+    traps::checked(f, exit);
+    Val { is_owned: true, ..f.result(ty) }
+}
+
+/// The value is owned.
+fn body<'a>(f: &mut Lowering<'a>, function: &'a Function) -> Val {
+    let (movable, ty) = (std::mem::take(&mut f.slots.movable), f.type_of(function.result));
+    let value = f.scope(|f| {
+        let blank = own(f, &function.blank);
+        slots::bind(f, function.result, blank, true);
+        f.block(|f, never| perform(f, &function.body, never));
+        let value = slots::read(f, function.result);
+        f.owned(ty, value)
+    });
+    f.slots.movable = movable;
+    value
+}
+
+/// `Unit::Function`.
+pub fn whole_function(f: &mut Lowering, id: FunctionId) {
+    let function = &f.program.functions[id];
+    f.function = Some(id);
+    f.settings.spreads = false;
+    let mut offset = f.layout.scratch;
+    let mut args = Vec::new();
+    for slot in &function.parameters {
+        args.push(f.load_words(FRAME, offset, &ranges(f.type_of(*slot))));
+        offset += WORD * f.type_of(*slot).width();
+    }
+    function
+        .parameters
+        .iter()
+        .zip(&args)
+        .for_each(|(slot, arg)| slots::declare(f, *slot, arg, false));
+    let key = function.memo.as_ref().map(|steady| key(&args, steady, false));
+    if let Some(key) = &key {
+        let (ty, [_, begun]) = (&f.layout.memo(id).types[2], memo_tables(f, id));
+        let before = tables::len(f, begun);
+        tables::insert(f, Holder::fresh(f, ty, begun), key);
+        let written = function.parameters[..function.arity].iter().zip(&args);
+        let operands: Vec<_> =
+            written.map(|(slot, arg)| (f.type_of(*slot), &arg.words[..])).collect();
+        let name = function.name.clone();
+        traps::fail_if(f, f.b.eq(tables::len(f, begun), before), &operands, move |args| {
+            needs_own_value(&name, args)
+        });
+    }
+    let value = body(f, function);
+    if let Some(key) = &key {
+        let (ty, [known, _]) = (&f.layout.memo(id).types[1], memo_tables(f, id));
+        tables::insert(f, Holder::fresh(f, ty, known), &[&key[..], &value.words].concat());
+    }
+    f.pass(&value.words);
+    done(f);
+}

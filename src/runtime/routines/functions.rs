@@ -1,0 +1,124 @@
+//! Calls of functions that are units of their own, and the tables of their memos.
+
+use std::cell::{Cell, OnceCell, RefCell};
+use std::sync::Arc;
+
+use super::Cx;
+use crate::diagnostic::Fallible;
+use crate::engine::too_deep;
+use crate::ir::FunctionId;
+use crate::limits;
+use crate::lir::Word;
+use crate::runtime::context::{Context, Row};
+use crate::runtime::heap::Heap;
+use crate::runtime::objects::{Layout, Table, release_all, retain_all, same_words};
+use crate::runtime::ptr::{Ptr, Words};
+use crate::runtime::{Code, Unit};
+
+/// The stack is looked at once in this many levels, and must then have this much room.
+const LEVELS: usize = 32;
+const ROOM: usize = 8 << 20;
+
+#[derive(Default)]
+pub struct Functions {
+    /// How many calls of recursive functions are open.
+    depth: Cell<usize>,
+    each: Vec<(OnceCell<Arc<Code>>, RefCell<Option<Memo>>)>,
+}
+
+/// It holds all of these objects.
+struct Memo {
+    /// From the steady arguments to an index into `tables`.
+    index: Ptr<Table>,
+    tables: Vec<[Ptr<Table>; 2]>,
+    /// The steady arguments whose tables are in the frame.
+    latest: Row,
+}
+
+impl Functions {
+    pub fn new(count: usize) -> Self {
+        Self { each: (0..count).map(|_| Default::default()).collect(), ..Self::default() }
+    }
+
+    pub fn end_case(&mut self, heap: &Heap) {
+        for Memo { index, tables, latest } in
+            self.each.iter_mut().filter_map(|(_, memo)| memo.take())
+        {
+            release_all(heap, &index.header.layout.item, &latest);
+            tables
+                .into_iter()
+                .flatten()
+                .chain([index])
+                .for_each(|table| table.object().release(heap));
+        }
+    }
+}
+
+/// The arguments are in the scratch, and so is the value afterwards.
+pub extern "C" fn call(cx: Cx, id: Word) -> Word {
+    let Functions { depth, each } = &cx.functions;
+    let outer = depth.get();
+    match each[id as usize].0.get() {
+        Some(code) if !outer.is_multiple_of(LEVELS) => {
+            depth.set(outer + usize::from(cx.program.functions[id as usize].is_recursive));
+            let exit = cx.enter_code(code);
+            depth.set(outer);
+            exit
+        }
+        _ => call_with_care(&cx, id as usize),
+    }
+}
+
+/// Kept apart, so that a deep recursion takes little stack for each level.
+#[inline(never)]
+fn call_with_care(cx: &Context, id: FunctionId) -> Word {
+    let (Functions { depth, each }, function) = (&cx.functions, &cx.program.functions[id]);
+    let outer = depth.get();
+    let prepare = || -> Fallible<&Arc<Code>> {
+        cx.watch.check()?;
+        if function.is_recursive && outer == limits::CALL_DEPTH {
+            return Err(too_deep(&function.name));
+        }
+        match each[id].0.get() {
+            Some(code) => Ok(code),
+            None => {
+                cx.compiler.code(&Unit::Function(id)).map(|code| each[id].0.get_or_init(|| code))
+            }
+        }
+    };
+    let code = match prepare() {
+        Ok(code) => code,
+        Err(fault) => return cx.outcome(Err(fault)),
+    };
+    depth.set(outer + usize::from(function.is_recursive));
+    let exit = stacker::maybe_grow(ROOM, 4 * limits::STACK_BYTES, || cx.enter_code(code));
+    depth.set(outer);
+    exit
+}
+
+/// Puts the tables for these steady arguments into the frame.
+pub extern "C" fn select_memo(cx: Cx, id: Word, steady: Words) -> Word {
+    let (place, heap) = (cx.layout.memo(id as usize), &cx.heap);
+    let new_table = |index: usize| Table::new(heap, Layout::of(&place.types[index]));
+    let mut memo = cx.functions.each[id as usize].1.borrow_mut();
+    let Memo { index, tables, latest } = memo.get_or_insert_with(|| Memo {
+        index: new_table(0),
+        tables: Vec::new(),
+        latest: Row::new(),
+    });
+    let layout = index.header.layout;
+    // SAFETY: the code passes the address of a key.
+    let steady = &*unsafe { steady.take(layout.key_width) };
+    if !latest.is_empty() && same_words(latest, steady) {
+        return 0;
+    }
+    retain_all(&layout.item, steady);
+    release_all(heap, &layout.item, &std::mem::replace(latest, Row::from_slice(steady)));
+    let number = index.get(heap, steady).map(|number| number[0] as usize).unwrap_or_else(|| {
+        index.add(heap, &[steady, &[tables.len() as Word]].concat());
+        tables.push([1, 2].map(new_table));
+        tables.len() - 1
+    });
+    cx.write(place.tables, &tables[number].map(Ptr::word));
+    0
+}

@@ -1,0 +1,100 @@
+//! Random scenarios with functions, loops that jump, sub-grids and groups that grow.
+
+use super::draw::Draw;
+
+impl Draw {
+    /// Functions with statements, called from the top level and from runs.
+    pub fn functions(&mut self) -> String {
+        self.side = 5;
+        self.lines(&[
+        &[
+            "fn f(n) = if n < 2 then n else f(n - 1) + f(n - 2)",
+            "memo fn f(n) = if n < 1 then grid.rows else f(n - 1) * 2 + f(n / 2) % k",
+            "memo fn f(n) = if n == 3 then f(5) else if n < 1 then 0 else f(n - 1) + 1",
+            "fn f(n) { var s, i = 0, 0; while i < n { i += 1; if i % 3 == k { continue }; if s > 9 { break }; s += i }; s }",
+            "fn f(n) { for p in grid.positions for d in orthogonal { if grid.get(p + d, '.') == 'a' and p.col >= n { return p.row } }; -1 }",
+            "fn f(n) = if n <= 0 then 0 else h(n - 1, [n])\nfn h(n, xs) { var ys = xs; ys.push(f(n)); sum(ys) + 6 / (n - k) }",
+            "fn f(n) { var q = [n]; var out = 0; while count(q) > 0 { const x = q.pop_first(); out += x; if x > 1 { q.push(x / 2); q.push_first(x / 3) } }; out }",
+            "fn f(n) { var s = {(n % 3, 'a'), (1, 'b'), (k, '#')}; const a, _ = s.pop_first(); s.push((n, '.')); const b, _ = s.pop(); a * 10 + b }",
+            "fn f(n) { var x = n; repeat { x = x / 2; if x == k { return 7 }; if x == 3 { break } }; x }",
+            "fn f(n) = walk(n, {n}, k)\nmemo fn walk(n, seen, m) = max((1 + walk(x, seen + {x}, m) for x in [n / 2, n - m] if x >= 0 and x not in seen), 0)",
+            "fn f(n) = count(spell_out(n))\nfn spell_out(n) = if n < 1 then \"\" else spell_out(n - 2) + \"{n}\"",
+            "fn f(n) = apply(half, n) + apply(half, k)\nfn half(x) = 12 / (x - 3)\nfn apply(g, x) { var y = g(x); y %= 5; y }",
+            "fn f(n) = if n > 20 then f(n + 1) else count(sight((0, 0), east)) + max(x for x in 0..n by x % 3, 0)",
+        ],
+        &[
+            "print [f(i) for i in 0..7], f(k)",
+            "var total = 0\nfor p in find_all(\"ab\") { total += f(p.row + p.col); if total > 12 { break } }\nconst twice = 2 * total\nprint twice",
+            "wall '#'\nsearch { agent a at (0, 0) { move any orthogonal; require f(pos.col) != 1 }\nstop when a.pos == grid.last => f(time)\nstop on exhausted => -1 }",
+            "simulate { var n = 0; fn step(x) { var y = x + n; y %= 7; y }\ntick { n = step(f(n)) }\nstop on cycle => \"{cycle.start} {cycle.length}\" }",
+            "simulate { cells { '.' if f(around('#', compass)) % 2 == 1 => 'a' }\nstop at 2 => grid }",
+            "search far(n) { agent a at (0, 0) { move any [east, south]; cost abs(f(pos.row + n)) }\nstop when a.pos == grid.last => cost }\nprint [far(n) for n in 0..2]",
+        ],
+    ])
+    }
+
+    /// Jumps among the actions of a tick.
+    pub fn jumps(&mut self) -> String {
+        self.side = 5;
+        self.lines(&[
+        &["wall '#'\nsearch within 9 {\nrule go { move any orthogonal }", "wall '#'\nsimulate within 9 {\nrule go { forward else turn right }"],
+        &["tally steps = 0\nvar bag = [0]\nagent a at (0, 0) facing east {"],
+        &[
+            "for i in 1..2 { go; steps += 1; if cell == 'b' { stop => \"{i} {pos} {time} {steps} {route(a)}\" } }",
+            "{ var n = 0; while n < 2 { n += 1; go; if cell == 'a' { break } } }",
+            "for i in 1..3 { if i == k { continue }; go; if pos.row == 2 { break } }",
+            "go; const seen = [pos, was]; if cell == 'a' { stop => seen }; bag.push(pos.row % 2); if count(bag) > 2 { bag.pop_first() }",
+            "go; { if pos.col == 2 { stop => bag }; require cell != 'a' } else steps += 1",
+            "go; repeat { move south; if cell == 'a' { break }; if cell == 'b' { stop => pos } }",
+        ],
+        &["}"],
+        &["", "tick { steps += 10; if a.pos.row == 3 { stop => steps } }", "agents g at 'a' { if pos.col == a.pos.col and time > 1 { stop => \"{pos}\" } }"],
+        &["stop when a.pos == grid.last => \"{time} {steps}\"\nstop on exhausted => \"none\" }"],
+    ])
+    }
+
+    /// A group that gains and loses members.
+    pub fn births(&mut self) -> String {
+        self.side = 5;
+        let text = self.lines(&[
+        &["simulate within 6 {\nedges wrap", "simulate within 6 {", "search within 3 {"],
+        &["", "wall at g"],
+        &["", "tick { if count(g) < 2 { spawn g at (0, 0) } }"],
+        &["agents g at 'a' facing east {", "agents g at take(find_all(\".a\"), 2) facing south {"],
+        &["var age = 0\nforward else turn right\nage += 1"],
+        &[
+            "if age == 2 and count(g) < 9 { spawn g at pos facing -heading }; if age == 3 { remove self }",
+            "if cell == 'b' and count(g) < 9 { spawn g at was with age = 1; spawn g at (0, 0); remove self }",
+            "if count(at(g, pos)) > 1 { remove self }; if age == k and count(g) < 9 { spawn g at grid.last }",
+            "for o in g if o.pos == pos and o != self { remove o }; if count(g) < 5 { spawn g at was }; if age == 4 { stop => pos }",
+        ],
+        &["}"],
+        &["stop when count(g) == 6 => [(m.pos, m.age) for m in g]", "stop when any(m.was.row > m.pos.row for m in g) => \"{[m.was for m in g]} {visited(g)}\""],
+    ]);
+        let ending = if text.starts_with("search") {
+            "time"
+        } else {
+            "[(m.pos, m.heading) for m in g]\nstop on cycle => cycle.length"
+        };
+        format!("{text}\nstop on exhausted => {ending} }}")
+    }
+
+    /// Sub-grids, grids of other cells, and a background that changes.
+    pub fn richer_grids(&mut self) -> String {
+        self.side = 6;
+        self.lines(&[&[
+            "const q = (min(k, grid.rows - 1), min(k, grid.cols - 1))\ngrid[(0, 0)..q] = mirrored(grid[(0, 0)..q])\nprint grid\ngrid[q..grid.last] = 'b'\nconst left_over = find_all('.')\nprint left_over",
+            "simulate { tick { grid[(0, 0)..(1, 1)] = rotated(grid[(0, 0)..(1, 1)]) }\nstop on cycle => \"{cycle.length} {grid}\" }",
+            "simulate { tick { grid[(0, 0)..(k - 1, 1)] = transposed(grid[(0, 0)..(1, k - 1)]) }\nstop at 3 => grid }",
+            "simulate { edges wrap\ntick { grid[(k, 0)..(k, 2)] = shifted(grid[(k, 1)..(k, 3)], east) }\nstop at 5 => grid }",
+            "var g = filled(grid.rows, grid.cols, (0, false))\nfor p in find_all('#') { g[p] = (p.row, true); g[p.row, 0][0] += 1 }\nprint rotated(g), max(g), g.get((k, k), (9, true)), find_all(g, (0, false))",
+            "var g = filled(2, 3, [0.5])\nfor p in find_all('a') { g[p % g.size].push(real(p.col)) }\ng[(0, 0)..(0, 1)] = g[(1, 1)..(1, 2)]\nprint g, g[0, k]",
+            "simulate on grid_of([[c == '#' for c in line] for line in grid.lines]) {\ncells { _ => around(true, compass) == 2 or cell and pos.row == k }\nagent a at (0, 0) { cell = not cell; move east else wait }\nstop at 7 => grid }",
+            "search on filled(grid.rows, 2, 0.5) within 4 { agent a at (0, 0) { move any orthogonal; require cell < 1; cell += 0.25 }\nstop when time == 3 and sum(grid) > 2 => grid\nstop on exhausted => 0 }",
+            "simulate { edges endless '.'\ncells { '.' if around('#', compass) < k => '#', '#' if around('#', orthogonal) > 2 => '.' }\nstop at 5 => \"{background(grid)} {grid} {grid[-3, -2]}\" }",
+            "simulate { edges endless '.'\ncells { _ => \"#.a.#\"[(code(grid[pos + north]) + code(grid[pos + (1, k)])) % 5] }\ntick { grid = painted(grid, [(0, -2)], 'b') }\nstop at 4 => \"{background(grid)} {grid} {grid[-2, -2]}\" }",
+            "fn same(p, q) = grid[p] == grid[q]\nconst parts = regions(grid.positions, hexagonal, same)\nprint labels(parts), [p for p in find_all('a') by -p.col]",
+            "var m = {} default 0\nvar lists = {} default []\nfor p in grid.positions { m[grid[p]] += p.row; lists[p.col % k].push(grid[p]) }\nprint m, m['?'], lists",
+        ]])
+    }
+}

@@ -1,0 +1,130 @@
+//! Help for a syntax error that comes from a habit of Python or C++.
+
+use crate::diagnostic::{Cause, Fault};
+
+/// The line of a syntax error, without its comment and with its quotes emptied.
+struct Line<'t> {
+    /// From the start of the statement to the error, and from there on. Both are trimmed.
+    before: &'t str,
+    after: &'t str,
+    whole: &'t str,
+}
+
+impl Line<'_> {
+    fn opens_with(&self, words: &[&str]) -> bool {
+        let first = self.whole.split(|c: char| !c.is_alphanumeric() && c != '_').next();
+        words.contains(&first.unwrap_or_default())
+    }
+
+    /// Whether the error is in or next to this symbol.
+    fn is_at(&self, symbol: &str) -> bool {
+        (0..=symbol.len()).any(|cut| {
+            self.before.ends_with(&symbol[..cut]) && self.after.starts_with(&symbol[cut..])
+        })
+    }
+
+    fn is_in_square_brackets(&self) -> bool {
+        self.before.matches('[').count() > self.before.matches(']').count()
+    }
+}
+
+type Habit = (fn(&Line) -> bool, &'static str);
+
+const TYPES: &[&str] =
+    &["int", "long", "bool", "char", "double", "float", "string", "auto", "vector", "let"];
+
+/// The first that fits is the help.
+const HABITS: &[Habit] = &[
+    (
+        |line| {
+            line.opens_with(&["for"])
+                && line.whole[3..].trim_start().starts_with('(')
+                && line.whole.contains([';', '=', ':'])
+        },
+        "write `for i in 0..n - 1 { … }` or `for x in xs { … }`",
+    ),
+    (|line| line.opens_with(&["elif", "elsif"]), "write `else if`"),
+    (
+        |line| line.opens_with(&["def", "function", "func"]),
+        "write `fn name(x) = value`, or `fn name(x) { … }`",
+    ),
+    (
+        |line| line.opens_with(&["import", "include", "from"]),
+        "the library needs no import; `use \"helpers.gr\"` reads a file of your own",
+    ),
+    (
+        |line| line.opens_with(TYPES) && !line.before.contains('='),
+        "write `var x = 3` for a name that changes, or `const x = 3`; no type is written",
+    ),
+    (|line| line.is_at("++"), "write `x += 1`"),
+    (|line| line.is_at("--"), "write `x -= 1`"),
+    (|line| line.is_at("..="), "`low..high` includes both ends"),
+    (|line| line.is_at("..<"), "`low..high` includes both ends, so write `0..n - 1`"),
+    (|line| line.is_at("&&"), "write `and`"),
+    (|line| line.is_at("||"), "write `or`"),
+    (|line| line.is_at("**"), "write `pow(a, b)`"),
+    (|line| line.is_at("->"), "the arrow is `=>`"),
+    (|line| line.is_at("f\""), "leave out the `f`: every text can insert a value, as in `\"{x}\"`"),
+    (|line| line.after.starts_with('!'), "write `not`"),
+    (|line| line.after.starts_with('^'), "write `pow(a, b)` for a power, or `xor(a, b)`"),
+    (|line| line.after.starts_with('?'), "write `if condition then a else b`"),
+    (
+        |line| line.after.starts_with(':') && line.is_in_square_brackets(),
+        "a slice is `xs[first..last]`, with both ends included; also see `take`, `drop` and `reversed`",
+    ),
+    (
+        |line| {
+            line.after.starts_with(':') && line.opens_with(&["if", "else", "for", "while", "fn"])
+        },
+        "a block goes in braces, with no colon: `if x == 1 { … }`",
+    ),
+    (
+        |line| line.after.starts_with("if ") && line.after.contains(" else "),
+        "a conditional value is written `if condition then a else b`",
+    ),
+    (
+        |line| line.after.starts_with('=') && line.before.ends_with("reverse"),
+        "write `reversed(sorted(xs))`",
+    ),
+    (
+        |line| line.after.starts_with('=') && line.before.ends_with("key"),
+        "give a key with `by`: `[x for x in xs by abs(x)]`, or `max(x for x in xs by abs(x))`",
+    ),
+    (
+        |line| line.opens_with(&["wall"]) && line.whole == "wall",
+        "`#` starts a comment, so put a cell in single quotes: `wall '#'`",
+    ),
+];
+
+/// The fault, with the help for the habit that its line shows, if it shows one.
+pub fn advise(fault: Fault, text: &str) -> Fault {
+    let Some((span, _)) = fault.labels.first().filter(|_| fault.cause == Cause::Scenario) else {
+        return fault;
+    };
+    let at = text.floor_char_boundary(span.start);
+    let start = text[..at].rfind('\n').map_or(0, |newline| newline + 1);
+    let code = masked(text[start..].lines().next().unwrap_or_default());
+    let (before, after) = code.split_at((at - start).min(code.len()));
+    // A `;` inside the brackets of a C++ loop ends no statement.
+    let ends: &[char] = if before.contains("for") { &['{', '}'] } else { &['{', '}', ';'] };
+    let first = before.rfind(ends).map_or(0, |end| end + 1);
+    let line =
+        Line { before: before[first..].trim(), after: after.trim(), whole: code[first..].trim() };
+    match HABITS.iter().find(|(fits, _)| fits(&line)) {
+        Some((_, help)) => fault.help(*help),
+        None => fault,
+    }
+}
+
+/// The line up to its comment, with a blank for each byte that is between quotes or past ASCII.
+fn masked(line: &str) -> String {
+    let mut quote = None;
+    let mask = |byte: u8| match (quote, byte) {
+        (None, b'#') => None,
+        (None, b'"' | b'\'') => Some(char::from(*quote.insert(byte))),
+        (Some(own), _) if own == byte => quote.take().map(char::from),
+        (None, 0..128) => Some(char::from(byte)),
+        _ => Some(' '),
+    };
+    line.bytes().map_while(mask).collect()
+}
