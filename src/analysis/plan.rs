@@ -47,8 +47,7 @@ pub struct RunPlan {
 
 impl RunPlan {
     pub fn of(program: &Program, run: &Run) -> Self {
-        const NOT_PLAIN: Obstacle =
-            "it has a function with statements, `debug`, or `stop` among its actions";
+        const NOT_PLAIN: Obstacle = "it asks more than a plain run, or has `debug`, a function with statements or a `stop` among its actions";
         let moves = match run.searches {
             true if !run.is_plain() => Err(NOT_PLAIN),
             true => Moves::of(run, &Unroller::rules(program, run)),
@@ -95,6 +94,9 @@ impl RunPlan {
 }
 
 fn method(run: &Run) -> Method {
+    if run.question != crate::ir::Question::Cheapest || run.has_estimate() {
+        return Method::Numbered;
+    }
     if run.cost.is_some() {
         let reads_only_totals = run.surveys.is_empty()
             && run.conditions().count() <= 1

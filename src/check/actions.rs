@@ -13,6 +13,17 @@ use crate::ir::{
 use crate::syntax::ast::{self, Arm, Name, Statement, StatementKind as Kind};
 use crate::value::Value;
 
+/// The body, as a branch for each item of the clauses.
+pub fn each_choice(clauses: Vec<Clause>, body: Block, span: Span) -> Block {
+    clauses.into_iter().rev().fold(body, |body, clause| match clause {
+        Clause::For(slot, source) => vec![ActionKind::Choose(slot, source, body).at(span)],
+        filter => Action::require(filter.expr().clone(), Reason::Stated, span)
+            .into_iter()
+            .chain(body)
+            .collect(),
+    })
+}
+
 impl<'a> Checker<'a> {
     pub(super) fn block(&mut self, statements: &'a [Statement]) -> Checked<Block> {
         self.scoped(|this| this.sequence(&statements.iter().collect::<Vec<_>>()))
@@ -27,6 +38,10 @@ impl<'a> Checker<'a> {
             };
             if let Kind::Choose(clause) = &statement.kind {
                 blocks.push(self.choose_from(clause, statement.span, rest));
+                break;
+            }
+            if let Kind::Chance(clause, weight) = &statement.kind {
+                blocks.push(self.chance(clause, weight.as_ref(), statement.span, rest));
                 break;
             }
             let locals = self.scope.locals.len();
@@ -108,7 +123,7 @@ impl<'a> Checker<'a> {
             Kind::Move(direction) => self.move_statement(direction, span),
             Kind::Turn(turn) => self.turn(turn, span),
             Kind::Follow(character) => self.follow(character, span),
-            Kind::Cost(amount) => self.cost(amount, span),
+            Kind::Cost(amount) => self.cost(Some(ast::Operator::Add), amount, span),
             Kind::Remove(members) => self.remove(members, span),
             Kind::Cells(arms) => self.cells(arms, span),
             Kind::Rewrite { direction, from, to } => self.rewrite(direction, from, to, span),
@@ -121,7 +136,7 @@ impl<'a> Checker<'a> {
             {
                 one(ActionKind::Print(self.call_run(run, Vec::new(), None, run.keyword)?))
             }
-            Kind::Choose(_) => unreachable!("`sequence` has lowered it"),
+            Kind::Choose(_) | Kind::Chance(..) => unreachable!("`sequence` has lowered it"),
             _ => Err(self.misplaced(kind, span)),
         }
     }
@@ -176,6 +191,7 @@ impl<'a> Checker<'a> {
             Kind::Tally(..) => ("`tally`", RUN),
             Kind::Agent(_) => ("an agent", RUN),
             Kind::Tick(_) => ("`tick`", RUN),
+            Kind::Side(..) => ("`side`", "it belongs directly inside `game { … }`"),
             Kind::Stop(ast::Stop { trigger: Some(_), .. }) => (
                 "`stop` with a condition",
                 "it belongs directly inside a run; among actions, write `if … { stop => value }`",
@@ -209,14 +225,7 @@ impl<'a> Checker<'a> {
     ) -> Checked<Block> {
         let allowed = self.allow_branching("`choose`", span);
         let (clauses, rest) = (self.clause(clause), rest(self));
-        let nest = |body: Block, clause| match clause {
-            Clause::For(slot, source) => vec![ActionKind::Choose(slot, source, body).at(span)],
-            filter => Action::require(filter.expr().clone(), Reason::Stated, span)
-                .into_iter()
-                .chain(body)
-                .collect(),
-        };
-        allowed.and(Ok(clauses?.into_iter().rev().fold(rest?, nest)))
+        allowed.and(Ok(each_choice(clauses?, rest?, span)))
     }
 
     fn match_statement(
@@ -248,6 +257,18 @@ impl<'a> Checker<'a> {
     fn call_rule(&mut self, name: &'a Name, args: &'a [ast::Expr], span: Span) -> Checked<Block> {
         match (name.text.as_str(), args) {
             (word, _) if self.defines(word) => {}
+            ("score", [points]) => return self.score(points, span),
+            (
+                word @ ("estimate" | "modulo" | "maximise" | "maximize" | "minimise" | "minimize"
+                | "distinct"),
+                _,
+            ) if self.lookup(word).is_none() => {
+                return self.advise(
+                    span,
+                    format!("`{word}` cannot stand here"),
+                    "it belongs directly inside a run",
+                );
+            }
             ("debug", _) => return self.debug(args, span),
             (word @ ("break" | "continue"), []) => return self.leave_round(word, span),
             ("return", [] | [_]) => return self.return_statement(args.first(), span),

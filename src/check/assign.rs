@@ -107,6 +107,9 @@ impl<'a> Checker<'a> {
             }
             _ => (operator, right),
         };
+        if left.as_name() == Some("cost") && self.lookup("cost").is_none() {
+            return self.cost(operator, right, span);
+        }
         let value = self.right_side(right, &mut before);
         Ok([before, self.assign(left, operator, value, span)?].concat())
     }

@@ -9,7 +9,7 @@ use foldhash::HashMap;
 use crate::diagnostic::Span;
 use crate::ir::{
     Action, ActionKind, Arithmetic, Clause, Clock, Comparison, Expr, ExprKind, Fold, FoldKind, Op,
-    Run, Slot, SlotSet, Type, Usage,
+    Question, Run, Slot, SlotSet, Type, Usage,
 };
 use crate::value::Value;
 
@@ -77,7 +77,7 @@ pub fn analyse(run: &Run) -> (Clock, Option<Span>) {
     Action::visit(&run.tick, &mut |action| changed.extend(action.changes()));
     // A condition's loops and arguments take new values each time it is tested.
     let conditions = run.conditions().map(|(_, condition)| condition);
-    let bound = conditions.fold(Usage::default(), Usage::and_expr).bound;
+    let bound = conditions.chain(&run.labels).fold(Usage::default(), Usage::and_expr).bound;
     let mut analysis = Analysis {
         time: run.time,
         varying: &run.varying_slots() | &bound,
@@ -88,10 +88,12 @@ pub fn analyse(run: &Run) -> (Clock, Option<Span>) {
         first_read: None,
         whole: None,
     };
-    let allows_deadlines = run.searches && run.cost.is_none();
+    let allows_deadlines = run.searches && run.cost.is_none() && run.question == Question::Cheapest;
     analysis.block(&run.tick, allows_deadlines);
     run.conditions().for_each(|(_, condition)| analysis.requirement(condition, allows_deadlines));
-    let bound = run.within.as_ref().filter(|_| run.cost.is_some()).map(|bound| bound.span);
+    run.labels.iter().for_each(|label| analysis.consume(label));
+    let bound =
+        run.within.as_ref().filter(|_| run.searches && !allows_deadlines).map(|bound| bound.span);
     (
         analysis.whole.or(bound).map_or(Clock::Phase(analysis.moduli), Clock::Whole),
         analysis.first_read,

@@ -146,11 +146,15 @@ impl<'a> Checker<'a> {
             }
             Kind::Tally(name, value) => vec![(name, self.tally(name, value))],
             Kind::Call(name, _) if name.text == "debug" => return Ok(()),
+            Kind::Call(name, args) if let Some(declared) = self.declare_question(name, args) => {
+                return declared;
+            }
             Kind::Edges(_)
             | Kind::Wall(_)
             | Kind::Function(_)
             | Kind::Rule(_)
             | Kind::Stop(ast::Stop { trigger: Some(_), .. })
+            | Kind::Side(..)
             | Kind::Tick(_)
             | Kind::Cells(_)
             | Kind::Look(ast::Look { subject: ast::LookSubject::Named(..), .. })

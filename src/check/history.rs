@@ -28,11 +28,17 @@ impl<'a> Checker<'a> {
 
     /// The cost of the tick so far. One real cost makes all of a run's costs real.
     pub(super) fn tick_cost(&mut self, is_real: bool) -> Place {
-        let key = self.run_scope().key.clone();
-        let ty = self.learnt.cost_types.entry(key).or_default();
-        *ty = if is_real { Type::Real } else { ty.clone() };
+        self.note_cost_type(is_real);
         let slot = self.costs().tick;
         Place { slot, member: None, ty: self.slots[slot].ty.clone(), role: Role::Plain }
+    }
+
+    /// Gives the type that this pass takes the run's costs to have.
+    pub(super) fn note_cost_type(&mut self, is_real: bool) -> Type {
+        let key = self.run_scope().key.clone();
+        let ty = self.learnt.cost_types.entry(key.clone()).or_default();
+        *ty = if is_real { Type::Real } else { ty.clone() };
+        self.known.cost_types.get(&key).cloned().unwrap_or_default()
     }
 
     fn costs(&mut self) -> Cost {
@@ -41,6 +47,7 @@ impl<'a> Checker<'a> {
         let cost = self.run_scope().cost.unwrap_or_else(|| Cost {
             tick: self.new_place("cost", &ty, Role::Plain).slot,
             total: self.slot("cost", &ty),
+            so_far: None,
         });
         *self.run_scope().cost.insert(cost)
     }
@@ -55,6 +62,15 @@ impl<'a> Checker<'a> {
             Zone::Result(Some(Ending::Exhausted)) => {
                 self.refuse(span, "a search that is exhausted has no winning path, and so no cost")
             }
+            Zone::Rules if self.asking().sees_cost => self.cost_so_far(span),
+            Zone::Result(_) if self.run_kind() == Some(ast::RunKind::Game) => {
+                self.advise(span, "a game has no costs", "`time` is the number of moves")
+            }
+            Zone::Result(_)
+                if self.has_costs() && self.run_kind() != Some(ast::RunKind::Search) =>
+            {
+                Ok(self.points(false, span))
+            }
             Zone::Result(_) if self.has_costs() => {
                 let total = self.costs().total;
                 Ok(Expr::load(total, self.slots[total].ty.clone(), span))
@@ -62,7 +78,7 @@ impl<'a> Checker<'a> {
             Zone::Result(_) => self.time(span),
             _ => self.advise(
                 span,
-                "`cost` can be read only after a stop's `=>`",
+                "`cost` can be read only after a stop's `=>`, and in `cost = …`",
                 "to limit it, keep your own count in a `var`",
             ),
         }

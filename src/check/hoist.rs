@@ -37,7 +37,10 @@ impl Checker<'_> {
         let conditions = run.stops.iter_mut().filter_map(|stop| {
             if let Trigger::When(condition) = &mut stop.trigger { Some(condition) } else { None }
         });
-        for expr in conditions.chain(run.walls.as_mut().map(|walls| &mut walls.blocked)) {
+        for expr in conditions
+            .chain(&mut run.labels)
+            .chain(run.walls.as_mut().map(|walls| &mut walls.blocked))
+        {
             cache.varying.extend(Usage::of_expr(expr).bound);
             self.hoist(expr, true, Some(&mut cache));
         }

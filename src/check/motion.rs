@@ -1,4 +1,4 @@
-//! Spells out moves, turns, walls and costs as requirements and assignments.
+//! Spells out moves, turns and walls as requirements and assignments.
 
 use super::expressions::wrapped;
 use super::forms::on_grid;
@@ -6,10 +6,10 @@ use super::scope::{Home, Place};
 use super::{Checked, Checker, all};
 use crate::diagnostic::Span;
 use crate::ir::{
-    Action, ActionKind, Arithmetic, Block, Change, Comparison, Edges, Expr, Label, Lets, Op,
-    Reason, Type, after, lets_then,
+    Action, ActionKind, Arithmetic, Block, Change, Edges, Expr, Label, Lets, Op, Reason, Type,
+    after, lets_then,
 };
-use crate::syntax::ast::{self, Choice, Name, Operator, WallTest};
+use crate::syntax::ast::{self, Choice, Name, WallTest};
 
 fn step(block: Block, span: Span) -> Block {
     vec![ActionKind::Labelled(Label::Step, block).at(span)]
@@ -207,45 +207,5 @@ impl<'a> Checker<'a> {
                 Expr::op(Op::Rotate, vec![heading.read(span), turn?], heading.ty.clone(), span);
             Ok(step(vec![Self::write(&heading, turned, span)], span))
         })
-    }
-
-    pub(super) fn cost(&mut self, amount: &'a ast::Expr, span: Span) -> Checked<Block> {
-        if !self.run.as_ref().is_some_and(|run| run.searches) {
-            return self.advise(
-                span,
-                "only a `search` has costs",
-                "to add something up in a simulation, use a `tally`",
-            );
-        }
-        let amount = self.expr(amount)?;
-        let so_far = self.tick_cost(amount.ty == Type::Real);
-        let mut lets = Lets::new();
-        let amount = self
-            .coerce(amount, &so_far.ty, "a cost")
-            .map(|amount| self.share_briefly(amount, "", &mut lets))?;
-        let negative = self.operate(Operator::Less, amount.clone(), Expr::int(0, span), span)?;
-        let refusal = Expr::fail(
-            vec![Expr::text("a cost cannot be negative, but this is ", span), amount.clone()],
-            "for the greatest total, pay `most - gain` in each tick, or use `reached`",
-            amount.ty.clone(),
-            span,
-        );
-        let sum = Expr::op(
-            self.minding_never(Op::Arithmetic(Arithmetic::Add)),
-            vec![so_far.read(span), Expr::choice(negative, refusal, amount.clone())],
-            so_far.ty.clone(),
-            span,
-        );
-        let mut affordable = None;
-        if self.known.uses_never {
-            // No path that pays `never` can be the cheapest.
-            let never = self.coerce(Expr::int(crate::value::NEVER, span), &amount.ty, "")?;
-            affordable =
-                Action::require(amount.compare(Comparison::NotEqual, never), Reason::Stated, span);
-        }
-        Ok(lets_then(
-            lets,
-            affordable.into_iter().chain([Self::write(&so_far, sum, span)]).collect(),
-        ))
     }
 }

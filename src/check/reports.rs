@@ -3,7 +3,7 @@
 use super::agents::handle;
 use super::{Checked, Checker};
 use crate::diagnostic::Span;
-use crate::ir::{Expr, Reporting, Run, Trigger, Type};
+use crate::ir::{Expr, Reporting, Run, Type};
 use crate::library::Form;
 use crate::syntax::ast::{self, ExprKind};
 
@@ -13,6 +13,7 @@ pub struct Extras {
     pub types: bool,
     /// Runs called outside any other run or comprehension work out and report how they ended.
     pub reports: bool,
+    pub ignores_estimates: bool,
 }
 
 impl Checker<'_> {
@@ -38,7 +39,10 @@ impl Checker<'_> {
     /// Starts to keep the route of a search's first agent. It must come before the tick is lowered.
     pub(super) fn prepare_report(&mut self, span: Span) -> Checked<Reporting> {
         let run = self.run_scope();
-        let first = run.agents.first().filter(|agent| run.searches && agent.ir.group.is_none());
+        let first = run.agents.first().filter(|agent| {
+            matches!(run.kind, ast::RunKind::Search | ast::RunKind::Game)
+                && agent.ir.group.is_none()
+        });
         let Some(agent) = first.map(|_| handle(0, span)) else {
             return Ok(Reporting { route: None });
         };
@@ -50,8 +54,10 @@ impl Checker<'_> {
 /// Makes the stops read what is reported, since an engine works out no more than they read.
 pub fn add_report(mut run: Run, reporting: Option<Reporting>) -> Run {
     let Some(Reporting { route }) = reporting else { return run };
-    for stop in &mut run.stops {
-        if !run.searches || matches!(stop.trigger, Trigger::When(_)) {
+    for index in 0..run.stops.len() {
+        let has_path = run.has_path(index);
+        let stop = &mut run.stops[index];
+        if has_path {
             stop.reads.insert(run.time);
             stop.reads.extend(route.into_iter().chain(run.cost.map(|cost| cost.total)));
         }

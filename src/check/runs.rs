@@ -40,7 +40,9 @@ impl StartStep {
 pub struct RunScope<'a> {
     /// The chain of calls that leads here.
     pub key: Vec<Span>,
+    pub kind: ast::RunKind,
     pub searches: bool,
+    pub asking: super::questions::Asking<'a>,
     pub zone: Zone,
     pub names: Vec<(&'a str, Binding<'a>)>,
     pub agents: Vec<AgentScope<'a>>,
@@ -56,6 +58,8 @@ pub struct RunScope<'a> {
     pub carried: Vec<Slot>,
     /// The first slot that was made for the tick, once that has been begun.
     pub first_local: Option<Slot>,
+    /// Each field that a `spawn` has no value for, with that `spawn`. Nothing may read it.
+    pub left_blank: Vec<(Slot, Span)>,
     pub start: Vec<StartStep>,
     /// All that would be state if the tick changed it.
     pub variables: Vec<Variable>,
@@ -73,6 +77,13 @@ pub struct RunScope<'a> {
 }
 
 impl RunScope<'_> {
+    /// Whether the slot is part of the state, or of a path's history.
+    pub fn owns(&self, slot: Slot) -> bool {
+        self.variables.iter().any(|own| own.slot == slot)
+            || self.carried.contains(&slot)
+            || self.outlasts_tick(slot)
+    }
+
     /// Whether the slot is one that results read and that was made only when one first did.
     pub fn outlasts_tick(&self, slot: Slot) -> bool {
         self.tallies.contains(&slot)
@@ -202,7 +213,9 @@ impl<'a> Checker<'a> {
     ) -> RunScope<'a> {
         RunScope {
             key: self.calls.iter().map(|(_, site)| *site).collect(),
+            kind: run.kind,
             searches: run.searches(),
+            asking: Default::default(),
             zone: Zone::Start,
             names,
             agents: Vec::new(),
@@ -215,6 +228,7 @@ impl<'a> Checker<'a> {
             action_stops: Vec::new(),
             carried: Vec::new(),
             first_local: None,
+            left_blank: Vec::new(),
             start: Vec::new(),
             variables: Vec::new(),
             tallies: Vec::new(),
@@ -267,6 +281,7 @@ impl<'a> Checker<'a> {
             }
         }
         self.declare_surroundings(run, given_grid)?;
+        self.declare_sides(run)?;
         let declared = all(run
             .body
             .iter()
@@ -285,8 +300,9 @@ impl<'a> Checker<'a> {
         let walls = self.walls_to_draw();
         let looks = self.named_looks(run);
         declared?;
-        let (tick, stops) =
-            (self.with_births(tick?, run.keyword)?, self.finish_stops(run, stops?)?);
+        let (tick, stops) = (tick?, stops?);
+        let mut tick = self.with_births(tick, &stops, run.keyword)?;
+        let stops = self.finish_stops(run, &mut tick, stops)?;
         let mut lowered = self.assemble(run, tick, stops, within?);
         (lowered.name, lowered.parameters, lowered.walls) = (name, parameters, walls);
         lowered.looks = looks;
@@ -301,6 +317,15 @@ impl<'a> Checker<'a> {
                 self.agent_turn(agents.next().unwrap_or_default(), agent, statement.span)
             }
             Kind::Tick(body) => self.block(body),
+            Kind::Side(name, body) => self.block(body).map(|body| {
+                vec![
+                    crate::ir::ActionKind::Labelled(
+                        crate::ir::Label::Rule(name.text.clone()),
+                        body,
+                    )
+                    .at(statement.span),
+                ]
+            }),
             Kind::Call(name, _) if name.text == "debug" => {
                 self.block(std::slice::from_ref(statement))
             }
@@ -317,7 +342,12 @@ impl<'a> Checker<'a> {
             ));
             block
         };
-        Ok(blocks.into_iter().rev().fold(Block::new(), followed_by))
+        let turns = run
+            .body
+            .iter()
+            .zip(blocks)
+            .map(|(statement, block)| self.in_turn(statement.span, block));
+        Ok([self.next_side(), turns.rev().fold(Block::new(), followed_by)].concat())
     }
 
     /// The walls as the first agent meets them. `None` where that has no single meaning.

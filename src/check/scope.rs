@@ -166,6 +166,7 @@ impl<'a> Checker<'a> {
                 let agent = self.acting_agent(&format!("`{}`", name.text), span)?;
                 self.agent_member(agent, name)
             }
+            text if let Some(value) = self.about_game(text, span) => value,
             text => {
                 self.learnt.uses_never |= text == "never";
                 match library::constant(text, self.rank(span)) {

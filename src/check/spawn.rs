@@ -8,8 +8,8 @@ use super::scope::{Role, Scope};
 use super::{Checked, Checker, all};
 use crate::diagnostic::Span;
 use crate::ir::{
-    Action, ActionKind, Block, Change, Clause, Expr, ExprKind, Group, Lets, Op, Slot, Type,
-    lets_then,
+    Action, ActionKind, Block, Change, Clause, Expr, ExprKind, Group, Lets, Op, Slot, Stop, Type,
+    Usage, lets_then,
 };
 use crate::syntax::ast::{self, Name, StatementKind};
 
@@ -139,17 +139,36 @@ impl<'a> Checker<'a> {
                     this.read_binding(part, &definition.name)
                 }
                 (None, Some(facing)) if name == "heading" => this.expr(&facing.value),
-                _ => this.advise(
-                    span,
-                    format!("the new member needs its `{name}`"),
-                    format!("add `with {name} = …`"),
-                ),
+                _ => {
+                    let place = this.field_place(member, &Name { text: name.to_owned(), span })?;
+                    this.run_scope().left_blank.push((place.slot, span));
+                    Ok(Expr::blank(&place.ty, span))
+                }
             }
         })
     }
 
     /// The tick, with what it needs before and after it for each group that grows.
-    pub(super) fn with_births(&mut self, mut tick: Block, span: Span) -> Checked<Block> {
+    pub(super) fn with_births(
+        &mut self,
+        mut tick: Block,
+        stops: &[Stop],
+        span: Span,
+    ) -> Checked<Block> {
+        let run = self.run.as_ref().expect("a run is being lowered");
+        let used = stops
+            .iter()
+            .chain(&run.action_stops)
+            .flat_map(Stop::exprs)
+            .fold(Usage::of(&tick), Usage::and_expr);
+        if let Some((slot, spawn)) = run.left_blank.iter().find(|(slot, _)| used.loads(*slot)) {
+            let name = self.slots[*slot].name.rsplit('.').next().unwrap_or_default().to_owned();
+            return self.advise(
+                *spawn,
+                format!("the new member needs its `{name}`"),
+                format!("add `with {name} = …`"),
+            );
+        }
         for agent in 0..self.run_scope().agents.len() {
             let AgentScope { ir, acting, .. } = &self.run_scope().agents[agent];
             let (Some((group, acting)), pos) = (ir.group.zip(*acting), ir.pos) else { continue };

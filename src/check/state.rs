@@ -65,6 +65,7 @@ impl Checker<'_> {
         let used = stops.iter().fold(Usage::of(&tick), |usage, stop| {
             stop.exprs().into_iter().fold(usage, Usage::and_expr)
         });
+        let used = scope.asking.labels.iter().fold(used, Usage::and_expr);
         let written = used.writes();
         let mut state: Vec<Variable> = scope
             .variables
@@ -87,6 +88,8 @@ impl Checker<'_> {
             name: String::new(),
             span,
             searches: run.searches(),
+            question: scope.asking.question,
+            labels: scope.asking.labels.clone(),
             parameters: Vec::new(),
             grid: scope.grid.as_ref().map(|place| place.slot),
             edges: scope.edges,

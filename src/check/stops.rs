@@ -12,12 +12,12 @@ use crate::syntax::ast::{self, StatementKind};
 impl<'a> Checker<'a> {
     pub(super) fn stops(&mut self, run: &'a ast::Run) -> Checked<Vec<Stop>> {
         let written = run.body.iter().filter_map(|statement| match &statement.kind {
-            StatementKind::Stop(ast::Stop { trigger: Some(trigger), result, .. }) => {
-                Some((trigger, result, statement.span))
+            StatementKind::Stop(stop @ ast::Stop { trigger: Some(trigger), .. }) => {
+                Some((trigger, stop, statement.span))
             }
             _ => None,
         });
-        all(written.map(|(trigger, result, span)| self.stop(run, trigger, result, span)))
+        all(written.map(|(trigger, stop, span)| self.stop(run, trigger, stop, span)))
     }
 
     /// `stop => value` among the actions. It raises a flag, which is the condition of an ordinary stop.
@@ -41,8 +41,10 @@ impl<'a> Checker<'a> {
         let number = self.run_scope().action_stops.len() as i64 + 1;
         let trigger = Trigger::When(self.load(flag, span).is(number));
         self.run_scope().stopped = Some(flag);
+        let winner = self.winner(stop.winner.as_ref())?;
         self.run_scope().action_stops.push(Stop {
             trigger,
+            winner,
             result,
             reads: Default::default(),
             span,
@@ -52,9 +54,14 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn carried(&mut self, ty: &Type, span: Span) -> Slot {
-        let slot = self.new_variable("", ty);
+        self.carried_from(Expr::blank(ty, span))
+    }
+
+    /// A slot that is not state, and that has this value whenever a state's expansion begins.
+    pub(super) fn carried_from(&mut self, first: Expr) -> Slot {
+        let slot = self.new_variable("", &first.ty);
         self.run_scope().carried.push(slot);
-        self.run_scope().start.push(StartStep::Let(slot, Expr::blank(ty, span)));
+        self.run_scope().start.push(StartStep::Let(slot, first));
         slot
     }
 
@@ -67,7 +74,12 @@ impl<'a> Checker<'a> {
     }
 
     /// Puts the stops among the actions before the others, and gives all of their values one type.
-    pub(super) fn finish_stops(&mut self, run: &ast::Run, others: Vec<Stop>) -> Checked<Vec<Stop>> {
+    pub(super) fn finish_stops(
+        &mut self,
+        run: &ast::Run,
+        tick: &mut Block,
+        others: Vec<Stop>,
+    ) -> Checked<Vec<Stop>> {
         let mut stops = [std::mem::take(&mut self.run_scope().action_stops), others].concat();
         if stops.is_empty() {
             return self.advise(
@@ -76,6 +88,7 @@ impl<'a> Checker<'a> {
                 "add one, such as `stop when … => time`",
             );
         }
+        self.pose(run, tick, &mut stops)?;
         let results = stops.iter().map(|stop| stop.result.clone());
         let results = match run.name {
             None => results.map(|result| self.printed(result)).collect(),
@@ -89,7 +102,7 @@ impl<'a> Checker<'a> {
         &mut self,
         run: &ast::Run,
         trigger: &'a ast::Trigger,
-        result: &'a ast::Expr,
+        stop: &'a ast::Stop,
         span: Span,
     ) -> Checked<Stop> {
         self.run_scope().zone = Zone::Rules;
@@ -98,11 +111,14 @@ impl<'a> Checker<'a> {
                 .condition(condition)
                 .and_then(|condition| self.check_can_fire(condition))
                 .map(Trigger::When),
-            ast::Trigger::At(_) if run.searches() => self.advise(
+            ast::Trigger::At(_) if run.kind == ast::RunKind::Search => self.advise(
                 span,
                 "a search has no `stop at`",
                 "bound it with `search within N`, or write `stop when time == N`",
             ),
+            _ if let Some(obstacle) = self.obstacle_to(run, trigger) => {
+                self.never_fires(span, obstacle)
+            }
             ast::Trigger::At(tick) => {
                 self.typed(tick, &Type::Int, "the tick to stop at").map(Trigger::At)
             }
@@ -111,17 +127,12 @@ impl<'a> Checker<'a> {
                     span,
                     "without `within`, a simulation ends on `cycle`, `stable` or `stuck`",
                 ),
-            ast::Trigger::On(ending) if run.searches() && *ending != Ending::Exhausted => self
-                .never_fires(
-                    span,
-                    "a search drops repeats and failed branches; write `stop on exhausted`",
-                ),
             ast::Trigger::On(ending) => Ok(Trigger::On(*ending)),
         };
         self.run_scope().zone =
             Zone::Result(if let ast::Trigger::On(ending) = trigger { Some(*ending) } else { None });
-        let result = self.result(result)?;
-        Ok(Stop { trigger: trigger_ir?, reads: Default::default(), result, span })
+        let (result, winner) = (self.result(&stop.result)?, self.winner(stop.winner.as_ref())?);
+        Ok(Stop { trigger: trigger_ir?, winner, reads: Default::default(), result, span })
     }
 
     pub(super) fn never_fires<T>(&mut self, span: Span, help: impl Into<String>) -> Checked<T> {
@@ -141,6 +152,7 @@ impl<'a> Checker<'a> {
             self.check_bounds(&run),
             self.check_endings(&run),
             self.check_reached(&run),
+            self.check_surveys(&run),
         ];
         all(checks.into_iter())?;
         self.hoist_run(&mut run);
@@ -159,13 +171,17 @@ impl<'a> Checker<'a> {
                 fault.help("write the test yourself: `stop when time > 0 and grid == was(grid)`"),
             ));
         }
-        let (Clock::Whole(read), None) = (&run.clock, &run.within) else { return Ok(()) };
+        let is_bounded = run.within.is_some()
+            || run.searches && run.stops.iter().any(|stop| matches!(stop.trigger, Trigger::At(_)));
+        let (Clock::Whole(read), false) = (&run.clock, is_bounded) else { return Ok(()) };
         let (what, span) = match stop_on(Ending::Cycle) {
             _ if run.searches => ("this search would never be exhausted", run.span),
             Some(stop) => ("this cycle would never be found", stop),
             None => return Ok(()),
         };
-        let label = if run.cost.is_some() {
+        let label = if run.question != crate::ir::Question::Cheapest {
+            "this is not `time % k` with a fixed `k`"
+        } else if run.cost.is_some() {
             "with costs, even a deadline keeps the clock"
         } else {
             "this is neither `time % k` with a fixed `k`, nor a deadline"
@@ -225,6 +241,17 @@ impl<'a> Checker<'a> {
                 stop.span,
                 "the tick has no `require`, and no move that a wall or an edge can stop",
             ),
+            Trigger::On(Ending::Endless)
+                if run.reads_path(index)
+                    || stop.reads.contains(&run.time)
+                    || run.cost.is_some_and(|cost| stop.reads.contains(&cost.total)) =>
+            {
+                self.advise(
+                    stop.result.span,
+                    "a run without end has no final state, time or cost to read",
+                    "a `const` keeps a value from the start",
+                )
+            }
             Trigger::On(Ending::Exhausted) if run.searches && reads_path => self.advise(
                 stop.result.span,
                 "a search that is exhausted has no final state to read",

@@ -23,11 +23,10 @@ impl Args {
 }
 
 fn kind(program: &Program) -> &'static str {
-    let has = |searches| program.runs.iter().any(|run| run.searches == searches);
-    match (has(false), has(true)) {
-        (true, true) => "both",
-        (true, false) => "simulate",
-        (false, true) => "search",
-        (false, false) => "compute",
+    let mut keywords = program.runs.iter().map(|run| run.keyword());
+    match keywords.next() {
+        None => "compute",
+        Some(first) if keywords.all(|other| other == first) => first,
+        Some(_) => "both",
     }
 }

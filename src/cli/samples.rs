@@ -45,6 +45,20 @@ fn check(
         .output(sample.input.as_bytes(), options, watch)
         .map_err(|fault| files.show(&fault))?;
     show(&output);
+    let unaided = scenario
+        .output_without_estimates(&crate::scenario::settings_of(sample), sample.input.as_bytes());
+    if let Some(unaided) = unaided.filter(|unaided| *unaided != output) {
+        let fault = Diagnostic::scenario(format!(
+            "without its estimate, the scenario gives another output for {name}"
+        ));
+        files.show(
+            &fault
+                .at(span)
+                .help("the estimate is too high for some state that the search then never expands"),
+        );
+        say(difference(&unaided, &output));
+        return Ok(Status::AnswerDiffers);
+    }
     if outputs_agree(&output, &sample.output) {
         return Ok(Status::Success);
     }

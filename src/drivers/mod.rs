@@ -2,6 +2,7 @@
 //! interpreter and compiled code share them.
 
 pub mod cycles;
+pub mod graph;
 pub mod search;
 
 use crate::diagnostic::{Diagnostic, Fallible, Fault};

@@ -1,6 +1,6 @@
 //! How each call of a run ended, for the tools that want more than the answer.
 
-use crate::ir::{Ending, Program, RunId, Slot, Trigger};
+use crate::ir::{Ending, Program, RunId, Slot};
 use crate::value::Value;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,7 +43,7 @@ impl Report {
     ) -> Option<Self> {
         let run = &program.runs[finish.run];
         let reporting = run.reporting?;
-        let has_path = !run.searches || matches!(run.stops[finish.stop].trigger, Trigger::When(_));
+        let has_path = run.has_path(finish.stop);
         let of_path = |slot: Option<Slot>| slot.filter(|_| has_path).and_then(&value);
         Some(Self {
             finish,

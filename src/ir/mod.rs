@@ -12,6 +12,7 @@ mod expr;
 mod function;
 mod input;
 mod lets;
+mod question;
 mod run;
 mod types;
 mod usage;
@@ -29,6 +30,7 @@ pub use input::{
     Records,
 };
 pub use lets::{Lets, after, lets_then};
+pub use question::{Aim, Question, Sum, Tick, Winner};
 pub use run::{
     Agent, Clock, Cost, Drawn, Group, NamedLook, Reporting, Run, Stop, Survey, SurveyKind, Trigger,
     Variable, Walls,

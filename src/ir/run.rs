@@ -1,7 +1,8 @@
 //! A run: a state, a tick and its stops.
 
 use super::{
-    Action, ActionKind, Block, Change, Edges, Ending, Expr, ExprKind, Slot, SlotSet, Usage,
+    Action, ActionKind, Block, Change, Edges, Ending, Expr, ExprKind, Question, Slot, SlotSet,
+    Usage, Winner,
 };
 use crate::diagnostic::Span;
 
@@ -9,9 +10,13 @@ use crate::diagnostic::Span;
 pub struct Run {
     /// With its constant arguments, such as `haul(4, 10)`. Empty for an unnamed run.
     pub name: String,
-    /// The `simulate` or `search` keyword.
+    /// Its keyword.
     pub span: Span,
+    /// Whether it follows every branch.
     pub searches: bool,
+    pub question: Question,
+    /// Numbers that are worked out after each start and each tick, for the question.
+    pub labels: Vec<Expr>,
     /// Where a call puts its arguments.
     pub parameters: Vec<Slot>,
     pub grid: Option<Slot>,
@@ -119,12 +124,15 @@ pub struct Cost {
     pub tick: Slot,
     /// What the winning path cost.
     pub total: Slot,
+    /// What the path cost before this tick, if the rules read that. The engine sets it.
+    pub so_far: Option<Slot>,
 }
 
 #[derive(Clone, Debug)]
 pub struct Stop {
     pub trigger: Trigger,
     pub result: Expr,
+    pub winner: Winner,
     /// The slots that the result reads, so that an engine works out no more than that.
     pub reads: SlotSet,
     pub span: Span,
@@ -190,6 +198,8 @@ impl Run {
     pub fn is_plain(&self) -> bool {
         let calls = |expr: &Expr| expr.contains(&|part| matches!(part.kind, ExprKind::Call(..)));
         self.carried.is_empty()
+            && self.question == Question::Cheapest
+            && self.labels.is_empty()
             && !Action::any(&self.tick, &|action| matches!(action.kind, ActionKind::Debug(_)))
             && !Action::exprs(&self.tick).into_iter().any(calls)
             && !self.conditions().any(|(_, condition)| calls(condition))
@@ -224,6 +234,7 @@ impl Run {
             .flat_map(|(low, high)| [low, high]);
         ranges
             .chain(&mut self.within)
+            .chain(&mut self.labels)
             .chain(self.walls.as_mut().map(|walls| &mut walls.blocked))
             .chain(self.looks.iter_mut().filter_map(|look| match &mut look.drawn {
                 Drawn::Positions(positions) => Some(positions),
@@ -235,7 +246,13 @@ impl Run {
     /// The expressions that an engine computes outside the run's blocks.
     pub fn outer_exprs(&self) -> Vec<&Expr> {
         let moduli = if let Clock::Phase(moduli) = &self.clock { &moduli[..] } else { &[] };
-        self.stops.iter().flat_map(Stop::exprs).chain(moduli).chain(&self.within).collect()
+        self.stops
+            .iter()
+            .flat_map(Stop::exprs)
+            .chain(moduli)
+            .chain(&self.within)
+            .chain(&self.labels)
+            .collect()
     }
 
     /// The slots that last for a whole call, but for those of caches.
@@ -251,10 +268,32 @@ impl Run {
         slots
     }
 
+    pub fn keyword(&self) -> &'static str {
+        match self.question {
+            _ if !self.searches => "simulate",
+            Question::Cheapest | Question::Dearest { .. } => "search",
+            Question::Game => "game",
+            Question::Total { .. } => "total",
+            Question::Average { .. } => "average",
+        }
+    }
+
+    /// Whether this stop ends one path, whose last state its result can read.
+    pub fn has_path(&self, stop: usize) -> bool {
+        let is_sum = matches!(self.question, Question::Total { .. } | Question::Average { .. });
+        !self.searches
+            || !is_sum
+                && matches!(self.stops[stop].trigger, Trigger::When(_) | Trigger::On(Ending::Stuck))
+    }
+
+    pub fn has_estimate(&self) -> bool {
+        self.question == Question::Cheapest && !self.labels.is_empty()
+    }
+
     /// How a message names it.
     pub fn describe(&self) -> String {
         match (self.name.as_str(), self.searches) {
-            ("", true) => "the search".to_owned(),
+            ("", true) => format!("the {}", self.keyword()),
             ("", false) => "the simulation".to_owned(),
             (name, _) => format!("`{name}`"),
         }

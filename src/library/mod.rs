@@ -22,6 +22,7 @@ pub use collections::{clamped, out_of_range, store};
 pub use constants::{CONSTANTS, constant, directions};
 pub use grids::{shape_between, terrain};
 
+pub use numbers::{modular_inverse, modular_product};
 pub use op::{Op, Walk, still_ray};
 pub use table::{BETWEEN, JOIN, NEXT_SEED, NUMBERED, PART, PRINTED_LISTED, REGIONS, SECTIONS};
 

@@ -144,7 +144,8 @@ pub fn starts(f: &mut Lowering, id: RunId, keying: &Keying) {
 
 /// Whether nothing that the search gives depends on which of equal paths wins.
 fn ignores_ties(run: &Run) -> bool {
-    run.conditions().count() <= 1
+    run.is_plain()
+        && run.conditions().count() <= 1
         && run.surveys.is_empty()
         && run.cost.is_none()
         && (0..run.stops.len()).all(|stop| !run.reads_path(stop))
@@ -254,7 +255,13 @@ impl<'a> Emitter<'a> {
     }
 
     fn each_outcome(&self, f: &mut Lowering<'a>, block: &'a [Action], from: Option<&Unpacked>) {
-        let conditions: usize = self.run.conditions().map(|(_, condition)| condition.size()).sum();
+        let conditions: usize = self
+            .run
+            .conditions()
+            .map(|(_, condition)| condition)
+            .chain(&self.run.labels)
+            .map(Expr::size)
+            .sum();
         let emit = |f: &mut Lowering<'a>| f.block(|f, skip| self.emit(f, from, skip));
         guards::undoing(f, &Usage::of(block).writes(), |f, guard| {
             outcomes(
@@ -376,6 +383,7 @@ impl<'a> Emitter<'a> {
         let parent = b.shl(b.get(self.number), RecordTag::PARENT_SHIFT);
         words.push(b.or(b.or(parent, choice), b.shl(stop, RecordTag::STOP_SHIFT)));
         words.extend(cost.map(|(cost, _)| cost));
+        words.extend(run.labels.iter().map(|label| super::exprs::word(f, label)));
         self.write(f, &words, 1.into());
         if is_tick && cost.is_none() {
             b.rarely(stop, || {

@@ -23,7 +23,8 @@ pub fn enter_rules(f: &mut Lowering, id: RunId, local: impl IntoIterator<Item = 
     f.rules.run = Some(id);
     let exprs = Action::exprs(&run.tick)
         .into_iter()
-        .chain(run.conditions().map(|(_, condition)| condition));
+        .chain(run.conditions().map(|(_, condition)| condition))
+        .chain(&run.labels);
     let shared = f.analysis.storage.read_indirectly(f.program, exprs);
     f.slots.deferred = local.into_iter().filter(|slot| !shared.contains(slot)).collect();
     f.slots.changes = run.state_slots().chain(run.carried_slots()).chain([run.time]).collect();

@@ -59,7 +59,10 @@ impl<'r> Recorder<'r> {
                 items += frame.tokens.len() + frame.changes.len() / 4;
                 self.keep(frame, board);
             }
-            if frontier.is_empty() || self.stepper.within.is_some_and(|bound| tick >= bound) {
+            if frontier.is_empty()
+                || self.stepper.schedule.within.is_some_and(|bound| tick >= bound)
+                || self.stepper.schedule.deadline.is_some_and(|(last, _)| tick >= last)
+            {
                 let first = request.ticks.first;
                 return if tick < first { Err(too_late(first, tick)) } else { Ok(false) };
             }
@@ -84,7 +87,7 @@ impl<'r> Recorder<'r> {
         seen: &mut Seen,
         frame: &mut Frame,
     ) -> Fallible<Vec<Node>> {
-        let phase = self.stepper.period.map_or(frame.tick, |period| frame.tick % period);
+        let phase = self.stepper.schedule.period.map_or(frame.tick, |period| frame.tick % period);
         let mut next = Vec::new();
         for node in frontier {
             self.outline.watch.check()?;

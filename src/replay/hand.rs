@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::recording::{EndingKind, Figure, Recording, price};
 use crate::diagnostic::counted;
+use crate::ir::Question;
 use crate::value::Point;
 
 /// What an arrow key does.
@@ -29,7 +30,7 @@ impl Best {
     /// `recording` is of the engine's own search.
     pub fn of(recording: &Recording) -> Self {
         match recording.ending.kind {
-            EndingKind::When => {
+            EndingKind::When if !recording.is_explored => {
                 Self::Path { ticks: recording.last().tick, cost: recording.last().spent }
             }
             EndingKind::EXHAUSTED => Self::None,
@@ -89,6 +90,8 @@ pub fn comparison(own: &Recording, best: Best) -> [String; 2] {
         let cost = own.has_costs.then(|| format!(", cost {}", price(cost)));
         counted(ticks, "tick") + &cost.unwrap_or_default()
     };
+    let is_one_path = matches!(own.question, Question::Cheapest | Question::Dearest { .. });
+    let shortfall = |best: f64| (own.last().spent - best).abs();
     let optimum = match best {
         Best::Path { ticks, cost } => score(ticks, cost),
         Best::None => "no path reaches a stop".to_owned(),
@@ -96,14 +99,23 @@ pub fn comparison(own: &Recording, best: Best) -> [String; 2] {
     };
     let last = own.last();
     let verdict = match (own.ending.kind, best) {
-        (EndingKind::When, Best::Path { cost, .. }) if last.spent - cost < 1e-9 => {
+        (EndingKind::When, _) if !is_one_path => format!("over, by {}", own.ending.words),
+        (EndingKind::When, Best::Path { cost, .. }) if shortfall(cost) < 1e-9 => {
             "solved, and as well as can be".to_owned()
         }
         (EndingKind::When, Best::Path { cost, .. }) => {
-            format!("solved, {} above the best", price(last.spent - cost))
+            format!(
+                "solved, {} {} the best",
+                price(shortfall(cost)),
+                if last.spent > cost { "above" } else { "below" }
+            )
         }
         (EndingKind::When, _) => "solved".to_owned(),
+        _ if own.options.is_empty() && own.question == Question::Game => {
+            "over, with no move left".to_owned()
+        }
         _ if own.options.is_empty() => "a dead end".to_owned(),
+        _ if own.is_lost => "lost: no stop can be reached from here".to_owned(),
         _ => String::new(),
     };
     [format!("you: {}; best: {optimum}", score(last.tick, last.spent)), verdict]

@@ -7,10 +7,10 @@ use super::recording::{Ending, Frame, Recording};
 use super::text::{one_line, shortened};
 use super::{Replayer, Request};
 use crate::diagnostic::{Cause, Diagnostic, Fallible, Fault};
-use crate::engine::Watch;
-use crate::engine::stepper::{Aftermath, Call, Guide, Verdict};
+use crate::engine::stepper::{Aftermath, Call, Guide, Stepper, Verdict};
+use crate::engine::{Machine, Watch};
 use crate::input::Case;
-use crate::ir::Trigger;
+use crate::ir::Question;
 
 pub fn too_late(first: i64, last: i64) -> Fault {
     Diagnostic::run(format!("`--ticks` starts at {first}, but the last tick to show is {last}"))
@@ -66,10 +66,17 @@ pub fn record(
         Some(_) => Aftermath::unknown(call),
         None => replayer.solver(watch).finish_call(probes, call, until)?,
     };
-    let (guide, end) = match (&request.choices, &aftermath.verdict) {
+    let choices = match &request.choices {
+        Some(own) if run.question == Question::Game => Some(
+            Stepper::new(Machine::new(program, watch), probes, call, &aftermath)?
+                .with_replies(own)?,
+        ),
+        own => own.clone(),
+    };
+    let (guide, end) = match (&choices, &aftermath.verdict) {
         (Some(choices), _) => (Guide::Choices(choices), choices.len() as i64 - 1),
         _ if !run.searches => (Guide::First, aftermath.time),
-        (_, Verdict::Stopped(stop, _)) if matches!(run.stops[*stop].trigger, Trigger::When(_)) => {
+        (_, Verdict::Stopped(stop, _)) if run.has_path(*stop) => {
             (Guide::Winner(&aftermath), aftermath.time)
         }
         _ => (Guide::First, 0),

@@ -9,7 +9,7 @@ use super::{Replayer, Request};
 use crate::diagnostic::Fallible;
 use crate::engine::stepper::{Aftermath, Call, Event, Guide, Stepper, Testimony};
 use crate::engine::{Machine, Watch};
-use crate::ir::{Action, ActionKind, Edges, Expr};
+use crate::ir::{Action, ActionKind, Edges, Expr, Question};
 use crate::value::{Point, Value};
 
 pub const MOST_FIGURES: usize = 2_000;
@@ -118,6 +118,7 @@ impl<'r> Recorder<'r> {
         let recording = &mut self.recording;
         recording.keep_part_of(whole, focus);
         recording.searches = run.searches;
+        recording.question = run.question;
         recording.has_costs = run.cost.is_some();
         recording.wraps = run.edges == Edges::Wrap;
         recording.agents = self.narrator.agents();
@@ -301,18 +302,21 @@ impl<'r> Recorder<'r> {
     }
 
     fn offer_options(&mut self, starts: usize) -> Fallible<()> {
-        self.recording.starts = starts;
+        let is_game = self.stepper.run.question == Question::Game;
+        self.recording.starts = if is_game { 2 * starts } else { starts };
         if starts == 0 {
             return Ok(());
         }
         if let Some(stop) = self.stepper.stop_that_holds()? {
             self.recording.ending = self.narrator.stopped(stop);
-        } else if self.stepper.within.is_none_or(|bound| self.outline.last < bound) {
+        } else if self.stepper.schedule.within.is_none_or(|bound| self.outline.last < bound) {
             let narrator = &self.narrator;
             let (options, refused) =
                 self.stepper.options(false, MOST_OPTIONS, |value| narrator.figures(value))?;
             let figures = self.figures();
             self.recording.options = options;
+            self.recording.is_lost =
+                !is_game && self.stepper.schedule.deadline.is_none() && self.stepper.is_lost()?;
             self.recording.refusals =
                 refused.iter().filter_map(|event| self.refusal(event, &figures)).collect();
         }

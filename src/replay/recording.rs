@@ -17,6 +17,9 @@ pub struct Recording {
     pub subject: String,
     pub looks: Vec<Look>,
     pub searches: bool,
+    pub question: crate::ir::Question,
+    /// Whether a person has come to a state from which no stop can be reached.
+    pub is_lost: bool,
     /// Whether a frame shows all the new states of a search's tick, and not one path's.
     pub is_explored: bool,
     pub wraps: bool,

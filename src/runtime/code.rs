@@ -75,7 +75,7 @@ impl Keying {
 /// What a search's function does with each outcome.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Output {
-    /// Adds a record: the key, a `search::RecordTag`, and in a run with costs the cost.
+    /// Adds a record: the key, a `search::RecordTag`, in a run with costs the cost, and the labels.
     Records,
     /// The same, unless the key is marked.
     Unmarked,

@@ -8,7 +8,7 @@ use crate::analysis::{Method, Obstacle, effects};
 use crate::diagnostic::{Diagnostic, Fallible, counted};
 use crate::drivers::Schedule;
 use crate::engine::Machine;
-use crate::ir::{Action, ActionKind, Clock, Edges, Op, Program, Run, RunId, Slot, Type};
+use crate::ir::{Action, ActionKind, Clock, Edges, Op, Program, Question, Run, RunId, Slot, Type};
 use crate::value::Value;
 
 pub struct Explanation {
@@ -77,6 +77,9 @@ fn explain(cx: &Context, id: RunId) -> Fallible<Explanation> {
 fn of_search(cx: &Context, id: RunId) -> Fallible<(Vec<Verdict>, &'static str)> {
     let run = &cx.program.runs[id];
     let plan = cx.analysis.plan(cx.program, id);
+    if let Some(method) = method_for_question(run) {
+        return Ok((Vec::new(), method));
+    }
     let (method, may_fail) = search::describe(cx, id)?;
     let verdict = if run.cost.is_none() {
         let fits = plan
@@ -104,6 +107,34 @@ fn of_search(cx: &Context, id: RunId) -> Fallible<(Vec<Verdict>, &'static str)> 
         Method::Numbered => "the compiler, with a number for each packed state",
     };
     Ok((vec![verdict], general))
+}
+
+fn method_for_question(run: &Run) -> Option<&'static str> {
+    let has_deadline =
+        run.stops.iter().any(|stop| matches!(stop.trigger, crate::ir::Trigger::At(_)));
+    Some(match run.question {
+        Question::Cheapest if run.has_estimate() => "the compiler, with A* over numbered states",
+        Question::Cheapest => return None,
+        Question::Dearest { is_distinct: true } | Question::Total { is_distinct: true, .. } => {
+            "the compiler lists the whole graph, and then every path that repeats no state is tried"
+        }
+        Question::Dearest { .. } => {
+            "the compiler lists the whole graph, for Bellman and Ford's method"
+        }
+        Question::Game if run.labels.is_empty() => {
+            "the compiler lists the whole graph, which is solved backwards from its ends"
+        }
+        Question::Game => "the compiler lists the whole graph, for minimax",
+        _ if has_deadline => {
+            "the compiler lists the whole graph, which is swept once for each tick"
+        }
+        Question::Total { .. } => {
+            "the compiler lists the whole graph, which is summed backwards from its stops"
+        }
+        Question::Average { .. } => {
+            "the compiler lists the whole graph, whose loops are solved as linear equations"
+        }
+    })
 }
 
 fn of_simulation(cx: &Context, id: RunId) -> (Vec<Verdict>, &'static str) {

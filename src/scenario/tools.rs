@@ -40,7 +40,30 @@ impl Scenario {
     /// The same scenario, whose runs tell the `Watch` how they ended. On one thread, the reports
     /// that are there when a case is answered are that case's.
     pub fn reporting(&self, settings: &[Setting]) -> Result<Self, Vec<Fault>> {
-        let extras = Extras { reports: true, ..Extras::default() };
+        self.with_extras(settings, Extras { reports: true, ..Extras::default() })
+    }
+
+    /// What the scenario prints without its estimates, if it has any and then needs only a few states.
+    #[cfg(feature = "cli")]
+    pub fn output_without_estimates(&self, settings: &[Setting], input: &[u8]) -> Option<String> {
+        use crate::engine::{Engine, Halt, Watch};
+        const MOST_STATES: u64 = 20_000;
+        self.program.runs.iter().find(|run| run.has_estimate())?;
+        let plain = self
+            .with_extras(settings, Extras { ignores_estimates: true, ..Extras::default() })
+            .ok()?;
+        let watch = Watch::default()
+            .polled(Box::new(|watch| (watch.states() > MOST_STATES).then_some(Halt::TimedOut)));
+        plain
+            .output(
+                input,
+                super::Options { engine: Engine::Interpreter, ..Default::default() },
+                &watch,
+            )
+            .ok()
+    }
+
+    fn with_extras(&self, settings: &[Setting], extras: Extras) -> Result<Self, Vec<Fault>> {
         let (checked, _) = limits::with_stack(|| check::check_with(&self.tree, settings, extras));
         let (program, warnings) = checked?;
         Ok(Self::of(program, warnings, Arc::clone(&self.tree)))

@@ -32,6 +32,15 @@ fn mistakes_in_scenarios() {
     }
 }
 
+#[test]
+fn slips_that_still_run() {
+    for path in project_files("tests/language/warnings", "gr") {
+        let ran = run_on("check", &[&path]);
+        assert!(ran.code == 0 && ran.stderr.contains("warning:"), "{}", ran.stderr);
+        assert_snapshot(&path, &ran.stderr);
+    }
+}
+
 /// `NAME.slip.in` is an input for `NAME.gr`.
 #[test]
 fn bad_inputs() {

@@ -26,7 +26,9 @@ fn every_built_in_passes_its_samples() {
 fn scenarios_are_short() {
     let mut lengths = Vec::new();
     for (name, text) in scenarios() {
-        assert!(text.lines().all(|line| line.chars().count() <= 100), "{name} is too wide");
+        // A sample's row of cells cannot be broken.
+        let is_narrow = |line: &str| line.chars().count() <= 100 || !line.trim().contains(' ');
+        assert!(text.lines().all(is_narrow), "{name} is too wide");
         let rules = text.lines().take_while(|line| !line.starts_with("sample "));
         let is_code = |line: &&str| !line.is_empty() && !line.starts_with('#');
         lengths.push(rules.map(str::trim).filter(is_code).count());

@@ -13,6 +13,7 @@ mod gallery;
 mod notations;
 mod pasted;
 mod public_files;
+mod random_graphs;
 mod random_grid;
 mod random_searches;
 mod random_simulations;

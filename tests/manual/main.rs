@@ -87,7 +87,7 @@ fn check(block: &Block, folder: &Folder) -> Result<(), String> {
     }
     match (block.language(), block.option("from=")) {
         (_, Some(path)) => check_excerpt(&block.text, &folder.read(path)),
-        ("gridrule", None) => check_scenario(block),
+        ("gridrule", None) => check_scenario(block, folder),
         ("console", None) => transcript::replay(&block.text, folder),
         _ => Ok(()),
     }
@@ -99,10 +99,10 @@ fn check_excerpt(excerpt: &str, whole: &str) -> Result<(), String> {
     found.then_some(()).ok_or_else(|| "the file does not hold these lines".to_owned())
 }
 
-fn check_scenario(block: &Block) -> Result<(), String> {
+fn check_scenario(block: &Block, folder: &Folder) -> Result<(), String> {
     let has_samples = block.text.lines().any(|line| line.starts_with("sample "));
     let command = if has_samples { "test" } else { "check" };
-    let ran = Folder::new().write("block.gr", &block.text).run(&[command, "block.gr"]);
+    let ran = folder.write("block.gr", &block.text).run(&[command, "block.gr"]);
     let is_sound = ran.code == 0 && !ran.stderr.contains("warning:");
     match (is_sound, block.option("broken").is_some()) {
         (true, true) => Err("the scenario is marked as broken, but it passes".to_owned()),

@@ -56,6 +56,7 @@ impl<S: Space, P: Price> Search<'_, S, P> {
                 None => break,
             }
             self.space.count_states(batch.len());
+            self.set_cost_so_far(price);
             self.space.expand(&batch, 0, false, &mut self.tables.edges)?;
         }
         let lasting = ties.into_iter().filter(|(_, to, total)| self.least[*to as usize] == *total);

@@ -105,7 +105,14 @@ impl<S: Space, P: Price> Search<'_, S, P> {
             if is_layer_done {
                 (time, layer_end) = (time + 1, layers.order.len());
             }
-            let batch = &layers.order[next..layer_end.min(next + BATCH)];
+            // Where the rules read the cost so far, the states of one batch must share it.
+            let so_far = self.run.cost.and_then(|cost| cost.so_far);
+            let batch =
+                &layers.order[next..layer_end.min(next + if so_far.is_some() { 1 } else { BATCH })];
+            if let Some(slot) = so_far {
+                self.space.set_number(slot, &self.least[batch[0] as usize].value());
+            }
+            self.space.labels().clear();
             next += batch.len();
             if cheapest.is_none() {
                 self.space.count_states(batch.len());

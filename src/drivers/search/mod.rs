@@ -7,6 +7,7 @@
 
 mod best;
 mod costs;
+mod estimates;
 mod frontier;
 mod layers;
 mod price;
@@ -14,12 +15,12 @@ mod surveys;
 
 use super::{Schedule, stop_for};
 use crate::diagnostic::{Diagnostic, Fallible, Fault};
-use crate::ir::{Ending, Program, Run, Slot, Survey, Type};
+use crate::ir::{Ending, Program, Question, Run, Slot, Survey, Type};
 use crate::value::Value;
 use costs::Cheapest;
 pub use frontier::Frontier;
-pub use price::Price;
-use price::{FinePrice, FinestPrice, too_costly};
+use price::{FinePrice, FinestPrice};
+pub use price::{Price, too_costly};
 
 /// A state, numbered in the order that states are first seen.
 pub type Node = u32;
@@ -64,7 +65,16 @@ pub trait Space {
         edges: &mut Vec<Edge>,
     ) -> Result<(), Self::Error>;
 
+    /// The values of the run's labels for each edge that has been added, as integers or the bits of reals.
+    /// Whoever reads them takes them out.
+    fn labels(&mut self) -> &mut Vec<u64>;
+
     fn count_states(&mut self, count: usize);
+
+    /// Fails if the search must halt.
+    fn check(&self) -> Fallible<()>;
+
+    fn value(&self, slot: Slot) -> Value;
 
     /// Puts the node's state into the slots.
     fn load(&mut self, node: Node) -> Fallible<()>;
@@ -86,6 +96,7 @@ pub trait Space {
 #[derive(Default)]
 pub struct Tables {
     starts: Vec<Edge>,
+    first_estimates: Vec<u64>,
     edges: Vec<Edge>,
     layers: layers::Layers,
     best: best::Best,
@@ -103,6 +114,10 @@ pub fn search<S: Space>(
     if schedule.within.is_none_or(|bound| bound >= 0) {
         space.start(&mut tables.starts)?;
     }
+    if run.question != Question::Cheapest {
+        return super::graph::answer(program, run, schedule, space, &tables.starts);
+    }
+    tables.first_estimates = std::mem::take(space.labels());
     let attempts: &[Attempt<S>] = match run.cost.map(|cost| &program.slots[cost.total].ty) {
         Some(Type::Real) => {
             &[attempt::<S, u128>, attempt::<S, FinePrice>, attempt::<S, FinestPrice>]
@@ -110,7 +125,7 @@ pub fn search<S: Space>(
         _ => &[attempt::<S, u64>],
     };
     for attempt in attempts {
-        if let Some(stop) = attempt(run, schedule, space, tables)? {
+        if let Some(stop) = attempt(program, run, schedule, space, tables)? {
             return Ok(stop);
         }
     }
@@ -118,10 +133,11 @@ pub fn search<S: Space>(
 }
 
 type Attempt<S> =
-    fn(&Run, Schedule, &mut S, &mut Tables) -> Result<Option<usize>, <S as Space>::Error>;
+    fn(&Program, &Run, Schedule, &mut S, &mut Tables) -> Result<Option<usize>, <S as Space>::Error>;
 
 /// `None` if some sum of costs does not fit `P`.
 fn attempt<S: Space, P: Price>(
+    program: &Program,
     run: &Run,
     schedule: Schedule,
     space: &mut S,
@@ -129,7 +145,12 @@ fn attempt<S: Space, P: Price>(
 ) -> Result<Option<usize>, S::Error> {
     tables.best.clear();
     let mut search = Search::<S, P> { run, schedule, space, tables, least: Vec::new() };
-    let cheapest = match run.cost.map(|_| search.least_costs()).transpose()? {
+    let found = if run.has_estimate() {
+        Some(search.least_costs_by_estimate(program))
+    } else {
+        run.cost.map(|_| search.least_costs())
+    };
+    let cheapest = match found.transpose()? {
         None => None,
         Some(Cheapest::Stop(price, stop)) => Some((price, stop)),
         Some(Cheapest::Nothing) => return Ok(Some(search.exhausted()?)),
@@ -151,6 +172,12 @@ impl<S: Space, P: Price> Search<'_, S, P> {
     fn finish(mut self, found: Option<(P, Option<usize>)>) -> Result<usize, S::Error> {
         let run = self.run;
         let cheapest = found.map(|(price, _)| price);
+        if let (None, Some((ticks, Some(stop)))) = (run.cost, found)
+            && !run.reads_path(stop)
+        {
+            self.space.set_number(run.time, &ticks.value());
+            return Ok(stop);
+        }
         if let Some((cost, (price, stop))) = run.cost.zip(found) {
             self.space.set_number(cost.total, &price.value());
             if let Some(stop) = stop.filter(|stop| run.ignores_winner(*stop)) {
@@ -167,12 +194,19 @@ impl<S: Space, P: Price> Search<'_, S, P> {
         self.survey_reached(stop, Some((winner.to, cheapest.unwrap_or(P::of_ticks(time)))))?;
         self.survey_best(stop)?;
         if run.reads_history(stop) {
+            self.set_cost_so_far(P::default());
             self.space.follow(&self.tables.layers.choices_to(winner))?;
         } else if run.reads_path(stop) {
             self.space.load(winner.to)?;
         }
         self.space.set_number(run.time, &Value::Int(time));
         Ok(stop)
+    }
+
+    fn set_cost_so_far(&mut self, price: P) {
+        if let Some(slot) = self.run.cost.and_then(|cost| cost.so_far) {
+            self.space.set_number(slot, &price.value());
+        }
     }
 
     fn exhausted(mut self) -> Fallible<usize> {

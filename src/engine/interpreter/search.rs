@@ -16,6 +16,7 @@ pub struct Space<'s, 'p> {
     run: &'s Run,
     after_setup: Vec<Value>,
     states: States<'s>,
+    labels: Vec<u64>,
 }
 
 struct States<'s> {
@@ -71,7 +72,13 @@ impl<'s, 'p> Space<'s, 'p> {
             encoder: Encoder::default(),
             bytes: Vec::new(),
         };
-        Self { after_setup: machine.values(run.state_slots()), machine, run, states }
+        Self {
+            after_setup: machine.values(run.state_slots()),
+            machine,
+            run,
+            states,
+            labels: Vec::new(),
+        }
     }
 
     fn placed<T>(&self, result: Fallible<T>) -> Fallible<T> {
@@ -98,13 +105,24 @@ impl<'s, 'p> Space<'s, 'p> {
     }
 }
 
+fn add_labels(machine: &mut Machine, run: &Run, labels: &mut Vec<u64>) -> Fallible<()> {
+    for label in &run.labels {
+        labels.push(match machine.eval(label)? {
+            Value::Real(real) => real.to_bits(),
+            number => number.as_int() as u64,
+        });
+    }
+    Ok(())
+}
+
 impl search::Space for Space<'_, '_> {
     type Error = crate::diagnostic::Fault;
 
     fn start(&mut self, edges: &mut Vec<Edge>) -> Fallible<()> {
-        let Self { machine, run, states, .. } = self;
+        let Self { machine, run, states, labels, .. } = self;
         let mut add = |machine: &mut Machine| {
             let stop = machine.stop_that_holds(run)?.map(|stop| stop as u32);
+            add_labels(machine, run, labels)?;
             edges.push(Edge {
                 from: ROOT,
                 to: states.node(machine)?,
@@ -121,11 +139,11 @@ impl search::Space for Space<'_, '_> {
     fn expand(
         &mut self,
         nodes: &[Node],
-        _: i64,
+        time: i64,
         until_stop: bool,
         edges: &mut Vec<Edge>,
     ) -> Fallible<()> {
-        let Self { machine, run, states, .. } = self;
+        let Self { machine, run, states, labels, .. } = self;
         // In a search that ends at its first stop, only the first way into a state matters.
         let skips_seen = until_stop && run.stops_read_only_state() && !run.winner_reads_history();
         let (moves, tests) = match skips_seen {
@@ -134,7 +152,7 @@ impl search::Space for Space<'_, '_> {
         };
         for &from in nodes {
             machine.watch.check()?;
-            let time = states.times[from as usize];
+            let time = if run.cost.is_some() { states.times[from as usize] } else { time };
             if states.schedule.within.is_some_and(|bound| time >= bound) {
                 continue;
             }
@@ -153,6 +171,7 @@ impl search::Space for Space<'_, '_> {
                     Some(Value::Real(cost)) => cost.to_bits(),
                     cost => cost.map_or(1, Value::as_int) as u64,
                 };
+                add_labels(machine, run, labels)?;
                 let choice = choices.next().unwrap_or_default();
                 edges.push(Edge { from, to: states.node(machine)?, choice, stop, cost });
                 Ok(if until_stop && stop.is_some() { Flow::Keep } else { Flow::More })
@@ -165,6 +184,18 @@ impl search::Space for Space<'_, '_> {
             }
         }
         Ok(())
+    }
+
+    fn labels(&mut self) -> &mut Vec<u64> {
+        &mut self.labels
+    }
+
+    fn check(&self) -> Fallible<()> {
+        self.machine.watch.check()
+    }
+
+    fn value(&self, slot: Slot) -> Value {
+        self.machine.slots[slot].clone()
     }
 
     fn count_states(&mut self, count: usize) {

@@ -1,6 +1,8 @@
 //! Goes through one call of a run a tick at a time, for those who want to watch.
 
 mod call;
+#[cfg(feature = "unstable-tools")]
+mod outlook;
 mod probes;
 mod witness;
 
@@ -30,10 +32,7 @@ pub struct Stepper<'p> {
     path: &'p [(Slot, Slot)],
     latest_event: Slot,
     witness: Option<Box<Witness<'p>>>,
-    /// The last tick that the run's `within` allows.
-    pub within: Option<i64>,
-    /// After how many ticks the rules see the clock as before. `None` if they never do.
-    pub period: Option<i64>,
+    pub schedule: crate::drivers::Schedule,
 }
 
 /// What one tick did.
@@ -55,10 +54,10 @@ impl<'p> Stepper<'p> {
         let run = &machine.program.runs[call.run];
         machine.slots.clone_from(&aftermath.slots);
         let schedule = machine.set_up(run, &call.args.iter().collect::<Vec<_>>())?;
-        let (within, period) = (schedule.within, schedule.period);
+
         let (path, latest_event) = (&probes.runs[call.run].path, probes.latest_event);
         let witness = Some(Box::new(Witness::new(run, latest_event)));
-        Ok(Self { machine, run, path, latest_event, witness, within, period })
+        Ok(Self { machine, run, path, latest_event, witness, schedule })
     }
 
     pub fn time(&self) -> i64 {

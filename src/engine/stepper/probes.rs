@@ -74,8 +74,10 @@ fn reveal(run: &mut Run, arrival: Option<Slot>) {
         .chain(run.carried_slots())
         .chain(clock.into_iter().take(if run.searches { 1 } else { 3 }))
         .collect();
-    for (index, stop) in run.stops.iter_mut().enumerate() {
-        if !(run.searches && matches!(stop.trigger, Trigger::On(_))) {
+    for index in 0..run.stops.len() {
+        let has_path = run.has_path(index);
+        let stop = &mut run.stops[index];
+        if has_path {
             stop.reads.extend(&of_one_path);
         }
         stop.reads.extend(arrival);
@@ -90,6 +92,7 @@ fn with_last_tick(mut run: Run, slots: &mut Slots<SlotInfo>) -> Run {
     run.stops.push(Stop {
         trigger: Trigger::At(Expr::load(tick, Type::Int, span)),
         result: Expr::constant(Value::list([]), run.stops[0].result.ty.clone(), span),
+        winner: Default::default(),
         reads: Default::default(),
         span,
     });
@@ -97,7 +100,10 @@ fn with_last_tick(mut run: Run, slots: &mut Slots<SlotInfo>) -> Run {
 }
 
 fn keep_arrival(run: &mut Run, slots: &mut Slots<SlotInfo>) -> Option<Slot> {
-    let agent = run.agents.first()?;
+    let agent = run
+        .agents
+        .first()
+        .filter(|_| run.question == crate::ir::Question::Cheapest && !run.has_estimate())?;
     let place = slots[agent.pos].ty.clone();
     let place = if agent.group.is_some() { place.item()? } else { place };
     let price = run.cost.map_or(Type::Int, |cost| slots[cost.total].ty.clone());

@@ -52,7 +52,11 @@ pub fn routers(program: &Program) -> Vec<Router> {
             }
             stop.result.visit(&mut |part| found = found.or(as_spelling(part, &run.tallies)));
         }
-        let (spell, route, rank) = found.filter(|_| run.searches)?;
+        let (spell, route, rank) = found.filter(|_| {
+            run.searches
+                && run.question == crate::ir::Question::Cheapest
+                && run.cost.is_none_or(|cost| cost.so_far.is_none())
+        })?;
         Some(Router { run: id, route, spell, rank })
     };
     program.runs.iter().enumerate().filter_map(router).collect()
@@ -129,7 +133,13 @@ impl Router {
             let message = vec![text("the search is exhausted, and it has no stop for that")];
             let result = Expr::fail(message, "", run.stops[0].result.ty.clone(), run.span);
             let trigger = Trigger::On(Ending::Exhausted);
-            run.stops.push(Stop { trigger, result, reads: SlotSet::new(), span: run.span });
+            run.stops.push(Stop {
+                winner: Default::default(),
+                trigger,
+                result,
+                reads: SlotSet::new(),
+                span: run.span,
+            });
         }
         for stop in &mut run.stops {
             let (result, ty) = (stop.result.clone(), &stop.result.ty);

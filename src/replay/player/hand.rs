@@ -76,7 +76,13 @@ impl Hand {
         let own = &self.reel.recording;
         let [score, mut verdict] = hand::comparison(own, Best::of(best));
         if verdict.is_empty() && self.choices.len() == 1 && own.starts > 1 {
-            verdict = format!("start {} of {}; r takes the next", self.choices[0] + 1, own.starts);
+            verdict = match own.question {
+                crate::ir::Question::Game => format!(
+                    "you move {}; r changes that",
+                    if 2 * self.choices[0] < own.starts { "first" } else { "second" }
+                ),
+                _ => format!("start {} of {}; r takes the next", self.choices[0] + 1, own.starts),
+            };
         }
         [score, verdict]
     }

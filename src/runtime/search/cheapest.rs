@@ -137,6 +137,9 @@ impl Call<'_> {
                 kept += usize::from(marks.mark(batch[index].key()));
             }
             batch.truncate(kept);
+            if let Some(slot) = run.cost.and_then(|cost| cost.so_far) {
+                cx.set_integer(slot, word_of(&price.value()));
+            }
             for part in batch.chunks(RecordTag::LARGEST_BATCH) {
                 keys.clear();
                 keys.extend(part.iter().map(|state| state.key()));

@@ -266,7 +266,7 @@ impl<'s> Call<'s> {
     }
 
     fn record_width(&self) -> usize {
-        self.keys.width() + 1 + usize::from(self.run.cost.is_some())
+        self.keys.width() + 1 + usize::from(self.run.cost.is_some()) + self.run.labels.len()
     }
 
     #[inline]

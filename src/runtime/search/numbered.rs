@@ -94,6 +94,7 @@ struct Numbered<'n, 's> {
     call: &'n mut Call<'s>,
     nodes: &'n mut Nodes,
     batch: &'n mut Vec<Word>,
+    labels: Vec<u64>,
 }
 
 impl Call<'_> {
@@ -112,7 +113,7 @@ impl Call<'_> {
             cx.program,
             self.run,
             self.schedule,
-            &mut Numbered { call: self, nodes, batch },
+            &mut Numbered { call: self, nodes, batch, labels: Vec::new() },
             tables,
         )
     }
@@ -122,9 +123,15 @@ impl Numbered<'_, '_> {
     /// Adds an edge for each record. `parents` are the nodes that were expanded.
     #[inline]
     fn add_edges(&mut self, parents: &[Node], edges: &mut Vec<Edge>) -> Fallible<()> {
+        let (has_cost, has_labels) =
+            (self.call.run.cost.is_some(), !self.call.run.labels.is_empty());
         let add = |rest: &[Word], to: Node| {
             let tag = RecordTag(rest[0]);
-            let cost = rest.get(1).map_or(1, |cost| *cost as u64);
+            let cost = if has_cost { rest[1] as u64 } else { 1 };
+            if has_labels {
+                self.labels
+                    .extend(rest[1 + usize::from(has_cost)..].iter().map(|word| *word as u64));
+            }
             edges.push(Edge {
                 from: parents[tag.parent()],
                 to,
@@ -171,6 +178,18 @@ impl Space for Numbered<'_, '_> {
             }
         }
         Ok(self.call.add_work(nodes.len())?)
+    }
+
+    fn labels(&mut self) -> &mut Vec<u64> {
+        &mut self.labels
+    }
+
+    fn check(&self) -> Fallible<()> {
+        self.call.cx.watch.check()
+    }
+
+    fn value(&self, slot: Slot) -> Value {
+        self.call.cx.value(slot).unwrap_or_default()
     }
 
     fn count_states(&mut self, count: usize) {

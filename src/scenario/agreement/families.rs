@@ -11,7 +11,7 @@ const TIMED_WALLS: &[&str] =
 
 impl Draw {
     pub fn scenario(&mut self) -> String {
-        let body = match self.rng.u8(..44) {
+        let body = match self.rng.u8(..54) {
             0..3 => self.free_form(false),
             3..7 => self.free_form(true),
             7 => self.group(),
@@ -38,6 +38,10 @@ impl Draw {
             35..37 => self.jumps(),
             37..40 => self.births(),
             40..43 => self.richer_grids(),
+            43..46 => self.estimated(),
+            46..49 => self.dearest_or_total(),
+            49 | 50 => self.game(),
+            51 | 52 => self.chancy(),
             _ => self.priced(),
         };
         // The checker refuses agents in a scenario that never speaks of `#`.

@@ -9,6 +9,7 @@ mod compiler_families;
 mod draw;
 mod families;
 mod kernel_families;
+mod question_families;
 
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
@@ -18,7 +19,7 @@ use crate::runtime::Thresholds;
 use crate::scenario::{Options, Scenario};
 use draw::Draw;
 
-const QUICK_SCENARIOS: u64 = 110;
+const QUICK_SCENARIOS: u64 = 130;
 const INPUTS_EACH: usize = 6;
 
 /// Nested loops of choices can have billions of outcomes. Such a scenario is passed over.

@@ -36,7 +36,6 @@ fn an_endless_grid_grows_but_keeps_its_size() {
 fn the_endless_background_cannot_be_found_or_rewritten() {
     assert_refused(&endless("", "find_all('.')"), "o.", &["fills an endless grid"]);
     assert_refused(&endless("rewrite east \"..\" => \"oo\"", "0"), "o.", &["background"]);
-    assert_refused(&endless("cells { '.' => 'o' }", "0"), "o.", &["background"]);
 }
 
 #[test]

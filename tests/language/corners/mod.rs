@@ -2,9 +2,11 @@
 
 mod actions;
 mod clock;
+mod code;
 mod endings;
 mod grids;
 mod groups;
 mod history;
 mod never;
+mod questions;
 mod searches;

@@ -1,0 +1,153 @@
+//! A directed graph in compressed rows, and the textbook's walks over it.
+
+use std::ops::Range;
+
+/// Targets from here on are stops, by their indexes.
+const FIRST_STOP: u32 = u32::MAX - (1 << 22);
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Target {
+    Vertex(usize),
+    Stop(usize),
+}
+
+pub struct Digraph {
+    /// Each vertex's first edge, and then the number of edges.
+    firsts: Vec<usize>,
+    targets: Vec<u32>,
+}
+
+impl Digraph {
+    pub fn new() -> Self {
+        Self { firsts: vec![0], targets: Vec::new() }
+    }
+
+    /// Adds an edge to the vertex that `end_vertex` will add.
+    #[inline]
+    pub fn add_edge(&mut self, target: Target) {
+        self.targets.push(match target {
+            Target::Vertex(vertex) => vertex as u32,
+            Target::Stop(stop) => FIRST_STOP + stop as u32,
+        });
+    }
+
+    #[inline]
+    pub fn end_vertex(&mut self) {
+        self.firsts.push(self.targets.len());
+    }
+
+    pub fn len(&self) -> usize {
+        self.firsts.len() - 1
+    }
+
+    #[inline]
+    pub fn edges(&self, vertex: usize) -> Range<usize> {
+        self.firsts[vertex]..self.firsts[vertex + 1]
+    }
+
+    #[inline]
+    pub fn target(&self, edge: usize) -> Target {
+        let target = self.targets[edge];
+        target
+            .checked_sub(FIRST_STOP)
+            .map_or(Target::Vertex(target as usize), |stop| Target::Stop(stop as usize))
+    }
+
+    #[inline]
+    pub fn next(&self, edge: usize) -> Option<usize> {
+        Some(self.targets[edge]).filter(|target| *target < FIRST_STOP).map(|target| target as usize)
+    }
+
+    #[inline]
+    pub fn successors(&self, vertex: usize) -> impl Iterator<Item = usize> + Clone {
+        self.targets[self.edges(vertex)]
+            .iter()
+            .filter(|target| **target < FIRST_STOP)
+            .map(|target| *target as usize)
+    }
+
+    /// Every edge between two vertices, turned round.
+    pub fn reversed(&self) -> Self {
+        let mut firsts = vec![0; self.len() + 1];
+        self.targets
+            .iter()
+            .filter(|target| **target < FIRST_STOP)
+            .for_each(|target| firsts[*target as usize] += 1);
+        (1..firsts.len()).for_each(|vertex| firsts[vertex] += firsts[vertex - 1]);
+        let mut targets = vec![0; firsts[self.len()]];
+        for vertex in (0..self.len()).rev() {
+            for next in self.successors(vertex) {
+                firsts[next] -= 1;
+                targets[firsts[next]] = vertex as u32;
+            }
+        }
+        Self { firsts, targets }
+    }
+
+    /// For each vertex, whether it has a path to a stop.
+    pub fn can_stop(&self) -> Vec<bool> {
+        let mut can_stop: Vec<bool> = (0..self.len())
+            .map(|vertex| self.edges(vertex).any(|edge| self.next(edge).is_none()))
+            .collect();
+        let (reversed, mut pending) = (
+            self.reversed(),
+            itertools::Itertools::positions(can_stop.iter(), |can| *can).collect::<Vec<_>>(),
+        );
+        while let Some(vertex) = pending.pop() {
+            pending.extend(
+                reversed
+                    .successors(vertex)
+                    .filter(|before| !std::mem::replace(&mut can_stop[*before], true)),
+            );
+        }
+        can_stop
+    }
+
+    /// Whether the vertices of a strongly connected component lie on a loop.
+    pub fn is_loop(&self, component: &[usize]) -> bool {
+        component.len() > 1 || self.successors(component[0]).any(|next| next == component[0])
+    }
+
+    /// Gives each strongly connected component, sorted, after all that it leads to. This is Tarjan's
+    /// method, with a stack of its own.
+    pub fn each_component<E>(
+        &self,
+        mut see: impl FnMut(&[usize]) -> Result<(), E>,
+    ) -> Result<(), E> {
+        const DONE: u32 = u32::MAX;
+        if (0..self.len()).all(|vertex| self.successors(vertex).all(|next| next > vertex)) {
+            return (0..self.len()).rev().try_for_each(|vertex| see(&[vertex]));
+        }
+        // One more than a place in `open`, or zero for a vertex that has not been met.
+        let mut lowest = vec![0; self.len()];
+        let (mut open, mut path) = (Vec::new(), Vec::new());
+        for root in 0..self.len() {
+            let mut entering = Some(root).filter(|root| lowest[*root] == 0);
+            while entering.is_some() || !path.is_empty() {
+                if let Some(vertex) = entering.take() {
+                    path.push((vertex, open.len(), self.successors(vertex)));
+                    open.push(vertex);
+                    lowest[vertex] = open.len() as u32;
+                }
+                let (vertex, place, successors) =
+                    path.last_mut().expect("a vertex has been entered");
+                let (vertex, place) = (*vertex, *place);
+                match successors.next() {
+                    Some(next) if lowest[next] == 0 => entering = Some(next),
+                    Some(next) => lowest[vertex] = lowest[vertex].min(lowest[next]),
+                    None => {
+                        path.pop();
+                        if lowest[vertex] as usize == place + 1 {
+                            open[place..].sort_unstable();
+                            see(&open[place..])?;
+                            open.drain(place..).for_each(|own| lowest[own] = DONE);
+                        } else if let Some((parent, ..)) = path.last() {
+                            lowest[*parent] = lowest[*parent].min(lowest[vertex]);
+                        }
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+}

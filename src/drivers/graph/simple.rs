@@ -1,0 +1,119 @@
+//! Goes through the paths that come to no state twice, depth first. There can be very many, so each
+//! corridor of states is first made one edge.
+
+use std::ops::Range;
+
+use itertools::Itertools;
+
+use super::digraph::{Digraph, Target};
+use super::{Graph, Poll, ROOT};
+use crate::diagnostic::Fallible;
+
+/// The graph of the junctions. Its first vertex is the root.
+pub struct Junctions {
+    pub arcs: Digraph,
+    /// For each of its edges, the part of `steps` that it stands for.
+    corridors: Vec<Range<usize>>,
+    steps: Vec<usize>,
+}
+
+impl Junctions {
+    pub fn of(graph: &Graph) -> Self {
+        let (arcs, reversed, can_stop) =
+            (&graph.arcs, graph.arcs.reversed(), graph.arcs.can_stop());
+        // A path that enters such a vertex has at most one way on, and no other path can enter it.
+        let is_corridor = |vertex: usize| {
+            let stops = arcs.edges(vertex).len() - arcs.successors(vertex).count();
+            let neighbours = arcs.successors(vertex).chain(reversed.successors(vertex));
+            vertex != ROOT
+                && arcs.edges(vertex).len() <= 2
+                && arcs.successors(vertex).all_unique()
+                && stops + neighbours.clone().unique().count() <= 2
+                && neighbours.into_iter().all(|other| other != vertex && other != ROOT)
+        };
+        let junctions: Vec<usize> = (0..arcs.len())
+            .filter(|vertex| *vertex == ROOT || can_stop[*vertex] && !is_corridor(*vertex))
+            .collect();
+        let mut made = Self { arcs: Digraph::new(), corridors: Vec::new(), steps: Vec::new() };
+        for junction in &junctions {
+            for first in arcs.edges(*junction) {
+                let (start, mut from, mut edge) = (made.steps.len(), *junction, Some(first));
+                let end = loop {
+                    let Some(own) = edge else { break None };
+                    made.steps.push(own);
+                    match arcs.target(own) {
+                        Target::Vertex(next) if !can_stop[next] => break None,
+                        Target::Vertex(next) => match junctions.binary_search(&next) {
+                            Ok(number) => break Some(Target::Vertex(number)),
+                            Err(_) => {
+                                (edge, from) = (
+                                    arcs.edges(next)
+                                        .find(|onward| arcs.next(*onward) != Some(from)),
+                                    next,
+                                )
+                            }
+                        },
+                        stop => break Some(stop),
+                    }
+                };
+                match end {
+                    Some(target) => {
+                        made.arcs.add_edge(target);
+                        made.corridors.push(start..made.steps.len());
+                    }
+                    None => made.steps.truncate(start),
+                }
+            }
+            made.arcs.end_vertex();
+        }
+        made
+    }
+
+    /// For each of its edges, the edges of the whole graph that it stands for.
+    pub fn corridors(&self) -> impl Iterator<Item = &[usize]> {
+        self.corridors.iter().map(|corridor| &self.steps[corridor.clone()])
+    }
+
+    pub fn corridor(&self, edge: usize) -> &[usize] {
+        &self.steps[self.corridors[edge].clone()]
+    }
+
+    /// `extend` gives a path's value after one more edge. `see` gets the value of each path to a
+    /// stop, and a way to list its edges.
+    pub fn each_path<T: Copy>(
+        &self,
+        empty: T,
+        extend: impl Fn(T, usize) -> T,
+        mut see: impl FnMut(T, &dyn Fn() -> Vec<usize>),
+        poll: Poll,
+    ) -> Fallible<()> {
+        let (mut is_on_path, mut path) =
+            (vec![false; self.arcs.len()], Vec::<(usize, Range<usize>, T)>::new());
+        let (mut vertex, mut edges, mut value) = (ROOT, self.arcs.edges(ROOT), empty);
+        let mut work = 0_u32;
+        loop {
+            let Some(edge) = edges.next() else {
+                is_on_path[vertex] = false;
+                let Some(outer) = path.pop() else { return Ok(()) };
+                (vertex, edges, value) = outer;
+                work += 1;
+                if work == 1 << 16 {
+                    poll()?;
+                    work = 0;
+                }
+                continue;
+            };
+            match self.arcs.next(edge) {
+                Some(next) if is_on_path[next] => {}
+                Some(next) => {
+                    is_on_path[next] = true;
+                    path.push((vertex, edges, value));
+                    (vertex, edges, value) = (next, self.arcs.edges(next), extend(value, edge));
+                }
+                None => see(extend(value, edge), &|| {
+                    path.iter().map(|(_, rest, _)| rest.start - 1).chain([edge]).collect()
+                }),
+            }
+        }
+    }
+}

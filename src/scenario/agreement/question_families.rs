@@ -1,0 +1,95 @@
+//! Random scenarios that ask the other questions about their rules.
+
+use super::draw::Draw;
+
+impl Draw {
+    pub fn estimated(&mut self) -> String {
+        self.side = 6;
+        self.lines(&[
+            &[
+                "wall '#'\nsearch {",
+                "wall '#'\nsearch within 7 {",
+                "wall '#' unless time % k == 0\nsearch {",
+            ],
+            &["agent a at (0, 0) {", "agent a at any 'a' {"],
+            &[
+                "move any orthogonal",
+                "move any orthogonal; cost if cell == 'b' then 3 else 1",
+                "move any compass; cost 1.5",
+                "move any orthogonal; cost = max(cost, code(cell) % 7) + 1",
+                "move any orthogonal; cost = cost + (pos.col - cost) % k; cost += 1",
+            ],
+            &["}"],
+            &[
+                "",
+                "estimate chebyshev(a.pos, grid.last)",
+                "estimate if a.cell == 'b' then never else 0",
+                "estimate manhattan(a.pos, grid.last) * k",
+            ],
+            &[
+                "stop when a.pos == grid.last => cost",
+                "stop when a.pos == grid.last => \"{cost} {time} {route(a)}\"",
+            ],
+            &["stop on exhausted => -1 }"],
+        ])
+    }
+
+    pub fn dearest_or_total(&mut self) -> String {
+        self.side = 4;
+        self.lines(&[
+            &[
+                "wall '#'\nsearch { maximise",
+                "wall '#'\nsearch { maximise; distinct",
+                "wall '#'\nsearch within 5 { maximise",
+                "wall '#'\ntotal {",
+                "wall '#'\ntotal { distinct",
+                "wall '#'\ntotal within 6 { modulo 11",
+            ],
+            &["agent a at (0, 0) {", "agent a at any 'a' {"],
+            &[
+                "move any orthogonal",
+                "move any [east, south]; cost pos.row - k",
+                "move any [east, south, west]; cost if cell == 'a' then 1 else -2",
+                "require cell != 'b'; cell = 'b'; move any orthogonal",
+            ],
+            &["}"],
+            &[
+                "stop when a.pos == grid.last => cost",
+                "stop when a.pos.col == k => time + a.pos.row",
+                "tick { if a.cell == 'a' { const here = a.pos; stop => here.col } }",
+            ],
+            &["stop on endless => -7 }"],
+        ])
+    }
+
+    pub fn game(&mut self) -> String {
+        self.side = 4;
+        self.lines(&[
+        &["wall '#'\ngame {"],
+        &[
+            "agent a at (0, 0) { move any orthogonal }\nagent b at grid.last { move any compass else wait }\nstop when a meets b won by b => \"b {time} {route(a)}\"\nstop when a.cell == 'a' won by a => time",
+            "agent a at (0, 0) { require cell != 'b'; cell = 'b'; move any orthogonal }\nstop when a.cell == 'a' won by opponent => grid\nstop when a.pos == grid.last => \"even\"",
+            "agent a at any '.' { move any [east, south]; score code(cell) % 3 - k }\nstop when a.cell == 'b' => \"{score} {mover}\"",
+            "var n = grid.rows * grid.cols\nside odd { choose x in [1, 3]; require x <= n; n -= x }\nside even { choose x in 1..k; n = max(n - x, 0); if n == 2 { stop won by even => x } }",
+        ],
+        &["stop on stuck => \"{mover} after {time}\"\nstop on endless => \"draw\" }"],
+    ])
+    }
+
+    pub fn chancy(&mut self) -> String {
+        self.side = 4;
+        self.lines(&[
+        &[
+            "wall '#'\naverage { agent a at (0, 0) { chance d in orthogonal by 1 + abs(d.row); move d }",
+            "wall '#'\naverage { modulo 1_000_003\nagent a at (0, 0) { chance d in compass if free(pos + d); move d; chance stays in [true, false]; if stays { pos = was } }",
+            "wall '#'\naverage { minimise\nagent a at any '.' { choose d in orthogonal; chance t in [straight, left] by if t == left then 0.25 else 0.75; move rotate(d, t) else wait }",
+            "wall '#'\naverage { maximise\nagent a at (0, 0) { chance n in 1..k; either { move n * east else wait } or { move n * south; cost 1 } }",
+        ],
+        &[
+            "stop when a.pos == grid.last => time\nstop on endless => \"never\" }",
+            "stop when a.cell == 'a' => 1\nstop when a.cell == 'b' => 0\nstop on endless => 0 }",
+            "stop when a.cell == 'a' => cost + 1\nstop at 4 => cost + a.pos.row\nstop on endless => -1 }",
+        ],
+    ])
+    }
+}

@@ -1,0 +1,76 @@
+//! Estimates, dearest paths, sums, games and chance, at their corners.
+
+use crate::common::Folder;
+use crate::engines::{assert_prints, assert_refused};
+
+const WALK: &str = "agent a at (0, 0) { move any orthogonal }";
+
+#[test]
+fn an_estimate_that_is_too_high_shows_both_states() {
+    let run = format!(
+        "search on blank(1, 4) {{ {WALK}; estimate 2 * (3 - a.pos.col); stop when a.pos.col == 3 => time }}"
+    );
+    assert_refused(
+        &run,
+        "",
+        &["the estimate is 6", "an estimate of 4", "from a.pos = (0, 0) to a.pos = (0, 1)"],
+    );
+}
+
+#[test]
+fn an_estimate_keeps_the_route_the_bound_and_a_deadline() {
+    let run = |bound: i64| {
+        format!(
+            "search on blank(3, 3) within {bound} {{ {WALK}; tick {{ require time <= 4 }}; estimate manhattan(a.pos, (2, 2))
+             stop when a.pos == (2, 2) => spell(route(a), \"NESW\"); stop on exhausted => \"far\" }}"
+        )
+    };
+    assert_prints(&run(4), "", "EESS");
+    assert_prints(&run(3), "", "far");
+}
+
+#[test]
+fn test_notices_an_estimate_that_hides_the_best_path() {
+    let text = "search { var n = 0; tick { choose d in [1, 2]; n += d; cost d * d }
+        estimate if n == 1 then 9 else 0; stop when n >= 2 => cost }\nsample \"\" => \"4\"";
+    let error = Folder::new().write("a.gr", text).run(&["test", "a.gr"]).failure(1);
+    assert!(error.contains("without its estimate"), "{error}");
+}
+
+#[test]
+fn a_question_with_no_answer_is_an_ending_or_an_error() {
+    let cases = [
+        ("search", "maximise", "loop that pays for ever"),
+        ("total", "", "has no end of paths"),
+        ("game", "tick { score 1 }", "can go on for ever"),
+    ];
+    for (kind, line, words) in cases {
+        let run =
+            format!("{kind} on blank(2, 2) {{ {line}\n{WALK}\nstop when a.pos == (1, 1) => 1\n}}");
+        assert_refused(&run, "", &[words, "stop on endless"]);
+        assert_prints(&run.replace("\n}", "\nstop on endless => \"endless\" }"), "", "endless");
+    }
+}
+
+#[test]
+fn a_choice_that_pays_for_staying_is_endless() {
+    let run = "average { AIM; var n = 0; tick { either { chance d in [0, 1]; n = d } or {} }
+        stop when n == 1 => time; stop on endless => \"endless\" }";
+    assert_prints(&run.replace("AIM", "minimise"), "", "2.0");
+    assert_prints(&run.replace("AIM", "maximise"), "", "endless");
+}
+
+#[test]
+fn a_count_that_does_not_fit_is_an_error() {
+    let run = "total { var n = 0; tick { n = 0; choose _ in 1..2 }; stop at 63 => 1 }";
+    assert_refused(run, "", &["does not fit", "modulo"]);
+    assert_prints(&run.replace("63", "62"), "", &(1_i64 << 62).to_string());
+}
+
+#[test]
+fn each_side_can_have_its_own_move() {
+    // Adding 1 or 2 against always 1, up to 4. Only the first side can decide who gets there.
+    let run = "game { var n = 0; side ann { choose d in [1, 2]; n += d }; side bob { n += 1 }
+        stop when n >= 4 won by mover => \"{mover} {n} {time}\" }";
+    assert_prints(run, "", "ann 4 3");
+}
