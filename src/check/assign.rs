@@ -98,6 +98,9 @@ impl<'a> Checker<'a> {
             let whole = self.right_side(right, &mut before)?;
             return Ok([before, self.exchange(places, whole, span)?].concat());
         }
+        if left.as_name() == Some("cost") && self.lookup("cost").is_none() {
+            return self.cost(operator, right, span);
+        }
         // `xs = xs + ys` is `xs += ys`, which does not copy a collection.
         let (operator, right) = match (operator, &*right.kind) {
             (None, ExprKind::Binary(update @ (Operator::Add | Operator::Subtract), same, rest))
@@ -107,9 +110,7 @@ impl<'a> Checker<'a> {
             }
             _ => (operator, right),
         };
-        if left.as_name() == Some("cost") && self.lookup("cost").is_none() {
-            return self.cost(operator, right, span);
-        }
+
         let value = self.right_side(right, &mut before);
         Ok([before, self.assign(left, operator, value, span)?].concat())
     }

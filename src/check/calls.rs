@@ -167,7 +167,9 @@ impl<'a> Checker<'a> {
             let implied = takes_grid(row) && !gives_grid;
             let is_overloaded =
                 rows.iter().filter(|row| !matches!(row.body, Body::Written)).count() > 1;
-            if implied && is_overloaded && !given.is_empty() {
+            let has_too_many =
+                given.len() >= super::signature::arity(row) && self.current_grid(span).is_none();
+            if implied && (is_overloaded && !given.is_empty() || has_too_many) {
                 continue;
             }
             if implied && self.listed_cells().is_some() {

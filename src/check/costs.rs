@@ -119,6 +119,13 @@ impl<'a> Checker<'a> {
             }
         };
         let is_cheapest = !is_sum && self.asking().aim != Some(Aim::Most);
+        let (operator, amount) = match (operator, &*amount.kind) {
+            (
+                None,
+                ast::ExprKind::Binary(sign @ (Operator::Add | Operator::Subtract), old, rest),
+            ) if !is_cheapest && old.as_name() == Some("cost") => (Some(*sign), rest),
+            _ => (operator, amount),
+        };
         let amount = match operator {
             Some(Operator::Add) => self.expr(amount)?,
             Some(Operator::Subtract) => self.expr(amount).and_then(|amount| {
@@ -203,8 +210,11 @@ impl<'a> Checker<'a> {
         let value = value?;
         let mut slots = old.reads().into_iter().map(|slot| (slot, Trend::Rising)).collect();
         if trend(&value, &mut slots) == Trend::Unknown {
-            let help = "use `cost` under `+`, `min`, `max` and fixed factors; the wait for a regular moment is `cost + (first - cost) % period`";
-            return self.advise(new.span, "this might give less for a greater `cost`, so a cheaper way here could be the worse one", help);
+            let fault = "this might give less for a greater `cost`, so a cheaper way here could be \
+                         the worse one";
+            let help = "use `cost` under `+`, `min`, `max` and fixed factors; the wait for a \
+                        regular moment is `cost + (first - cost) % period`";
+            return self.advise(new.span, fault, help);
         }
         self.operate(Operator::Subtract, value, old, new.span)
     }

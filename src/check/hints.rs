@@ -23,6 +23,7 @@ fn habit(word: &str) -> Option<&'static str> {
             "`const x = xs.pop_first()` takes out a list's first item, or a set's least"
         }
         "appendleft" | "push_front" => "write `xs.push_first(x)`",
+        "wall" => "`#` starts a comment, so put a cell in single quotes: `wall '#'`",
         "sort" => "write `xs = sorted(xs)`",
         "up" | "down" => "the directions are `north`, `east`, `south` and `west`",
         "x" | "y" => "a position is `(row, col)`, so its parts are `.row` (y) and `.col` (x)",
@@ -49,6 +50,11 @@ fn habit(word: &str) -> Option<&'static str> {
 
 impl Checker<'_> {
     pub(super) fn unknown(&mut self, name: &Name, what: &str) -> Reported {
+        // One message is enough for a variable that was never declared.
+        if what == "name" && self.top.undeclared.contains(&name.text) {
+            return Reported;
+        }
+        self.top.undeclared.extend((what == "variable").then(|| name.text.clone()));
         self.note_unknown(&name.text);
         let run = self.run.iter().flat_map(|run| run.names.iter().map(|(name, _)| *name));
         let fields = self.scope.agent.iter().flat_map(|agent| self.field_names(agent));
@@ -75,9 +81,21 @@ impl Checker<'_> {
             (Some(agent), _) => {
                 Some(format!("it belongs to an agent: `{}.{}`", agent.ir.name, name.text))
             }
-            _ if self.top.declared.contains(&name.text.as_str()) => Some("a top-level `var` is seen below it, but not by a named run; pass it as an argument".to_owned()),
-_ if what == "variable" => Some(closest(&name.text, candidates.iter().copied().filter(|own| self.lookup(own).is_some()))
-  .map_or(format!("declare it first: `var {} = …`", name.text), |own| format!("did you mean `{own}`?"))),_ if self.zone() == Zone::Start && self.scope.agent.is_some() && what == "name" => {
+            _ if self.top.declared.contains(&name.text.as_str()) => Some(
+                "a top-level `var` is seen below it, but not by a named run; pass it as an \
+                 argument"
+                    .to_owned(),
+            ),
+            _ if what == "variable" => Some(
+                closest(
+                    &name.text,
+                    candidates.iter().copied().filter(|own| self.lookup(own).is_some()),
+                )
+                .map_or(format!("declare it first: `var {} = …`", name.text), |own| {
+                    format!("did you mean `{own}`?")
+                }),
+            ),
+            _ if self.zone() == Zone::Start && self.scope.agent.is_some() && what == "name" => {
                 Self::suggestion(&name.text, &candidates).or(Some(
                     "an agent's `var` gets its first value before the first tick; for a name that \
                      lasts one tick, write `const`"

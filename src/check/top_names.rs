@@ -17,6 +17,8 @@ pub struct TopLevel<'a> {
     pub statements: Vec<Span>,
     /// The names that those declare, wherever they stand.
     pub declared: Vec<&'a str>,
+    /// The names that have been assigned to, and reported as unknown.
+    pub undeclared: Vec<String>,
     /// The names that have been declared so far.
     names: Vec<(&'a str, Binding<'a>)>,
     redeclarations: usize,

@@ -90,10 +90,6 @@ const HABITS: &[Habit] = &[
         |line| line.after.starts_with('=') && line.before.ends_with("key"),
         "give a key with `by`: `[x for x in xs by abs(x)]`, or `max(x for x in xs by abs(x))`",
     ),
-    (
-        |line| line.opens_with(&["wall"]) && line.whole == "wall",
-        "`#` starts a comment, so put a cell in single quotes: `wall '#'`",
-    ),
 ];
 
 /// The fault, with the help for the habit that its line shows, if it shows one.

@@ -116,7 +116,7 @@ fn a_used_file_is_found_from_its_user_and_named_in_errors() {
         .write("lib/b.gr", "\nfn g(n) = 6 / n");
     folder.write("main.gr", "use \"lib/a.gr\"\nuse \"lib/b.gr\"\nprint f(2)\nprint f(0)");
     let ran = folder.run(&["run", "main.gr"]);
-    assert_eq!(ran.stdout, "4\n");
+    assert!(ran.stderr.contains("had printed:\n4\n"), "{}", ran.stderr);
     assert!(
         ran.stderr.contains("b.gr:2:11") && ran.stderr.contains("called at main.gr:4"),
         "{}",
