@@ -3,8 +3,8 @@
 
 use super::effects::unlabelled;
 use crate::ir::{
-    Action, ActionKind, Clause, Comparison, Expr, ExprKind, Fold, FoldKind, Op, Run, Slot, Type,
-    Usage,
+    Action, ActionKind, Clause, Comparison, Expr, ExprKind, Fold, FoldKind, Op, Program, Run, Slot,
+    Type, Usage,
 };
 
 #[derive(Clone, Copy)]
@@ -101,21 +101,27 @@ pub fn in_membership<'e>(run: &Run, args: &'e [Expr]) -> Option<(Meeting<'e>, &'
 }
 
 /// The lists of positions that a simulation's tick looks members up in.
-pub fn indexed_lists(run: &Run) -> Vec<Slot> {
-    let mut found = Vec::new();
-    Action::visit(&run.tick, &mut |action| {
-        if let ActionKind::For(member, source, body) = &action.kind {
-            found.extend(in_loop(run, *member, source, body));
-        }
-    });
-    for expr in Action::exprs(&run.tick) {
-        expr.visit(&mut |part| match &part.kind {
-            ExprKind::Fold(fold) => found.extend(in_fold(run, fold)),
-            ExprKind::Op(Op::Contains, args) => {
-                found.extend(in_membership(run, args).map(|(meeting, _)| meeting))
+pub fn indexed_lists(program: &Program, run: &Run) -> Vec<Slot> {
+    let (mut found, mut blocks, mut called) = (Vec::new(), vec![&run.tick], Vec::new());
+    while let Some(block) = blocks.pop() {
+        Action::visit(block, &mut |action| {
+            if let ActionKind::For(member, source, body) = &action.kind {
+                found.extend(in_loop(run, *member, source, body));
             }
-            _ => {}
         });
+        for expr in Action::exprs(block) {
+            expr.visit(&mut |part| match &part.kind {
+                ExprKind::Fold(fold) => found.extend(in_fold(run, fold)),
+                ExprKind::Op(Op::Contains, args) => {
+                    found.extend(in_membership(run, args).map(|(meeting, _)| meeting))
+                }
+                ExprKind::Call(id, _) if !called.contains(id) => {
+                    called.push(*id);
+                    blocks.push(&program.functions[*id].body);
+                }
+                _ => {}
+            });
+        }
     }
     let mut lists: Vec<Slot> = found.into_iter().map(|meeting| meeting.positions).collect();
     lists.sort_unstable();

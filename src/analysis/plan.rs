@@ -47,7 +47,8 @@ pub struct RunPlan {
 
 impl RunPlan {
     pub fn of(program: &Program, run: &Run) -> Self {
-        const NOT_PLAIN: Obstacle = "it asks more than a plain run, or has `debug`, a function with statements or a `stop` among its actions";
+        const NOT_PLAIN: Obstacle = "the run asks for more than a sum of costs, or has `debug`, a \
+                                     function with statements or a `stop` among its actions";
         let moves = match run.searches {
             true if !run.is_plain() => Err(NOT_PLAIN),
             true => Moves::of(run, &Unroller::rules(program, run)),
@@ -57,7 +58,7 @@ impl RunPlan {
         Self {
             method: method(run),
             groups: keys::group_lists(program, run),
-            indexed: if run.searches { Vec::new() } else { occupancy::indexed_lists(run) },
+            indexed: if run.searches { Vec::new() } else { occupancy::indexed_lists(program, run) },
             spread: spread.and_then(|moves| Spread::of(program, run, moves)),
             saves_state: run.state_slots().any(|slot| !program.slots[slot].ty.is_flat())
                 || Action::exprs(&run.tick)

@@ -71,6 +71,15 @@ impl<'a> Checker<'a> {
                 && (rows.len() == 1
                     || args.iter().any(|arg| self.named_function(arg).is_some())) =>
             {
+                let row =
+                    rows.iter().find(|row| matches!(row.body, Body::Written)).unwrap_or(&rows[0]);
+                if args.len() != written(&name.text).parameters.len() {
+                    return self.advise(
+                        span,
+                        format!("`{}` cannot take {}", name.text, counted(args.len(), "argument")),
+                        format!("it is `{}`", row.signature),
+                    );
+                }
                 self.call_function(written(&name.text), Home::Library, args, span)
             }
             _ if let ("min" | "max", [first, default @ ..]) = (name.text.as_str(), args)
@@ -81,7 +90,10 @@ impl<'a> Checker<'a> {
             _ => match rows[0].body {
                 Body::Form(Form::Edit) => {
                     _ = self.exprs(args);
-                    self.advise(span, format!("`{}` changes a variable, so it cannot be part of a value", name.text), "`xs.push(x)` is a statement, and `const x = xs.pop()` gives the item a name")
+                    let fault = "changes a variable, so it cannot be part of a value";
+                    let help = "`xs.push(x)` is a statement, and `const x = xs.pop()` gives the \
+                                item a name";
+                    self.advise(span, format!("`{}` {fault}", name.text), help)
                 }
                 Body::Form(
                     form
@@ -215,6 +227,12 @@ impl<'a> Checker<'a> {
         match (rows[0].name(), args) {
             ("size", [only]) if only.ty.item().is_some() => {
                 self.report(fault.help("write `count(xs)`"))
+            }
+            ("count", [grid, _]) if grid.ty.cell().is_some() => {
+                self.report(fault.help("write `count(find_all(grid, what))`"))
+            }
+            ("count", [_, _]) => {
+                self.report(fault.help("write `count(x for x in xs if x == wanted)`"))
             }
             _ => self.report(fault.help(format!("it is {}", one_of(&signatures)))),
         }

@@ -92,8 +92,13 @@ pub fn analyse(run: &Run) -> (Clock, Option<Span>) {
     analysis.block(&run.tick, allows_deadlines);
     run.conditions().for_each(|(_, condition)| analysis.requirement(condition, allows_deadlines));
     run.labels.iter().for_each(|label| analysis.consume(label));
-    let bound =
-        run.within.as_ref().filter(|_| run.searches && !allows_deadlines).map(|bound| bound.span);
+    // A total is swept once for each tick, as for a `stop at`.
+    let is_swept = matches!(run.question, Question::Total { is_distinct: false, .. });
+    let bound = run
+        .within
+        .as_ref()
+        .filter(|_| run.searches && !allows_deadlines && !is_swept)
+        .map(|bound| bound.span);
     (
         analysis.whole.or(bound).map_or(Clock::Phase(analysis.moduli), Clock::Whole),
         analysis.first_read,

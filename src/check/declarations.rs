@@ -57,7 +57,11 @@ impl<'a> Checker<'a> {
         };
         if source.ty.listed_cell().is_some() {
             if self.run_scope().edges == Edges::Endless {
-                return self.refuse(source.span, "an endless grid holds characters or integers");
+                return self.advise(
+                    source.span,
+                    "a grid with `edges endless` holds characters or integers",
+                    "keep other cells in a map: `var cells = {} default (0, 0)`",
+                );
             }
             let (whole, span) = (self.slot("", &source.ty), source.span);
             let cells = self.load(whole, span).field(1);

@@ -200,6 +200,16 @@ impl<'a> Checker<'a> {
             Type::Map(wanted, value) => {
                 Ok((self.coerce(key, wanted, "the key")?, Type::clone(value)))
             }
+            Type::Grid(_)
+                if matches!(&key.ty, Type::Tuple(..))
+                    && key.ty.fields().iter().any(|field| matches!(field, Type::List(_))) =>
+            {
+                self.advise(
+                    key.span,
+                    "a grid is indexed by a position",
+                    "a rectangle is written with its corners: `grid[(top, left)..(bottom, right)]`",
+                )
+            }
             Type::Grid(_) if key.ty == Type::Int => self.advise(
                 key.span,
                 "a grid is indexed by a position",

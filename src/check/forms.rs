@@ -110,10 +110,22 @@ impl Checker<'_> {
                 after(lets, Expr::list_of(fold.item, fold.clauses))
             }
             (Form::Directions(diagonal), [axes])
-                if let Some(crate::value::Value::Int(axes @ 2..=8)) = axes.as_constant() =>
+                if let Some(crate::value::Value::Int(axes)) = axes.as_constant()
+                    && (2..=if diagonal { 8 } else { 16 }).contains(axes) =>
             {
                 let (steps, ty) = crate::library::directions(*axes as usize, diagonal);
                 Expr::constant(steps, ty, span)
+            }
+            (Form::Directions(diagonal), [axes]) if axes.ty == Type::Int => {
+                let message = format!(
+                    "the dimensions must be a constant from 2 to {}",
+                    if diagonal { 8 } else { 16 }
+                );
+                return self.advise(
+                    axes.span,
+                    message,
+                    "take the most that the input can have, and filter the steps",
+                );
             }
             (Form::Join, [between, xs])
                 if between.ty == Type::Text && matches!(xs.ty, Type::List(_) | Type::Set(_)) =>

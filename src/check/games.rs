@@ -7,7 +7,7 @@ use super::runs::StartStep;
 use super::scope::Role;
 use super::{Checked, Checker};
 use crate::diagnostic::Span;
-use crate::ir::{Action, Arithmetic, Block, Expr, Question, Slot, Stop, Type, Winner};
+use crate::ir::{Action, Arithmetic, Block, Expr, ExprKind, Question, Slot, Stop, Type, Winner};
 use crate::syntax::ast::{self, RunKind, Statement, StatementKind as Kind};
 
 pub struct Sides {
@@ -16,6 +16,12 @@ pub struct Sides {
     moves: Vec<Span>,
     /// 1 or 2.
     mover: Slot,
+}
+
+impl Sides {
+    pub fn named(&self) -> (Slot, [String; 2]) {
+        (self.mover, self.names.clone())
+    }
 }
 
 impl<'a> Checker<'a> {
@@ -106,6 +112,7 @@ impl<'a> Checker<'a> {
         Some(match word {
             "mover" => Ok(Expr::choice(is_first, first, second)),
             "opponent" => Ok(Expr::choice(is_first, second, first)),
+            _ if names.iter().any(|name| name == word) => Ok(Expr::text(word, span)),
             "score" if matches!(self.zone(), super::runs::Zone::Result(_)) => {
                 Ok(self.points(false, span))
             }
@@ -116,6 +123,27 @@ impl<'a> Checker<'a> {
             ),
             _ => return None,
         })
+    }
+
+    /// What `mover` or `opponent` is compared with, as a side's name.
+    pub(super) fn beside_mover(&mut self, mover: &Expr, other: Expr) -> Checked<Expr> {
+        let is_mover = |sides: &&Sides| matches!(&mover.kind, ExprKind::If(parts) if mover.ty == Type::Text && parts[0] == self.load(sides.mover, mover.span).is(1));
+        let Some(Sides { names, .. }) = self.sides().filter(is_mover) else { return Ok(other) };
+        let name = match (&other.ty, other.as_constant()) {
+            (Type::Agent(agent), _) => {
+                self.run.as_ref().map(|run| run.agents[*agent].ir.name.clone())
+            }
+            (Type::Text, Some(text)) => Some(text.to_string()),
+            _ => None,
+        };
+        match name {
+            Some(name) if names.contains(&name) => Ok(Expr::text(&name, other.span)),
+            Some(_) => {
+                let help = format!("the sides are `{}` and `{}`", names[0], names[1]);
+                self.advise(other.span, "this is not a side of the game", help)
+            }
+            None => Ok(other),
+        }
     }
 
     pub(super) fn score(&mut self, points: &'a ast::Expr, span: Span) -> Checked<Block> {

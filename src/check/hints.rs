@@ -36,6 +36,7 @@ fn habit(word: &str) -> Option<&'static str> {
         "append" | "push_back" | "heappush" | "add" | "insert" => {
             "write `xs.push(x)`, for a list or a set"
         }
+        "remove" | "erase" | "discard" => "write `xs -= [x]` for a list, or `xs -= {x}` for a set",
         "filter" | "map" => "write a comprehension: `[f(x) for x in xs if …]`",
         "stop" | "exit" => "`stop => value` ends a run at once",
         "contains" => "write `x in xs`",
@@ -154,7 +155,8 @@ impl Checker<'_> {
                 Some("to face a direction, write `heading = …`".to_owned())
             }
             (Type::Char, Type::Tuple(..), _) => Some(
-                "an agent stands on `.cell`, `find(c)` is where a character is, and `dir(c)` is the direction that it names"
+                "an agent stands on `.cell`, `find(c)` is where a character is, and `dir(c)` is \
+                 the direction that it names"
                     .to_owned(),
             ),
             (Type::Agent(_), Type::Tuple(..), _) => {
@@ -166,7 +168,15 @@ impl Checker<'_> {
             (Type::Map(..), Type::Set(_), _) | (Type::Set(_), Type::Map(..), _) => {
                 Some("`{}` is an empty map; an empty set is `set()`".to_owned())
             }
-            (Type::Char | Type::Text, Type::Bool, _) => Some("each side of `or` is a whole condition; for one of several, write `cell in \"ab\"`".to_owned()), (Type::Int, Type::Bool, _) => Some("compare it, as in `x != 0`".to_owned()),
+            (Type::Char | Type::Text, Type::Bool, _) => Some(
+                "each side of `or` is a whole condition; for one of several, write `cell in \
+ \"ab\"`"
+                    .to_owned(),
+            ),
+            (Type::Int, Type::Bool, _) => Some("compare it, as in `x != 0`".to_owned()),
+            (Type::List(_) | Type::Set(_) | Type::Map(..), Type::Bool, _) => {
+                Some("to test for items, write `count(xs) > 0`".to_owned())
+            }
             (Type::Bool, Type::Int, _) => {
                 Some("write `count(x for x in xs if …)`, or `if … then 1 else 0`".to_owned())
             }

@@ -6,7 +6,7 @@
 use super::signature::takes_grid;
 use super::{Checked, Checker};
 use crate::diagnostic::Span;
-use crate::ir::{Clause, Edges, Expr, Fold, FoldKind, GridType, Lets, Op, Type, after};
+use crate::ir::{Arithmetic, Clause, Edges, Expr, Fold, FoldKind, GridType, Lets, Op, Type, after};
 use crate::library::{Function, NUMBERED};
 
 pub fn listed_grid(indexes: Expr, cells: Expr) -> Expr {
@@ -89,8 +89,15 @@ impl Checker<'_> {
         let blank = self.library("blank", extents.to_vec(), span)?;
         let indexes = self.share(numbered(blank), "", &mut lets);
         let cell = self.share_briefly(cell.clone(), "", &mut lets);
-        let (clause, _) = self.each_position(&indexes);
-        Ok(after(lets, listed_grid(indexes, Expr::list_of(cell, vec![clause]))))
+        let size =
+            Expr::op(Op::Size, vec![indexes.clone()], Type::position(extents.len() as u8), span);
+        let count = (0..extents.len())
+            .map(|axis| size.clone().field(axis))
+            .reduce(|count, extent| count.apply(Arithmetic::Multiply, extent));
+        let ty = cell.ty.clone().list();
+        let one = Expr::op(Op::List, vec![cell], ty.clone(), span);
+        let cells = Expr::op(Op::Repeated, [one].into_iter().chain(count).collect(), ty, span);
+        Ok(after(lets, listed_grid(indexes, cells)))
     }
 
     /// `grid_of`, from a list of rows.

@@ -73,6 +73,8 @@ impl<'a> Checker<'a> {
     }
 
     fn comparison(&mut self, comparison: Comparison, left: Expr, right: Expr) -> Checked<Expr> {
+        let right = self.beside_mover(&left, right)?;
+        let left = self.beside_mover(&right, left)?;
         if matches!(left.ty, Type::Set(_) | Type::Map(..))
             && !matches!(comparison, Comparison::Equal | Comparison::NotEqual)
         {

@@ -7,6 +7,9 @@ use crate::diagnostic::Span;
 use crate::ir::{Aim, Block, Ending, Expr, Question, Run, Slot, Stop, Trigger, Type};
 use crate::syntax::ast::{self, Name, RunKind};
 
+const ENDING_ANYWHERE: &str =
+    "for a path that may end anywhere, write `either { move … } or { stop => time }`";
+
 #[derive(Default)]
 pub struct Asking<'a> {
     pub aim: Option<Aim>,
@@ -102,6 +105,9 @@ impl<'a> Checker<'a> {
             (RunKind::Simulate, _) | (_, ast::Trigger::When(_)) => None,
             (RunKind::Search, ast::Trigger::On(Ending::Exhausted)) => None,
             (RunKind::Search, ast::Trigger::On(Ending::Endless)) if is_dearest => None,
+            (RunKind::Search, ast::Trigger::On(Ending::Stuck)) if is_dearest => {
+                Some(ENDING_ANYWHERE)
+            }
             (RunKind::Search, _) => {
                 Some("a search drops repeats and failed branches; write `stop on exhausted`")
             }
@@ -133,6 +139,12 @@ impl<'a> Checker<'a> {
                 estimate.span,
                 "an estimate is for the cheapest path, and not for `maximise`",
             ),
+            (RunKind::Search, ..)
+                if aim == Some(Aim::Most)
+                    && stops.iter().all(|stop| matches!(stop.trigger, Trigger::On(_))) =>
+            {
+                self.advise(run.keyword, "the dearest path needs a stop to end at", ENDING_ANYWHERE)
+            }
             (RunKind::Search, ..) if aim == Some(Aim::Most) => {
                 self.asking().question = Question::Dearest { is_distinct: distinct.is_some() };
                 Ok(())

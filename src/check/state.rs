@@ -92,6 +92,8 @@ impl Checker<'_> {
             labels: scope.asking.labels.clone(),
             parameters: Vec::new(),
             grid: scope.grid.as_ref().map(|place| place.slot),
+            listed_cells: scope.cells.as_ref().map(|place| place.slot),
+            sides: scope.asking.sides.as_ref().map(super::games::Sides::named),
             edges: scope.edges,
             walls: None,
             looks: Vec::new(),

@@ -7,8 +7,9 @@ use crate::diagnostic::Span;
 use crate::ir::{
     ActionKind, Arithmetic, Block, Comparison, Edges, Expr, GridType, Lets, Op, Type, lets_then,
 };
-use crate::library::PART;
+use crate::library::{MOVED_PART, PART};
 use crate::syntax::ast::{self, ExprKind, Operator};
+use crate::value::Symmetry;
 
 /// Whether the key is `p..q`, and the collection a grid.
 pub fn is_rectangle(collection: &Expr, key: &ast::Expr) -> bool {
@@ -17,6 +18,28 @@ pub fn is_rectangle(collection: &Expr, key: &ast::Expr) -> bool {
 
 fn type_of(grid: &Expr) -> GridType {
     shape_of(grid).ty.grid().expect("it is a grid")
+}
+
+/// The grid with a part of itself pasted between the corners, if the value is such a part, perhaps
+/// turned. That needs no grid for the part.
+fn moved_part(grid: &Expr, corners: [&Expr; 2], mut value: &Expr) -> Option<Expr> {
+    const TURNS: [(&str, Symmetry); 3] = [
+        ("rotated", Symmetry::ROTATED),
+        ("mirrored", Symmetry::MIRRORED),
+        ("transposed", Symmetry::TRANSPOSED),
+    ];
+    let (mut symmetry, span) = (Symmetry::default(), value.span);
+    while let Some((args, inner)) =
+        TURNS.iter().find_map(|(name, inner)| Some((value.as_call(name)?, inner)))
+    {
+        (value, symmetry) = (&args[0], symmetry.after(*inner));
+    }
+    let [source, low, high, _] = value.as_op(Op::Library(&PART))? else { return None };
+    let has_edges = matches!(grid.ty.grid()?.edges, Edges::Wall | Edges::Open);
+    let args = [grid, corners[0], corners[1], low, high, &Expr::int(symmetry.code(), span)]
+        .map(Expr::clone);
+    (has_edges && source == grid)
+        .then(|| Expr::op(Op::Library(&MOVED_PART), args.into(), grid.ty.clone(), span))
 }
 
 impl<'a> Checker<'a> {
@@ -59,6 +82,11 @@ impl<'a> Checker<'a> {
     ) -> Checked<Block> {
         let mut lets = Lets::new();
         let (low, high) = self.corners(&target.old, range)?;
+        if operator.is_none()
+            && let Some(moved) = moved_part(&target.old, [&low, &high], &value)
+        {
+            return self.update(target, None, moved, span);
+        }
         let [low, high, value] = [low, high, value].map(|part| self.share(part, "", &mut lets));
         let (ty, slot) = (low.ty.clone(), self.slot("", &low.ty));
         let pos = self.load(slot, span);

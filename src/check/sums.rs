@@ -7,7 +7,8 @@
 use super::{Checked, Checker};
 use crate::diagnostic::Span;
 use crate::ir::{
-    Arithmetic, Block, Ending, Expr, ExprKind, Op, Question, Slot, Stop, Sum, Trigger, Type,
+    Action, ActionKind, Arithmetic, Block, Ending, Expr, ExprKind, Op, Question, Slot, Stop, Sum,
+    Trigger, Type,
 };
 use crate::syntax::ast::{self, RunKind};
 
@@ -185,6 +186,12 @@ impl Checker<'_> {
             }
             _ => {
                 labels.extend(self.chance_labels(tick, span)?);
+                if Action::may_fail(tick) && !deadlines.is_empty() {
+                    // A state with no outcome stays as it is, and so comes to the `stop at`.
+                    *tick = vec![
+                        ActionKind::Else(std::mem::take(tick), Vec::new()).at(Span::default()),
+                    ];
+                }
                 let endless = endings
                     .iter_mut()
                     .find(|stop| matches!(stop.trigger, Trigger::On(Ending::Endless)));

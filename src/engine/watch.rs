@@ -33,11 +33,13 @@ pub enum Technique {
     Orbits,
     Settling,
     Stencil,
+    Formula,
+    Counting,
     Worklist,
 }
 
 impl Technique {
-    pub const NAMED: [(Self, &str); 13] = [
+    pub const NAMED: [(Self, &str); 15] = [
         (Self::Interpreter, "interpreter"),
         (Self::Sweep, "breadth first with bits"),
         (Self::Cheapest, "cheapest first with bits"),
@@ -50,6 +52,8 @@ impl Technique {
         (Self::Orbits, "orbits"),
         (Self::Settling, "settling"),
         (Self::Stencil, "stencil"),
+        (Self::Formula, "formula"),
+        (Self::Counting, "counting"),
         (Self::Worklist, "worklist"),
     ];
 }

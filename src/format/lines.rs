@@ -93,6 +93,8 @@ fn badness(before: &Token, after: &Token) -> Option<u8> {
         ((Rule::arrow, Rule::stop | Rule::arm_head), _) => Some(1),
         ((Rule::equals, Rule::function), _) => Some(1),
         (_, (Rule::k_then | Rule::k_else, Rule::conditional)) => Some(2),
+        ((Rule::comma, Rule::spawn), _) => Some(2),
+        ((Rule::equals, Rule::assignment | Rule::exchange), _) => Some(6),
         ((Rule::comma, Rule::pattern | Rule::sample), _) => None,
         ((Rule::comma, Rule::line | Rule::grid | Rule::input_check), _) => Some(2),
         ((Rule::comma, Rule::print | Rule::remove | Rule::braced), _) => Some(2),

@@ -20,6 +20,10 @@ pub struct Run {
     /// Where a call puts its arguments.
     pub parameters: Vec<Slot>,
     pub grid: Option<Slot>,
+    /// The list of the cells, if the grid holds their indexes.
+    pub listed_cells: Option<Slot>,
+    /// In a game: the slot that is 1 or 2 for the side that has moved, and the sides' names.
+    pub sides: Option<(Slot, [String; 2])>,
     pub edges: Edges,
     pub walls: Option<Walls>,
     pub agents: Vec<Agent>,

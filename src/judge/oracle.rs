@@ -137,7 +137,7 @@ impl<'s> Oracle<'s> {
         match &self.unanswered {
             Some((_, fault)) => fault.clone(),
             None => Diagnostic::limit("no generated input was answered in time")
-                .help("give a larger `--budget` or a smaller `--size`"),
+                .help("give a larger `--budget`, or narrow the limits in `input`"),
         }
     }
 }

@@ -45,6 +45,19 @@ pub fn deal(board: &mut Board, dice: &mut Dice) {
     open.into_iter().zip(deck.cycle()).for_each(|(cell, card)| *cell = card);
 }
 
+/// Fills a board whose every cell must be a mark. Each has its count, and more up to its most.
+pub fn deal_marks(board: &mut Board, counts: &[(usize, usize)], dice: &mut Dice) {
+    let times = |mark, count| std::iter::repeat_n(mark, count);
+    let needed = counts.iter().enumerate().flat_map(|(mark, (count, _))| times(mark, *count));
+    let spare =
+        counts.iter().enumerate().flat_map(|(mark, (count, most))| times(mark, most - count));
+    for (cell, mark) in board.cells.iter_mut().zip(needed.chain(spare)) {
+        let own = &board.palette.marks[mark];
+        *cell = own.get(dice.below(own.len().max(1))).copied().unwrap_or(*cell);
+    }
+    dice.shuffle(&mut board.cells);
+}
+
 /// 1 on the rim, and 2 in a corner.
 fn edges_at(board: &Board, index: usize) -> usize {
     let point = board.point(index);

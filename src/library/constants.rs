@@ -38,7 +38,7 @@ pub const CONSTANTS: &[(&[&str], &str)] = &[
     (&["knight"], "A chess knight's 8 moves, clockwise from `(-2, 1)`."),
     (
         &["hexagonal"],
-        "The 6 neighbours on hexagons, clockwise from northeast. Each row lies half a cell to the right of the one above.",
+        "The 6 neighbours on hexagons, clockwise: `(-1, 1)`, `(0, 1)`, `(1, 0)`, `(1, -1)`, `(0, -1)`, `(-1, 0)`. Each row lies half a cell to the right of the one above.",
     ),
     (&["straight", "right", "around", "left"], "Turns of 0, 1, 2 and 3 quarters clockwise."),
     (&["clockwise", "counterclockwise"], "Other names for `right` and `left`."),
@@ -78,14 +78,18 @@ pub fn constant(name: &str, rank: u8) -> Option<(Value, Type)> {
 
 /// The steps of at most 1 along each of the axes: along one only, unless they may be `diagonal`.
 pub fn directions(axes: usize, diagonal: bool) -> (Value, Type) {
-    let steps =
-        itertools::Itertools::multi_cartesian_product(std::iter::repeat_n(-1..=1_i64, axes));
-    let is_wanted = |step: &Vec<i64>| {
-        let length: i64 = step.iter().map(|part| part.abs()).sum();
-        length == 1 || diagonal && length > 1
+    let along =
+        |axis: usize, sign| (0..axes).map(|own| if own == axis { sign } else { 0 }).collect();
+    let mut steps: Vec<Vec<i64>> = match diagonal {
+        true => {
+            itertools::Itertools::multi_cartesian_product(std::iter::repeat_n(-1..=1_i64, axes))
+                .collect()
+        }
+        false => (0..axes).flat_map(|axis| [along(axis, -1), along(axis, 1)]).collect(),
     };
-    let steps = steps
-        .filter(is_wanted)
-        .map(|step| Value::tuple(step.into_iter().map(Value::Int).collect()));
+    steps.retain(|step| step.iter().any(|part| *part != 0));
+    steps.sort();
+    let steps =
+        steps.into_iter().map(|step| Value::tuple(step.into_iter().map(Value::Int).collect()));
     (Value::list(steps), Type::position(axes as u8).list())
 }

@@ -24,7 +24,9 @@ pub use grids::{shape_between, terrain};
 
 pub use numbers::{modular_inverse, modular_product};
 pub use op::{Op, Walk, still_ray};
-pub use table::{BETWEEN, JOIN, NEXT_SEED, NUMBERED, PART, PRINTED_LISTED, REGIONS, SECTIONS};
+pub use table::{
+    BETWEEN, JOIN, MOVED_PART, NEXT_SEED, NUMBERED, PART, PRINTED_LISTED, REGIONS, SECTIONS,
+};
 
 /// The functions whose body is `Written`.
 pub const PRELUDE: &str = include_str!("prelude.gr");

@@ -1,7 +1,7 @@
 //! Grids that are made of another grid's cells.
 
 use crate::diagnostic::{Diagnostic, Fallible};
-use crate::value::{Cells, Grid, Point, Printer, Shape, Value};
+use crate::value::{Cells, Grid, Point, Printer, Shape, Symmetry, Value, View};
 
 /// A grid of this shape, whose every cell comes from the point that `source` gives.
 fn gathered(old: &Grid, shape: Shape, source: impl Fn(Point) -> Point) -> Fallible<Grid> {
@@ -22,11 +22,52 @@ pub fn part(args: &[&Value]) -> Fallible<Value> {
         let message = format!("the rectangle from {} to {} has no cells", args[1], args[2]);
         return Err(Diagnostic::run(message).help("write the top left corner first"));
     }
+    let in_window = |corner: &Value| {
+        [0, 1, 2].map(|axis| corner.as_point()[axis].wrapping_sub(old.origin[axis]))
+    };
+    if let Some(view) =
+        View::of(old.window, in_window(args[1]), in_window(args[2]), Symmetry::default())
+    {
+        return Ok(Grid::new(shape, view.cells(&old.cells)).into());
+    }
     let source = |offset: Point| {
         let point = [0, 1, 2].map(|axis| low[axis] + offset[axis]);
         if args[3].as_bool() { old.shape.wrap(point) } else { point }
     };
     gathered(old, shape, source).map(Value::from)
+}
+
+pub fn turned(grid: &Value, symmetry: Symmetry) -> Fallible<Value> {
+    let (old, bounded) = (grid.as_grid(), super::grids::with_background(grid, None));
+    let [levels, rows, cols] = old.shape.size;
+    let cells = &bounded.as_grid().cells;
+    let view = View::of(old.shape, [0; 3], [levels - 1, rows - 1, cols - 1], symmetry);
+    let cells = view.map_or_else(|| cells.clone(), |view| view.cells(cells));
+    let shape = Shape { size: symmetry.size(old.shape.size), ..old.shape };
+    Ok(Grid { background: old.background.clone(), ..Grid::new(shape, cells) }.into())
+}
+
+/// Takes a grid with edges, the corners to paste between, the corners to copy from, and a symmetry.
+pub fn moved_part(args: &[&Value]) -> Fallible<Value> {
+    let part = part(&[args[0], args[3], args[4], &Value::Bool(false)])?;
+    let part = turned(&part, Symmetry::of_code(args[5].as_int()))?;
+    let (part, low) = (part.as_grid(), args[1].as_point());
+    let wanted = super::grids::extent(low, args[2].as_point());
+    if wanted != part.shape.size {
+        let [given, wanted] =
+            [part.shape.size, wanted].map(|size| Value::position(size, part.shape.rank));
+        let message =
+            format!("a grid of the size {given} does not fit a rectangle of the size {wanted}");
+        return Err(Diagnostic::run(message).help("`p..q` includes both corners"));
+    }
+    let mut grid = args[0].as_grid().clone();
+    for index in 0..part.shape.cells() {
+        grid.set(
+            [0, 1, 2].map(|axis| low[axis] + part.shape.point(index)[axis]),
+            &part.cells.get(index),
+        )?;
+    }
+    Ok(grid.into())
 }
 
 pub fn shifted(args: &[&Value]) -> Fallible<Value> {

@@ -5,7 +5,7 @@ use super::{
 };
 use crate::chance::{Dice, Pattern};
 use crate::diagnostic::Fallible;
-use crate::value::Value;
+use crate::value::{Symmetry, Value};
 
 const fn op(signature: &'static str, help: &'static str, op: Op) -> Function {
     Function { signature, help, body: Body::Op(op) }
@@ -54,6 +54,13 @@ pub static NEXT_SEED: Function = drawn("next_seed() -> int", "", random::next_se
 pub static JOIN: Function = rust("join(xs: [text], between: text) -> text", "", texts::join);
 pub static REGIONS: Function =
     rust("regions(grid, ps: {pos}, ds: [pos], wraps: bool) -> [{pos}]", "", grids::regions);
+
+/// `grid[p..q] = grid[r..s]`, perhaps turned.
+pub static MOVED_PART: Function = rust(
+    "moved_part(grid, p: pos, q: pos, r: pos, s: pos, symmetry: int) -> grid",
+    "",
+    subgrids::moved_part,
+);
 
 /// What `grid[p..q]` calls.
 pub static PART: Function =
@@ -135,11 +142,11 @@ const GRIDS: &[Function] = &[
     written("labels(parts: [{pos}]) -> number grid", "A flat grid of the current one's size, with the index of the part that holds each cell, or -1."),
     rust("shifted(grid, d: pos) -> grid", "A copy with each cell moved by `d`. Those that pass an edge come back on the other side.", subgrids::shifted),
     rust("painted(grid, ps: [pos], c: cell) -> grid", "A copy with `c` at each of `ps`.", grids::painted),
-    rust("transposed(grid) -> grid", "A copy with rows and columns exchanged.", |args| grids::rearranged(args[0], true, |row, col, _, _| (col, row))),
-    rust("rotated(grid) -> grid", "A copy turned a quarter clockwise.", |args| grids::rearranged(args[0], true, |row, col, rows, _| (rows - 1 - col, row))),
-    rust("mirrored(grid) -> grid", "A copy with each row backwards.", |args| grids::rearranged(args[0], false, |row, col, _, cols| (row, cols - 1 - col))),
+    rust("transposed(grid) -> grid", "A copy with rows and columns exchanged.", |args| subgrids::turned(args[0], Symmetry::TRANSPOSED)),
+    rust("rotated(grid) -> grid", "A copy turned a quarter clockwise.", |args| subgrids::turned(args[0], Symmetry::ROTATED)),
+    rust("mirrored(grid) -> grid", "A copy with each row backwards.", |args| subgrids::turned(args[0], Symmetry::MIRRORED)),
     rust("digits(g: character grid) -> number grid", "A grid of digits as a grid of numbers.", grids::digits),
-    rust("plot(ps: [(int, int)]) -> character grid", "The smallest grid that shows `ps` as `'#'` on `'.'`, wherever they lie.", grids::plot),
+    rust("plot(ps: [(int, int)]) -> character grid", "The smallest grid that shows `ps` as `'#'` on `'.'`, wherever they lie. There must be one.", grids::plot),
     rust("blank(rows: int, cols: int) -> character grid", "A grid of `'.'`.", |args| grids::blank(args, &Value::Char('.'))),
     rust("blank(levels: int, rows: int, cols: int) -> 3-D character grid", "A 3-D grid of `'.'`.", |args| grids::blank(args, &Value::Char('.'))),
     rust("filled(rows: int, cols: int, c: char) -> character grid", "A grid of `c`.", |args| grids::blank(&args[..2], args[2])),
@@ -159,7 +166,7 @@ const POSITIONS: &[Function] = &[
     op("rotate(d: pos, t: turn) -> pos", "The direction `d` after the turn `t`.", Op::Rotate),
     form("manhattan(p: pos, q: pos) -> int", "The distance in orthogonal steps.", Form::Manhattan),
     form("chebyshev(p: pos, q: pos) -> int", "The distance in a king's steps.", Form::Chebyshev),
-    form("orthogonal(n: int) -> [N]", "The steps along one axis in `n` dimensions, as tuples in rising order. `n` is from 2 to 8, written out.", Form::Directions(false)),
+    form("orthogonal(n: int) -> [N]", "The steps along one axis in `n` dimensions, as tuples in rising order. `n` is a constant from 2 to 16.", Form::Directions(false)),
     form("compass(n: int) -> [N]", "The steps to all neighbours in `n` dimensions, likewise.", Form::Directions(true)),
     written("hex_distance(p: pos, q: pos) -> int", "The distance in steps of `hexagonal`."),
     written("hex_rotate(d: pos, n: int) -> pos", "The step `d` on hexagons, turned `n` sixths clockwise."),

@@ -11,6 +11,7 @@ use super::value::{Val, field_offset};
 use super::{grids, groups, lists, loops, sequences, slots, tables, texts};
 use crate::analysis::places::{Edit, Step, Update};
 use crate::ir::{Expr, ExprKind, Op, Slot, Type};
+use crate::library::MOVED_PART;
 use crate::lir::{Operand, Var, Word};
 use crate::runtime::objects::Header;
 use crate::runtime::routines;
@@ -226,6 +227,14 @@ fn apply<'a>(f: &mut Lowering<'a>, holder: Holder, Prepared { edit, operands }: 
     enclosed(f, Some(expr), |f| match (op, holder.ty) {
         (Op::Take | Op::Drop | Op::Slice, _) => {
             lists::keep(f, holder, operands[0].words[0], operands[0].words[1])
+        }
+        (Op::Library(function), _) if **function == MOVED_PART => {
+            let (trail, grid) = (holder.trail(f), holder.object(f));
+            let words: Vec<Operand> =
+                operands.iter().flat_map(|own| own.words.iter().copied()).collect();
+            let new = call!(f, routines::grids::move_part, trail, grid, f.pass(&words));
+            traps::checked(f, new);
+            holder.renew(f, new, 1);
         }
         (_, Type::Grid(_)) if one_by_one => {
             let (cell, positions) = operands.split_last().expect("`painted` has a cell");

@@ -105,6 +105,12 @@ fn rest_of<'a>(f: &mut Lowering<'a>, fold: &'a Fold, first: Val, sink: Sink<'_, 
 fn collect<'a>(f: &mut Lowering<'a>, fold: &'a Fold, expr: &'a Expr) -> Val {
     let ty = &expr.ty;
     if let Type::List(_) = ty {
+        let is_mapping = fold.clauses[1..].iter().all(|clause| matches!(clause, Clause::Let(..)));
+        let source = fold.clauses[0].expr();
+        if is_mapping && source.as_load().is_some() && matches!(source.ty, Type::List(_)) {
+            let room = sequences::of(f, source, &Default::default()).len(f.b);
+            return lists::build_in(f, ty, room, |f, sink| items(f, fold, expr, sink));
+        }
         return lists::build(f, ty, |f, sink| items(f, fold, expr, sink));
     }
     let table = Holder::fresh(f, ty, call!(f, routines::tables::new, layout_of(ty)));

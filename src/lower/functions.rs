@@ -13,7 +13,7 @@ use super::value::{Val, Words, ranges};
 use super::{slots, tables};
 use crate::engine::needs_own_value;
 use crate::ir::{Action, Expr, Function, FunctionId, Type};
-use crate::lir::{FRAME, Operand, Word};
+use crate::lir::{FRAME, Operand, Range, Word};
 use crate::runtime::frame::WORD;
 use crate::runtime::routines::functions as routines;
 
@@ -50,8 +50,15 @@ pub fn call<'a>(f: &mut Lowering<'a>, call: &'a Expr, id: FunctionId, args: &'a 
         }
         let Some(steady) = &function.memo else { return invoke(f, id, &values, &call.ty) };
         if f.function != Some(id) {
-            let words = f.pass(&key(&values, steady, true));
-            call!(f, routines::select_memo, id as Word, words);
+            let (b, wanted, tables) = (f.b, key(&values, steady, true), f.layout.memo(id).tables);
+            let latest = f.load_words(FRAME, tables + 2 * WORD, &vec![Range::ANY; wanted.len()]);
+            let is_selected = b.and(
+                b.ne(b.load(FRAME, tables), 0),
+                super::comparisons::same_words(b, &latest.words, &wanted),
+            );
+            b.rarely(b.not(is_selected), || {
+                call!(f, routines::select_memo, id as Word, f.pass(&wanted));
+            });
         }
         let [known, _] = memo_tables(f, id);
         let ty = &f.layout.memo(id).types[1];

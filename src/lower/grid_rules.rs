@@ -2,13 +2,14 @@
 
 use super::edits::slot_holder;
 use super::exprs::{borrow, word};
-use super::function::Lowering;
+use super::function::{Exit, Lowering};
 use super::grids::{Window, grid_type};
 use super::value::{Val, known};
-use super::{loops, slots, traps};
-use crate::analysis::kernels::{Stencil, Unroller};
-use crate::ir::{Edges, Expr, Rewrite, Slot};
-use crate::runtime::routines::grids::{self as routines, EndlessRule, RewriteRule};
+use super::{loops, slots, tables, traps};
+use crate::analysis::kernels::{Stencil, Unroller, formula};
+use crate::ir::{Edges, Expr, Rewrite, Slot, Type};
+use crate::lir::{FRAME, Operand, Word};
+use crate::runtime::routines::grids::{self as routines, EndlessRule, FormulaRule, RewriteRule};
 
 pub fn has_kernels(f: &Lowering) -> bool {
     f.settings.uses_kernels && !f.settings.has_wide_cells
@@ -40,7 +41,6 @@ pub fn stencil(f: &mut Lowering, grid: Slot, pos: Slot, cell: &Expr) -> Option<S
 }
 
 pub fn cells<'a>(f: &mut Lowering<'a>, grid: Slot, pos: Slot, cell: &'a Expr) {
-    let b = f.b;
     let holder = slot_holder(f, grid);
     let is_endless = grid_type(f.type_of(grid)).edges == Edges::Endless;
     if let Some(stencil) = stencil(f, grid, pos, cell) {
@@ -50,6 +50,77 @@ pub fn cells<'a>(f: &mut Lowering<'a>, grid: Slot, pos: Slot, cell: &'a Expr) {
         return holder.set(f, new);
     }
     let background = is_endless.then(|| cover_changes(f, grid, pos, cell));
+    f.block(|f, done| {
+        by_formula(f, grid, pos, cell, background, done);
+        one_by_one(f, grid, pos, cell, background);
+    });
+}
+
+/// Applies the rule and leaves, if it has a formula and the grid is large enough to pay for making it.
+fn by_formula(
+    f: &mut Lowering,
+    grid: Slot,
+    pos: Slot,
+    cell: &Expr,
+    background: Option<Operand>,
+    done: Exit,
+) {
+    const CELLS_PER_STENCILLED: Word = 3;
+    let (b, holder, cell) = (f.b, slot_holder(f, grid), Unroller::new(f.program, []).expr(cell));
+    let Some(operands) = formula::operands(pos, &cell).ok().filter(|_| has_kernels(f)) else {
+        return;
+    };
+    let old = holder.value(f);
+    let cells = Window::of(f, holder.ty, &old)
+        .extent
+        .iter()
+        .fold(1.into(), |cells, extent| b.mul(cells, *extent));
+    f.block(|f, declined| {
+        f.leave_if(
+            b.le(cells, CELLS_PER_STENCILLED * f.settings.thresholds.fewest_stencilled as Word),
+            declined,
+        );
+        if let Some(background) = background.filter(|_| !grid_type(holder.ty).of_numbers) {
+            f.leave_if(b.lt(127, background), declined);
+        }
+        let mut words = Vec::new();
+        for formula::Operand { slot, ty, is_cache } in &operands {
+            let value = if *is_cache {
+                f.leave_if(b.not(b.load(FRAME, f.layout.slots[*slot].flag)), declined);
+                slots::from_frame(f, *slot)
+            } else {
+                slots::read(f, *slot)
+            };
+            let value = f.borrowed(ty, value);
+            // A collection is copied for the formula.
+            let len = match ty {
+                Type::List(_) => slots::view(f, ty, &value)[1],
+                Type::Set(_) | Type::Map(..) => tables::len(f, value.word()),
+                _ => 0.into(),
+            };
+            f.leave_if(b.lt(b.add(b.shr(cells, 2), 128), len), declined);
+            words.extend(value.words);
+        }
+        let operands = operands.into_iter().map(|operand| (operand.slot, operand.ty)).unzip();
+        let rule = f.pin(FormulaRule { pos, cell, operands });
+        f.pass(&words);
+        let new =
+            call!(f, routines::apply_formula, old.word(), rule, background.unwrap_or(0.into()));
+        f.leave_if(b.not(new), declined);
+        slots::replace(f, grid, Val::owned(new));
+        traps::poll(f);
+        f.leave(done);
+    });
+}
+
+fn one_by_one<'a>(
+    f: &mut Lowering<'a>,
+    grid: Slot,
+    pos: Slot,
+    cell: &'a Expr,
+    background: Option<Operand>,
+) {
+    let (b, holder) = (f.b, slot_holder(f, grid));
     let old = holder.value(f);
     let window = Window::of(f, holder.ty, &old);
     let new = match background {
@@ -83,7 +154,7 @@ pub fn cells<'a>(f: &mut Lowering<'a>, grid: Slot, pos: Slot, cell: &'a Expr) {
 
 /// Has the interpreter find how far the rule can reach into an endless grid's background, and gives
 /// the next background.
-fn cover_changes(f: &mut Lowering, grid: Slot, pos: Slot, cell: &Expr) -> crate::lir::Operand {
+fn cover_changes(f: &mut Lowering, grid: Slot, pos: Slot, cell: &Expr) -> Operand {
     let reads: Vec<Slot> =
         cell.reads().into_iter().filter(|slot| ![grid, pos].contains(slot)).collect();
     let types: Vec<_> = reads.iter().map(|slot| f.type_of(*slot).clone()).collect();
@@ -100,7 +171,7 @@ fn cover_changes(f: &mut Lowering, grid: Slot, pos: Slot, cell: &Expr) -> crate:
     f.pass(&words);
     let grown = call!(f, routines::cover_changes, holder.trail(f), old, rule);
     traps::checked(f, grown);
-    let background = f.result(&crate::ir::Type::Int).word();
+    let background = f.result(&Type::Int).word();
     holder.set(f, grown);
     background
 }
@@ -120,7 +191,7 @@ pub fn rewrite<'a>(f: &mut Lowering<'a>, grid: Slot, direction: &'a Expr, rule: 
 }
 
 /// The whole of a `repeat` of this swap, along an orthogonal direction.
-pub fn settle(f: &mut Lowering, grid: Slot, direction: &[crate::lir::Operand], rule: &Rewrite) {
+pub fn settle(f: &mut Lowering, grid: Slot, direction: &[Operand], rule: &Rewrite) {
     let holder = slot_holder(f, grid);
     let (rule, old) = (f.pin(rule.clone()), holder.object(f));
     let new = call!(f, routines::settle, holder.trail(f), old, rule, f.pass(direction));

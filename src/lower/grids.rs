@@ -110,15 +110,19 @@ pub fn cell<'a>(f: &mut Lowering<'a>, args: &'a [Expr]) -> Val {
         );
     };
     let is_endless = grid_type(&args[0].ty).edges == Edges::Endless;
+    // A listed grid's indexes count in reading order, so they need not be read.
+    let is_numbered =
+        args[0].as_op(Op::Field(0)).is_some_and(|whole| whole[0].ty.listed_cell().is_some());
+    let load = |f: &Lowering| if is_numbered { index } else { window.load(f, index) };
     if default.is_none() && !is_endless {
         axes.into_iter().for_each(|is_inside| refuse(f, b.not(is_inside)));
-        return Val::one(window.load(f, index));
+        return Val::one(load(f));
     }
     let result = b.join();
     f.block(|f, done| {
         f.block(|f, outside| {
             axes.into_iter().for_each(|is_inside| f.leave_if(b.not(is_inside), outside));
-            b.set(result, window.load(f, index));
+            b.set(result, load(f));
             f.leave(done);
         });
         if !is_endless {

@@ -5,7 +5,7 @@ use super::exprs::{own, word};
 use super::function::{Lowering, layout_of};
 use super::operations::{by_library, error_of, pass_all, with_operands};
 use super::value::{COUNT, Val, flatten};
-use super::{arithmetic, edits, lists, loops, sequences, tables, texts, traps};
+use super::{arithmetic, edits, lists, sequences, tables, texts, traps};
 use crate::ir::{Expr, Op, Type};
 use crate::library::{Function, JOIN, REGIONS};
 use crate::lir::{Operand, Range, Unary, WORD_BYTES, Word};
@@ -69,13 +69,7 @@ pub fn function<'a>(
                 call!(f, routines::lists::groups, operands[0].1[0], layout_of(ty), size, overlaps);
             Val::owned(traps::limited(f, groups))
         }),
-        ("counts", [list]) => {
-            let counts = call!(f, routines::tables::new, layout_of(ty));
-            each_once(f, list, &mut |f, item| {
-                _ = call!(f, routines::tables::tally, counts, f.pass(&item.words))
-            });
-            Val::owned(counts)
-        }
+        ("counts", [list]) => super::counts::counts(f, list, ty),
         ("keys", [map]) => {
             let keys = edits::Holder::fresh(f, ty, call!(f, routines::tables::new, layout_of(ty)));
             let width = map.ty.parts()[0].width();
@@ -94,19 +88,6 @@ pub fn function<'a>(
         }),
         _ => return None,
     })
-}
-
-/// Goes through a list with a body that cannot be an error, so a comprehension need not be built.
-fn each_once<'a>(f: &mut Lowering<'a>, list: &'a Expr, body: loops::Body<'_, 'a>) {
-    let crate::ir::ExprKind::Fold(fold) = &list.kind else {
-        return loops::each(f, list, &Default::default(), usize::MAX, body);
-    };
-    traps::within(f, traps::Enclosing::Expr(list), |f| {
-        super::folds::items(f, fold, list, &mut |f, item| {
-            let item = f.borrowed(&fold.item.ty, item);
-            body(f, item);
-        });
-    });
 }
 
 /// A function of one character, looked up in a table of its values for ASCII.

@@ -64,9 +64,31 @@ pub fn build<'a>(
     produce: impl FnOnce(&mut Lowering<'a>, Sink<'_, 'a>),
 ) -> Val {
     const FIRST_ROOM: Word = 4;
-    let list = Holder::fresh(f, ty, call!(f, routines::lists::new, layout_of(ty), FIRST_ROOM));
-    produce(f, &mut |f, item| push(f, list, item));
-    list.into_value(f)
+    build_in(f, ty, FIRST_ROOM.into(), produce)
+}
+
+/// The same, with room for this many items at first.
+pub fn build_in<'a>(
+    f: &mut Lowering<'a>,
+    ty: &Type,
+    room: Operand,
+    produce: impl FnOnce(&mut Lowering<'a>, Sink<'_, 'a>),
+) -> Val {
+    let (b, list) = (f.b, call!(f, routines::lists::new, layout_of(ty), room));
+    let len = b.var_in(super::value::COUNT);
+    b.set(len, 0);
+    produce(f, &mut |f, item| {
+        let (item, index) = (f.owned(item_type(ty), item), b.get(len));
+        b.rarely(b.le(b.load(list, offset_of!(List, room)), index), || {
+            b.store(list, offset_of!(List, len), index);
+            let done = call!(f, routines::lists::reserve, list);
+            traps::limited(f, done);
+        });
+        f.store_words(address(f, ty, b.load(list, offset_of!(List, data)), index), 0, &item.words);
+        b.set(len, b.add(index, 1));
+    });
+    b.store(list, offset_of!(List, len), b.get(len));
+    Val::owned(list)
 }
 
 /// The list of an expression that `sequences::is_generated`.

@@ -22,6 +22,7 @@ mod call_notes;
 mod calls;
 mod choices;
 mod comparisons;
+mod counts;
 mod edits;
 mod exprs;
 mod folds;

@@ -62,6 +62,14 @@ impl Spot {
         [address, bits, b.and(b.shr_unsigned(bits, self.index), 1)]
     }
 
+    fn add_key(&self, f: &Lowering, table: Operand) {
+        let b = f.b;
+        let [address, bits, was_there] = self.bit(f);
+        b.store(address, 0, b.or(bits, b.shl(1, self.index)));
+        b.store(table, offset_of!(Table, len), b.add(len(f, table), b.xor(was_there, 1)));
+        b.store(self.window, offset_of!(Window, has_ends), 0);
+    }
+
     fn value(&self, f: &Lowering, layout: &Layout) -> Operand {
         let b = f.b;
         b.add(
@@ -123,12 +131,23 @@ pub fn insert(f: &mut Lowering, holder: Holder, entry: &[Operand]) {
             return holder
                 .set(f, call!(f, routines::tables::insert, holder.trail(f), table, f.pass(entry)));
         }
-        let [address, bits, was_there] = spot.bit(f);
-        let count = len(f, table);
         f.store_words(spot.value(f, layout), 0, value);
-        b.store(address, 0, b.or(bits, b.shl(1, spot.index)));
-        b.store(table, offset_of!(Table, len), b.add(count, b.xor(was_there, 1)));
-        b.store(spot.window, offset_of!(Window, has_ends), 0);
+        spot.add_key(f, table);
+    });
+}
+
+/// Adds one to a key's count, in a map that has just been made. There an absent key's value is zero.
+pub fn tally(f: &mut Lowering, holder: Holder, key: &[Operand]) {
+    let (b, layout, table) = (f.b, Layout::of(holder.ty), holder.object(f));
+    let spot = Spot::of(f, layout, table, key);
+    b.branch(spot.is_in_box, |is_in_box| {
+        if !is_in_box {
+            call!(f, routines::tables::tally, table, f.pass(key));
+            return;
+        }
+        let address = spot.value(f, layout);
+        b.store(address, 0, b.add(b.load(address, 0), 1));
+        spot.add_key(f, table);
     });
 }
 

@@ -169,7 +169,29 @@ pub struct Board {
 }
 
 pub fn grid_of(stepper: &Stepper) -> Value {
-    stepper.run.grid.map(|slot| stepper.value(slot).clone()).unwrap_or_default()
+    let grid = stepper.run.grid.map(|slot| stepper.value(slot).clone()).unwrap_or_default();
+    match (as_grid(&grid), stepper.run.listed_cells.map(|slot| stepper.value(slot))) {
+        (Some(indexes), Some(Value::List(cells)))
+            if cells.len() == indexes.cells.len() && !cells.is_empty() =>
+        {
+            let mut shown = Cells::filled(&summary(&cells[0]), cells.len());
+            cells.iter().enumerate().for_each(|(index, cell)| shown.set(index, &summary(cell)));
+            indexes.with_cells(shown).into()
+        }
+        _ => grid,
+    }
+}
+
+/// A character or an integer that stands for a cell of any type.
+fn summary(cell: &Value) -> Value {
+    match cell {
+        Value::Char(_) | Value::Int(_) => cell.clone(),
+        Value::Bool(truth) => Value::Char(if *truth { '#' } else { '.' }),
+        Value::Real(real) => Value::Int(real.0.round() as i64),
+        Value::Text(text) => Value::Char(text.characters().next().unwrap_or(' ')),
+        Value::Pair(..) | Value::Tuple(_) => summary(&cell.field(0)),
+        _ => Value::count(cell.items().map_or(0, |items| items.len())),
+    }
 }
 
 pub fn as_grid(value: &Value) -> Option<&Grid> {
@@ -222,7 +244,7 @@ impl Walls {
         let reads = beyond_own_cell.reads();
         Self {
             are_restless: !reads.is_disjoint(&run.varying_slots()),
-            go_by_kind: !reads.contains(&walls.pos),
+            go_by_kind: !reads.contains(&walls.pos) && run.listed_cells.is_none(),
         }
     }
 

@@ -92,6 +92,9 @@ impl<'r> Recorder<'r> {
         for node in frontier {
             self.outline.watch.check()?;
             self.stepper.restore(&node.state, frame.tick - 1);
+            if self.stepper.stop_that_holds()?.is_some() {
+                continue;
+            }
             let (outcomes, refused) = self.outcomes(Some(node))?;
             for event in &refused {
                 let Some((refusal, note)) = self.refusal(event, &node.figures) else { continue };

@@ -98,7 +98,13 @@ impl Narrator<'_> {
 
     pub fn variables(&self, value: &dyn Fn(Slot) -> Value) -> Vec<(String, String)> {
         let slots = self.variable_slots().filter(|slot| value(*slot) != Value::Unset);
-        slots.map(|slot| (shortened(self.name(slot), LONGEST_NAME), brief(&value(slot)))).collect()
+        let shown = |slot: Slot| match &self.run.sides {
+            Some((mover, names)) if *mover == slot => {
+                shortened(&names[value(slot).as_int() as usize - 1], LONGEST_NAME)
+            }
+            _ => brief(&value(slot)),
+        };
+        slots.map(|slot| (shortened(self.name(slot), LONGEST_NAME), shown(slot))).collect()
     }
 
     pub fn agents(&self) -> Vec<Role> {

@@ -303,7 +303,7 @@ impl Recording {
         let more = frame.figures.len().checked_sub(most).filter(|more| *more > 0);
         figures
             .map(|figure| (self.name(figure), self.whereabouts(figure)))
-            .chain(more.map(|more| ("agents".to_owned(), format!("and {more} more"))))
+            .chain(more.map(|more| ("and".to_owned(), format!("{more} more"))))
             .chain(frame.variables.iter().cloned())
             .collect()
     }

@@ -34,7 +34,7 @@ pub struct Thresholds {
     pub long_run: i64,
     /// The fewest cells for the bitboard kernel.
     pub fewest_tiled: usize,
-    /// The fewest cells for which `rewrite` uses the stencil kernel.
+    /// The fewest cells for which `rewrite` uses the stencil kernel. A formula needs some times more.
     pub fewest_stencilled: usize,
     /// The most bits of a key that indexes a table.
     pub dense_bits: u32,

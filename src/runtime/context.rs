@@ -3,6 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 
+use itertools::Itertools;
 use smallvec::SmallVec;
 
 use super::code::{Code, Compiler, Input, Settings, Subject, Unit};
@@ -59,6 +60,8 @@ pub struct Context<'c> {
     pub(super) runs: Vec<RefCell<RunMemory>>,
     pub(super) functions: super::routines::functions::Functions,
     pub(super) planes: RefCell<Planes>,
+    pub(super) moved_cells: RefCell<super::objects::MovedCells>,
+    pub(super) lanes: RefCell<super::kernels::Lanes>,
     pub(super) worklist: RefCell<super::kernels::Worklist>,
     pub(super) found: RefCell<super::routines::grids::Found>,
     /// `Unit::Case` for each of its flags.
@@ -96,6 +99,8 @@ impl<'c> Context<'c> {
             runs: program.runs.iter().map(|_| RefCell::default()).collect(),
             functions: super::routines::functions::Functions::new(program.functions.len()),
             planes: RefCell::default(),
+            moved_cells: RefCell::default(),
+            lanes: RefCell::default(),
             worklist: RefCell::default(),
             found: RefCell::default(),
             case_code: [None, None],
@@ -208,6 +213,8 @@ impl<'c> Context<'c> {
         }
         self.found.get_mut().clear(&self.heap);
         self.functions.end_case(&self.heap);
+        let memos = self.program.functions.iter().positions(|function| function.memo.is_some());
+        memos.for_each(|id| self.write(self.layout.memo(id).tables, &[0, 0]));
         self.pinned.get_mut().drain(self.lasting.0..).for_each(|grid| grid.release(&self.heap));
     }
 

@@ -144,9 +144,11 @@ impl Context<'_> {
 }
 
 fn cell_set(dense: &Dense, rank: u8) -> CellSet {
-    let (mut origin, mut size) = (dense.window.bounds.origin, dense.window.bounds.extent);
-    origin.rotate_right(3 - usize::from(rank));
-    size.rotate_right(3 - usize::from(rank));
+    let (bounds, unused) = (dense.window.bounds, 3 - usize::from(rank));
+    let point = |words: &[Word], other| {
+        std::array::from_fn(|axis| axis.checked_sub(unused).map_or(other, |own| words[own]))
+    };
+    let (origin, size) = (point(&bounds.origin, 0), point(&bounds.extent, 1));
     CellSet::of_words(Frame { origin, shape: Shape { size, rank } }, dense.bits().to_vec())
 }
 

@@ -3,7 +3,7 @@
 use super::context::Context;
 use super::kernels::bitboard_period;
 use super::search;
-use crate::analysis::kernels::{Reach, Stencil, Unroller, settling};
+use crate::analysis::kernels::{Reach, Stencil, Unroller, formula, settling};
 use crate::analysis::{Method, Obstacle, effects};
 use crate::diagnostic::{Diagnostic, Fallible, counted};
 use crate::drivers::Schedule;
@@ -172,12 +172,19 @@ fn of_simulation(cx: &Context, id: RunId) -> (Vec<Verdict>, &'static str) {
 /// The kernel for each rule over the whole grid, or what keeps it from applying.
 fn grid_kernels(program: &Program, block: &[Action], found: &mut Vec<Verdict>) {
     const STENCIL: &str = "the stencil kernel, which applies a rule to whole rows of cells at once";
+    const FORMULA: &str =
+        "the formula kernel, if the grid is large and the rule is arithmetic on small numbers";
     const WORKLIST: &str = "the worklist kernel, which looks again only near cells that changed";
     let grid_of = |action: &Action| action.changes().and_then(|slot| program.slots[slot].ty.grid());
     for action in block {
         let stencil = match (&action.kind, grid_of(action)) {
             (ActionKind::Cells { grid, pos, cell }, Some(ty)) => {
-                Stencil::of_cells(*grid, ty, *pos, &Unroller::new(program, []).expr(cell))
+                let cell = Unroller::new(program, []).expr(cell);
+                let stencil = Stencil::of_cells(*grid, ty, *pos, &cell);
+                if stencil.is_err() {
+                    found.push(("formula", formula::operands(*pos, &cell).map(|_| FORMULA)));
+                }
+                stencil
             }
             (ActionKind::Rewrite(_, direction, rule), Some(ty)) => Stencil::of_rewrite(
                 ty,
@@ -204,6 +211,9 @@ fn grid_kernels(program: &Program, block: &[Action], found: &mut Vec<Verdict>) {
                 if is_bounded && found.last().is_some_and(|(_, stencil)| stencil.is_err()) {
                     let reach = Reach::of(*grid, *pos, cell);
                     let verdict = reach.ok_or("the rule reads cells that are not at fixed offsets");
+                    if verdict.is_ok() {
+                        _ = found.remove(found.len() - 2);
+                    }
                     found.push(("worklist", verdict.map(|_| WORKLIST)));
                 }
                 continue;

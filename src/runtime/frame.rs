@@ -128,7 +128,7 @@ pub struct RunPlace {
 }
 
 pub struct MemoPlace {
-    /// The two tables that the latest steady arguments chose.
+    /// The two tables that the latest steady arguments chose, or zeros, and then those arguments.
     pub tables: usize,
     /// The map from steady arguments to a number, the map from the other arguments to the value, and
     /// the set of those. A key of no arguments is one integer.
@@ -136,7 +136,11 @@ pub struct MemoPlace {
 }
 
 impl MemoPlace {
-    fn of(program: &Program, function: &Function, take: impl FnOnce() -> usize) -> Option<Self> {
+    fn of(
+        program: &Program,
+        function: &Function,
+        take: impl FnOnce(usize) -> usize,
+    ) -> Option<Self> {
         let steady = function.memo.as_ref()?;
         let key = |wanted: bool| {
             let own = function
@@ -149,7 +153,7 @@ impl MemoPlace {
         };
         let value = program.slots[function.result].ty.clone();
         Some(Self {
-            tables: take(),
+            tables: take(WORD * (2 + key(true).width())),
             types: [key(true).map_to(Type::Int), key(false).map_to(value), key(false).set()],
         })
     }
@@ -224,7 +228,7 @@ impl FrameLayout {
         let memos = program
             .functions
             .iter()
-            .map(|function| MemoPlace::of(program, function, || take(2 * WORD)))
+            .map(|function| MemoPlace::of(program, function, &mut take))
             .collect();
         Self {
             memos,

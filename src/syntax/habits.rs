@@ -60,6 +60,10 @@ const HABITS: &[Habit] = &[
     (|line| line.is_at("--"), "write `x -= 1`"),
     (|line| line.is_at("..="), "`low..high` includes both ends"),
     (|line| line.is_at("..<"), "`low..high` includes both ends, so write `0..n - 1`"),
+    (
+        |line| line.after.starts_with(']') && line.before.ends_with(".."),
+        "write both ends: `xs[i..count(xs) - 1]`, or `grid[p..grid.last]`",
+    ),
     (|line| line.is_at("&&"), "write `and`"),
     (|line| line.is_at("||"), "write `or`"),
     (|line| line.is_at("**"), "write `pow(a, b)`"),
@@ -87,7 +91,12 @@ const HABITS: &[Habit] = &[
         "write `reversed(sorted(xs))`",
     ),
     (
-        |line| line.after.starts_with('=') && line.before.ends_with("key"),
+        |line| {
+            line.after.starts_with('=')
+                && (line.before.ends_with("key")
+                    || line.before.contains("sorted(") && line.before.contains("fn("))
+                || line.after.starts_with("by ") && line.before.contains("sorted(")
+        },
         "give a key with `by`: `[x for x in xs by abs(x)]`, or `max(x for x in xs by abs(x))`",
     ),
 ];

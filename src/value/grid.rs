@@ -140,10 +140,21 @@ impl Grid {
     pub fn touched_corners(&self) -> Option<(Point, Point)> {
         let cols = self.window.cols();
         let ends = |first: usize| {
-            let is_touched = |index: &usize| Some(self.cells.get(*index)) != self.background;
-            let mut line = first..first + cols;
-            let left = line.find(is_touched)?;
-            Some((self.point(left), self.point(line.rfind(is_touched).unwrap_or(left))))
+            let (left, right) = match (&self.cells, &self.background) {
+                (Cells::Chars(cells), Some(Value::Char(fill)))
+                    if let Some(fill) = super::ascii(*fill) =>
+                {
+                    outermost(&cells[first..][..cols], |cell| *cell != fill)
+                }
+                (Cells::Numbers(cells), Some(Value::Int(fill))) => {
+                    outermost(&cells[first..][..cols], |cell| cell != fill)
+                }
+                (Cells::Wide(cells), Some(Value::Char(fill))) => {
+                    outermost(&cells[first..][..cols], |cell| cell != fill)
+                }
+                _ => Some((0, cols - 1)),
+            }?;
+            Some((self.point(first + left), self.point(first + right)))
         };
         (0..self.window.cells()).step_by(cols.max(1)).filter_map(ends).reduce(
             |(low, high), (left, right)| {
@@ -179,6 +190,11 @@ impl Grid {
             background: self.background.clone(),
         }
     }
+}
+
+/// The indexes of the first and the last cell that pass the test.
+fn outermost<T>(cells: &[T], test: impl Fn(&T) -> bool) -> Option<(usize, usize)> {
+    Some((cells.iter().position(&test)?, cells.iter().rposition(test)?))
 }
 
 impl PartialEq for Grid {

@@ -11,6 +11,7 @@ mod shape;
 mod sorting;
 mod text;
 mod tiling;
+mod view;
 
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
@@ -29,6 +30,7 @@ pub use shape::{Point, Shape};
 pub use sorting::sort;
 pub use text::Text;
 pub use tiling::{Shift, Tiling};
+pub use view::{Symmetry, View};
 
 /// The value of `never`, in a scenario that uses it. As a real it is infinity.
 pub const NEVER: i64 = i64::MAX;

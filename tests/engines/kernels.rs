@@ -24,6 +24,7 @@ fn the_built_ins_get_their_kernels() {
         ("seats", "stencil"),
         ("herds", "stencil"),
         ("tilt", "settling"),
+        ("image-enhance", "formula"),
         ("guard", "leap"),
         ("octile", "distance bound"),
     ];

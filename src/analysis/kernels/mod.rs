@@ -1,5 +1,6 @@
 //! Finds which kernels apply. Everything here looks only at what the IR does.
 
+pub mod formula;
 mod leaps;
 mod moves;
 mod orbits;

@@ -122,11 +122,11 @@ impl<F: Field> Solver<'_, F> {
         }
     }
 
-    /// Works back from the last tick, one tick at a time. Only a state with no outcome is endless.
+    /// Works back from the last tick, one tick at a time. Only a path that `within` cuts off is endless.
     fn sweep(&mut self, ticks: i64) -> Fallible<bool> {
         let graph = self.task.graph;
-        let may_stick = self.endless.is_none()
-            && (0..graph.expanded).any(|vertex| graph.arcs.edges(vertex).is_empty());
+        let may_stick =
+            self.endless.is_none() && ticks > 0 && graph.reached_by(ticks - 1) > graph.expanded;
         let (mut values, mut is_sure) = (self.values.clone(), self.is_sure.clone());
         for time in (-1..ticks).rev() {
             (self.task.poll)()?;

@@ -1,10 +1,10 @@
 //! A graph as a Markov decision process. At a vertex there is a *draw*, then the choice of one of that
 //! draw's *options*, and then chance picks one of that option's edges.
 
+use std::collections::hash_map::Entry;
 use std::ops::Range;
 
 use foldhash::HashMap;
-use itertools::Itertools;
 
 use super::numbers::Field;
 use super::{Graph, ROOT};
@@ -15,9 +15,9 @@ pub struct Chain<'g, F: Field> {
     pub graph: &'g Graph,
     /// Each vertex's first draw, each draw's first option and each option's first edge, with a last
     /// entry for the end.
-    draws: Vec<usize>,
-    options: Vec<usize>,
-    edges: Vec<usize>,
+    draws: Vec<u32>,
+    options: Vec<u32>,
+    edges: Vec<u32>,
     pub draw_weights: Vec<F::Number>,
     /// For each option, what its tick and the stops that it comes to are worth on average.
     pub rewards: Vec<F::Number>,
@@ -26,9 +26,12 @@ pub struct Chain<'g, F: Field> {
 }
 
 /// The stretches of edges that have the same key.
-fn runs(edges: Range<usize>, key: impl Fn(usize) -> u64) -> Vec<Range<usize>> {
-    let starts = edges.clone().filter(|edge| *edge == edges.start || key(*edge) != key(*edge - 1));
-    starts.chain([edges.end]).tuple_windows().map(|(start, end)| start..end).collect()
+fn runs(mut edges: Range<usize>, key: impl Fn(usize) -> u64) -> impl Iterator<Item = Range<usize>> {
+    std::iter::from_fn(move || {
+        let first = edges.next()?;
+        edges.start = edges.clone().find(|edge| key(*edge) != key(first)).unwrap_or(edges.end);
+        Some(first..edges.start)
+    })
 }
 
 impl<'g, F: Field> Chain<'g, F> {
@@ -51,7 +54,7 @@ impl<'g, F: Field> Chain<'g, F> {
             word(edge, label).map_or(field.one(), |word| field.of_word(word))
         };
         // There are few denominators, and a modular inverse is slow.
-        let mut inverses = HashMap::default();
+        let (mut inverses, mut latest) = (HashMap::default(), None);
         for vertex in 0..graph.arcs.len() {
             let first_draw = chain.draw_weights.len();
             for draw in runs(graph.arcs.edges(vertex), |edge| word(edge, Tick::Draw).unwrap_or(0)) {
@@ -61,15 +64,18 @@ impl<'g, F: Field> Chain<'g, F> {
                 }) {
                     for edge in option.clone() {
                         let denominator = word(edge, Tick::Denominator);
-                        if !inverses.contains_key(&denominator) {
-                            inverses.insert(
-                                denominator,
-                                field.inverse(number(edge, Tick::Denominator))?,
-                            );
+                        if latest.is_none_or(|(own, _)| own != denominator) {
+                            let inverse = match inverses.entry(denominator) {
+                                Entry::Occupied(known) => *known.get(),
+                                Entry::Vacant(new) => {
+                                    *new.insert(field.inverse(number(edge, Tick::Denominator))?)
+                                }
+                            };
+                            latest = Some((denominator, inverse));
                         }
-                        chain.weights.push(
-                            field.multiply(number(edge, Tick::Numerator), inverses[&denominator]),
-                        );
+                        chain.weights.extend(latest.map(|(_, inverse)| {
+                            field.multiply(number(edge, Tick::Numerator), inverse)
+                        }));
                     }
                     normalise(field, &mut chain.weights[option.clone()])?;
                     let gain = |edge: usize| {
@@ -79,29 +85,29 @@ impl<'g, F: Field> Chain<'g, F> {
                         (chain.weights[edge], field.add(gain(edge), number(edge, Tick::Payoff)))
                     });
                     chain.rewards.push(field.dot(field.zero(), worths));
-                    chain.edges.push(option.end);
+                    chain.edges.push(option.end as u32);
                 }
-                chain.options.push(chain.rewards.len());
+                chain.options.push(chain.rewards.len() as u32);
             }
             normalise(field, &mut chain.draw_weights[first_draw..])?;
-            chain.draws.push(chain.draw_weights.len());
+            chain.draws.push(chain.draw_weights.len() as u32);
         }
         Ok(chain)
     }
 
     #[inline]
     pub fn draws(&self, vertex: usize) -> Range<usize> {
-        self.draws[vertex]..self.draws[vertex + 1]
+        self.draws[vertex] as usize..self.draws[vertex + 1] as usize
     }
 
     #[inline]
     pub fn options(&self, draw: usize) -> Range<usize> {
-        self.options[draw]..self.options[draw + 1]
+        self.options[draw] as usize..self.options[draw + 1] as usize
     }
 
     #[inline]
     pub fn edges(&self, option: usize) -> Range<usize> {
-        self.edges[option]..self.edges[option + 1]
+        self.edges[option] as usize..self.edges[option + 1] as usize
     }
 
     /// Whether every edge of the option stays in the set, or comes to a stop if `may_stop`.

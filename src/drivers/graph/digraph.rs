@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use crate::diagnostic::{Diagnostic, Fallible};
+
 /// Targets from here on are stops, by their indexes.
 const FIRST_STOP: u32 = u32::MAX - (1 << 22);
 
@@ -13,13 +15,29 @@ pub enum Target {
 
 pub struct Digraph {
     /// Each vertex's first edge, and then the number of edges.
-    firsts: Vec<usize>,
+    firsts: Vec<u32>,
     targets: Vec<u32>,
 }
 
-impl Digraph {
-    pub fn new() -> Self {
+impl Default for Digraph {
+    fn default() -> Self {
         Self { firsts: vec![0], targets: Vec::new() }
+    }
+}
+
+impl Digraph {
+    /// Leaves no vertex, and keeps the memory.
+    pub fn reset(&mut self) {
+        self.firsts.truncate(1);
+        self.targets.clear();
+    }
+
+    /// An error if this many more edges cannot all be numbered.
+    pub fn admit(&self, edges: usize) -> Fallible<()> {
+        if self.targets.len() + edges >= FIRST_STOP as usize {
+            return Err(Diagnostic::limit("a whole graph holds at most 2^32 ticks"));
+        }
+        Ok(())
     }
 
     /// Adds an edge to the vertex that `end_vertex` will add.
@@ -33,7 +51,7 @@ impl Digraph {
 
     #[inline]
     pub fn end_vertex(&mut self) {
-        self.firsts.push(self.targets.len());
+        self.firsts.push(self.targets.len() as u32);
     }
 
     pub fn len(&self) -> usize {
@@ -42,7 +60,7 @@ impl Digraph {
 
     #[inline]
     pub fn edges(&self, vertex: usize) -> Range<usize> {
-        self.firsts[vertex]..self.firsts[vertex + 1]
+        self.firsts[vertex] as usize..self.firsts[vertex + 1] as usize
     }
 
     #[inline]
@@ -68,17 +86,17 @@ impl Digraph {
 
     /// Every edge between two vertices, turned round.
     pub fn reversed(&self) -> Self {
-        let mut firsts = vec![0; self.len() + 1];
+        let mut firsts = vec![0_u32; self.len() + 1];
         self.targets
             .iter()
             .filter(|target| **target < FIRST_STOP)
             .for_each(|target| firsts[*target as usize] += 1);
         (1..firsts.len()).for_each(|vertex| firsts[vertex] += firsts[vertex - 1]);
-        let mut targets = vec![0; firsts[self.len()]];
+        let mut targets = vec![0; firsts[self.len()] as usize];
         for vertex in (0..self.len()).rev() {
             for next in self.successors(vertex) {
                 firsts[next] -= 1;
-                targets[firsts[next]] = vertex as u32;
+                targets[firsts[next] as usize] = vertex as u32;
             }
         }
         Self { firsts, targets }

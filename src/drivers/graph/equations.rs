@@ -31,7 +31,7 @@ pub fn solve<F: Field>(
     equations: &[Equation<F::Number>],
     poll: Poll,
 ) -> Fallible<Option<Vec<F::Number>>> {
-    let (mut arcs, mut below, mut above) = (Digraph::new(), 0, 0);
+    let (mut arcs, mut below, mut above) = (Digraph::default(), 0, 0);
     for (row, equation) in equations.iter().enumerate() {
         for (column, _) in &equation.terms {
             (below, above) =

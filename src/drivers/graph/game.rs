@@ -38,9 +38,15 @@ impl<'g> Game<'g> {
             if graph.arcs.is_loop(component) {
                 return Err(None);
             }
-            let best =
-                game.best_move(component[0]).map_or(0, |edge| game.worth_of(component[0], edge));
-            game.worths[component[0]] = best;
+            let (vertex, sign) = (component[0], Worth::from(game.signs[component[0]]));
+            let best = sign
+                * graph
+                    .arcs
+                    .edges(vertex)
+                    .map(|edge| sign * game.worth_of(vertex, edge))
+                    .max()
+                    .unwrap_or(0);
+            game.worths[vertex] = best;
             if best.unsigned_abs() < i64::MAX as u64 {
                 Ok(())
             } else {
@@ -54,6 +60,7 @@ impl<'g> Game<'g> {
         self.graph.stride > 0
     }
 
+    #[cold]
     fn worth_of_stop(&self, vertex: usize, stop: usize) -> Worth {
         // At a start nobody has moved, and the second side counts as the mover.
         let mover = if vertex == ROOT { -1 } else { self.signs[vertex].into() };
@@ -66,7 +73,7 @@ impl<'g> Game<'g> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn worth_of(&self, vertex: usize, edge: usize) -> Worth {
         let after = match self.graph.arcs.target(edge) {
             Target::Vertex(next) => self.worths[next],

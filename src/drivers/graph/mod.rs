@@ -11,6 +11,8 @@ mod numbers;
 mod simple;
 mod total;
 
+use std::ops::Range;
+
 use super::search::{Edge, Node, Space};
 use super::{Schedule, stop_for};
 use crate::diagnostic::Fallible;
@@ -27,19 +29,29 @@ const ROOT: usize = 0;
 /// Expanding a few states at a time keeps their edges in the cache.
 const BATCH: usize = 1024;
 
+const RECENT_BITS: u32 = 9;
+
 /// Fails if the work must halt.
 type Poll<'p> = &'p dyn Fn() -> Fallible<()>;
 
 /// The states in breadth-first order. An edge to a stop leads to no state.
+#[derive(Default)]
 pub struct Graph {
     arcs: Digraph,
-    /// For each edge its cost, if the run has costs, and the run's labels.
+    /// Rows of an edge's cost, if the run has costs, and the run's labels.
     words: Vec<u64>,
+    /// Each edge's row, if rows have several words. Most edges then share theirs with an earlier one.
+    rows: Vec<u32>,
+    /// By its hash, the number of a row that was added lately.
+    recent: Vec<u32>,
     stride: usize,
     /// For each time, the number of vertices up to the last one that is first reached then.
     layers: Vec<usize>,
     /// The vertices from here on are at the last time that the run allows, and have no edges.
     expanded: usize,
+    /// Each vertex's node, and each node's vertex or zero.
+    nodes: Vec<Node>,
+    vertices: Vec<u32>,
 }
 
 /// One path from the root: the choice at each vertex, and the index of the stop that it ends with.
@@ -49,76 +61,119 @@ struct Line {
 }
 
 impl Graph {
+    /// Replaces the graph, and keeps its memory.
     pub fn explore<S: Space>(
+        &mut self,
         run: &Run,
         schedule: Schedule,
         space: &mut S,
         starts: &[Edge],
-    ) -> Result<Self, S::Error> {
-        let stride = run.labels.len() + usize::from(run.cost.is_some());
-        let mut graph = Self {
-            arcs: Digraph::new(),
-            words: Vec::new(),
-            stride,
-            layers: Vec::new(),
-            expanded: 0,
-        };
+    ) -> Result<(), S::Error> {
+        self.stride = run.labels.len() + usize::from(run.cost.is_some());
+        self.arcs.reset();
+        self.words.clear();
+        self.rows.clear();
+        self.recent.clear();
+        self.layers.clear();
+        self.vertices.clear();
+        self.nodes.splice(.., [super::search::ROOT]);
         let last = schedule
             .within
             .into_iter()
             .chain(schedule.deadline.map(|(tick, _)| tick))
             .min()
             .unwrap_or(i64::MAX);
-        let (mut nodes, mut vertices, mut edges) =
-            (vec![super::search::ROOT], Vec::<u32>::new(), starts.to_vec());
-        let mut batch = ROOT..1;
+        let (mut edges, mut batch) = (starts.to_vec(), ROOT..1);
         loop {
-            let (mut outcomes, mut labels) = (edges.drain(..).peekable(), space.labels().drain(..));
-            for vertex in batch.clone() {
-                let from: Node = nodes[vertex];
-                while let Some(Edge { to, stop, cost, .. }) =
-                    outcomes.next_if(|edge| edge.from == from)
-                {
-                    if vertices.len() <= to as usize {
-                        vertices.resize(2 * (to as usize + 1), 0);
-                    }
-                    let own = &mut vertices[to as usize];
-                    if stop.is_none() && *own == 0 {
-                        *own = nodes.len() as u32;
-                        nodes.push(to);
-                    }
-                    graph.arcs.add_edge(
-                        stop.map_or(Target::Vertex(*own as usize), |stop| {
-                            Target::Stop(stop as usize)
-                        }),
-                    );
-                    if stride > 0 {
-                        graph.words.extend(run.cost.map(|_| cost));
-                        graph.words.extend(labels.by_ref().take(run.labels.len()));
-                    }
-                }
-                graph.arcs.end_vertex();
+            self.arcs.admit(edges.len())?;
+            self.add_words(run, &edges, space.labels());
+            self.add_edges(batch.clone(), &edges);
+            edges.clear();
+            if self.layers.last().is_none_or(|end| *end == batch.end) {
+                self.layers.push(self.nodes.len());
             }
-            drop((outcomes, labels));
-            if graph.layers.last().is_none_or(|end| *end == batch.end) {
-                graph.layers.push(nodes.len());
-            }
-            let (time, end) = (graph.layers.len() as i64 - 1, graph.layers[graph.layers.len() - 1]);
+            let (time, end) = (self.layers.len() as i64 - 1, self.layers[self.layers.len() - 1]);
             batch = batch.end..end.min(batch.end + BATCH);
             if batch.is_empty() || time >= last {
                 break;
             }
             space.count_states(batch.len());
-            space.expand(&nodes[batch.clone()], time, false, &mut edges)?;
+            space.expand(&self.nodes[batch.clone()], time, false, &mut edges)?;
         }
-        graph.expanded = graph.arcs.len();
-        (graph.expanded..nodes.len()).for_each(|_| graph.arcs.end_vertex());
-        Ok(graph)
+        self.expanded = self.arcs.len();
+        (self.expanded..self.nodes.len()).for_each(|_| self.arcs.end_vertex());
+        Ok(())
+    }
+
+    fn add_words(&mut self, run: &Run, edges: &[Edge], labels: &mut Vec<u64>) {
+        match (run.cost, self.stride) {
+            (None, 0 | 1) => self.words.extend_from_slice(labels),
+            (_, 1) => self.words.extend(edges.iter().map(|edge| edge.cost)),
+            _ => {
+                self.recent.resize(1 << RECENT_BITS, 0);
+                for (edge, own) in edges.iter().zip(labels.chunks(run.labels.len())) {
+                    self.add_row(run.cost.map(|_| edge.cost), own);
+                }
+            }
+        }
+        labels.clear();
+    }
+
+    #[inline]
+    fn add_row(&mut self, cost: Option<u64>, labels: &[u64]) {
+        let row = || cost.iter().chain(labels).copied();
+        let hash = row()
+            .fold(0_u64, |hash, word| hash.rotate_left(23) ^ word)
+            .wrapping_mul(0x9E37_79B9_7F4A_7C15);
+        let recent = &mut self.recent[(hash >> (u64::BITS - RECENT_BITS)) as usize];
+        let known = self
+            .words
+            .get(*recent as usize * self.stride..)
+            .and_then(|rest| rest.get(..self.stride));
+        if !known.is_some_and(|known| {
+            known.iter().zip(row()).fold(0, |bits, (old, new)| bits | (old ^ new)) == 0
+        }) {
+            *recent = (self.words.len() / self.stride) as u32;
+            self.words.extend(row());
+        }
+        self.rows.push(*recent);
+    }
+
+    /// The edges are those of the batch's vertices, in order.
+    fn add_edges(&mut self, batch: Range<usize>, edges: &[Edge]) {
+        let Self { arcs, nodes, vertices, .. } = self;
+        let known = edges.iter().map(|edge| edge.to as usize + 1).fold(vertices.len(), usize::max);
+        vertices.resize(known, 0);
+        let mut rest = edges;
+        for vertex in batch {
+            let from = nodes[vertex];
+            while let [edge, later @ ..] = rest
+                && edge.from == from
+            {
+                let own = &mut vertices[edge.to as usize];
+                if edge.stop.is_none() && *own == 0 {
+                    *own = nodes.len() as u32;
+                    nodes.push(edge.to);
+                }
+                arcs.add_edge(
+                    edge.stop
+                        .map_or(Target::Vertex(*own as usize), |stop| Target::Stop(stop as usize)),
+                );
+                rest = later;
+            }
+            arcs.end_vertex();
+        }
+    }
+
+    /// Edges with the same row have the same words.
+    #[inline]
+    fn row(&self, edge: usize) -> usize {
+        if self.stride == 1 { edge } else { self.rows[edge] as usize }
     }
 
     #[inline]
     fn word(&self, edge: usize, index: usize) -> u64 {
-        self.words[edge * self.stride + index]
+        self.words[self.row(edge) * self.stride + index]
     }
 
     /// How many vertices can be reached by this time.
@@ -145,8 +200,10 @@ pub fn answer<S: Space>(
     schedule: Schedule,
     space: &mut S,
     starts: &[Edge],
+    graph: &mut Graph,
 ) -> Result<usize, S::Error> {
-    let graph = Graph::explore(run, schedule, space, starts)?;
+    graph.explore(run, schedule, space, starts)?;
+    let graph = &*graph;
     space.set_number(run.time, &Value::Int(graph.layers.len().saturating_sub(2) as i64));
     let is_real = |slot: Slot| program.slots[slot].ty == Type::Real;
     let (poll, deadline): (Poll, _) = (&|| space.check(), schedule.deadline.map(|(tick, _)| tick));
@@ -156,21 +213,25 @@ pub fn answer<S: Space>(
     let (sum, value) = match run.question {
         Question::Cheapest => unreachable!("it needs no whole graph"),
         Question::Game => {
-            let line = game::best_line(&graph, run, poll)?;
+            let line = game::best_line(graph, run, poll)?;
             return Ok(follow(run, space, line)?);
         }
         Question::Dearest { is_distinct } => {
             let (line, total) = match run.cost.filter(|cost| is_real(cost.total)) {
-                Some(_) => dearest::line::<f64>(&graph, run, is_distinct, poll)?,
-                None => dearest::line::<i128>(&graph, run, is_distinct, poll)?,
+                Some(_) => dearest::line::<f64>(graph, run, is_distinct, poll)?,
+                None => dearest::line::<i128>(graph, run, is_distinct, poll)?,
             };
             run.cost.zip(total).inspect(|(cost, total)| space.set_number(cost.total, total));
             return Ok(follow(run, space, line)?);
         }
         Question::Total { sum, is_distinct } => {
+            let cut = schedule
+                .within
+                .filter(|bound| !is_distinct && deadline.is_none_or(|last| *bound < last));
             let task = total::Task {
-                graph: &graph,
-                deadline,
+                graph,
+                deadline: cut.or(deadline),
+                is_cut: cut.is_some(),
                 is_distinct,
                 has_gains: sum.has_gains,
                 poll,
@@ -186,7 +247,7 @@ pub fn answer<S: Space>(
         }
         Question::Average { sum, aim, endless } => {
             let task = average::Task {
-                graph: &graph,
+                graph,
                 deadline,
                 aim,
                 endless: endless.map(|slot| space.value(slot)),

@@ -34,7 +34,7 @@ impl Junctions {
         let junctions: Vec<usize> = (0..arcs.len())
             .filter(|vertex| *vertex == ROOT || can_stop[*vertex] && !is_corridor(*vertex))
             .collect();
-        let mut made = Self { arcs: Digraph::new(), corridors: Vec::new(), steps: Vec::new() };
+        let mut made = Self { arcs: Digraph::default(), corridors: Vec::new(), steps: Vec::new() };
         for junction in &junctions {
             for first in arcs.edges(*junction) {
                 let (start, mut from, mut edge) = (made.steps.len(), *junction, Some(first));

@@ -9,8 +9,9 @@ use crate::value::Value;
 
 pub struct Task<'t> {
     pub graph: &'t Graph,
-    /// The tick of the `stop at`.
+    /// The last tick, and whether a path that lasts until then counts for nothing.
     pub deadline: Option<i64>,
+    pub is_cut: bool,
     pub is_distinct: bool,
     pub has_gains: bool,
     pub poll: Poll<'t>,
@@ -89,16 +90,24 @@ impl Task<'_> {
     fn by_sweeps<R: Ring>(&self, ring: R, ticks: i64) -> Fallible<R::Number> {
         let mut later = vec![[ring.zero(); 2]; self.graph.arcs.len()];
         let mut now = later.clone();
-        for time in (-1..ticks).rev() {
+        let mut time = ticks;
+        while time >= 0 {
+            time -= 1;
             (self.poll)()?;
             let count = if time < 0 { 1 } else { self.graph.reached_by(time) };
             for (vertex, paths) in now[..count].iter_mut().enumerate() {
                 *paths = match time + 1 == ticks {
+                    true if self.is_cut => self.paths_from(ring, vertex, |_, _| [ring.zero(); 2]),
                     true => self.paths_from(ring, vertex, |edge, _| {
                         [ring.one(), self.label(ring, edge, Tick::Last)]
                     }),
                     false => self.paths_from(ring, vertex, |_, next| later[next]),
                 };
+            }
+            // Once a sweep of all states changes nothing, the others of all states will not.
+            let all_reached = self.graph.layers.len() as i64;
+            if time > all_reached && time + 1 < ticks && now == later {
+                time = all_reached;
             }
             std::mem::swap(&mut now, &mut later);
         }

@@ -69,6 +69,11 @@ impl<S: Space, P: Price> Search<'_, S, P> {
                         .too_high(program, edge, [estimate, total - price, sum - total])?
                         .into());
                 }
+                if run.cost.is_none()
+                    && self.schedule.within.is_some_and(|bound| sum > P::of_ticks(bound))
+                {
+                    continue;
+                }
                 match (edge.stop.map(|stop| stop as usize), cheapest) {
                     (Some(stop), Some((least, other))) if total == least => {
                         cheapest = Some((least, other.filter(|other| *other == stop)))
@@ -141,6 +146,8 @@ impl<S: Space, P: Price> Search<'_, S, P> {
             "the estimate is {before}, but a tick that costs {cost} leads to {next}"
         ));
         fault.during = Some(format!("in {}, from {from} to {to}", self.run.describe()));
-        Ok(fault.at(self.run.labels[0].span).help("an estimate can be no more than the cost still to come, and no tick may lower it by more than that tick costs"))
+        let help = "an estimate can be no more than the cost still to come, and no tick may lower \
+                    it by more than that tick costs";
+        Ok(fault.at(self.run.labels[0].span).help(help))
     }
 }

@@ -100,6 +100,7 @@ pub struct Tables {
     edges: Vec<Edge>,
     layers: layers::Layers,
     best: best::Best,
+    graph: super::graph::Graph,
 }
 
 /// The index of the stop that ends the run, with the slots as that stop's result reads them.
@@ -115,7 +116,14 @@ pub fn search<S: Space>(
         space.start(&mut tables.starts)?;
     }
     if run.question != Question::Cheapest {
-        return super::graph::answer(program, run, schedule, space, &tables.starts);
+        return super::graph::answer(
+            program,
+            run,
+            schedule,
+            space,
+            &tables.starts,
+            &mut tables.graph,
+        );
     }
     tables.first_estimates = std::mem::take(space.labels());
     let attempts: &[Attempt<S>] = match run.cost.map(|cost| &program.slots[cost.total].ty) {

@@ -19,7 +19,8 @@ impl Stepper<'_> {
         let (run, watch, mut starts) = (self.run, self.machine.watch, Vec::new());
         let mut space = Space::new(&mut self.machine, run, self.schedule);
         space.start(&mut starts)?;
-        let graph = Graph::explore(run, self.schedule, &mut space, &starts)?;
+        let mut graph = Graph::default();
+        graph.explore(run, self.schedule, &mut space, &starts)?;
         let (side, start) = (own[0] / starts.len().max(1), own[0] % starts.len().max(1));
         let all = with_replies(&graph, run, start, side == 0, &own[1..], &|| watch.check())?;
         Ok(if all.is_empty() { vec![0] } else { all })

@@ -37,6 +37,7 @@ impl Composer<'_, '_> {
             None => terrain::paint(size, palette, self.dice),
         };
         let mut sites = sites.into_iter().chain(board.anywhere(self.dice.fork()));
+        let mut counts = Vec::new();
         for (index, mark) in format.marks.iter().enumerate() {
             let (low, high) = self.integer_limits(Some(&mark.count))?;
             let (low, high) = (low.max(0), high.min(board.cells.len() as i64).max(low).max(0));
@@ -45,6 +46,17 @@ impl Composer<'_, '_> {
                 None => self.dice.telling(low, high),
             };
             board.set_mark_count(index, count as usize, &mut sites, self.dice);
+            counts.push((count as usize, high as usize));
+        }
+        let has_only_marks = (board.palette.low..=board.palette.high)
+            .take(256)
+            .all(|cell| board.palette.is_mark(cell));
+        let is_miscounted = counts
+            .iter()
+            .enumerate()
+            .any(|(mark, (count, most))| !(*count..=*most).contains(&board.holders(mark).len()));
+        if has_only_marks && is_miscounted {
+            terrain::deal_marks(&mut board, &counts, self.dice);
         }
         if old.is_none() && self.dice.one_in(16) {
             terrain::deal(&mut board, self.dice);

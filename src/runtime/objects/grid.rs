@@ -1,5 +1,6 @@
 //! A grid: the library's own, behind a header that compiled code can read.
 
+use std::slice::from_raw_parts_mut;
 use std::sync::{Arc, LazyLock};
 
 use super::{Header, IsObject, Kind, Layout};
@@ -7,7 +8,7 @@ use crate::ir::{Edges, GridType, Type};
 use crate::lir::Word;
 use crate::runtime::heap::Heap;
 use crate::runtime::ptr::{Ptr, address_of};
-use crate::value::{self, Cells, Point, Value};
+use crate::value::{self, Cells, Point, Value, View};
 
 static LAYOUT: LazyLock<&Layout> = LazyLock::new(|| {
     Layout::of(&Type::Grid(GridType { of_numbers: false, rank: 2, edges: Edges::Wall }))
@@ -29,11 +30,15 @@ pub struct Grid {
     grid: Arc<value::Grid>,
 }
 
+/// Room for the cells of `Grid::move_part`, of each kind.
+#[derive(Default)]
+pub struct MovedCells(Vec<u8>, Vec<u32>, Vec<Word>);
+
 impl IsObject for Grid {
     const KIND: Kind = Kind::Grid;
 }
 
-fn word_of(cell: &Value) -> Word {
+pub fn word_of(cell: &Value) -> Word {
     if let Value::Char(character) = cell { *character as Word } else { cell.as_int() }
 }
 
@@ -81,6 +86,46 @@ impl Grid {
             Cells::Chars(cells) => cells[index].into(),
             Cells::Wide(cells) => cells[index] as Word,
             Cells::Numbers(cells) => cells[index],
+        }
+    }
+
+    /// Copies one part over another of its size, which it may overlap. The grid must not be shared.
+    #[inline]
+    pub fn move_part(
+        &mut self,
+        from: &View,
+        to: &View,
+        MovedCells(bytes, wide, words): &mut MovedCells,
+    ) {
+        #[inline(always)]
+        fn by<T: Copy>(cells: &mut [T], from: &View, to: &View, moved: &mut Vec<T>) {
+            moved.clear();
+            from.gather(cells, moved);
+            let (cols, mut rest) = (to.size[2] as usize, &moved[..]);
+            to.each_row(|first| {
+                let row = rest.split_off(..cols).expect("the sizes are equal");
+                // A call of `memcpy` costs more than a short row.
+                match (row, &mut cells[first..][..cols]) {
+                    ([a], [b]) => *b = *a,
+                    ([a, b], [c, d]) => (*c, *d) = (*a, *b),
+                    (_, new) => new.copy_from_slice(row),
+                }
+            });
+        }
+        let len = self.grid.cells.len();
+        // SAFETY: `cells` is the address of this many cells, and only this object has them.
+        unsafe {
+            match self.grid.cells {
+                Cells::Chars(_) => {
+                    by(from_raw_parts_mut(Ptr::<u8>::new(self.cells).raw(), len), from, to, bytes)
+                }
+                Cells::Wide(_) => {
+                    by(from_raw_parts_mut(Ptr::<u32>::new(self.cells).raw(), len), from, to, wide)
+                }
+                Cells::Numbers(_) => {
+                    by(from_raw_parts_mut(Ptr::<Word>::new(self.cells).raw(), len), from, to, words)
+                }
+            }
         }
     }
 

@@ -19,7 +19,7 @@ use foldhash::fast::{FixedState, FoldHasher};
 use super::heap::Heap;
 use super::ptr::Ptr;
 use crate::lir::Word;
-pub use grid::Grid;
+pub use grid::{Grid, MovedCells, word_of as word_of_cell};
 pub use layout::{Kind, Layout, Scalar, scalars};
 pub use list::List;
 pub use table::Table;

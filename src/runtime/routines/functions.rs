@@ -10,8 +10,9 @@ use crate::ir::FunctionId;
 use crate::limits;
 use crate::lir::Word;
 use crate::runtime::context::{Context, Row};
+use crate::runtime::frame::WORD;
 use crate::runtime::heap::Heap;
-use crate::runtime::objects::{Layout, Table, release_all, retain_all, same_words};
+use crate::runtime::objects::{Layout, Table, release_all, retain_all};
 use crate::runtime::ptr::{Ptr, Words};
 use crate::runtime::{Code, Unit};
 
@@ -109,16 +110,22 @@ pub extern "C" fn select_memo(cx: Cx, id: Word, steady: Words) -> Word {
     let layout = index.header.layout;
     // SAFETY: the code passes the address of a key.
     let steady = &*unsafe { steady.take(layout.key_width) };
-    if !latest.is_empty() && same_words(latest, steady) {
-        return 0;
-    }
+
     retain_all(&layout.item, steady);
     release_all(heap, &layout.item, &std::mem::replace(latest, Row::from_slice(steady)));
+    let steady = &latest[..];
     let number = index.get(heap, steady).map(|number| number[0] as usize).unwrap_or_else(|| {
         index.add(heap, &[steady, &[tables.len() as Word]].concat());
-        tables.push([1, 2].map(new_table));
+        // The keys will most likely be those of the tables before.
+        let (bounds, mut new) =
+            (tables.last().and_then(|[known, _]| known.filled_bounds()), [1, 2].map(new_table));
+        if bounds.is_some() {
+            new.iter_mut().for_each(|table| table.convert(heap, bounds));
+        }
+        tables.push(new);
         tables.len() - 1
     });
     cx.write(place.tables, &tables[number].map(Ptr::word));
+    cx.write(place.tables + 2 * WORD, latest);
     0
 }

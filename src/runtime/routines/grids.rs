@@ -6,18 +6,19 @@ use smallvec::SmallVec;
 
 use super::{Cx, exchange, operands, unshared};
 use crate::analysis::kernels::Stencil;
+use crate::analysis::kernels::formula::Formula;
 use crate::diagnostic::Fallible;
 use crate::engine::{Technique, rewritten};
-use crate::ir::{Expr, GridType, Rewrite, Slot, Type};
+use crate::ir::{Expr, GridType, Op, Rewrite, Slot, Type};
 use crate::library;
 use crate::lir::Word;
 use crate::runtime::context::Context;
 use crate::runtime::heap::Heap;
 use crate::runtime::kernels;
-use crate::runtime::objects::{Grid, Layout, Object};
+use crate::runtime::objects::{Grid, Layout, Object, word_of_cell};
 use crate::runtime::ptr::{Nullable, Ptr, Words};
 use crate::runtime::trail::{Edit, Trail};
-use crate::value::{self, Point, Shape, Value};
+use crate::value::{self, Point, Shape, Symmetry, Value, View};
 
 fn point(words: Words, rank: u8) -> Point {
     let mut point = [0; 3];
@@ -82,6 +83,44 @@ pub extern "C" fn cover(cx: Cx, trail: Nullable<Trail>, grid: Ptr<Grid>, positio
     renew(&cx, trail, grid, grown)
 }
 
+/// Edits: `library::MOVED_PART`, with four corners and a symmetry.
+pub extern "C" fn move_part(
+    cx: Cx,
+    trail: Nullable<Trail>,
+    mut grid: Ptr<Grid>,
+    words: Words,
+) -> Word {
+    let shape = grid.grid().shape;
+    let rank = usize::from(shape.rank);
+    // SAFETY: the code passes the address of those words.
+    let words = &*unsafe { words.take(4 * rank + 1) };
+    let corner = |index: usize| match words[index * rank..][..rank] {
+        [row, col] => [0, row, col],
+        ref all => [all[0], all[1], all[2]],
+    };
+    let to = View::of(shape, corner(0), corner(1), Symmetry::default());
+    let from = View::of(shape, corner(2), corner(3), Symmetry::of_code(words[4 * rank]));
+    let Some((to, from)) = to.zip(from).filter(|(to, from)| to.size == from.size) else {
+        let [a, b, c, d] = [0, 1, 2, 3].map(|index| Value::position(corner(index), shape.rank));
+        let args = [&grid.borrowed_value(), &a, &b, &c, &d, &Value::Int(words[4 * rank])];
+        return cx.outcome(Err(Op::Library(&library::MOVED_PART)
+            .apply(&args)
+            .expect_err("the parts do not fit")));
+    };
+    if trail.get().is_none() && !grid.object().is_shared() {
+        grid.move_part(&from, &to, &mut cx.moved_cells.borrow_mut());
+        return grid.word();
+    }
+    let (cells, mut next) = (from.cells(&grid.grid().cells), 0);
+    to.each_row(|first| {
+        for index in first..first + to.size[2] as usize {
+            grid = write_cell(&cx.heap, trail, grid, index, word_of_cell(&cells.get(next)));
+            next += 1;
+        }
+    });
+    grid.word()
+}
+
 /// Fails if the rectangle between two corners has too many positions for a list.
 pub extern "C" fn admit_rectangle(cx: Cx, corners: Words, rank: Word) -> Word {
     // SAFETY: the code passes the address of two positions.
@@ -112,14 +151,17 @@ pub struct EndlessRule {
     pub framed: Vec<Slot>,
 }
 
+/// The cell as a background for this grid, if it has one.
+fn like_background(grid: &value::Grid, cell: Word) -> Option<Value> {
+    grid.background.as_ref().map(|old| {
+        if let Value::Char(_) = old { Value::character(cell as u64) } else { Value::Int(cell) }
+    })
+}
+
 /// A copy of an endless grid, with this background.
 pub extern "C" fn copy_with_background(cx: Cx, grid: Ptr<Grid>, cell: Word) -> Word {
     let old = grid.grid();
-    let background = Some(if let Some(Value::Char(_)) = old.background {
-        Value::character(cell as u64)
-    } else {
-        Value::Int(cell)
-    });
+    let background = like_background(old, cell);
     cx.outcome(cx.new_grid(value::Grid { background, ..old.clone() }).map(Ptr::word))
 }
 
@@ -159,6 +201,36 @@ pub extern "C" fn apply_stencil(
         Some(value::Grid { background: kernels::next_background(grid.grid(), &stencil), ..new })
     });
     renew(&cx, trail, grid, new)
+}
+
+/// A `cells` rule that may have a formula.
+pub struct FormulaRule {
+    pub pos: Slot,
+    pub cell: Expr,
+    /// The slots whose values are in the scratch, with their types.
+    pub operands: (Vec<Slot>, Vec<Type>),
+}
+
+/// The grid after the rule, or zero if the rule has no formula now. An endless grid gets this
+/// background.
+pub extern "C" fn apply_formula(
+    cx: Cx,
+    grid: Ptr<Grid>,
+    rule: Ptr<FormulaRule>,
+    background: Word,
+) -> Word {
+    let (old, values) =
+        (grid.grid(), rule.operands.0.iter().copied().zip(operands(&cx, &rule.operands.1)));
+    let Some(formula) = Formula::of(old, rule.pos, &rule.cell, values, kernels::measure) else {
+        return 0;
+    };
+    cx.watch.note(Technique::Formula);
+    let cells = cx.lanes.borrow_mut().apply(&formula, old);
+    Grid::new(
+        &cx.heap,
+        value::Grid { background: like_background(old, background), ..old.with_cells(cells) },
+    )
+    .word()
 }
 
 pub struct RewriteRule {

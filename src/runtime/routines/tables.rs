@@ -206,6 +206,18 @@ pub extern "C" fn tally(cx: Cx, mut table: Ptr<Table>, words: Words) -> Word {
     0
 }
 
+/// The counts of the sums of one of a set's tuples and one of a list's, or zero if the plain way is
+/// better.
+pub extern "C" fn count_sums(
+    cx: Cx,
+    layout: Ptr<Layout>,
+    mut set: Ptr<Table>,
+    steps: Ptr<List>,
+) -> Word {
+    let counts = Table::of_counted_sums(&cx.heap, layout.lasting(), &mut set, &steps);
+    counts.inspect(|_| cx.watch.note(crate::engine::Technique::Counting)).map_or(0, Ptr::word)
+}
+
 pub extern "C" fn sorted(cx: Cx, mut table: Ptr<Table>) -> Word {
     table.sorted(&cx.heap).word()
 }

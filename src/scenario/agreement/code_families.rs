@@ -79,6 +79,64 @@ impl Draw {
         format!("{text}\nstop on exhausted => {ending} }}")
     }
 
+    /// Arithmetic on the cells of grids of numbers.
+    pub fn formulas(&mut self) -> String {
+        self.side = 7;
+        let edges = self.pick(&["wall", "open", "wrap", "endless 0", "endless 3"]);
+        let first = self.pick(&["code(c) % 7", "code(c) - 50", "code(c) * 400", "code(c) << 23"]);
+        let rule = self.term(3);
+        format!(
+            "const table = [3, -1, k, 0, 9]\nconst other = grid_of([[code(c) % 5 for c in line] for line in grid.lines])\n\
+     simulate on grid_of([[{first} for c in line] for line in grid.lines]) {{ edges {edges}\n\
+     cells {{ _ => {rule} }}\nstop at 3 => grid }}"
+        )
+    }
+
+    fn term(&mut self, depth: usize) -> String {
+        if depth == 0 {
+            return self
+                .pick(&[
+                    "cell",
+                    "cell",
+                    "k",
+                    "time",
+                    "3",
+                    "-2",
+                    "pos.row",
+                    "pos.col",
+                    "grid.get(pos + west, 1)",
+                    "grid.get((pos.row + 2, pos.col - 1), k)",
+                    "other.get(pos + south, 2)",
+                    "table[cell % 5]",
+                    "count(q for q in neighbours(pos, orthogonal) if grid[q] > 2)",
+                    "sum(grid[q] for q in neighbours(pos, compass))",
+                ])
+                .to_owned();
+        }
+        let [left, right] = [depth - 1, 0].map(|depth| self.term(depth));
+        let form = self.pick(&[
+            "(A + B)",
+            "(A - B)",
+            "(A * B)",
+            "(A / k)",
+            "(A % 7)",
+            "(A >> 2)",
+            "(A & B)",
+            "(A | 5)",
+            "xor(A, B)",
+            "min(A, B)",
+            "max(A, B)",
+            "abs(A)",
+            "sign(A)",
+            "(-A)",
+            "(if A < B then cell else B)",
+            "(if A in [0, 2] or B >= 3 then 1 else 0)",
+            "(if inside(pos + north) then grid[pos + north] else A)",
+            "table.get(A, 4)",
+        ]);
+        form.replace('A', &left).replace('B', &right)
+    }
+
     /// Sub-grids, grids of other cells, and a background that changes.
     pub fn richer_grids(&mut self) -> String {
         self.side = 6;
@@ -93,7 +151,11 @@ impl Draw {
             "search on filled(grid.rows, 2, 0.5) within 4 { agent a at (0, 0) { move any orthogonal; require cell < 1; cell += 0.25 }\nstop when time == 3 and sum(grid) > 2 => grid\nstop on exhausted => 0 }",
             "simulate { edges endless '.'\ncells { '.' if around('#', compass) < k => '#', '#' if around('#', orthogonal) > 2 => '.' }\nstop at 5 => \"{background(grid)} {grid} {grid[-3, -2]}\" }",
             "simulate { edges endless '.'\ncells { _ => \"#.a.#\"[(code(grid[pos + north]) + code(grid[pos + (1, k)])) % 5] }\ntick { grid = painted(grid, [(0, -2)], 'b') }\nstop at 4 => \"{background(grid)} {grid} {grid[-2, -2]}\" }",
-            "fn same(p, q) = grid[p] == grid[q]\nconst parts = regions(grid.positions, hexagonal, same)\nprint labels(parts), [p for p in find_all('a') by -p.col]",
+            "grid[(1, 0)..(k, 1)] = mirrored(rotated(transposed(grid[(0, k)..(k - 1, k + 1)])))\nprint grid",
+"search within 3 { agent a at (0, 0) { move any orthogonal; grid[(0, 0)..(1, 1)] = rotated(mirrored(grid[pos..pos + 1])) }\nstop when time == 3 and a.cell == '#' => grid\nstop on exhausted => 0 }",
+"var near = counts(p + d for p in find_all('#') for d in compass)\nfor _ in 1..3 { var alive = {p for p, n in near if n in 2..3 or near.get(p + east, 0) == k}\nnear = counts(d + p for d in [north, (k, 2), north] for p in alive) }\nprint near",
+"const steps = orthogonal(4)\nvar alive = {(p.row, p.col, k, p.col % 2) for p in find_all('#')}\nfor _ in 1..k { const near = counts(p + d for p in alive for d in steps)\nalive = {p for p, n in near if n == 1 or p in alive} }\nprint count(alive), sum(alive)",
+"fn same(p, q) = grid[p] == grid[q]\nconst parts = regions(grid.positions, hexagonal, same)\nprint labels(parts), [p for p in find_all('a') by -p.col]",
             "var m = {} default 0\nvar lists = {} default []\nfor p in grid.positions { m[grid[p]] += p.row; lists[p.col % k].push(grid[p]) }\nprint m, m['?'], lists",
         ]])
     }

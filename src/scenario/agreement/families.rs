@@ -11,7 +11,7 @@ const TIMED_WALLS: &[&str] =
 
 impl Draw {
     pub fn scenario(&mut self) -> String {
-        let body = match self.rng.u8(..54) {
+        let body = match self.rng.u8(..58) {
             0..3 => self.free_form(false),
             3..7 => self.free_form(true),
             7 => self.group(),
@@ -42,6 +42,7 @@ impl Draw {
             46..49 => self.dearest_or_total(),
             49 | 50 => self.game(),
             51 | 52 => self.chancy(),
+            53..57 => self.formulas(),
             _ => self.priced(),
         };
         // The checker refuses agents in a scenario that never speaks of `#`.

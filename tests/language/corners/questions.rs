@@ -74,3 +74,19 @@ fn each_side_can_have_its_own_move() {
         stop when n >= 4 won by mover => \"{mover} {n} {time}\" }";
     assert_prints(run, "", "ann 4 3");
 }
+
+#[test]
+fn a_state_with_no_outcome_comes_to_the_deadline() {
+    let run = "input { grid of \".#\" with one 'S' }\nwall '#'\n\
+               average { agent a at 'S' { chance d in orthogonal; move d }\nstop at 2 => time }";
+    assert_prints(run, "S#.", "2.0");
+}
+
+#[test]
+fn the_mover_is_compared_with_a_side_by_its_name() {
+    let game = |sides: &str, name: &str| {
+        format!("game on blank(1, 3) {{ {sides}\nstop when mover == {name} => time }}")
+    };
+    assert_prints(&game("side ann { }\nside bob { }", "bob"), "", "0");
+    assert_prints(&game("agent a at (0, 0) { wait }\nagent b at (0, 1) { wait }", "a"), "", "1");
+}

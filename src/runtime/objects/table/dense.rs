@@ -1,4 +1,4 @@
-//! A table whose keys are up to three integers that lie close together: a bit, and room for a value,
+//! A table whose keys are up to four integers that lie close together: a bit, and room for a value,
 //! for each key in a box. The bits are in the order of the keys.
 
 use super::Entry;
@@ -7,7 +7,7 @@ use crate::runtime::objects::{Layout, copy_words};
 use crate::runtime::ptr::{address_of, bytes};
 use crate::value::Frame;
 
-const MOST_AXES: usize = 3;
+const MOST_AXES: usize = 4;
 
 /// The least and the greatest of each word of some keys.
 #[derive(Clone, Copy)]
@@ -26,6 +26,15 @@ impl Corners {
             *high = (*word).max(*high);
         }
     }
+
+    /// The corners round every sum of one of these keys and one of the others.
+    pub fn plus(self, other: Self) -> Option<Self> {
+        let mut ends = self.0;
+        for ((low, high), (least, most)) in ends.iter_mut().zip(other.0) {
+            (*low, *high) = (low.checked_add(least)?, high.checked_add(most)?);
+        }
+        Some(Self(ends))
+    }
 }
 
 /// A box of keys. A key of fewer words uses the first axes, and the others have an extent of 1.
@@ -38,8 +47,8 @@ pub struct Bounds {
 
 impl Bounds {
     pub fn between(Corners(ends): Corners) -> Option<Self> {
-        let [a, b, c] = ends.map(|(low, high)| high.checked_add(1)?.checked_sub(low));
-        Some(Self { origin: ends.map(|(low, _)| low), extent: [a?, b?, c?] })
+        let [a, b, c, d] = ends.map(|(low, high)| high.checked_add(1)?.checked_sub(low));
+        Some(Self { origin: ends.map(|(low, _)| low), extent: [a?, b?, c?, d?] })
     }
 
     pub fn fits(&self, most: usize) -> bool {
@@ -49,6 +58,23 @@ impl Bounds {
 
     pub fn cells(&self) -> usize {
         self.extent.iter().product::<Word>() as usize
+    }
+
+    /// The key at this index.
+    pub fn key(&self, mut index: usize) -> [Word; MOST_AXES] {
+        let mut key = self.origin;
+        for (word, extent) in key.iter_mut().zip(self.extent).rev() {
+            *word += (index % extent as usize) as Word;
+            index /= extent as usize;
+        }
+        key
+    }
+
+    /// How far this step moves an index, if it stays in the box.
+    #[inline]
+    pub fn distance(&self, step: impl Iterator<Item = Word>) -> Word {
+        step.zip(self.extent)
+            .fold(0, |distance, (word, extent)| distance.wrapping_mul(extent).wrapping_add(word))
     }
 
     /// A box that holds this one and the key, with room to spare.
@@ -68,11 +94,13 @@ impl Bounds {
 }
 
 impl From<Frame> for Bounds {
-    fn from(Frame { mut origin, shape }: Frame) -> Self {
-        let mut extent = shape.size;
-        origin.rotate_left(MOST_AXES - usize::from(shape.rank));
-        extent.rotate_left(MOST_AXES - usize::from(shape.rank));
-        Self { origin, extent }
+    fn from(Frame { origin, shape }: Frame) -> Self {
+        let own = |point: [Word; 3], other| {
+            std::array::from_fn(|axis| {
+                point.get(axis + 3 - usize::from(shape.rank)).copied().unwrap_or(other)
+            })
+        };
+        Self { origin: own(origin, 0), extent: own(shape.size, 1) }
     }
 }
 
@@ -153,6 +181,28 @@ impl Dense {
             has_ends: 0,
         };
         Self { window, bits, values, key_width, value_width, effort: 0, ends: 0..0 }
+    }
+
+    /// A copy in a box that holds this one, made a row at a time.
+    pub fn widened(&self, layout: &Layout, bounds: Bounds) -> Self {
+        let (old, mut new) = (self.window.bounds, Self::new(layout, bounds));
+        let (cols, width) = (old.extent[self.key_width - 1] as usize, self.value_width);
+        for from in (0..old.cells()).step_by(cols) {
+            let to =
+                new.window.index(&old.key(from)[..self.key_width]).expect("the key is in the box");
+            new.values[to * width..][..cols * width]
+                .copy_from_slice(&self.values[from * width..][..cols * width]);
+            let mut col = 0;
+            while col < cols {
+                let (source, target) = (from + col, to + col);
+                let count = (cols - col).min(64 - source % 64).min(64 - target % 64);
+                new.bits[target / 64] |= ((self.bits[source / 64] >> (source % 64))
+                    & (u64::MAX >> (64 - count)))
+                    << (target % 64);
+                col += count;
+            }
+        }
+        new
     }
 
     pub fn copy(&self) -> Self {
@@ -281,9 +331,9 @@ impl Dense {
                 if index >= row.end {
                     let mut line = index / extent[last] as usize;
                     row = line * extent[last] as usize..(line + 1) * extent[last] as usize;
-                    if last == 2 {
-                        entry[1] = origin[1] + (line % extent[1] as usize) as Word;
-                        line /= extent[1] as usize;
+                    for axis in (1..last).rev() {
+                        entry[axis] = origin[axis] + (line % extent[axis] as usize) as Word;
+                        line /= extent[axis] as usize;
                     }
                     entry[0] = origin[0] + line as Word;
                 }

@@ -3,6 +3,7 @@
 //! A table is a short sorted list, a bitmap over a box of keys, or a hash table. The form follows
 //! the keys that it holds, and no scenario can tell which one it got.
 
+mod counts;
 mod dense;
 mod hashed;
 mod order;
@@ -31,6 +32,8 @@ enum Form {
     Hashed(Ptr<Hashed>),
     /// A region, with its first cell. It is listed only if something asks for more than its size.
     Region(Ptr<Regions>, u32),
+    /// Counts, which a loop can go through as they are.
+    Counts(Ptr<counts::Counts>),
 }
 
 #[repr(C)]
@@ -117,15 +120,18 @@ impl Table {
                     heap.destroy(hashed.word());
                 }
                 Form::Region(regions, _) => Regions::release(regions, heap),
+                Form::Counts(counts) => heap.destroy(counts.word()),
             }
         }
     }
 
-    /// The form, which is not a region.
+    /// The form, which is sorted, dense or hashed.
     #[inline(always)]
     fn listed(&mut self, heap: &Heap) -> Form {
-        if let Form::Region(regions, seed) = self.form {
-            self.list_region(heap, regions, seed);
+        match self.form {
+            Form::Region(regions, seed) => self.list_region(heap, regions, seed),
+            Form::Counts(counts) => self.list_counts(heap, counts),
+            _ => {}
         }
         self.form
     }
@@ -352,9 +358,23 @@ impl Table {
                 corners.and_then(Bounds::between).filter(|bounds| bounds.fits(most / 2))
             }
         };
-        if bounds.is_some() || !matches!(self.form, Form::Hashed(_)) {
+        if let (Form::Dense(dense), Some(bounds), Some(_)) = (self.form, bounds, key)
+            && bounds.cells() < 16 * self.len()
+        {
+            self.set_form(heap, Form::Dense(heap.adopt(dense.widened(layout, bounds))));
+        } else if bounds.is_some() || !matches!(self.form, Form::Hashed(_)) {
             self.convert(heap, bounds);
         }
+    }
+
+    /// The box of a dense table that fills a good part of it.
+    pub fn filled_bounds(&self) -> Option<Bounds> {
+        let Form::Dense(dense) = self.form else { return None };
+        let mut corners = None;
+        dense.each(0, usize::MAX, |entry| {
+            dense::Corners::extend(&mut corners, &entry[..self.header.layout.key_width])
+        });
+        Bounds::between(corners?).filter(|bounds| bounds.fits(4 * self.len()))
     }
 
     /// Becomes dense within these bounds, which hold every key, or else hashed.

@@ -1,6 +1,6 @@
 //! A table's entries in the order of their keys.
 
-use super::{Dense, Entry, Form, Table};
+use super::{Bounds, Dense, Entry, Form, Table};
 use crate::runtime::heap::Heap;
 use crate::runtime::objects::List;
 use crate::runtime::ptr::Ptr;
@@ -8,11 +8,11 @@ use crate::runtime::ptr::Ptr;
 /// A loop takes a large dense table's entries this many at a time.
 const CHUNK: usize = 512;
 
-/// Replaces the list's items by as many entries as it has room for, from this index on.
-fn fill(list: &mut List, dense: &Dense, from: usize) {
+/// Replaces the list's items by the entries that `write` puts into its room.
+fn fill(list: &mut List, write: impl FnOnce(&mut [i64]) -> usize) {
     list.len = list.room;
     if list.len > 0 {
-        list.len = dense.write(from, list.words_mut()) as i64;
+        list.len = write(list.words_mut()) as i64;
     }
 }
 
@@ -31,7 +31,7 @@ impl Table {
         let layout = self.header.layout;
         let mut list = List::new(heap, layout.list(), self.len());
         match form {
-            Form::Dense(dense) => fill(&mut list, &dense, 0),
+            Form::Dense(dense) => fill(&mut list, |out| dense.write(0, out)),
             _ => self.each(heap, |entry| list.push(heap, entry)),
         }
         layout.retain(list.words());
@@ -45,17 +45,27 @@ impl Table {
         list
     }
 
+    /// Whether going through this box would take much longer than going through the entries.
+    pub(super) fn is_too_sparse(&self, bounds: Bounds) -> bool {
+        !bounds.fits(4 * Dense::most_cells(self.header.layout, self.len()))
+    }
+
     /// Like `sorted`, but of a large dense table only the first entries.
     #[inline]
     pub fn first_chunk(&mut self, heap: &Heap) -> Ptr<List> {
         let layout = self.header.layout;
+        if let Form::Counts(counts) = self.form {
+            let mut chunk = List::new(heap, layout.list(), CHUNK);
+            fill(&mut chunk, |out| counts.write(0, layout.width(), out));
+            return chunk;
+        }
         if let Form::Dense(dense) = self.listed(heap) {
-            if !dense.window.bounds.fits(4 * Dense::most_cells(layout, self.len())) {
+            if self.is_too_sparse(dense.window.bounds) {
                 // Most of its keys have been removed.
                 self.convert(heap, None);
             } else if self.len() > CHUNK {
                 let mut chunk = List::new(heap, layout.list(), CHUNK);
-                fill(&mut chunk, &dense, 0);
+                fill(&mut chunk, |out| dense.write(0, out));
                 layout.retain(chunk.words());
                 return chunk;
             }
@@ -66,10 +76,14 @@ impl Table {
     /// Replaces a chunk by the entries that follow it. The loop must be a holder of the table.
     pub fn next_chunk(&mut self, heap: &Heap, chunk: &mut List) {
         let layout = self.header.layout;
+        if let Form::Counts(counts) = self.form {
+            let last = counts.index(&chunk.item(chunk.len() - 1)[..layout.key_width]);
+            return fill(chunk, |out| counts.write(last + 1, layout.width(), out));
+        }
         let dense = self.as_dense(heap).expect("a table keeps its form while a loop holds it");
         let last = dense.window.index(&chunk.item(chunk.len() - 1)[..layout.key_width]);
         layout.release(heap, chunk.words());
-        fill(chunk, &dense, last.expect("the key is in the box") + 1);
+        fill(chunk, |out| dense.write(last.expect("the key is in the box") + 1, out));
         layout.retain(chunk.words());
     }
 

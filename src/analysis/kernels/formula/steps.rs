@@ -1,0 +1,137 @@
+//! Adds steps to a formula, each with the range of its values. `None` is for one that may not fit
+//! 32 bits.
+
+use std::sync::Arc;
+
+use super::{Formula, Operator, Plane, Step};
+use crate::lir::{Binary, Range};
+use crate::value::Point;
+
+const MOST_STEPS: usize = 256;
+const FARTHEST: u64 = 16;
+
+/// A table with at most this many true entries, and otherwise false ones, becomes comparisons.
+const MOST_COMPARED: usize = 6;
+
+impl Plane {
+    fn is(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Cells(own, wraps), Self::Cells(other, too)) => {
+                Arc::ptr_eq(own, other) && wraps == too
+            }
+            (Self::Coordinate(own), Self::Coordinate(other)) => own == other,
+            _ => matches!((self, other), (Self::Inside, Self::Inside)),
+        }
+    }
+}
+
+impl Formula {
+    pub(super) fn range(&self, step: usize) -> Range {
+        self.steps[step].1
+    }
+
+    fn add(&mut self, step: Step, range: Range) -> Option<usize> {
+        let [low, high] = [i32::try_from(range.low).ok()?, i32::try_from(range.high).ok()?];
+        let step = if low == high { Step::Constant(low) } else { step };
+        self.steps.iter().position(|(own, _)| *own == step).or_else(|| {
+            self.steps.push((step, range));
+            Some(self.steps.len() - 1).filter(|last| *last < MOST_STEPS)
+        })
+    }
+
+    pub(super) fn constant(&mut self, number: i64) -> Option<usize> {
+        self.add(Step::Constant(0), Range::exactly(number))
+    }
+
+    pub(super) fn source(
+        &mut self,
+        plane: Plane,
+        offset: Point,
+        range: impl FnOnce() -> Range,
+    ) -> Option<usize> {
+        let index = self.planes.iter().position(|(own, _)| own.is(&plane)).unwrap_or_else(|| {
+            self.planes.push((plane, range()));
+            self.planes.len() - 1
+        });
+        let is_near = offset.iter().all(|axis| axis.unsigned_abs() <= FARTHEST);
+        self.add(Step::Source(index, offset), self.planes[index].1).filter(|_| is_near)
+    }
+
+    pub(super) fn binary(
+        &mut self,
+        operator: Operator,
+        left: usize,
+        right: usize,
+    ) -> Option<usize> {
+        let like = match operator {
+            Operator::Add => Binary::Add,
+            Operator::Subtract => Binary::Sub,
+            Operator::Multiply => Binary::Mul,
+            Operator::Min => Binary::Min,
+            Operator::Max => Binary::Max,
+            Operator::And => Binary::And,
+            Operator::Or => Binary::Or,
+            Operator::Xor => Binary::Xor,
+            Operator::Equal => Binary::Eq,
+            Operator::Less => Binary::Lt,
+        };
+        self.add(
+            Step::Binary(operator, left, right),
+            self.range(left).apply(like, self.range(right)),
+        )
+    }
+
+    pub(super) fn with(&mut self, operator: Operator, left: usize, number: i64) -> Option<usize> {
+        if number == 0 && operator == Operator::Add {
+            return Some(left);
+        }
+        let right = self.constant(number)?;
+        self.binary(operator, left, right)
+    }
+
+    /// Rounds down. The divisor must be positive.
+    pub(super) fn quotient(&mut self, dividend: usize, divisor: i32) -> Option<usize> {
+        let whole = i64::from(divisor);
+        let below = self.range(dividend).low.div_euclid(whole).min(0);
+        let raised = self.with(Operator::Add, dividend, -below * whole)?;
+        let range = self.range(raised).apply(Binary::Div, Range::exactly(whole));
+        let quotient = self.add(Step::Quotient(raised, divisor as u32), range)?;
+        self.with(Operator::Add, quotient, below)
+    }
+
+    pub(super) fn remainder(&mut self, dividend: usize, divisor: i32) -> Option<usize> {
+        let quotient = self.quotient(dividend, divisor)?;
+        let whole = self.with(Operator::Multiply, quotient, divisor.into())?;
+        self.add(
+            Step::Binary(Operator::Subtract, dividend, whole),
+            Range::new(0, i64::from(divisor) - 1),
+        )
+    }
+
+    pub(super) fn select(&mut self, holds: usize, then: usize, otherwise: usize) -> Option<usize> {
+        match [then, otherwise].map(|step| self.range(step).only()) {
+            [Some(1), Some(0)] => Some(holds),
+            _ => self.add(
+                Step::Select(holds, then, otherwise),
+                self.range(then).union(self.range(otherwise)),
+            ),
+        }
+    }
+
+    /// There must be an entry for each value in the step's range.
+    pub(super) fn entry(&mut self, step: usize, entries: Vec<i32>) -> Option<usize> {
+        let low = self.range(step).low;
+        let range =
+            entries.iter().map(|entry| Range::exactly((*entry).into())).reduce(Range::union)?;
+        let ones = || (low..).zip(&entries).filter(|(_, entry)| **entry == 1);
+        if range == Range::TRUTH && ones().count() <= MOST_COMPARED {
+            let none = self.constant(0)?;
+            return ones().try_fold(none, |any, (value, _)| {
+                let is_it = self.with(Operator::Equal, step, value)?;
+                self.binary(Operator::Or, any, is_it)
+            });
+        }
+        let index = self.with(Operator::Add, step, -low)?;
+        self.add(Step::Entry(index, entries), range)
+    }
+}
