@@ -58,3 +58,6 @@ pub fn with_stack<T>(work: impl FnOnce() -> T) -> T {
 }
 
 pub const STACK_BYTES: usize = 64 << 20;
+
+/// What a stack grows by when functions recurse.
+pub const DEEP_STACK_BYTES: usize = 4 * STACK_BYTES;

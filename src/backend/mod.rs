@@ -58,8 +58,10 @@ pub fn compile(function: &Function) -> Fallible<MachineCode> {
     let isa = PROCESSOR.clone().ok_or_else(|| failure("this processor is not supported"))?;
     let mut module = JITModule::new(JITBuilder::with_isa(isa, default_libcall_names()));
     let mut context = module.make_context();
-    translate::translate(function, &mut context.func, module.target_config());
+    context.func.signature = translate::signature(&context.func.signature, 1);
     let id = module.declare_anonymous_function(&context.func.signature).map_err(failure)?;
+    let itself = module.declare_func_in_func(id, &mut context.func);
+    translate::translate(function, &mut context.func, itself, module.target_config());
     module.define_function(id, &mut context).map_err(failure)?;
     module.finalize_definitions().map_err(failure)?;
     let entry = module.get_finalized_function(id).expose_provenance();

@@ -8,7 +8,7 @@ use cranelift_codegen::ir::{
 use cranelift_codegen::isa::TargetFrontendConfig;
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext, Variable};
 
-use crate::lir::{Binary, Function, Inst, Operand, Unary, Width};
+use crate::lir::{Binary, Callee, Function, Inst, Operand, Unary, Width};
 
 enum Open {
     Block(Block),
@@ -22,6 +22,7 @@ enum Open {
 
 struct Translator<'f> {
     code: FunctionBuilder<'f>,
+    itself: ir::FuncRef,
     temps: Vec<Option<Value>>,
     vars: Vec<Variable>,
     targets: Vec<Option<Block>>,
@@ -31,8 +32,12 @@ struct Translator<'f> {
     is_closed: bool,
 }
 
-pub fn translate(function: &Function, into: &mut ir::Function, target: TargetFrontendConfig) {
-    into.signature = signature(&into.signature, 1);
+pub fn translate(
+    function: &Function,
+    into: &mut ir::Function,
+    itself: ir::FuncRef,
+    target: TargetFrontendConfig,
+) {
     let mut scratch = FunctionBuilderContext::new();
     let mut code = FunctionBuilder::new(into, &mut scratch);
     let entry = code.create_block();
@@ -45,6 +50,7 @@ pub fn translate(function: &Function, into: &mut ir::Function, target: TargetFro
     let targets = vec![None; function.labels];
     let mut translator = Translator {
         code,
+        itself,
         temps,
         vars,
         targets,
@@ -59,7 +65,7 @@ pub fn translate(function: &Function, into: &mut ir::Function, target: TargetFro
     translator.code.finalize(target);
 }
 
-fn signature(like: &Signature, arity: usize) -> Signature {
+pub fn signature(like: &Signature, arity: usize) -> Signature {
     let word = AbiParam::new(I64);
     Signature { params: vec![word; arity], returns: vec![word], call_conv: like.call_conv }
 }
@@ -136,6 +142,10 @@ impl Translator<'_> {
                     Width::Word => self.code.ins().store(flags, args[1], args[0], offset),
                 };
                 return;
+            }
+            Inst::Call(_, callee, _) if callee.address == Callee::ITSELF.address => {
+                let call = self.code.ins().call(self.itself, &args);
+                self.code.inst_results(call)[0]
             }
             Inst::Call(_, callee, _) => {
                 let signature =

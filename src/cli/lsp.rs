@@ -13,6 +13,9 @@ pub struct Args {
     /// Some editors pass this, and it is the only way there is
     #[arg(long, hide = true)]
     stdio: bool,
+    /// Some editors pass this too. The end of the input shows that the editor has gone
+    #[arg(long = "clientProcessId", hide = true)]
+    client_process_id: Option<u32>,
 }
 
 impl Args {

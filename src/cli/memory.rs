@@ -2,6 +2,8 @@
 
 use std::fs;
 
+use sysinfo::{MemoryRefreshKind, Process, ProcessRefreshKind, ProcessesToUpdate, System};
+
 /// Reads `200M`, `1.5G` or a number of bytes.
 pub fn size(text: &str) -> Result<u64, String> {
     let (number, unit) =
@@ -22,27 +24,29 @@ pub fn size(text: &str) -> Result<u64, String> {
         .ok_or_else(|| "this must be a size of at least 1M, such as 200M or 2G".to_owned())
 }
 
-/// The number after `key` in one of Linux's lists of kilobytes, as bytes.
-fn kilobytes(path: &str, key: &str) -> Option<u64> {
-    let text = fs::read_to_string(path).ok()?;
-    let number = text.lines().find_map(|line| line.strip_prefix(key))?.split_whitespace().next()?;
-    number.parse::<u64>().ok().map(|kilobytes| kilobytes << 10)
-}
-
+/// Only Linux keeps the peak. Elsewhere it is the present use.
 pub fn peak() -> Option<u64> {
-    kilobytes("/proc/self/status", "VmHWM:")
-        .or_else(|| memory_stats::memory_stats().map(|usage| usage.physical_mem as u64))
+    let of_linux = || {
+        let status = fs::read_to_string("/proc/self/status").ok()?;
+        let kilobytes = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?;
+        Some(kilobytes.split_whitespace().next()?.parse::<u64>().ok()? << 10)
+    };
+    of_linux().or_else(|| memory_stats::memory_stats().map(|usage| usage.physical_mem as u64))
 }
 
-/// The least limit of this process's control group and those above it.
-fn control_group_limit() -> Option<u64> {
-    let groups = fs::read_to_string("/proc/self/cgroup").ok()?;
-    let own = groups.lines().find_map(|line| line.strip_prefix("0::")).unwrap_or("/");
-    let files = std::path::Path::new(own)
-        .ancestors()
-        .map(|group| format!("/sys/fs/cgroup{}/memory.max", group.display()));
-    let files = files.chain(["/sys/fs/cgroup/memory/memory.limit_in_bytes".to_owned()]);
-    files.filter_map(|file| fs::read_to_string(file).ok()?.trim().parse().ok()).min()
+/// The memory of the machine or of this process's control group, and how much is unused.
+fn machine() -> Option<(u64, u64)> {
+    let (mut system, own) = (System::new().ok()?, sysinfo::get_current_pid().ok()?);
+    system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
+    let only_own = ProcessesToUpdate::Some(&[own]);
+    system.refresh_processes_specifics(
+        only_own,
+        false,
+        ProcessRefreshKind::nothing().without_tasks(),
+    );
+    let group = system.process(own).and_then(Process::cgroup_limits);
+    let total = group.map_or(system.total_memory(), |group| group.total_memory);
+    (total > 0).then_some((total, system.available_memory()))
 }
 
 #[cfg(unix)]
@@ -73,13 +77,10 @@ pub struct Allowance {
 impl Allowance {
     pub fn new(given: Option<u64>) -> Self {
         const WHERE_UNKNOWN: u64 = 8 << 30;
-        let machine = |key| kilobytes("/proc/meminfo", key);
-        let total = machine("MemTotal:").into_iter().chain(control_group_limit()).min();
-        let brink = total.map_or(u64::MAX, |total| total / 10 * 9);
-        let usual = || {
-            let unused = machine("MemAvailable:").map_or(u64::MAX, |unused| unused / 3 * 2);
-            unused.min(total.unwrap_or(WHERE_UNKNOWN) / 2)
-        };
+        let machine = machine();
+        let brink = machine.map_or(u64::MAX, |(total, _)| total / 10 * 9);
+        let usual =
+            || machine.map_or(WHERE_UNKNOWN / 2, |(total, unused)| (unused / 3 * 2).min(total / 2));
         // A table that doubles maps thrice its size for a moment, and the stacks are mapped too.
         let share = |bytes: u64| if given.is_some() { bytes / 10 * 9 } else { bytes / 4 };
         let bytes = given.unwrap_or_else(usual).min(brink);

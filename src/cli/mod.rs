@@ -18,6 +18,7 @@ mod monitor;
 mod new;
 mod output;
 mod play;
+mod profile;
 mod progress;
 mod render;
 mod replay;
@@ -98,7 +99,7 @@ impl From<Cause> for Status {
 type Outcome<T = Status> = Result<T, Status>;
 
 pub fn main() -> ExitCode {
-    let command = Cli::parse().command;
+    let command = Cli::parse_from(wild::args_os()).command;
     let least = 2 * limits::STACK_BYTES as u64;
     if memory::address_space().is_some_and(|bytes| bytes < least) {
         abandon::abandon(format_args!(

@@ -8,9 +8,14 @@ use std::time::Duration;
 
 use super::{Outcome, Status};
 
+/// On Windows this makes the console obey escapes. Whoever writes one has seen that it is wanted.
+fn stderr() -> impl Write {
+    anstream::AutoStream::always(io::stderr())
+}
+
 /// Writes a line to standard error.
 pub fn say(message: impl Display) {
-    in_place_of_progress(|| _ = writeln!(io::stderr(), "{message}"));
+    in_place_of_progress(|| _ = writeln!(stderr(), "{message}"));
 }
 
 const PAUSE: Duration = Duration::from_millis(10);
@@ -67,7 +72,7 @@ pub fn wind_up() {
 /// the `^C` that a terminal echoes goes away with it.
 pub fn show_progress(line: &str) {
     let mut shows = SHOWS_PROGRESS.lock().unwrap_or_else(PoisonError::into_inner);
-    *shows = io::stderr().write_all(format!("{CLEAR_LINE}{line}").as_bytes()).is_ok();
+    *shows = stderr().write_all(format!("{CLEAR_LINE}{line}").as_bytes()).is_ok();
 }
 
 pub fn clear_progress() {
@@ -77,7 +82,7 @@ pub fn clear_progress() {
 fn in_place_of_progress(write: impl FnOnce()) {
     let mut shows = SHOWS_PROGRESS.lock().unwrap_or_else(PoisonError::into_inner);
     if std::mem::take(&mut *shows) {
-        _ = write!(io::stderr(), "{CLEAR_LINE}");
+        _ = write!(stderr(), "{CLEAR_LINE}");
     }
     write();
 }

@@ -1,6 +1,8 @@
 //! Writes diagnostics to the terminal.
 
-use std::io::{self, IsTerminal};
+use std::io;
+
+use anstream::{AutoStream, ColorChoice};
 
 use super::Status;
 use super::output::say;
@@ -11,11 +13,7 @@ impl Files<'_> {
     /// Writes the diagnostic to standard error, and gives the status that it calls for.
     pub fn show(&self, diagnostic: &Diagnostic) -> Status {
         super::unfinished::show(&diagnostic.printed);
-        say(self.render(
-            diagnostic,
-            io::stderr().is_terminal()
-                && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty()),
-        ));
+        say(self.render(diagnostic, AutoStream::choice(&io::stderr()) != ColorChoice::Never));
         diagnostic.cause.into()
     }
 }

@@ -9,11 +9,13 @@ use indicatif::HumanBytes;
 use super::load::{Loaded, ScenarioArgs};
 use super::monitor::Monitor;
 use super::output::{Answers, refuse, say};
+use super::profile::profiled;
 use super::stdin::Input;
 use super::{Outcome, Status, json, memory, samples};
 use crate::api::Answer;
 use crate::check::Setting;
 use crate::diagnostic::counted;
+use crate::engine::profile::Profile;
 use crate::engine::{Engine, Technique, Watch};
 use crate::input::Strictness;
 use crate::scenario::{Options, Progress, settings_of};
@@ -41,6 +43,9 @@ pub struct Args {
     /// Report runs, states, ticks, time and memory on standard error
     #[arg(long)]
     stats: bool,
+    /// Report each line's time and executions, and each run's states, on standard error. This uses one thread
+    #[arg(long)]
+    profile: bool,
     #[command(flatten)]
     monitor: Monitor,
 }
@@ -58,12 +63,31 @@ impl Args {
     }
 
     fn run(&self, watch: &Watch) -> Outcome {
-        let json = self.json.then_some(self.scenario.settings.as_slice());
         let strictness = if self.strict { Strictness::Strict } else { Strictness::Repair };
-        let options = Options { engine: self.engine, strictness, threads: self.threads.into() };
+        let options = Options {
+            engine: self.engine,
+            strictness,
+            threads: if self.profile { 1 } else { self.threads.into() },
+        };
         let source = self.scenario.find_before(self.input.as_deref())?;
         let loaded = source.check_as(strictness, &self.scenario.settings)?;
         loaded.show_debugging(watch);
+        if !self.profile {
+            return self.answer_input(&loaded, options, watch);
+        }
+        if self.engine == Engine::Interpreter || !crate::backend::is_available() {
+            return Err(refuse("`--profile` measures compiled code, and not the interpreter"));
+        }
+        let text = &loaded.source.text;
+        let profile = watch.profile.get_or_init(|| Profile::for_text(text));
+        let (outcome, report) =
+            profiled(profile, text, || self.answer_input(&loaded, options, watch));
+        say(if self.json { report.as_json().to_string() } else { report.as_text() });
+        outcome
+    }
+
+    fn answer_input(&self, loaded: &Loaded, options: Options, watch: &Watch) -> Outcome {
+        let json = self.json.then_some(self.scenario.settings.as_slice());
 
         if loaded.scenario.program.input.items.is_empty() {
             return match self.input {
@@ -71,18 +95,18 @@ impl Args {
                     "`{}` has no `input`, so it reads no file",
                     loaded.source.name
                 ))),
-                None => answer(&loaded, "", std::io::empty(), json, options, watch),
+                None => answer(loaded, "", std::io::empty(), json, options, watch),
             };
         }
         match Input::open(self.input.as_deref())? {
-            Input::Stream { name, bytes } => answer(&loaded, &name, bytes, json, options, watch),
+            Input::Stream { name, bytes } => answer(loaded, &name, bytes, json, options, watch),
             _ if !self.scenario.settings.is_empty() => {
                 Err(refuse("`--set` needs an input, because each sample has its own settings"))
             }
             Input::Absent if self.json && loaded.scenario.samples().next().is_some() => {
-                samples_as_json(&loaded, options, watch)
+                samples_as_json(loaded, options, watch)
             }
-            absent => run_samples(&loaded, matches!(absent, Input::Absent), options, watch),
+            absent => run_samples(loaded, matches!(absent, Input::Absent), options, watch),
         }
     }
 }

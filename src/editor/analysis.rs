@@ -32,7 +32,6 @@ pub fn is_letter(character: char) -> bool {
 }
 
 /// What a text defines, as far as its lines parse.
-#[cfg(any(test, feature = "unstable-playground"))]
 pub fn names_in(text: &str) -> Vec<Definition> {
     definitions_of(&mend(text).unwrap_or_default())
 }
@@ -101,6 +100,28 @@ impl<'t> Analysis<'t> {
                 named.filter(|own| own.run.is_some()).min_by_key(|own| !own.is_in_run_at(at))
             }),
         }
+    }
+
+    /// Each place in the code where this is a whole word.
+    #[cfg(feature = "cli")]
+    pub fn words(&self, name: &str) -> impl Iterator<Item = Word<'t>> {
+        self.text
+            .match_indices(name)
+            .filter_map(|(at, _)| self.word_at(at))
+            .filter(move |word| word.text == name)
+    }
+
+    /// The definition's own place too.
+    #[cfg(feature = "cli")]
+    pub fn uses_of(&self, definition: &Definition) -> impl Iterator<Item = Span> {
+        let is_use =
+            |word: &Word| self.definition_of(*word).is_some_and(|own| own.span == definition.span);
+        self.words(&definition.name)
+            .filter(is_use)
+            .map(|word| word.span)
+            .chain([definition.span])
+            .sorted()
+            .dedup()
     }
 
     /// Where the agent of this name is declared.

@@ -3,7 +3,6 @@
 mod analysis;
 mod completion;
 mod definitions;
-#[cfg(any(test, feature = "unstable-playground"))]
 pub mod highlight;
 mod hover;
 mod mend;
@@ -12,3 +11,8 @@ mod quoting;
 pub use analysis::{Analysis, Word};
 pub use completion::{Suggestion, SuggestionKind, complete};
 pub use hover::describe;
+#[cfg(feature = "cli")]
+pub use {
+    analysis::is_letter,
+    definitions::{Definition, Kind},
+};

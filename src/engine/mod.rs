@@ -5,6 +5,7 @@ mod finish;
 mod interpreter;
 mod journal;
 mod machine;
+pub mod profile;
 mod rewrite;
 mod run;
 #[cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]

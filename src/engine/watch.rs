@@ -77,6 +77,8 @@ pub struct Watch {
     memory_limit: Option<u64>,
     poll: Option<Poll>,
     debugger: std::sync::OnceLock<Debugger>,
+    /// Set before the engines start, if they are to fill it.
+    pub profile: std::sync::OnceLock<super::profile::Profile>,
     checks: AtomicU64,
     runs: AtomicU64,
     ticks: AtomicU64,

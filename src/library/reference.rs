@@ -2,7 +2,8 @@
 
 use std::fmt::Write;
 
-use super::{CONSTANTS, SECTIONS};
+use super::{CONSTANTS, SECTIONS, functions};
+use crate::Scenario;
 
 const INTRODUCTION: &str = "\
 # The library
@@ -11,6 +12,9 @@ const INTRODUCTION: &str = "\
 
 Your own names come first: a `const`, `fn` or input field hides a library name that it shares.
 `x.f(y)` is `f(x, y)`, and `x.f` is `f(x)`, so `grid.rows` and `m.values` are calls.
+
+Each function has an example with what it prints, where `/` stands for a new line. The examples' `grid` has the rows
+`ab#` and `.b.`, and `'#'` is a wall.
 
 | In a signature | Means |
 |---|---|
@@ -25,15 +29,41 @@ Your own names come first: a `const`, `fn` or input field hides a library name t
 | `?` | may be left out. With no `default`, an empty collection is an error |
 ";
 
+/// One for each name, in the table's order: a value, or else a scenario.
+const EXAMPLES: &str = include_str!("examples.txt");
+
+/// The example, with what it prints.
+fn worked(name: &str, code: &str) -> String {
+    assert!(code.contains(&format!("{name}(")), "`{code}` is no example of `{name}`");
+    let is_value = !code.contains(" { ") && !code.starts_with("var ");
+    let body = if is_value { format!("print {code}") } else { code.to_owned() };
+    let text = format!("input {{ grid of \"ab#.\" }}\nwall '#'\n{body}");
+    let is_generator = code.starts_with("generator");
+    let text = if is_generator { text + "\nprint 0" } else { text };
+    let scenario = Scenario::parse(&text).unwrap_or_else(|error| panic!("{code}: {error}"));
+    let output = scenario.output("ab#\n.b.\n").unwrap();
+    if is_generator {
+        format!("`{code}`")
+    } else {
+        format!("`{code}` → `{}`", output.trim_end().replace('\n', "/"))
+    }
+}
+
 fn reference_page() -> String {
+    let names: Vec<&str> =
+        itertools::Itertools::unique(functions().map(|own| own.name())).collect();
+    assert_eq!(names.len(), EXAMPLES.lines().count());
+    let mut examples: foldhash::HashMap<_, _> = names.into_iter().zip(EXAMPLES.lines()).collect();
     let mut page = format!("{INTRODUCTION}\n## Constants\n\n| Name | Value |\n|---|---|\n");
     for (names, help) in CONSTANTS {
         _ = writeln!(page, "| `{}` | {help} |", names.join("`, `"));
     }
     for (title, functions) in SECTIONS {
-        _ = write!(page, "\n## {title}\n\n| Function | Gives |\n|---|---|\n");
+        _ = write!(page, "\n## {title}\n\n| Function | Gives | Example |\n|---|---|---|\n");
         for function in *functions {
-            _ = writeln!(page, "| `{}` | {} |", function.signature, function.help);
+            let name = function.name();
+            let example = examples.remove(name).map(|code| worked(name, code)).unwrap_or_default();
+            _ = writeln!(page, "| `{}` | {} | {example} |", function.signature, function.help);
         }
     }
     page

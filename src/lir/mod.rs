@@ -122,6 +122,11 @@ pub struct Callee {
     pub address: usize,
 }
 
+impl Callee {
+    /// The function that makes the call.
+    pub const ITSELF: Self = Self { name: "itself", address: 0 };
+}
+
 #[derive(Clone, Debug)]
 pub enum Inst {
     Get(Temp, Var),

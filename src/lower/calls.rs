@@ -45,6 +45,7 @@ pub fn case(f: &mut Lowering, runs_program: bool) {
     if runs_program {
         f.block(|f, failed| perform(f, &program.main, failed));
     }
+    super::profile::leave(f);
     done(f);
 }
 
@@ -235,10 +236,12 @@ pub fn test_stops<'a>(
     leave: &mut dyn FnMut(&mut Lowering<'a>, Word),
 ) {
     for (index, condition) in run.conditions() {
-        f.block(|f, goes_on| {
-            exprs::leave_if(f, condition, false, goes_on);
-            f.b.mark_rare();
-            leave(f, index as Word);
+        super::profile::at(f, run.stops[index].span, true, |f| {
+            f.block(|f, goes_on| {
+                exprs::leave_if(f, condition, false, goes_on);
+                f.b.mark_rare();
+                leave(f, index as Word);
+            });
         });
     }
 }

@@ -76,6 +76,7 @@ pub struct Lowering<'a> {
     pub slots: Environment,
     pub traps: Traps<'a>,
     pub rules: Rules,
+    pub marks: super::profile::Marks,
     pub held: Vec<Held>,
     /// Set in `Unit::Function`.
     pub function: Option<crate::ir::FunctionId>,
@@ -108,6 +109,7 @@ impl<'a> Lowering<'a> {
             slots: Environment::new(program),
             traps: Traps::new(b),
             rules: Rules::default(),
+            marks: Default::default(),
             held: Vec::new(),
             function: None,
             choices: None,

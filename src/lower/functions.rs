@@ -3,6 +3,8 @@
 //! A small one is lowered where it is called. Any other is a unit, which finds its arguments in the
 //! scratch and leaves its value there. A memo is looked into before the call, and filled by the unit.
 
+use std::mem::offset_of;
+
 use super::actions::perform;
 use super::calls::done;
 use super::edits::Holder;
@@ -13,8 +15,9 @@ use super::value::{Val, Words, ranges};
 use super::{slots, tables};
 use crate::engine::needs_own_value;
 use crate::ir::{Action, Expr, Function, FunctionId, Type};
-use crate::lir::{FRAME, Operand, Range, Word};
-use crate::runtime::frame::WORD;
+use crate::limits;
+use crate::lir::{Callee, FRAME, Operand, Range, Word};
+use crate::runtime::frame::{Registers, WORD};
 use crate::runtime::routines::functions as routines;
 
 /// A function of up to this many nodes is lowered at each of its calls.
@@ -85,9 +88,27 @@ fn memo_tables(f: &Lowering, id: FunctionId) -> [Operand; 2] {
 
 fn invoke(f: &mut Lowering, id: FunctionId, args: &[Val], ty: &Type) -> Val {
     f.pass(&args.iter().flat_map(|arg| arg.words.iter().copied()).collect::<Words>());
-    let exit = call!(f, routines::call, id as Word);
+    let exit = super::profile::resuming(f, |f| {
+        if f.function == Some(id) { recurse(f, id) } else { call!(f, routines::call, id as Word) }
+    });
     traps::checked(f, exit);
     Val { is_owned: true, ..f.result(ty) }
+}
+
+/// A function calls itself directly, but for the levels at which the stack and the limit are checked.
+fn recurse(f: &mut Lowering, id: FunctionId) -> Operand {
+    const { assert!(limits::CALL_DEPTH as Word % routines::LEVELS == 0) };
+    let (b, offset) = (f.b, offset_of!(Registers, depth));
+    let depth = b.load(FRAME, offset);
+    f.choose(b.not(b.and(depth, routines::LEVELS - 1)), true, 1, |f, takes_care| {
+        if takes_care {
+            return Words::from_elem(call!(f, routines::call, id as Word), 1);
+        }
+        b.store(FRAME, offset, b.add(depth, 1));
+        let exit = b.call(Callee::ITSELF, &[FRAME]);
+        b.store(FRAME, offset, b.sub(b.load(FRAME, offset), 1));
+        Words::from_elem(exit, 1)
+    })[0]
 }
 
 /// The value is owned.

@@ -37,6 +37,7 @@ mod lists;
 mod loops;
 mod operations;
 mod packing;
+mod profile;
 mod repeat;
 mod search;
 mod sequences;

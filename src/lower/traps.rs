@@ -74,9 +74,15 @@ pub fn within<'a, T>(
     enclosing: Enclosing<'a>,
     body: impl FnOnce(&mut Lowering<'a>) -> T,
 ) -> T {
+    let (place, counts) = match enclosing {
+        Enclosing::Action(span) => (span, true),
+        Enclosing::Run(run, _) => (f.program.runs[run].span, false),
+        Enclosing::Expr(_) | Enclosing::Call(..) => (Span::default(), false),
+    };
     f.traps.enclosing.push((enclosing, None));
     // Expressions and actions can nest as deep as a scenario is long.
-    let result = stacker::maybe_grow(1 << 20, 16 << 20, || body(f));
+    let result =
+        stacker::maybe_grow(1 << 20, 16 << 20, || super::profile::at(f, place, counts, body));
     f.traps.enclosing.pop();
     result
 }

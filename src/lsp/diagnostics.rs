@@ -9,13 +9,14 @@ use crate::scenario;
 
 pub fn diagnose(uri: &Uri, text: &str) -> Vec<Diagnostic> {
     let lines = Lines::of(text);
+    faults(uri, text).iter().map(|fault| convert(fault, uri, &lines)).collect()
+}
+
+pub fn faults(uri: &Uri, text: &str) -> Vec<Fault> {
     let path = uri.path().as_estr().decode().into_string_lossy();
     // On Windows the path of a `file:` address has a slash before its drive.
     let path = if cfg!(windows) { path.trim_start_matches('/') } else { &path };
     scenario::diagnose(text, &crate::cli::beside(std::path::Path::new(path)))
-        .iter()
-        .map(|fault| convert(fault, uri, &lines))
-        .collect()
 }
 
 fn convert(fault: &Fault, uri: &Uri, lines: &Lines) -> Diagnostic {

@@ -2,10 +2,11 @@
 
 use foldhash::HashMap;
 use lsp_types::{
-    CompletionItem, CompletionItemKind, CompletionParams, CompletionResponse,
-    DidChangeTextDocumentParams, DocumentFormattingParams, Documentation, GotoDefinitionParams,
-    GotoDefinitionResponse, Hover, HoverContents, HoverParams, Location, MarkupContent, MarkupKind,
-    PublishDiagnosticsParams, TextDocumentPositionParams, TextEdit, Uri,
+    CodeAction, CodeActionKind, CodeActionParams, CodeActionResponse, CompletionItem,
+    CompletionItemKind, CompletionParams, CompletionResponse, DidChangeTextDocumentParams,
+    DocumentFormattingParams, Documentation, GotoDefinitionParams, GotoDefinitionResponse, Hover,
+    HoverContents, HoverParams, Location, MarkupContent, MarkupKind, PublishDiagnosticsParams,
+    TextDocumentPositionParams, TextEdit, Uri, WorkspaceEdit,
 };
 
 use super::diagnostics;
@@ -14,20 +15,24 @@ use crate::diagnostic::Span;
 use crate::editor::{self, Analysis, Suggestion, SuggestionKind, Word};
 use crate::format;
 
-/// The text of each, by its URI.
 #[derive(Default)]
-pub struct Documents(HashMap<String, String>);
+pub struct Documents {
+    /// By their URIs.
+    texts: HashMap<String, String>,
+    /// Whether the client wants plain text in hovers, and in completions.
+    pub wants_plain: [bool; 2],
+}
 
 impl Documents {
     pub fn open(&mut self, uri: Uri, version: i32, text: String) -> PublishDiagnosticsParams {
         let found = diagnostics::diagnose(&uri, &text);
-        self.0.insert(uri.to_string(), text);
+        self.texts.insert(uri.to_string(), text);
         PublishDiagnosticsParams::new(uri, found, Some(version))
     }
 
     pub fn change(&mut self, params: DidChangeTextDocumentParams) -> PublishDiagnosticsParams {
         let document = params.text_document;
-        let mut text = self.0.remove(document.uri.as_str()).unwrap_or_default();
+        let mut text = self.texts.remove(document.uri.as_str()).unwrap_or_default();
         for change in params.content_changes {
             let lines = Lines::of(&text);
             let (start, end) = change.range.map_or((0, text.len()), |range| {
@@ -39,15 +44,19 @@ impl Documents {
     }
 
     pub fn close(&mut self, uri: Uri) -> PublishDiagnosticsParams {
-        self.0.remove(uri.as_str());
+        self.texts.remove(uri.as_str());
         PublishDiagnosticsParams::new(uri, Vec::new(), None)
     }
 
-    fn word_at(
+    pub fn text(&self, uri: &Uri) -> Option<&String> {
+        self.texts.get(uri.as_str())
+    }
+
+    pub fn word_at(
         &self,
         place: &TextDocumentPositionParams,
     ) -> Option<(Analysis<'_>, Word<'_>, Lines<'_>)> {
-        let text = self.0.get(place.text_document.uri.as_str())?;
+        let text = self.text(&place.text_document.uri)?;
         let (analysis, lines) = (Analysis::of(text), Lines::of(text));
         let word = analysis.word_at(lines.offset(place.position))?;
         Some((analysis, word, lines))
@@ -57,7 +66,7 @@ impl Documents {
         let (analysis, word, lines) = self.word_at(&params.text_document_position_params)?;
         let value = editor::describe(&analysis, word)?;
         Some(Hover {
-            contents: HoverContents::Markup(markdown(value)),
+            contents: HoverContents::Markup(markup(value, self.wants_plain[0])),
             range: Some(lines.range(word.span)),
         })
     }
@@ -71,23 +80,60 @@ impl Documents {
 
     pub fn completion(&self, params: CompletionParams) -> Option<CompletionResponse> {
         let (analysis, word, _) = self.word_at(&params.text_document_position)?;
-        Some(Vec::from_iter(editor::complete(&analysis, word)?.into_iter().map(item)).into())
+        Some(
+            Vec::from_iter(
+                editor::complete(&analysis, word)?
+                    .into_iter()
+                    .map(|own| item(own, self.wants_plain[1])),
+            )
+            .into(),
+        )
+    }
+
+    pub fn fixes(&self, params: CodeActionParams) -> Option<CodeActionResponse> {
+        let uri = params.text_document.uri;
+        let text = self.text(&uri)?;
+        let lines = Lines::of(text);
+        let wanted = Span::new(lines.offset(params.range.start), lines.offset(params.range.end));
+        let action = |(span, new): (Span, String)| {
+            CodeAction {
+                title: format!("Write `{new}`"),
+                kind: Some(CodeActionKind::QUICKFIX),
+                edit: Some(edit_of(uri.clone(), vec![TextEdit::new(lines.range(span), new)])),
+                ..CodeAction::default()
+            }
+            .into()
+        };
+        Some(
+            super::fixes::fixes(text, wanted, |text| diagnostics::faults(&uri, text))
+                .into_iter()
+                .map(action)
+                .collect(),
+        )
     }
 
     /// `None` for a text with a syntax error, which its diagnostics already show.
     pub fn formatting(&self, params: DocumentFormattingParams) -> Option<Vec<TextEdit>> {
-        let text = self.0.get(params.text_document.uri.as_str())?;
+        let text = self.text(&params.text_document.uri)?;
         let formatted = format::format(text).ok()?;
         let whole = Lines::of(text).range(Span::new(0, text.len()));
         Some(Vec::from_iter((formatted != *text).then(|| TextEdit::new(whole, formatted))))
     }
 }
 
-fn markdown(value: String) -> MarkupContent {
-    MarkupContent { kind: MarkupKind::Markdown, value }
+pub fn edit_of(uri: Uri, edits: Vec<TextEdit>) -> WorkspaceEdit {
+    WorkspaceEdit::new([(uri, edits)].into())
 }
 
-fn item(suggestion: Suggestion) -> CompletionItem {
+fn markup(markdown: String, is_plain: bool) -> MarkupContent {
+    if !is_plain {
+        return MarkupContent { kind: MarkupKind::Markdown, value: markdown };
+    }
+    let value = markdown.replace("```gridrule\n", "").replace("\n```", "").replace('`', "");
+    MarkupContent { kind: MarkupKind::PlainText, value }
+}
+
+fn item(suggestion: Suggestion, is_plain: bool) -> CompletionItem {
     let kind = match suggestion.kind {
         SuggestionKind::Variable => CompletionItemKind::VARIABLE,
         SuggestionKind::Constant => CompletionItemKind::CONSTANT,
@@ -99,7 +145,10 @@ fn item(suggestion: Suggestion) -> CompletionItem {
         label: suggestion.label,
         kind: Some(kind),
         detail: suggestion.signature.map(str::to_owned),
-        documentation: suggestion.help.map(markdown).map(Documentation::MarkupContent),
+        documentation: suggestion
+            .help
+            .map(|help| markup(help, is_plain))
+            .map(Documentation::MarkupContent),
         ..CompletionItem::default()
     }
 }

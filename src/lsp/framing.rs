@@ -1,7 +1,7 @@
 //! Finds where each message ends. lsp-server's own reader allocates whatever length a header claims,
 //! and gives up for good at a body that is not JSON.
 
-use std::io::{self, BufRead, ErrorKind, Read};
+use std::io::{self, BufRead, ErrorKind, Read, Write};
 
 const LONGEST_HEADER: u64 = 4096;
 
@@ -31,9 +31,14 @@ pub fn next_body(input: &mut impl BufRead) -> io::Result<Option<Vec<u8>>> {
 }
 
 /// The reply to a body that is no message. Its `id` is null, which lsp-server cannot express.
-pub fn parse_error(error: &serde_json::Error) -> String {
+pub fn parse_error(error: &serde_json::Error) -> serde_json::Value {
     let code = lsp_server::ErrorCode::ParseError as i32;
     let error = serde_json::json!({ "code": code, "message": error.to_string() });
-    let body = serde_json::json!({ "jsonrpc": "2.0", "id": null, "error": error }).to_string();
-    format!("Content-Length: {}\r\n\r\n{body}", body.len())
+    serde_json::json!({ "jsonrpc": "2.0", "id": null, "error": error })
+}
+
+pub fn write(output: &mut impl Write, message: &serde_json::Value) -> io::Result<()> {
+    let body = message.to_string();
+    write!(output, "Content-Length: {}\r\n\r\n{body}", body.len())?;
+    output.flush()
 }

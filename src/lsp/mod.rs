@@ -1,9 +1,13 @@
 //! The language server. It takes one message at a time, and works every answer out afresh from the
 //! text, because a scenario is short.
 
+mod addresses;
+mod colours;
 mod diagnostics;
 mod documents;
+mod fixes;
 mod framing;
+mod names;
 mod positions;
 
 use std::io::{self, BufRead, Write};
@@ -14,11 +18,12 @@ use lsp_types::notification::{
     PublishDiagnostics,
 };
 use lsp_types::request::{
-    Completion, Formatting, GotoDefinition, HoverRequest, Initialize, Request as Question, Shutdown,
+    CodeActionRequest, Completion, DocumentSymbolRequest, Formatting, GotoDefinition, HoverRequest,
+    Initialize, References, Rename, Request as Question, SemanticTokensFullRequest, Shutdown,
 };
 use lsp_types::{
-    CompletionOptions, InitializeResult, OneOf, ServerCapabilities, ServerInfo,
-    TextDocumentSyncKind,
+    CompletionOptions, InitializeResult, OneOf, SemanticTokensFullOptions, SemanticTokensOptions,
+    ServerCapabilities, ServerInfo, TextDocumentSyncKind,
 };
 
 use documents::Documents;
@@ -35,27 +40,37 @@ enum Stage {
 struct Server {
     stage: Stage,
     documents: Documents,
+    addresses: addresses::Addresses,
 }
 
 /// Serves until `exit` or the end of the input, and gives whether a `shutdown` came first.
 pub fn serve(mut input: impl BufRead, mut output: impl Write) -> io::Result<bool> {
     let mut server = Server::default();
     while let Some(body) = framing::next_body(&mut input)? {
-        let message = match serde_json::from_slice(&body) {
+        let mut message = match serde_json::from_slice(&body) {
             Ok(message) => message,
             Err(error) => {
-                output.write_all(framing::parse_error(&error).as_bytes())?;
-                output.flush()?;
+                framing::write(&mut output, &framing::parse_error(&error))?;
                 continue;
             }
         };
-        let reply = match message {
+        if let Message::Request(Request { params, .. })
+        | Message::Notification(Notification { params, .. }) = &mut message
+        {
+            server.addresses.escape(params);
+        }
+        let reply: Option<Message> = match message {
             Message::Request(request) => Some(server.respond(request).into()),
             Message::Notification(notice) if notice.method == Exit::METHOD => break,
             Message::Notification(notice) if server.stage == Stage::Serving => server.note(notice),
             Message::Notification(_) | Message::Response(_) => None,
         };
-        reply.map_or(Ok(()), |reply| reply.write(&mut output))?;
+        if let Some(reply) = reply {
+            let mut reply = serde_json::to_value(reply)?;
+            server.addresses.restore(&mut reply);
+            reply["jsonrpc"] = "2.0".into();
+            framing::write(&mut output, &reply)?;
+        }
     }
     Ok(server.stage == Stage::ShutDown)
 }
@@ -66,6 +81,15 @@ impl Server {
         let (code, why) = match (self.stage, request.method.as_str()) {
             (Stage::Starting, Initialize::METHOD) => {
                 self.stage = Stage::Serving;
+                let is_plain = |formats| {
+                    request
+                        .params
+                        .pointer(&format!("/capabilities/textDocument/{formats}/0"))
+                        .is_some_and(|first| first == "plaintext")
+                };
+                self.documents.wants_plain =
+                    ["hover/contentFormat", "completion/completionItem/documentationFormat"]
+                        .map(is_plain);
                 return Response::new_ok(request.id, introduction());
             }
             (Stage::Starting, _) => (ErrorCode::ServerNotInitialized, "must follow `initialize`"),
@@ -86,6 +110,25 @@ impl Server {
             }
             (_, Formatting::METHOD) => {
                 return answer::<Formatting>(request, |params| documents.formatting(params));
+            }
+            (_, References::METHOD) => {
+                return answer::<References>(request, |params| documents.references(params));
+            }
+            (_, DocumentSymbolRequest::METHOD) => {
+                return answer::<DocumentSymbolRequest>(request, |params| {
+                    documents.outline(params)
+                });
+            }
+            (_, CodeActionRequest::METHOD) => {
+                return answer::<CodeActionRequest>(request, |params| documents.fixes(params));
+            }
+            (_, SemanticTokensFullRequest::METHOD) => {
+                return answer::<SemanticTokensFullRequest>(request, |params| {
+                    Some(colours::tokens(documents.text(&params.text_document.uri)?).into())
+                });
+            }
+            (_, Rename::METHOD) => {
+                return try_answer::<Rename>(request, |params| documents.rename(params));
             }
             _ => (ErrorCode::MethodNotFound, "is not supported"),
         };
@@ -116,8 +159,16 @@ fn params<N: Notice>(notice: Notification) -> Option<N::Params> {
 }
 
 fn answer<Q: Question>(request: Request, work: impl FnOnce(Q::Params) -> Q::Result) -> Response {
-    match serde_json::from_value(request.params) {
-        Ok(params) => Response::new_ok(request.id, work(params)),
+    try_answer::<Q>(request, |params| Ok(work(params)))
+}
+
+fn try_answer<Q: Question>(
+    request: Request,
+    work: impl FnOnce(Q::Params) -> Result<Q::Result, String>,
+) -> Response {
+    match serde_json::from_value(request.params).map(work) {
+        Ok(Ok(result)) => Response::new_ok(request.id, result),
+        Ok(Err(why)) => Response::new_err(request.id, ErrorCode::RequestFailed as i32, why),
         Err(error) => {
             Response::new_err(request.id, ErrorCode::InvalidParams as i32, error.to_string())
         }
@@ -129,6 +180,18 @@ fn introduction() -> InitializeResult {
         text_document_sync: Some(TextDocumentSyncKind::INCREMENTAL.into()),
         hover_provider: Some(true.into()),
         definition_provider: Some(OneOf::Left(true)),
+        references_provider: Some(OneOf::Left(true)),
+        rename_provider: Some(OneOf::Left(true)),
+        document_symbol_provider: Some(OneOf::Left(true)),
+        code_action_provider: Some(true.into()),
+        semantic_tokens_provider: Some(
+            SemanticTokensOptions {
+                legend: colours::legend(),
+                full: Some(SemanticTokensFullOptions::Bool(true)),
+                ..SemanticTokensOptions::default()
+            }
+            .into(),
+        ),
         document_formatting_provider: Some(OneOf::Left(true)),
         completion_provider: Some(CompletionOptions {
             trigger_characters: Some(vec![".".to_owned()]),

@@ -22,6 +22,8 @@ pub struct Settings {
     pub observes_runs: bool,
     /// Whether a comprehension of runs is spread over threads.
     pub spreads: bool,
+    /// How many words the watch's profile has. Zero without one.
+    pub profile_words: usize,
     pub thresholds: Thresholds,
 }
 

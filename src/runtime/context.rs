@@ -185,6 +185,8 @@ impl<'c> Context<'c> {
         let mut registers = self.registers();
         registers.context = address_of(self);
         registers.halt = address_of(self.watch.halt_flag());
+        registers.profile =
+            self.watch.profile.get().map_or(0, |profile| address_of(profile.words().as_ptr()));
         let exit = self.call(code);
         self.flush_counts();
         exit.map(|_| ())

@@ -18,6 +18,10 @@ pub struct Registers {
     pub context: Word,
     /// The address of the watch's byte that asks for a halt.
     pub halt: Word,
+    /// How many calls of recursive functions are open.
+    pub depth: Word,
+    /// The address of the profile's words, if there is one.
+    pub profile: Word,
     /// Counts that the watch has not been given yet.
     pub runs: Word,
     pub ticks: Word,

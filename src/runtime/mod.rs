@@ -12,6 +12,7 @@ pub mod frame;
 mod heap;
 pub mod kernels;
 pub mod objects;
+mod profiling;
 mod ptr;
 pub mod routines;
 pub mod search;

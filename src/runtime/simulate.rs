@@ -40,9 +40,13 @@ impl Memory {
 /// Goes on from time 0. `holds` is the index of the `stop when` that holds then, or -1. Gives one
 /// more than the index of the stop that ends the run.
 pub extern "C" fn simulate(cx: Ptr<Context>, id: Word, holds: Word) -> Word {
+    let before = cx.begin_call();
     let stop = cx
         .explain(id as RunId)
         .and_then(|()| finish(&cx, id as RunId, usize::try_from(holds).ok()));
+    if let Some(before) = before {
+        cx.note_call(id as RunId, before, |_| {});
+    }
     cx.outcome(stop.map(|stop| stop as Word + 1))
 }
 

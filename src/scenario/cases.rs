@@ -33,7 +33,12 @@ impl Scenario {
         watch: &Watch,
         listener: Listener,
     ) -> Fallible<()> {
-        limits::with_stack(|| {
+        // A stack that is there from the start is not mapped again for each deep call.
+        let recurses = self.program.functions.iter().any(|function| function.is_recursive);
+        let is_deep =
+            recurses && options.compiles() && watch.affords(limits::DEEP_STACK_BYTES as u64);
+        let bytes = if is_deep { limits::DEEP_STACK_BYTES } else { limits::STACK_BYTES };
+        stacker::maybe_grow(bytes / 2, bytes, || {
             let mut reader = Reader::new(
                 &self.program.input,
                 Machine::new(&self.program, watch),

@@ -99,6 +99,7 @@ mod tests {
     fn low_level_ir(text: &str, unit: &Unit) -> String {
         let scenario = Scenario::parse(text, &[]).unwrap();
         let settings = Settings {
+            profile_words: 0,
             uses_kernels: false,
             has_wide_cells: false,
             observes_runs: false,

@@ -27,7 +27,8 @@ impl<'s> Native<'s> {
         let settings = Settings {
             uses_kernels: options.engine == Engine::Auto,
             has_wide_cells: false,
-            observes_runs: false,
+            observes_runs: watch.profile.get().is_some(),
+            profile_words: watch.profile.get().map_or(0, |profile| profile.words().len()),
             spreads: options.threads > 1,
             thresholds: scenario.cache.thresholds,
         };

@@ -18,8 +18,12 @@ pub struct Client {
 impl Client {
     pub fn start() -> Self {
         let mut command = Command::new(BINARY);
-        let mut server =
-            command.arg("lsp").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let mut server = command
+            .args(["lsp", "--stdio", "--clientProcessId=1"])
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
         let replies = BufReader::new(server.stdout.take().unwrap());
         Self { server, replies, text: String::new() }
     }
@@ -37,7 +41,7 @@ impl Client {
         pipe.write_all(format!("Content-Length: {}\r\n\r\n{body}", body.len()).as_bytes()).unwrap();
     }
 
-    fn receive(&mut self) -> Value {
+    pub fn receive(&mut self) -> Value {
         let mut header = String::new();
         while !header.ends_with("\r\n\r\n") {
             assert!(self.replies.read_line(&mut header).unwrap() > 0, "died on:\n{}", self.text);

@@ -12,4 +12,5 @@ mod formatting;
 mod generate;
 mod highlighting;
 mod json;
+mod refactoring;
 mod style;

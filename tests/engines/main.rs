@@ -6,4 +6,5 @@ mod common;
 mod compiler;
 mod groups;
 mod kernels;
+mod profile;
 mod threads;

@@ -23,9 +23,15 @@ pub struct Checker {
     is_testlib: bool,
 }
 
-/// A command's program and arguments: a file's or a folder's whole name, or else its words.
-pub fn words_of(command: &str) -> Vec<&str> {
-    if Path::new(command).exists() { vec![command] } else { command.split_whitespace().collect() }
+/// A command's program and arguments: a file's or a folder's whole name, or else its words as a
+/// shell would split them.
+pub fn words_of(command: &str) -> Vec<String> {
+    if Path::new(command).exists() {
+        return vec![command.to_owned()];
+    }
+    // A backslash is part of a Windows path, and a lone quote part of a name.
+    let words = shlex::split(&command.replace('\\', "\\\\"));
+    words.unwrap_or_else(|| command.split_whitespace().map(str::to_owned).collect())
 }
 
 /// Whether a command's first word is something to build or to hand to Python.
@@ -35,8 +41,8 @@ pub fn is_source(word: &str) -> bool {
 }
 
 impl Checker {
-    pub fn new(words: &[&str], is_testlib: bool) -> Outcome<Self> {
-        let (first, path) = (words[0], Path::new(words[0]));
+    pub fn new(words: &[String], is_testlib: bool) -> Outcome<Self> {
+        let (first, path) = (&words[0], Path::new(&words[0]));
         let mut program = if is_source(first) {
             let nothing = || refuse(format_args!("there is no checker to build in `{first}`"));
             Program::build(path)?.ok_or_else(nothing)?

@@ -68,7 +68,7 @@ impl Comparison {
     }
 
     /// The checker's program and arguments, or nothing.
-    pub fn checker(&self) -> Vec<&str> {
+    pub fn checker(&self) -> Vec<String> {
         self.checker.as_deref().map_or_else(Vec::new, words_of)
     }
 

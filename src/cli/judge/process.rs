@@ -5,12 +5,13 @@
 use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, Read, Seek, Write};
-use std::process::{Child, Command, ExitStatus};
+use std::process::{Command, ExitStatus};
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::{Arc, LazyLock};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use process_wrap::std::{ChildWrapper, CommandWrap};
 use signal_hook::consts::{SIGINT, TERM_SIGNALS};
 
 use crate::cli::output::refuse;
@@ -79,11 +80,13 @@ fn run_to_end(words: &[OsString], input: &[u8], limits: Limits) -> io::Result<Fi
     stdin.rewind()?;
     let mut command = Command::new(&words[0]);
     command.args(&words[1..]).stdin(stdin).stdout(stdout.try_clone()?).stderr(stderr.try_clone()?);
-    let mut child = group::spawn(&mut command)?;
+    let mut child = group::prepare(CommandWrap::from(command))?.spawn()?;
     let start = Instant::now();
-    let cut_short = wait(&mut child, [&stdout, &stderr], limits);
+    let cut_short = wait(&mut *child, [&stdout, &stderr], limits);
     let time = start.elapsed();
-    group::kill(&mut child);
+    _ = child.start_kill();
+    // It may have left its group.
+    _ = child.inner_mut().start_kill();
     let status = child.wait()?;
     Ok(match cut_short? {
         Some(ending) => Finished { ending, time, output: Vec::new(), errors: Vec::new() },
@@ -98,7 +101,7 @@ fn run_to_end(words: &[OsString], input: &[u8], limits: Limits) -> io::Result<Fi
 
 /// `None` if the child ended within its limits.
 fn wait(
-    child: &mut Child,
+    child: &mut dyn ChildWrapper,
     [stdout, stderr]: [&File; 2],
     limits: Limits,
 ) -> io::Result<Option<Ending>> {
@@ -127,12 +130,11 @@ fn read(mut file: File, most: u64) -> io::Result<Vec<u8>> {
 #[cfg(unix)]
 mod group {
     use std::io;
-    use std::os::unix::process::CommandExt;
-    use std::process::{Child, Command};
+
+    use process_wrap::std::{ChildWrapper, CommandWrap, ProcessGroup};
 
     use rustix::process::{
-        Pid, Resource, Rlimit, Signal, WaitId, WaitIdOptions, getrlimit, kill_process_group,
-        setrlimit, waitid,
+        Pid, Resource, Rlimit, WaitId, WaitIdOptions, getrlimit, setrlimit, waitid,
     };
 
     /// A judge lets the stack fill the memory limit. With no limit at all, an endless recursion
@@ -141,43 +143,38 @@ mod group {
 
     pub const HANG_UP: &[i32] = &[signal_hook::consts::SIGHUP];
 
-    pub fn spawn(command: &mut Command) -> io::Result<Child> {
+    pub fn prepare(mut command: CommandWrap) -> io::Result<CommandWrap> {
         let Rlimit { current, maximum } = getrlimit(Resource::Stack);
         let wanted = maximum.map_or(STACK_BYTES, |maximum| maximum.min(STACK_BYTES));
         // The child inherits this process's limit.
         let current = current.map(|current| current.max(wanted));
         setrlimit(Resource::Stack, Rlimit { current, maximum })?;
-        command.process_group(0).spawn()
+        command.wrap(ProcessGroup::leader());
+        Ok(command)
     }
 
     /// Leaves the child unreaped, so that its group's number cannot go to another process.
-    pub fn has_exited(child: &mut Child) -> io::Result<bool> {
+    pub fn has_exited(child: &mut dyn ChildWrapper) -> io::Result<bool> {
+        let id = Pid::from_raw(child.id() as i32).ok_or(io::ErrorKind::NotFound)?;
         let options = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
-        Ok(waitid(WaitId::Pid(Pid::from_child(child)), options)?.is_some())
-    }
-
-    pub fn kill(child: &mut Child) {
-        _ = kill_process_group(Pid::from_child(child), Signal::KILL);
-        _ = child.kill();
+        Ok(waitid(WaitId::Pid(id), options)?.is_some())
     }
 }
 
-#[cfg(not(unix))]
+#[cfg(windows)]
 mod group {
     use std::io;
-    use std::process::{Child, Command};
+
+    use process_wrap::std::{ChildWrapper, CommandWrap, JobObject};
 
     pub const HANG_UP: &[i32] = &[];
 
-    pub fn spawn(command: &mut Command) -> io::Result<Child> {
-        command.spawn()
+    pub fn prepare(mut command: CommandWrap) -> io::Result<CommandWrap> {
+        command.wrap(JobObject);
+        Ok(command)
     }
 
-    pub fn has_exited(child: &mut Child) -> io::Result<bool> {
-        child.try_wait().map(|status| status.is_some())
-    }
-
-    pub fn kill(child: &mut Child) {
-        _ = child.kill();
+    pub fn has_exited(child: &mut dyn ChildWrapper) -> io::Result<bool> {
+        child.inner_mut().try_wait().map(|status| status.is_some())
     }
 }

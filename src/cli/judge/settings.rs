@@ -121,7 +121,7 @@ impl Settings {
             return Method::routes(loaded, &[]);
         }
         say(format_args!("note: the package's output validator judges: `{}`", program.display()));
-        Ok(Method::Checker(Checker::new(&[&program.to_string_lossy()], false)?))
+        Ok(Method::Checker(Checker::new(&[program.to_string_lossy().into_owned()], false)?))
     }
 
     fn validator(&self) -> Outcome<Option<PathBuf>> {

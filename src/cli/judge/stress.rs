@@ -61,7 +61,8 @@ impl Args {
     fn stress(&self, workshop: &Workshop) -> Outcome {
         if let Some(path) = &self.out {
             let words = self.command.iter().map(Path::new);
-            let checker = self.comparison.checker().into_iter().map(Path::new);
+            let checker = self.comparison.checker();
+            let checker = checker.iter().map(Path::new);
             check_apart(path, words.chain(checker).chain([self.scenario.scenario.as_path()]))?;
             self.overwrite.check(path)?;
         }

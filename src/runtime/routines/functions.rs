@@ -1,6 +1,6 @@
 //! Calls of functions that are units of their own, and the tables of their memos.
 
-use std::cell::{Cell, OnceCell, RefCell};
+use std::cell::{OnceCell, RefCell};
 use std::sync::Arc;
 
 use super::Cx;
@@ -17,13 +17,10 @@ use crate::runtime::ptr::{Ptr, Words};
 use crate::runtime::{Code, Unit};
 
 /// The stack is looked at once in this many levels, and must then have this much room.
-const LEVELS: usize = 32;
+pub const LEVELS: Word = 32;
 const ROOM: usize = 8 << 20;
 
-#[derive(Default)]
 pub struct Functions {
-    /// How many calls of recursive functions are open.
-    depth: Cell<usize>,
     each: Vec<(OnceCell<Arc<Code>>, RefCell<Option<Memo>>)>,
 }
 
@@ -38,7 +35,7 @@ struct Memo {
 
 impl Functions {
     pub fn new(count: usize) -> Self {
-        Self { each: (0..count).map(|_| Default::default()).collect(), ..Self::default() }
+        Self { each: (0..count).map(|_| Default::default()).collect() }
     }
 
     pub fn end_case(&mut self, heap: &Heap) {
@@ -57,13 +54,12 @@ impl Functions {
 
 /// The arguments are in the scratch, and so is the value afterwards.
 pub extern "C" fn call(cx: Cx, id: Word) -> Word {
-    let Functions { depth, each } = &cx.functions;
-    let outer = depth.get();
+    let (each, outer) = (&cx.functions.each, cx.registers().depth);
     match each[id as usize].0.get() {
-        Some(code) if !outer.is_multiple_of(LEVELS) => {
-            depth.set(outer + usize::from(cx.program.functions[id as usize].is_recursive));
+        Some(code) if outer % LEVELS != 0 => {
+            cx.registers().depth += Word::from(cx.program.functions[id as usize].is_recursive);
             let exit = cx.enter_code(code);
-            depth.set(outer);
+            cx.registers().depth = outer;
             exit
         }
         _ => call_with_care(&cx, id as usize),
@@ -73,11 +69,11 @@ pub extern "C" fn call(cx: Cx, id: Word) -> Word {
 /// Kept apart, so that a deep recursion takes little stack for each level.
 #[inline(never)]
 fn call_with_care(cx: &Context, id: FunctionId) -> Word {
-    let (Functions { depth, each }, function) = (&cx.functions, &cx.program.functions[id]);
-    let outer = depth.get();
+    let (each, function, outer) =
+        (&cx.functions.each, &cx.program.functions[id], cx.registers().depth);
     let prepare = || -> Fallible<&Arc<Code>> {
         cx.watch.check()?;
-        if function.is_recursive && outer == limits::CALL_DEPTH {
+        if function.is_recursive && outer == limits::CALL_DEPTH as Word {
             return Err(too_deep(&function.name));
         }
         match each[id].0.get() {
@@ -91,9 +87,9 @@ fn call_with_care(cx: &Context, id: FunctionId) -> Word {
         Ok(code) => code,
         Err(fault) => return cx.outcome(Err(fault)),
     };
-    depth.set(outer + usize::from(function.is_recursive));
-    let exit = stacker::maybe_grow(ROOM, 4 * limits::STACK_BYTES, || cx.enter_code(code));
-    depth.set(outer);
+    cx.registers().depth += Word::from(function.is_recursive);
+    let exit = stacker::maybe_grow(ROOM, limits::DEEP_STACK_BYTES, || cx.enter_code(code));
+    cx.registers().depth = outer;
     exit
 }
 

@@ -128,6 +128,11 @@ fn row<'w>(words: &'w [Word], ends: &[usize], number: usize) -> &'w [Word] {
 }
 
 impl RaggedInterner {
+    /// The number of rows, and their bytes.
+    pub fn size(&self) -> (usize, usize) {
+        (self.ends.len(), size_of_val(&self.words[..]))
+    }
+
     pub fn clear(&mut self) {
         self.index.clear();
         self.words.clear();

@@ -5,6 +5,7 @@ use super::pools::Pool;
 use crate::analysis::RunPlan;
 use crate::analysis::keys::{self, Field, FieldKind, Lengths, MOST_MEMBERS};
 use crate::drivers::Schedule;
+use crate::engine::profile::{RunProfile, StatePart};
 use crate::ir::{RunId, Slot};
 use crate::lir::Word;
 use crate::runtime::code::Keying;
@@ -119,6 +120,35 @@ impl Keys {
 
     pub fn widen(&mut self, index: usize, value: Word) {
         self.layout.widen(index, &self.fields[index], value);
+    }
+
+    /// Says what a key is made of. The pools must not have been emptied.
+    pub fn describe(&self, cx: &Context, profile: &mut RunProfile) {
+        let mut parts = indexmap::IndexMap::<&str, StatePart>::new();
+        for (index, field) in
+            self.fields.iter().enumerate().filter(|(index, _)| self.layout.fields[*index].mask != 0)
+        {
+            let name = if field.kind == FieldKind::Clock {
+                "time"
+            } else {
+                cx.program.slots[field.slot].name.as_str()
+            };
+            let name = if name.is_empty() { "which members remain" } else { name };
+            let part = parts.entry(name).or_insert_with(|| StatePart {
+                name: name.to_owned(),
+                bits: 0,
+                kept: None,
+            });
+            part.bits += self.layout.fields[index].mask.count_ones();
+            part.kept = self
+                .pools
+                .iter()
+                .find(|(own, _)| *own == index)
+                .map(|(_, pool)| pool.size())
+                .or(part.kept);
+        }
+        profile.state_bytes = WORD * self.width;
+        profile.parts = parts.into_values().collect();
     }
 
     pub fn empty_pools(&mut self, heap: &Heap) {

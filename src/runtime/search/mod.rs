@@ -96,9 +96,12 @@ pub extern "C" fn search(cx: Ptr<Context>, id: Word) -> Word {
 fn finish(cx: &Context, id: RunId) -> Fallible<usize> {
     let Memory { keys, functions, marks, numbered, bitboards, needs_numbers } =
         &mut cx.runs[id].borrow_mut().search;
-    let mut call = Call::new(cx, id, keys, functions);
+    let (mut call, before) = (Call::new(cx, id, keys, functions), cx.begin_call());
     let stop = loop {
         let ended = call.attempt(bitboards, marks, numbered, needs_numbers);
+        if let Some(before) = before.filter(|_| !matches!(ended, Err(Interruption::Restart))) {
+            cx.note_call(id, before, |profile| call.keys.describe(cx, profile));
+        }
         call.keys.empty_pools(&cx.heap);
         match ended {
             Ok(stop) => break stop,

@@ -62,6 +62,11 @@ impl Pool {
         self.base = grid.map(Object::downcast::<Grid>).filter(|grid| grid.has_background == 0);
     }
 
+    /// The number of values, and their bytes.
+    pub fn size(&self) -> (usize, usize) {
+        self.values.size()
+    }
+
     pub fn empty(&mut self, heap: &Heap) {
         self.cache.drain(..).flatten().for_each(|(_, object)| object.release(heap));
         self.values.clear();

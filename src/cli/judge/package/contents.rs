@@ -97,7 +97,7 @@ impl Contents<'_> {
             }
             Method::Checker(_) => {
                 update.files.extend(bundle::checker(
-                    &words,
+                    &words.iter().map(String::as_str).collect::<Vec<_>>(),
                     comparison.testlib,
                     self.format.checker_folder(),
                 )?);
