@@ -113,8 +113,11 @@ impl Checker<'_> {
                 if let Some(crate::value::Value::Int(axes)) = axes.as_constant()
                     && (2..=if diagonal { 8 } else { 16 }).contains(axes) =>
             {
-                let (steps, ty) = crate::library::directions(*axes as usize, diagonal);
-                Expr::constant(steps, ty, span)
+                Expr::constant(
+                    crate::library::directions(*axes as usize, diagonal),
+                    Type::position(*axes as u8).list(),
+                    span,
+                )
             }
             (Form::Directions(diagonal), [axes]) if axes.ty == Type::Int => {
                 let message = format!(

@@ -9,6 +9,7 @@ use crate::diagnostic::{Diagnostic, Span};
 use crate::ir::{Expr, InlinedCall, Lets, Op, Slot, Type};
 use crate::library;
 use crate::syntax::ast::{self, Name, Pattern};
+use crate::value::Value;
 
 #[derive(Clone)]
 pub enum Binding<'a> {
@@ -170,7 +171,9 @@ impl<'a> Checker<'a> {
             text => {
                 self.learnt.uses_never |= text == "never";
                 match library::constant(text, self.rank(span)) {
-                    Some((value, ty)) => Ok(Expr::constant(value, ty, span)),
+                    Some(value) => {
+                        Ok(Expr::constant(value.clone(), type_of_constant(&value), span))
+                    }
                     None => Err(self.unknown(name, "name")),
                 }
             }
@@ -359,5 +362,17 @@ impl<'a> Checker<'a> {
         let slot = self.slot(if let Pattern::Name(name) = pattern { &name.text } else { "" }, ty);
         self.bind(pattern, Ok(Expr::load(slot, ty.clone(), span)));
         slot
+    }
+}
+
+/// Of one of the library's constants.
+fn type_of_constant(value: &Value) -> Type {
+    match value {
+        Value::Bool(_) => Type::Bool,
+        Value::Int(_) => Type::Int,
+        Value::Turn(_) => Type::Turn,
+        Value::List(directions) => type_of_constant(&directions[0]).list(),
+        Value::Pair(..) => Type::position(2),
+        _ => Type::position(3),
     }
 }

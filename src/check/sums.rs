@@ -57,7 +57,7 @@ impl Checker<'_> {
             None => self.advise(
                 span,
                 "this must be a number, a condition, or text that inserts a number",
-                "`=> 1` counts a path, and `=> time` its ticks",
+                "`=> 1` counts a path; beside a stop with text, a plain number will do",
             ),
         }
     }
@@ -178,6 +178,13 @@ impl Checker<'_> {
             } else {
                 answer
             };
+        }
+        if let Some(text) =
+            ends.iter().map(|stop| stop.result.clone()).find(|result| result.ty == Type::Text)
+        {
+            ends.iter_mut()
+                .filter(|stop| is_number(&stop.result))
+                .for_each(|stop| stop.result = text.clone());
         }
         self.check_wording(&ends, sum.answer)?;
         self.asking().question = match run.kind {

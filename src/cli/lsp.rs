@@ -20,7 +20,9 @@ pub struct Args {
 
 impl Args {
     pub fn execute(self) -> Outcome {
-        match serve(io::stdin().lock(), io::stdout().lock()) {
+        match serve(io::stdin().lock(), io::stdout().lock(), |scenario, name| {
+            super::load::beside(scenario)(name)
+        }) {
             Ok(true) => Ok(Status::Success),
             // The protocol asks for exit code 1 when no `shutdown` came first.
             Ok(false) => Ok(Status::AnswerDiffers),

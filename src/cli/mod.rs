@@ -39,7 +39,6 @@ use clap::{Parser, Subcommand};
 use crate::diagnostic::Cause;
 use crate::limits;
 pub use allocator::Allocator;
-pub use load::beside;
 
 /// A rule language and engine for grid puzzles
 #[derive(Parser)]

@@ -1,6 +1,5 @@
 //! The library's named values.
 
-use crate::ir::Type;
 use crate::value::{NEVER, Point, Value};
 
 pub const ORTHOGONAL: [Point; 6] =
@@ -45,20 +44,16 @@ pub const CONSTANTS: &[(&[&str], &str)] = &[
 ];
 
 /// Directions have as many coordinates as the grid in use.
-pub fn constant(name: &str, rank: u8) -> Option<(Value, Type)> {
-    let direction = |point: Point, rank| (Value::position(point, rank), Type::position(rank));
-    let directions = |points: Vec<Point>| {
-        (
-            Value::list(points.into_iter().map(|point| Value::position(point, rank))),
-            Type::position(rank).list(),
-        )
-    };
+pub fn constant(name: &str, rank: u8) -> Option<Value> {
+    let direction = Value::position;
+    let directions =
+        |points: Vec<Point>| Value::list(points.into_iter().map(|point| direction(point, rank)));
     let other_levels = [-1, 1]
         .into_iter()
         .flat_map(|level| (0..9).map(move |cell| [level, cell / 3 - 1, cell % 3 - 1]));
     Some(match name {
-        "true" | "false" => (Value::Bool(name == "true"), Type::Bool),
-        "never" => (Value::Int(NEVER), Type::Int),
+        "true" | "false" => Value::Bool(name == "true"),
+        "never" => Value::Int(NEVER),
         "above" => direction(ORTHOGONAL[4], 3),
         "below" => direction(ORTHOGONAL[5], 3),
         "orthogonal" => directions(ORTHOGONAL[..2 * usize::from(rank)].to_vec()),
@@ -68,16 +63,16 @@ pub fn constant(name: &str, rank: u8) -> Option<(Value, Type)> {
         }
         "hexagonal" => directions(HEXAGONAL.to_vec()),
         "knight" => directions(KNIGHT.to_vec()),
-        "straight" => (Value::Turn(0), Type::Turn),
-        "right" | "clockwise" => (Value::Turn(1), Type::Turn),
-        "around" => (Value::Turn(2), Type::Turn),
-        "left" | "counterclockwise" => (Value::Turn(3), Type::Turn),
+        "straight" => Value::Turn(0),
+        "right" | "clockwise" => Value::Turn(1),
+        "around" => Value::Turn(2),
+        "left" | "counterclockwise" => Value::Turn(3),
         _ => direction(COMPASS[POINTS.iter().position(|point| *point == name)?], rank),
     })
 }
 
 /// The steps of at most 1 along each of the axes: along one only, unless they may be `diagonal`.
-pub fn directions(axes: usize, diagonal: bool) -> (Value, Type) {
+pub fn directions(axes: usize, diagonal: bool) -> Value {
     let along =
         |axis: usize, sign| (0..axes).map(|own| if own == axis { sign } else { 0 }).collect();
     let mut steps: Vec<Vec<i64>> = match diagonal {
@@ -91,5 +86,5 @@ pub fn directions(axes: usize, diagonal: bool) -> (Value, Type) {
     steps.sort();
     let steps =
         steps.into_iter().map(|step| Value::tuple(step.into_iter().map(Value::Int).collect()));
-    (Value::list(steps), Type::position(axes as u8).list())
+    Value::list(steps)
 }

@@ -6,7 +6,7 @@ use super::arithmetic::each;
 use super::{Arithmetic, Body, Comparison, Function, collections, grids, texts};
 use crate::diagnostic::{Diagnostic, Fallible, Fault};
 use crate::limits;
-use crate::syntax::ast::Format;
+use crate::value::Format;
 use crate::value::{Map, Point, Shape, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -3,7 +3,7 @@
 use super::constants::{COMPASS, ORTHOGONAL};
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::limits;
-use crate::syntax::ast::Format;
+use crate::value::Format;
 use crate::value::{Printer, Value};
 
 pub fn format(value: &Value, format: Format, knows_never: bool) -> Value {

@@ -3,20 +3,21 @@
 use itertools::Itertools;
 use lsp_types::{Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity, Location, Uri};
 
+use super::ReadUsed;
 use super::positions::Lines;
 use crate::diagnostic::{Cause, Fault};
 use crate::scenario;
 
-pub fn diagnose(uri: &Uri, text: &str) -> Vec<Diagnostic> {
+pub fn diagnose(uri: &Uri, text: &str, read: ReadUsed) -> Vec<Diagnostic> {
     let lines = Lines::of(text);
-    faults(uri, text).iter().map(|fault| convert(fault, uri, &lines)).collect()
+    faults(uri, text, read).iter().map(|fault| convert(fault, uri, &lines)).collect()
 }
 
-pub fn faults(uri: &Uri, text: &str) -> Vec<Fault> {
+pub fn faults(uri: &Uri, text: &str, read: ReadUsed) -> Vec<Fault> {
     let path = uri.path().as_estr().decode().into_string_lossy();
     // On Windows the path of a `file:` address has a slash before its drive.
     let path = if cfg!(windows) { path.trim_start_matches('/') } else { &path };
-    scenario::diagnose(text, &crate::cli::beside(std::path::Path::new(path)))
+    scenario::diagnose(text, &|name| read(std::path::Path::new(path), name))
 }
 
 fn convert(fault: &Fault, uri: &Uri, lines: &Lines) -> Diagnostic {

@@ -15,8 +15,8 @@ use crate::diagnostic::Span;
 use crate::editor::{self, Analysis, Suggestion, SuggestionKind, Word};
 use crate::format;
 
-#[derive(Default)]
 pub struct Documents {
+    read: super::ReadUsed,
     /// By their URIs.
     texts: HashMap<String, String>,
     /// Whether the client wants plain text in hovers, and in completions.
@@ -24,8 +24,12 @@ pub struct Documents {
 }
 
 impl Documents {
+    pub fn new(read: super::ReadUsed) -> Self {
+        Self { read, texts: HashMap::default(), wants_plain: [false; 2] }
+    }
+
     pub fn open(&mut self, uri: Uri, version: i32, text: String) -> PublishDiagnosticsParams {
-        let found = diagnostics::diagnose(&uri, &text);
+        let found = diagnostics::diagnose(&uri, &text, self.read);
         self.texts.insert(uri.to_string(), text);
         PublishDiagnosticsParams::new(uri, found, Some(version))
     }
@@ -105,7 +109,7 @@ impl Documents {
             .into()
         };
         Some(
-            super::fixes::fixes(text, wanted, |text| diagnostics::faults(&uri, text))
+            super::fixes::fixes(text, wanted, |text| diagnostics::faults(&uri, text, self.read))
                 .into_iter()
                 .map(action)
                 .collect(),

@@ -28,15 +28,16 @@ use lsp_types::{
 
 use documents::Documents;
 
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, PartialEq)]
 enum Stage {
-    #[default]
     Starting,
     Serving,
     ShutDown,
 }
 
-#[derive(Default)]
+/// Gives the text of a file that the scenario at this path uses.
+pub type ReadUsed = fn(&std::path::Path, &str) -> crate::diagnostic::Fallible<String>;
+
 struct Server {
     stage: Stage,
     documents: Documents,
@@ -44,8 +45,12 @@ struct Server {
 }
 
 /// Serves until `exit` or the end of the input, and gives whether a `shutdown` came first.
-pub fn serve(mut input: impl BufRead, mut output: impl Write) -> io::Result<bool> {
-    let mut server = Server::default();
+pub fn serve(mut input: impl BufRead, mut output: impl Write, read: ReadUsed) -> io::Result<bool> {
+    let mut server = Server {
+        stage: Stage::Starting,
+        documents: Documents::new(read),
+        addresses: Default::default(),
+    };
     while let Some(body) = framing::next_body(&mut input)? {
         let mut message = match serde_json::from_slice(&body) {
             Ok(message) => message,

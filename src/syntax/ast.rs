@@ -1,6 +1,7 @@
 //! The syntax tree: a scenario as it was written.
 
 use crate::diagnostic::Span;
+pub use crate::value::Format;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Name {
@@ -332,15 +333,6 @@ pub enum Collection {
 pub enum TextPart {
     Literal(String),
     Insertion(Expr, Option<Format>),
-}
-
-/// The `05.2` of `{x:05.2}`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Format {
-    pub left_aligned: bool,
-    pub zero_filled: bool,
-    pub width: u8,
-    pub decimals: Option<u8>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -24,6 +24,7 @@ pub use cells::{Cells, ascii};
 pub use frame::Frame;
 pub use grid::Grid;
 pub use map::Map;
+pub use print::Format;
 pub use print::Printer;
 pub use set::Set;
 pub use shape::{Point, Shape};

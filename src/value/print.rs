@@ -112,3 +112,12 @@ impl Value {
         }
     }
 }
+
+/// The `05.2` of `{x:05.2}`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Format {
+    pub left_aligned: bool,
+    pub zero_filled: bool,
+    pub width: u8,
+    pub decimals: Option<u8>,
+}

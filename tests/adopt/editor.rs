@@ -53,7 +53,7 @@ fn the_life_cycle_follows_the_protocol() {
     assert_eq!(client.exit(), Some(1));
 
     let mut client = Client::initialized();
-    assert_eq!(client.ask("textDocument/rename", json!({}))["error"]["code"], -32601);
+    assert_eq!(client.ask("textDocument/moniker", json!({}))["error"]["code"], -32601);
     assert_eq!(client.ask("textDocument/hover", json!([1]))["error"]["code"], -32602);
     client.tell("textDocument/didOpen", json!("nonsense"));
     assert_eq!(client.ask_at("hover", &range(0, 0, 0)["start"]), Value::Null);

@@ -24,7 +24,7 @@ fn references_and_renaming_follow_the_scopes() {
     assert_eq!(starts(&ask(&mut client, "references", params)["result"]), uses[1..]);
     let mut rename =
         |name| ask(&mut client, "rename", json!({ "position": uses[2], "newName": name }));
-    assert_eq!(starts(&rename("side")["result"]["changes"][URI]), uses);
+    assert_eq!(starts(&rename("width")["result"]["changes"][URI]), uses);
     for taken in ["twice", "print", "2d", "a b", ""] {
         assert!(rename(taken)["error"]["message"].is_string(), "{taken}");
     }

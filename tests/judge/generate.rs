@@ -23,9 +23,13 @@ fn every_built_in_gives_valid_inputs() {
 #[test]
 fn the_built_ins_generators_keep_their_promises() {
     let folder = Folder::new();
-    for (name, size) in
-        [("blizzard", "5x8"), ("carts", "12x20"), ("sokoban", "6x7"), ("sand", "small")]
-    {
+    for (name, size) in [
+        ("blizzard", "5x8"),
+        ("carts", "12x20"),
+        ("sokoban", "6x7"),
+        ("sand", "small"),
+        ("long-hike", "7x9"),
+    ] {
         for seed in 1..=6 {
             let input = generated(&folder, &format!("{name} --size {size} --seed {seed}"));
             folder.pipe(&["run", name, "--timeout", "60"], input).success();
@@ -219,4 +223,14 @@ fn maximizing_passes_over_runs_that_never_end() {
     let ran = folder.run(&words("gen s.gr --maximize time --budget 2"));
     assert_has(&ran.stderr, "took the scenario too long");
     assert!(ran.success().trim().parse::<u8>().unwrap() < 8);
+}
+
+#[test]
+fn a_grid_may_hold_nothing_but_counted_marks() {
+    let folder = Folder::new();
+    folder
+        .write("s.gr", "input { grid 5 by 5 of \"01\" with one '*', 12 '0', 12 '1' }\nprint grid");
+    let input = generated(&folder, "s.gr --seed 1");
+    assert_eq!(['*', '0', '1'].map(|mark| input.matches(mark).count()), [1, 12, 12]);
+    assert_ne!(input, generated(&folder, "s.gr --seed 2"));
 }

@@ -70,6 +70,31 @@ fn a_search_is_played_by_hand_and_compared_with_the_best() {
 }
 
 #[test]
+fn a_position_from_which_no_stop_can_be_reached_is_announced() {
+    let folder = with_sokoban();
+    folder.write("level.txt", "######\n#@   #\n# $. #\n#    #\n######\n");
+    let mut terminal = Terminal::play(&folder, "s.gr level.txt");
+    terminal.press("m").see("you: 0 ticks;").press(RIGHT).see("you: 1 tick;");
+    assert!(!terminal.screen().contains("lost"));
+    terminal.press(DOWN).see("lost: no stop can be reached");
+}
+
+#[test]
+fn the_other_side_of_a_game_replies_perfectly() {
+    let folder = Folder::new();
+    folder.write(
+        "s.gr",
+        "game on blank(1, 4) {
+      agent token at (0, 0) { choose n in 1..2; move n * east }
+      stop when token.pos == grid.last won by mover => mover
+    }",
+    );
+    let mut terminal = Terminal::play(&folder, "s.gr");
+    terminal.press("m").see("you move first").press("\r").see("you: 2 ticks;").see("mover second");
+    terminal.press("r").see("you move first").press("r").see("you move second").see("you: 1 tick;");
+}
+
+#[test]
 fn choices_that_no_arrow_names_are_picked_from_a_list() {
     let folder = Folder::new();
     let mut terminal = Terminal::play(&folder, "knight");
