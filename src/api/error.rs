@@ -19,7 +19,7 @@ pub struct Error {
     /// The line and the column in the input, counted in the same way.
     pub in_input: Option<(usize, usize)>,
     /// The path, the line and the column, if the place is in a file that the scenario uses.
-    pub in_used_file: Option<(String, usize, usize)>,
+    pub in_used_file: Option<Box<(String, usize, usize)>>,
 }
 
 /// What an [`Error`] blames.
@@ -54,7 +54,7 @@ impl Error {
             in_used_file: fault.labels.first().and_then(|(at, _)| {
                 let source = at.file.source()?;
                 let (line, column) = line_and_column(&source.text, at.start);
-                Some((source.name.clone(), line, column))
+                Some(Box::new((source.name.clone(), line, column)))
             }),
             in_input: fault.quotes.first().map(|(quote, _)| {
                 (quote.line_number, line_and_column(&quote.line, quote.bytes.start).1)
@@ -74,7 +74,7 @@ impl fmt::Display for Error {
         out.write_str(&self.message)?;
         let used = self
             .in_used_file
-            .as_ref()
+            .as_deref()
             .map(|(name, line, column)| (name.as_str(), Some((*line, *column))));
         for (file, place) in
             [("input", self.in_input), ("scenario", self.in_scenario)].into_iter().chain(used)

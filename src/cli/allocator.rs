@@ -37,6 +37,7 @@ fn guarded(bytes: usize, allocate: impl FnOnce() -> *mut u8) -> *mut u8 {
 /// Asks Linux for large pages, which spare a big table most of its page faults and address
 /// translations. Zeroed blocks do without: the engines leave most of those untouched.
 #[inline(always)]
+#[cfg_attr(not(target_os = "linux"), expect(unused_variables))]
 fn with_large_pages(block: *mut u8, bytes: usize) -> *mut u8 {
     #[cfg(target_os = "linux")]
     if bytes >= 4 << 20 {

@@ -21,6 +21,7 @@ pub enum Input {
 #[derive(PartialEq)]
 enum Kind {
     Device,
+    #[cfg(unix)]
     File,
     Pipe,
 }

@@ -63,7 +63,10 @@ impl Heap {
             return self.carve(1 << class);
         }
         // SAFETY: `free` wrote the link into this block.
-        self.free[class].set(*unsafe { Ptr::<Word>::new(block) });
+        let next = *unsafe { Ptr::<Word>::new(block) };
+        self.free[class].set(next);
+        // After many frees the blocks lie anywhere, and each link would be a cache miss.
+        super::kernels::prefetch(std::ptr::without_provenance::<Word>(next as usize));
         block
     }
 

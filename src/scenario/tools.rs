@@ -9,7 +9,6 @@ use crate::limits;
 
 impl Scenario {
     /// The path and the text of each file that it uses.
-    #[cfg(feature = "cli")]
     pub fn used_files(&self) -> Vec<(&'static str, &'static str)> {
         self.files
             .iter()

@@ -43,7 +43,7 @@ impl Terminal {
     /// Runs a shell command, in which `$0` is `gridrule`.
     pub fn open(folder: &Folder, script: &str) -> Self {
         let pair = native_pty_system().openpty(size(24, 100)).unwrap();
-        let modes_before = format!("{:?}", pair.master.get_termios().unwrap().local_flags);
+        let modes_before = modes(&*pair.master);
         let mut command = CommandBuilder::new("sh");
         command.args(["-c", script, BINARY]);
         command.cwd(folder.path());
@@ -133,10 +133,7 @@ impl Terminal {
             assert!(std::time::Instant::now() < deadline, "the player goes on");
         }
         assert!(!self.parser.screen().alternate_screen() && !self.parser.screen().hide_cursor());
-        assert_eq!(
-            format!("{:?}", self.master.get_termios().unwrap().local_flags),
-            self.modes_before
-        );
+        assert_eq!(modes(&*self.master), self.modes_before);
         self.child.wait().unwrap()
     }
 }
@@ -147,4 +144,15 @@ impl Drop for Terminal {
             _ = self.child.kill();
         }
     }
+}
+
+#[cfg(unix)]
+fn modes(terminal: &dyn MasterPty) -> String {
+    format!("{:?}", terminal.get_termios().unwrap().local_flags)
+}
+
+/// A console of Windows does not tell them.
+#[cfg(windows)]
+fn modes(_: &dyn MasterPty) -> String {
+    String::new()
 }

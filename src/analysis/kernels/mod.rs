@@ -15,5 +15,7 @@ pub use leaps::what_if_parameter;
 pub use moves::{CELL, Goal, Moves, Spread};
 pub use orbits::Orbits;
 pub use reach::Reach;
-pub use stencil::{OUTSIDE, Source, Stencil, Vector, Verdicts, settling};
+#[cfg(target_arch = "x86_64")]
+pub use stencil::Verdicts;
+pub use stencil::{OUTSIDE, Source, Stencil, Vector, settling};
 pub use unroll::Unroller;

@@ -20,6 +20,7 @@ const LONG_ROW: usize = 320;
 
 /// Stretches of a plane, at even distances from its start.
 #[derive(Clone, Copy)]
+#[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
 pub struct Lines {
     pub count: usize,
     pub length: usize,
@@ -106,6 +107,7 @@ impl Planes {
 }
 
 /// Whether the stencil has tables, and the processor the instruction to use them.
+#[cfg_attr(not(target_arch = "x86_64"), allow(unused_variables))]
 fn look_up(stencil: &Stencil, sources: &[&[u8]], lines: Lines, result: &mut Vec<u8>) -> bool {
     #[cfg(target_arch = "x86_64")]
     if let Some(verdicts) = &stencil.verdicts

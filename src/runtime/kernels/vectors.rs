@@ -1,10 +1,8 @@
 //! Chooses at run time between AVX2 and the instructions that every processor has.
 
+#[cfg(target_arch = "x86_64")]
 pub fn has_avx2() -> bool {
-    #[cfg(target_arch = "x86_64")]
-    return is_x86_feature_detected!("avx2") && is_x86_feature_detected!("popcnt");
-    #[cfg(not(target_arch = "x86_64"))]
-    false
+    is_x86_feature_detected!("avx2") && is_x86_feature_detected!("popcnt")
 }
 
 /// Does `work`, compiled for AVX2 if the processor has it. That reaches only what is inlined into it.
@@ -24,12 +22,12 @@ pub fn vectorised<T>(work: impl FnOnce() -> T) -> T {
 
 /// Asks the processor to start fetching the memory, if it can be asked.
 #[inline(always)]
-pub fn prefetch<T>(memory: &T) {
+pub fn prefetch<T>(memory: *const T) {
     #[cfg(target_arch = "x86_64")]
-    // SAFETY: every x86-64 processor has this instruction, and it changes nothing.
+    // SAFETY: every x86-64 processor has this instruction, and it changes nothing at any address.
     unsafe {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        _mm_prefetch(std::ptr::from_ref(memory).cast(), _MM_HINT_T0);
+        _mm_prefetch(memory.cast(), _MM_HINT_T0);
     }
     #[cfg(not(target_arch = "x86_64"))]
     let _ = memory;

@@ -21,8 +21,11 @@ pub const LEVELS: Word = 32;
 const ROOM: usize = 8 << 20;
 
 pub struct Functions {
-    each: Vec<(OnceCell<Arc<Code>>, RefCell<Option<Memo>>)>,
+    each: Vec<Kept>,
 }
+
+/// A function's code and its memo, once they are needed.
+type Kept = (OnceCell<Arc<Code>>, RefCell<Option<Memo>>);
 
 /// It holds all of these objects.
 struct Memo {

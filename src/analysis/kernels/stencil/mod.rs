@@ -50,6 +50,7 @@ pub struct Stencil {
     pub reach: usize,
     pub wraps: bool,
     /// All the steps but the counts, as tables.
+    #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
     pub verdicts: Option<Verdicts>,
 }
 

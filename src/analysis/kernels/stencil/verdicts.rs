@@ -6,6 +6,7 @@ use super::{OUTSIDE, Source, Stencil, Vector};
 pub type Table = [u8; 16];
 
 #[derive(Clone, Debug)]
+#[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
 pub struct Verdicts {
     /// The source that is the cell itself.
     pub here: usize,
