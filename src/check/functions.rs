@@ -233,6 +233,8 @@ impl<'a> Checker<'a> {
             this.enter(name.span, home, site, |this| {
                 this.scope.locals = locals;
                 this.scope.in_comprehension = true;
+                // Other calls share this body, so it must not read the arguments of what inlined this one.
+                this.scope.inlining = None;
                 this.function_body(function, result)
             })
         });

@@ -125,3 +125,14 @@ fn a_used_file_is_found_from_its_user_and_named_in_errors() {
     folder.write("lib/b.gr", "use \"a.gr\"");
     assert!(folder.run(&["run", "main.gr"]).failure(2).contains("which is a circle"));
 }
+
+#[test]
+fn a_function_that_is_reached_through_an_inlined_one_serves_every_call() {
+    let functions = "fn f(n) = walk(n, {n})\n\
+        memo fn walk(n, seen) = max((1 + walk(x, seen + {x}) for x in [n / 2] if x not in seen), 0)";
+    assert_prints(
+        &format!("{functions}\nprint [f(i) for i in 0..20 if i > 18], f(2)"),
+        "",
+        "[5, 5] 2",
+    );
+}
