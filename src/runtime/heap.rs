@@ -13,8 +13,7 @@ use crate::lir::Word;
 
 /// A small block has 2^n words, for an `n` below this.
 const CLASSES: usize = 9;
-/// Chunks double from the first size to the second, which is enough to get large pages.
-const CHUNK_WORDS: [usize; 2] = [1 << 13, 1 << 20];
+const CHUNK_WORDS: usize = 1 << 13;
 
 /// Frees what is at an address, given the size that was noted for it.
 type Destructor = unsafe fn(Word, usize);
@@ -26,7 +25,6 @@ pub struct Heap {
     /// The unused part of the latest chunk.
     next: Cell<Word>,
     end: Cell<Word>,
-    chunk_words: Cell<usize>,
     /// Chunks, large blocks and adopted values.
     owned: RefCell<HashMap<Word, (Destructor, usize)>>,
     /// How many objects are alive.
@@ -63,18 +61,14 @@ impl Heap {
             return self.carve(1 << class);
         }
         // SAFETY: `free` wrote the link into this block.
-        let next = *unsafe { Ptr::<Word>::new(block) };
-        self.free[class].set(next);
-        // After many frees the blocks lie anywhere, and each link would be a cache miss.
-        super::kernels::prefetch(std::ptr::without_provenance::<Word>(next as usize));
+        self.free[class].set(*unsafe { Ptr::<Word>::new(block) });
         block
     }
 
     fn carve(&self, words: usize) -> Word {
         if self.end.get() - self.next.get() < bytes(words) {
-            self.chunk_words.update(|last| (2 * last).clamp(CHUNK_WORDS[0], CHUNK_WORDS[1]));
-            self.next.set(self.large(Vec::with_capacity(self.chunk_words.get())));
-            self.end.set(self.next.get() + bytes(self.chunk_words.get()));
+            self.next.set(self.large(Vec::with_capacity(CHUNK_WORDS)));
+            self.end.set(self.next.get() + bytes(CHUNK_WORDS));
         }
         self.next.replace(self.next.get() + bytes(words))
     }
