@@ -176,30 +176,35 @@ mod tests {
         assert_eq!(missing.collect::<Vec<_>>(), [""; 0]);
     }
 
-    /// To refresh the file: `UPDATE_DOCS=1 cargo test --lib words`.
+    /// Each class's words stand in the first brackets after its mark. To refresh the files:
+    /// `UPDATE_DOCS=1 cargo test --lib words`.
     #[test]
-    fn the_textmate_grammar_is_current() {
-        let path = concat!(
-            env!("CARGO_MANIFEST_DIR"),
-            "/editors/vscode/syntaxes/gridrule.tmLanguage.json"
-        );
-        let old = std::fs::read_to_string(path).unwrap();
-        let mut new = old.clone();
-        for (scope, class) in [
-            ("storage.type", Class::Declaration),
-            ("keyword.control", Class::Action),
-            ("keyword.other", Class::Connective),
-            ("variable.language", Class::Name),
+    fn the_editors_lists_are_current() {
+        let classes = [Class::Declaration, Class::Action, Class::Connective, Class::Name];
+        for (file, marks) in [
+            (
+                "vscode/syntaxes/gridrule.tmLanguage.json",
+                ["storage.type.", "keyword.control.", "keyword.other.", "variable.language."],
+            ),
+            (
+                "helix/highlights.scm",
+                ["storage.type \"", "control \"", "operator \"", "builtin \""],
+            ),
         ] {
-            let pattern = new.find(&format!("\"{scope}.gridrule\"")).unwrap();
-            let start = pattern + new[pattern..].find('(').unwrap() + 1;
-            let end = start + new[start..].find(')').unwrap();
-            new.replace_range(start..end, &of(class).join("|"));
-        }
-        if std::env::var_os("UPDATE_DOCS").is_some() {
-            std::fs::write(path, &new).unwrap();
-        } else {
-            assert_eq!(old, new);
+            let path = format!("{}/editors/{file}", env!("CARGO_MANIFEST_DIR"));
+            let old = std::fs::read_to_string(&path).unwrap();
+            let mut new = old.clone();
+            for (mark, class) in marks.into_iter().zip(classes) {
+                let pattern = new.find(mark).unwrap();
+                let start = pattern + new[pattern..].find('(').unwrap() + 1;
+                let end = start + new[start..].find(')').unwrap();
+                new.replace_range(start..end, &of(class).join("|"));
+            }
+            if std::env::var_os("UPDATE_DOCS").is_some() {
+                std::fs::write(path, &new).unwrap();
+            } else {
+                assert_eq!(old, new);
+            }
         }
     }
 }

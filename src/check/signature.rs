@@ -36,11 +36,11 @@ fn parts(function: &Function) -> (Vec<&'static str>, &'static str) {
     )
 }
 
-/// Whether the current grid is the first argument when the call gives none.
 pub fn arity(function: &Function) -> usize {
     parts(function).0.len()
 }
 
+/// Whether the current grid is the first argument when the call gives none.
 pub fn takes_grid(function: &Function) -> bool {
     parts(function).0.first() == Some(&"grid")
 }

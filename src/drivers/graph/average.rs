@@ -165,12 +165,12 @@ impl<F: Field> Solver<'_, F> {
         if !self.is_sure[ROOT] {
             return Ok(false);
         }
-        let solved = arcs.each_component(|component| {
+        let solved = arcs.each_component(|component, is_loop| {
             let own: Vec<usize> =
                 component.iter().copied().filter(|vertex| self.is_sure[*vertex]).collect();
             match own[..] {
                 [] => {}
-                [only] if !arcs.is_loop(component) => {
+                [only] if !is_loop => {
                     let moving =
                         self.best(only, |option| self.is_safe(option), |_, next| self.values[next]);
                     let ways =

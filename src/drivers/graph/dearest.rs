@@ -110,8 +110,8 @@ fn dearest<G: Gain>(graph: &Graph, poll: Poll) -> Result<Path<G>, Obstacle> {
             .reduce(|first, later| if later.0 > first.0 { later } else { first });
         std::mem::replace(&mut best[vertex], found) != found
     };
-    arcs.each_component(|component| {
-        if !arcs.is_loop(component) {
+    arcs.each_component(|component, is_loop| {
+        if !is_loop {
             improve(&mut best, component[0]);
             return Ok(());
         }

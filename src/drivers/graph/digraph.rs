@@ -17,11 +17,13 @@ pub struct Digraph {
     /// Each vertex's first edge, and then the number of edges.
     firsts: Vec<u32>,
     targets: Vec<u32>,
+    /// Whether an edge may lead to a vertex that is not a later one.
+    may_go_back: bool,
 }
 
 impl Default for Digraph {
     fn default() -> Self {
-        Self { firsts: vec![0], targets: Vec::new() }
+        Self { firsts: vec![0], targets: Vec::new(), may_go_back: false }
     }
 }
 
@@ -30,6 +32,7 @@ impl Digraph {
     pub fn reset(&mut self) {
         self.firsts.truncate(1);
         self.targets.clear();
+        self.may_go_back = false;
     }
 
     /// An error if this many more edges cannot all be numbered.
@@ -43,6 +46,7 @@ impl Digraph {
     /// Adds an edge to the vertex that `end_vertex` will add.
     #[inline]
     pub fn add_edge(&mut self, target: Target) {
+        self.may_go_back |= matches!(target, Target::Vertex(vertex) if vertex <= self.len());
         self.targets.push(match target {
             Target::Vertex(vertex) => vertex as u32,
             Target::Stop(stop) => FIRST_STOP + stop as u32,
@@ -99,7 +103,7 @@ impl Digraph {
                 targets[firsts[next] as usize] = vertex as u32;
             }
         }
-        Self { firsts, targets }
+        Self { firsts, targets, may_go_back: true }
     }
 
     /// For each vertex, whether it has a path to a stop.
@@ -122,19 +126,19 @@ impl Digraph {
     }
 
     /// Whether the vertices of a strongly connected component lie on a loop.
-    pub fn is_loop(&self, component: &[usize]) -> bool {
+    fn is_loop(&self, component: &[usize]) -> bool {
         component.len() > 1 || self.successors(component[0]).any(|next| next == component[0])
     }
 
-    /// Gives each strongly connected component, sorted, after all that it leads to. This is Tarjan's
-    /// method, with a stack of its own.
+    /// Gives each strongly connected component, sorted, after all that it leads to, and whether it is a
+    /// loop. This is Tarjan's method, with a stack of its own.
     pub fn each_component<E>(
         &self,
-        mut see: impl FnMut(&[usize]) -> Result<(), E>,
+        mut see: impl FnMut(&[usize], bool) -> Result<(), E>,
     ) -> Result<(), E> {
         const DONE: u32 = u32::MAX;
-        if (0..self.len()).all(|vertex| self.successors(vertex).all(|next| next > vertex)) {
-            return (0..self.len()).rev().try_for_each(|vertex| see(&[vertex]));
+        if !self.may_go_back {
+            return (0..self.len()).rev().try_for_each(|vertex| see(&[vertex], false));
         }
         // One more than a place in `open`, or zero for a vertex that has not been met.
         let mut lowest = vec![0; self.len()];
@@ -157,7 +161,7 @@ impl Digraph {
                         path.pop();
                         if lowest[vertex] as usize == place + 1 {
                             open[place..].sort_unstable();
-                            see(&open[place..])?;
+                            see(&open[place..], self.is_loop(&open[place..]))?;
                             open.drain(place..).for_each(|own| lowest[own] = DONE);
                         } else if let Some((parent, ..)) = path.last() {
                             lowest[*parent] = lowest[*parent].min(lowest[vertex]);

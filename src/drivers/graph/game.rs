@@ -34,25 +34,25 @@ impl<'g> Game<'g> {
         if !game.is_for_score() {
             return game.work_backwards(poll).map(|()| Some(game));
         }
-        let solved = graph.arcs.each_component(|component| {
-            if graph.arcs.is_loop(component) {
-                return Err(None);
-            }
-            let (vertex, sign) = (component[0], Worth::from(game.signs[component[0]]));
-            let best = sign
-                * graph
-                    .arcs
-                    .edges(vertex)
-                    .map(|edge| sign * game.worth_of(vertex, edge))
-                    .max()
-                    .unwrap_or(0);
-            game.worths[vertex] = best;
-            if best.unsigned_abs() < i64::MAX as u64 {
-                Ok(())
-            } else {
-                Err(Some(crate::library::overflow()))
-            }
-        });
+        let solved = graph.arcs.each_component(
+            #[inline(always)]
+            |component, is_loop| {
+                if is_loop {
+                    return Err(None);
+                }
+                let (vertex, sign) = (component[0], Worth::from(game.signs[component[0]]));
+                let mut best = Worth::MIN;
+                for edge in graph.arcs.edges(vertex) {
+                    best = best.max(sign * game.worth_of(vertex, edge));
+                }
+                game.worths[vertex] = if best == Worth::MIN { 0 } else { sign * best };
+                if game.worths[vertex].unsigned_abs() < i64::MAX as u64 {
+                    Ok(())
+                } else {
+                    Err(Some(crate::library::overflow()))
+                }
+            },
+        );
         solved.map_or_else(|fault| fault.map_or(Ok(None), Err), |()| Ok(Some(game)))
     }
 

@@ -72,10 +72,10 @@ impl Task<'_> {
         let arcs = &self.graph.arcs;
         let (mut paths, mut can_stop) =
             (vec![[ring.zero(); 2]; arcs.len()], vec![false; arcs.len()]);
-        let summed = arcs.each_component(|component| {
+        let summed = arcs.each_component(|component, is_loop| {
             let mut edges = component.iter().flat_map(|vertex| arcs.edges(*vertex));
             if edges.any(|edge| arcs.next(edge).is_none_or(|next| can_stop[next])) {
-                if arcs.is_loop(component) {
+                if is_loop {
                     return Err(());
                 }
                 can_stop[component[0]] = true;

@@ -9,12 +9,13 @@ use crate::ir::{Slot, Survey};
 use crate::lir::Word;
 use crate::runtime::code::Output;
 use crate::runtime::frame::Exit;
+use crate::runtime::kernels::prefetch;
 use crate::value::Value;
 
 /// A table of numbers takes 32 times the memory of a table of bits.
 const SPARED_BITS: u32 = 2;
 
-/// How many records ahead the hash table's memory is fetched.
+/// How many records ahead a table's memory is fetched.
 const LOOKAHEAD: usize = 12;
 
 #[derive(Default)]
@@ -47,24 +48,26 @@ impl Nodes {
         }
     }
 
-    /// Calls `see` with what follows each record's key, and with that key's number.
+    /// Leads each record's edge to the number of its key.
     #[inline(always)]
     fn number(
         &mut self,
         records: &[Word],
         key_width: usize,
         width: usize,
-        mut see: impl FnMut(&[Word], Node),
+        edges: &mut [Edge],
     ) -> Fallible<()> {
         admit_states(self.keys.len() + self.hashed.len() + records.len())?;
         if !self.is_hashed {
-            for record in records.chunks_exact(width) {
+            let mut ahead = records.chunks_exact(width).skip(2 * LOOKAHEAD);
+            for (record, edge) in records.chunks_exact(width).zip(edges) {
+                ahead.next().inspect(|later| prefetch(&self.numbers[later[0] as usize]));
                 let number = &mut self.numbers[record[0] as usize];
                 if *number == 0 {
                     self.keys.push(record[0]);
                     *number = self.keys.len() as u32;
                 }
-                see(&record[1..], *number - 1);
+                edge.to = *number - 1;
             }
             return Ok(());
         }
@@ -74,10 +77,9 @@ impl Nodes {
             .by_ref()
             .take(LOOKAHEAD)
             .for_each(|record| self.hashed.prefetch(&record[..key_width]));
-        for record in records.chunks_exact(width) {
+        for (record, edge) in records.chunks_exact(width).zip(edges) {
             ahead.next().inspect(|later| self.hashed.prefetch(&later[..key_width]));
-            let (key, rest) = record.split_at(key_width);
-            see(rest, self.hashed.intern(key).0);
+            edge.to = self.hashed.intern(&record[..key_width]).0;
         }
         Ok(())
     }
@@ -123,27 +125,32 @@ impl Numbered<'_, '_> {
     /// Adds an edge for each record. `parents` are the nodes that were expanded.
     #[inline]
     fn add_edges(&mut self, parents: &[Node], edges: &mut Vec<Edge>) -> Fallible<()> {
-        let (has_cost, has_labels) =
-            (self.call.run.cost.is_some(), !self.call.run.labels.is_empty());
-        let add = |rest: &[Word], to: Node| {
-            let tag = RecordTag(rest[0]);
-            let cost = if has_cost { rest[1] as u64 } else { 1 };
-            if has_labels {
-                self.labels
-                    .extend(rest[1 + usize::from(has_cost)..].iter().map(|word| *word as u64));
-            }
-            edges.push(Edge {
+        let (has_cost, width) = (self.call.run.cost.is_some(), self.call.record_width());
+        let records = super::records::written(self.call.registers);
+        match self.call.run.labels.len() {
+            0 => {}
+            1 => self
+                .labels
+                .extend(records.chunks_exact(width).map(|record| record[width - 1] as u64)),
+            count => records.chunks_exact(width).for_each(|record| {
+                self.labels.extend(record[width - count..].iter().map(|word| *word as u64))
+            }),
+        }
+        let (first, key_width) = (edges.len(), self.call.keys.width());
+        edges.extend(records.chunks_exact(width).map(|record| {
+            let tag = RecordTag(record[key_width]);
+            let cost = if has_cost { record[key_width + 1] as u64 } else { 1 };
+            Edge {
                 from: parents[tag.parent()],
-                to,
+                to: 0,
                 choice: tag.choice(),
                 stop: tag.stop(),
                 cost,
-            });
-        };
-        let records = super::records::written(self.call.registers);
-        match self.call.keys.width() {
-            1 => self.nodes.number(records, 1, self.call.record_width(), add),
-            width => self.nodes.number(records, width, self.call.record_width(), add),
+            }
+        }));
+        match key_width {
+            1 => self.nodes.number(records, 1, width, &mut edges[first..]),
+            _ => self.nodes.number(records, key_width, width, &mut edges[first..]),
         }
     }
 }
