@@ -1,5 +1,6 @@
 //! `gridrule play`: gives the player a terminal, and gives the terminal back however it ends.
 
+use std::collections::VecDeque;
 use std::io::{self, IsTerminal};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -53,7 +54,16 @@ impl Args {
         let played = catch_signals(&signal).and_then(|()| {
             let terminal = ratatui::try_init()?;
             let (session, signal) = (&session, &*signal);
-            Host { session, monitor, player, terminal, signal, has_quit: false }.serve()
+            Host {
+                session,
+                monitor,
+                player,
+                terminal,
+                signal,
+                has_quit: false,
+                typed_ahead: VecDeque::new(),
+            }
+            .serve()
         });
         // A terminal that has hung up cannot be restored, and needs no restoring.
         _ = ratatui::try_restore();
@@ -79,6 +89,8 @@ struct Host<'s> {
     terminal: DefaultTerminal,
     signal: &'s AtomicUsize,
     has_quit: bool,
+    /// The keys that came while a recording was being made.
+    typed_ahead: VecDeque<KeyCode>,
 }
 
 impl Host<'_> {
@@ -88,7 +100,10 @@ impl Host<'_> {
             self.terminal.draw(|screen| self.player.draw(screen))?;
             let due =
                 self.player.interval().map(|interval| interval.saturating_sub(advanced.elapsed()));
-            let key = self.next_key(due.map_or(PATIENCE, |due| due.min(PATIENCE)))?;
+            let key = match self.typed_ahead.pop_front() {
+                None => self.next_key(due.map_or(PATIENCE, |due| due.min(PATIENCE)))?,
+                key => key,
+            };
             match key.and_then(|key| self.player.press(key)) {
                 Some(wish) => self.grant(wish)?,
                 None if due.is_none() => advanced = Instant::now(),
@@ -154,7 +169,7 @@ impl Host<'_> {
     }
 
     fn wait_for<T>(&mut self, done: &mpsc::Receiver<T>, watch: &Watch) -> io::Result<T> {
-        // Keys that are typed ahead of a short wait are left for the player.
+        // A short wait is not announced.
         let mut wait = 10 * PATIENCE;
         loop {
             match done.recv_timeout(std::mem::take(&mut wait)) {
@@ -166,8 +181,10 @@ impl Host<'_> {
             self.player.message = None;
             let key = self.next_key(PATIENCE)?;
             self.has_quit |= key == Some(KeyCode::Char('q'));
+            self.typed_ahead.extend(key);
             if self.has_quit || key == Some(KeyCode::Esc) {
                 watch.halt(Halt::Interrupted);
+                self.typed_ahead.clear();
             }
         }
     }

@@ -28,6 +28,7 @@ pub struct Terminal {
     output: Receiver<Vec<u8>>,
     pub parser: vt100::Parser,
     is_between_drawings: bool,
+    has_resized: bool,
     modes_before: String,
 }
 
@@ -67,6 +68,7 @@ impl Terminal {
             output,
             parser,
             is_between_drawings: false,
+            has_resized: false,
             modes_before,
         }
     }
@@ -98,6 +100,10 @@ impl Terminal {
     fn wait_for(&mut self, text: &str, is_drawn: bool) -> &mut Self {
         let deadline = std::time::Instant::now() + Duration::from_secs(60);
         while !((self.is_between_drawings || !is_drawn) && self.screen().contains(text)) {
+            if self.has_resized {
+                // A key that comes together with a resize is read only with the next. This one means nothing.
+                self.press("\0");
+            }
             let bytes = self.output.recv_timeout(Duration::from_secs(60)).ok();
             let Some(bytes) = bytes.filter(|_| std::time::Instant::now() < deadline) else {
                 panic!("never saw {text:?} in\n{}", self.screen());
@@ -116,6 +122,7 @@ impl Terminal {
     pub fn resize(&mut self, rows: u16, cols: u16) -> &mut Self {
         self.parser.screen_mut().set_size(nonzero(rows), nonzero(cols));
         self.master.resize(size(rows, cols)).unwrap();
+        self.has_resized = true;
         self
     }
 

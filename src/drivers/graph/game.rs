@@ -130,13 +130,20 @@ impl<'g> Game<'g> {
             }
         }
         let (reversed, mut next) = (arcs.reversed(), 0);
-        while let Some(vertex) = decided.get(next).map(|vertex| *vertex as usize) {
-            let worth = self.worths[vertex];
-            reversed.successors(vertex).for_each(|before| learn(self, &mut decided, before, worth));
-            next += 1;
-            if next.is_multiple_of(1 << 12) {
-                poll()?;
+        while let Some(first) = decided.get(next) {
+            // Positions that are equally far from the end can go in any order, and memory likes this one.
+            let distance = |vertex: &u32| self.worths[*vertex as usize].abs();
+            let end = next
+                + decided[next..].partition_point(|vertex| distance(vertex) == distance(first));
+            decided[next..end].sort_unstable();
+            for index in std::mem::replace(&mut next, end)..end {
+                let vertex = decided[index] as usize;
+                let worth = self.worths[vertex];
+                reversed
+                    .successors(vertex)
+                    .for_each(|before| learn(self, &mut decided, before, worth));
             }
+            poll()?;
         }
         Ok(())
     }

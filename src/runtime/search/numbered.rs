@@ -30,6 +30,10 @@ struct Nodes {
 
 impl Nodes {
     fn reset(&mut self, width: usize, dense_bits: Option<u32>) {
+        if self.keys.len() > self.numbers.len() / 32 {
+            self.numbers.fill(0);
+            self.keys.clear();
+        }
         self.keys.drain(..).for_each(|key| self.numbers[key as usize] = 0);
         self.is_hashed = dense_bits.is_none();
         match dense_bits {
