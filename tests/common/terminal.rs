@@ -28,7 +28,8 @@ pub struct Terminal {
     output: Receiver<Vec<u8>>,
     pub parser: vt100::Parser,
     is_between_drawings: bool,
-    has_resized: bool,
+    /// When the terminal was last resized or nudged, once it has been resized.
+    nudged: Option<std::time::Instant>,
     modes_before: String,
 }
 
@@ -68,7 +69,7 @@ impl Terminal {
             output,
             parser,
             is_between_drawings: false,
-            has_resized: false,
+            nudged: None,
             modes_before,
         }
     }
@@ -100,11 +101,7 @@ impl Terminal {
     fn wait_for(&mut self, text: &str, is_drawn: bool) -> &mut Self {
         let deadline = std::time::Instant::now() + Duration::from_secs(60);
         while !((self.is_between_drawings || !is_drawn) && self.screen().contains(text)) {
-            if self.has_resized {
-                // A key that comes together with a resize is read only with the next. This one means nothing.
-                self.press("\0");
-            }
-            let bytes = self.output.recv_timeout(Duration::from_secs(60)).ok();
+            let bytes = self.receive();
             let Some(bytes) = bytes.filter(|_| std::time::Instant::now() < deadline) else {
                 panic!("never saw {text:?} in\n{}", self.screen());
             };
@@ -112,6 +109,16 @@ impl Terminal {
             self.is_between_drawings = bytes.ends_with(HIDE_CURSOR);
         }
         self
+    }
+
+    /// A key that comes together with a resize is read only with the next key. So after a resize, one
+    /// that means nothing is sent now and then.
+    fn receive(&mut self) -> Option<Vec<u8>> {
+        if self.nudged.is_some_and(|then| then.elapsed() > Duration::from_millis(300)) {
+            self.nudged = Some(std::time::Instant::now());
+            _ = self.keyboard.write_all(&[0]);
+        }
+        self.output.recv_timeout(Duration::from_secs(60)).ok()
     }
 
     pub fn press(&mut self, keys: &str) -> &mut Self {
@@ -122,7 +129,7 @@ impl Terminal {
     pub fn resize(&mut self, rows: u16, cols: u16) -> &mut Self {
         self.parser.screen_mut().set_size(nonzero(rows), nonzero(cols));
         self.master.resize(size(rows, cols)).unwrap();
-        self.has_resized = true;
+        self.nudged = Some(std::time::Instant::now());
         self
     }
 
@@ -135,7 +142,7 @@ impl Terminal {
     #[track_caller]
     pub fn finish(&mut self) -> ExitStatus {
         let deadline = std::time::Instant::now() + Duration::from_secs(60);
-        while let Ok(bytes) = self.output.recv_timeout(Duration::from_secs(60)) {
+        while let Some(bytes) = self.receive() {
             self.parser.process(&bytes);
             assert!(std::time::Instant::now() < deadline, "the player goes on");
         }

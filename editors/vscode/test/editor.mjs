@@ -48,6 +48,9 @@ export function editor(program, document) {
     version: "1.99.0",
     env: { appName: "a test", language: "en" },
     EventEmitter,
+    Disposable: class {
+      dispose() {}
+    },
     TaskScope: { Workspace: 2 },
     ViewColumn: { Beside: -2 },
     Uri: partly({ parse: uri }),
