@@ -22,7 +22,7 @@ pub use collections::{clamped, out_of_range, store};
 pub use constants::{CONSTANTS, constant, directions};
 pub use grids::{shape_between, terrain};
 
-pub use numbers::{modular_inverse, modular_product};
+pub use numbers::{modular_inverse, modular_product, modulus};
 pub use op::{Op, Walk, still_ray};
 pub use table::{
     BETWEEN, JOIN, MOVED_PART, NEXT_SEED, NUMBERED, PART, PRINTED_LISTED, REGIONS, SECTIONS,

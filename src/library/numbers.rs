@@ -44,7 +44,7 @@ pub fn lcm(args: &[&Value]) -> Fallible<Value> {
     narrowed(i128::from(args[0].as_int()).lcm(&args[1].as_int().into()))
 }
 
-fn modulus(number: i64) -> Fallible<i64> {
+pub fn modulus(number: i64) -> Fallible<i64> {
     if number > 0 {
         Ok(number)
     } else {

@@ -1,7 +1,7 @@
 //! The kinds of number that sums are made in.
 
-use crate::diagnostic::{Diagnostic, Fallible};
-use crate::library::{modular_inverse, modular_product, overflow};
+use crate::diagnostic::Fallible;
+use crate::library::{modular_inverse, modular_product, modulus, overflow};
 use crate::value::Value;
 
 pub trait Ring: Copy {
@@ -113,11 +113,8 @@ impl Field for Reals {
 pub struct Residues(u64);
 
 impl Residues {
-    pub fn new(modulus: i64) -> Fallible<Self> {
-        match modulus {
-            1.. => Ok(Self(modulus as u64)),
-            _ => Err(Diagnostic::run(format!("a modulus must be positive, but this is {modulus}"))),
-        }
+    pub fn new(number: i64) -> Fallible<Self> {
+        Ok(Self(modulus(number)? as u64))
     }
 
     /// Whether a product fits a word.

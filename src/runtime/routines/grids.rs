@@ -180,9 +180,7 @@ pub extern "C" fn cover_changes(
     let grown = machine.window_for_changes(rule.grid, rule.pos, &rule.cell);
     drop(machine);
     let grown = grown.map(|(grown, background)| {
-        let mut words = SmallVec::<[Word; 4]>::new();
-        background.unwrap_or(Value::Int(0)).flatten(&mut words);
-        *cx.scratch() = words[0];
+        *cx.scratch() = background.as_ref().map_or(0, word_of_cell);
         grown
     });
     renew(&cx, trail, grid, grown)
