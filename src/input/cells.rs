@@ -45,8 +45,13 @@ impl Letters {
         })
     }
 
+    /// Whether a row of these could not be taken for a spreadsheet's, for Markdown or for a blank line.
+    pub fn are_plain(&self) -> bool {
+        b",;\"`\t ".iter().all(|byte| self.is_foreign[usize::from(*byte)])
+    }
+
     /// Without branches, so that the usual clean row costs little.
-    fn has_all(&self, cells: &[u8]) -> bool {
+    pub fn has_all(&self, cells: &[u8]) -> bool {
         let letters = &self.ascii;
         if !(1..=8).contains(&letters.len()) || cells.len() < 64 {
             return !cells

@@ -79,6 +79,9 @@ impl Cursor {
 
     /// Blanks may be added anywhere. One in the pattern is needed only between two fields.
     pub fn literal(&mut self, literal: &str) -> Fallible<()> {
+        if literal == " " && self.skip_blanks() {
+            return Ok(());
+        }
         if literal.trim().is_empty() && !self.skip_blanks() && !self.is_at_end() && self.at > 0 {
             return Err(self.expected("a space"));
         }
@@ -101,6 +104,14 @@ impl Cursor {
     ) -> Fallible<(Value, Range<usize>)> {
         if token != Token::Raw {
             self.skip_blanks();
+        }
+        let mut after = self.rest().as_bytes();
+        if token == Token::Int
+            && let Some(number) = super::clean::integer(&mut after)
+            && matches!(after, [] | [b' ', ..])
+        {
+            let end = self.text.len() - after.len();
+            return Ok((Value::Int(number), std::mem::replace(&mut self.at, end)..end));
         }
         let rest = self.rest();
         let sign = rest.chars().next().filter(|c| "+-−".contains(*c)).map_or(0, char::len_utf8);

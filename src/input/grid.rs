@@ -17,7 +17,7 @@ pub struct Rows<'f> {
     pub letters: Letters,
     /// The stated length of each axis.
     pub size: Vec<Option<usize>>,
-    cells: Cells,
+    pub cells: Cells,
     /// Each row's line number and its number of cells.
     pub read: Vec<(usize, usize)>,
     pub first: Line,
@@ -107,10 +107,13 @@ impl<E: Evaluator> Reader<'_, E> {
         if stated.cells() == 0 {
             return Err(blame_size(self, Diagnostic::input("a grid needs at least one cell")));
         }
-        if let Cells::Chars(cells) = &mut rows.cells {
-            // A header may promise more than the file holds.
-            cells.reserve(stated.cells().min(1 << 26));
+        // A header may promise more than the file holds.
+        match &mut rows.cells {
+            Cells::Chars(cells) => cells.reserve(stated.cells().min(1 << 26)),
+            Cells::Numbers(cells) => cells.reserve(stated.cells().min(1 << 22)),
+            Cells::Wide(_) => {}
         }
+        rows.read.reserve(stated.rows().min(1 << 10));
         if !self.read_array(&mut rows)? {
             self.read_rows(&mut rows, sequel)?;
         }

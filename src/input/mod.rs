@@ -3,6 +3,7 @@
 //! A slip with one possible meaning is repaired, and an ambiguous one is refused with its place.
 
 mod cells;
+mod clean;
 mod closing;
 mod comments;
 mod cursor;
@@ -72,7 +73,7 @@ impl Case {
 
     /// Names the case in the message.
     pub fn blame(&self, mut fault: Fault) -> Fault {
-        if self.is_one_of_many {
+        if self.is_one_of_many && self.number > 0 {
             fault.message = format!("case {}: {}", self.number, fault.message);
         }
         fault

@@ -65,6 +65,7 @@ impl<'r, E: Evaluator> Reader<'r, E> {
         let filter =
             comments::filter(format, evaluator.another(), strictness == Strictness::Repair);
         let mut source = Source::new(bytes, filter);
+        source.skips_lines = !format.comments.is_empty();
         source.proofreader = (strictness == Strictness::Exact).then(Proofreader::default);
         Self {
             format,
@@ -236,7 +237,7 @@ impl<'r, E: Evaluator> Reader<'r, E> {
         if let Cases::One = self.format.cases {
             return Ok(read == 0);
         }
-        let next = self.source.peek_filled()?.cloned();
+        let next = self.source.peek_filled()?;
         match (&self.format.cases, &self.promised, next) {
             (_, Some((count, promise)), next) if (read < *count) != next.is_some() => {
                 let found = if next.is_some() {
@@ -327,8 +328,12 @@ impl<'r, E: Evaluator> Reader<'r, E> {
         Ok(())
     }
 
+    pub(super) fn has_noticed(&self, notice: Notice) -> bool {
+        self.noticed.contains(&notice)
+    }
+
     fn is_first(&mut self, notice: Notice) -> bool {
-        let is_first = !self.noticed.contains(&notice);
+        let is_first = !self.has_noticed(notice);
         if is_first {
             self.noticed.push(notice);
         }

@@ -5,7 +5,7 @@ use super::cells::{Letters, Spacing};
 use super::exact;
 use super::layout::Place;
 use super::lookahead::{Fit, could_start};
-use super::reader::{Reader, Sequel};
+use super::reader::{Notice, Reader, Sequel};
 use super::source::Line;
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::ir::{Item, LinePart, Records, Slot, Token};
@@ -89,6 +89,9 @@ impl<'r, E: Evaluator> Reader<'r, E> {
         if !keeps_blanks || ends_at_blank {
             self.source.peek_filled()?;
         }
+        let may_stretch =
+            count.map_or(!ends_at_blank && records.until.is_none(), |count| count > 2);
+        let (mut pattern, mut had_noticed) = (None, None);
         loop {
             let is_over = match count {
                 Some(count) => read == count,
@@ -149,6 +152,19 @@ impl<'r, E: Evaluator> Reader<'r, E> {
                 fields.for_each(|field| _ = field.flatten(&mut rows));
             } else {
                 list.push(Value::tuple(fields.collect()));
+            }
+            // A new pattern forgets the limits that have been warned of.
+            let noticed = Some(self.has_noticed(Notice::PastLimits));
+            if may_stretch && std::mem::replace(&mut had_noticed, noticed) != noticed {
+                pattern = self.pattern(records);
+            }
+            if let Some(pattern) = &pattern {
+                let most = count.unwrap_or(usize::MAX).min(limits::COLLECTION_ITEMS) - read;
+                read += self.clean_records(pattern, most, &mut rows)?;
+                if !is_flattened {
+                    list.extend(pattern.records(&rows));
+                    rows.clear();
+                }
             }
         }
     }

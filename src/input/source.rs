@@ -54,6 +54,8 @@ pub struct Source<'r> {
     bytes: Box<dyn BufRead + 'r>,
     filter: Filter<'r>,
     ahead: VecDeque<Line>,
+    /// Whether the filter can drop a line that an item could read.
+    pub skips_lines: bool,
     lines_read: usize,
     pub comments_read: usize,
     /// The first Markdown fence that was dropped.
@@ -82,6 +84,7 @@ impl<'r> Source<'r> {
             bytes: Box::new(bytes),
             ahead: VecDeque::new(),
             filter: Box::new(filter),
+            skips_lines: false,
             lines_read: 0,
             comments_read: 0,
             fence: None,
@@ -160,6 +163,41 @@ impl<'r> Source<'r> {
         Ok(line)
     }
 
+    /// Takes at most this many lines, for as long as `accepts` does, straight from the stream's buffer.
+    /// It sees a line without the blanks at its end, and must refuse an empty one and all but ASCII.
+    #[inline]
+    pub fn take_while(
+        &mut self,
+        most: usize,
+        mut accepts: impl FnMut(&[u8]) -> bool,
+    ) -> Fallible<usize> {
+        if self.proofreader.is_some() || self.skips_lines || !self.ahead.is_empty() || most == 0 {
+            return Ok(0);
+        }
+        let buffer = self.bytes.fill_buf().map_err(unreadable)?;
+        let (mut count, mut used, mut latest) = (0, 0, &buffer[..0]);
+        for end in memchr::memchr_iter(b'\n', buffer).take(most) {
+            let line = &buffer[used..end];
+            let line = line.strip_suffix(b"\r").unwrap_or(line);
+            let length = line.iter().rposition(|byte| *byte != b' ').map_or(0, |last| last + 1);
+            if !accepts(&line[..length]) {
+                break;
+            }
+            (count, used, latest) = (count + 1, end + 1, line);
+        }
+        if count > 0 {
+            self.lines_read += count;
+            self.lines_taken += count;
+            self.position = self.lines_read - self.comments_read;
+            self.comments_passed = self.comments_read;
+            let kept = self.latest.get_or_insert_default();
+            kept.number = self.lines_read;
+            String::from_utf8_lossy(latest).as_ref().clone_into(&mut kept.text);
+            self.bytes.consume(used);
+        }
+        Ok(count)
+    }
+
     pub fn take_filled(&mut self) -> Fallible<Option<Line>> {
         self.peek_filled()?;
         self.take()
@@ -189,6 +227,9 @@ impl<'r> Source<'r> {
     fn read_more(&mut self) -> Fallible<bool> {
         if self.lines_read == 0 {
             self.decode_utf16()?;
+        }
+        if let Some(text) = self.read_printable()? {
+            return self.push(text).map(|()| true);
         }
         let mut bytes = Vec::new();
         let length = self
@@ -225,6 +266,18 @@ impl<'r> Source<'r> {
             self.push(text)?;
         }
         Ok(true)
+    }
+
+    /// The next line, if it is all in the stream's buffer and is printable ASCII, which needs no care.
+    fn read_printable(&mut self) -> Fallible<Option<String>> {
+        let buffer = self.bytes.fill_buf().map_err(unreadable)?;
+        let is_printable =
+            |line: &&[u8]| line.iter().fold(true, |all, byte| all & matches!(byte, b' '..=b'~'));
+        let line = memchr::memchr(b'\n', buffer).map(|end| &buffer[..end]);
+        let line =
+            line.filter(|line| self.proofreader.is_none() && line.len() < limits::LINE_BYTES);
+        let text = line.filter(is_printable).and_then(|line| String::from_utf8(line.to_vec()).ok());
+        Ok(text.inspect(|text| self.bytes.consume(text.len() + 1)))
     }
 
     fn push(&mut self, text: String) -> Fallible<()> {
