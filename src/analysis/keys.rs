@@ -6,6 +6,9 @@ use crate::ir::{Action, ActionKind, Change, Clock, Edges, Expr, Program, Run, Sl
 /// A group of up to this many members has its fields' lists in the key, item by item.
 pub const MOST_MEMBERS: usize = 6;
 
+/// Any other list of fixed length is kept so if it has up to this many words.
+pub const MOST_LISTED_WORDS: usize = 16;
+
 /// The lists that are kept item by item, with their lengths.
 pub type Lengths = Vec<(Slot, usize)>;
 
@@ -89,6 +92,21 @@ pub fn group_lists(program: &Program, run: &Run) -> Vec<(Slot, Vec<Slot>)> {
         is_fixed.then(|| (members, lists_of(index, agent.pos)))
     });
     groups.collect()
+}
+
+/// The state's lists of flat items that keep the length which `setup` gives them, but for a group's.
+pub fn fixed_lists(program: &Program, run: &Run) -> Vec<Slot> {
+    let is_fixed = |slot: &Slot| {
+        let resizes = |action: &Action| match &action.kind {
+            ActionKind::Change(_, Change::Store(key), _) if key.ty == Type::Int => false,
+            _ => action.changes() == Some(*slot),
+        };
+        matches!(&program.slots[*slot].ty, Type::List(item) if item.is_flat())
+            && run.setup.iter().any(|action| action.binds() == Some(*slot))
+            && Action::any(&run.tick, &|action| action.changes() == Some(*slot))
+            && ![&run.start, &run.tick].iter().any(|block| Action::any(block, &resizes))
+    };
+    run.state_slots().filter(is_fixed).collect()
 }
 
 fn kinds(run: &Run, slot: Slot, ty: &Type, range: Option<&(Expr, Expr)>) -> Vec<FieldKind> {

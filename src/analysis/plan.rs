@@ -1,6 +1,6 @@
 //! How a run is to be done, as data, with the reason why each kernel does not apply.
 
-use super::kernels::{self, Goal, Moves, Orbits, Spread, Unroller};
+use super::kernels::{self, Goal, Moves, Orbits, Recurrence, Spread, Unroller};
 use super::{keys, occupancy};
 use crate::ir::{Action, Expr, Program, Run, Slot, SurveyKind};
 
@@ -32,14 +32,19 @@ pub struct RunPlan {
     pub method: Method,
     /// See `keys::group_lists`.
     pub groups: Vec<(Slot, Vec<Slot>)>,
+    /// See `keys::fixed_lists`.
+    pub fixed_lists: Vec<Slot>,
     /// The lists of positions that have an occupancy index.
     pub indexed: Vec<Slot>,
     pub swaps_grid: bool,
     /// Whether a search can change the state that `setup` left in the frame before it is over. Numbers
-    /// stay there as they are, unless another run reads them.
+    /// stay there as they are, unless another run reads them or the search goes on after an error.
     pub saves_state: bool,
     pub moves: Result<Moves, Obstacle>,
     pub spread: Result<Spread, Obstacle>,
+    /// The position, if the flood kernel applies.
+    pub flood: Result<Slot, Obstacle>,
+    pub recurrence: Result<Recurrence, Obstacle>,
     pub orbits: Result<Orbits, Obstacle>,
     /// The parameter, if the leap kernel applies.
     pub what_if: Result<Slot, Obstacle>,
@@ -55,12 +60,17 @@ impl RunPlan {
             false => Err("it is not a search"),
         };
         let spread = moves.as_ref().map_err(|obstacle| *obstacle);
+        let recurrence = Recurrence::of(program, run);
         Self {
+            recurrence,
+            flood: kernels::flooded_position(program, run),
             method: method(run),
             groups: keys::group_lists(program, run),
+            fixed_lists: keys::fixed_lists(program, run),
             indexed: if run.searches { Vec::new() } else { occupancy::indexed_lists(program, run) },
             spread: spread.and_then(|moves| Spread::of(program, run, moves)),
-            saves_state: run.state_slots().any(|slot| !program.slots[slot].ty.is_flat())
+            saves_state: recurrence.is_ok()
+                || run.state_slots().any(|slot| !program.slots[slot].ty.is_flat())
                 || Action::exprs(&run.tick)
                     .into_iter()
                     .chain(run.outer_exprs())

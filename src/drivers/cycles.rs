@@ -38,6 +38,12 @@ pub trait Ticker {
     /// Ticks until an event, or until the time is `until`.
     fn advance(&mut self, until: i64, watched: Option<&Self::Copy>) -> Fallible<Event>;
 
+    /// Like `advance` with the present state watched, but it compares only the state's numbers and so
+    /// copies no collection. An engine may say at once that they have returned.
+    fn advance_watching_numbers(&mut self, _until: i64) -> Fallible<Event> {
+        Ok(Event::Returned)
+    }
+
     /// The number of ticks after which `shortcut` is worth starting again for, if there is one.
     fn patience(&self) -> Option<i64> {
         None
@@ -123,11 +129,25 @@ impl<T: Ticker> Simulation<'_, T> {
         let Some(period) = self.schedule.period else {
             return self.ticker.advance(self.horizon, None);
         };
-        let origin = self.snapshot();
         let wants_cycle = self.run.stop_on(Ending::Cycle);
+        let origin = self.snapshot();
         let mut patience = self.ticker.patience();
-        let mut saved = origin.clone();
         let mut interval = 16_i64;
+        // Until the numbers come back the state has not, and saving it would make the next tick copy it.
+        loop {
+            let until = self.time().saturating_add(interval).min(self.horizon);
+            match self.ticker.advance_watching_numbers(until)? {
+                Event::Reached if self.time() < self.horizon => {
+                    interval = interval.saturating_mul(2)
+                }
+                Event::Reached if wants_cycle.is_some() => {
+                    return self.cycle_before_horizon(&origin, period);
+                }
+                Event::Returned => break,
+                event => return Ok(event),
+            }
+        }
+        let mut saved = self.snapshot();
         loop {
             if patience.take_if(|ticks| *ticks <= saved.time).is_some() {
                 self.restore(&origin);

@@ -25,9 +25,11 @@ pub enum Technique {
     Sweep,
     Cheapest,
     Numbered,
+    Ordered,
     Specialised,
     Threads,
     Bitboards,
+    Flood,
     DistanceBound,
     Leaps,
     Orbits,
@@ -39,14 +41,16 @@ pub enum Technique {
 }
 
 impl Technique {
-    pub const NAMED: [(Self, &str); 15] = [
+    pub const NAMED: [(Self, &str); 17] = [
         (Self::Interpreter, "interpreter"),
         (Self::Sweep, "breadth first with bits"),
         (Self::Cheapest, "cheapest first with bits"),
         (Self::Numbered, "numbered states"),
+        (Self::Ordered, "dynamic programming"),
         (Self::Specialised, "specialised code"),
         (Self::Threads, "threads"),
         (Self::Bitboards, "bitboards"),
+        (Self::Flood, "flood"),
         (Self::DistanceBound, "distance bound"),
         (Self::Leaps, "leaps"),
         (Self::Orbits, "orbits"),

@@ -192,7 +192,7 @@ impl<'r> Source<'r> {
             self.comments_passed = self.comments_read;
             let kept = self.latest.get_or_insert_default();
             kept.number = self.lines_read;
-            String::from_utf8_lossy(latest).as_ref().clone_into(&mut kept.text);
+            str::from_utf8(latest).unwrap_or_default().clone_into(&mut kept.text);
             self.bytes.consume(used);
         }
         Ok(count)

@@ -290,6 +290,11 @@ impl Run {
                 && matches!(self.stops[stop].trigger, Trigger::When(_) | Trigger::On(Ending::Stuck))
     }
 
+    /// Whether a state gets a number when a stop holds at it. In a whole graph, stops are not states.
+    pub fn numbers_stops(&self) -> bool {
+        self.question == Question::Cheapest
+    }
+
     pub fn has_estimate(&self) -> bool {
         self.question == Question::Cheapest && !self.labels.is_empty()
     }

@@ -57,7 +57,14 @@ impl Builder {
     pub fn take_function(&self) -> Function {
         let State { mut prologue, body, known, vars, labels, .. } = self.0.take();
         prologue.extend(body);
-        Function { body: prologue, temps: known.temps(), vars: vars.len(), labels: labels as usize }
+        let mut function = Function {
+            body: prologue,
+            temps: known.temps(),
+            vars: vars.len(),
+            labels: labels as usize,
+        };
+        function.prune();
+        function
     }
 
     fn define(&self, range: Range, inst: impl FnOnce(super::Temp) -> Inst) -> Operand {

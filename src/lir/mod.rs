@@ -9,6 +9,7 @@ mod builder;
 mod control;
 mod knowledge;
 mod print;
+mod prune;
 mod range;
 mod simplify;
 mod verify;

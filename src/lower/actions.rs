@@ -107,6 +107,7 @@ fn define<'a>(f: &mut Lowering<'a>, slot: Slot, value: &'a Expr) {
 
 fn change<'a>(f: &mut Lowering<'a>, slot: Slot, change: &'a Change, value: &'a Expr) {
     match change {
+        _ if f.rules.skipped.contains(&slot) => {}
         // What is added may still be an error.
         _ if f.rules.ignored.contains(&slot) => {
             let key = if let Change::Store(key) = change { Some(key) } else { None };

@@ -18,8 +18,17 @@ pub struct Continuation<'c, 'a> {
     pub lower: &'c dyn Fn(&mut Lowering<'a>),
     /// The slots from before it that it changes.
     pub writes: SlotSet,
-    /// Its size in nodes of the IR. One that branches counts as too large to copy.
-    pub size: usize,
+    /// Its size in nodes of the IR.
+    size: usize,
+    /// Whether it branches. A loop is then not written out, which leaves the budget to those branches.
+    branches: bool,
+}
+
+impl<'c, 'a> Continuation<'c, 'a> {
+    /// One that changes no slot and does not branch.
+    pub fn last(lower: &'c dyn Fn(&mut Lowering<'a>), size: usize) -> Self {
+        Self { lower, writes: SlotSet::new(), size, branches: false }
+    }
 }
 
 impl<'a> Continuation<'_, 'a> {
@@ -30,12 +39,14 @@ impl<'a> Continuation<'_, 'a> {
         lower: &'c dyn Fn(&mut Lowering<'a>),
     ) -> Continuation<'c, 'a> {
         let usage = Usage::of(block);
-        let size = if Action::branches(block) {
-            usize::MAX
-        } else {
-            self.size.saturating_add(Action::size(block))
-        };
-        Continuation { lower, writes: &(&usage.writes() | &self.writes) - &usage.bound, size }
+        let (size, branches) =
+            (self.size + Action::size(block), self.branches || Action::branches(block));
+        Continuation {
+            lower,
+            writes: &(&usage.writes() | &self.writes) - &usage.bound,
+            size,
+            branches,
+        }
     }
 }
 
@@ -77,14 +88,21 @@ fn fork<'a>(f: &mut Lowering<'a>, action: &'a Action, next: &Continuation<'_, 'a
             })
         }
         ActionKind::Choose(slot, source, body) => guards::undoing(f, &changed, |f, guard| {
-            loops::each(f, source, &changed, next.after(body, next.lower).size, &mut |f, item| {
-                guard.restore_numbers(f);
-                f.scope(|f| {
-                    slots::bind(f, *slot, item, false);
-                    outcomes(f, body, next);
-                });
-                guard.rewind(f);
-            });
+            let rest = next.after(body, next.lower);
+            loops::each(
+                f,
+                source,
+                &changed,
+                if rest.branches { usize::MAX } else { rest.size },
+                &mut |f, item| {
+                    guard.restore_numbers(f);
+                    f.scope(|f| {
+                        slots::bind(f, *slot, item, false);
+                        outcomes(f, body, next);
+                    });
+                    guard.rewind(f);
+                },
+            );
         }),
         ActionKind::Else(first, second) if f.affords(2, next.size) => {
             let b = f.b;
@@ -144,6 +162,8 @@ fn turns<'a>(
     };
     f.scope(|f| {
         slots::bind(f, slot, item.clone(), false);
-        outcomes(f, body, &next.after(if later.is_empty() { &[] } else { body }, &rest));
+        let mut rest = next.after(if later.is_empty() { &[] } else { body }, &rest);
+        rest.size += later.len().saturating_sub(1) * Action::size(body);
+        outcomes(f, body, &rest);
     });
 }

@@ -7,7 +7,7 @@ use super::exprs::{self, borrow, own, word};
 use super::function::Lowering;
 use super::traps::{self, Enclosing};
 use super::value::Val;
-use super::{guards, loops, slots};
+use super::{flood, guards, loops, slots};
 use crate::analysis::kernels::CELL;
 use crate::diagnostic::Diagnostic;
 use crate::drivers::negative_deadline;
@@ -142,18 +142,30 @@ fn body<'a>(f: &mut Lowering<'a>, id: RunId) -> Val {
         set_time(f, run, 0.into());
         f.block(|f, never| perform(f, &run.setup, never));
         let schedule = schedule(f, run);
-        if run.searches {
-            f.store_words(FRAME, f.layout.runs[id].registers, &schedule);
-            return None;
+        if !run.searches {
+            return simulation(f, id, &schedule);
         }
-        Some(simulation(f, id, &schedule))
+        let stop = b.var(-1);
+        let flood = f.analysis.plan(f.program, id).flood.ok();
+        if let Some(pos) = flood.filter(|_| f.settings.uses_kernels && !f.settings.observes_runs) {
+            f.block(|f, ended| flood::attempt(f, id, pos, stop, ended));
+        }
+        b.when(b.lt(b.get(stop), 0), || {
+            f.store_words(FRAME, f.layout.runs[id].registers, &schedule)
+        });
+        b.get(stop)
     });
     f.traps.set_unplaced(Vec::new());
-    let stop = stop.unwrap_or_else(|| {
-        traps::within(f, Enclosing::Run(id, Moment::Timed), |f| {
-            b.sub(traps::checked(f, call!(f, search::search, id as Word)), 1)
+    let stop = f.choose(b.lt(stop, 0), false, 1, |f, needs_driver| {
+        let search =
+            |f: &mut Lowering| b.sub(traps::checked(f, call!(f, search::search, id as Word)), 1);
+        Val::one(if needs_driver {
+            traps::within(f, Enclosing::Run(id, Moment::Timed), search)
+        } else {
+            stop
         })
-    });
+        .words
+    })[0];
     let results: Vec<Var> = (0..run.stops[0].result.ty.width()).map(|_| b.join()).collect();
     f.block(|f, done| {
         for index in 0..run.stops.len() {

@@ -97,7 +97,7 @@ pub fn is_occupied<'a>(f: &mut Lowering<'a>, args: &'a [Expr]) -> Option<Operand
 }
 
 /// The fold's items for one value of its first clause.
-fn rest_of<'a>(f: &mut Lowering<'a>, fold: &'a Fold, first: Val, sink: Sink<'_, 'a>) {
+pub fn rest_of<'a>(f: &mut Lowering<'a>, fold: &'a Fold, first: Val, sink: Sink<'_, 'a>) {
     slots::bind(f, fold.clauses[0].binds().expect("a fold starts with a `For`"), first, false);
     clauses(f, &fold.clauses[1..], &fold.item, sink);
 }

@@ -56,6 +56,8 @@ pub struct Rules {
     pub run: Option<RunId>,
     /// The tallies that are not kept up, because only the winning path's count.
     pub ignored: Vec<Slot>,
+    /// The tallies whose changes are not even worked out.
+    pub skipped: Vec<Slot>,
     /// The lists of positions that have an occupancy index.
     pub indexed: Vec<Slot>,
     /// A leap's parameter, and the corners round the positions that it has been compared with.

@@ -66,10 +66,13 @@ fn reading_order(f: &mut Lowering, ty: &Type, positions: &[Val]) -> Vec<Val> {
     (0..positions.len() as Word).map(|place| Val::one(member_at(place))).collect()
 }
 
-/// Sets one member's field in a listed slot.
+/// Sets one item of a listed slot.
 pub fn store<'a>(f: &mut Lowering<'a>, slot: Slot, member: &'a Expr, value: &'a Expr) {
-    let member = word(f, member);
+    let (is_member, member) = (member.ty != Type::Int, word(f, member));
     let new = borrow(f, value).words;
+    if let Some(count) = f.slots.listed(slot).filter(|_| !is_member) {
+        lists::check_index(f, member, (count as Word).into());
+    }
     for (index, old) in slots::words(f, slot).into_iter().enumerate() {
         let is_own = f.b.eq(member, (index / new.len()) as Word);
         slots::set_word(f, slot, index, f.b.select(is_own, new[index % new.len()], old));
@@ -124,7 +127,7 @@ pub fn turns_apart<'a>(
                 lists::push(f, Holder::fresh(f, &ty, options), option);
             };
             slots::bind(f, member, Val::one((own as Word).into()), false);
-            outcomes(f, body, &Continuation { lower: &note, writes: Default::default(), size: 4 });
+            outcomes(f, body, &Continuation::last(&note, 4));
             guard.rewind(f);
             ends.push(f.b.load(options, offset_of!(List, len)));
         }

@@ -23,7 +23,7 @@ fn address(f: &Lowering, list: &Type, data: Operand, index: Operand) -> Operand 
     f.b.add(data, f.b.mul(index, WORD_BYTES * item_type(list).width() as Word))
 }
 
-fn check_index(f: &mut Lowering, index: Operand, len: Operand) {
+pub fn check_index(f: &mut Lowering, index: Operand, len: Operand) {
     let operands = [(&Type::Int, &[index][..]), (&Type::Int, &[len][..])];
     traps::fail_if(f, f.b.le_unsigned(len, index), &operands, |values| {
         out_of_range(values[0].as_int(), values[1].as_int() as usize)

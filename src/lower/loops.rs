@@ -2,13 +2,13 @@
 
 use std::mem::offset_of;
 
-use super::exprs::{borrow, define, own, word};
+use super::exprs::{borrow, own};
 use super::function::Lowering;
 use super::sequences::{self, Sequence};
 use super::traps::{self, Enclosing};
-use super::value::{Val, flat_constant};
-use super::{grids, groups, slots, tables};
-use crate::ir::{Clause, Expr, ExprKind, FoldKind, Op, SlotSet, Type};
+use super::value::Val;
+use super::{grids, groups, sifting, tables};
+use crate::ir::{Expr, ExprKind, Op, SlotSet, Type};
 use crate::limits;
 use crate::lir::{Binary, Operand, Range, WORD_BYTES, Word};
 use crate::runtime::objects::{Header, List};
@@ -116,8 +116,8 @@ pub fn each<'a>(
         }
         ExprKind::Op(Op::Items, args) => each(f, &args[0], changed, size, body),
         _ if matches!(source.ty, Type::Set(_) | Type::Map(..)) && source.as_constant().is_none() => tables::each(f, source, body),
-        _ if is_siftable(f, source, size) => {
-            for (passes, item) in candidates(f, source) {
+        _ if sifting::is_siftable(f, source, size) => {
+            for (passes, item) in sifting::candidates(f, source) {
                 f.b.when(passes, || f.scope(|f| body(f, item)));
             }
         }
@@ -280,58 +280,4 @@ fn each_pair<'a>(f: &mut Lowering<'a>, items: &Sequence, body: Body<'_, 'a>) {
             body(f, first.pair(&second));
         });
     });
-}
-
-/// Whether the source is a short constant list with a filter, such as `neighbours(p, compass)`, and a
-/// body of this size can be written out for each of its candidates.
-fn is_siftable(f: &mut Lowering, source: &Expr, size: usize) -> bool {
-    match &source.kind {
-        ExprKind::Let(_, parts) => parts[0].ty.is_flat() && is_siftable(f, &parts[1], size),
-        ExprKind::Fold(fold)
-            if fold.kind == FoldKind::Collect && matches!(source.ty, Type::List(_)) =>
-        {
-            let [Clause::For(_, items), rest @ ..] = &fold.clauses[..] else { return false };
-            let bound = if let [bound @ .., Clause::If(_)] = rest { bound } else { rest };
-            let count =
-                items.as_constant().and_then(|items| items.items().ok()).map(|items| items.len());
-            items.ty.item().is_some_and(|item| item.is_flat())
-                && fold.item.ty.is_flat()
-                && (fold.item.is_trivial() || bound.len() == rest.len())
-                && bound
-                    .iter()
-                    .all(|clause| matches!(clause, Clause::Let(_, value) if value.ty.is_flat()))
-                && count.is_some_and(|count| f.affords(count, size.saturating_add(source.size())))
-        }
-        _ => false,
-    }
-}
-
-/// Works out every candidate and its test first, as building the list would.
-fn candidates<'a>(f: &mut Lowering<'a>, source: &'a Expr) -> Vec<(Operand, Val)> {
-    traps::within(f, Enclosing::Expr(source), |f| match &source.kind {
-        ExprKind::Let(slot, parts) => {
-            define(f, *slot, &parts[0]);
-            candidates(f, &parts[1])
-        }
-        ExprKind::Fold(fold) => {
-            let items = fold.clauses[0]
-                .expr()
-                .as_constant()
-                .and_then(|items| items.items().ok())
-                .unwrap_or_default();
-            let candidate = |item| {
-                let mut passes = 1.into();
-                for clause in &fold.clauses {
-                    match clause {
-                        Clause::For(slot, _) => slots::bind(f, *slot, flat_constant(item), false),
-                        Clause::Let(slot, value) => define(f, *slot, value),
-                        Clause::If(filter) => passes = word(f, filter),
-                    }
-                }
-                (passes, borrow(f, &fold.item))
-            };
-            items.iter().map(candidate).collect()
-        }
-        _ => unreachable!("the source is siftable"),
-    })
 }

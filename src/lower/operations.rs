@@ -4,7 +4,7 @@ use super::exprs::{borrow, evaluate, nothing, own, word};
 use super::function::Lowering;
 use super::value::{COUNT, Val, field_offset, flat_constant, known};
 use super::{
-    arithmetic, comparisons, edits, grids, library, lists, sequences, tables, texts, traps,
+    arithmetic, comparisons, edits, grids, library, lists, sequences, sifting, tables, texts, traps,
 };
 use crate::analysis::places::editable_operands;
 use crate::diagnostic::Fault;
@@ -64,6 +64,12 @@ pub fn operation<'a>(f: &mut Lowering<'a>, op: Op, args: &'a [Expr], expr: &'a E
         (Op::Length, Some(Type::Set(_) | Type::Map(..))) => {
             let table = borrow(f, &args[0]).word();
             Val::one(tables::len(f, table))
+        }
+        (Op::Length, _) if sifting::is_siftable(f, &args[0], 0) => {
+            let candidates = sifting::candidates(f, &args[0]);
+            Val::one(
+                candidates.into_iter().fold(0.into(), |count, (passes, _)| f.b.add(count, passes)),
+            )
         }
         (Op::Length, _) => Val::one(sequences::of(f, &args[0], &Default::default()).len(f.b)),
         (Op::Index | Op::Lookup, Some(Type::Grid(_))) => grids::cell(f, args),

@@ -26,7 +26,7 @@ pub struct Packing<'a> {
 
 /// The state that is being expanded.
 pub struct Unpacked {
-    key: Words,
+    pub key: Words,
     /// For each field, its bits in the key, and its value.
     bits: Words,
     values: Words,

@@ -6,6 +6,7 @@ use super::branching::{Continuation, outcomes};
 use super::calls::{done, test_stops};
 use super::function::{Exit as Label, Lowering};
 use super::packing::{Packing, Unpacked};
+use super::recurrence::Step;
 use super::ticks::enter_rules;
 use super::traps::{self, Enclosing};
 use super::value::Words;
@@ -30,11 +31,13 @@ macro_rules! register {
 
 /// Writes a search's outcomes out.
 struct Emitter<'a> {
+    id: RunId,
     run: &'a Run,
     registers: usize,
     output: Output,
     packing: Packing<'a>,
     head: Var,
+    /// Where the next record goes, or for `Output::Marks` the highest rank.
     tail: Var,
     /// The number of the state being expanded, in its batch or in the whole sweep.
     number: Var,
@@ -76,9 +79,24 @@ fn emitting<'a>(
     let run = &f.program.runs[id];
     let registers = f.layout.runs[id].registers;
     f.rules.ignored = ignored_tallies(f, run);
+    if output == Output::Marks {
+        // The pass that needs them meets their errors too.
+        let is_unread = |slot: &Slot| {
+            let reads = |action: &Action| {
+                action.changes() != Some(*slot)
+                    && action.parts().0.iter().any(|expr| expr.loads(*slot))
+            };
+            !Action::any(&run.tick, &reads) && !run.conditions().any(|(_, test)| test.loads(*slot))
+        };
+        f.rules.skipped = run.tallies.iter().copied().filter(is_unread).collect();
+    }
     let [head, tail, number] = [
         offset_of!(RunRegisters, head),
-        offset_of!(RunRegisters, tail),
+        if output == Output::Marks {
+            offset_of!(RunRegisters, highest)
+        } else {
+            offset_of!(RunRegisters, tail)
+        },
         offset_of!(RunRegisters, number),
     ]
     .map(|offset| (b.var(b.load(FRAME, registers + offset)), registers + offset));
@@ -103,6 +121,7 @@ fn emitting<'a>(
             body(
                 f,
                 &Emitter {
+                    id,
                     run,
                     closing_tests,
                     skips_marked,
@@ -138,7 +157,7 @@ pub fn starts(f: &mut Lowering, id: RunId, keying: &Keying) {
     );
     emitting(f, id, keying, Output::Records, |f, emitter| {
         f.b.set(emitter.number, 0);
-        emitter.each_outcome(f, &run.start, None);
+        emitter.each_outcome(f, &run.start, &|f, skip| emitter.emit(f, None, skip));
     });
 }
 
@@ -239,22 +258,55 @@ impl<'a> Emitter<'a> {
         let time = b.within(time, Range::new(0, 1 << 60));
         slots::set_word(f, run.time, 0, b.add(time, 1));
         self.choice.inspect(|choice| b.set(*choice, 0));
+        // No expansion keeps what it adds to a tally, so hot code knows where each starts from.
+        for slot in run.tallies.iter().copied().filter(|slot| f.program.slots[*slot].ty.is_flat()) {
+            let [words, _] = slots::inputs(f, slot);
+            for (index, (input, range)) in words.into_iter().enumerate() {
+                let word = f.input(input, range);
+                slots::set_word(f, slot, index, word);
+            }
+        }
         let is_late = if run.cost.is_some() && run.within.is_some() {
             b.le(b.load(FRAME, register!(self, within)), time)
         } else {
             0.into()
         };
-        b.when(b.not(is_late), || {
-            self.each_outcome(
-                f,
-                &run.tick[..run.tick.len() - self.closing_tests.len()],
-                Some(&state),
-            )
+        let tick = &run.tick[..run.tick.len() - self.closing_tests.len()];
+        b.when(b.not(is_late), || match self.output {
+            Output::Marks | Output::Values(_) => self.take_step(f, &state),
+            _ => self.each_outcome(f, tick, &|f, skip| self.emit(f, Some(&state), skip)),
         });
         b.set(self.number, b.add(b.get(self.number), 1));
     }
 
-    fn each_outcome(&self, f: &mut Lowering<'a>, block: &'a [Action], from: Option<&Unpacked>) {
+    /// One state's part in a pass of dynamic programming.
+    fn take_step(&self, f: &mut Lowering<'a>, state: &Unpacked) {
+        f.block(|f, done| {
+            f.block(|f, declined| {
+                let step = Step::new(f, self.id, state.key[0], declined);
+                self.each_outcome(f, &self.run.tick, &|f, skip| {
+                    let next = self.packing.pack(f, Some(state))[0];
+                    match self.output {
+                        Output::Values(recurrence) => step.add(f, recurrence, next),
+                        _ => step.mark(f, next, self.tail, skip),
+                    }
+                });
+                if let Output::Values(recurrence) = self.output {
+                    step.finish(f, recurrence);
+                }
+                f.leave(done);
+            });
+            self.finish(f, Exit::Declined);
+        });
+    }
+
+    /// `emit` is lowered at each outcome, and is given the way to the next.
+    fn each_outcome(
+        &self,
+        f: &mut Lowering<'a>,
+        block: &'a [Action],
+        emit: &dyn Fn(&mut Lowering<'a>, Label),
+    ) {
         let conditions: usize = self
             .run
             .conditions()
@@ -262,16 +314,12 @@ impl<'a> Emitter<'a> {
             .chain(&self.run.labels)
             .map(Expr::size)
             .sum();
-        let emit = |f: &mut Lowering<'a>| f.block(|f, skip| self.emit(f, from, skip));
+        let emit = |f: &mut Lowering<'a>| f.block(emit);
         guards::undoing(f, &Usage::of(block).writes(), |f, guard| {
             outcomes(
                 f,
                 block,
-                &Continuation {
-                    lower: &emit,
-                    writes: Default::default(),
-                    size: conditions + Action::size(self.closing_tests) + 16,
-                },
+                &Continuation::last(&emit, conditions + Action::size(self.closing_tests) + 16),
             );
             guard.rewind(f);
         });
@@ -426,11 +474,7 @@ pub fn follow(f: &mut Lowering, id: RunId, is_tick: bool) {
                 f.leave_if(b.not(b.get(left)), kept);
                 b.set(left, b.sub(b.get(left), 1));
             };
-            outcomes(
-                f,
-                block,
-                &Continuation { lower: &count_down, writes: Default::default(), size: 0 },
-            );
+            outcomes(f, block, &Continuation::last(&count_down, 0));
         });
     });
     done(f);

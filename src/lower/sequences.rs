@@ -207,6 +207,16 @@ fn of_value<'a>(f: &mut Lowering<'a>, expr: &'a Expr, changed: &SlotSet) -> Sequ
         .filter(|items| items.len() <= MOST_KNOWN)
         .map(|items| items.iter().map(flat_constant).collect());
     let len = constants.as_ref().map(|items| Operand::Const(items.len() as Word));
+    if let Some(items) = constants
+        .as_ref()
+        .filter(|items| (1..=MOST_KNOWN).contains(&items.len()) && expr.ty != Type::Text)
+    {
+        // At a fixed address, the items cost no loads to find.
+        let words: Vec<Word> = items.iter().flat_map(flatten).collect();
+        let (data, ranges) = (Operand::address_of(&words[0]), ranges_of(items).unwrap_or_default());
+        f.pin(words);
+        return Sequence::Memory { data, len: (items.len() as Word).into(), ranges, known };
+    }
     let list = match &expr.ty {
         Type::List(_) => lasting(f, expr, changed),
         Type::Text => {

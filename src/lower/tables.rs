@@ -10,10 +10,10 @@ use super::operations::error_of;
 use super::value::{COUNT, Val, ranges};
 use super::{sequences, traps};
 use crate::ir::{Expr, Op, Type};
-use crate::lir::{Operand, WORD_BYTES, Word};
+use crate::lir::{Builder, Operand, WORD_BYTES, Word};
 use crate::runtime::frame::WORD;
 use crate::runtime::objects::table::{Dense, Window};
-use crate::runtime::objects::{Layout, Table};
+use crate::runtime::objects::{HASH_FACTORS, Layout, Table};
 use crate::runtime::routines;
 
 pub fn len(f: &Lowering, table: Operand) -> Operand {
@@ -87,10 +87,46 @@ pub fn find(f: &mut Lowering, ty: &Type, table: Operand, key: &[Operand]) -> (Op
         if is_in_box {
             return [spot.bit(f)[2], spot.value(f, layout)][..].into();
         }
-        let address = call!(f, routines::tables::find, table, f.pass(key));
+        let address = match layout.has_integer_key {
+            true => find_outside_box(f, table, spot.window, key),
+            false => call!(f, routines::tables::find, table, f.pass(key)),
+        };
         [f.b.ne(address, 0), address][..].into()
     });
     (found[0], found[1])
+}
+
+/// `objects::hash_numbers`.
+fn hash(b: &Builder, key: &[Operand]) -> Operand {
+    let mix = |hash: Operand, word: &Operand| {
+        let product = b.mul(b.xor(hash, *word), HASH_FACTORS[0] as Word);
+        b.xor(product, b.shr_unsigned(product, 32))
+    };
+    b.mul(key.iter().fold(0.into(), mix), HASH_FACTORS[1] as Word)
+}
+
+/// The address of the value, or zero, for a key of integers. See `Window::shift`.
+fn find_outside_box(f: &mut Lowering, table: Operand, window: Operand, key: &[Operand]) -> Operand {
+    let (b, address) = (f.b, f.b.join());
+    let shift = b.load(window, offset_of!(Window, shift));
+    b.set(address, 0);
+    b.branch(b.lt(0, shift), |is_hashed| {
+        if !is_hashed {
+            return b.when(b.not(shift), || {
+                b.set(address, call!(f, routines::tables::find, table, f.pass(key)))
+            });
+        }
+        let hash = hash(b, key);
+        let filter = Spot { window, is_in_box: 1.into(), index: b.shr_unsigned(hash, shift) };
+        b.when(filter.bit(f)[2], || {
+            let width = key.len() as Word;
+            b.set(
+                address,
+                call!(f, routines::tables::find_hashed, window, f.pass(key), width, hash),
+            );
+        });
+    });
+    b.get(address)
 }
 
 /// `Op::Index` or `Op::Lookup` of a map.
@@ -168,7 +204,12 @@ pub fn each<'a>(f: &mut Lowering<'a>, source: &'a Expr, body: Body<'_, 'a>) {
     let b = f.b;
     let table = own(f, source);
     let table = f.borrowed(&source.ty, table).word();
-    let chunk = Val::owned(call!(f, routines::tables::first_chunk, table));
+    let order = b.load(table, offset_of!(Table, order));
+    let chunk = f.choose(order, false, 1, |f, is_known| match is_known {
+        true => f.owned(&source.ty, Val::one(order)).words,
+        false => Val::one(call!(f, routines::tables::first_chunk, table)).words,
+    });
+    let chunk = Val::owned(chunk[0]);
     let chunk = f.borrowed(&source.ty, chunk).word();
     let left = b.var(len(f, table));
     f.block(|f, end| {

@@ -14,7 +14,7 @@ use crate::analysis::keys::is_closed;
 use crate::engine::Moment;
 use crate::ir::{Action, Ending, Run, RunId, Slot, SlotSet, Usage};
 use crate::lir::{FRAME, Range, Word};
-use crate::runtime::frame::{Exit, RunRegisters, WORD};
+use crate::runtime::frame::{Exit, RunRegisters, WORD, Watched};
 
 /// Tells the lowering what the rules keep true of the run's slots, and which of those no other
 /// function reads during a tick.
@@ -171,15 +171,15 @@ fn when_watched<'a>(f: &mut Lowering<'a>, id: RunId, then: impl FnOnce(&mut Lowe
             let (now, saved) = watched(f, slot, offset);
             f.leave_if(b.not(same_words(b, &now, &saved)), differs);
         }
-        f.leave_if(
-            b.not(b.load(FRAME, place.registers + offset_of!(RunRegisters, watches))),
-            differs,
-        );
-        for (slot, offset) in objects.into_iter().rev() {
-            let (now, saved) = watched(f, slot, offset);
-            let is_same = equal(f, f.type_of(slot), &now, &saved);
-            f.leave_if(b.not(is_same), differs);
-        }
+        let watches = b.load(FRAME, place.registers + offset_of!(RunRegisters, watches));
+        f.leave_if(b.eq(watches, Watched::Nothing as Word), differs);
+        b.when(b.eq(watches, Watched::State as Word), || {
+            for (slot, offset) in objects.into_iter().rev() {
+                let (now, saved) = watched(f, slot, offset);
+                let is_same = equal(f, f.type_of(slot), &now, &saved);
+                f.leave_if(b.not(is_same), differs);
+            }
+        });
         then(f);
     });
 }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::frame::FrameLayout;
+use crate::analysis::kernels::Recurrence;
 use crate::analysis::keys::Lengths;
 use crate::analysis::{Analysis, Tag};
 use crate::diagnostic::Fallible;
@@ -40,6 +41,10 @@ pub struct Thresholds {
     pub fewest_stencilled: usize,
     /// The most bits of a key that indexes a table.
     pub dense_bits: u32,
+    /// The fewest bits of a key for which dynamic programming is tried.
+    pub fewest_ordered_bits: u32,
+    /// The flood kernel gives a search up at this many states, which must be some.
+    pub most_flooded: usize,
     /// How many states or ticks compiled code does before it returns to its driver.
     pub stretch: usize,
     /// How many nodes of the IR one loop may grow by when it is written out.
@@ -54,6 +59,8 @@ impl Default for Thresholds {
             fewest_tiled: 2048,
             fewest_stencilled: 400,
             dense_bits: 30,
+            most_flooded: 160,
+            fewest_ordered_bits: 10,
             stretch: 1 << 15,
             unrolling: 500,
         }
@@ -83,6 +90,10 @@ pub enum Output {
     Unmarked,
     /// Marks the key and adds it to the queue that it is expanding, unless it is marked.
     Queue(Tag),
+    /// Marks the key's rank, unless it is at a stop.
+    Marks,
+    /// Takes the key's value into that of the state which it is expanding.
+    Values(Recurrence),
 }
 
 /// A part of a program that is compiled as one function.

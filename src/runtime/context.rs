@@ -36,6 +36,7 @@ pub enum Abort {
 #[derive(Default)]
 pub(super) struct RunMemory {
     pub search: search::Memory,
+    pub flood: search::flood::Memory,
     pub simulation: simulate::Memory,
 }
 
@@ -53,7 +54,7 @@ pub struct Context<'c> {
     pub(super) fault: RefCell<Option<Fault>>,
     pub(super) needs_wide_cells: Cell<bool>,
     pub(super) quotes: Vec<(Slot, Quote)>,
-    /// The second holders of grids whose cells are shared with values outside the heap.
+    /// The second holders of objects whose items or cells are shared with values outside the heap.
     pub(super) pinned: RefCell<Vec<Object>>,
     /// How many of those are constants', and how many objects the constants are made of.
     lasting: (usize, usize),
@@ -128,7 +129,10 @@ impl<'c> Context<'c> {
         if let Some((slot, rows)) = &case.rows
             && let [Scalar::Object(layout)] = self.layout.slots[*slot].scalars[..]
         {
-            self.assign(*slot, &[List::of(&self.heap, layout, rows).word()]);
+            // SAFETY: `pinned` is the second holder until the case is over, and the case outlives this call.
+            let list = unsafe { List::borrowing(&self.heap, layout, rows) }.object();
+            self.pinned.get_mut().push(list.retain());
+            self.assign(*slot, &[list.word()]);
         }
         let fields = case.fields.iter().map(|(slot, value)| (*slot, value));
         let ended = self.set_values(fields).and_then(|()| self.call_from_outside(&code));

@@ -78,7 +78,9 @@ fn of_search(cx: &Context, id: RunId) -> Fallible<(Vec<Verdict>, &'static str)> 
     let run = &cx.program.runs[id];
     let plan = cx.analysis.plan(cx.program, id);
     if let Some(method) = method_for_question(run) {
-        return Ok((Vec::new(), method));
+        const ORDERED: &str = "dynamic programming over packed states, if they are many and have an order that every tick follows";
+        let verdict = ("dynamic programming", plan.recurrence.map(|_| ORDERED));
+        return Ok((Vec::from_iter(Some(verdict).filter(|_| !run.has_estimate())), method));
     }
     let (method, may_fail) = search::describe(cx, id)?;
     let verdict = if run.cost.is_none() {
@@ -106,10 +108,14 @@ fn of_search(cx: &Context, id: RunId) -> Fallible<(Vec<Verdict>, &'static str)> 
         Method::Cheapest => "the compiler, cheapest first with a bit for each packed state",
         Method::Numbered => "the compiler, with a number for each packed state",
     };
-    Ok((vec![verdict], general))
+    const FLOOD: &str =
+        "the flood kernel, which does a search of few states in the code of its call";
+    let flood = plan.flood.is_ok().then_some(("flood", Ok(FLOOD)));
+    Ok((flood.into_iter().chain([verdict]).collect(), general))
 }
 
 fn method_for_question(run: &Run) -> Option<&'static str> {
+    const SWEPT: &str = "the compiler lists the whole graph, which is swept once for each tick";
     let has_deadline =
         run.stops.iter().any(|stop| matches!(stop.trigger, crate::ir::Trigger::At(_)));
     Some(match run.question {
@@ -125,9 +131,8 @@ fn method_for_question(run: &Run) -> Option<&'static str> {
             "the compiler lists the whole graph, which is solved backwards from its ends"
         }
         Question::Game => "the compiler lists the whole graph, for minimax",
-        _ if has_deadline => {
-            "the compiler lists the whole graph, which is swept once for each tick"
-        }
+        Question::Total { .. } if run.within.is_some() => SWEPT,
+        _ if has_deadline => SWEPT,
         Question::Total { .. } => {
             "the compiler lists the whole graph, which is summed backwards from its stops"
         }

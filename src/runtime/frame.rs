@@ -39,7 +39,7 @@ pub struct RunRegisters {
     /// The earliest `stop at`: its tick, and its index.
     pub deadline: [Word; 2],
 
-    /// A simulation ticks until this time, and compares each state with the watched one if asked.
+    /// A simulation ticks until this time, and compares each state as the `Watched` says.
     pub until: Word,
     pub watches: Word,
     /// The least row and column, then the greatest, that a leap compared its parameter with.
@@ -61,10 +61,32 @@ pub struct RunRegisters {
     pub number: Word,
     /// The address of a bit for each key.
     pub marks: Word,
+    /// The bits in which a key differs from its rank, the highest rank that is marked, and the
+    /// address of a value for each rank.
+    pub flips: Word,
+    pub highest: Word,
+    pub values: Word,
     pub ends_at_stop: Word,
 
     /// What goes with an `Exit`, or a function's argument.
     pub detail: [Word; 3],
+    pub flood: FloodRegisters,
+}
+
+#[repr(C)]
+pub struct FloodRegisters {
+    /// A call needs no `flood::prepare` if its grid has fewer cells than this. It is zero during one.
+    pub room: Word,
+    /// The addresses of a byte for each cell, and of the entries.
+    pub marks: Word,
+    pub queue: Word,
+}
+
+/// What of the watched state a simulation compares with.
+pub enum Watched {
+    Nothing,
+    State,
+    Numbers,
 }
 
 /// Where a field lies in a key: `((key >> shift) & mask) + bias`, plus its base if `relative` is -1.
@@ -99,13 +121,16 @@ pub enum Exit {
     Paused,
     /// `detail` has the index of a field and a value that does not fit it.
     Overflowed,
+    /// Dynamic programming cannot take the tick between the two keys in `detail`.
+    Declined,
 }
 
 impl Exit {
     #[inline]
     pub fn of(word: Word) -> Option<Self> {
         use Exit::*;
-        const ALL: &[Exit] = &[Done, Stopped, Stuck, Stable, Returned, Paused, Overflowed];
+        const ALL: &[Exit] =
+            &[Done, Stopped, Stuck, Stable, Returned, Paused, Overflowed, Declined];
         ALL.get(usize::try_from(word - 1).ok()?).copied()
     }
 }
@@ -200,7 +225,12 @@ impl FrameLayout {
         let state_width = |run: &crate::ir::Run, members: usize| -> usize {
             let width = |slot| {
                 let ty = &program.slots[slot].ty;
-                ty.width().max(members * ty.item().map_or(0, |item| item.width()))
+                let item = ty.item().map_or(0, |item| item.width());
+                ty.width().max(members * item).max(if members * item > 0 {
+                    keys::MOST_LISTED_WORDS
+                } else {
+                    0
+                })
             };
             run.state_slots().map(width).sum()
         };

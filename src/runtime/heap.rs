@@ -15,8 +15,16 @@ use crate::lir::Word;
 const CLASSES: usize = 9;
 const CHUNK_WORDS: usize = 1 << 13;
 
-/// Frees what is at an address, given the size that was noted for it.
-type Destructor = unsafe fn(Word, usize);
+/// What lies before an adopted value.
+#[repr(C)]
+struct Tag {
+    /// Its index in `Heap::adopted`.
+    index: usize,
+    /// Drops the value that follows the tag at this address, and gives the words of both.
+    destructor: unsafe fn(Word) -> usize,
+}
+
+const TAG_WORDS: usize = size_of::<Tag>().div_ceil(size_of::<Word>());
 
 #[derive(Default)]
 pub struct Heap {
@@ -25,8 +33,9 @@ pub struct Heap {
     /// The unused part of the latest chunk.
     next: Cell<Word>,
     end: Cell<Word>,
-    /// Chunks, large blocks and adopted values.
-    owned: RefCell<HashMap<Word, (Destructor, usize)>>,
+    /// The capacity of each chunk and large block.
+    owned: RefCell<HashMap<Word, usize>>,
+    adopted: RefCell<Vec<Ptr<Tag>>>,
     /// How many objects are alive.
     pub objects: Cell<usize>,
 }
@@ -51,7 +60,7 @@ impl Heap {
     }
 
     /// The address of this many words, which hold anything.
-    #[inline]
+    #[inline(always)]
     pub fn allocate(&self, words: usize) -> Word {
         let Some(class) = Self::class_of(words) else {
             return self.large(Vec::with_capacity(words));
@@ -65,6 +74,13 @@ impl Heap {
         block
     }
 
+    /// A block of this many words or a few more, with its size.
+    #[inline(never)]
+    pub fn allocate_at_least(&self, words: usize) -> (Word, usize) {
+        (self.allocate(words), Self::capacity_for(words))
+    }
+
+    #[inline(never)]
     fn carve(&self, words: usize) -> Word {
         if self.end.get() - self.next.get() < bytes(words) {
             self.next.set(self.large(Vec::with_capacity(CHUNK_WORDS)));
@@ -77,21 +93,19 @@ impl Heap {
     fn large(&self, block: Vec<MaybeUninit<Word>>) -> Word {
         let mut block = ManuallyDrop::new(block);
         let address = address_of(block.as_mut_ptr());
-        // SAFETY: the entry is called once, with the address and the capacity that it is noted under.
-        let destructor: Destructor = |address, capacity| drop(unsafe { as_vec(address, capacity) });
-        self.owned.borrow_mut().insert(address, (destructor, block.capacity()));
+        self.owned.borrow_mut().insert(address, block.capacity());
         address
     }
 
     /// # Safety
     /// The block must have come from this heap with this size, and must not be used again.
-    #[inline]
+    #[inline(always)]
     pub unsafe fn free(&self, block: Word, words: usize) {
         // SAFETY: the caller's. Every block has at least one word.
         unsafe {
             match Self::class_of(words) {
                 Some(class) => Ptr::<Word>::new(block).raw().write(self.free[class].replace(block)),
-                None => self.destroy(block),
+                None => drop(self.take_large(block)),
             }
         }
     }
@@ -102,25 +116,33 @@ impl Heap {
     /// As for `free`.
     pub unsafe fn grow(&self, block: Word, words: usize, used: usize, new_words: usize) -> Word {
         if Self::class_of(words).is_none() {
-            let (_, capacity) =
-                self.owned.borrow_mut().remove(&block).expect("the block is this heap's");
             // SAFETY: the caller's, and a `MaybeUninit` needs no value. The system can often grow a
             // large block where it is.
-            let mut vec = unsafe { as_vec(block, capacity) };
+            let mut vec = unsafe { self.take_large(block) };
             unsafe { vec.set_len(used) };
             vec.reserve_exact(new_words - used);
             return self.large(vec);
         }
-        let new = self.allocate(new_words);
-        // SAFETY: both blocks have `used` words, and the old one is not used again.
+        // SAFETY: the caller's.
         unsafe {
-            std::ptr::copy_nonoverlapping(
-                Ptr::<Word>::new(block).raw(),
-                Ptr::<Word>::new(new).raw(),
-                used,
-            );
+            let new = self.copy(block, used, new_words);
             self.free(block, words);
+            new
         }
+    }
+
+    /// A new block that begins with these `used` words.
+    ///
+    /// # Safety
+    /// There must be that many at the address, and no more than `new_words`.
+    pub unsafe fn copy(&self, address: Word, used: usize, new_words: usize) -> Word {
+        let new = self.allocate(new_words);
+        // SAFETY: the caller's.
+        unsafe {
+            Ptr::<Word>::new(new)
+                .raw()
+                .copy_from_nonoverlapping(Ptr::<Word>::new(address).raw(), used)
+        };
         new
     }
 
@@ -144,32 +166,59 @@ impl Heap {
         unsafe { self.free(value.word(), size_of::<T>().div_ceil(size_of::<Word>())) }
     }
 
+    /// # Safety
+    /// The large block must be this heap's, and must not be used again.
+    #[inline(never)]
+    unsafe fn take_large(&self, block: Word) -> Vec<MaybeUninit<Word>> {
+        let capacity = self.owned.borrow_mut().remove(&block).expect("the block is this heap's");
+        // SAFETY: `large` noted this capacity for the address.
+        unsafe { as_vec(block, capacity) }
+    }
+
     /// Keeps a value until `destroy` is called for it, or the heap is dropped.
     pub fn adopt<T>(&self, value: T) -> Ptr<T> {
-        let address = address_of(Box::into_raw(Box::new(value)));
-        // SAFETY: the entry is called once, with the address of this box.
-        let destructor: Destructor =
-            |address, _| drop(unsafe { Box::from_raw(Ptr::<T>::new(address).raw()) });
-        self.owned.borrow_mut().insert(address, (destructor, 0));
-        // SAFETY: the box lives until it is destroyed.
-        unsafe { Ptr::new(address) }
+        const { assert!(align_of::<T>() <= align_of::<Word>()) };
+        let destructor: unsafe fn(Word) -> usize = |tag| {
+            // SAFETY: it is called once, with the tag of this value.
+            unsafe { Ptr::<T>::new(tag + bytes(TAG_WORDS)).raw().drop_in_place() };
+            TAG_WORDS + size_of::<T>().div_ceil(size_of::<Word>())
+        };
+        let block = self.allocate(TAG_WORDS + size_of::<T>().div_ceil(size_of::<Word>()));
+        let mut adopted = self.adopted.borrow_mut();
+        // SAFETY: the block has room for both, and lives until the value is destroyed.
+        unsafe {
+            let (tag, own) = (Ptr::<Tag>::new(block), Ptr::<T>::new(block + bytes(TAG_WORDS)));
+            tag.raw().write(Tag { index: adopted.len(), destructor });
+            own.raw().write(value);
+            adopted.push(tag);
+            own
+        }
     }
 
     /// # Safety
-    /// The adopted value or large block must not be used again.
+    /// The value must have come from `adopt`, and must not be used again.
     pub unsafe fn destroy(&self, address: Word) {
-        let (destructor, size) =
-            self.owned.borrow_mut().remove(&address).expect("the block is this heap's");
-        // SAFETY: the entry was made for this address, and has been removed.
-        unsafe { destructor(address, size) }
+        // SAFETY: `adopt` put a tag before the value.
+        let tag = unsafe { Ptr::<Tag>::new(address - bytes(TAG_WORDS)) };
+        let (index, mut adopted) = (tag.index, self.adopted.borrow_mut());
+        adopted.swap_remove(index);
+        if let Some(moved) = adopted.get_mut(index) {
+            moved.index = index;
+        }
+        // SAFETY: the caller's.
+        unsafe { self.free(tag.word(), (tag.destructor)(tag.word())) }
     }
 }
 
 impl Drop for Heap {
     fn drop(&mut self) {
-        for (address, (destructor, size)) in self.owned.get_mut().drain() {
-            // SAFETY: the entry was made for this address, and has been removed.
-            unsafe { destructor(address, size) }
+        // SAFETY: nothing is used again, and the values are dropped before their blocks are freed.
+        unsafe {
+            self.adopted.get_mut().drain(..).for_each(|tag| _ = (tag.destructor)(tag.word()));
+            self.owned
+                .get_mut()
+                .drain()
+                .for_each(|(block, capacity)| drop(as_vec(block, capacity)));
         }
     }
 }

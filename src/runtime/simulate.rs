@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::code::{Code, Unit};
 use super::context::{Context, Row};
-use super::frame::Exit;
+use super::frame::{Exit, Watched};
 use super::heap::Heap;
 use super::kernels::{self, Leap, Leaps};
 use super::objects::{Scalar, equal, release_all, retain_all};
@@ -127,6 +127,21 @@ impl Compiled<'_> {
         })
     }
 
+    fn tick_in_stretches(&mut self, until: i64) -> Fallible<Event> {
+        let cx = self.cx;
+        loop {
+            cx.watch.check()?;
+            let from = cx.integer(self.run.time);
+            let pause = until.min(from.saturating_add(cx.settings.thresholds.stretch as i64));
+            let event = self.tick_until(self.ticks.code(), pause)?;
+            self.ticks
+                .add_work(cx, (cx.integer(self.run.time) - from) as usize / TICKS_PER_STATE)?;
+            if event != Event::Reached || pause == until {
+                return Ok(event);
+            }
+        }
+    }
+
     fn follow_leaps(&mut self, parameter: Slot) -> Fallible<Option<Event>> {
         let cx = self.cx;
         let code = match &self.leap {
@@ -196,21 +211,24 @@ impl<'s> Ticker for Compiled<'s> {
 
     fn advance(&mut self, until: i64, watched: Option<&Saved>) -> Fallible<Event> {
         let cx = self.cx;
-        cx.run_registers(self.id).watches = watched.is_some().into();
+        cx.run_registers(self.id).watches =
+            if watched.is_some() { Watched::State } else { Watched::Nothing } as Word;
         if let Some(watched) = watched {
             cx.write(cx.layout.runs[self.id].state, &watched.words[..self.state_width]);
         }
-        loop {
-            cx.watch.check()?;
-            let from = cx.integer(self.run.time);
-            let pause = until.min(from.saturating_add(cx.settings.thresholds.stretch as i64));
-            let event = self.tick_until(self.ticks.code(), pause)?;
-            self.ticks
-                .add_work(cx, (cx.integer(self.run.time) - from) as usize / TICKS_PER_STATE)?;
-            if event != Event::Reached || pause == until {
-                return Ok(event);
-            }
+        self.tick_in_stretches(until)
+    }
+
+    fn advance_watching_numbers(&mut self, until: i64) -> Fallible<Event> {
+        let (cx, state) = (self.cx, &self.scalars[..self.state_width]);
+        let objects = state.iter().filter(|scalar| matches!(scalar, Scalar::Object(_))).count();
+        if objects == 0 || objects == state.len() || self.patience().is_some() {
+            return Ok(Event::Returned);
         }
+        let words: Row = self.run.state_slots().flat_map(|slot| cx.words(slot)).collect();
+        cx.write(cx.layout.runs[self.id].state, &words);
+        cx.run_registers(self.id).watches = Watched::Numbers as Word;
+        self.tick_in_stretches(until)
     }
 
     fn patience(&self) -> Option<i64> {

@@ -9,7 +9,7 @@ use crate::diagnostic::{Diagnostic, Fallible, Fault};
 pub struct Grid {
     /// The map as it was given, which is what `grid.rows` and `inside` speak of.
     pub shape: Shape,
-    /// The part that `cells` holds, from `origin`. It outgrows `shape` only on an endless grid.
+    /// The part that `cells` holds, from `origin`. It differs from `shape` only on an endless grid.
     pub window: Shape,
     pub origin: Point,
     pub cells: Cells,

@@ -1,20 +1,24 @@
 //! Finds which kernels apply. Everything here looks only at what the IR does.
 
+mod flood;
 pub mod formula;
 mod leaps;
 mod moves;
 mod orbits;
 mod reach;
+mod recurrence;
 mod sift;
 mod stencil;
 mod unroll;
 mod unroll_folds;
 
 use super::Obstacle;
+pub use flood::flooded_position;
 pub use leaps::what_if_parameter;
 pub use moves::{CELL, Goal, Moves, Spread};
 pub use orbits::Orbits;
 pub use reach::Reach;
+pub use recurrence::Recurrence;
 #[cfg(target_arch = "x86_64")]
 pub use stencil::Verdicts;
 pub use stencil::{OUTSIDE, Source, Stencil, Vector, settling};

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crate::diagnostic::{Diagnostic, Fallible};
+use crate::value::zeroes;
 
 /// Targets from here on are stops, by their indexes.
 const FIRST_STOP: u32 = u32::MAX - (1 << 22);
@@ -53,6 +54,33 @@ impl Digraph {
         });
     }
 
+    /// Adds the vertices before `end`, with these edges from each in order. Gives the greatest vertex
+    /// that one leads to.
+    #[inline]
+    pub fn add_vertices(
+        &mut self,
+        end: usize,
+        edges: impl ExactSizeIterator<Item = (usize, Target)>,
+    ) -> usize {
+        let (known, first, mut greatest) = (self.firsts.len(), self.targets.len() as u32, 0);
+        self.firsts.resize(end + 1, 0);
+        // Without a branch, because where a vertex's edges end cannot be predicted.
+        let (firsts, mut goes_back) = (&mut self.firsts[..], false);
+        self.targets.extend(edges.enumerate().map(|(index, (from, target))| {
+            firsts[from + 1] = first + index as u32 + 1;
+            match target {
+                Target::Vertex(vertex) => {
+                    (goes_back, greatest) = (goes_back | (vertex <= from), greatest.max(vertex));
+                    vertex as u32
+                }
+                Target::Stop(stop) => FIRST_STOP + stop as u32,
+            }
+        }));
+        (known..=end).for_each(|vertex| firsts[vertex] = firsts[vertex].max(firsts[vertex - 1]));
+        self.may_go_back |= goes_back;
+        greatest
+    }
+
     #[inline]
     pub fn end_vertex(&mut self) {
         self.firsts.push(self.targets.len() as u32);
@@ -90,13 +118,13 @@ impl Digraph {
 
     /// Every edge between two vertices, turned round.
     pub fn reversed(&self) -> Self {
-        let mut firsts = vec![0_u32; self.len() + 1];
+        let mut firsts = zeroes::<u32>(self.len() + 1);
         self.targets
             .iter()
             .filter(|target| **target < FIRST_STOP)
             .for_each(|target| firsts[*target as usize] += 1);
         (1..firsts.len()).for_each(|vertex| firsts[vertex] += firsts[vertex - 1]);
-        let mut targets = vec![0; firsts[self.len()] as usize];
+        let mut targets = zeroes(firsts[self.len()] as usize);
         for vertex in (0..self.len()).rev() {
             for next in self.successors(vertex) {
                 firsts[next] -= 1;
@@ -141,7 +169,7 @@ impl Digraph {
             return (0..self.len()).rev().try_for_each(|vertex| see(&[vertex], false));
         }
         // One more than a place in `open`, or zero for a vertex that has not been met.
-        let mut lowest = vec![0; self.len()];
+        let mut lowest = zeroes(self.len());
         let (mut open, mut path) = (Vec::new(), Vec::new());
         for root in 0..self.len() {
             let mut entering = Some(root).filter(|root| lowest[*root] == 0);

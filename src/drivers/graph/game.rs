@@ -8,6 +8,7 @@ use super::{Graph, Line, Poll, ROOT};
 use crate::diagnostic::Fallible;
 use crate::drivers::stop_for;
 use crate::ir::{Ending, Run, Winner};
+use crate::value::zeroes;
 
 /// What a position is worth to the first side. A win in `n` moves is `WIN - n`, so the winner
 /// hurries and the loser delays. A draw is 0.
@@ -30,7 +31,7 @@ impl<'g> Game<'g> {
         for (time, end) in graph.layers.iter().enumerate() {
             signs.resize(*end, if time % 2 == 0 { 1 } else { -1 });
         }
-        let mut game = Self { graph, run, signs, worths: vec![0; graph.arcs.len()] };
+        let mut game = Self { graph, run, signs, worths: zeroes(graph.arcs.len()) };
         if !game.is_for_score() {
             return game.work_backwards(poll).map(|()| Some(game));
         }
@@ -103,50 +104,49 @@ impl<'g> Game<'g> {
         // For each vertex: its moves that are not known to lose, or zero once it is decided.
         let mut open: Vec<u32> =
             (0..arcs.len()).map(|vertex| arcs.edges(vertex).len() as u32).collect();
-        let mut decided: Vec<u32> =
-            (1..self.graph.expanded as u32).filter(|vertex| open[*vertex as usize] == 0).collect();
-        for stuck in &decided {
-            self.worths[*stuck as usize] = -WIN * i64::from(self.signs[*stuck as usize]);
+        // The positions that are equally far from the end: those that the first side wins, then the others.
+        let (mut layer, mut next): ([Vec<u32>; 2], [Vec<u32>; 2]) = Default::default();
+        for stuck in (1..self.graph.expanded).filter(|vertex| open[*vertex] == 0) {
+            layer[usize::from(self.signs[stuck] > 0)].push(stuck as u32);
         }
-        let mut learn = |game: &mut Self, decided: &mut Vec<u32>, vertex: usize, worth: Worth| {
-            if open[vertex] > 0 && worth != 0 {
-                open[vertex] = if worth.signum() == i64::from(game.signs[vertex]) {
-                    0
-                } else {
-                    open[vertex] - 1
-                };
-                if open[vertex] == 0 {
-                    game.worths[vertex] = worth - worth.signum();
-                    decided.push(vertex as u32);
-                }
-            }
-        };
         for vertex in 0..arcs.len() {
             for edge in arcs.edges(vertex) {
-                if let Target::Stop(stop) = arcs.target(edge) {
-                    let worth = self.worth_of_stop(vertex, stop);
-                    learn(self, &mut decided, vertex, worth);
+                if let Target::Stop(stop) = arcs.target(edge)
+                    && let sign @ (-1 | 1) = self.worth_of_stop(vertex, stop).signum() as i8
+                    && learn(&mut open[vertex], self.signs[vertex] == sign)
+                {
+                    next[usize::from(sign < 0)].push(vertex as u32);
                 }
             }
         }
-        let (reversed, mut next) = (arcs.reversed(), 0);
-        while let Some(first) = decided.get(next) {
-            // Positions that are equally far from the end can go in any order, and memory likes this one.
-            let distance = |vertex: &u32| self.worths[*vertex as usize].abs();
-            let end = next
-                + decided[next..].partition_point(|vertex| distance(vertex) == distance(first));
-            decided[next..end].sort_unstable();
-            for index in std::mem::replace(&mut next, end)..end {
-                let vertex = decided[index] as usize;
-                let worth = self.worths[vertex];
-                reversed
-                    .successors(vertex)
-                    .for_each(|before| learn(self, &mut decided, before, worth));
+        let (reversed, mut worth) = (arcs.reversed(), WIN);
+        while layer.iter().chain(&next).any(|decided| !decided.is_empty()) {
+            for ((decided, next), sign) in layer.iter_mut().zip(&mut next).zip([1, -1]) {
+                // They can go in any order, and memory likes this one.
+                decided.sort_unstable();
+                for vertex in decided.drain(..).map(|vertex| vertex as usize) {
+                    self.worths[vertex] = Worth::from(sign) * worth;
+                    for before in reversed.successors(vertex) {
+                        if learn(&mut open[before], self.signs[before] == sign) {
+                            next.push(before as u32);
+                        }
+                    }
+                }
             }
+            std::mem::swap(&mut layer, &mut next);
+            worth -= 1;
             poll()?;
         }
         Ok(())
     }
+}
+
+/// Takes in that one of a position's `open` moves wins or loses, and says whether that decides it.
+#[inline(always)]
+fn learn(open: &mut u32, wins: bool) -> bool {
+    let before = *open;
+    *open = std::hint::select_unpredictable(wins, 0, before.saturating_sub(1));
+    (before > 0) & (*open == 0)
 }
 
 pub(super) fn best_line(graph: &Graph, run: &Run, poll: Poll) -> Fallible<Line> {

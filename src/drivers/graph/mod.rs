@@ -49,9 +49,8 @@ pub struct Graph {
     layers: Vec<usize>,
     /// The vertices from here on are at the last time that the run allows, and have no edges.
     expanded: usize,
-    /// Each vertex's node, and each node's vertex or zero.
-    nodes: Vec<Node>,
-    vertices: Vec<u32>,
+    /// How many vertices have been met. A node's vertex is one more than its number.
+    met: usize,
 }
 
 /// One path from the root: the choice at each vertex, and the index of the stop that it ends with.
@@ -75,22 +74,21 @@ impl Graph {
         self.rows.clear();
         self.recent.clear();
         self.layers.clear();
-        self.vertices.clear();
-        self.nodes.splice(.., [super::search::ROOT]);
+        self.met = 1;
         let last = schedule
             .within
             .into_iter()
             .chain(schedule.deadline.map(|(tick, _)| tick))
             .min()
             .unwrap_or(i64::MAX);
-        let (mut edges, mut batch) = (starts.to_vec(), ROOT..1);
+        let (mut edges, mut batch, mut nodes) = (starts.to_vec(), ROOT..1, Vec::new());
         loop {
             self.arcs.admit(edges.len())?;
             self.add_words(run, &edges, space.labels());
             self.add_edges(batch.clone(), &edges);
             edges.clear();
             if self.layers.last().is_none_or(|end| *end == batch.end) {
-                self.layers.push(self.nodes.len());
+                self.layers.push(self.met);
             }
             let (time, end) = (self.layers.len() as i64 - 1, self.layers[self.layers.len() - 1]);
             batch = batch.end..end.min(batch.end + BATCH);
@@ -98,10 +96,12 @@ impl Graph {
                 break;
             }
             space.count_states(batch.len());
-            space.expand(&self.nodes[batch.clone()], time, false, &mut edges)?;
+            nodes.clear();
+            nodes.extend(batch.start as Node - 1..batch.end as Node - 1);
+            space.expand(&nodes, time, false, &mut edges)?;
         }
         self.expanded = self.arcs.len();
-        (self.expanded..self.nodes.len()).for_each(|_| self.arcs.end_vertex());
+        (self.expanded..self.met).for_each(|_| self.arcs.end_vertex());
         Ok(())
     }
 
@@ -141,28 +141,13 @@ impl Graph {
 
     /// The edges are those of the batch's vertices, in order.
     fn add_edges(&mut self, batch: Range<usize>, edges: &[Edge]) {
-        let Self { arcs, nodes, vertices, .. } = self;
-        let known = edges.iter().map(|edge| edge.to as usize + 1).fold(vertices.len(), usize::max);
-        vertices.resize(known, 0);
-        let mut rest = edges;
-        for vertex in batch {
-            let from = nodes[vertex];
-            while let [edge, later @ ..] = rest
-                && edge.from == from
-            {
-                let own = &mut vertices[edge.to as usize];
-                if edge.stop.is_none() && *own == 0 {
-                    *own = nodes.len() as u32;
-                    nodes.push(edge.to);
-                }
-                arcs.add_edge(
-                    edge.stop
-                        .map_or(Target::Vertex(*own as usize), |stop| Target::Stop(stop as usize)),
-                );
-                rest = later;
-            }
-            arcs.end_vertex();
-        }
+        let vertex = |node: Node| node.wrapping_add(1) as usize;
+        let target = |edge: &Edge| match edge.stop {
+            Some(stop) => Target::Stop(stop as usize),
+            None => Target::Vertex(vertex(edge.to)),
+        };
+        let edges = edges.iter().map(|edge| (vertex(edge.from), target(edge)));
+        self.met = self.met.max(self.arcs.add_vertices(batch.end, edges) + 1);
     }
 
     /// Edges with the same row have the same words.

@@ -22,7 +22,7 @@ pub use frontier::Frontier;
 use price::{FinePrice, FinestPrice};
 pub use price::{Price, too_costly};
 
-/// A state, numbered in the order that states are first seen.
+/// A state, numbered in the order that states are first seen. See `Run::numbers_stops`.
 pub type Node = u32;
 
 /// Where the edges to the starts come from.

@@ -43,7 +43,10 @@ impl States<'_> {
         self.times.get_index_of(&self.bytes[..]).map(|node| node as Node)
     }
 
-    fn node(&mut self, machine: &Machine) -> Fallible<Node> {
+    fn node(&mut self, machine: &Machine, stop: Option<u32>) -> Fallible<Node> {
+        if stop.is_some() && !self.run.numbers_stops() {
+            return Ok(ROOT);
+        }
         if let Some(node) = self.find(machine) {
             return Ok(node);
         }
@@ -125,7 +128,7 @@ impl search::Space for Space<'_, '_> {
             add_labels(machine, run, labels)?;
             edges.push(Edge {
                 from: ROOT,
-                to: states.node(machine)?,
+                to: states.node(machine, stop)?,
                 choice: edges.len() as u32,
                 stop,
                 cost: 0,
@@ -173,7 +176,7 @@ impl search::Space for Space<'_, '_> {
                 };
                 add_labels(machine, run, labels)?;
                 let choice = choices.next().unwrap_or_default();
-                edges.push(Edge { from, to: states.node(machine)?, choice, stop, cost });
+                edges.push(Edge { from, to: states.node(machine, stop)?, choice, stop, cost });
                 Ok(if until_stop && stop.is_some() { Flow::Keep } else { Flow::More })
             });
             let flow = flow.map_err(|fault| machine.during(fault, run, Moment::Placed))?;

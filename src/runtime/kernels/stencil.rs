@@ -236,26 +236,34 @@ fn perform<'v, 's>(
 }
 
 /// What the stencil makes of an endless grid's background.
-pub fn next_background(grid: &Grid, stencil: &Stencil) -> Option<crate::value::Value> {
+pub fn next_background(
+    planes: &mut Planes,
+    grid: &Grid,
+    stencil: &Stencil,
+) -> Option<crate::value::Value> {
     let background = grid.background.as_ref()?;
     let lone = Grid {
         background: Some(background.clone()),
         ..Grid::new(Shape { size: [1; 3], ..grid.shape }, Cells::filled(background, 1))
     };
-    Some(Planes::default().apply(stencil, &lone).cells.get(0))
+    Some(planes.apply(stencil, &lone).cells.get(0))
 }
 
-/// An endless grid with a window that holds all but the next background, if it needs a larger one.
+/// An endless grid with a window that holds all but the next background, if it needs a larger one or
+/// can do with a far smaller one. So the window follows a pattern that travels.
 pub fn window_for(grid: &Grid, stencil: &Stencil) -> Fallible<Option<Grid>> {
-    if grid.background.is_none() {
-        return Ok(None);
-    }
+    let Some(background) = &grid.background else { return Ok(None) };
     let Some((low, high)) = grid.touched_corners() else { return Ok(None) };
     let reach = margin(grid.shape, stencil);
-    grid.covering(
+    let (low, high) = (
         [0, 1, 2].map(|axis| low[axis] - reach[axis]),
         [0, 1, 2].map(|axis| high[axis] + reach[axis]),
-    )
+    );
+    let needed = Shape::new([0, 1, 2].map(|axis| high[axis] - low[axis] + 1), grid.shape.rank);
+    match needed.ok().filter(|needed| 4 * needed.cells() + BLOCK < grid.window.cells()) {
+        Some(window) => Ok(Some(grid.reframed(low, window, background))),
+        None => grid.covering(low, high),
+    }
 }
 
 #[cfg(test)]

@@ -110,6 +110,15 @@ impl Layout {
         self.item.len()
     }
 
+    /// How many whole items this many words hold.
+    #[inline(always)]
+    pub fn items_in(&self, words: usize) -> usize {
+        match self.width() {
+            width @ (1 | 2) => words >> (width - 1),
+            width => words / width,
+        }
+    }
+
     pub fn key(&self) -> &[Scalar] {
         &self.item[..self.key_width]
     }

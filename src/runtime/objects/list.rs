@@ -6,7 +6,7 @@ use super::{Header, IsObject, Kind, Layout, copy_words, same_words};
 use crate::limits;
 use crate::lir::{WORD_BYTES, Word};
 use crate::runtime::heap::Heap;
-use crate::runtime::ptr::{Ptr, Words, bytes};
+use crate::runtime::ptr::{Ptr, Words, address_of, bytes};
 
 #[repr(C)]
 pub struct List {
@@ -21,36 +21,74 @@ pub struct List {
     capacity: usize,
 }
 
+/// A list lies at the start of this many words. The rest are its first block.
+const OWN_WORDS: usize = 16;
+const HEAD_WORDS: usize = size_of::<List>().div_ceil(size_of::<Word>());
+
 impl IsObject for List {
     const KIND: Kind = Kind::List;
 }
 
 impl List {
-    #[inline]
+    #[inline(always)]
     pub fn new(heap: &Heap, layout: &'static Layout, items: usize) -> Ptr<Self> {
-        let capacity = Heap::capacity_for((items * layout.width()).max(1));
-        let block = heap.allocate(capacity);
+        let (own, words) = (heap.allocate(OWN_WORDS), items * layout.width());
+        let (block, capacity) = match words <= OWN_WORDS - HEAD_WORDS {
+            true => (own + bytes(HEAD_WORDS), OWN_WORDS - HEAD_WORDS),
+            false => heap.allocate_at_least(words),
+        };
         let header = Header::new(heap, layout);
-        heap.place(Self { header, len: 0, data: block, room: items as Word, block, capacity })
+        // SAFETY: the words are this list's own, and are written before they are read.
+        unsafe {
+            let list = Ptr::<Self>::new(own);
+            list.raw().write(Self {
+                header,
+                len: 0,
+                data: block,
+                room: items as Word,
+                block,
+                capacity,
+            });
+            list
+        }
     }
 
     /// A list with a copy of these items.
     pub fn of(heap: &Heap, layout: &'static Layout, items: &[Word]) -> Ptr<Self> {
-        let mut list = Self::new(heap, layout, items.len() / layout.width());
+        let mut list = Self::new(heap, layout, layout.items_in(items.len()));
         layout.retain(items);
         list.len = list.room;
         copy_words(list.words_mut(), items);
         list
     }
 
+    /// A list of flat items that stay where they are.
+    ///
+    /// # Safety
+    /// They must outlive the list, and it must always have a second holder, so that nothing changes it.
+    pub unsafe fn borrowing(heap: &Heap, layout: &'static Layout, items: &[Word]) -> Ptr<Self> {
+        let mut list = Self::new(heap, layout, 0);
+        (list.data, list.len) = (address_of(items.as_ptr()), layout.items_in(items.len()) as Word);
+        list
+    }
+
+    /// Whether the block is one of the heap's, and not the rest of the list's own words.
+    #[inline(always)]
+    fn has_own_block(&self) -> bool {
+        self.capacity > OWN_WORDS - HEAD_WORDS
+    }
+
     /// # Safety
     /// The list must not be used again.
+    #[inline]
     pub unsafe fn destroy(list: Ptr<Self>, heap: &Heap) {
         list.header.layout.release(heap, list.words());
         // SAFETY: the caller's.
         unsafe {
-            heap.free(list.block, list.capacity);
-            heap.remove(list);
+            if list.has_own_block() {
+                heap.free(list.block, list.capacity);
+            }
+            heap.free(list.word(), OWN_WORDS);
         }
     }
 
@@ -77,8 +115,10 @@ impl List {
     }
 
     #[inline]
-    pub fn items(&self) -> std::slice::ChunksExact<'_, Word> {
-        self.words().chunks_exact(self.width())
+    pub fn items(&self) -> impl DoubleEndedIterator<Item = &[Word]> + ExactSizeIterator {
+        // `chunks_exact` would divide.
+        let (words, width) = (self.words(), self.width());
+        (0..self.len()).map(move |index| &words[index * width..][..width])
     }
 
     #[inline]
@@ -127,12 +167,16 @@ impl List {
         if slack < before * width || slack + used + after * width > self.capacity {
             // An end that has run out gets room in proportion to the length.
             let new_slack = if before > 0 { before * width + used / width / 2 * width } else { 0 };
-            let wanted = new_slack + used + (after * width).max(used / 2).max(4 * width);
+            let wanted = new_slack + used + (after * width).max(used / 2).max(width);
             if wanted > self.capacity {
                 let capacity = Heap::capacity_for(wanted.max(self.capacity + self.capacity / 2));
-                // SAFETY: the block is this list's own.
-                self.block =
-                    unsafe { heap.grow(self.block, self.capacity, slack + used, capacity) };
+                // SAFETY: the block is this list's, and has that many words in use.
+                self.block = unsafe {
+                    match self.has_own_block() {
+                        true => heap.grow(self.block, self.capacity, slack + used, capacity),
+                        false => heap.copy(self.block, slack + used, capacity),
+                    }
+                };
                 self.capacity = capacity;
             }
             self.data = self.block + bytes(slack);
@@ -140,7 +184,8 @@ impl List {
             slack = new_slack;
             self.data = self.block + bytes(slack);
         }
-        self.room = ((self.capacity - slack) / width).min(limits::COLLECTION_ITEMS) as Word;
+        self.room = self.header.layout.items_in(self.capacity - slack).min(limits::COLLECTION_ITEMS)
+            as Word;
     }
 
     /// `from` and `to` count words from `data`.

@@ -5,6 +5,7 @@
 //! changed in place only while it has one.
 
 mod grid;
+mod index;
 mod layout;
 mod list;
 mod sorting;
@@ -20,6 +21,7 @@ use super::heap::Heap;
 use super::ptr::Ptr;
 use crate::lir::Word;
 pub use grid::{Grid, MovedCells, word_of as word_of_cell};
+pub use index::Index;
 pub use layout::{Kind, Layout, Scalar, scalars};
 pub use list::List;
 pub use table::Table;
@@ -116,8 +118,10 @@ impl Object {
     /// An equal object with one holder. The objects inside it are shared.
     pub fn copy(self, heap: &Heap) -> Self {
         match self.typed() {
+            // A list is copied to be changed, and an empty one to grow.
+            Typed::List(list) if list.len == 0 => List::new(heap, list.header.layout, 2).object(),
             Typed::List(list) => List::of(heap, list.header.layout, list.words()).object(),
-            Typed::Text(text) => Text::of(heap, text.as_str()).object(),
+            Typed::Text(text) => text.copy(heap).object(),
             Typed::Table(mut table) => table.copy(heap).object(),
             Typed::Grid(grid) => Grid::new(heap, grid.grid().clone()).object(),
         }
@@ -152,7 +156,7 @@ impl Object {
             Typed::List(list) => {
                 self.layout.equal(heap, list.words(), other.downcast::<List>().words())
             }
-            Typed::Text(text) => text.as_str() == other.downcast::<Text>().as_str(),
+            Typed::Text(text) => text.equals(&other.downcast()),
             Typed::Table(mut table) => table.equals(heap, other.downcast()),
             Typed::Grid(grid) => grid.grid() == other.downcast::<Grid>().grid(),
         }
@@ -207,7 +211,18 @@ fn objects_in(scalars: &[Scalar], words: &[Word]) -> impl Iterator<Item = Object
     words.iter().zip(scalars.iter().cycle()).filter_map(|(word, scalar)| scalar.object(*word))
 }
 
+/// The text, if the words are one text and nothing else, as many keys are.
+#[inline(always)]
+fn only_text(scalars: &[Scalar], words: &[Word]) -> Option<Ptr<Text>> {
+    let ([scalar], [word]) = (scalars, words) else { return None };
+    scalar.object(*word).filter(|object| object.layout.kind == Kind::Text).map(Object::downcast)
+}
+
+#[inline]
 pub fn equal(heap: &Heap, scalars: &[Scalar], left: &[Word], right: &[Word]) -> bool {
+    if let Some((left, right)) = only_text(scalars, left).zip(only_text(scalars, right)) {
+        return left.equals(&right);
+    }
     let are_equal = |((a, b), scalar): ((&Word, &Word), &Scalar)| {
         a == b || scalar.object(*a).zip(scalar.object(*b)).is_some_and(|(a, b)| a.equals(heap, b))
     };
@@ -237,22 +252,25 @@ fn feed(heap: &Heap, scalars: &[Scalar], words: &[Word], hasher: &mut FoldHasher
 }
 
 pub fn hash(heap: &Heap, scalars: &[Scalar], words: &[Word]) -> u64 {
+    if let Some(text) = only_text(scalars, words) {
+        return hash_numbers(&[FixedState::default().hash_one(text.as_str()) as Word]);
+    }
     let mut hasher = FixedState::default().build_hasher();
     feed(heap, scalars, words, &mut hasher);
     hash_numbers(&[hasher.finish() as Word])
 }
 
-/// Mixes each word in by folding the two halves of a 128-bit product.
+/// What `hash_numbers` multiplies by after each word, and at the end.
+pub const HASH_FACTORS: [u64; 2] = [0x9E37_79B9_7F4A_7C15, 0xD6E8_FEB8_6659_FD93];
+
+/// The top bits are the good ones. Compiled code works it out too, in `lower/tables.rs`.
 #[inline(always)]
 pub fn hash_numbers(words: &[Word]) -> u64 {
-    let fold = |a: u64, b: u64| {
-        let product = u128::from(a) * u128::from(b);
-        product as u64 ^ (product >> 64) as u64
+    let mix = |hash: u64, word: &Word| {
+        let product = (hash ^ *word as u64).wrapping_mul(HASH_FACTORS[0]);
+        product ^ product >> 32
     };
-    let mixed = words
-        .iter()
-        .fold(0x243F_6A88_85A3_08D3, |hash, word| fold(hash ^ *word as u64, 0x9E37_79B9_7F4A_7C15));
-    mixed.wrapping_mul(0xD6E8_FEB8_6659_FD93)
+    words.iter().fold(0, mix).wrapping_mul(HASH_FACTORS[1])
 }
 
 /// `==` on a few words, without the call that comparing slices makes.
@@ -272,6 +290,8 @@ pub fn copy_words(to: &mut [Word], from: &[Word]) {
         ([], _) => {}
         ([to], [from]) => *to = *from,
         ([a, b], [c, d]) => (*a, *b) = (*c, *d),
+        ([a, b, c], [d, e, f]) => (*a, *b, *c) = (*d, *e, *f),
+        ([a, b, c, d], [e, f, g, h]) => (*a, *b, *c, *d) = (*e, *f, *g, *h),
         (to, _) => to.copy_from_slice(from),
     }
 }

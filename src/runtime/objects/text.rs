@@ -18,8 +18,10 @@ pub struct Text {
     pub len: Word,
     pub data: Word,
     pub size: Word,
-    /// The size of `data` in words.
+    /// The size of `data` in words, or zero while that is `short`.
     capacity: usize,
+    /// The bytes of a text that fits here, with zeros after them.
+    short: u64,
     /// The characters of text that is not ASCII, once one has been asked for.
     characters: Nullable<List>,
 }
@@ -34,19 +36,33 @@ fn length(text: &str) -> Word {
 
 impl Text {
     pub fn of(heap: &Heap, text: &str) -> Ptr<Self> {
-        let capacity = Heap::capacity_for(text.len() / size_of::<Word>() + 1);
-        let header = Header::new(heap, &LAYOUT);
-        let data = heap.allocate(capacity);
-        let mut new = heap.place(Self {
-            header,
-            len: 0,
-            data,
-            size: 0,
-            capacity,
-            characters: Nullable::NONE,
-        });
+        let mut new = Self::short(heap, 0, 0, 0);
         new.push(heap, text);
         new
+    }
+
+    #[inline]
+    fn short(heap: &Heap, short: u64, len: Word, size: Word) -> Ptr<Self> {
+        let (header, characters) = (Header::new(heap, &LAYOUT), Nullable::NONE);
+        let mut new =
+            heap.place(Self { header, len, data: 0, size, capacity: 0, short, characters });
+        new.data = new.word() + std::mem::offset_of!(Self, short) as Word;
+        new
+    }
+
+    #[inline]
+    pub fn copy(&self, heap: &Heap) -> Ptr<Self> {
+        match self.capacity {
+            0 => Self::short(heap, self.short, self.len, self.size),
+            _ => Self::of(heap, self.as_str()),
+        }
+    }
+
+    #[inline]
+    pub fn equals(&self, other: &Self) -> bool {
+        let are_short = self.capacity | other.capacity == 0;
+        self.size == other.size
+            && if are_short { self.short == other.short } else { self.as_str() == other.as_str() }
     }
 
     /// # Safety
@@ -55,7 +71,9 @@ impl Text {
         text.forget_characters(heap);
         // SAFETY: the caller's.
         unsafe {
-            heap.free(text.data, text.capacity);
+            if text.capacity > 0 {
+                heap.free(text.data, text.capacity);
+            }
             heap.remove(text);
         }
     }
@@ -64,8 +82,11 @@ impl Text {
     pub fn as_str(&self) -> &str {
         // SAFETY: `push` wrote `size` bytes, all from strings, and `truncate` cuts between characters.
         unsafe {
-            let bytes =
-                std::slice::from_raw_parts(Ptr::<u8>::new(self.data).raw(), self.size as usize);
+            let first = match self.capacity {
+                0 => std::ptr::from_ref(&self.short).cast(),
+                _ => Ptr::<u8>::new(self.data).raw().cast_const(),
+            };
+            let bytes = std::slice::from_raw_parts(first, self.size as usize);
             std::str::from_utf8_unchecked(bytes)
         }
     }
@@ -80,19 +101,23 @@ impl Text {
     pub fn push(&mut self, heap: &Heap, more: &str) {
         let size = self.size as usize;
         let words = (size + more.len()).div_ceil(size_of::<Word>());
-        if words > self.capacity {
-            let capacity = Heap::capacity_for(words.max(2 * self.capacity));
-            // SAFETY: the block is this text's own.
-            self.data = unsafe { heap.grow(self.data, self.capacity, self.capacity, capacity) };
-            self.capacity = capacity;
+        if words > self.capacity.max(1) {
+            self.grow(heap, words);
         }
-        // SAFETY: there is room, and `more` is not in this block, to which `self` is the only way.
-        unsafe {
-            Ptr::<u8>::new(self.data)
-                .raw()
-                .add(size)
-                .copy_from_nonoverlapping(more.as_ptr(), more.len())
-        };
+        if self.capacity == 0 {
+            let bytes = more.bytes().enumerate();
+            let added =
+                bytes.fold(0, |all, (index, byte)| all | u64::from(byte) << (8 * (size + index)));
+            self.short |= added.to_le();
+        } else {
+            // SAFETY: there is room, and `more` is not in this block, to which `self` is the only way.
+            unsafe {
+                Ptr::<u8>::new(self.data)
+                    .raw()
+                    .add(size)
+                    .copy_from_nonoverlapping(more.as_ptr(), more.len())
+            };
+        }
         self.size += more.len() as Word;
         self.len += length(more);
         if let Some(mut list) = self.characters.get() {
@@ -100,8 +125,26 @@ impl Text {
         }
     }
 
+    #[inline(never)]
+    fn grow(&mut self, heap: &Heap, words: usize) {
+        let capacity = Heap::capacity_for(words.max(2 * self.capacity).max(4));
+        // SAFETY: the block is this text's own, and a new one has a word for the short text.
+        unsafe {
+            if self.capacity == 0 {
+                self.data = heap.allocate(capacity);
+                Ptr::<u64>::new(self.data).raw().write(self.short);
+            } else {
+                self.data = heap.grow(self.data, self.capacity, self.capacity, capacity);
+            }
+        }
+        self.capacity = capacity;
+    }
+
     pub fn truncate(&mut self, heap: &Heap, size: usize) {
         self.len -= length(&self.as_str()[size..]);
+        let mut short = self.short.to_ne_bytes();
+        short.iter_mut().skip(size).for_each(|byte| *byte = 0);
+        self.short = u64::from_ne_bytes(short);
         self.size = size as Word;
         self.forget_characters(heap);
     }

@@ -195,8 +195,12 @@ pub extern "C" fn apply_stencil(
 ) -> Word {
     cx.watch.note(Technique::Stencil);
     let new = kernels::window_for(grid.grid(), &stencil).map(|grown| {
-        let new = cx.planes.borrow_mut().apply(&stencil, grown.as_ref().unwrap_or(grid.grid()));
-        Some(value::Grid { background: kernels::next_background(grid.grid(), &stencil), ..new })
+        let planes = &mut cx.planes.borrow_mut();
+        let new = planes.apply(&stencil, grown.as_ref().unwrap_or(grid.grid()));
+        Some(value::Grid {
+            background: kernels::next_background(planes, grid.grid(), &stencil),
+            ..new
+        })
     });
     renew(&cx, trail, grid, new)
 }
@@ -264,23 +268,27 @@ fn rewrite_apart(
     let distance = shape.distance(direction);
     let along = |start: usize, steps: usize| start.wrapping_add_signed(distance * steps as isize);
     let cells = grid.grid().chars();
-    let matches = |start: &usize| {
-        let is_there = |(steps, wanted): (usize, &char)| {
-            cells.get(along(*start, steps)) == Some(&(*wanted as u8))
-        };
-        let end = || Shape::step(shape.point(*start), direction, rule.from.len() as i64 - 1);
-        rule.from.iter().enumerate().skip(1).all(is_there)
-            && end().is_some_and(|end| shape.index(end).is_some())
-    };
-    let mut starts = SmallVec::<[usize; 32]>::new();
-    for (start, cell) in cells.iter().enumerate() {
-        if *cell == rule.from[0] as u8 && matches(&start) {
-            starts.push(start);
-        }
+    // Without a branch, because where the first two cells match cannot be predicted.
+    let second = rule.from.get(1).map_or((0, rule.from[0]), |cell| (distance, *cell));
+    let (mut starts, mut count) = (SmallVec::<[u32; 128]>::from_elem(0, cells.len()), 0);
+    let skipped = second.0.min(0).unsigned_abs();
+    let partners = cells.iter().skip(second.0.max(0) as usize);
+    for ((start, cell), partner) in cells.iter().enumerate().skip(skipped).zip(partners) {
+        starts[count] = start as u32;
+        count += usize::from((*cell == rule.from[0] as u8) & (*partner == second.1 as u8));
     }
+    starts.truncate(count);
+    starts.retain(|start| {
+        let start = *start as usize;
+        let is_there =
+            |(steps, wanted): (usize, &char)| cells[along(start, steps)] == *wanted as u8;
+        let end = Shape::step(shape.point(start), direction, rule.from.len() as i64 - 1);
+        end.is_some_and(|end| shape.index(end).is_some())
+            && rule.from.iter().enumerate().skip(2).all(is_there)
+    });
     for start in starts {
         for (steps, cell) in rule.to.iter().enumerate() {
-            grid = write_cell(&cx.heap, trail, grid, along(start, steps), *cell as Word);
+            grid = write_cell(&cx.heap, trail, grid, along(start as usize, steps), *cell as Word);
         }
     }
     grid.word()

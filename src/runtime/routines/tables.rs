@@ -4,7 +4,7 @@ use super::lists::holds;
 use super::{Cx, exchange, leave, unshared};
 use crate::lir::Word;
 use crate::runtime::heap::Heap;
-use crate::runtime::objects::table::Entry;
+use crate::runtime::objects::table::{Entry, Hashed};
 use crate::runtime::objects::{Layout, List, Object, Table, Typed, copy_words, same_words};
 use crate::runtime::ptr::{Nullable, Ptr, Words};
 use crate::runtime::trail::{Edit, Trail};
@@ -34,14 +34,35 @@ pub extern "C" fn find(cx: Cx, mut table: Ptr<Table>, wanted: Words) -> Word {
     found.map_or(0, Ptr::word)
 }
 
+/// `find` in a hashed table, for a key of this many integers with this hash.
+pub extern "C" fn find_hashed(
+    _: Cx,
+    table: Ptr<Hashed>,
+    wanted: Words,
+    width: Word,
+    hash: Word,
+) -> Word {
+    // SAFETY: the code passes the address of a key.
+    let found = match *unsafe { wanted.take(width as usize) } {
+        [only] => table.find_integers(&[only], hash as u64),
+        [first, second] => table.find_integers(&[first, second], hash as u64),
+        ref wanted => table.find_integers(wanted, hash as u64),
+    };
+    found.unwrap_or(0)
+}
+
 #[inline]
 fn put(heap: &Heap, trail: Nullable<Trail>, mut table: Ptr<Table>, entry: &[Word]) -> Ptr<Table> {
     let layout = table.header.layout;
     let (key, new) = entry.split_at(layout.key_width);
     let has_objects = !layout.is_flat && !new.is_empty();
     let is_plain = trail.get().is_none() && !table.object().is_shared() && !has_objects;
-    if is_plain && !new.is_empty() {
-        table.put(heap, entry);
+    if is_plain {
+        if new.is_empty() {
+            table.add_if_absent(heap, entry)
+        } else {
+            table.put(heap, entry)
+        }
         return table;
     }
     let old = match table.get(heap, key) {
@@ -106,30 +127,28 @@ pub extern "C" fn descend(
 ) -> Word {
     let (heap, layout) = (&cx.heap, table.header.layout);
     let wanted = key(&table, words);
-    let mut new = match table.get_mut(heap, wanted) {
-        Some(value)
-            if layout.value()[word as usize]
-                .object(value[word as usize])
-                .is_some_and(|inner| !inner.is_shared()) =>
-        {
-            return value[word as usize];
-        }
-        Some(value) => wanted.iter().chain(&*value).copied().collect(),
-        None => Entry::from_slice(entry(&table, words)),
+    let word = word as usize;
+    let inner =
+        |value: &[Word]| layout.value()[word].object(value[word]).expect("the word is an object");
+    let (old, is_absent) = match table.get_mut(heap, wanted) {
+        Some(value) if !inner(value).is_shared() => return value[word],
+        Some(value) => (wanted.iter().chain(&*value).copied().collect(), false),
+        None => (Entry::from_slice(entry(&table, words)), true),
     };
-    let word = layout.key_width + word as usize;
-    let copy = layout.item[word].object(new[word]).expect("the word is an object").copy(heap);
-    new[word] = copy.word();
-    let was_absent = table.find(heap, wanted).is_none();
-    if let Some(mut trail) = trail.get().filter(|_| was_absent) {
-        // The trail saves the default, because a hold on the copy would make that shared.
-        let saved = entry(&table, words);
-        layout.retain(saved);
-        trail.record(heap, Edit::Added(table), saved);
+    let (copy, mut new) = (inner(&old[wanted.len()..]).copy(heap), old.clone());
+    new[wanted.len() + word] = copy.word();
+    if is_absent {
+        if let Some(mut trail) = trail.get() {
+            // The trail saves the default, because a hold on the copy would make that shared.
+            layout.retain(&old);
+            trail.record(heap, Edit::Added(table), &old);
+        }
+        table.add(heap, &new);
+    } else {
+        put(heap, trail, table, &new);
     }
-    put(heap, if was_absent { Nullable::NONE } else { trail }, table, &new);
     copy.release(heap);
-    new[word]
+    copy.word()
 }
 
 /// Edits: adds the other table's entries.

@@ -30,7 +30,11 @@ pub extern "C" fn affected(
 ) -> Word {
     let mut stretches = List::new(&cx.heap, layout.lasting(), 16);
     let changed = changes.items().map(|change| change[0] as usize);
-    let add = |stretch: Stretch| stretches.push(&cx.heap, &stretch);
+    let add = |stretch: Stretch| {
+        stretches.reserve(&cx.heap, 1);
+        stretches.len += 1;
+        *stretches.words_mut().last_chunk_mut().expect("it has just been added") = stretch;
+    };
     cx.worklist.borrow_mut().after(grid.grid().shape, &reach, changed, add);
     stretches.word()
 }

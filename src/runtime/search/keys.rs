@@ -1,19 +1,22 @@
 //! A search's keys: their fields, their layout, and the pools of the fields that are objects.
 
+use itertools::Itertools;
+
 use super::layout::{Layout, Occasion};
 use super::pools::Pool;
 use crate::analysis::RunPlan;
-use crate::analysis::keys::{self, Field, FieldKind, Lengths, MOST_MEMBERS};
+use crate::analysis::keys::{self, Field, FieldKind, Lengths, MOST_LISTED_WORDS, MOST_MEMBERS};
 use crate::drivers::Schedule;
 use crate::engine::profile::{RunProfile, StatePart};
-use crate::ir::{RunId, Slot};
+use crate::ir::{Agent, RunId, Slot};
 use crate::lir::Word;
 use crate::runtime::code::Keying;
 use crate::runtime::context::{Context, Row};
 use crate::runtime::frame::{FieldRegisters, WORD};
 use crate::runtime::heap::Heap;
-use crate::runtime::objects::{Grid, List, Scalar};
+use crate::runtime::objects::{Grid, List, Object, Scalar};
 use crate::runtime::ptr::Ptr;
+use crate::value::Point;
 
 #[derive(Default)]
 pub struct Keys {
@@ -23,6 +26,8 @@ pub struct Keys {
     /// The fields that are measured from the value that `setup` gives them.
     measured: Vec<usize>,
     layout: Layout,
+    /// For each agent, the first field of its `plain_position`.
+    plain_positions: Vec<Option<usize>>,
     /// With the index of each one's field.
     pools: Vec<(usize, Ptr<Pool>)>,
 }
@@ -43,53 +48,83 @@ impl Keys {
 
     /// Lays the keys out for the search that has just been set up, and says whether they need other
     /// code than before.
+    #[inline]
     pub fn prepare(&mut self, cx: &Context, id: RunId, plan: &RunPlan, schedule: Schedule) -> bool {
         let run = &cx.program.runs[id];
+        let has_lists = !plan.groups.is_empty() || !plan.fixed_lists.is_empty();
+        let mut is_new = (self.width == 0 || has_lists) && self.choose_lengths(cx, id, plan);
+        let grid = run.grid.and_then(|grid| cx.object(grid)).map(Object::downcast::<Grid>);
+        let clock =
+            schedule.period.map_or(schedule.within.unwrap_or(0).min(255), |period| period - 1);
+        let is_current = |known: &Occasion| {
+            known.grid.as_ref() == grid.as_ref().map(|grid| &grid.size)
+                && known.clock == clock
+                && self
+                    .measured
+                    .iter()
+                    .all(|index| known.origins[*index] == self.origin(cx, *index))
+        };
+        if !self.layout.occasion.as_ref().is_some_and(is_current) {
+            is_new |= self.arrange(cx, id, grid.map(|grid| grid.size), clock);
+        }
+        self.pools.iter_mut().for_each(|(_, pool)| pool.begin(cx));
+        is_new
+    }
+
+    /// Chooses the lists that are kept item by item, and says whether that changes the fields.
+    #[inline(never)]
+    fn choose_lengths(&mut self, cx: &Context, id: RunId, plan: &RunPlan) -> bool {
+        let list_in = |slot: Slot| cx.object(slot).map(Object::downcast::<List>);
         let mut lengths = Lengths::new();
         for (members, lists) in &plan.groups {
-            let count = cx.object(*members).map_or(0, |members| members.downcast::<List>().len());
+            let count = list_in(*members).map_or(0, |members| members.len());
             if (1..=MOST_MEMBERS).contains(&count) {
                 lengths.extend(lists.iter().chain([members]).map(|list| (*list, count)));
             }
         }
-        let mut is_new =
-            self.width == 0 || !plan.groups.is_empty() && lengths != self.keying.lengths;
+        for slot in &plan.fixed_lists {
+            let list =
+                list_in(*slot).filter(|list| (1..=MOST_LISTED_WORDS).contains(&list.words().len()));
+            lengths.extend(list.map(|list| (*slot, list.len())));
+        }
+        let is_new = self.width == 0 || lengths != self.keying.lengths;
         if is_new {
             self.choose_fields(cx, id, lengths);
         }
-        let origin = |index: &usize| {
-            let Field { slot, word, .. } = self.fields[*index];
-            match cx.object(slot) {
-                Some(list) if self.is_listed(slot) => list.downcast::<List>().words()[word],
-                _ => cx.cells(cx.layout.slots[slot].offset, word + 1)[word].get(),
-            }
-        };
-        let grid =
-            run.grid.and_then(|grid| cx.object(grid)).map(|grid| grid.downcast::<Grid>().size);
-        let clock =
-            schedule.period.map_or(schedule.within.unwrap_or(0).min(255), |period| period - 1);
-        let is_current = |known: &Occasion| {
-            known.grid == grid
-                && known.clock == clock
-                && self.measured.iter().all(|index| known.origins[*index] == origin(index))
-        };
-        if !self.layout.occasion.as_ref().is_some_and(is_current) {
-            let mut occasion = Occasion { grid, clock, origins: vec![0; self.fields.len()] };
-            self.measured.iter().for_each(|index| occasion.origins[*index] = origin(index));
-            self.layout.arrange(&self.fields, occasion);
-            self.pools
-                .iter()
-                .for_each(|(index, pool)| self.layout.fields[*index].pool = pool.word());
-            for (index, field) in self.layout.fields.iter().enumerate() {
-                // SAFETY: the layout has room for the most fields that the run can have.
-                *unsafe { cx.at::<FieldRegisters>(cx.layout.field(id, index)) } = *field;
-            }
-            is_new |= self.keying.words != self.layout.words;
-            self.keying.words.clone_from(&self.layout.words);
-            self.width = self.keying.width();
-        }
-        self.pools.iter_mut().for_each(|(_, pool)| pool.begin(cx));
         is_new
+    }
+
+    /// The value that `setup` has given the field.
+    fn origin(&self, cx: &Context, index: usize) -> Word {
+        let Field { slot, word, .. } = self.fields[index];
+        match cx.object(slot) {
+            Some(list) if self.is_listed(slot) => list.downcast::<List>().words()[word],
+            _ => cx.cells(cx.layout.slots[slot].offset, word + 1)[word].get(),
+        }
+    }
+
+    /// Gives each field its bits, and says whether any has moved to another word.
+    #[inline(never)]
+    fn arrange(&mut self, cx: &Context, id: RunId, grid: Option<Point>, clock: Word) -> bool {
+        let mut occasion = Occasion { grid, clock, origins: vec![0; self.fields.len()] };
+        self.measured.iter().for_each(|index| occasion.origins[*index] = self.origin(cx, *index));
+        self.layout.arrange(&self.fields, occasion);
+        self.pools.iter().for_each(|(index, pool)| self.layout.fields[*index].pool = pool.word());
+        for (index, field) in self.layout.fields.iter().enumerate() {
+            // SAFETY: the layout has room for the most fields that the run can have.
+            *unsafe { cx.at::<FieldRegisters>(cx.layout.field(id, index)) } = *field;
+        }
+        let is_plain =
+            |index: usize| self.layout.words[index] == 0 && self.layout.fields[index].relative == 0;
+        let plain_position = |agent: &Agent| {
+            let first = self.first_field(agent.pos).filter(|_| agent.group.is_none());
+            first.filter(|first| is_plain(*first) && is_plain(first + 1))
+        };
+        self.plain_positions = cx.program.runs[id].agents.iter().map(plain_position).collect();
+        let has_moved = self.keying.words != self.layout.words;
+        self.keying.words.clone_from(&self.layout.words);
+        self.width = self.keying.width();
+        has_moved
     }
 
     fn choose_fields(&mut self, cx: &Context, id: RunId, lengths: Lengths) {
@@ -114,12 +149,38 @@ impl Keys {
         }
     }
 
+    fn length_of(&self, slot: Slot) -> Option<usize> {
+        self.keying.lengths.iter().find(|(own, _)| *own == slot).map(|(_, length)| *length)
+    }
+
     fn is_listed(&self, slot: Slot) -> bool {
-        self.keying.lengths.iter().any(|(own, _)| *own == slot)
+        self.length_of(slot).is_some()
     }
 
     pub fn widen(&mut self, index: usize, value: Word) {
-        self.layout.widen(index, &self.fields[index], value);
+        let field = self.fields[index];
+        self.layout.widen(index, &field, value);
+        // A list's items are much alike, and each would otherwise cost false starts of its own.
+        let item_width = self.fields.iter().filter(|own| own.slot == field.slot).count()
+            / self.length_of(field.slot).unwrap_or(1);
+        let is_alike = |own: &Field| {
+            (own.slot, own.kind, own.word % item_width)
+                == (field.slot, FieldKind::Number, field.word % item_width)
+        };
+        let others = self.fields.iter().positions(is_alike);
+        others.for_each(|other| self.layout.widen_like(other, index));
+    }
+
+    /// The bits in which a key of one word differs from its rank.
+    pub fn flips(&self) -> Word {
+        self.layout.ranking.flips(&self.layout.fields)
+    }
+
+    /// Lays the keys out again, from the next attempt on, so that the second of these ranks above the
+    /// first. Says whether that can be done.
+    pub fn reorder(&mut self, from: Word, to: Word) -> bool {
+        self.layout.occasion = None;
+        self.layout.ranking.learn(&self.layout.fields, from, to)
     }
 
     /// Says what a key is made of. The pools must not have been emptied.
@@ -165,14 +226,11 @@ impl Keys {
         self.layout.value(&self.fields, index, key)
     }
 
-    /// The places of a position's row and column in a key, if both are kept plainly in its first word.
-    #[inline]
-    pub fn plain_position(&self, slot: Slot) -> Option<[FieldRegisters; 2]> {
-        let first = self.first_field(slot)?;
-        let is_plain =
-            |index: usize| self.layout.words[index] == 0 && self.layout.fields[index].relative == 0;
-        (is_plain(first) && is_plain(first + 1))
-            .then(|| [self.layout.fields[first], self.layout.fields[first + 1]])
+    /// The places of a lone agent's row and column in a key, if both are kept plainly in its first word.
+    #[inline(always)]
+    pub fn plain_position(&self, agent: usize) -> Option<[&FieldRegisters; 2]> {
+        let first = (*self.plain_positions.get(agent)?)?;
+        Some([&self.layout.fields[first], &self.layout.fields[first + 1]])
     }
 
     /// The slot's value in the key's state. The caller holds its objects.

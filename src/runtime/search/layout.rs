@@ -5,6 +5,7 @@
 //! search starts again, so an undeclared counter costs a few false starts and no more bits than it
 //! needs. A second position starts as a distance from the first, which is short if they move together.
 
+use super::ranking::Ranking;
 use crate::analysis::keys::{Field, FieldKind};
 use crate::lir::Word;
 use crate::runtime::frame::FieldRegisters;
@@ -39,6 +40,7 @@ pub struct Layout {
     /// The bits in use in the last word.
     pub bits: u32,
     learnt: Vec<Learnt>,
+    pub ranking: Ranking,
     /// `None` if the layout must be made again.
     pub occasion: Option<Occasion>,
 }
@@ -72,7 +74,8 @@ impl Layout {
     }
 
     /// Keys that lie close together should be those of states that follow each other. So positions
-    /// get the lowest bits, with columns below rows, and pools the highest.
+    /// get the lowest bits, with columns below rows, and pools the highest, but for the fields that the
+    /// ranking needs there.
     pub fn arrange(&mut self, fields: &[Field], occasion: Occasion) {
         self.learnt.resize(fields.len(), Learnt::default());
         self.fields.resize(fields.len(), FieldRegisters::default());
@@ -87,6 +90,8 @@ impl Layout {
             FieldKind::Pooled => (2, *index),
             _ => (1, *index),
         });
+        order.retain(|index| self.ranking.deciding_fields().all(|own| own != *index));
+        order.extend(self.ranking.deciding_fields().rev());
         let mut word = 0;
         self.bits = 0;
         for index in order {
@@ -151,6 +156,13 @@ impl Layout {
                 Learnt { bounds: Some((least, least + span)), ..learnt }
             }
         };
+    }
+
+    /// Gives a field the room that another has learnt, as well as its own.
+    pub fn widen_like(&mut self, index: usize, model: usize) {
+        let both = [index, model].into_iter().filter_map(|field| self.learnt[field].bounds);
+        self.learnt[index].bounds =
+            both.reduce(|one, other| (one.0.min(other.0), one.1.max(other.1)));
     }
 
     /// The field's value in the key.

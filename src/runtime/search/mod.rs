@@ -2,12 +2,15 @@
 
 mod cheapest;
 mod codec;
+pub mod flood;
 mod interner;
 mod keys;
 mod layout;
 mod numbered;
+mod ordered;
 mod parents;
 mod pools;
+mod ranking;
 mod records;
 mod surveys;
 mod sweep;
@@ -53,8 +56,15 @@ type Attempted<T> = Result<T, Interruption>;
 pub struct Memory {
     keys: Keys,
     functions: Functions,
+    methods: Methods,
+}
+
+/// What each method keeps.
+#[derive(Default)]
+struct Methods {
     marks: sweep::Marks,
     numbered: numbered::Memory,
+    ordered: ordered::Memory,
     bitboards: Bitboards,
     /// Whether some cost has been too large, too small or too fine for `Method::Cheapest`.
     needs_numbers: bool,
@@ -64,12 +74,13 @@ pub struct Memory {
 #[derive(Default)]
 struct Functions {
     starts: Option<Arc<Code>>,
-    expand: Option<(Output, Tuner)>,
+    /// The first is the one that is ready.
+    expand: Vec<(Output, Tuner)>,
 }
 
 impl Memory {
     pub fn end_case(&mut self, heap: &Heap) {
-        self.bitboards.forget_grid(heap);
+        self.methods.bitboards.forget_grid(heap);
     }
 }
 
@@ -94,11 +105,10 @@ pub extern "C" fn search(cx: Ptr<Context>, id: Word) -> Word {
 }
 
 fn finish(cx: &Context, id: RunId) -> Fallible<usize> {
-    let Memory { keys, functions, marks, numbered, bitboards, needs_numbers } =
-        &mut cx.runs[id].borrow_mut().search;
+    let Memory { keys, functions, methods } = &mut cx.runs[id].borrow_mut().search;
     let (mut call, before) = (Call::new(cx, id, keys, functions), cx.begin_call());
     let stop = loop {
-        let ended = call.attempt(bitboards, marks, numbered, needs_numbers);
+        let ended = call.attempt(methods);
         if let Some(before) = before.filter(|_| !matches!(ended, Err(Interruption::Restart))) {
             cx.note_call(id, before, |profile| call.keys.describe(cx, profile));
         }
@@ -186,14 +196,14 @@ impl<'s> Call<'s> {
         if is_dense && !needs_numbers { self.plan.method } else { Method::Numbered }
     }
 
-    fn attempt(
-        &mut self,
-        bitboards: &mut Bitboards,
-        marks: &mut sweep::Marks,
-        numbered: &mut numbered::Memory,
-        needs_numbers: &mut bool,
-    ) -> Attempted<usize> {
+    fn attempt(&mut self, methods: &mut Methods) -> Attempted<usize> {
+        let Methods { marks, numbered, ordered, bitboards, needs_numbers } = methods;
         self.prepare();
+        if let Ok(recurrence) = self.plan.recurrence
+            && let Some(stop) = self.ordered(recurrence, ordered)?
+        {
+            return Ok(stop);
+        }
         if let Ok(spread) = &self.plan.spread
             && let Some(stop) = bitboards.search(self, spread)?
         {
@@ -211,11 +221,16 @@ impl<'s> Call<'s> {
 
     /// The function that expands keys, ready for this call.
     fn expander(&mut self, output: Output) -> Fallible<&mut Tuner> {
-        if self.functions.expand.as_ref().is_none_or(|(own, _)| *own != output) {
-            let unit = Unit::Expand(self.id, self.keys.keying.clone(), output);
-            self.functions.expand = Some((output, Tuner::new(self.cx, unit)?));
+        let ready = &mut self.functions.expand;
+        match ready.iter().position(|(own, _)| *own == output) {
+            Some(0) => {}
+            Some(index) => ready.swap(0, index),
+            None => {
+                let unit = Unit::Expand(self.id, self.keys.keying.clone(), output);
+                ready.insert(0, (output, Tuner::new(self.cx, unit)?));
+            }
         }
-        let (_, tuner) = self.functions.expand.as_mut().expect("it has just been made");
+        let (_, tuner) = &mut ready[0];
         tuner.begin(self.cx);
         Ok(tuner)
     }
@@ -224,14 +239,17 @@ impl<'s> Call<'s> {
     #[inline]
     fn expand(&mut self) -> Attempted<Exit> {
         self.cx.watch.check()?;
-        let (_, tuner) = self.functions.expand.as_ref().expect("the expander is ready");
+        let (_, tuner) = &self.functions.expand[0];
         let exit = self.cx.call(tuner.code())?;
         self.unless_overflowed(exit)
     }
 
     #[inline]
     fn add_work(&mut self, states: usize) -> Fallible<()> {
-        self.functions.expand.as_mut().map_or(Ok(()), |(_, tuner)| tuner.add_work(self.cx, states))
+        self.functions
+            .expand
+            .first_mut()
+            .map_or(Ok(()), |(_, tuner)| tuner.add_work(self.cx, states))
     }
 
     #[inline]
@@ -240,7 +258,7 @@ impl<'s> Call<'s> {
             let [field, value, _] = self.registers.detail;
             self.keys.widen(field as usize, value);
             // The tuner would take the new layout for one that keeps changing.
-            self.functions.expand = None;
+            self.functions.expand.clear();
             return Err(Interruption::Restart);
         }
         Ok(exit)

@@ -16,7 +16,7 @@ use crate::value::Value;
 const SPARED_BITS: u32 = 2;
 
 /// How many records ahead a table's memory is fetched.
-const LOOKAHEAD: usize = 12;
+const LOOKAHEAD: usize = 16;
 
 #[derive(Default)]
 struct Nodes {
@@ -52,40 +52,27 @@ impl Nodes {
         }
     }
 
-    /// Leads each record's edge to the number of its key.
+    /// Starts fetching the memory that `number` will read for this key.
     #[inline(always)]
-    fn number(
-        &mut self,
-        records: &[Word],
-        key_width: usize,
-        width: usize,
-        edges: &mut [Edge],
-    ) -> Fallible<()> {
-        admit_states(self.keys.len() + self.hashed.len() + records.len())?;
-        if !self.is_hashed {
-            let mut ahead = records.chunks_exact(width).skip(2 * LOOKAHEAD);
-            for (record, edge) in records.chunks_exact(width).zip(edges) {
-                ahead.next().inspect(|later| prefetch(&self.numbers[later[0] as usize]));
-                let number = &mut self.numbers[record[0] as usize];
-                if *number == 0 {
-                    self.keys.push(record[0]);
-                    *number = self.keys.len() as u32;
-                }
-                edge.to = *number - 1;
-            }
-            return Ok(());
+    fn prefetch(&self, key: &[Word]) {
+        match self.is_hashed {
+            false => prefetch(&self.numbers[key[0] as usize]),
+            true if self.hashed.is_large() => self.hashed.prefetch(key),
+            true => {}
         }
-        let mut ahead =
-            records.chunks_exact(width).take(if self.hashed.is_large() { usize::MAX } else { 0 });
-        ahead
-            .by_ref()
-            .take(LOOKAHEAD)
-            .for_each(|record| self.hashed.prefetch(&record[..key_width]));
-        for (record, edge) in records.chunks_exact(width).zip(edges) {
-            ahead.next().inspect(|later| self.hashed.prefetch(&later[..key_width]));
-            edge.to = self.hashed.intern(&record[..key_width]).0;
+    }
+
+    #[inline(always)]
+    fn number(&mut self, key: &[Word]) -> Node {
+        if self.is_hashed {
+            return self.hashed.intern(key).0;
         }
-        Ok(())
+        let number = &mut self.numbers[key[0] as usize];
+        if *number == 0 {
+            self.keys.push(key[0]);
+            *number = self.keys.len() as u32;
+        }
+        *number - 1
     }
 }
 
@@ -129,7 +116,7 @@ impl Numbered<'_, '_> {
     /// Adds an edge for each record. `parents` are the nodes that were expanded.
     #[inline]
     fn add_edges(&mut self, parents: &[Node], edges: &mut Vec<Edge>) -> Fallible<()> {
-        let (has_cost, width) = (self.call.run.cost.is_some(), self.call.record_width());
+        let width = self.call.record_width();
         let records = super::records::written(self.call.registers);
         match self.call.run.labels.len() {
             0 => {}
@@ -140,22 +127,37 @@ impl Numbered<'_, '_> {
                 self.labels.extend(record[width - count..].iter().map(|word| *word as u64))
             }),
         }
-        let (first, key_width) = (edges.len(), self.call.keys.width());
+        admit_states(self.nodes.keys.len() + self.nodes.hashed.len() + records.len())?;
+        match self.call.keys.width() {
+            1 => self.number_records(records, 1, parents, edges),
+            key_width => self.number_records(records, key_width, parents, edges),
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn number_records(
+        &mut self,
+        records: &[Word],
+        key_width: usize,
+        parents: &[Node],
+        edges: &mut Vec<Edge>,
+    ) {
+        let (run, width, nodes) = (self.call.run, self.call.record_width(), &mut *self.nodes);
+        let (has_cost, numbers_stops) = (run.cost.is_some(), run.numbers_stops());
+        let mut ahead = records.chunks_exact(width);
+        ahead.by_ref().take(LOOKAHEAD).for_each(|record| nodes.prefetch(&record[..key_width]));
         edges.extend(records.chunks_exact(width).map(|record| {
-            let tag = RecordTag(record[key_width]);
-            let cost = if has_cost { record[key_width + 1] as u64 } else { 1 };
+            ahead.next().inspect(|later| nodes.prefetch(&later[..key_width]));
+            let (key, tag) = (&record[..key_width], RecordTag(record[key_width]));
             Edge {
                 from: parents[tag.parent()],
-                to: 0,
+                to: if tag.stop().is_none() || numbers_stops { nodes.number(key) } else { ROOT },
                 choice: tag.choice(),
                 stop: tag.stop(),
-                cost,
+                cost: if has_cost { record[key_width + 1] as u64 } else { 1 },
             }
         }));
-        match key_width {
-            1 => self.nodes.number(records, 1, width, &mut edges[first..]),
-            _ => self.nodes.number(records, key_width, width, &mut edges[first..]),
-        }
     }
 }
 

@@ -94,10 +94,10 @@ impl<'c> Collector<'c> {
         states: impl ExactSizeIterator<Item = (&'k [Word], Word)>,
     ) {
         self.expect(states.len());
-        let agent = self.run.agents.get(self.survey.agent).filter(|agent| agent.group.is_none());
+
         let shape = self.shape.filter(|shape| shape.rank == 2);
         let Some((shape, [row, col])) =
-            shape.and_then(|shape| Some((shape, keys.plain_position(agent?.pos)?)))
+            shape.and_then(|shape| Some((shape, keys.plain_position(self.survey.agent)?)))
         else {
             return states.for_each(|(key, cost)| self.add_state(keys, key, cost));
         };

@@ -117,7 +117,7 @@ impl Call<'_> {
 
         let queue = &*records::written(self.registers);
         if is_whole {
-            marks.clear(queue.iter().step_by(width).copied());
+            marks.clear((0..queue.len() >> (width - 1)).map(|state| queue[state * width]));
         }
         let Some(winner) = winner else {
             self.retire(tag, queue, &mut collectors, &mut links);

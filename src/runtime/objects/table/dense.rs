@@ -104,7 +104,7 @@ impl From<Frame> for Bounds {
     }
 }
 
-/// The part of a dense table that compiled code reads.
+/// The part of a dense or a hashed table that compiled code reads.
 #[repr(C)]
 pub struct Window {
     pub bounds: Bounds,
@@ -113,13 +113,17 @@ pub struct Window {
     pub values: Word,
     /// Whether `Dense::ends` holds. Adding a key clears this.
     pub has_ends: Word,
+    /// What is known of a key outside the box. With -1 it is absent, and with 0 nothing is. Any other
+    /// number shifts the key's hash down to an index into `bits`, and it is absent if that bit is clear.
+    pub shift: Word,
 }
 
-pub static EMPTY_WINDOW: Window = Window {
+pub const EMPTY_WINDOW: Window = Window {
     bounds: Bounds { origin: [0; MOST_AXES], extent: [0; MOST_AXES] },
     bits: 0,
     values: 0,
     has_ends: 0,
+    shift: 0,
 };
 
 impl Window {
@@ -179,6 +183,7 @@ impl Dense {
             bits: address_of(bits.as_mut_ptr()),
             values: address_of(values.as_mut_ptr()),
             has_ends: 0,
+            shift: -1,
         };
         Self { window, bits, values, key_width, value_width, effort: 0, ends: 0..0 }
     }

@@ -7,6 +7,7 @@ mod counts;
 mod dense;
 mod hashed;
 mod order;
+mod queue;
 mod region;
 
 use smallvec::SmallVec;
@@ -16,11 +17,13 @@ use crate::lir::Word;
 use crate::runtime::heap::Heap;
 use crate::runtime::ptr::{Nullable, Ptr, Words, address_of};
 pub use dense::{Bounds, Dense, Window};
-use hashed::Hashed;
+pub use hashed::Hashed;
 pub use region::Regions;
 
 /// Up to this many entries are found as quickly without an index.
-const MOST_SORTED: usize = 12;
+pub const MOST_SORTED: usize = 12;
+
+static NO_WINDOW: Window = dense::EMPTY_WINDOW;
 
 pub type Entry = SmallVec<[Word; 6]>;
 
@@ -40,7 +43,7 @@ enum Form {
 pub struct Table {
     pub header: Header,
     pub len: Word,
-    /// The address of a `Window`, which is empty unless the table is dense.
+    /// The address of a `Window`, whose box is empty unless the table is dense.
     pub window: Word,
     /// The entries in order, if they are known. Whoever changes a dense table in place checks that
     /// they are not.
@@ -59,7 +62,7 @@ impl Table {
         heap.place(Self {
             header,
             len: 0,
-            window: address_of(&dense::EMPTY_WINDOW),
+            window: address_of(&NO_WINDOW),
             order: Nullable::NONE,
             form: Form::Sorted,
         })
@@ -105,10 +108,10 @@ impl Table {
         if let Some(order) = self.order.take() {
             order.object().release(heap);
         }
-        self.window = if let Form::Dense(dense) = form {
-            dense.word()
-        } else {
-            address_of(&dense::EMPTY_WINDOW)
+        self.window = match form {
+            Form::Dense(dense) => dense.word(),
+            Form::Hashed(hashed) => hashed.word(),
+            _ => address_of(&NO_WINDOW),
         };
         // SAFETY: only this table had the old form.
         unsafe {

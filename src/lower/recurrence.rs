@@ -1,0 +1,153 @@
+//! The two passes of dynamic programming over keys. See `runtime::search::ordered`.
+
+use std::mem::offset_of;
+
+use super::calls::test_stops;
+use super::exprs::word;
+use super::function::{Exit as Label, Lowering};
+use super::slots;
+use crate::analysis::kernels::Recurrence;
+use crate::ir::{Arithmetic, Run, RunId, Tick};
+use crate::lir::{FRAME, Operand, Range, Var};
+use crate::runtime::Input;
+use crate::runtime::frame::RunRegisters;
+
+/// The state that is being expanded.
+pub struct Step<'a> {
+    run: &'a Run,
+    registers: usize,
+    key: Operand,
+    /// In a game, 1 if the first side is to move and -1 if the second is.
+    sign: Operand,
+    /// The state's value, from the outcomes so far. In a game it is that for the side to move.
+    value: Var,
+    /// Where the code goes if it cannot go on, with this key and the next in `detail`.
+    declined: Label,
+}
+
+impl<'a> Step<'a> {
+    /// The state's slots must have their values.
+    pub fn new(f: &mut Lowering<'a>, id: RunId, key: Operand, declined: Label) -> Self {
+        let (b, run) = (f.b, &f.program.runs[id]);
+        let mover = run.sides.as_ref().map(|(mover, _)| slots::words(f, *mover)[0]);
+        let sign = mover.map_or(1.into(), |mover| b.sub(b.mul(mover, 2), 3));
+        let value = b.var(if matches!(run.question, crate::ir::Question::Total { .. }) {
+            0
+        } else {
+            Recurrence::NO_PATH
+        });
+        Self { run, registers: f.layout.runs[id].registers, key, sign, value, declined }
+    }
+
+    fn register(&self, f: &mut Lowering, offset: usize) -> Operand {
+        f.input(Input { offset: self.registers + offset, field: None, flag: None }, Range::ANY)
+    }
+
+    fn rank(&self, f: &mut Lowering, key: Operand) -> Operand {
+        f.b.xor(key, self.register(f, offset_of!(RunRegisters, flips)))
+    }
+
+    fn address_of_value(&self, f: &mut Lowering, key: Operand) -> Operand {
+        let b = f.b;
+        b.add(self.register(f, offset_of!(RunRegisters, values)), b.shl(self.rank(f, key), 3))
+    }
+
+    fn decline_if(&self, f: &mut Lowering, condition: Operand, next: Operand) {
+        f.b.rarely(condition, || {
+            let detail = self.registers + offset_of!(RunRegisters, detail);
+            f.store_words(FRAME, detail, &[self.key, next]);
+            f.leave(self.declined);
+        });
+    }
+
+    /// Marks an outcome that is not at a stop, and keeps the highest rank that is marked.
+    pub fn mark(&self, f: &mut Lowering<'a>, next: Operand, highest: Var, skip: Label) {
+        let b = f.b;
+        test_stops(f, self.run, &mut |f, _| f.leave(skip));
+        let (own, rank) = (self.rank(f, self.key), self.rank(f, next));
+        self.decline_if(f, b.le(rank, own), next);
+        let marks = self.register(f, offset_of!(RunRegisters, marks));
+        let address = b.add(marks, b.shl(b.shr_unsigned(rank, 6), 3));
+        b.store(address, 0, b.or(b.load(address, 0), b.shl(1, rank)));
+        b.set(highest, b.max(b.get(highest), rank));
+    }
+
+    /// Takes an outcome into the state's value.
+    pub fn add(&self, f: &mut Lowering<'a>, recurrence: Recurrence, next: Operand) {
+        let (b, run, after) = (f.b, self.run, f.b.join());
+        // Every label is worked out, because that can be an error.
+        let labels: Vec<Operand> = run.labels.iter().map(|label| word(f, label)).collect();
+        f.block(|f, found| {
+            test_stops(f, run, &mut |f, stop| {
+                let worth = self.worth_of_stop(f, recurrence, stop as usize, &labels);
+                b.set(after, worth);
+                f.leave(found);
+            });
+            b.set(after, b.load(self.address_of_value(f, next), 0));
+        });
+        let (so_far, after) = (b.get(self.value), b.get(after));
+        let with_gain = |f: &mut Lowering, gain: Operand| {
+            let limit = Recurrence::GAIN_LIMIT;
+            let is_large = b.or(b.le(gain, -limit), b.le(limit, gain));
+            self.decline_if(f, is_large, next);
+            b.add(after, gain)
+        };
+        let value = match recurrence {
+            Recurrence::Score(_) => b.max(so_far, b.mul(self.sign, with_gain(f, labels[0]))),
+            Recurrence::Win(_) => {
+                let later = b.sub(after, b.max(b.min(after, 1), -1));
+                b.max(so_far, b.mul(self.sign, later))
+            }
+            Recurrence::Dearest => {
+                let cost = run.cost.map_or(1.into(), |cost| slots::words(f, cost.tick)[0]);
+                b.max(so_far, with_gain(f, cost))
+            }
+            Recurrence::Total(Some(modulus)) => {
+                let (sum, modulus) = (b.add(so_far, after), slots::words(f, modulus)[0]);
+                b.select(b.le_unsigned(modulus, sum), b.sub(sum, modulus), sum)
+            }
+            Recurrence::Total(None) => {
+                let (sum, overflows) = b.overflowing(crate::lir::Binary::Add, so_far, after);
+                self.decline_if(f, overflows, next);
+                sum
+            }
+        };
+        b.set(self.value, value);
+    }
+
+    fn worth_of_stop(
+        &self,
+        f: &mut Lowering,
+        recurrence: Recurrence,
+        stop: usize,
+        labels: &[Operand],
+    ) -> Operand {
+        let b = f.b;
+        match recurrence {
+            Recurrence::Score(_) | Recurrence::Dearest => 0.into(),
+            Recurrence::Win(_) => {
+                let [fixed, movers] = Recurrence::stakes(self.run.stops[stop].winner);
+                b.mul(b.add(b.mul(self.sign, movers), fixed), Recurrence::WIN)
+            }
+            Recurrence::Total(None) => labels[Tick::Payoff as usize],
+            Recurrence::Total(Some(modulus)) => {
+                let (payoff, modulus) =
+                    (labels[Tick::Payoff as usize], slots::words(f, modulus)[0]);
+                super::arithmetic::on_integers(f, Arithmetic::Remainder, payoff, modulus)
+            }
+        }
+    }
+
+    /// Stores the state's value, after its last outcome.
+    pub fn finish(&self, f: &mut Lowering, recurrence: Recurrence) {
+        let (b, best) = (f.b, f.b.get(self.value));
+        let has_none = b.lt(best, Recurrence::NO_PATH / 2);
+        let value = match recurrence {
+            Recurrence::Score(_) => b.mul(self.sign, b.select(has_none, 0, best)),
+            Recurrence::Win(_) => b.mul(self.sign, b.select(has_none, -Recurrence::WIN, best)),
+            Recurrence::Dearest => b.select(has_none, Recurrence::NO_PATH, best),
+            Recurrence::Total(_) => best,
+        };
+        b.store(self.address_of_value(f, self.key), 0, value);
+    }
+}
