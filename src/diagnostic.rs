@@ -164,6 +164,11 @@ impl Diagnostic {
         self.help = Some(text.into());
         self
     }
+
+    pub fn maybe_help(mut self: Box<Self>, text: Option<String>) -> Fault {
+        self.help = text;
+        self
+    }
 }
 
 /// Both count from 1, and columns count characters.

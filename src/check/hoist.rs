@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use super::Checker;
+use super::slots::SlotTable;
 use crate::ir::{Action, ActionKind, Expr, ExprKind, Op, Run, Slot, SlotSet, Trigger, Usage};
 
 /// What stays the same for one call of a run.
@@ -25,9 +25,19 @@ fn is_costly(expr: &Expr) -> bool {
     })
 }
 
-impl Checker<'_> {
-    pub(super) fn hoist_run(&mut self, run: &mut Run) {
-        self.use_grid_in_place(run);
+pub struct Hoister<'h> {
+    slots: &'h mut SlotTable,
+    /// The runs that the IR may call.
+    runs: &'h [Run],
+}
+
+impl<'h> Hoister<'h> {
+    pub fn new(slots: &'h mut SlotTable, runs: &'h [Run]) -> Self {
+        Self { slots, runs }
+    }
+
+    pub fn hoist_run(&mut self, run: &mut Run) {
+        use_grid_in_place(run);
         for block in [&mut run.setup, &mut run.start] {
             Action::edit_exprs(block, &mut |expr| self.hoist(expr, true, None));
         }
@@ -52,36 +62,10 @@ impl Checker<'_> {
         run.caches = cache.slots;
     }
 
-    /// A run that never writes its grid reads the one that it was given.
-    fn use_grid_in_place(&mut self, run: &mut Run) {
-        let copied = |action: &Action| {
-            if let ActionKind::Let(slot, value) = &action.kind {
-                value.as_load().filter(|_| Some(*slot) == run.grid)
-            } else {
-                None
-            }
-        };
-        let Some(source) = run
-            .setup
-            .iter()
-            .find_map(copied)
-            .filter(|_| run.state_slots().all(|slot| Some(slot) != run.grid))
-        else {
-            return;
-        };
-        let copy = run.grid.replace(source);
-        run.setup.retain(|action| action.binds() != copy);
-        run.edit_exprs(&mut |expr| {
-            expr.replace(&mut |part| {
-                (part.as_load() == copy).then(|| Expr::load(source, part.ty.clone(), part.span))
-            })
-        });
-    }
-
-    pub(super) fn hoist_top(&mut self, block: &mut [Action], repeats: bool) {
+    pub fn hoist_top(&mut self, block: &mut [Action], repeats: bool) {
         for action in block {
-            let (loops, tests_often) =
-                (action.is_loop(), matches!(action.kind, ActionKind::While(..)));
+            let loops = action.is_loop();
+            let tests_often = matches!(action.kind, ActionKind::While(..));
             let (exprs, blocks) = action.parts_mut();
             exprs.into_iter().for_each(|expr| self.hoist(expr, repeats || tests_often, None));
             blocks.into_iter().for_each(|inner| self.hoist_top(inner, repeats || loops));
@@ -89,7 +73,7 @@ impl Checker<'_> {
     }
 
     /// The expression, computed at most once for each case.
-    pub(super) fn once_per_case(&mut self, mut expr: Expr) -> Expr {
+    pub fn once_per_case(&mut self, mut expr: Expr) -> Expr {
         if !expr.is_trivial() && !matches!(expr.kind, ExprKind::Cached(..)) {
             self.hoist(&mut expr, false, None);
             self.cache(&mut expr);
@@ -98,8 +82,9 @@ impl Checker<'_> {
     }
 
     fn cache(&mut self, expr: &mut Expr) -> Slot {
-        let slot = self.slot("", &expr.ty);
-        let (mut value, usage) = (expr.clone(), Usage::of_expr(expr));
+        let slot = self.slots.add("", &expr.ty);
+        let mut value = expr.clone();
+        let usage = Usage::of_expr(expr);
         let is_at_hand = |arg: &Expr| {
             arg.reads().iter().all(|slot| usage.loads(*slot) || usage.bound.contains(slot))
         };
@@ -116,7 +101,7 @@ impl Checker<'_> {
             matches!(expr.kind, ExprKind::Run(id, _) if self.runs[id].name.is_empty());
         if repeats && !is_streamed && !is_unnamed_run && is_costly(expr) {
             let reads = expr.reads();
-            if reads.is_subset(&self.case_fixed) {
+            if reads.is_subset(self.slots.fixed_for_case()) {
                 *expr = self.once_per_case(expr.clone());
                 return;
             }
@@ -132,4 +117,30 @@ impl Checker<'_> {
             self.hoist(child, repeats || is_fold && index > 0, run.as_deref_mut());
         }
     }
+}
+
+/// A run that never writes its grid reads the one that it was given.
+fn use_grid_in_place(run: &mut Run) {
+    let copied = |action: &Action| {
+        if let ActionKind::Let(slot, value) = &action.kind {
+            value.as_load().filter(|_| Some(*slot) == run.grid)
+        } else {
+            None
+        }
+    };
+    let Some(source) = run
+        .setup
+        .iter()
+        .find_map(copied)
+        .filter(|_| run.state_slots().all(|slot| Some(slot) != run.grid))
+    else {
+        return;
+    };
+    let copy = run.grid.replace(source);
+    run.setup.retain(|action| action.binds() != copy);
+    run.edit_exprs(&mut |expr| {
+        expr.replace(&mut |part| {
+            (part.as_load() == copy).then(|| Expr::load(source, part.ty.clone(), part.span))
+        })
+    });
 }

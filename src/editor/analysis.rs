@@ -48,7 +48,7 @@ impl<'t> Analysis<'t> {
             text,
             definitions: definitions_of(&mended),
             types: syntax::parse(&mended).map_or(Vec::new(), |(tree, _)| {
-                let types = check_with(&tree, &[], extras).1.into_iter();
+                let types = check_with(&tree, &[], extras).1.types.into_iter();
                 types.filter(|(span, _)| span.is_in_scenario()).unique().collect()
             }),
         }

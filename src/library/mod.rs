@@ -32,7 +32,6 @@ pub use table::{
 pub const PRELUDE: &str = include_str!("prelude.gr");
 
 /// One row of the library. The checker, the reference page and the editor all read it.
-#[derive(Debug)]
 pub struct Function {
     /// Such as `take(xs: [T], n: int) -> [T]`. The checker parses it, except for a `Form`.
     pub signature: &'static str,
@@ -40,7 +39,6 @@ pub struct Function {
     pub body: Body,
 }
 
-#[derive(Debug)]
 pub enum Body {
     Op(Op),
     Rust(fn(&[&Value]) -> Fallible<Value>),
@@ -91,6 +89,12 @@ pub enum Form {
 impl Function {
     pub fn name(&self) -> &'static str {
         self.signature.split('(').next().unwrap_or_default()
+    }
+}
+
+impl std::fmt::Debug for Function {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(out, "{}", self.signature)
     }
 }
 

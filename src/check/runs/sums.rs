@@ -1,0 +1,248 @@
+//! Lowers the stops of a `total` and of an `average`.
+//!
+//! A stop's value is split into what the last state is worth, and the counts of the path that are
+//! added to it: `time`, `cost` and tallies. The engine adds those up tick by tick, so they need not
+//! be in the state.
+
+use super::builder::RunBuilder;
+use super::chance::chance_labels;
+use crate::check::build::Builder;
+use crate::check::faults::{Checked, all};
+use crate::diagnostic::Span;
+use crate::ir::{
+    Action, ActionKind, Arithmetic, Block, Ending, Expr, ExprKind, Op, Question, Slot, Stop, Sum,
+    Trigger, Type,
+};
+use crate::syntax::ast::RunKind;
+
+/// Each term, with whether it is added or subtracted.
+type Terms = Vec<(Arithmetic, Expr)>;
+
+fn terms(value: &Expr, sign: Arithmetic) -> Terms {
+    let opposite = if sign == Arithmetic::Add { Arithmetic::Subtract } else { Arithmetic::Add };
+    match &value.kind {
+        ExprKind::Op(Op::ToReal(_), args) => terms(&args[0], sign),
+        ExprKind::Op(Op::Negate, args) => terms(&args[0], opposite),
+        _ if let Some([left, right]) = value.as_arithmetic(Arithmetic::Add) => {
+            [terms(left, sign), terms(right, sign)].concat()
+        }
+        _ if let Some([left, right]) = value.as_arithmetic(Arithmetic::Subtract) => {
+            [terms(left, sign), terms(right, opposite)].concat()
+        }
+        _ => vec![(sign, value.clone())],
+    }
+}
+
+fn is_number(value: &Expr) -> bool {
+    matches!(value.ty, Type::Int | Type::Real)
+}
+
+/// The number that is summed: the result, or the last number that its text inserts.
+fn summed_number<'e>(build: &mut Builder, result: &'e mut Expr) -> Checked<&'e mut Expr> {
+    let span = result.span;
+    if result.ty == Type::Bool {
+        *result = Expr::choice(result.clone(), Expr::int(1, span), Expr::int(0, span));
+    }
+    if is_number(result) {
+        return Ok(result);
+    }
+    let parts = if result.as_op(Op::Concat).is_some() { result.children_mut() } else { Vec::new() };
+    let mut inserted =
+        parts.into_iter().filter(|part| matches!(part.kind, ExprKind::Op(Op::Format(..), _)));
+    match inserted
+        .next_back()
+        .and_then(|part| part.children_mut().pop())
+        .filter(|value| is_number(value))
+    {
+        Some(number) => Ok(number),
+        None => build.faults.advise(
+            span,
+            "this must be a number, a condition, or text that inserts a number",
+            "`=> 1` counts a path; beside a stop with text, a plain number will do",
+        ),
+    }
+}
+
+fn sum_of(build: &mut Builder, terms: Terms, ty: &Type, span: Span) -> Checked<Expr> {
+    terms.into_iter().try_fold(Expr::blank(ty, span), |sum, (sign, term)| {
+        Ok(sum.apply(sign, build.coerce(term, ty, "with `modulo`, a value")?))
+    })
+}
+
+/// Takes the counts of the path out of the values, and gives what a tick adds to them.
+fn take_gains(
+    build: &mut Builder,
+    run: &mut RunBuilder,
+    values: &mut [Terms],
+    span: Span,
+) -> Checked<Terms> {
+    let time = run.time;
+    let tallies = run.state.tallies.clone();
+    let mut gains = Terms::new();
+    for slot in [time].into_iter().chain(tallies) {
+        let signs = |own: &Terms| {
+            own.iter()
+                .filter(|(_, term)| term.as_load() == Some(slot))
+                .map(|(sign, _)| *sign)
+                .collect::<Vec<_>>()
+        };
+        let common = values
+            .first()
+            .map(signs)
+            .filter(|first| !first.is_empty() && values.iter().all(|own| signs(own) == *first));
+        if let Some(common) = common {
+            // While states are expanded, a tally holds its first value and what one tick has added.
+            let first = if slot == time {
+                Expr::int(0, span)
+            } else {
+                first_value_of(build, run, slot, span)
+            };
+            let gain = if slot == time {
+                Expr::int(1, span)
+            } else {
+                build.slots.load(slot, span).apply(Arithmetic::Subtract, first.clone())
+            };
+            gains.extend(common.into_iter().map(|sign| (sign, gain.clone())));
+            values
+                .iter_mut()
+                .flatten()
+                .filter(|(_, term)| term.as_load() == Some(slot))
+                .for_each(|(_, term)| *term = first.clone());
+        }
+        if let Some((_, term)) =
+            values.iter().flatten().find(|(_, term)| slot != time && term.loads(slot))
+        {
+            let help = "add it to the value of every stop alike, as in `=> cost + 5`, or keep it in a `var`";
+            return build.faults.advise(
+                term.span,
+                "this depends on the path in a way that cannot be summed tick by tick",
+                help,
+            );
+        }
+    }
+    Ok(gains)
+}
+
+fn first_value_of(build: &mut Builder, run: &mut RunBuilder, tally: Slot, span: Span) -> Expr {
+    let value = build.slots.load(tally, span);
+    let first = run.state.add_setting(&mut build.slots, value);
+    build.slots.load(first, span)
+}
+
+pub fn pose_sum(
+    build: &mut Builder,
+    run: &mut RunBuilder,
+    span: Span,
+    tick: &mut Block,
+    stops: &mut [Stop],
+) -> Checked<()> {
+    let (mut endings, mut ends): (Vec<_>, Vec<_>) =
+        stops.iter_mut().partition(|stop| matches!(stop.trigger, Trigger::On(_)));
+    let deadlines: Vec<Span> = ends
+        .iter()
+        .filter(|stop| matches!(stop.trigger, Trigger::At(_)))
+        .map(|stop| stop.span)
+        .collect();
+    if let Some(second) = deadlines.get(1) {
+        return build.faults.advise(
+            *second,
+            "the run has a `stop at` already",
+            "write `stop at min(a, b)`",
+        );
+    } else if ends.is_empty() {
+        return build.faults.advise(
+            span,
+            "this run has no stop that a path can come to",
+            "add one, such as `stop when … => 1`",
+        );
+    }
+    let numbers = all(ends.iter_mut().map(|stop| summed_number(build, &mut stop.result).cloned()))?;
+    let mut values: Vec<Terms> =
+        numbers.iter().map(|number| terms(number, Arithmetic::Add)).collect();
+    let modulus = run.asking.modulus;
+    let is_real =
+        run.kind == RunKind::Average || numbers.iter().any(|number| number.ty == Type::Real);
+    let ty = if is_real && modulus.is_none() { Type::Real } else { Type::Int };
+    let gains = take_gains(build, run, &mut values, span)?;
+    let sum = Sum {
+        answer: run.state.add_setting(&mut build.slots, Expr::blank(&ty, span)),
+        modulus,
+        has_gains: !gains.is_empty(),
+    };
+    let mut labels =
+        vec![Expr::blank(&ty, span), sum_of(build, gains, &ty, span)?, Expr::blank(&ty, span)];
+
+    for (stop, value) in ends.iter_mut().zip(values).rev() {
+        let value = sum_of(build, value, &ty, stop.span)?;
+        match &stop.trigger {
+            Trigger::When(condition) => {
+                labels[0] = Expr::choice(condition.clone(), value, labels[0].clone())
+            }
+            _ => labels[2] = value,
+        }
+
+        let number = summed_number(build, &mut stop.result)?;
+        let answer = build.slots.load(sum.answer, number.span);
+        *number =
+            if number.ty == Type::Real { build.coerce(answer, &Type::Real, "")? } else { answer };
+    }
+    if let Some(text) =
+        ends.iter().map(|stop| stop.result.clone()).find(|result| result.ty == Type::Text)
+    {
+        ends.iter_mut()
+            .filter(|stop| is_number(&stop.result))
+            .for_each(|stop| stop.result = text.clone());
+    }
+    check_wording(build, run, &ends, sum.answer)?;
+    run.asking.question = match run.kind {
+        RunKind::Total => Question::Total { sum, is_distinct: run.asking.distinct.is_some() },
+        _ => {
+            labels.extend(chance_labels(build, run, tick, span)?);
+            if Action::may_fail(tick) && !deadlines.is_empty() {
+                // A state with no outcome stays as it is, and so comes to the `stop at`.
+                *tick =
+                    vec![ActionKind::Else(std::mem::take(tick), Vec::new()).at(Span::default())];
+            }
+            let endless = endings
+                .iter_mut()
+                .find(|stop| matches!(stop.trigger, Trigger::On(Ending::Endless)));
+            let endless = endless.filter(|stop| is_number(&stop.result) && !sum.has_gains);
+            let endless = endless
+                .map(|stop| build.coerce(stop.result.clone(), &ty, "with `modulo`, a value"))
+                .transpose()?;
+            Question::Average {
+                sum,
+                aim: run.asking.aim,
+                endless: endless.map(|value| run.state.add_setting(&mut build.slots, value)),
+            }
+        }
+    };
+    run.asking.labels = labels;
+    Ok(())
+}
+
+/// The run has one value, so its stops must put the same words round it.
+fn check_wording(
+    build: &mut Builder,
+    run: &mut RunBuilder,
+    stops: &[&mut Stop],
+    answer: Slot,
+) -> Checked<()> {
+    let is_of_path = |slot: &Slot| {
+        *slot != answer && (*slot == run.time || build.slots.is_mutable(*slot) && run.owns(*slot))
+    };
+    let first = &stops[0].result;
+    let is_text = |stop: &Stop| stop.result.ty == Type::Text;
+    let is_odd = |stop: &&&mut Stop| {
+        (is_text(stop) || is_text(stops[0]))
+            && (stop.result != *first || first.reads().iter().any(is_of_path))
+    };
+    match stops.iter().find(is_odd) {
+        Some(stop) => build.faults.advise(
+            stop.result.span,
+            "the stops' numbers become one, so the text round them must be one and the same",
+            "name the run, let its stops give numbers, and `print` the text",
+        ),
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,69 @@
+//! Whether a new cost never falls when the cost so far rises.
+
+use foldhash::HashMap;
+
+use crate::ir::{Arithmetic, Expr, ExprKind, Op, Slot};
+use crate::value::Value;
+
+/// `new` is made from `old`.
+pub fn is_monotone(new: &Expr, old: &Expr) -> bool {
+    let mut slots = old.reads().into_iter().map(|slot| (slot, Trend::Rising)).collect();
+    trend(new, &mut slots) != Trend::Unknown
+}
+
+/// How a value depends on the cost so far.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Trend {
+    Fixed,
+    /// It never falls when the cost rises.
+    Rising,
+    Unknown,
+}
+
+fn trend(expr: &Expr, slots: &mut HashMap<Slot, Trend>) -> Trend {
+    use Arithmetic::{Add, Divide, Multiply, Remainder, Subtract};
+    let mut of = |part: &Expr| trend(part, slots);
+    let is_natural = |factor: &Expr| matches!(factor.as_constant(), Some(Value::Int(0..)));
+    let unless_fixed = |trend: Trend| if trend == Trend::Fixed { trend } else { Trend::Unknown };
+    match &expr.kind {
+        ExprKind::Load(slot) => slots.get(slot).copied().unwrap_or(Trend::Fixed),
+        ExprKind::Let(slot, parts) => {
+            let value = of(&parts[0]);
+            slots.insert(*slot, value);
+            trend(&parts[1], slots)
+        }
+        ExprKind::If(parts) => unless_fixed(of(&parts[0])).max(of(&parts[1])).max(of(&parts[2])),
+        ExprKind::Op(Op::Min | Op::Max, args) => of(&args[0]).max(of(&args[1])),
+        // The wait for the next of regular moments.
+        _ if let Some([now, wait]) = expr.as_arithmetic(Add)
+            && let Some([early, period]) = wait.as_arithmetic(Remainder)
+            && let Some([moment, same]) = early.as_arithmetic(Subtract)
+            && same == now =>
+        {
+            of(now).max(unless_fixed(of(moment).max(of(period))))
+        }
+        // Rounding down to a multiple.
+        _ if let Some([quotient, factor]) = expr.as_arithmetic(Multiply)
+            && let Some([whole, divisor]) = quotient.as_arithmetic(Divide)
+            && divisor == factor =>
+        {
+            of(whole).max(unless_fixed(of(factor)))
+        }
+        _ if let Some([left, right]) = expr.as_arithmetic(Add) => of(left).max(of(right)),
+        _ if let Some([left, right]) = expr.as_arithmetic(Subtract) => {
+            of(left).max(unless_fixed(of(right)))
+        }
+        _ if let Some([left, right]) =
+            expr.as_arithmetic(Multiply).or(expr.as_arithmetic(Divide))
+            && is_natural(right) =>
+        {
+            of(left)
+        }
+        _ if let Some([left, right]) = expr.as_arithmetic(Multiply)
+            && is_natural(left) =>
+        {
+            of(right)
+        }
+        _ => unless_fixed(expr.children().into_iter().map(of).max().unwrap_or(Trend::Fixed)),
+    }
+}

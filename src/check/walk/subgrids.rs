@@ -1,0 +1,120 @@
+//! Lowers `grid[p..q]`: the rectangle between two corners, read, filled or pasted over.
+
+use super::assign::update_target;
+use super::context::Context;
+use super::expressions::range_ends;
+use super::targets::{Target, part_at};
+use crate::check::build::shape_of;
+use crate::check::faults::Checked;
+use crate::diagnostic::Span;
+use crate::ir::{
+    ActionKind, Arithmetic, Block, Comparison, Edges, Expr, GridType, Lets, Op, Type, lets_then,
+};
+use crate::library::{MOVED_PART, PART};
+use crate::syntax::ast::{self, ExprKind, Operator};
+use crate::value::Symmetry;
+
+/// Whether the key is `p..q`, and the collection a grid.
+pub fn is_rectangle(collection: &Expr, key: &ast::Expr) -> bool {
+    collection.ty.cell().is_some() && matches!(*key.kind, ExprKind::Binary(Operator::Range, ..))
+}
+
+fn type_of(grid: &Expr) -> GridType {
+    shape_of(grid).ty.grid().expect("it is a grid")
+}
+
+/// The grid with a part of itself pasted between the corners, if the value is such a part, perhaps
+/// turned. That needs no grid for the part.
+fn moved_part(grid: &Expr, corners: [&Expr; 2], mut value: &Expr) -> Option<Expr> {
+    const TURNS: [(&str, Symmetry); 3] = [
+        ("rotated", Symmetry::ROTATED),
+        ("mirrored", Symmetry::MIRRORED),
+        ("transposed", Symmetry::TRANSPOSED),
+    ];
+    let mut symmetry = Symmetry::default();
+    let span = value.span;
+    while let Some((args, inner)) =
+        TURNS.iter().find_map(|(name, inner)| Some((value.as_call(name)?, inner)))
+    {
+        (value, symmetry) = (&args[0], symmetry.after(*inner));
+    }
+    let [source, low, high, _] = value.as_op(Op::Library(&PART))? else { return None };
+    let has_edges = matches!(grid.ty.grid()?.edges, Edges::Wall | Edges::Open);
+    let args = [grid, corners[0], corners[1], low, high, &Expr::int(symmetry.code(), span)]
+        .map(Expr::clone);
+    (has_edges && source == grid)
+        .then(|| Expr::op(Op::Library(&MOVED_PART), args.into(), grid.ty.clone(), span))
+}
+
+fn lower_corners<'a>(
+    cx: &mut Context<'a>,
+    grid: &Expr,
+    range: &'a ast::Expr,
+) -> Checked<(Expr, Expr)> {
+    range_ends(cx, range, &Type::position(type_of(grid).rank))
+}
+
+pub fn lower_rectangle<'a>(
+    cx: &mut Context<'a>,
+    grid: Expr,
+    range: &'a ast::Expr,
+    span: Span,
+) -> Checked<Expr> {
+    let (low, high) = lower_corners(cx, &grid, range)?;
+    let part = |grid: Expr| {
+        let ty = type_of(&grid);
+        let args = vec![grid, low, high, Expr::bool(ty.edges == Edges::Wrap, span)];
+        Expr::op(Op::Library(&PART), args, Type::Grid(GridType { edges: Edges::Wall, ..ty }), span)
+    };
+    if grid.ty.grid().is_some() {
+        Ok(part(grid))
+    } else {
+        cx.build.rearranged(grid, |_, indexes| Ok(part(indexes)))
+    }
+}
+
+/// Gives every cell of the rectangle the value, or its own cell of a grid of the same size.
+pub fn assign_rectangle<'a>(
+    cx: &mut Context<'a>,
+    target: Target,
+    range: &'a ast::Expr,
+    operator: Option<Operator>,
+    value: Expr,
+    span: Span,
+) -> Checked<Block> {
+    let mut lets = Lets::new();
+    let (low, high) = lower_corners(cx, &target.old, range)?;
+    if operator.is_none()
+        && let Some(moved) = moved_part(&target.old, [&low, &high], &value)
+    {
+        return update_target(cx, target, None, moved, span);
+    }
+    let [low, high, value] =
+        [low, high, value].map(|part| cx.build.slots.share(part, "", &mut lets));
+    let ty = low.ty.clone();
+    let slot = cx.build.slots.add("", &low.ty);
+    let pos = cx.build.slots.load(slot, span);
+    let mut cell = value.clone();
+    if value.ty.cell().is_some() && target.old.ty.cell().is_some_and(|own| own.cell().is_none()) {
+        let offset = pos.clone().apply(Arithmetic::Subtract, low.clone());
+        cell = cx.build.element(Op::Index, value.clone(), offset, None, span)?;
+        let given = Expr::op(Op::Size, vec![shape_of(&value)], ty.clone(), span);
+        let wanted = high.clone().apply(Arithmetic::Subtract, low.clone()).plus(1);
+        let text = |text| Expr::text(text, span);
+        let message = vec![
+            text("a grid of the size "),
+            given.clone(),
+            text(" does not fit a rectangle of the size "),
+            wanted.clone(),
+        ];
+        let misfit = Expr::fail(message, "`p..q` includes both corners", Type::Int, span);
+        let checked =
+            Expr::choice(given.compare(Comparison::Equal, wanted), Expr::int(0, span), misfit);
+        lets.push((cx.build.slots.add("", &Type::Int), checked));
+    }
+    let mut inner = Lets::new();
+    let target = part_at(cx, target, pos, None, span, &mut inner)?;
+    let body = lets_then(inner, update_target(cx, target, operator, cell, span)?);
+    let positions = Expr::op(Op::Rectangle, vec![low, high], ty.list(), span);
+    Ok(lets_then(lets, vec![ActionKind::For(slot, positions, body).at(span)]))
+}
