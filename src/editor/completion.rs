@@ -12,7 +12,7 @@ use crate::words::{self, Class};
 pub struct Suggestion {
     pub label: String,
     pub kind: SuggestionKind,
-    pub signature: Option<&'static str>,
+    pub signature: Option<String>,
     /// In Markdown.
     pub help: Option<String>,
 }
@@ -95,7 +95,7 @@ fn members(analysis: &Analysis, owner: Word) -> Vec<Suggestion> {
 
 fn functions() -> impl Iterator<Item = Suggestion> {
     library::functions().map(|function| Suggestion {
-        signature: Some(function.signature),
+        signature: Some(function.signature.to_string()),
         ..item(function.name(), SuggestionKind::Function, function_help(function.name()))
     })
 }

@@ -9,6 +9,7 @@ mod op;
 mod random;
 #[cfg(test)]
 mod reference;
+mod signature;
 mod subgrids;
 mod table;
 mod texts;
@@ -24,6 +25,8 @@ pub use grids::{shape_between, terrain};
 
 pub use numbers::{modular_inverse, modular_product, modulus};
 pub use op::{Op, Walk, still_ray};
+pub use signature::{Scheme, Signature};
+pub use subgrids::{MISFIT_HELP, MISFIT_WORDS};
 pub use table::{
     BETWEEN, JOIN, MOVED_PART, NEXT_SEED, NUMBERED, PART, PRINTED_LISTED, REGIONS, SECTIONS,
 };
@@ -33,8 +36,7 @@ pub const PRELUDE: &str = include_str!("prelude.gr");
 
 /// One row of the library. The checker, the reference page and the editor all read it.
 pub struct Function {
-    /// Such as `take(xs: [T], n: int) -> [T]`. The checker parses it, except for a `Form`.
-    pub signature: &'static str,
+    pub signature: Signature,
     pub help: &'static str,
     pub body: Body,
 }
@@ -88,7 +90,7 @@ pub enum Form {
 
 impl Function {
     pub fn name(&self) -> &'static str {
-        self.signature.split('(').next().unwrap_or_default()
+        self.signature.name
     }
 }
 

@@ -93,9 +93,7 @@ impl Op {
             Self::Rectangle => grids::area(args[0], args[1]).is_some_and(|area| area <= 128),
             Self::Pairs => args[0].as_list().len() <= 16,
             Self::Repeated => args[1].as_int() <= 128,
-            Self::Library(function) => {
-                !function.signature.ends_with([']', '}']) && !function.signature.ends_with("grid")
-            }
+            Self::Library(function) => !function.signature.result.is_container(),
             _ => true,
         }
     }

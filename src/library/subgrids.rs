@@ -3,6 +3,11 @@
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::value::{Cells, Grid, Point, Printer, Shape, Symmetry, Value, View};
 
+/// The error for pasting a grid over a rectangle of another size. Each part is followed by a size.
+pub const MISFIT_WORDS: [&str; 2] =
+    ["a grid of the size ", " does not fit a rectangle of the size "];
+pub const MISFIT_HELP: &str = "`p..q` includes both corners";
+
 /// A grid of this shape, whose every cell comes from the point that `source` gives.
 fn gathered(old: &Grid, shape: Shape, source: impl Fn(Point) -> Point) -> Fallible<Grid> {
     let blank = if let Cells::Numbers(_) = old.cells { Value::Int(0) } else { Value::Char(' ') };
@@ -56,9 +61,8 @@ pub fn moved_part(args: &[&Value]) -> Fallible<Value> {
     if wanted != part.shape.size {
         let [given, wanted] =
             [part.shape.size, wanted].map(|size| Value::position(size, part.shape.rank));
-        let message =
-            format!("a grid of the size {given} does not fit a rectangle of the size {wanted}");
-        return Err(Diagnostic::run(message).help("`p..q` includes both corners"));
+        let [first, second] = MISFIT_WORDS;
+        return Err(Diagnostic::run(format!("{first}{given}{second}{wanted}")).help(MISFIT_HELP));
     }
     let mut grid = args[0].as_grid().clone();
     for index in 0..part.shape.cells() {

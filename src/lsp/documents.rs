@@ -148,7 +148,7 @@ fn item(suggestion: Suggestion, is_plain: bool) -> CompletionItem {
     CompletionItem {
         label: suggestion.label,
         kind: Some(kind),
-        detail: suggestion.signature.map(str::to_owned),
+        detail: suggestion.signature,
         documentation: suggestion
             .help
             .map(|help| markup(help, is_plain))

@@ -1,7 +1,6 @@
 //! Calls of the library: which row fits, and its IR.
 
 use super::Builder;
-use super::signature::takes_grid;
 use crate::check::faults::{Checked, Reported};
 use crate::diagnostic::{Diagnostic, Span, one_of};
 use crate::ir::{Expr, Op};
@@ -15,7 +14,7 @@ impl Builder {
             return lowered;
         }
         let gives_grid = args.first().is_some_and(|first| first.ty.grid().is_some());
-        for row in rows.iter().filter(|row| gives_grid || !takes_grid(row)) {
+        for row in rows.iter().filter(|row| gives_grid || !row.signature.takes_grid()) {
             if let Some(lowered) = self.apply(row, args.clone(), span)? {
                 return Ok(lowered);
             }

@@ -4,11 +4,10 @@
 //! shape, or moves cells about, is done to that grid.
 
 use super::Builder;
-use super::signature::takes_grid;
 use crate::check::faults::Checked;
 use crate::diagnostic::Span;
 use crate::ir::{Arithmetic, Clause, Edges, Expr, Fold, FoldKind, GridType, Lets, Op, Type, after};
-use crate::library::{Function, NUMBERED};
+use crate::library::{Function, NUMBERED, Scheme};
 
 pub fn listed_grid(indexes: Expr, cells: Expr) -> Expr {
     let shape = indexes.ty.grid().expect("the indexes are a grid");
@@ -153,7 +152,7 @@ impl Builder {
         span: Span,
     ) -> Option<Checked<Expr>> {
         args.first()?.ty.listed_cell()?;
-        let row = rows.iter().find(|row| takes_grid(row))?;
+        let row = rows.iter().find(|row| row.signature.takes_grid())?;
         let name = row.name();
         let grid = args[0].clone();
         let rest = &args[1..];
@@ -169,7 +168,7 @@ impl Builder {
             ("regions", [what, steps]) => self
                 .find_listed(grid.clone(), what.clone(), span)
                 .and_then(|found| on(self, grid.field(0), &[found, steps.clone()])),
-            _ if row.signature.contains("cell") || name == "lines" => {
+            _ if row.signature.mentions_cells() || name == "lines" => {
                 let help = "`find_all`, `values` and `positions` take any grid";
                 self.faults.advise(
                     span,
@@ -177,7 +176,7 @@ impl Builder {
                     help,
                 )
             }
-            _ if row.signature.ends_with("-> grid") => {
+            _ if row.signature.result == Scheme::Grid => {
                 self.rearranged(grid, |this, indexes| on(this, indexes, rest))
             }
             _ => on(self, grid.field(0), rest),

@@ -20,7 +20,6 @@ pub use conversions::as_list;
 pub use forms::counting;
 pub use listed::{listed_grid, shape_of};
 pub use positions::{field_index, field_names, on_grid, wrapped};
-pub use signature::{arity, takes_grid};
 
 /// What every new node of the IR may need: a slot, a unification, or a report.
 pub struct Builder {

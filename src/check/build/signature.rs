@@ -1,142 +1,98 @@
-//! Reads the signatures in the library's table, and matches a call's arguments against them.
-
-use foldhash::HashMap;
+//! Matches a call's arguments against a signature of the library.
 
 use super::Builder;
 use super::conversions::as_list;
+use crate::check::types::Inference;
 use crate::ir::{Edges, Expr, GridType, Type};
-use crate::library::Function;
+use crate::library::{Function, Scheme, Signature};
 
-/// What the letters, `pos` and `grid` of a signature stand for in one call.
-type Chosen = HashMap<&'static str, Type>;
+/// The types that one call has chosen for the open parts of a signature.
+#[derive(Default)]
+struct Substitution(Vec<(Scheme, Type)>);
 
-/// Splits at the commas that are outside all brackets.
-fn split(list: &'static str) -> Vec<&'static str> {
-    let mut depth = 0;
-    let at_top = |c: char| {
-        depth += i32::from("([{".contains(c)) - i32::from(")]}".contains(c));
-        c == ',' && depth == 0
-    };
-    list.split(at_top).map(str::trim).collect()
-}
-
-fn inside(pattern: &'static str, open: char, close: char) -> Option<&'static str> {
-    pattern.strip_prefix(open)?.strip_suffix(close)
-}
-
-/// The parameters' types, and the result's.
-fn parts(function: &Function) -> (Vec<&'static str>, &'static str) {
-    let (head, result) = function.signature.split_once(") -> ").expect("a signature has a result");
-    let parameters = split(&head[function.name().len() + 1..]);
-    (
-        parameters
-            .into_iter()
-            .map(|parameter| parameter.split_once(": ").map_or(parameter, |(_, ty)| ty))
-            .collect(),
-        result,
-    )
-}
-
-pub fn arity(function: &Function) -> usize {
-    parts(function).0.len()
-}
-
-/// Whether the current grid is the first argument when the call gives none.
-pub fn takes_grid(function: &Function) -> bool {
-    parts(function).0.first() == Some(&"grid")
-}
-
-fn instantiate(pattern: &'static str, chosen: &Chosen) -> Option<Type> {
-    let grid = |of_numbers, rank| Type::Grid(GridType { of_numbers, rank, edges: Edges::Wall });
-    if let Some(item) = inside(pattern, '[', ']') {
-        return instantiate(item, chosen).map(Type::list);
-    }
-    if let Some(inner) = inside(pattern, '{', '}') {
-        return match inner.split_once(": ") {
-            Some((key, value)) => {
-                Some(instantiate(key, chosen)?.map_to(instantiate(value, chosen)?))
+impl Substitution {
+    /// `None` if a part of the scheme is still open.
+    fn apply(&self, scheme: &Scheme) -> Option<Type> {
+        Some(match scheme {
+            Scheme::Int => Type::Int,
+            Scheme::Real => Type::Real,
+            Scheme::Bool => Type::Bool,
+            Scheme::Char => Type::Char,
+            Scheme::Text => Type::Text,
+            Scheme::Turn => Type::Turn,
+            Scheme::List(item) => self.apply(item)?.list(),
+            Scheme::Set(item) => self.apply(item)?.set(),
+            Scheme::Map(key, value) => self.apply(key)?.map_to(self.apply(value)?),
+            Scheme::Tuple(fields) => Type::tuple(
+                fields.iter().map(|field| self.apply(field)).collect::<Option<Vec<_>>>()?,
+            ),
+            Scheme::GridOf(cell, rank) => {
+                let of_numbers = **cell == Scheme::Int;
+                Type::Grid(GridType { of_numbers, rank: *rank, edges: Edges::Wall })
             }
-            None => instantiate(inner, chosen).map(Type::set),
+            _ => self.0.iter().rfind(|(own, _)| own == scheme)?.1.clone(),
+        })
+    }
+
+    /// Whether the type fits the scheme, whose open parts it then chooses.
+    fn choose(&mut self, types: &mut Inference, scheme: &Scheme, ty: &Type) -> bool {
+        if let Some(wanted) = self.apply(scheme) {
+            return types.unify(&wanted, ty);
+        }
+        let fits = match (scheme, ty) {
+            (Scheme::List(wanted), Type::List(item)) => return self.choose(types, wanted, item),
+            (Scheme::Map(wanted_key, wanted_value), Type::Map(key, value)) => {
+                return self.choose(types, wanted_key, key)
+                    && self.choose(types, wanted_value, value);
+            }
+            (Scheme::Grid, Type::Grid(grid)) => {
+                self.0.extend([
+                    (Scheme::Pos, Type::position(grid.rank)),
+                    (Scheme::Cell, grid.cell()),
+                ]);
+                true
+            }
+            (Scheme::Pos, _) => ty.rank().is_some(),
+            (Scheme::N, _) => matches!(ty, Type::Int | Type::Real) || ty.is_vector(),
+            _ => matches!(scheme, Scheme::T | Scheme::U | Scheme::K | Scheme::V),
         };
+        self.0.push((*scheme, ty.clone()));
+        fits
     }
-    if let Some(fields) = inside(pattern, '(', ')') {
-        return split(fields)
-            .into_iter()
-            .map(|field| instantiate(field, chosen))
-            .collect::<Option<Vec<_>>>()
-            .map(Type::tuple);
-    }
-    Some(match pattern {
-        "int" => Type::Int,
-        "real" => Type::Real,
-        "bool" => Type::Bool,
-        "char" => Type::Char,
-        "text" => Type::Text,
-        "turn" => Type::Turn,
-        "character grid" => grid(false, 2),
-        "3-D character grid" => grid(false, 3),
-        "number grid" => grid(true, 2),
-        "3-D number grid" => grid(true, 3),
-        _ => chosen.get(pattern)?.clone(),
-    })
 }
 
 impl Builder {
     /// The arguments as the function needs them and the type of its result, if they fit.
     pub fn fit(&mut self, function: &Function, args: &[Expr]) -> Option<(Vec<Expr>, Type)> {
-        let (parameters, result) = parts(function);
+        let Signature { parameters, result, .. } = &function.signature;
         if parameters.len() != args.len() {
             return None;
         }
-        let mut chosen = Chosen::default();
-        let args = parameters
-            .into_iter()
-            .zip(args)
-            .map(|(pattern, arg)| self.fit_argument(pattern, arg, &mut chosen))
-            .collect::<Option<_>>()?;
-        Some((args, instantiate(result, &chosen)?))
+        let mut chosen = Substitution::default();
+        let fit =
+            |((_, scheme), arg): (&(_, Scheme), &Expr)| self.fit_argument(scheme, arg, &mut chosen);
+        let args = parameters.iter().zip(args).map(fit).collect::<Option<_>>()?;
+        Some((args, chosen.apply(result)?))
     }
 
     fn fit_argument(
         &mut self,
-        pattern: &'static str,
+        scheme: &Scheme,
         arg: &Expr,
-        chosen: &mut Chosen,
+        chosen: &mut Substitution,
     ) -> Option<Expr> {
-        if pattern == "cells" {
-            let cell = &chosen["cell"];
-            return (arg.ty == *cell
-                || !matches!(arg.ty, Type::Tuple(..)) && arg.ty.item().as_ref() == Some(cell))
-            .then(|| arg.clone());
-        }
-        let arg = if pattern.starts_with('[') { as_list(arg)? } else { arg.clone() };
-        match instantiate(pattern, chosen) {
-            Some(wanted) => self.convert(&arg, &wanted),
-            None => self.choose(pattern, &arg.ty, chosen).then_some(arg),
-        }
-    }
-
-    /// Matches a pattern that still has open letters.
-    fn choose(&mut self, pattern: &'static str, ty: &Type, chosen: &mut Chosen) -> bool {
-        if let Some(wanted) = instantiate(pattern, chosen) {
-            return self.types.unify(&wanted, ty);
-        }
-        let fits = match (pattern, ty) {
-            (_, Type::List(item)) if pattern.starts_with('[') => {
-                return self.choose(&pattern[1..pattern.len() - 1], item, chosen);
+        let arg = match scheme {
+            Scheme::Cells => {
+                let cell = chosen.apply(&Scheme::Cell)?;
+                let item = arg.ty.item().filter(|_| !matches!(arg.ty, Type::Tuple(..)));
+                return (arg.ty == cell || item == Some(cell)).then(|| arg.clone());
             }
-            ("{K: V}", Type::Map(key, value)) => {
-                return self.choose("K", key, chosen) && self.choose("V", value, chosen);
-            }
-            ("grid", Type::Grid(grid)) => {
-                chosen.extend([("pos", Type::position(grid.rank)), ("cell", grid.cell())]);
-                true
-            }
-            ("pos", _) => ty.rank().is_some(),
-            ("N", _) => matches!(ty, Type::Int | Type::Real) || ty.is_vector(),
-            _ => matches!(pattern, "T" | "U" | "K" | "V"),
+            Scheme::List(_) => as_list(arg)?,
+            _ => arg.clone(),
         };
-        chosen.insert(pattern, ty.clone());
-        fits
+        match chosen.apply(scheme) {
+            Some(wanted) => self.convert(&arg, &wanted),
+            None => chosen.choose(&mut self.types, scheme, &arg.ty).then_some(arg),
+        }
     }
 }

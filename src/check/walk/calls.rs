@@ -11,7 +11,7 @@ use super::motion::lower_free;
 use super::names::{read_binding, unknown};
 use super::runs::call_run;
 use super::world::{cell_at, current_grid, current_position, grid_value, required_grid};
-use crate::check::build::{arity, counting, on_grid, takes_grid, wrapped};
+use crate::check::build::{counting, on_grid, wrapped};
 use crate::check::faults::Checked;
 use crate::check::functions::prelude_function;
 use crate::check::names::{Binding, Home, Wanted};
@@ -108,8 +108,9 @@ fn call_library(
     let is_overloaded = rows.iter().filter(|row| !matches!(row.body, Body::Written)).count() > 1;
     for row in rows {
         let mut args = given.clone();
-        if takes_grid(row) && !gives_grid {
-            let has_too_many = given.len() >= arity(row) && current_grid(cx, span).is_none();
+        if row.signature.takes_grid() && !gives_grid {
+            let has_too_many =
+                given.len() >= row.signature.parameters.len() && current_grid(cx, span).is_none();
             if is_overloaded && !given.is_empty() || has_too_many {
                 continue;
             }

@@ -10,7 +10,7 @@ use crate::diagnostic::Span;
 use crate::ir::{
     ActionKind, Arithmetic, Block, Comparison, Edges, Expr, GridType, Lets, Op, Type, lets_then,
 };
-use crate::library::{MOVED_PART, PART};
+use crate::library::{MISFIT_HELP, MISFIT_WORDS, MOVED_PART, PART};
 use crate::syntax::ast::{self, ExprKind, Operator};
 use crate::value::Symmetry;
 
@@ -100,14 +100,9 @@ pub fn assign_rectangle<'a>(
         cell = cx.build.element(Op::Index, value.clone(), offset, None, span)?;
         let given = Expr::op(Op::Size, vec![shape_of(&value)], ty.clone(), span);
         let wanted = high.clone().apply(Arithmetic::Subtract, low.clone()).plus(1);
-        let text = |text| Expr::text(text, span);
-        let message = vec![
-            text("a grid of the size "),
-            given.clone(),
-            text(" does not fit a rectangle of the size "),
-            wanted.clone(),
-        ];
-        let misfit = Expr::fail(message, "`p..q` includes both corners", Type::Int, span);
+        let [first, second] = MISFIT_WORDS.map(|words| Expr::text(words, span));
+        let message = vec![first, given.clone(), second, wanted.clone()];
+        let misfit = Expr::fail(message, MISFIT_HELP, Type::Int, span);
         let checked =
             Expr::choice(given.compare(Comparison::Equal, wanted), Expr::int(0, span), misfit);
         lets.push((cx.build.slots.add("", &Type::Int), checked));
