@@ -4,11 +4,11 @@ use itertools::Itertools;
 
 use super::definitions::{Definition, Kind, definitions};
 use super::mend::mend;
-use super::quoting::is_code_at;
 use crate::check::{Extras, check_with};
 use crate::diagnostic::Span;
 use crate::ir::Type;
 use crate::library;
+use crate::syntax::quotes::is_code_at;
 use crate::syntax::{self, concrete};
 use crate::words;
 

@@ -4,29 +4,37 @@ use foldhash::HashSet;
 use itertools::Itertools;
 
 use super::analysis::{is_letter, names_in};
-use super::quoting::{Region, pieces};
 use crate::diagnostic::Span;
 use crate::library;
+use crate::syntax::quotes::{Kind, pieces};
 use crate::words::{self, Class};
+
+#[derive(PartialEq)]
+enum Region {
+    Word,
+    OtherCode,
+    Comment,
+    Quoted,
+}
 
 /// The spans that have a colour, in order, each with the name of its class.
 pub fn classes(text: &str) -> Vec<(Span, &'static str)> {
     let own: HashSet<String> = names_in(text).into_iter().map(|own| own.name).collect();
-    let runs = pieces(text).chunk_by(|piece| {
-        let is_word =
-            piece.region == Region::Code && text[piece.span.start..].starts_with(is_letter);
-        (piece.region, is_word)
+    let runs = pieces(text).chunk_by(|piece| match piece.kind {
+        Kind::Code if piece.text.starts_with(is_letter) => Region::Word,
+        Kind::Code => Region::OtherCode,
+        Kind::Comment | Kind::CommentEnd => Region::Comment,
+        _ => Region::Quoted,
     });
     let mut classes = Vec::new();
-    for ((region, is_word), run) in &runs {
+    for (region, run) in &runs {
         let Some(span) = run.map(|piece| piece.span).reduce(Span::to) else { continue };
-        let span = Span::new(span.start, span.end.min(text.len()));
         let word = &text[span.start..span.end];
         let class = match region {
             Region::Comment => Some("comment"),
             Region::Quoted => Some("text"),
-            Region::Code if is_word && !own.contains(word) => class_of(word),
-            Region::Code => None,
+            Region::Word if !own.contains(word) => class_of(word),
+            Region::Word | Region::OtherCode => None,
         };
         classes.extend(class.map(|class| (span, class)));
     }

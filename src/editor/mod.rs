@@ -6,7 +6,6 @@ mod definitions;
 pub mod highlight;
 mod hover;
 mod mend;
-mod quoting;
 
 pub use analysis::{Analysis, Word};
 pub use completion::{Suggestion, SuggestionKind, complete};

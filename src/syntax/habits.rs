@@ -1,5 +1,6 @@
 //! Help for a syntax error that comes from a habit of Python or C++.
 
+use super::quotes::{Kind, pieces};
 use crate::diagnostic::{Cause, Fault};
 
 /// The line of a syntax error, without its comment and with its quotes emptied.
@@ -123,13 +124,10 @@ pub fn advise(fault: Fault, text: &str) -> Fault {
 
 /// The line up to its comment, with a blank for each byte that is between quotes or past ASCII.
 fn masked(line: &str) -> String {
-    let mut quote = None;
-    let mask = |byte: u8| match (quote, byte) {
-        (None, b'#') => None,
-        (None, b'"' | b'\'') => Some(char::from(*quote.insert(byte))),
-        (Some(own), _) if own == byte => quote.take().map(char::from),
-        (None, 0..128) => Some(char::from(byte)),
-        _ => Some(' '),
-    };
-    line.bytes().map_while(mask).collect()
+    let mut code = String::new();
+    for piece in pieces(line).take_while(|piece| piece.kind != Kind::Comment) {
+        code.extend(piece.text.chars().next().filter(|first| first.is_ascii() && !piece.is_nested));
+        code.extend(std::iter::repeat_n(' ', piece.span.end - code.len()));
+    }
+    code
 }

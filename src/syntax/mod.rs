@@ -9,6 +9,7 @@ mod habits;
 mod input;
 mod literal;
 mod node;
+pub mod quotes;
 mod retype;
 mod scan;
 mod statement;

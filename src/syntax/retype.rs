@@ -5,6 +5,7 @@
 //! straight quotes, it is the author's own and stays. Between curly quotes the page has been at the
 //! text too, and there a long dash may have been `-` or `--`, so it is refused.
 
+use super::quotes::{Kind, Piece, pieces};
 use crate::diagnostic::{Diagnostic, Fallible, Fault, Span};
 use crate::encoding::{CTRL_Z, JOINER, is_fancy_space, is_invisible, is_long_dash, typed_form};
 use crate::source::File;
@@ -23,18 +24,8 @@ pub struct Retyped {
 impl Retyped {
     pub fn of(original: &str) -> Fallible<Self> {
         let original = with_line_feeds(original.trim_end_matches(char::from(CTRL_Z)));
-        let mut typist =
-            Typist { original: &original, at: 0, open: Vec::new(), typed: Self::default() };
-        while let Some(next) = typist.rest().chars().next() {
-            match typist.open.last() {
-                _ if next == '\n' => {
-                    typist.open.clear();
-                    typist.copy();
-                }
-                Some(Open::Text { is_curled }) => typist.text(next, *is_curled)?,
-                _ => typist.code(next),
-            }
-        }
+        let mut typist = Typist { original: &original, at: 0, typed: Self::default() };
+        pieces(&original).try_for_each(|piece| typist.retype(&piece))?;
         Ok(typist.typed)
     }
 
@@ -62,22 +53,9 @@ fn with_line_feeds(text: &str) -> String {
     text.split_inclusive('\n').map(mend).collect()
 }
 
-fn is_quote(character: char, plain: &str) -> bool {
-    plain.starts_with(character) || typed_form(character) == Some(plain)
-}
-
-enum Open {
-    Text {
-        is_curled: bool,
-    },
-    /// An insertion, or a brace inside one.
-    Brace,
-}
-
 struct Typist<'t> {
     original: &'t str,
     at: usize,
-    open: Vec<Open>,
     typed: Retyped,
 }
 
@@ -116,27 +94,34 @@ impl<'t> Typist<'t> {
         self.replace(plain);
     }
 
+    fn retype(&mut self, piece: &Piece) -> Fallible<()> {
+        let length = piece.text.chars().count();
+        let is_one_character = length == 3 + usize::from(piece.text.chars().nth(1) == Some('\\'));
+        for (index, next) in piece.text.chars().enumerate() {
+            match piece.kind {
+                Kind::Comment => self.copy(),
+                Kind::InText { is_curled: true } if index == 0 && is_long_dash(next) => {
+                    return Err(self.ambiguous_dash(next));
+                }
+                Kind::InText { is_curled } if is_curled || index == 0 && is_fancy_space(next) => {
+                    self.straighten()
+                }
+                Kind::InText { .. } => self.copy(),
+                Kind::RawText { is_closed } if index < 3 || is_closed && index + 3 >= length => {
+                    self.straighten()
+                }
+                // A sample's cells are the input reader's to repair. Its indent is not.
+                Kind::RawText { .. } if is_fancy_space(next) => self.replace(" "),
+                Kind::RawText { .. } => self.copy(),
+                Kind::Character if is_one_character && next != '…' => self.straighten(),
+                _ => self.code(next),
+            }
+        }
+        Ok(())
+    }
+
     fn code(&mut self, next: char) {
         match next {
-            '#' => {
-                let comment = self.rest().split('\n').next().unwrap_or_default();
-                self.typed.text += comment;
-                self.at += comment.len();
-            }
-            '{' | '}' if !self.open.is_empty() => {
-                if next == '{' {
-                    self.open.push(Open::Brace)
-                } else {
-                    _ = self.open.pop()
-                }
-                self.copy();
-            }
-            _ if self.is_at_triple_quote() => self.raw_text(),
-            _ if is_quote(next, "\"") => {
-                self.open.push(Open::Text { is_curled: next != '"' });
-                self.straighten();
-            }
-            _ if is_quote(next, "'") => self.character(),
             // Between emoji a joiner is part of the picture.
             JOINER if self.rest().chars().nth(1).is_some_and(|after| !after.is_ascii()) => {
                 self.copy()
@@ -148,50 +133,9 @@ impl<'t> Typist<'t> {
         }
     }
 
-    fn character(&mut self) {
-        let length = if self.rest().chars().nth(1) == Some('\\') { 4 } else { 3 };
-        let literal: Vec<char> = self.rest().chars().take(length).collect();
-        let is_closed = literal.get(length - 1).is_some_and(|last| is_quote(*last, "'"));
-        let taken = if is_closed && !literal.contains(&'…') { length } else { 1 };
-        (0..taken).for_each(|_| self.straighten());
-    }
-
-    fn text(&mut self, next: char, is_curled: bool) -> Fallible<()> {
-        match next {
-            '\\' => {
-                self.copy();
-                if is_curled { self.straighten() } else { self.copy() }
-            }
-            '{' => {
-                self.open.push(Open::Brace);
-                self.copy();
-            }
-            _ if next == '"' || is_curled && is_quote(next, "\"") => {
-                self.open.pop();
-                self.straighten();
-            }
-            _ if is_curled && is_long_dash(next) => {
-                let help = "type it again, or put the text in straight quotes to keep the dash";
-                return Err(Diagnostic::scenario(format!("this `{next}` has no single meaning"))
-                    .label(self.next_span(), "in pasted text, it may have been `-` or `--`")
-                    .help(help));
-            }
-            _ if is_curled || is_fancy_space(next) => self.straighten(),
-            _ => self.copy(),
-        }
-        Ok(())
-    }
-
-    fn is_at_triple_quote(&self) -> bool {
-        self.rest().chars().take(3).filter(|quote| is_quote(*quote, "\"")).count() == 3
-    }
-
-    /// A sample's cells are the input reader's to repair. Its indent is not, so that is mended.
-    fn raw_text(&mut self) {
-        (0..3).for_each(|_| self.straighten());
-        while let Some(next) = self.rest().chars().next().filter(|_| !self.is_at_triple_quote()) {
-            if is_fancy_space(next) { self.replace(" ") } else { self.copy() }
-        }
-        (0..3).for_each(|_| self.straighten());
+    fn ambiguous_dash(&self, dash: char) -> Fault {
+        Diagnostic::scenario(format!("this `{dash}` has no single meaning"))
+            .label(self.next_span(), "in pasted text, it may have been `-` or `--`")
+            .help("type it again, or put the text in straight quotes to keep the dash")
     }
 }

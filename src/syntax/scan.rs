@@ -4,8 +4,9 @@
 //! It also reports what a grammar reports badly: unclosed brackets and quotes, and nesting so deep
 //! that a recursive parser would overflow its stack.
 
+use super::quotes::{Kind, Piece, escaped_length, pieces};
 use crate::diagnostic::{Diagnostic, Fallible, Fault, Span};
-use crate::encoding::{compound_message, first_compound, is_variation_selector};
+use crate::encoding::{compound_message, first_compound};
 use crate::limits;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -46,10 +47,10 @@ pub fn blank_out(text: &str) -> Fallible<String> {
         chain: 0,
         chain_at_if: None,
     };
-    while scanner.at < text.len() {
-        match scanner.region() {
-            Region::Text => scanner.scan_text()?,
-            _ => scanner.scan_code()?,
+    for piece in pieces(text) {
+        // A word is scanned whole at its first letter.
+        if piece.span.start == scanner.at {
+            scanner.scan(&piece)?;
         }
     }
     if !scanner.open.is_empty() {
@@ -76,43 +77,39 @@ impl<'t> Scanner<'t> {
         self.at += length;
     }
 
-    fn scan_text(&mut self) -> Fallible<()> {
-        let mut characters = self.rest().chars();
-        let first = characters.next().unwrap_or('\n');
-        match first {
-            '\n' => return Err(self.unclosed()),
-            '"' => self.leave(),
-            '{' => self.enter(Region::Insertion)?,
-            '\\' => self.at += characters.next().map_or(0, char::len_utf8),
-            _ => {}
+    fn scan(&mut self, piece: &Piece<'t>) -> Fallible<()> {
+        match piece.kind {
+            Kind::Code | Kind::CommentEnd | Kind::Brace => return self.scan_code(),
+            Kind::Comment => self.code[piece.span.start..piece.span.end].fill(b' '),
+            Kind::RawText { is_closed: false } => {
+                return Err(Diagnostic::scenario("this `\"\"\"` is never closed").at(self.here(3)));
+            }
+            Kind::BadCharacter { .. } => return Err(self.bad_character()),
+            Kind::RawText { .. } | Kind::Character => self.previous = piece.text,
+            Kind::OpenText => {
+                self.enter(Region::Text)?;
+                self.previous = piece.text;
+            }
+            Kind::InText { .. } => {}
+            Kind::CloseText => self.leave(),
+            Kind::OpenInsertion => self.enter(Region::Insertion)?,
         }
-        self.at += first.len_utf8();
+        self.at = piece.span.end;
         Ok(())
     }
 
     fn scan_code(&mut self) -> Fallible<()> {
         let rest = self.rest();
         let first = rest.chars().next().unwrap_or('\n');
-        let in_text = self.open.iter().any(|open| open.region == Region::Insertion);
+        let in_text = self.open.iter().any(|open| open.region == Region::Text);
         let mut length = first.len_utf8();
         match first {
             '\n' | '#' if in_text => return Err(self.unclosed()),
-            '#' => {
-                self.blank(rest.find('\n').unwrap_or(rest.len()));
-                return Ok(());
-            }
             '\n' if self.region() == Region::Block => self.end_line(),
             _ if first.is_whitespace() => {
                 self.blank(length);
                 return Ok(());
             }
-            '"' if rest.starts_with("\"\"\"") => {
-                let unclosed =
-                    || Diagnostic::scenario("this `\"\"\"` is never closed").at(self.here(3));
-                length = rest[3..].find("\"\"\"").ok_or_else(unclosed)? + 6;
-            }
-            '"' => self.enter(Region::Text)?,
-            '\'' => length = self.character()?,
             '(' => self.enter(Region::Brackets(b')'))?,
             '[' => self.enter(Region::Brackets(b']'))?,
             '{' if self.expects_value() => self.enter(Region::Brackets(b'}'))?,
@@ -250,29 +247,20 @@ impl<'t> Scanner<'t> {
         }
     }
 
-    /// The length of the character literal that starts here.
-    fn character(&self) -> Fallible<usize> {
+    fn bad_character(&self) -> Fault {
         let rest = self.rest();
-        let escape = usize::from(rest[1..].starts_with('\\'));
-        let inner = rest[1 + escape..].chars().next().map_or(0, char::len_utf8);
-        let length = 1 + escape + inner;
-        let unstyled =
-            rest[length..].strip_prefix(is_variation_selector).unwrap_or(&rest[length..]);
-        if unstyled.starts_with('\'') {
-            return Ok(rest.len() - unstyled.len() + 1);
-        }
         if let Some((0, cluster)) = rest[1..].lines().next().and_then(first_compound) {
             let fault = Diagnostic::scenario(compound_message(cluster));
-            return Err(fault.at(self.here(1 + cluster.len())));
+            return fault.at(self.here(1 + cluster.len()));
         }
-        let help = if escape == 1 {
+        let help = if rest[1..].starts_with('\\') {
             "write a backslash as '\\\\'"
         } else {
             "text of any other length goes in double quotes"
         };
-        Err(Diagnostic::scenario("single quotes hold exactly one character")
-            .at(self.here(length))
-            .help(help))
+        Diagnostic::scenario("single quotes hold exactly one character")
+            .at(self.here(1 + escaped_length(&rest[1..])))
+            .help(help)
     }
 
     fn double_slash(&self) -> Fault {
