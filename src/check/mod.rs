@@ -42,7 +42,8 @@ pub type Setting = (String, ast::Expr);
 /// What is wanted beside the program.
 #[derive(Clone, Copy, Default)]
 pub struct Extras {
-    pub types: bool,
+    /// What each name means, and its type.
+    pub symbols: bool,
     /// Runs called outside any other run or comprehension work out and report how they ended.
     pub reports: bool,
     pub ignores_estimates: bool,

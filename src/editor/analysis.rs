@@ -1,8 +1,9 @@
 //! What is known of one version of a scenario's text: which word means what, and of which type.
 
+use foldhash::HashMap;
 use itertools::Itertools;
 
-use super::definitions::{Definition, Kind, definitions};
+use super::definitions::{Definition, Kind, definitions, imported};
 use super::mend::mend;
 use crate::check::{Extras, check_with};
 use crate::diagnostic::Span;
@@ -15,6 +16,10 @@ use crate::words;
 pub struct Analysis<'t> {
     pub text: &'t str,
     pub definitions: Vec<Definition>,
+    /// What the files that it uses define.
+    pub imported: Vec<(String, Kind)>,
+    /// The checker's `Symbols::definitions`.
+    resolved: HashMap<Span, Option<Span>>,
     /// The type of each name that the checker reached. Inlined code may have several.
     types: Vec<(Span, Type)>,
 }
@@ -42,15 +47,23 @@ fn definitions_of(mended: &str) -> Vec<Definition> {
 
 impl<'t> Analysis<'t> {
     pub fn of(text: &'t str) -> Self {
+        Self::using(text, &syntax::no_files)
+    }
+
+    /// For a scenario that may `use` the files which the reader gives.
+    pub fn using(text: &'t str, reader: syntax::Reader) -> Self {
         let mended = mend(text).unwrap_or_default();
-        let extras = Extras { types: true, ..Extras::default() };
+        let mut tree = syntax::parse(&mended).map_or(Vec::new(), |(tree, _)| tree);
+        // The diagnostics tell of a file that cannot be used. The scenario's own names still work.
+        _ = syntax::add_used_files(&mut tree, reader);
+        let (_, symbols) = check_with(&tree, &[], Extras { symbols: true, ..Extras::default() });
+        let types = symbols.types.into_iter().filter(|(span, _)| span.is_in_scenario());
         Self {
             text,
             definitions: definitions_of(&mended),
-            types: syntax::parse(&mended).map_or(Vec::new(), |(tree, _)| {
-                let types = check_with(&tree, &[], extras).1.types.into_iter();
-                types.filter(|(span, _)| span.is_in_scenario()).unique().collect()
-            }),
+            imported: imported(&tree),
+            resolved: symbols.definitions,
+            types: types.unique().collect(),
         }
     }
 
@@ -74,12 +87,20 @@ impl<'t> Analysis<'t> {
         word.follows_dot.then(|| self.any_word_at(word.span.start - 1))
     }
 
+    /// The word's definition in this file.
     pub fn definition_of(&self, word: Word) -> Option<&Definition> {
+        let at = |span: Span| self.definitions.iter().find(|definition| definition.span == span);
+        at(word.span).or_else(|| match self.resolved.get(&word.span) {
+            Some(definition) => at((*definition)?),
+            None => self.likely_definition_of(word),
+        })
+    }
+
+    /// A guess from the text, for what the checker has not resolved: a half-typed line, a function
+    /// that nothing calls, or a field of a record.
+    fn likely_definition_of(&self, word: Word) -> Option<&Definition> {
         let at = word.span.start;
         let named = self.definitions.iter().filter(|definition| definition.name == word.text);
-        if let Some(own) = named.clone().find(|definition| definition.span == word.span) {
-            return Some(own);
-        }
         let is_library = !library::overloads(word.text).is_empty();
         let is_call = is_library && self.text[word.span.end..].starts_with('(');
         let visible = named

@@ -59,7 +59,8 @@ fn names(analysis: &Analysis, word: Word) -> Vec<Suggestion> {
             },
         )
     });
-    own.map(defined).chain(listed).chain(functions()).collect()
+    let imported = analysis.imported.iter().map(|(name, kind)| named(name, *kind));
+    own.map(defined).chain(imported).chain(listed).chain(functions()).collect()
 }
 
 fn members(analysis: &Analysis, owner: Word) -> Vec<Suggestion> {
@@ -101,12 +102,16 @@ fn functions() -> impl Iterator<Item = Suggestion> {
 }
 
 fn defined(definition: &Definition) -> Suggestion {
-    let kind = match definition.kind {
+    named(&definition.name, definition.kind)
+}
+
+fn named(name: &str, kind: Kind) -> Suggestion {
+    let kind = match kind {
         Kind::Value | Kind::Agent => SuggestionKind::Variable,
         Kind::Callable => SuggestionKind::Function,
         Kind::Field => SuggestionKind::Field,
     };
-    item(&definition.name, kind, None)
+    item(name, kind, None)
 }
 
 fn built_in(word: &str, kind: SuggestionKind) -> Suggestion {

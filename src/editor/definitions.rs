@@ -5,6 +5,7 @@
 
 use crate::diagnostic::Span;
 use crate::syntax::Rule;
+use crate::syntax::ast::{self, Name, StatementKind};
 use crate::syntax::concrete::Part;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -30,6 +31,22 @@ pub struct Definition {
 pub fn definitions(tree: &Part, text: &str) -> Vec<Definition> {
     let mut found = Vec::new();
     collect(&mut vec![tree], text, &mut found);
+    found
+}
+
+/// The names that the tree has from other files. Each can be used anywhere.
+pub fn imported(tree: &ast::Block) -> Vec<(String, Kind)> {
+    let mut found = Vec::new();
+    for statement in tree.iter().filter(|statement| !statement.span.is_in_scenario()) {
+        let (names, kind): (Vec<&Name>, _) = match &statement.kind {
+            StatementKind::Const(pattern, _) => (pattern.names(), Kind::Value),
+            StatementKind::Function(function) => (vec![&function.name], Kind::Callable),
+            StatementKind::Rule(rule) => (vec![&rule.name], Kind::Callable),
+            StatementKind::Run(run) => (run.name.iter().collect(), Kind::Callable),
+            _ => continue,
+        };
+        found.extend(names.into_iter().map(|name| (name.text.clone(), kind)));
+    }
     found
 }
 

@@ -1,11 +1,13 @@
 //! A scenario's mistakes and warnings, as the protocol has them.
 
+use std::path::PathBuf;
+
 use itertools::Itertools;
 use lsp_types::{Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity, Location, Uri};
 
 use super::ReadUsed;
 use super::positions::Lines;
-use crate::diagnostic::{Cause, Fault};
+use crate::diagnostic::{Cause, Fallible, Fault};
 use crate::scenario;
 
 pub fn diagnose(uri: &Uri, text: &str, read: ReadUsed) -> Vec<Diagnostic> {
@@ -14,10 +16,15 @@ pub fn diagnose(uri: &Uri, text: &str, read: ReadUsed) -> Vec<Diagnostic> {
 }
 
 pub fn faults(uri: &Uri, text: &str, read: ReadUsed) -> Vec<Fault> {
+    scenario::diagnose(text, &used_by(uri, read))
+}
+
+/// The reader for the files that the scenario at this address uses.
+pub fn used_by(uri: &Uri, read: ReadUsed) -> impl Fn(&str) -> Fallible<String> {
     let path = uri.path().as_estr().decode().into_string_lossy();
     // On Windows the path of a `file:` address has a slash before its drive.
-    let path = if cfg!(windows) { path.trim_start_matches('/') } else { &path };
-    scenario::diagnose(text, &|name| read(std::path::Path::new(path), name))
+    let path = PathBuf::from(if cfg!(windows) { path.trim_start_matches('/') } else { &path });
+    move |name| read(&path, name)
 }
 
 fn convert(fault: &Fault, uri: &Uri, lines: &Lines) -> Diagnostic {

@@ -61,7 +61,9 @@ impl Documents {
         place: &TextDocumentPositionParams,
     ) -> Option<(Analysis<'_>, Word<'_>, Lines<'_>)> {
         let text = self.text(&place.text_document.uri)?;
-        let (analysis, lines) = (Analysis::of(text), Lines::of(text));
+        let reader = diagnostics::used_by(&place.text_document.uri, self.read);
+        let analysis = Analysis::using(text, &reader);
+        let lines = Lines::of(text);
         let word = analysis.word_at(lines.offset(place.position))?;
         Some((analysis, word, lines))
     }

@@ -150,6 +150,37 @@ fn completion_offers_what_is_in_scope() {
 }
 
 #[test]
+fn a_name_leads_where_the_checker_finds_it() {
+    let mut client = editing(
+        "fn low(one) = one.tank < 1\nsimulate {\n  agent rover at (0, 0) { var tank = 5 }\n  \
+         agent drone at (0, 0) { var tank = 1.5 }\n  stop when low(drone) => time\n}\n",
+    );
+    client.assert_leads("one.^tank", "var ^tank = 1.5");
+}
+
+#[test]
+fn completion_offers_the_names_of_used_files() {
+    let folder = Folder::new();
+    folder.write("moves.gr", "use \"sizes.gr\"\nfn twice(inner) = inner * 2");
+    folder.write("sizes.gr", "const wide, tall = 3, 4");
+    let path = folder.path().join("main.gr").display().to_string().replace('\\', "/");
+    let uri = format!("file:///{}", path.trim_start_matches('/'));
+    let text = "use \"moves.gr\"\nprint twice(wide)\nprint (";
+    let mut client = Client::initialized();
+    let document = json!({ "uri": uri, "languageId": "gridrule", "version": 1, "text": text });
+    client.diagnostics_after("didOpen", json!({ "textDocument": document }));
+    let mut ask = |method: &str, line: u32| {
+        let position = json!({ "line": line, "character": 7 });
+        let params = json!({ "textDocument": { "uri": uri }, "position": position });
+        client.ask(&format!("textDocument/{method}"), params)["result"].take()
+    };
+    let items = ask("completion", 2);
+    let has = |label: &str| items.as_array().unwrap().iter().any(|item| item["label"] == label);
+    assert!(has("twice") && has("wide") && has("tall") && !has("inner"));
+    assert_eq!(ask("hover", 1)["contents"]["value"], "`twice` gives an integer.");
+}
+
+#[test]
 fn a_half_typed_file_still_has_hover_definitions_and_completion() {
     for half_typed in ["require rover.", "require (rover.", "if rover. {", "print \"{rover."] {
         let mut client = Client::initialized();

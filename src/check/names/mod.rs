@@ -14,6 +14,7 @@ mod top;
 
 pub use agents::{AgentScope, Agents, NO_AGENTS, handle};
 pub use binding::{Binding, Entry, Home};
+pub use built_in::is_built_in;
 pub use environment::Environment;
 pub use hints::{Wanted, suggestion, unknown_name};
 pub use scope::{GeneratorScope, Scope};

@@ -1,13 +1,18 @@
 //! What the checker found out about each name that it reached, for editors.
 
+use foldhash::HashMap;
+
 use crate::diagnostic::Span;
 use crate::ir::Type;
 
+/// Both tables go by the span of a name where it is used.
 #[derive(Default)]
 pub struct Symbols {
     is_wanted: bool,
-    /// By the name's span. Inlined code may have several.
+    /// A name in inlined code may have several.
     pub types: Vec<(Span, Type)>,
+    /// `None` for a name of the language or the library. Inlined code keeps its first meaning.
+    pub definitions: HashMap<Span, Option<Span>>,
 }
 
 impl Symbols {
@@ -19,6 +24,12 @@ impl Symbols {
     pub fn note_type(&mut self, name: Span, ty: impl FnOnce() -> Type) {
         if self.is_wanted {
             self.types.push((name, ty()));
+        }
+    }
+
+    pub fn note_definition(&mut self, name: Span, definition: Option<Span>) {
+        if self.is_wanted {
+            self.definitions.entry(name).or_insert(definition);
         }
     }
 }

@@ -108,7 +108,6 @@ pub fn meeting(build: &mut Builder, agents: &Agents, left: Expr, right: Expr) ->
 }
 
 /// The group's members that have not been removed, which is what its name means.
-
 pub fn members_of(
     build: &mut Builder,
     agents: &Agents,

@@ -57,7 +57,6 @@ impl Asking<'_> {
 }
 
 /// Settles the question and its labels. A sum's stops are left with the value of the whole run.
-
 pub fn pose(
     build: &mut Builder,
     run: &mut RunBuilder,

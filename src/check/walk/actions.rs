@@ -257,7 +257,7 @@ fn call_rule<'a>(
         _ => {}
     }
     let args = lower_exprs(cx, args)?;
-    match (cx.lookup(&name.text), name.text.as_str()) {
+    match (cx.resolve(name), name.text.as_str()) {
         (Some(Binding::Rule(rule, home)), _) => {
             check_arity(cx, &rule.name, rule.parameters.len(), args.len(), span)?;
             inline_call(cx, &rule.name, rule.parameters.len(), home, span, |cx| {

@@ -26,7 +26,7 @@ pub fn acting_agent(cx: &mut Context, what: &str, span: Span) -> Checked<Expr> {
 
 pub fn agent_member(cx: &mut Context, agent: Expr, name: &Name) -> Checked<Expr> {
     let span = name.span;
-    if cx.runs.agents().field(&agent, &name.text).is_some()
+    if cx.resolve_field(&agent, name).is_some()
         || !matches!(name.text.as_str(), "cell" | "outside" | "was")
     {
         return cx.field_place(&agent, name).map(|place| place.read(span));

@@ -8,7 +8,7 @@ use super::expressions::lower_exprs;
 use super::functions::{call_function, named_function};
 use super::history::{about_run, lower_history};
 use super::motion::lower_free;
-use super::names::{read_binding, unknown};
+use super::names::{defines, read_binding, unknown};
 use super::runs::call_run;
 use super::world::{cell_at, current_grid, current_position, grid_value, required_grid};
 use crate::check::build::{counting, on_grid, wrapped};
@@ -32,7 +32,14 @@ pub fn lower_call<'a>(
         return about_run(cx, "best", name, &args[1..], span);
     }
     let rows = library::overloads(&name.text);
-    match cx.lookup(&name.text) {
+    // A value hides no function of the library.
+    let own = if rows.is_empty() || defines(cx, &name.text) {
+        cx.resolve(name)
+    } else {
+        cx.symbols.note_definition(name.span, None);
+        None
+    };
+    match own {
         Some(Binding::Run(run)) => {
             lower_exprs(cx, args).and_then(|args| call_run(cx, run, args, grid, span))
         }
@@ -41,7 +48,7 @@ pub fn lower_call<'a>(
             format!("`on` gives a grid to a named run, which `{}` is not", name.text),
         ),
         Some(Binding::Function(function, home)) => call_function(cx, function, home, args, span),
-        Some(binding) if rows.is_empty() || matches!(binding, Binding::Rule(..)) => {
+        Some(binding) => {
             let value = read_binding(cx, binding, name)?;
             cx.advise(
                 name.span,

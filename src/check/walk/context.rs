@@ -42,7 +42,7 @@ impl<'a> Context<'a> {
             known,
             learnt: known.clone(),
             names: Environment::default(),
-            symbols: Symbols::new(extras.types),
+            symbols: Symbols::new(extras.symbols),
             build: Builder::new(known),
             calls: CallStack::default(),
             landings: Landings::default(),
@@ -57,6 +57,20 @@ impl<'a> Context<'a> {
     /// The scenario's own meaning for a name, if it has one.
     pub fn lookup(&self, name: &str) -> Option<Binding<'a>> {
         self.names.find(name, self.runs.agents()).map(|entry| entry.binding)
+    }
+
+    /// `lookup`, for a name that is used with this meaning.
+    pub fn resolve(&mut self, name: &Name) -> Option<Binding<'a>> {
+        let entry = self.names.find(&name.text, self.runs.agents())?;
+        self.symbols.note_definition(name.span, entry.defined_at);
+        Some(entry.binding)
+    }
+
+    /// The meaning of a name that is used for one of the agent's fields.
+    pub fn resolve_field(&mut self, agent: &Expr, name: &Name) -> Option<Binding<'a>> {
+        let entry = self.runs.agents().field(agent, &name.text)?;
+        self.symbols.note_definition(name.span, entry.defined_at);
+        Some(entry.binding)
     }
 
     pub fn position_of(&mut self, agent: &Expr) -> Checked<Place> {

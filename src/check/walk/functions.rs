@@ -24,8 +24,9 @@ use crate::syntax::ast::{self, Statement, StatementKind as Kind};
 const MOST_REVISIONS: usize = 3;
 
 /// The function that the argument names, if it is only such a name.
-pub fn named_function<'a>(cx: &Context<'a>, arg: &ast::Expr) -> Option<Binding<'a>> {
-    cx.lookup(arg.as_name()?).filter(|binding| matches!(binding, Binding::Function(..)))
+pub fn named_function<'a>(cx: &mut Context<'a>, arg: &ast::Expr) -> Option<Binding<'a>> {
+    let ast::ExprKind::Name(name) = &*arg.kind else { return None };
+    cx.resolve(name).filter(|binding| matches!(binding, Binding::Function(..)))
 }
 
 pub fn call_function<'a>(

@@ -8,7 +8,7 @@ use super::history::read_time;
 use super::runs::call_run;
 use super::world::{cell_at, current_position, current_rank, grid_value};
 use crate::check::faults::{Checked, Reported};
-use crate::check::names::{Binding, Entry, Wanted, unknown_name};
+use crate::check::names::{Binding, Entry, Wanted, is_built_in, unknown_name};
 use crate::check::place::{Place, Role};
 use crate::check::runs::{Zone, points_so_far};
 use crate::diagnostic::Span;
@@ -18,7 +18,7 @@ use crate::syntax::ast::{Name, Pattern};
 use crate::value::Value;
 
 pub fn lower_name<'a>(cx: &mut Context<'a>, name: &'a Name) -> Checked<Expr> {
-    match cx.lookup(&name.text) {
+    match cx.resolve(name) {
         Some(binding) => read_binding(cx, binding, name),
         None => built_in(cx, name),
     }
@@ -61,6 +61,9 @@ pub fn read_binding<'a>(
 
 fn built_in(cx: &mut Context, name: &Name) -> Checked<Expr> {
     let span = name.span;
+    if is_built_in(&name.text) {
+        cx.symbols.note_definition(span, None);
+    }
     match name.text.as_str() {
         "grid" => grid_value(cx, span),
         "time" => read_time(cx, span),

@@ -64,6 +64,9 @@ fn given_fields<'a>(
     let placed = [("pos", &spawn.place)]
         .into_iter()
         .chain(spawn.facing.iter().map(|facing| ("heading", facing)));
+    for (name, _) in &spawn.fields {
+        cx.resolve_field(member, name);
+    }
     let named = spawn.fields.iter().map(|(name, value)| (name.text.as_str(), name.span, value));
     all(placed.map(|(name, value)| (name, value.span, value)).chain(named).map(
         |(name, span, value)| {

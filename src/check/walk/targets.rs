@@ -54,7 +54,7 @@ pub fn lower_target<'a>(
 ) -> Checked<Target> {
     let span = expr.span;
     match &*expr.kind {
-        ExprKind::Name(name) => match (cx.lookup(&name.text), name.text.as_str()) {
+        ExprKind::Name(name) => match (cx.resolve(name), name.text.as_str()) {
             (Some(binding), _) => assignable(cx, binding, name),
             (None, "grid") => grid_target(cx, span),
             (None, "pos" | "heading" | "cell") => {
@@ -154,8 +154,8 @@ fn assignable<'a>(cx: &mut Context<'a>, binding: Binding<'a>, name: &Name) -> Ch
 }
 
 fn agent_target(cx: &mut Context, agent: &Expr, name: &Name) -> Checked<Target> {
-    match cx.runs.agents().field(agent, &name.text) {
-        Some(entry) => assignable(cx, entry.binding, name),
+    match cx.resolve_field(agent, name) {
+        Some(binding) => assignable(cx, binding, name),
         None if name.text == "cell" => {
             let grid = grid_target(cx, name.span)?;
             let pos = cx.position_of(agent)?.read(name.span);
