@@ -2,7 +2,6 @@
 
 use crate::check::build::Builder;
 use crate::check::faults::Checked;
-use crate::diagnostic::Diagnostic;
 use crate::ir::{Action, ActionKind, Block, Expr, ExprKind, FunctionId, Slot, Type, Usage};
 
 pub fn check_purity(build: &mut Builder, body: &Block, result: Slot) -> Checked<()> {
@@ -65,19 +64,23 @@ fn calls_any(expr: &Expr, group: &[FunctionId]) -> bool {
     expr.contains(&|part| matches!(part.kind, ExprKind::Call(id, _) if group.contains(&id)))
 }
 
-/// What is noted for undoing a slot's changes has room for one call only.
+/// Refuses a recursive call where a change to a collection could be undone. Compiled code keeps a
+/// number's old value in each call, but has one list of a slot's edits for all calls.
 pub fn check_undoing(build: &mut Builder, body: &Block, group: &[FunctionId]) -> Checked<()> {
+    let edits_object =
+        |action: &Action| action.changes().is_some_and(|slot| !build.slots[slot].ty.is_flat());
     let mut found = None;
     Action::visit(body, &mut |action| {
-        if let ActionKind::Repeat(undone, _) | ActionKind::Else(undone, _) = &action.kind {
+        if let ActionKind::Repeat(undone, _) | ActionKind::Else(undone, _) = &action.kind
+            && Action::any(undone, &edits_object)
+        {
             found = found.or(Action::exprs(undone).into_iter().find(|expr| calls_any(expr, group)));
         }
     });
-    found.map_or(Ok(()), |call| {
-        let fault =
-            Diagnostic::scenario("a function cannot call itself where that could be undone");
-        Err(build.faults.report(
-            fault.at(call.span).help("write `while` for `repeat`, and `if` for `require … else`"),
-        ))
-    })
+    let Some(call) = found else { return Ok(()) };
+    build.faults.advise(
+        call.span,
+        "a function cannot call itself where a change to a collection, text or grid could be undone",
+        "write `while` for `repeat`, and `if` for `require … else`",
+    )
 }

@@ -17,6 +17,8 @@ impl Draw {
             "fn f(n) { var q = [n]; var out = 0; while count(q) > 0 { const x = q.pop_first(); out += x; if x > 1 { q.push(x / 2); q.push_first(x / 3) } }; out }",
             "fn f(n) { var s = {(n % 3, 'a'), (1, 'b'), (k, '#')}; const a, _ = s.pop_first(); s.push((n, '.')); const b, _ = s.pop(); a * 10 + b }",
             "fn f(n) { var x = n; repeat { x = x / 2; if x == k { return 7 }; if x == 3 { break } }; x }",
+            "fn f(n) { var x, s = n, 0; repeat { s += 1; require x > 0; x -= 2; s += f(x / 2); require s % 5 != k }; s }",
+            "fn f(n) { var p = (n, 1); var xs = [n]; { p += (1, k); require n > 0; p += (f(n - 1), 0); require p.row % 3 != 0 } else xs.push(p.col); sum(xs) + p.row }",
             "fn f(n) = walk(n, {n}, k)\nmemo fn walk(n, seen, m) = max((1 + walk(x, seen + {x}, m) for x in [n / 2, n - m] if x >= 0 and x not in seen), 0)",
             "fn f(n) = count(spell_out(n))\nfn spell_out(n) = if n < 1 then \"\" else spell_out(n - 2) + \"{n}\"",
             "fn f(n) = apply(half, n) + apply(half, k)\nfn half(x) = 12 / (x - 3)\nfn apply(g, x) { var y = g(x); y %= 5; y }",

@@ -136,3 +136,28 @@ fn a_function_that_is_reached_through_an_inlined_one_serves_every_call() {
         "[5, 5] 2",
     );
 }
+
+#[test]
+fn recursion_can_be_undone_unless_it_changes_a_collection() {
+    // Each call's last round adds 100 and then fails, so f(n) = 1 + f(n - 1) + … + f(0).
+    let rounds = "fn f(n) {
+        var left, total = n, 1
+        repeat { total += 100; require left > 0; left -= 1; total += f(left) - 100 }
+        total
+    }
+    print f(0), f(5)";
+    assert_prints(rounds, "", "1 32");
+    // The sums that are kept are 1, 2 and 4. The 8 of f(4) is undone.
+    let tries = "fn f(n) {
+        var total = 1
+        { require n > 1; total += 2 * f(n - 1) - 1; require total < 8 } else total += 0
+        total
+    }
+    print [f(n) for n in 1..5]";
+    assert_prints(tries, "", "[1, 2, 4, 1, 2]");
+    assert_refused(
+        "fn f(n) { var xs = [n]; repeat { require count(xs) < n; xs.push(f(n - 1)) }; sum(xs) }\nprint f(3)",
+        "",
+        &["cannot call itself where a change to a collection"],
+    );
+}
