@@ -53,6 +53,43 @@ pub enum Cause {
     Warning,
 }
 
+/// The kind of a mistake that the parser or the checker finds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mistake {
+    /// A bracket or a quote that nothing closes.
+    Unclosed,
+    /// A bracket that closes nothing.
+    Unopened,
+    /// Any other text that does not parse.
+    Syntax,
+    /// A `use` of a path that is not allowed, or that was not given.
+    BadFile,
+    UnknownName,
+    /// A second definition or declaration, where there can be only one.
+    Repeated,
+    /// Something that must be written is not.
+    Missing,
+    /// A statement or a word in a place where it has no meaning.
+    Misplaced,
+    /// A definition or a file that depends on itself.
+    Circular,
+    WrongType,
+    /// A call with too few or too many arguments.
+    Arity,
+    /// A value of the right type that is not allowed there.
+    BadValue,
+    NotConstant,
+    NotAssignable,
+    /// Parts of `input` that do not go together.
+    InputFormat,
+    /// A stop that cannot end its run.
+    NeverFires,
+    /// A run that no engine could answer.
+    Unanswerable,
+    /// Well typed, but hardly what was meant.
+    Suspicious,
+}
+
 /// A place in the input. It carries its line, because the input is streamed and soon gone.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Quote {
@@ -64,6 +101,8 @@ pub struct Quote {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagnostic {
     pub cause: Cause,
+    /// For an error that the parser or the checker finds, unless it is a limit.
+    pub mistake: Option<Mistake>,
     pub message: String,
     pub labels: Vec<(Span, String)>,
     pub quotes: Vec<(Quote, String)>,
@@ -87,6 +126,7 @@ impl Diagnostic {
     fn boxed(cause: Cause, message: String) -> Fault {
         Box::new(Self {
             cause,
+            mistake: None,
             message,
             labels: Vec::new(),
             quotes: Vec::new(),
@@ -100,6 +140,10 @@ impl Diagnostic {
 
     pub fn scenario(message: impl Into<String>) -> Fault {
         Self::boxed(Cause::Scenario, message.into())
+    }
+
+    pub fn mistake(mistake: Mistake, message: impl Into<String>) -> Fault {
+        Box::new(Self { mistake: Some(mistake), ..*Self::scenario(message) })
     }
 
     pub fn input(message: impl Into<String>) -> Fault {

@@ -1,6 +1,6 @@
 //! The mistakes and warnings of one pass.
 
-use crate::diagnostic::{Cause, Diagnostic, Fault, Span};
+use crate::diagnostic::{Cause, Diagnostic, Fault, Mistake, Span};
 use crate::limits;
 
 /// The mistake is already among the `Faults`.
@@ -40,17 +40,23 @@ impl Faults {
         Reported
     }
 
-    pub fn refuse<T>(&mut self, span: Span, message: impl Into<String>) -> Checked<T> {
-        Err(self.report(Diagnostic::scenario(message).at(span)))
+    pub fn refuse<T>(
+        &mut self,
+        mistake: Mistake,
+        span: Span,
+        message: impl Into<String>,
+    ) -> Checked<T> {
+        Err(self.report(Diagnostic::mistake(mistake, message).at(span)))
     }
 
     pub fn advise<T>(
         &mut self,
+        mistake: Mistake,
         span: Span,
         message: impl Into<String>,
         help: impl Into<String>,
     ) -> Checked<T> {
-        Err(self.report(Diagnostic::scenario(message).at(span).help(help)))
+        Err(self.report(Diagnostic::mistake(mistake, message).at(span).help(help)))
     }
 
     pub fn outgrown<T>(&mut self, span: Span, what: String) -> Checked<T> {

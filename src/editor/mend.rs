@@ -3,6 +3,7 @@
 
 use std::ops::Range;
 
+use crate::diagnostic::Mistake;
 use crate::syntax;
 
 /// Each attempt parses the whole text, so a file with more broken lines is given up on.
@@ -14,12 +15,12 @@ pub fn mend(text: &str) -> Option<String> {
         let Err(fault) = syntax::parse(&text) else { return Some(text) };
         let at = text.floor_char_boundary(fault.labels.first()?.0.start);
         let line = line_around(&text, at);
-        let is_unclosed = fault.message.ends_with("is never closed");
+        let is_unclosed = fault.mistake == Some(Mistake::Unclosed);
         if is_unclosed && text[at..].starts_with("\"\"\"") {
             text.truncate(line.start);
         } else if is_unclosed && text[at..line.end].trim_end() == "{" {
             text += "\n}";
-        } else if fault.message.ends_with("closes nothing") {
+        } else if fault.mistake == Some(Mistake::Unopened) {
             text.replace_range(at..=at, " ");
         } else {
             // A line with nothing left to blank was misled by an earlier one.

@@ -3,7 +3,7 @@
 use pest::error::{Error, ErrorVariant, InputLocation};
 
 use super::Rule;
-use crate::diagnostic::{Diagnostic, Fault, Span, closest, one_of};
+use crate::diagnostic::{Diagnostic, Fault, Mistake, Span, closest, one_of};
 use crate::words::{self, Class};
 
 pub fn explain(error: &Error<Rule>, code: &str) -> Fault {
@@ -23,7 +23,8 @@ pub fn explain(error: &Error<Rule>, code: &str) -> Fault {
         [] => format!("did not expect {found} here"),
         _ => format!("expected {}, but found {found}", one_of(&expected)),
     };
-    let fault = Diagnostic::scenario(message).at(Span::new(at, at + token.trim_end().len()));
+    let fault = Diagnostic::mistake(Mistake::Syntax, message)
+        .at(Span::new(at, at + token.trim_end().len()));
     match hint(code, at, token, &expected) {
         Some(help) => fault.help(help),
         None => fault,

@@ -6,7 +6,7 @@ use super::Rule;
 use super::ast::{Arm, Clause, Collection, Expr, ExprKind, Operator, Pattern};
 use super::literal::literal;
 use super::node::Node;
-use crate::diagnostic::{Diagnostic, Fallible, Span};
+use crate::diagnostic::{Diagnostic, Fallible, Mistake, Span};
 
 const NOT: u8 = 3;
 const COMPARISON: u8 = 4;
@@ -99,7 +99,7 @@ fn climb(tokens: &mut VecDeque<Token>, loosest: u8) -> Fallible<Expr> {
         && precedence > loosest
     {
         if compared && precedence == COMPARISON {
-            return Err(Diagnostic::scenario("comparisons do not chain")
+            return Err(Diagnostic::mistake(Mistake::Syntax, "comparisons do not chain")
                 .at(at)
                 .help("write `x in low..high`, or join two comparisons with `and`"));
         }
@@ -127,7 +127,7 @@ pub fn postfixed(node: Node) -> Fallible<Expr> {
                     ExprKind::Call(name, [receiver].into_iter().chain(arguments(part)?).collect())
                 }
                 _ => {
-                    return Err(Diagnostic::scenario("only a name can be called")
+                    return Err(Diagnostic::mistake(Mistake::Syntax, "only a name can be called")
                         .at(span)
                         .help("to multiply, write `*`"));
                 }
@@ -188,7 +188,8 @@ fn braced(mut node: Node) -> Fallible<ExprKind> {
     let mut items = Vec::new();
     for mut entry in entries {
         if entry.has(Rule::colon) != is_map {
-            return Err(Diagnostic::scenario(
+            return Err(Diagnostic::mistake(
+                Mistake::Syntax,
                 "braces hold either values or `key: value` entries, not both",
             )
             .at(entry.span));

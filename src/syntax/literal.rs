@@ -4,12 +4,15 @@ use super::Rule;
 use super::ast::{Expr, ExprKind, Format, TextPart};
 use super::expression::expr;
 use super::node::Node;
-use crate::diagnostic::{Diagnostic, Fallible};
+use crate::diagnostic::{Diagnostic, Fallible, Mistake};
 
 pub fn literal(node: Node) -> Fallible<Expr> {
     let span = node.span;
-    let too_large =
-        || Diagnostic::scenario("this number is too large").at(span).help("numbers have 64 bits");
+    let too_large = || {
+        Diagnostic::mistake(Mistake::BadValue, "this number is too large")
+            .at(span)
+            .help("numbers have 64 bits")
+    };
     let kind = match node.rule {
         Rule::integer => {
             let text = node.text.replace('_', "");
@@ -52,7 +55,7 @@ fn unescape(escape: &str, node: &Node) -> Fallible<char> {
         [_, b'n'] => Ok('\n'),
         [_, b't'] => Ok('\t'),
         [_, byte @ (b'\\' | b'\'' | b'"' | b'{' | b'}')] => Ok(char::from(*byte)),
-        _ => Err(Diagnostic::scenario(format!("`{escape}` is not an escape"))
+        _ => Err(Diagnostic::mistake(Mistake::Syntax, format!("`{escape}` is not an escape"))
             .at(node.span)
             .help("write a backslash as `\\\\`")),
     }
@@ -77,7 +80,8 @@ fn text_part(mut node: Node) -> Fallible<TextPart> {
 fn format(node: &Node) -> Fallible<Format> {
     let number = |digits: &str| {
         digits.parse::<u8>().map_err(|_| {
-            Diagnostic::scenario("a width or a count of decimals is at most 255").at(node.span)
+            Diagnostic::mistake(Mistake::BadValue, "a width or a count of decimals is at most 255")
+                .at(node.span)
         })
     };
     let rest = node.text.trim_start_matches('<');
@@ -99,9 +103,12 @@ pub fn plain_text(node: Node) -> Fallible<String> {
     let mut text = String::new();
     for part in node.children().filter(|part| part.rule != Rule::quote) {
         if part.rule == Rule::insertion {
-            return Err(Diagnostic::scenario("this text cannot insert a value")
-                .at(part.span)
-                .help("write `\\{` for a brace"));
+            return Err(Diagnostic::mistake(
+                Mistake::NotConstant,
+                "this text cannot insert a value",
+            )
+            .at(part.span)
+            .help("write `\\{` for a brace"));
         }
         text += &piece(&part)?;
     }

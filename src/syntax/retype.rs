@@ -6,7 +6,7 @@
 //! text too, and there a long dash may have been `-` or `--`, so it is refused.
 
 use super::quotes::{Kind, Piece, pieces};
-use crate::diagnostic::{Diagnostic, Fallible, Fault, Span};
+use crate::diagnostic::{Diagnostic, Fallible, Fault, Mistake, Span};
 use crate::encoding::{CTRL_Z, JOINER, is_fancy_space, is_invisible, is_long_dash, typed_form};
 use crate::source::File;
 
@@ -134,7 +134,7 @@ impl<'t> Typist<'t> {
     }
 
     fn ambiguous_dash(&self, dash: char) -> Fault {
-        Diagnostic::scenario(format!("this `{dash}` has no single meaning"))
+        Diagnostic::mistake(Mistake::Syntax, format!("this `{dash}` has no single meaning"))
             .label(self.next_span(), "in pasted text, it may have been `-` or `--`")
             .help("type it again, or put the text in straight quotes to keep the dash")
     }

@@ -5,7 +5,7 @@
 //! that a recursive parser would overflow its stack.
 
 use super::quotes::{Kind, Piece, escaped_length, pieces};
-use crate::diagnostic::{Diagnostic, Fallible, Fault, Span};
+use crate::diagnostic::{Diagnostic, Fallible, Fault, Mistake, Span};
 use crate::encoding::{compound_message, first_compound};
 use crate::limits;
 
@@ -82,7 +82,11 @@ impl<'t> Scanner<'t> {
             Kind::Code | Kind::CommentEnd | Kind::Brace => return self.scan_code(),
             Kind::Comment => self.code[piece.span.start..piece.span.end].fill(b' '),
             Kind::RawText { is_closed: false } => {
-                return Err(Diagnostic::scenario("this `\"\"\"` is never closed").at(self.here(3)));
+                return Err(Diagnostic::mistake(
+                    Mistake::Unclosed,
+                    "this `\"\"\"` is never closed",
+                )
+                .at(self.here(3)));
             }
             Kind::BadCharacter { .. } => return Err(self.bad_character()),
             Kind::RawText { .. } | Kind::Character => self.previous = piece.text,
@@ -211,10 +215,10 @@ impl<'t> Scanner<'t> {
             Some(Region::Brackets(closer)) => closer,
             Some(_) => b'}',
             None => {
-                return Err(Diagnostic::scenario(format!(
-                    "this `{}` closes nothing",
-                    bracket as char
-                ))
+                return Err(Diagnostic::mistake(
+                    Mistake::Unopened,
+                    format!("this `{}` closes nothing", bracket as char),
+                )
                 .at(self.here(1)));
             }
         };
@@ -232,8 +236,9 @@ impl<'t> Scanner<'t> {
         let insertion = self.open.iter().find(|open| open.region == Region::Insertion);
         let open = insertion.or(self.open.last()).expect("something is open");
         let opener = &self.text[open.at..=open.at];
-        let fault = Diagnostic::scenario(format!("this `{opener}` is never closed"))
-            .at(Span::new(open.at, open.at + 1));
+        let fault =
+            Diagnostic::mistake(Mistake::Unclosed, format!("this `{opener}` is never closed"))
+                .at(Span::new(open.at, open.at + 1));
         let line = self.text[open.at..].lines().next().unwrap_or_default();
         match open.region {
             Region::Insertion => fault
@@ -250,7 +255,7 @@ impl<'t> Scanner<'t> {
     fn bad_character(&self) -> Fault {
         let rest = self.rest();
         if let Some((0, cluster)) = rest[1..].lines().next().and_then(first_compound) {
-            let fault = Diagnostic::scenario(compound_message(cluster));
+            let fault = Diagnostic::mistake(Mistake::Syntax, compound_message(cluster));
             return fault.at(self.here(1 + cluster.len()));
         }
         let help = if rest[1..].starts_with('\\') {
@@ -258,20 +263,21 @@ impl<'t> Scanner<'t> {
         } else {
             "text of any other length goes in double quotes"
         };
-        Diagnostic::scenario("single quotes hold exactly one character")
+        Diagnostic::mistake(Mistake::Syntax, "single quotes hold exactly one character")
             .at(self.here(1 + escaped_length(&rest[1..])))
             .help(help)
     }
 
     fn double_slash(&self) -> Fault {
-        Diagnostic::scenario("`//` is not an operator")
+        Diagnostic::mistake(Mistake::Syntax, "`//` is not an operator")
             .at(self.here(2))
             .help("`/` already rounds integers down, and a comment starts with `#`")
     }
 
     fn stray(&self, character: char) -> Fault {
         let message = format!("unexpected character `{}`", character.escape_debug());
-        let fault = Diagnostic::scenario(message).at(self.here(character.len_utf8()));
+        let fault =
+            Diagnostic::mistake(Mistake::Syntax, message).at(self.here(character.len_utf8()));
         let plain = match character {
             '…' => "..",
             '≤' => "<=",

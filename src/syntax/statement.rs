@@ -12,7 +12,7 @@ use super::expression::{
 use super::input::{input, items};
 use super::literal::{literal, plain_text};
 use super::node::Node;
-use crate::diagnostic::{Diagnostic, Fallible};
+use crate::diagnostic::{Diagnostic, Fallible, Mistake};
 
 pub fn block(mut node: Node) -> Fallible<Block> {
     node.all(Rule::statement).into_iter().map(statement).collect()
@@ -159,7 +159,7 @@ fn method_call(mut node: Node) -> Fallible<StatementKind> {
             args.insert(0, owner);
             Ok(StatementKind::Call(name, args))
         }
-        _ => Err(Diagnostic::scenario("only a name can be called").at(node.span)),
+        _ => Err(Diagnostic::mistake(Mistake::Syntax, "only a name can be called").at(node.span)),
     }
 }
 

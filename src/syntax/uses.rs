@@ -1,7 +1,7 @@
 //! `use "helpers.gr"`: adds the definitions of other files to a scenario's tree.
 
 use super::ast::{self, Block, Statement, StatementKind as Kind};
-use crate::diagnostic::{Diagnostic, Fallible, Span};
+use crate::diagnostic::{Diagnostic, Fallible, Mistake, Span};
 use crate::limits;
 use crate::source::{File, Source};
 
@@ -10,7 +10,10 @@ pub type Reader<'r> = &'r dyn Fn(&str) -> Fallible<String>;
 
 /// The reader for a scenario that is only a text.
 pub fn no_files(path: &str) -> Fallible<String> {
-    Err(Diagnostic::scenario(format!("no file `{path}` was given with this scenario")))
+    Err(Diagnostic::mistake(
+        Mistake::BadFile,
+        format!("no file `{path}` was given with this scenario"),
+    ))
 }
 
 /// The reader for files that are given as their paths and texts.
@@ -54,9 +57,10 @@ impl Loader<'_> {
     fn load(&mut self, path: String, site: Span) -> Fallible<()> {
         if let Some(first) = self.open.iter().position(|open| *open == path) {
             let circle = self.open[first..].join("` uses `");
-            return Err(Diagnostic::scenario(format!(
-                "`{circle}` uses `{path}`, which is a circle"
-            ))
+            return Err(Diagnostic::mistake(
+                Mistake::Circular,
+                format!("`{circle}` uses `{path}`, which is a circle"),
+            )
             .help("move what they share to a file of its own"));
         }
         if self.done.iter().any(|(done, _)| *done == path) {
@@ -73,10 +77,13 @@ impl Loader<'_> {
         self.follow_uses(&tree, &path)?;
         self.open.pop();
         if let Some(other) = tree.iter().find(|statement| !is_definition(statement)) {
-            return Err(Diagnostic::scenario("a file that is used can hold only definitions")
-                .at(other.span)
-                .label(site, "used here")
-                .help("those are `fn`, `rule`, `const`, a run with a name, and `use`"));
+            return Err(Diagnostic::mistake(
+                Mistake::Misplaced,
+                "a file that is used can hold only definitions",
+            )
+            .at(other.span)
+            .label(site, "used here")
+            .help("those are `fn`, `rule`, `const`, a run with a name, and `use`"));
         }
         self.definitions.extend(tree);
         self.done.push((path, file));
@@ -99,7 +106,8 @@ fn is_definition(statement: &Statement) -> bool {
 fn joined(from: &str, path: &str) -> Fallible<String> {
     if path.starts_with(['/', '\\']) || path.contains(':') || !path.to_lowercase().ends_with(".gr")
     {
-        return Err(Diagnostic::scenario(
+        return Err(Diagnostic::mistake(
+            Mistake::BadFile,
             "`use` takes the path of a `.gr` file, from this file's folder",
         )
         .help("such as `use \"helpers.gr\"` or `use \"../common/moves.gr\"`"));

@@ -2,7 +2,7 @@
 
 use super::Builder;
 use crate::check::faults::{Checked, Reported};
-use crate::diagnostic::{Diagnostic, Span, one_of};
+use crate::diagnostic::{Diagnostic, Mistake, Span, one_of};
 use crate::ir::{Expr, Op};
 use crate::library::{self, Body, Function};
 
@@ -51,8 +51,11 @@ impl Builder {
         let given = if given.is_empty() { "no arguments".to_owned() } else { given.join(" and ") };
         let signatures: Vec<String> =
             rows.iter().map(|row| format!("`{}`", row.signature)).collect();
-        let fault =
-            Diagnostic::scenario(format!("`{}` cannot take {given}", rows[0].name())).at(span);
+        let fault = Diagnostic::mistake(
+            Mistake::WrongType,
+            format!("`{}` cannot take {given}", rows[0].name()),
+        )
+        .at(span);
         match (rows[0].name(), args) {
             ("size", [only]) if only.ty.item().is_some() => {
                 self.faults.report(fault.help("write `count(xs)`"))

@@ -4,7 +4,7 @@ use super::Builder;
 use super::positions::wrapped;
 use crate::check::faults::Checked;
 use crate::check::place::Place;
-use crate::diagnostic::Span;
+use crate::diagnostic::{Mistake, Span};
 use crate::ir::{ActionKind, Block, Change, Clause, Expr, ExprKind, Fold, FoldKind, Op, Type};
 use crate::syntax::ast::Operator;
 
@@ -23,18 +23,22 @@ impl Builder {
                 Ok((source.as_op(Op::Items).map_or(source.clone(), |inner| inner[0].clone()), item))
             }
             (_, ty) if ty.cell().is_some() => self.faults.advise(
+                Mistake::WrongType,
                 source.span,
                 "a grid is not a collection",
                 "go over `grid.positions`, `grid.values` or `grid.lines`",
             ),
             (_, Type::Int) => self.faults.advise(
+                Mistake::WrongType,
                 source.span,
                 "an integer is not a collection",
                 "write a range, such as `1..n`",
             ),
-            (_, ty) => {
-                self.faults.refuse(source.span, format!("this needs a collection, but it is {ty}"))
-            }
+            (_, ty) => self.faults.refuse(
+                Mistake::WrongType,
+                source.span,
+                format!("this needs a collection, but it is {ty}"),
+            ),
         }
     }
 
@@ -67,12 +71,14 @@ impl Builder {
                     && key.ty.fields().iter().any(|field| matches!(field, Type::List(_))) =>
             {
                 self.faults.advise(
+                    Mistake::WrongType,
                     key.span,
                     "a grid is indexed by a position",
                     "a rectangle is written with its corners: `grid[(top, left)..(bottom, right)]`",
                 )
             }
             Type::Grid(_) if key.ty == Type::Int => self.faults.advise(
+                Mistake::WrongType,
                 key.span,
                 "a grid is indexed by a position",
                 "write `grid[row, col]` or `grid[p]`",
@@ -82,11 +88,16 @@ impl Builder {
                 Ok((wrapped(collection, position), grid.cell()))
             }
             Type::Set(_) => self.faults.advise(
+                Mistake::WrongType,
                 collection.span,
                 "a set has no indexes",
                 "write `first(s)`, or `list(s)[i]` for its sorted items",
             ),
-            other => self.faults.refuse(collection.span, format!("cannot index {other}")),
+            other => self.faults.refuse(
+                Mistake::WrongType,
+                collection.span,
+                format!("cannot index {other}"),
+            ),
         }
     }
 
@@ -112,6 +123,7 @@ impl Builder {
         match &collection.ty {
             Type::List(item) | Type::Set(item) => Ok(Type::clone(item)),
             other => self.faults.refuse(
+                Mistake::WrongType,
                 collection.span,
                 format!("this must be a list or a set, but it is {other}"),
             ),
@@ -151,6 +163,7 @@ impl Builder {
             _ => {
                 let brackets = if matches!(place.ty, Type::List(_)) { "`[x]`" } else { "`{x}`" };
                 return self.faults.advise(
+                    Mistake::WrongType,
                     items.span,
                     format!("{} cannot be changed by {}", self.types.resolve(&place.ty), items.ty),
                     format!(

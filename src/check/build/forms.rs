@@ -3,7 +3,7 @@
 use super::Builder;
 use super::collections::list_comprehension;
 use crate::check::faults::Checked;
-use crate::diagnostic::Span;
+use crate::diagnostic::{Mistake, Span};
 use crate::ir::{Arithmetic, Clause, Edges, Expr, Fold, FoldKind, Lets, Op, Type, after};
 use crate::library::{self, Form, JOIN, REGIONS};
 use crate::syntax::ast::Operator;
@@ -106,6 +106,7 @@ impl Builder {
                     if diagonal { 8 } else { 16 }
                 );
                 return self.faults.advise(
+                    Mistake::NotConstant,
                     axes.span,
                     message,
                     "take the most that the input can have, and filter the steps",
@@ -115,6 +116,7 @@ impl Builder {
                 if between.ty == Type::Text && matches!(xs.ty, Type::List(_) | Type::Set(_)) =>
             {
                 return self.faults.advise(
+                    Mistake::WrongType,
                     span,
                     "`join` takes the items first",
                     "write `join(xs, \" \")`",
@@ -194,6 +196,7 @@ impl Builder {
         let is_list_comprehension = list_comprehension(&xs).is_some();
         if is_list_comprehension && xs.ty.item() == Some(Type::Bool) {
             return self.faults.advise(
+                Mistake::Suspicious,
                 span,
                 "this would count the false items too",
                 "move the condition to the end: `count(x for x in xs if …)`",

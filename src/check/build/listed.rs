@@ -5,7 +5,7 @@
 
 use super::Builder;
 use crate::check::faults::Checked;
-use crate::diagnostic::Span;
+use crate::diagnostic::{Mistake, Span};
 use crate::ir::{Arithmetic, Clause, Edges, Expr, Fold, FoldKind, GridType, Lets, Op, Type, after};
 use crate::library::{Function, NUMBERED, Scheme};
 
@@ -171,6 +171,7 @@ impl Builder {
             _ if row.signature.mentions_cells() || name == "lines" => {
                 let help = "`find_all`, `values` and `positions` take any grid";
                 self.faults.advise(
+                    Mistake::WrongType,
                     span,
                     format!("`{name}` needs a grid of characters or of integers"),
                     help,

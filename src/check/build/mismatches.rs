@@ -2,7 +2,7 @@
 
 use super::Builder;
 use crate::check::faults::Reported;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Mistake};
 use crate::ir::{Expr, Type};
 use crate::value::Value;
 
@@ -71,6 +71,8 @@ impl Builder {
             }
             _ => None,
         };
-        self.faults.report(Diagnostic::scenario(message).at(value.span).maybe_help(help))
+        self.faults.report(
+            Diagnostic::mistake(Mistake::WrongType, message).at(value.span).maybe_help(help),
+        )
     }
 }

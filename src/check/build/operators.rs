@@ -2,7 +2,7 @@
 
 use super::Builder;
 use crate::check::faults::Checked;
-use crate::diagnostic::Span;
+use crate::diagnostic::{Mistake, Span};
 use crate::ir::{Arithmetic, Comparison, Expr, Lets, Op, Type, after};
 use crate::syntax::ast::Operator;
 
@@ -46,6 +46,7 @@ impl Builder {
             && !matches!(comparison, Comparison::Equal | Comparison::NotEqual)
         {
             return self.faults.advise(
+                Mistake::WrongType,
                 left.span.to(right.span),
                 format!("{} is not less or greater than another", left.ty),
                 "for a subset, write `all(x in b for x in a)`",
@@ -73,6 +74,7 @@ impl Builder {
             Type::Map(key, _) => (Type::clone(key), collection),
             Type::Grid(_) => {
                 return self.faults.advise(
+                    Mistake::WrongType,
                     collection.span,
                     "`in` does not take a grid",
                     "write `inside(p)`, or `count(find_all(c)) > 0`",
@@ -80,6 +82,7 @@ impl Builder {
             }
             Type::Tuple(..) => {
                 return self.faults.advise(
+                    Mistake::WrongType,
                     collection.span,
                     "`in` does not take a tuple",
                     "write a list, in square brackets",
@@ -89,6 +92,7 @@ impl Builder {
                 Some(wanted) => (wanted, collection),
                 None => {
                     return self.faults.refuse(
+                        Mistake::WrongType,
                         collection.span,
                         format!("`in` needs a collection, but this is {ty}"),
                     );
@@ -193,33 +197,50 @@ impl Builder {
                 let message = format!("cannot {verb} {a} and {b}");
                 return match (&a, &b) {
                     (Type::Text, _) | (_, Type::Text) => self.faults.advise(
+                        Mistake::WrongType,
                         span,
                         message,
                         "to put a value in text, write \"… {value} …\"",
                     ),
                     (Type::Char, _) | (_, Type::Char) => self.faults.advise(
+                        Mistake::WrongType,
                         span,
                         message,
                         "`digit(c)` and `code(c)` give a character's number",
                     ),
-                    (Type::Map(..), Type::Set(_)) | (Type::Set(_), Type::Map(..)) => self
-                        .faults
-                        .advise(span, message, "`{}` is an empty map; an empty set is `set()`"),
-                    (Type::Set(_), Type::List(_)) => {
-                        self.faults.advise(span, message, "`set(xs)` makes a set of a list")
+                    (Type::Map(..), Type::Set(_)) | (Type::Set(_), Type::Map(..)) => {
+                        self.faults.advise(
+                            Mistake::WrongType,
+                            span,
+                            message,
+                            "`{}` is an empty map; an empty set is `set()`",
+                        )
                     }
-                    (Type::Set(_), _) => {
-                        self.faults.advise(span, message, "put single items in braces: `s + {x}`")
-                    }
+                    (Type::Set(_), Type::List(_)) => self.faults.advise(
+                        Mistake::WrongType,
+                        span,
+                        message,
+                        "`set(xs)` makes a set of a list",
+                    ),
+                    (Type::Set(_), _) => self.faults.advise(
+                        Mistake::WrongType,
+                        span,
+                        message,
+                        "put single items in braces: `s + {x}`",
+                    ),
                     (Type::List(_), _) => self.faults.advise(
+                        Mistake::WrongType,
                         span,
                         message,
                         "put single items in brackets: `xs + [x]`",
                     ),
-                    (Type::Bool, _) => {
-                        self.faults.advise(span, message, "conditions are joined by `and` and `or`")
-                    }
-                    _ => self.faults.refuse(span, message),
+                    (Type::Bool, _) => self.faults.advise(
+                        Mistake::WrongType,
+                        span,
+                        message,
+                        "conditions are joined by `and` and `or`",
+                    ),
+                    _ => self.faults.refuse(Mistake::WrongType, span, message),
                 };
             }
         };

@@ -2,6 +2,7 @@
 
 use crate::check::build::Builder;
 use crate::check::faults::Checked;
+use crate::diagnostic::Mistake;
 use crate::ir::{Action, ActionKind, Block, Expr, ExprKind, FunctionId, Slot, Type, Usage};
 
 pub fn check_purity(build: &mut Builder, body: &Block, result: Slot) -> Checked<()> {
@@ -31,7 +32,7 @@ pub fn check_purity(build: &mut Builder, body: &Block, result: Slot) -> Checked<
         .map(|action| (action.span, ("fail".to_owned(), "test with `if`, and `return` a value")));
     match offence.or(failing) {
         Some((span, (what, help))) => {
-            build.faults.advise(span, format!("a `fn` cannot {what}"), help)
+            build.faults.advise(Mistake::Misplaced, span, format!("a `fn` cannot {what}"), help)
         }
         None => Ok(()),
     }
@@ -78,9 +79,8 @@ pub fn check_undoing(build: &mut Builder, body: &Block, group: &[FunctionId]) ->
         }
     });
     let Some(call) = found else { return Ok(()) };
-    build.faults.advise(
-        call.span,
-        "a function cannot call itself where a change to a collection, text or grid could be undone",
-        "write `while` for `repeat`, and `if` for `require … else`",
-    )
+    let message = "a function cannot call itself where a change to a collection, text or grid \
+                   could be undone";
+    let help = "write `while` for `repeat`, and `if` for `require … else`";
+    build.faults.advise(Mistake::Misplaced, call.span, message, help)
 }

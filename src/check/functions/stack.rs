@@ -4,7 +4,7 @@ use foldhash::HashSet;
 
 use crate::check::facts::Chain;
 use crate::check::faults::{Checked, Faults};
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::{Diagnostic, Mistake, Span};
 
 struct Frame {
     definition: Span,
@@ -54,7 +54,7 @@ impl CallStack {
         if !self.is_open(definition) {
             return Ok(());
         }
-        let fault = Diagnostic::scenario("this definition depends on itself")
+        let fault = Diagnostic::mistake(Mistake::Circular, "this definition depends on itself")
             .label(definition, "defined here")
             .label(site, "used here")
             .help("only a `fn` can call itself; loop with `while`, `repeat` or a comprehension");

@@ -1,6 +1,7 @@
 //! Coordinates in the wrong order.
 
 use crate::check::faults::{Checked, Faults};
+use crate::diagnostic::Mistake;
 use crate::syntax::ast::{self, ExprKind};
 
 /// Refuses `(x, y)` and `(col, row)` where a position is needed.
@@ -25,6 +26,7 @@ pub fn check_axis_order(faults: &mut Faults, position: &ast::Expr) -> Checked<()
     };
     if axis(first).zip(axis(second)).is_some_and(is_reversed) {
         return faults.advise(
+            Mistake::Suspicious,
             position.span,
             "a position is `(row, col)`, so y comes before x",
             "swap them; if this puzzle's x is the row, call the two `row` and `col`",

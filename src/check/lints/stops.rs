@@ -2,7 +2,7 @@
 
 use super::evidence::{Evidence, MapAlphabet};
 use crate::check::faults::{Checked, Faults};
-use crate::diagnostic::Span;
+use crate::diagnostic::{Mistake, Span};
 use crate::ir::{Comparison, Edges, Expr, Op, Run};
 use crate::value::Value;
 
@@ -44,5 +44,5 @@ pub fn check_goal_cells(faults: &mut Faults, evidence: &Evidence, run: &Run) -> 
 }
 
 pub fn never_fires<T>(faults: &mut Faults, span: Span, help: impl Into<String>) -> Checked<T> {
-    faults.advise(span, "this stop can never fire", help)
+    faults.advise(Mistake::NeverFires, span, "this stop can never fire", help)
 }

@@ -1,7 +1,7 @@
 //! A wall that the rules have forgotten.
 
 use super::evidence::{Evidence, MapAlphabet};
-use crate::diagnostic::{Diagnostic, Fault};
+use crate::diagnostic::{Diagnostic, Fault, Mistake};
 
 /// A `#` that nothing tells apart from the floor.
 pub fn forgotten_wall(evidence: &Evidence) -> Option<Fault> {
@@ -15,7 +15,7 @@ pub fn forgotten_wall(evidence: &Evidence) -> Option<Fault> {
         ['.', ' '].iter().any(|floor| plain.contains(floor) && !unmentioned.contains(floor));
     (unmentioned.contains(&'#') && unmentioned.len() > 1 && !floor_is_named).then(|| {
         let message = "`#` is in the map's alphabet, but nothing stops an agent from entering it";
-        Diagnostic::scenario(message)
+        Diagnostic::mistake(Mistake::Suspicious, message)
             .label(*span, "`#` is never mentioned again")
             .help("add `wall '#'`")
     })

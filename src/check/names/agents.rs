@@ -8,7 +8,7 @@ use super::binding::{Binding, Entry};
 use super::hints::suggestion;
 use crate::check::faults::{Checked, Faults, Reported};
 use crate::check::place::{Place, Role};
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::{Diagnostic, Mistake, Span};
 use crate::ir::{self, Clause, Expr, ExprKind, Type};
 use crate::syntax::ast::{self, Name, Pattern, StatementKind};
 use crate::value::Value;
@@ -108,10 +108,17 @@ impl<'a> Agents<'a> {
         let owner = self
             .scope_of(agent)
             .map_or("the agent".to_owned(), |scope| format!("`{}`", scope.ir.name));
-        let fault = Diagnostic::scenario(format!(
-            "{owner} has no {}",
-            if name.text == "heading" { "heading".to_owned() } else { format!("`{}`", name.text) }
-        ));
+        let fault = Diagnostic::mistake(
+            Mistake::UnknownName,
+            format!(
+                "{owner} has no {}",
+                if name.text == "heading" {
+                    "heading".to_owned()
+                } else {
+                    format!("`{}`", name.text)
+                }
+            ),
+        );
         faults.report(fault.at(name.span).maybe_help(help))
     }
 

@@ -7,7 +7,7 @@ use super::binding::{Binding, Entry, Home, latest};
 use super::scope::Scope;
 use super::top::TopLevel;
 use crate::check::faults::Faults;
-use crate::diagnostic::Span;
+use crate::diagnostic::{Mistake, Span};
 use crate::syntax::ast::Name;
 
 #[derive(Default)]
@@ -54,7 +54,11 @@ impl<'a> Environment<'a> {
     pub fn declare_global(&mut self, faults: &mut Faults, name: &'a Name, binding: Binding<'a>) {
         if self.globals.insert(&name.text, Entry::new(name, binding)).is_some() && name.text != "_"
         {
-            _ = faults.refuse::<()>(name.span, format!("`{}` is defined twice", name.text));
+            _ = faults.refuse::<()>(
+                Mistake::Repeated,
+                name.span,
+                format!("`{}` is defined twice", name.text),
+            );
         }
     }
 
@@ -66,7 +70,7 @@ impl<'a> Environment<'a> {
     pub fn declare_in_run(&mut self, faults: &mut Faults, name: &'a Name, binding: Binding<'a>) {
         if self.run.iter().flatten().any(|entry| entry.name == name.text) && name.text != "_" {
             let message = format!("`{}` is already a name in this run", name.text);
-            _ = faults.refuse::<()>(name.span, message);
+            _ = faults.refuse::<()>(Mistake::Repeated, name.span, message);
         }
         self.set_in_run(Entry::new(name, binding));
     }

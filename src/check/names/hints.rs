@@ -3,7 +3,7 @@
 use super::agents::Agents;
 use super::built_in::BUILT_IN;
 use super::environment::Environment;
-use crate::diagnostic::{Diagnostic, Fault, closest};
+use crate::diagnostic::{Diagnostic, Fault, Mistake, closest};
 use crate::library;
 use crate::syntax::ast::Name;
 
@@ -62,7 +62,9 @@ pub fn unknown_name(
         Wanted::Function => "function",
         Wanted::Rule => "rule",
     };
-    Diagnostic::scenario(format!("unknown {noun} `{word}`")).at(name.span).maybe_help(help)
+    Diagnostic::mistake(Mistake::UnknownName, format!("unknown {noun} `{word}`"))
+        .at(name.span)
+        .maybe_help(help)
 }
 
 pub fn suggestion(word: &str, candidates: &[&str]) -> Option<String> {

@@ -9,7 +9,7 @@ use crate::check::build::Builder;
 use crate::check::faults::Checked;
 use crate::check::names::AgentScope;
 use crate::check::place::{Place, Role};
-use crate::diagnostic::Span;
+use crate::diagnostic::{Mistake, Span};
 use crate::ir::{
     Action, ActionKind, Block, Clause, Comparison, Expr, Group, Op, Slot, Stop, Type, Usage,
 };
@@ -36,6 +36,7 @@ pub fn with_births(
     if let Some((slot, spawn)) = run.left_blank.iter().find(|(slot, _)| used.loads(*slot)) {
         let name = build.slots[*slot].name.rsplit('.').next().unwrap_or_default().to_owned();
         return build.faults.advise(
+            Mistake::Missing,
             *spawn,
             format!("the new member needs its `{name}`"),
             format!("add `with {name} = …`"),
@@ -74,6 +75,7 @@ fn check_no_member_is_kept(
         build.slots[slot].name, name.text
     );
     build.faults.advise(
+        Mistake::Unanswerable,
         name.span,
         message,
         "give the members a field that tells them apart, and keep that",

@@ -8,7 +8,7 @@ use super::builder::RunBuilder;
 use super::state::StartStep;
 use crate::check::build::{Builder, as_list};
 use crate::check::faults::{Checked, all};
-use crate::diagnostic::Span;
+use crate::diagnostic::{Mistake, Span};
 use crate::ir::{
     Action, ActionKind, Arithmetic, Block, Clause, Comparison, Expr, Lets, Op, Reason, Slot, Type,
     after, lets_then,
@@ -129,12 +129,14 @@ pub fn chance_labels(
         if run.asking.aim.is_none() {
             let help = "add `minimise` or `maximise`; for a random move, write `chance d in orthogonal; move d`";
             return build.faults.advise(
+                Mistake::Missing,
                 choice,
                 "this is a choice, and the `average` does not say which is best",
                 help,
             );
         } else if run.asking.modulus.is_some() {
             return build.faults.refuse(
+                Mistake::Unanswerable,
                 choice,
                 "with `modulo` no value is greater than another, so there is no best choice",
             );
@@ -168,6 +170,7 @@ fn number_branches(
         if is_mixed_loop || chooses && stage == Stage::DrawingAgain {
             let message = "one tick can draw, then choose, and then draw again, but no more";
             return build.faults.advise(
+                Mistake::Unanswerable,
                 action.span,
                 message,
                 "spread it over several ticks, with a `var` that says whose turn it is",

@@ -5,7 +5,7 @@ use crate::check::build::Builder;
 use crate::check::faults::Checked;
 use crate::check::place::{Place, Role};
 use crate::check::slots::SlotTable;
-use crate::diagnostic::Span;
+use crate::diagnostic::{Mistake, Span};
 use crate::ir::{
     Action, Aim, Arithmetic, Block, Comparison, Cost, Expr, Lets, Op, Reason, Slot, Type, lets_then,
 };
@@ -150,6 +150,7 @@ pub fn cost_so_far(build: &mut Builder, run: &mut RunBuilder, span: Span) -> Che
     let tick = run.costs.of_tick(&mut build.slots, false);
     if tick.ty == Type::Real {
         return build.faults.advise(
+            Mistake::WrongType,
             span,
             "`cost = …` needs whole costs",
             "scale the costs to integers",

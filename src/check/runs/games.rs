@@ -9,7 +9,7 @@ use crate::check::build::Builder;
 use crate::check::faults::{Checked, Faults};
 use crate::check::names::Agents;
 use crate::check::place::Role;
-use crate::diagnostic::Span;
+use crate::diagnostic::{Mistake, Span};
 use crate::ir::{
     Action, Arithmetic, Block, Expr, ExprKind, Question, Slot, Stop, Trigger, Type, Winner,
 };
@@ -87,7 +87,7 @@ impl Sides {
         }
         let [first, second] = &self.names;
         let help = format!("the sides are `{first}` and `{second}`");
-        faults.advise(other.span, "this is not a side of the game", help)
+        faults.advise(Mistake::UnknownName, other.span, "this is not a side of the game", help)
     }
 
     /// The side that follows `won by`.
@@ -100,7 +100,12 @@ impl Sides {
             "opponent" => Ok(Winner::Opponent),
             _ => {
                 let help = format!("write `{first}`, `{second}`, `mover` or `opponent`");
-                faults.advise(written.span, "this is not a side of the game", help)
+                faults.advise(
+                    Mistake::UnknownName,
+                    written.span,
+                    "this is not a side of the game",
+                    help,
+                )
             }
         }
     }
@@ -123,9 +128,9 @@ pub fn declare_sides<'a>(
     };
     let named: Vec<_> = written.body.iter().filter_map(side).collect();
     if run.kind != RunKind::Game {
-        return named
-            .first()
-            .map_or(Ok(()), |(_, span)| build.faults.refuse(*span, "`side` belongs in a `game`"));
+        return named.first().map_or(Ok(()), |(_, span)| {
+            build.faults.refuse(Mistake::Misplaced, *span, "`side` belongs in a `game`")
+        });
     }
     let sides = if named.is_empty() {
         written.body.iter().filter_map(actor).collect()
@@ -139,6 +144,7 @@ pub fn declare_sides<'a>(
         [] | [_] if named.is_empty() => (["first", "second"].map(str::to_owned), Vec::new()),
         _ => {
             return build.faults.advise(
+                Mistake::BadValue,
                 written.keyword,
                 "a game has two sides, with different names",
                 "write `side name { … }` for each, in the order that they move",
@@ -167,6 +173,7 @@ pub fn pose_game(build: &mut Builder, run: &mut RunBuilder, stops: &[Stop]) -> C
         .find(|stop| stop.winner != Winner::Nobody && matches!(stop.trigger, Trigger::On(_)))
     {
         return build.faults.advise(
+            Mistake::Misplaced,
             stop.span,
             "an ending has no `won by`",
             "a side that is stuck loses, and a game without end is a draw",
@@ -175,6 +182,7 @@ pub fn pose_game(build: &mut Builder, run: &mut RunBuilder, stops: &[Stop]) -> C
     let Some(points) = run.costs.points else { return Ok(()) };
     if let Some(stop) = stops.iter().find(|stop| stop.winner != Winner::Nobody) {
         return build.faults.advise(
+            Mistake::Unanswerable,
             stop.span,
             "a game is played for a win or for a score, and this one has both",
             "to reward a win, `score` a large number",

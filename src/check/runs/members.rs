@@ -4,7 +4,7 @@ use super::builder::RunBuilder;
 use crate::check::build::Builder;
 use crate::check::faults::Checked;
 use crate::check::names::Agents;
-use crate::diagnostic::Span;
+use crate::diagnostic::{Mistake, Span};
 use crate::ir::{
     Action, ActionKind, Block, Change, Clause, Comparison, Expr, Fold, FoldKind, Group, Lets, Op,
     Slot, SlotSet, Type, Usage, after,
@@ -85,6 +85,7 @@ pub fn meeting(build: &mut Builder, agents: &Agents, left: Expr, right: Expr) ->
     if let Some(other) = [&left, &right].into_iter().find(|side| !matches!(side.ty, Type::Agent(_)))
     {
         return build.faults.advise(
+            Mistake::WrongType,
             other.span,
             format!("`meets` takes two agents, but this is {}", other.ty),
             "compare positions with `==`",
@@ -135,6 +136,7 @@ pub fn remove_member(
 ) -> Checked<Block> {
     let Some(group) = agents.scope_of(&member).and_then(|scope| scope.ir.group) else {
         return build.faults.advise(
+            Mistake::WrongType,
             member.span,
             "only a member of a group can be removed",
             "declare the group with `agents`; to take an item from a set, write `s -= {x}`",

@@ -5,7 +5,7 @@ use super::games::{Sides, pose_game};
 use super::sums::pose_sum;
 use crate::check::build::Builder;
 use crate::check::faults::Checked;
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::{Diagnostic, Mistake, Span};
 use crate::ir::{Aim, Block, Ending, Expr, Question, Slot, Stop, Trigger, Type};
 use crate::syntax::ast::{self, RunKind};
 
@@ -69,20 +69,28 @@ pub fn pose(
     let Asking { aim, distinct, estimate, .. } = run.asking;
     match (run.kind, distinct, estimate) {
         (RunKind::Simulate, ..) => Ok(()),
-        (RunKind::Search, _, Some(estimate)) if aim == Some(Aim::Most) => build
-            .faults
-            .refuse(estimate.span, "an estimate is for the cheapest path, and not for `maximise`"),
+        (RunKind::Search, _, Some(estimate)) if aim == Some(Aim::Most) => build.faults.refuse(
+            Mistake::Unanswerable,
+            estimate.span,
+            "an estimate is for the cheapest path, and not for `maximise`",
+        ),
         (RunKind::Search, ..)
             if aim == Some(Aim::Most)
                 && stops.iter().all(|stop| matches!(stop.trigger, Trigger::On(_))) =>
         {
-            build.faults.advise(keyword, "the dearest path needs a stop to end at", ENDING_ANYWHERE)
+            build.faults.advise(
+                Mistake::Missing,
+                keyword,
+                "the dearest path needs a stop to end at",
+                ENDING_ANYWHERE,
+            )
         }
         (RunKind::Search, ..) if aim == Some(Aim::Most) => {
             run.asking.question = Question::Dearest { is_distinct: distinct.is_some() };
             Ok(())
         }
         (RunKind::Search, Some(span), _) => build.faults.advise(
+            Mistake::Unanswerable,
             span,
             "a cheapest path never needs to come to a state twice",
             "for the longest one, add `maximise`",

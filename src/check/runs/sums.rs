@@ -8,7 +8,7 @@ use super::builder::RunBuilder;
 use super::chance::chance_labels;
 use crate::check::build::Builder;
 use crate::check::faults::{Checked, all};
-use crate::diagnostic::Span;
+use crate::diagnostic::{Mistake, Span};
 use crate::ir::{
     Action, ActionKind, Arithmetic, Block, Ending, Expr, ExprKind, Op, Question, Slot, Stop, Sum,
     Trigger, Type,
@@ -56,6 +56,7 @@ fn summed_number<'e>(build: &mut Builder, result: &'e mut Expr) -> Checked<&'e m
     {
         Some(number) => Ok(number),
         None => build.faults.advise(
+            Mistake::WrongType,
             span,
             "this must be a number, a condition, or text that inserts a number",
             "`=> 1` counts a path; beside a stop with text, a plain number will do",
@@ -114,6 +115,7 @@ fn take_gains(
         {
             let help = "add it to the value of every stop alike, as in `=> cost + 5`, or keep it in a `var`";
             return build.faults.advise(
+                Mistake::Unanswerable,
                 term.span,
                 "this depends on the path in a way that cannot be summed tick by tick",
                 help,
@@ -145,12 +147,14 @@ pub fn pose_sum(
         .collect();
     if let Some(second) = deadlines.get(1) {
         return build.faults.advise(
+            Mistake::Repeated,
             *second,
             "the run has a `stop at` already",
             "write `stop at min(a, b)`",
         );
     } else if ends.is_empty() {
         return build.faults.advise(
+            Mistake::Missing,
             span,
             "this run has no stop that a path can come to",
             "add one, such as `stop when … => 1`",
@@ -239,6 +243,7 @@ fn check_wording(
     };
     match stops.iter().find(is_odd) {
         Some(stop) => build.faults.advise(
+            Mistake::Unanswerable,
             stop.result.span,
             "the stops' numbers become one, so the text round them must be one and the same",
             "name the run, let its stops give numbers, and `print` the text",

@@ -3,7 +3,7 @@
 use crate::check::build::Builder;
 use crate::check::faults::{Checked, Faults, all};
 use crate::check::lints::never_fires;
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::{Diagnostic, Mistake, Span};
 use crate::ir::{Action, Clock, Ending, Question, Run, Stop, SurveyKind, Trigger};
 
 /// `reads_clock` is the first place where the rules or the conditions read the clock.
@@ -22,9 +22,12 @@ pub fn verify(build: &mut Builder, run: &Run, reads_clock: Option<Span>) -> Chec
 fn check_clock(faults: &mut Faults, run: &Run, reads_clock: Option<Span>) -> Checked<()> {
     let stop_on = |ending| run.stop_on(ending).map(|index| run.stops[index].span);
     if let Some((stop, read)) = stop_on(Ending::Stable).zip(reads_clock) {
-        let fault = Diagnostic::scenario("a run that reads the clock is never known to be stable")
-            .at(stop)
-            .label(read, "a later tick could act differently");
+        let fault = Diagnostic::mistake(
+            Mistake::Unanswerable,
+            "a run that reads the clock is never known to be stable",
+        )
+        .at(stop)
+        .label(read, "a later tick could act differently");
         return Err(faults.report(
             fault.help("write the test yourself: `stop when time > 0 and grid == was(grid)`"),
         ));
@@ -44,10 +47,12 @@ fn check_clock(faults: &mut Faults, run: &Run, reads_clock: Option<Span>) -> Che
     } else {
         "this is neither `time % k` with a fixed `k`, nor a deadline"
     };
-    let fault =
-        Diagnostic::scenario(format!("{what}, because the whole clock is part of its state"))
-            .label(*read, label)
-            .at(span);
+    let fault = Diagnostic::mistake(
+        Mistake::Unanswerable,
+        format!("{what}, because the whole clock is part of its state"),
+    )
+    .label(*read, label)
+    .at(span);
     Err(faults.report(
         fault.help(
             "bound the run with `within N`, or reduce the clock first, as in `(time % 6) / 2`",
@@ -63,6 +68,7 @@ fn check_bounds(faults: &mut Faults, run: &Run) -> Checked<()> {
         .filter_map(|stop| if let Trigger::At(tick) = &stop.trigger { Some(tick) } else { None });
     match ticks.chain(&run.within).find(|bound| !bound.reads().is_disjoint(&varies)) {
         Some(bound) => faults.advise(
+            Mistake::NotConstant,
             bound.span,
             "this must be known when the run starts, but it reads what the run changes",
             "name it with `const`, or write `stop when`",
@@ -89,12 +95,14 @@ fn check_ending(faults: &mut Faults, run: &Run, index: usize) -> Checked<()> {
                 || run.cost.is_some_and(|cost| stop.reads.contains(&cost.total)) =>
         {
             faults.advise(
+                Mistake::Misplaced,
                 stop.result.span,
                 "a run without end has no final state, time or cost to read",
                 "a `const` keeps a value from the start",
             )
         }
         Trigger::On(Ending::Exhausted) if run.searches && reads_path => faults.advise(
+            Mistake::Misplaced,
             stop.result.span,
             "a search that is exhausted has no final state to read",
             "`visited(agent)`, `arrival(agent)` and `reached(variable)` describe all that it \
@@ -113,6 +121,7 @@ fn check_reached(build: &mut Builder, run: &Run) -> Checked<()> {
         return Ok(());
     };
     build.faults.advise(
+        Mistake::Misplaced,
         run.stops[stop].result.span,
         format!("`{}` is not part of this search's state", build.slots[slot].name),
         "`reached` takes a `var`, an agent's field or `grid` that the rules change",
@@ -124,6 +133,7 @@ fn check_surveys(faults: &mut Faults, run: &Run) -> Checked<()> {
         |stop: &&Stop| run.surveys.iter().any(|survey| stop.reads.contains(&survey.slot));
     match run.stops.iter().find(reads_survey).filter(|_| run.question != Question::Cheapest) {
         Some(stop) => faults.advise(
+            Mistake::Misplaced,
             stop.result.span,
             "only a search for the cheapest path knows all that it reached",
             "a result can read `route`, `visited` and tallies of the path that it ends",

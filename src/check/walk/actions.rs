@@ -26,7 +26,7 @@ use crate::check::functions::Construct;
 use crate::check::lints::Suspect;
 use crate::check::names::{Binding, Wanted};
 use crate::check::runs::{Zone, each_choice, weight_slots, weighted_choice};
-use crate::diagnostic::Span;
+use crate::diagnostic::{Mistake, Span};
 use crate::ir::{Action, ActionKind, Block, Expr, Label, Lets, Op, Reason, Type, lets_then};
 use crate::syntax::ast::{self, Name, RunKind, Statement, StatementKind as Kind};
 
@@ -178,11 +178,13 @@ pub fn allow_branching(cx: &mut Context, what: &str, span: Span) -> Checked<()> 
     match &cx.runs.current {
         Some(run) if run.searches() => Ok(()),
         Some(_) => cx.advise(
+            Mistake::Misplaced,
             span,
             format!("{what} branches, but `simulate` follows a single path"),
             "write `search` to try every branch, or pick one with `first(…)` or `else`",
         ),
         None => cx.advise(
+            Mistake::Misplaced,
             span,
             format!("{what} branches, which only a `search` can do"),
             "to go over every item, write `for`",
@@ -212,7 +214,7 @@ fn lower_chance<'a>(
     let clauses = lower_clause(cx, clause);
     if cx.runs.kind() != Some(RunKind::Average) {
         let help = "`choose` tries every item, and a generator has `random`";
-        return cx.advise(span, "only an `average` has `chance`", help);
+        return cx.advise(Mistake::Misplaced, span, "only an `average` has `chance`", help);
     }
     let [numerator, _] = weight_slots(&mut cx.build, cx.runs.open(), span)?;
     let ty = cx.build.slots[numerator].ty.clone();
@@ -239,6 +241,7 @@ fn call_rule<'a>(
             _,
         ) if cx.lookup(word).is_none() => {
             return cx.advise(
+                Mistake::Misplaced,
                 span,
                 format!("`{word}` cannot stand here"),
                 "it belongs directly inside a run",
@@ -280,6 +283,7 @@ fn call_rule<'a>(
             if found.is_some() || is_callable(cx, text) && !matches!(text, "any" | "all") =>
         {
             cx.advise(
+                Mistake::Misplaced,
                 span,
                 format!("`{text}` is a value, and nothing is done with it"),
                 "`print` it, `require` it or assign it",

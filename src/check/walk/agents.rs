@@ -9,7 +9,7 @@ use super::world::{cell_at, required_grid};
 use crate::check::faults::Checked;
 use crate::check::names::{AgentScope, Scope, handle};
 use crate::check::runs::{each_member, first_members, remove_member};
-use crate::diagnostic::Span;
+use crate::diagnostic::{Mistake, Span};
 use crate::ir::{Action, ActionKind, Block, Expr, Label, Lets, Op, Type, Usage, lets_then};
 use crate::syntax::ast::{self, Name, Statement, StatementKind};
 
@@ -17,6 +17,7 @@ pub fn acting_agent(cx: &mut Context, what: &str, span: Span) -> Checked<Expr> {
     match cx.names.scope.agent.clone() {
         Some(agent) => Ok(agent.at(span)),
         None => cx.advise(
+            Mistake::Misplaced,
             span,
             format!("{what} needs an agent, and none is acting here"),
             "name the agent, as in `robot.pos` or `as robot { … }`",
@@ -97,7 +98,11 @@ pub fn act_as<'a>(
     let mut lets = Lets::new();
     let agent = lower_expr(cx, agent).map(|agent| cx.build.slots.share(agent, "", &mut lets))?;
     if !matches!(agent.ty, Type::Agent(_)) {
-        return cx.refuse(agent.span, format!("`as` takes an agent, but this is {}", agent.ty));
+        return cx.refuse(
+            Mistake::WrongType,
+            agent.span,
+            format!("`as` takes an agent, but this is {}", agent.ty),
+        );
     }
     let body = cx
         .within_scope(Scope { agent: Some(agent), here: None, ..cx.names.scope.clone() }, |cx| {

@@ -10,7 +10,7 @@ use super::world::current_grid;
 use crate::check::build::{on_grid, wrapped};
 use crate::check::faults::{Checked, all};
 use crate::check::place::Role;
-use crate::diagnostic::Span;
+use crate::diagnostic::{Mistake, Span};
 use crate::ir::{ActionKind, Block, Change, Comparison, Expr, Lets, Op, Type, after, lets_then};
 use crate::syntax::ast::{self, ExprKind, Operator};
 
@@ -53,7 +53,7 @@ fn lower_exchange<'a>(
     let mut lets = Lets::new();
     if whole.ty.fields().len() != places.len() {
         let message = format!("this must give {} values, one for each place", places.len());
-        return cx.refuse(whole.span, message);
+        return cx.refuse(Mistake::WrongType, whole.span, message);
     }
     let values: Vec<Expr> = match whole.as_op(Op::Tuple) {
         Some(parts) => {
@@ -82,6 +82,7 @@ fn assign_to<'a>(
             let target = lower_target(cx, owner, &mut lets)?;
             if !is_rectangle(&target.old, key) {
                 return cx.advise(
+                    Mistake::NotAssignable,
                     left.span,
                     "a slice cannot be assigned",
                     "join the parts, as in `xs = take(xs, i) + ys + drop(xs, j)`",
@@ -110,6 +111,7 @@ pub fn update_target(
                 && (operator != Some(Operator::Subtract) || !target.old.ty.is_flat()))
     {
         return cx.advise(
+            Mistake::NotAssignable,
             span,
             "a tally is only added to, with `+=`",
             "declare it with `var` to change it in other ways",

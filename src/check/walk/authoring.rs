@@ -6,7 +6,7 @@ use super::input::lower_requirements_or;
 use crate::check::faults::Checked;
 use crate::check::names::{Binding, Entry, GeneratorScope, Scope};
 use crate::check::place::Role;
-use crate::diagnostic::Span;
+use crate::diagnostic::{Mistake, Span};
 use crate::ir::{
     Action, ActionKind, Authoring, Expr, Generator, InputFormat, Item, Op, Subtask, Type, lets_then,
 };
@@ -38,9 +38,13 @@ pub fn lower_authoring<'a>(
             _ => continue,
         };
         if input.items.is_empty() && !cx.world.input_is_broken {
-            _ = cx.refuse::<()>(name.span, format!("a {kind} needs an `input`"));
+            _ = cx.refuse::<()>(Mistake::Missing, name.span, format!("a {kind} needs an `input`"));
         } else if names.contains(&(kind, &name.text)) {
-            _ = cx.refuse::<()>(name.span, format!("there are two {kind}s `{}`", name.text));
+            _ = cx.refuse::<()>(
+                Mistake::Repeated,
+                name.span,
+                format!("there are two {kind}s `{}`", name.text),
+            );
         }
         names.push((kind, &name.text));
     }
@@ -54,11 +58,11 @@ fn lower_subtask<'a>(cx: &mut Context<'a>, subtask: &'a ast::Subtask) -> Checked
     let requirements = lower_requirements_or(cx, &subtask.items, &unmet);
     let mut items = subtask.items.iter();
     if let Some(item) = items.find(|item| !matches!(item.kind, InputKind::Require(..))) {
-        return cx.refuse(item.span, "a subtask holds only `require` lines");
+        return cx.refuse(Mistake::Misplaced, item.span, "a subtask holds only `require` lines");
     }
     let ExprKind::Int(score @ 0..=MOST_POINTS) = *subtask.score.kind else {
         let message = format!("a subtask is worth at most {MOST_POINTS} points");
-        return cx.refuse(subtask.score.span, message);
+        return cx.refuse(Mistake::BadValue, subtask.score.span, message);
     };
     Ok(Subtask { name: name.clone(), score: score as u32, requirements: requirements? })
 }
@@ -96,7 +100,7 @@ fn lower_generator<'a>(
     });
     if let Some(span) = printing {
         let help = "assign to the input's fields, such as `grid = random_maze(rows, cols)`";
-        return cx.advise(span, "a generator prints nothing", help);
+        return cx.advise(Mistake::Misplaced, span, "a generator prints nothing", help);
     }
     let body = lets_then(copies, body);
     Ok(Generator { name: name.text.clone(), span: name.span, seed, fields, body })
@@ -112,6 +116,7 @@ pub fn random_call(
 ) -> Checked<Expr> {
     let Some(GeneratorScope { seed, .. }) = cx.names.scope.generator else {
         return cx.advise(
+            Mistake::Misplaced,
             span,
             format!("`{}` belongs in a `generator`", function.name()),
             "an answer cannot depend on chance; a `fn` or `rule` that a generator calls may use it",

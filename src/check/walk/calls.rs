@@ -16,7 +16,7 @@ use crate::check::faults::Checked;
 use crate::check::functions::prelude_function;
 use crate::check::names::{Binding, Home, Wanted};
 use crate::check::runs::members_at;
-use crate::diagnostic::{Span, counted};
+use crate::diagnostic::{Mistake, Span, counted};
 use crate::ir::{Clause, Expr, Fold, Lets, Op, Type, after};
 use crate::library::{self, Body, Form};
 use crate::syntax::ast::{self, ExprKind, Name, Operator};
@@ -44,6 +44,7 @@ pub fn lower_call<'a>(
             lower_exprs(cx, args).and_then(|args| call_run(cx, run, args, grid, span))
         }
         _ if grid.is_some() => cx.refuse(
+            Mistake::WrongType,
             name.span,
             format!("`on` gives a grid to a named run, which `{}` is not", name.text),
         ),
@@ -51,6 +52,7 @@ pub fn lower_call<'a>(
         Some(binding) => {
             let value = read_binding(cx, binding, name)?;
             cx.advise(
+                Mistake::WrongType,
                 name.span,
                 format!("`{}` is {}, not a function", name.text, value.ty),
                 "an index goes in square brackets",
@@ -66,6 +68,7 @@ pub fn lower_call<'a>(
             let row = rows.iter().find(|row| matches!(row.body, Body::Written)).unwrap_or(&rows[0]);
             if args.len() != prelude_function(&name.text).parameters.len() {
                 return cx.advise(
+                    Mistake::Arity,
                     span,
                     format!("`{}` cannot take {}", name.text, counted(args.len(), "argument")),
                     format!("it is `{}`", row.signature),
@@ -84,7 +87,7 @@ pub fn lower_call<'a>(
                 let fault = "changes a variable, so it cannot be part of a value";
                 let help = "`xs.push(x)` is a statement, and `const x = xs.pop()` gives the \
                                 item a name";
-                cx.advise(span, format!("`{}` {fault}", name.text), help)
+                cx.advise(Mistake::Misplaced, span, format!("`{}` {fault}", name.text), help)
             }
             Body::Form(
                 form @ (Form::Was | Form::Visited | Form::Arrival | Form::Route | Form::Reached),

@@ -6,7 +6,7 @@ use super::matching::value_arms;
 use super::world::{cell_at, grid_place};
 use crate::check::faults::Checked;
 use crate::check::names::Scope;
-use crate::diagnostic::Span;
+use crate::diagnostic::{Mistake, Span};
 use crate::ir::{Action, ActionKind, Block, Clause, Edges, Expr, Rewrite, Type};
 use crate::syntax::ast::{self, Arm};
 use crate::value::Value;
@@ -43,12 +43,13 @@ pub fn lower_rewrite<'a>(
 ) -> Checked<Block> {
     let grid = grid_place(cx, span)?;
     let Some(ty) = grid.ty.grid().filter(|grid| !grid.of_numbers) else {
-        return cx.refuse(span, "`rewrite` needs a grid of characters");
+        return cx.refuse(Mistake::WrongType, span, "`rewrite` needs a grid of characters");
     };
     let direction = lower_as(cx, direction, &Type::position(ty.rank), "the direction");
     let mut pattern = |text: &'a ast::Expr| match lower_expr(cx, text)?.as_constant() {
         Some(Value::Text(cells)) if !cells.is_empty() => Ok(cells.characters().collect()),
         _ => cx.advise(
+            Mistake::NotConstant,
             text.span,
             "a pattern is constant text of one or more characters",
             "write a `rewrite` for each pattern, or use `cells`",
@@ -58,6 +59,7 @@ pub fn lower_rewrite<'a>(
         Rewrite { from: pattern(from)?, to: pattern(to)?, wraps: ty.edges == Edges::Wrap };
     if rewrite.from.len() != rewrite.to.len() {
         return cx.refuse(
+            Mistake::BadValue,
             to.span,
             format!(
                 "the replacement must be as long as the pattern, which has {} cells",

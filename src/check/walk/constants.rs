@@ -6,7 +6,7 @@ use super::inlining::{apart, inline};
 use super::names::destructure;
 use crate::check::faults::Checked;
 use crate::check::names::{Binding, Entry, Home};
-use crate::diagnostic::{Diagnostic, Span, closest};
+use crate::diagnostic::{Diagnostic, Mistake, Span, closest};
 use crate::ir::{self, Expr, Type};
 use crate::syntax::ast::{self, Name, Statement, StatementKind as Kind};
 
@@ -68,6 +68,7 @@ fn note_constant(cx: &mut Context, statement: Span, value: &Expr) {
 fn lower_param(cx: &mut Context, name: &Name, default: Expr) -> Checked<Expr> {
     if default.as_constant().is_none() {
         return cx.advise(
+            Mistake::NotConstant,
             default.span,
             "a `param` must be known before the input is read",
             "write `const` for a computed value",
@@ -84,6 +85,7 @@ fn lower_param(cx: &mut Context, name: &Name, default: Expr) -> Checked<Expr> {
     match value.filter(|value| value.as_constant().is_some()) {
         Some(value) => Ok(value.at(name.span)),
         None => cx.refuse(
+            Mistake::BadValue,
             name.span,
             format!("the value given for `{}` must be {}, written out", name.text, default.ty),
         ),
@@ -103,8 +105,12 @@ pub fn check_settings(cx: &mut Context, tree: &ast::Block) {
             None if params.is_empty() => "it has none".to_owned(),
             None => format!("it has {}", params.join(", ")),
         };
-        cx.build
-            .faults
-            .report(Diagnostic::scenario(format!("the scenario has no `param {name}`")).help(help));
+        cx.build.faults.report(
+            Diagnostic::mistake(
+                Mistake::UnknownName,
+                format!("the scenario has no `param {name}`"),
+            )
+            .help(help),
+        );
     }
 }

@@ -12,7 +12,7 @@ use crate::check::names::{Binding, Environment, Scope, Symbols};
 use crate::check::place::Place;
 use crate::check::runs::Runs;
 use crate::check::{Extras, Setting};
-use crate::diagnostic::Span;
+use crate::diagnostic::{Mistake, Span};
 use crate::ir::{Expr, Type};
 use crate::syntax::ast::Name;
 
@@ -94,17 +94,23 @@ impl<'a> Context<'a> {
         Hoister::new(&mut self.build.slots, &self.runs.lowered)
     }
 
-    pub fn refuse<T>(&mut self, span: Span, message: impl Into<String>) -> Checked<T> {
-        self.build.faults.refuse(span, message)
+    pub fn refuse<T>(
+        &mut self,
+        mistake: Mistake,
+        span: Span,
+        message: impl Into<String>,
+    ) -> Checked<T> {
+        self.build.faults.refuse(mistake, span, message)
     }
 
     pub fn advise<T>(
         &mut self,
+        mistake: Mistake,
         span: Span,
         message: impl Into<String>,
         help: impl Into<String>,
     ) -> Checked<T> {
-        self.build.faults.advise(span, message, help)
+        self.build.faults.advise(mistake, span, message, help)
     }
 
     /// Runs `lower`, and drops its mistakes and warnings.

@@ -5,7 +5,7 @@ use super::expressions::{lower_as, lower_expr};
 use super::history::read_time;
 use crate::check::faults::Checked;
 use crate::check::runs::{Zone, add_cost, add_points, cost_so_far, is_monotone, points_so_far};
-use crate::diagnostic::Span;
+use crate::diagnostic::{Mistake, Span};
 use crate::ir::{Aim, Block, Ending, Expr, Type};
 use crate::syntax::ast::{self, Operator, RunKind};
 
@@ -21,6 +21,7 @@ pub fn lower_cost<'a>(
         Some(RunKind::Total | RunKind::Average) => true,
         Some(RunKind::Game) => {
             return cx.advise(
+                Mistake::Misplaced,
                 span,
                 "a game has no costs",
                 "`score n` gives points to the side that moves",
@@ -28,6 +29,7 @@ pub fn lower_cost<'a>(
         }
         _ => {
             return cx.advise(
+                Mistake::Misplaced,
                 span,
                 "only a `search` has costs",
                 "to add something up in a simulation, use a `tally`",
@@ -51,6 +53,7 @@ pub fn lower_cost<'a>(
         None if is_cheapest => rise_in_cost(cx, amount)?,
         _ => {
             return cx.advise(
+                Mistake::NotAssignable,
                 span,
                 "this cost can only be added to",
                 "write `cost n`; a search for the cheapest path also has `cost = …`",
@@ -75,22 +78,27 @@ fn rise_in_cost<'a>(cx: &mut Context<'a>, new: &'a ast::Expr) -> Checked<Expr> {
                          the worse one";
         let help = "use `cost` under `+`, `min`, `max` and fixed factors; the wait for a \
                         regular moment is `cost + (first - cost) % period`";
-        return cx.advise(new.span, fault, help);
+        return cx.advise(Mistake::Unanswerable, new.span, fault, help);
     }
     cx.build.operate(Operator::Subtract, value, old, new.span)
 }
 
 pub fn total_cost(cx: &mut Context, span: Span) -> Checked<Expr> {
     match cx.runs.zone() {
-        Zone::Result(Some(Ending::Exhausted)) => {
-            cx.refuse(span, "a search that is exhausted has no winning path, and so no cost")
-        }
+        Zone::Result(Some(Ending::Exhausted)) => cx.refuse(
+            Mistake::Misplaced,
+            span,
+            "a search that is exhausted has no winning path, and so no cost",
+        ),
         Zone::Rules if cx.runs.open().costs.is_readable => {
             cost_so_far(&mut cx.build, cx.runs.open(), span)
         }
-        Zone::Result(_) if cx.runs.kind() == Some(ast::RunKind::Game) => {
-            cx.advise(span, "a game has no costs", "`time` is the number of moves")
-        }
+        Zone::Result(_) if cx.runs.kind() == Some(ast::RunKind::Game) => cx.advise(
+            Mistake::Misplaced,
+            span,
+            "a game has no costs",
+            "`time` is the number of moves",
+        ),
         Zone::Result(_)
             if cx.runs.open().costs.exist() && cx.runs.kind() != Some(ast::RunKind::Search) =>
         {
@@ -102,6 +110,7 @@ pub fn total_cost(cx: &mut Context, span: Span) -> Checked<Expr> {
         }
         Zone::Result(_) => read_time(cx, span),
         _ => cx.advise(
+            Mistake::Misplaced,
             span,
             "`cost` can be read only after a stop's `=>`, and in `cost = …`",
             "to limit it, keep your own count in a `var`",
@@ -112,7 +121,7 @@ pub fn total_cost(cx: &mut Context, span: Span) -> Checked<Expr> {
 pub fn lower_score<'a>(cx: &mut Context<'a>, points: &'a ast::Expr, span: Span) -> Checked<Block> {
     if cx.runs.sides().is_none() {
         let help = "a search has `cost`, and any run can have a `tally`";
-        return cx.advise(span, "only a `game` has a score", help);
+        return cx.advise(Mistake::Misplaced, span, "only a `game` has a score", help);
     }
     let points = lower_as(cx, points, &Type::Int, "a score")?;
     let points = cx.runs.sides().expect("it is a game").signed(points, span);

@@ -12,7 +12,7 @@ use crate::check::faults::{Checked, all};
 use crate::check::names::{Binding, Entry, Home};
 use crate::check::place::{Place, Role};
 use crate::check::runs::{StartStep, Zone};
-use crate::diagnostic::Span;
+use crate::diagnostic::{Mistake, Span};
 use crate::ir::{Aim, Edges, Expr, GridType, Lets, Op, Type};
 use crate::syntax::ast::{self, Name, RunKind, StatementKind as Kind};
 
@@ -67,6 +67,7 @@ pub fn declare_surroundings<'a>(
     if source.ty.listed_cell().is_some() {
         if cx.runs.open().terrain.edges == Edges::Endless {
             return cx.advise(
+                Mistake::WrongType,
                 source.span,
                 "a grid with `edges endless` holds characters or integers",
                 "keep other cells in a map: `var cells = {} default (0, 0)`",
@@ -100,7 +101,11 @@ pub fn declare_surroundings<'a>(
 /// The grid with the edges of the run being lowered.
 pub fn with_run_edges(cx: &mut Context, grid: Expr) -> Checked<Expr> {
     let Some(old) = grid.ty.grid() else {
-        return cx.refuse(grid.span, format!("this must be a grid, but it is {}", grid.ty));
+        return cx.refuse(
+            Mistake::WrongType,
+            grid.span,
+            format!("this must be a grid, but it is {}", grid.ty),
+        );
     };
     let ty = Type::Grid(GridType { edges: cx.runs.open().terrain.edges, ..old });
     let span = grid.span;
@@ -193,6 +198,7 @@ fn lower_tally<'a>(
     let value = lower_expr(cx, value)?;
     if !matches!(value.ty, Type::Int | Type::Real | Type::Set(_) | Type::List(_) | Type::Text) {
         return cx.refuse(
+            Mistake::WrongType,
             value.span,
             format!("a tally is a number, a set, a list or text, but this is {}", value.ty),
         );
@@ -218,10 +224,15 @@ fn declare_question<'a>(
         _ => return None,
     };
     if !kinds.contains(&cx.runs.open().kind) {
-        return Some(cx.refuse(name.span, format!("`{}` belongs in {places}", name.text)));
+        return Some(cx.refuse(
+            Mistake::Misplaced,
+            name.span,
+            format!("`{}` belongs in {places}", name.text),
+        ));
     }
     if args.len() != arity {
         return Some(cx.refuse(
+            Mistake::Arity,
             name.span,
             format!("`{}` takes {}", name.text, ["no value", "one value"][arity]),
         ));
@@ -244,5 +255,9 @@ fn declare_question<'a>(
             .replace(if word.starts_with("max") { Aim::Most } else { Aim::Least })
             .is_some(),
     };
-    Some(if is_repeated { cx.refuse(name.span, "the run has such a line already") } else { Ok(()) })
+    Some(if is_repeated {
+        cx.refuse(Mistake::Repeated, name.span, "the run has such a line already")
+    } else {
+        Ok(())
+    })
 }

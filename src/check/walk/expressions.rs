@@ -15,7 +15,7 @@ use crate::check::faults::{Checked, all};
 use crate::check::lints::check_axis_order;
 use crate::check::names::suggestion;
 use crate::check::runs::meeting;
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::{Diagnostic, Mistake, Span};
 use crate::ir::{Expr, Lets, Op, Type, after};
 use crate::library;
 use crate::syntax::ast::{self, ExprKind, Name, Operator, TextPart};
@@ -69,7 +69,7 @@ pub fn range_ends<'a>(
     ty: &Type,
 ) -> Checked<(Expr, Expr)> {
     let ExprKind::Binary(Operator::Range, low, high) = &*range.kind else {
-        return cx.refuse(range.span, "this must be a range, such as `1..10`");
+        return cx.refuse(Mistake::WrongType, range.span, "this must be a range, such as `1..10`");
     };
     let low = lower_as(cx, low, ty, "a range's start");
     let high = lower_as(cx, high, ty, "a range's end");
@@ -93,7 +93,7 @@ fn expr_kind<'a>(cx: &mut Context<'a>, kind: &'a ExprKind, span: Span) -> Checke
             value if matches!(value.ty, Type::Int | Type::Real) || value.ty.is_vector() => {
                 Ok(Expr::op(Op::Negate, vec![value.clone()], value.ty, span))
             }
-            value => cx.refuse(span, format!("cannot negate {}", value.ty)),
+            value => cx.refuse(Mistake::WrongType, span, format!("cannot negate {}", value.ty)),
         },
         ExprKind::Binary(operator, left, right) => lower_binary(cx, *operator, left, right, span),
         ExprKind::If(condition, then, otherwise) => {
@@ -151,6 +151,7 @@ fn lower_binary<'a>(
             ExprKind::Name(name) => lower_call(cx, name, &[], Some(grid), span),
             ExprKind::Call(name, args) => lower_call(cx, name, args, Some(grid), span),
             _ => cx.advise(
+                Mistake::WrongType,
                 span,
                 "`on` gives a grid to a named run",
                 "in a run's heading, `on` comes before `within`",
@@ -245,6 +246,7 @@ fn lower_index<'a>(
                 && matches!(&*key.kind, ExprKind::Binary(_, low, high) if [low, high].iter().any(|end| matches!(*end.kind, ExprKind::Negate(_))))
             {
                 return cx.advise(
+                    Mistake::BadValue,
                     end.span,
                     "an index does not count from the end",
                     "write `count(xs) - 1` for the last one",
@@ -262,14 +264,20 @@ fn lower_index<'a>(
         (Type::Tuple(fields, _), _, Some(Value::Int(index))) => {
             match usize::try_from(*index).ok().filter(|index| *index < fields.len()) {
                 Some(index) => Ok(collection.field(index)),
-                None => {
-                    cx.refuse(key.span, format!("the tuple's fields are 0 to {}", fields.len() - 1))
-                }
+                None => cx.refuse(
+                    Mistake::BadValue,
+                    key.span,
+                    format!("the tuple's fields are 0 to {}", fields.len() - 1),
+                ),
             }
         }
         (Type::Tuple(..), ..) => match as_list(&collection) {
             Some(list) => cx.build.element(Op::Index, list, lowered, None, span),
-            None => cx.refuse(key.span, "a tuple of mixed types needs a constant index"),
+            None => cx.refuse(
+                Mistake::NotConstant,
+                key.span,
+                "a tuple of mixed types needs a constant index",
+            ),
         },
         _ => {
             if collection.ty.grid().is_some() {
@@ -303,6 +311,7 @@ fn lower_member<'a>(
         Type::Agent(_) => agent_member(cx, value, name),
         Type::List(item) if matches!(**item, Type::Agent(_)) && !is_callable(cx, &name.text) => cx
             .advise(
+                Mistake::UnknownName,
                 span,
                 format!("a group has no `{}`; its members do", name.text),
                 "go over them: `for a in group`",
@@ -313,7 +322,9 @@ fn lower_member<'a>(
         ty => {
             let functions = library::functions().map(|function| function.name());
             let candidates: Vec<&str> = field_names(ty).into_iter().chain(functions).collect();
-            let fault = Diagnostic::scenario(format!("{ty} has no `{}`", name.text)).at(name.span);
+            let fault =
+                Diagnostic::mistake(Mistake::UnknownName, format!("{ty} has no `{}`", name.text))
+                    .at(name.span);
             Err(cx.build.faults.report(fault.maybe_help(suggestion(&name.text, &candidates))))
         }
     }

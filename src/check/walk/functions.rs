@@ -12,7 +12,7 @@ use super::names::bind_pattern;
 use crate::check::faults::{Checked, Reported, all};
 use crate::check::functions::{Construct, Key, Lifter, Surroundings, check_purity, unify_returns};
 use crate::check::names::{Binding, Entry, Home};
-use crate::diagnostic::Span;
+use crate::diagnostic::{Mistake, Span};
 use crate::ir::{
     Action, ActionKind, Block, Expr, Function, FunctionId, InlinedCall, Lets, Slot, Type, after,
     is_shown,
@@ -202,6 +202,7 @@ fn revise(cx: &mut Context, chain: Vec<Span>, ty: &Type, name: &ast::Name) -> Ch
         cx.learnt.result_types.insert(chain, (ty, revisions + 1));
     }
     cx.refuse(
+        Mistake::WrongType,
         name.span,
         format!("the values of `{}` and of its calls of itself have different types", name.text),
     )
@@ -218,7 +219,12 @@ fn function_body<'a>(
         let mut body = lower_block(cx, &function.body)?;
         let Some(has_no_value) = has_not_jumped(cx, &body, name.span) else {
             let help = "end it with a value, or write `rule` for an action";
-            return cx.advise(name.span, format!("`{}` has no value", name.text), help);
+            return cx.advise(
+                Mistake::Missing,
+                name.span,
+                format!("`{}` has no value", name.text),
+                help,
+            );
         };
         if !matches!(function.body.last(), Some(Statement { kind: Kind::Return(_), .. })) {
             let message =

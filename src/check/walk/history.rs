@@ -9,7 +9,7 @@ use crate::check::build::listed_grid;
 use crate::check::faults::Checked;
 use crate::check::place::Place;
 use crate::check::runs::{Zone, path_tally};
-use crate::diagnostic::Span;
+use crate::diagnostic::{Mistake, Span};
 use crate::ir::{Ending, Expr, Lets, SurveyKind, Type, after};
 use crate::library::Form;
 use crate::syntax::ast::{self, Name};
@@ -17,6 +17,7 @@ use crate::syntax::ast::{self, Name};
 pub fn read_time(cx: &mut Context, span: Span) -> Checked<Expr> {
     match (&cx.runs.current, cx.runs.zone()) {
         (None, _) => cx.advise(
+            Mistake::Misplaced,
             span,
             "`time` has a value only inside a run",
             "give it back with `stop … => time`",
@@ -30,7 +31,11 @@ pub fn read_time(cx: &mut Context, span: Span) -> Checked<Expr> {
 pub fn previous(cx: &mut Context, place: &Place, span: Span) -> Checked<Expr> {
     let Some(run) = cx.runs.current.as_mut().filter(|run| run.state.has_variable(place.slot))
     else {
-        return cx.refuse(span, "`was` takes a run's `var`, an agent's field or `grid`");
+        return cx.refuse(
+            Mistake::WrongType,
+            span,
+            "`was` takes a run's `var`, an agent's field or `grid`",
+        );
     };
     let copy = match run.zone {
         Zone::Start => place.slot,
@@ -53,15 +58,20 @@ pub fn about_run<'a>(
     let searches = cx.runs.searches();
     match (word, name.text.as_str(), args) {
         ("cycle", ..) if zone != Zone::Result(Some(Ending::Cycle)) => {
-            cx.refuse(span, "`cycle` is known only after `stop on cycle =>`")
+            cx.refuse(Mistake::Misplaced, span, "`cycle` is known only after `stop on cycle =>`")
         }
         ("cycle", "start", _) => Ok(Expr::load(cx.runs.open().cycle_start, Type::Int, span)),
         ("cycle", "length", _) => Ok(Expr::load(cx.runs.open().cycle_length, Type::Int, span)),
-        ("cycle", ..) => cx.refuse(name.span, "a cycle has a `start` and a `length`"),
-        _ if !searches || zone != Zone::Result(None) => {
-            cx.refuse(span, "`best` is known only in a search, after `stop when … =>`")
+        ("cycle", ..) => {
+            cx.refuse(Mistake::UnknownName, name.span, "a cycle has a `start` and a `length`")
         }
+        _ if !searches || zone != Zone::Result(None) => cx.refuse(
+            Mistake::Misplaced,
+            span,
+            "`best` is known only in a search, after `stop when … =>`",
+        ),
         _ if cx.runs.open().costs.exist() && total_cost(cx, span)?.ty == Type::Real => cx.advise(
+            Mistake::WrongType,
             span,
             "`best` needs whole costs, because rounding would decide which paths tie",
             "scale the costs to integers",
@@ -77,7 +87,11 @@ pub fn about_run<'a>(
                 span,
             ))
         }
-        _ => cx.refuse(span, "`best` has `count`, `visited(agent)` and `ends(agent)`"),
+        _ => cx.refuse(
+            Mistake::UnknownName,
+            span,
+            "`best` has `count`, `visited(agent)` and `ends(agent)`",
+        ),
     }
 }
 
@@ -93,7 +107,11 @@ fn subject_of_history<'a>(cx: &mut Context<'a>, agent: &'a ast::Expr) -> Checked
         None => cx.runs.agents().scope_of(&value).is_some_and(|own| own.ir.pos == scope.ir.pos),
     });
     let Some(index) = named else {
-        return cx.refuse(agent.span, "this must be the name of an agent or of a whole group");
+        return cx.refuse(
+            Mistake::WrongType,
+            agent.span,
+            "this must be the name of an agent or of a whole group",
+        );
     };
     Ok((index, cx.position_of(&Expr { ty: Type::Agent(index), ..value })?.ty))
 }
@@ -108,7 +126,7 @@ pub fn lower_history<'a>(
     args: &'a [ast::Expr],
     span: Span,
 ) -> Checked<Expr> {
-    let [arg] = args else { return cx.refuse(span, "this takes one argument") };
+    let [arg] = args else { return cx.refuse(Mistake::Arity, span, "this takes one argument") };
     if form == Form::Was {
         let mut lets = Lets::new();
         let place = whole_place(cx, arg, &mut lets)?;
@@ -123,6 +141,7 @@ pub fn lower_history<'a>(
     }
     let Zone::Result(ending) = cx.runs.zone() else {
         return cx.advise(
+            Mistake::Misplaced,
             span,
             "a run's history can be read only after a stop's `=>`",
             "if rules depend on it, keep it in a `var`",
@@ -132,9 +151,11 @@ pub fn lower_history<'a>(
     let searches = cx.runs.open().searches();
     let is_exhausted = searches && ending == Some(Ending::Exhausted);
     match form {
-        Form::Route if is_exhausted => {
-            cx.refuse(span, "a search that is exhausted has no winning path, and so no route")
-        }
+        Form::Route if is_exhausted => cx.refuse(
+            Mistake::Misplaced,
+            span,
+            "a search that is exhausted has no winning path, and so no route",
+        ),
         Form::Visited if is_exhausted => {
             Ok(survey(cx, SurveyKind::Visited, agent, position.set(), span))
         }
@@ -165,6 +186,7 @@ pub fn lower_history<'a>(
 fn reached<'a>(cx: &mut Context<'a>, variable: &'a ast::Expr, span: Span) -> Checked<Expr> {
     if cx.runs.zone() != Zone::Result(Some(Ending::Exhausted)) || !cx.runs.open().searches() {
         return cx.advise(
+            Mistake::Misplaced,
             span,
             "`reached` is known only in a search, after `stop on exhausted =>`",
             "along one path, add the values to a `tally`",
@@ -174,6 +196,10 @@ fn reached<'a>(cx: &mut Context<'a>, variable: &'a ast::Expr, span: Span) -> Che
         Place { member: None, slot, ty, .. } => {
             Ok(survey(cx, SurveyKind::Values(slot), 0, ty.set(), span))
         }
-        _ => cx.refuse(variable.span, "`reached` does not take a field of a group's member"),
+        _ => cx.refuse(
+            Mistake::WrongType,
+            variable.span,
+            "`reached` does not take a field of a group's member",
+        ),
     }
 }

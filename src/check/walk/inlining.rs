@@ -3,7 +3,7 @@
 use super::context::Context;
 use crate::check::faults::Checked;
 use crate::check::names::Home;
-use crate::diagnostic::{Diagnostic, Span, counted};
+use crate::diagnostic::{Diagnostic, Mistake, Span, counted};
 use crate::syntax::ast::Name;
 
 /// Lowers a definition at a place that uses it, without the locals of that place.
@@ -91,8 +91,7 @@ pub fn check_arity(
     cx.calls.mark_used(name.span);
     let message =
         format!("`{}` takes {}, but it is given {given}", name.text, counted(wanted, "argument"));
-    Err(cx
-        .build
-        .faults
-        .report(Diagnostic::scenario(message).at(span).label(name.span, "defined here")))
+    Err(cx.build.faults.report(
+        Diagnostic::mistake(Mistake::Arity, message).at(span).label(name.span, "defined here"),
+    ))
 }

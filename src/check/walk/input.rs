@@ -7,7 +7,7 @@ use super::expressions::{lower_as, lower_condition, lower_expr, range_ends};
 use super::input_grid::grid_format;
 use crate::check::faults::{Checked, all};
 use crate::check::names::Binding;
-use crate::diagnostic::Span;
+use crate::diagnostic::{Mistake, Span};
 use crate::encoding::{compound_message, first_compound, is_printable};
 use crate::ir::{
     Cases, Expr, Field, InputFormat, Item, ItemKind, Limits, LinePart, Records, Slot, Token, Type,
@@ -91,6 +91,7 @@ fn input_items<'a>(
                 }
                 InputKind::Skip(..) => {
                     return cx.advise(
+                        Mistake::InputFormat,
                         item.span,
                         "`skip` applies to the whole input",
                         "move it out of the record",
@@ -130,6 +131,7 @@ fn input_items<'a>(
                 }
                 InputKind::Grid(grid) if is_record && grid.name.is_none() => {
                     return cx.advise(
+                        Mistake::InputFormat,
                         item.span,
                         "a grid in a record needs a name",
                         "end the line with `as shape`",
@@ -147,7 +149,11 @@ fn input_items<'a>(
             };
             Ok(Item { kind, span: item.span })
         }))?;
-    if items.is_empty() { cx.refuse(span, "this reads nothing") } else { Ok(items) }
+    if items.is_empty() {
+        cx.refuse(Mistake::InputFormat, span, "this reads nothing")
+    } else {
+        Ok(items)
+    }
 }
 
 fn input_name<'a>(
@@ -164,8 +170,11 @@ fn input_name<'a>(
     match record {
         _ if name.text == "_" => {}
         Some(names) if names.iter().any(|(own, _)| *own == name.text) => {
-            return cx
-                .refuse(name.span, format!("`{}` is already a field of this record", name.text));
+            return cx.refuse(
+                Mistake::Repeated,
+                name.span,
+                format!("`{}` is already a field of this record", name.text),
+            );
         }
         Some(names) => {
             cx.names.declare_local(name, binding);
@@ -232,7 +241,7 @@ pub fn lower_letters<'a>(cx: &mut Context<'a>, expr: &'a ast::Expr) -> Checked<V
     if let Some(Value::Text(text)) = value.as_constant()
         && let Some((_, cluster)) = first_compound(text.as_str())
     {
-        return cx.refuse(expr.span, compound_message(cluster));
+        return cx.refuse(Mistake::BadValue, expr.span, compound_message(cluster));
     }
     let letters = match value.as_constant() {
         Some(Value::Char(letter)) => Some(vec![*letter]),
@@ -244,6 +253,7 @@ pub fn lower_letters<'a>(cx: &mut Context<'a>, expr: &'a ast::Expr) -> Checked<V
     match letters.filter(|letters| letters.iter().all(|letter| is_printable(*letter))) {
         Some(letters) if !letters.is_empty() => Ok(letters.into_iter().unique().collect()),
         _ => cx.advise(
+            Mistake::NotConstant,
             expr.span,
             "an alphabet is printable characters, known before the input is read",
             "write text, a range, or a sum of them: `\".#\" + ('a'..'z')`",
@@ -265,6 +275,7 @@ fn line_parts<'a>(
     }))?;
     if !LinePart::fields(&parts).map(|field| field.default.is_some()).all_equal() {
         return cx.advise(
+            Mistake::InputFormat,
             span,
             "a line that may be missing needs a default for every field",
             "add `else` and a value to each",
@@ -310,6 +321,7 @@ fn lower_field<'a>(
     let slot = define(cx, &field.name, Ok(ty))?;
     if field.token == Token::Raw && field.count.is_some() {
         return cx.advise(
+            Mistake::InputFormat,
             field.name.span,
             "a `raw` field cannot be a list",
             "for several lines, write `lines rows \"{row: raw}\"`",

@@ -5,7 +5,7 @@ use super::expressions::lower_as;
 use super::input::{lower_amount, lower_letters, lower_limits};
 use crate::check::faults::{Checked, Faults, all};
 use crate::check::lints::MapAlphabet;
-use crate::diagnostic::Span;
+use crate::diagnostic::{Mistake, Span};
 use crate::ir::{Alphabet, Edges, Expr, GridFormat, GridType, Limits, Mark, Slot, Type};
 use crate::syntax::ast::{self, ExprKind, Name, Operator};
 
@@ -55,6 +55,7 @@ pub fn grid_format<'a>(
         Some(name) => define(cx, name, Ok(ty))?,
         None if cx.world.input_grid.is_some() => {
             return cx.advise(
+                Mistake::Repeated,
                 span,
                 "the input already has a grid",
                 "name this one: end the line with `as other`",
@@ -102,27 +103,35 @@ fn check_layout(
     let rank = grid.size.len();
     let has_space = format.letters().contains(&' ');
     match &format.alphabet {
-        _ if rank > 3 => faults.refuse(span, "a grid has two or three dimensions"),
+        _ if rank > 3 => {
+            faults.refuse(Mistake::InputFormat, span, "a grid has two or three dimensions")
+        }
         _ if rank == 3 && format.size.iter().any(Option::is_none) => {
-            faults.refuse(span, "a 3-D grid needs all three of its sizes")
+            faults.refuse(Mistake::InputFormat, span, "a 3-D grid needs all three of its sizes")
         }
         _ if has_space && !grid.padded => faults.advise(
+            Mistake::InputFormat,
             grid.alphabet.span,
             "a space is a cell only in a `padded` grid",
             "write `padded` before `of`",
         ),
         _ if grid.padded && grid.spaced => {
-            faults.refuse(span, "a grid cannot be both `spaced` and `padded`")
+            faults.refuse(Mistake::InputFormat, span, "a grid cannot be both `spaced` and `padded`")
         }
         _ if grid.padded && !has_space => faults.advise(
+            Mistake::InputFormat,
             grid.alphabet.span,
             "a `padded` grid fills short rows with spaces",
             "add a space to its alphabet",
         ),
-        _ if grid.padded && rank == 3 => faults.refuse(span, "a `padded` grid has two dimensions"),
-        _ if grid.compressed && grid.spaced => {
-            faults.refuse(span, "a grid cannot be both `spaced` and `compressed`")
+        _ if grid.padded && rank == 3 => {
+            faults.refuse(Mistake::InputFormat, span, "a `padded` grid has two dimensions")
         }
+        _ if grid.compressed && grid.spaced => faults.refuse(
+            Mistake::InputFormat,
+            span,
+            "a grid cannot be both `spaced` and `compressed`",
+        ),
         _ if grid.compressed
             && format
                 .letters()
@@ -130,11 +139,13 @@ fn check_layout(
                 .any(|letter| GridFormat::RUN_LENGTH_SYMBOLS.contains(*letter)) =>
         {
             faults.refuse(
+                Mistake::InputFormat,
                 grid.alphabet.span,
                 "digits, parentheses and `|` cannot be cells of a `compressed` grid",
             )
         }
         Alphabet::Numbers(_) if !grid.spaced => faults.advise(
+            Mistake::InputFormat,
             grid.alphabet.span,
             "a grid of numbers must be `spaced`",
             "for touching digits write `of '0'..'9'`, and then `digit(cell)` or `digits(grid)`",
@@ -156,7 +167,13 @@ fn lower_mark<'a>(
         });
     let cells = match (of_numbers, &*cells.kind) {
         (true, ExprKind::Int(number)) => vec![*number],
-        (true, _) => return cx.refuse(cells.span, "a mark on a grid of numbers is a number"),
+        (true, _) => {
+            return cx.refuse(
+                Mistake::InputFormat,
+                cells.span,
+                "a mark on a grid of numbers is a number",
+            );
+        }
         (false, _) => lower_letters(cx, cells)?.into_iter().map(|letter| letter as i64).collect(),
     };
     Ok(Mark { count: count?, cells })

@@ -10,7 +10,7 @@ use crate::check::faults::{Checked, all};
 use crate::check::functions::{Construct, Jump};
 use crate::check::lints::Suspect;
 use crate::check::runs::each_member;
-use crate::diagnostic::Span;
+use crate::diagnostic::{Mistake, Span};
 use crate::ir::{Action, ActionKind, Block, Clause, Expr, Reason, Slot, SlotSet, Type, Usage};
 use crate::syntax::ast::{self, Statement};
 
@@ -69,7 +69,7 @@ pub fn returning<'a>(
 pub fn leave_round(cx: &mut Context, word: &str, span: Span) -> Checked<Block> {
     if !cx.landings.is_in_loop() {
         let help = "it stands in the braces of `for`, `while` or `repeat`; `return` ends a rule";
-        return cx.advise(span, format!("`{word}` is outside any loop"), help);
+        return cx.advise(Mistake::Misplaced, span, format!("`{word}` is outside any loop"), help);
     }
     let jump = if word == "break" { Jump::Leave } else { Jump::Continue };
     Ok(vec![cx.landings.leave_round(&mut cx.build.slots, jump, span)])
@@ -88,10 +88,16 @@ pub fn return_statement<'a>(
         }
         (Some(Construct::Rule), None) => {}
         (Some(Construct::Function(_)), None) => {
-            return cx.advise(span, "a `fn` returns a value", "write the value after `return`");
+            return cx.advise(
+                Mistake::Missing,
+                span,
+                "a `fn` returns a value",
+                "write the value after `return`",
+            );
         }
         (Some(Construct::Rule), Some(_)) => {
             return cx.advise(
+                Mistake::Misplaced,
                 span,
                 "a rule has no value to return",
                 "write `fn` for something with a value",
@@ -99,6 +105,7 @@ pub fn return_statement<'a>(
         }
         _ => {
             return cx.advise(
+                Mistake::Misplaced,
                 span,
                 "`return` is outside any `fn` or `rule`",
                 "`stop => value` ends a run",

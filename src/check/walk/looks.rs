@@ -6,7 +6,7 @@ use super::misplaced::misplaced;
 use super::names::lower_name;
 use super::world::{current_grid, current_rank};
 use crate::check::faults::{Checked, Faults};
-use crate::diagnostic::one_of;
+use crate::diagnostic::{Mistake, one_of};
 use crate::encoding::characters;
 use crate::ir::{Drawn, Look, NamedLook, Type};
 use crate::syntax::ast::{self, ExprKind, LookSubject, Name, StatementKind, TextPart};
@@ -80,6 +80,7 @@ fn lower_drawn<'a>(
         return Ok(Drawn::Positions(positions));
     }
     cx.advise(
+        Mistake::WrongType,
         positions.span,
         format!("`look` draws positions, but this is {ty}"),
         "give a position, a set or list of them, or a map from positions to characters",
@@ -105,7 +106,11 @@ fn cells_to_draw(faults: &mut Faults, cells: &ast::Expr) -> Checked<Vec<i64>> {
         {
             Ok(characters(&text).map(|character| character as i64).collect())
         }
-        _ => faults.refuse(cells.span, "`look` takes characters or a number, written out"),
+        _ => faults.refuse(
+            Mistake::NotConstant,
+            cells.span,
+            "`look` takes characters or a number, written out",
+        ),
     }
 }
 
@@ -119,7 +124,7 @@ fn lower_colour(faults: &mut Faults, colour: &Name) -> Checked<u32> {
         None => {
             let names: Vec<String> = COLOURS.iter().map(|(name, _)| (*name).into()).collect();
             let help = format!("write \"#rrggbb\", {}", one_of(&names));
-            faults.advise(colour.span, "this is not a colour", help)
+            faults.advise(Mistake::BadValue, colour.span, "this is not a colour", help)
         }
     }
 }
@@ -127,6 +132,11 @@ fn lower_colour(faults: &mut Faults, colour: &Name) -> Checked<u32> {
 fn lower_glyph(faults: &mut Faults, glyph: &Name) -> Checked<char> {
     match glyph.text.parse::<char>() {
         Ok(character) if !character.is_control() => Ok(character),
-        _ => faults.advise(glyph.span, "a glyph is one printable character", "\" \" shows none"),
+        _ => faults.advise(
+            Mistake::BadValue,
+            glyph.span,
+            "a glyph is one printable character",
+            "\" \" shows none",
+        ),
     }
 }

@@ -1,7 +1,7 @@
 //! Messages for a statement in the wrong place.
 
 use crate::check::faults::{Faults, Reported};
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::{Diagnostic, Mistake, Span};
 use crate::syntax::ast::{self, StatementKind as Kind};
 
 /// Explains where a statement belongs.
@@ -40,5 +40,9 @@ pub fn misplaced(faults: &mut Faults, kind: &Kind, span: Span) -> Reported {
         ),
         _ => ("an action", "it belongs in an agent's braces, or in `tick { … }`"),
     };
-    faults.report(Diagnostic::scenario(format!("{what} cannot stand here")).at(span).help(help))
+    faults.report(
+        Diagnostic::mistake(Mistake::Misplaced, format!("{what} cannot stand here"))
+            .at(span)
+            .help(help),
+    )
 }

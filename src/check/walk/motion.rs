@@ -13,7 +13,7 @@ use crate::check::lints::check_axis_order;
 use crate::check::names::{Home, Scope, handle};
 use crate::check::place::Place;
 use crate::check::runs::stands_in_way;
-use crate::diagnostic::Span;
+use crate::diagnostic::{Mistake, Span};
 use crate::ir::{
     Action, ActionKind, Arithmetic, Block, Change, Edges, Expr, Label, Lets, Op, Reason, Type,
     Walls, after, lets_then,
@@ -68,6 +68,7 @@ fn wall_test<'a>(cx: &mut Context<'a>, wall: &'a ast::Wall, position: Expr) -> C
                     && cells.as_bool().and(cx.runs.listed_cells()).is_none() =>
             {
                 cx.advise(
+                    Mistake::WrongType,
                     cells.span,
                     "`wall` takes cells, but this is a condition",
                     "write `wall when …`",
@@ -80,6 +81,7 @@ fn wall_test<'a>(cx: &mut Context<'a>, wall: &'a ast::Wall, position: Expr) -> C
                     }) =>
             {
                 cx.advise(
+                    Mistake::WrongType,
                     cells.span,
                     format!("`wall` takes what cells hold, but this is {}", cells.ty),
                     "write `wall at …`",

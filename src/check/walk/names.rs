@@ -11,7 +11,7 @@ use crate::check::faults::{Checked, Reported};
 use crate::check::names::{Binding, Entry, Wanted, is_built_in, unknown_name};
 use crate::check::place::{Place, Role};
 use crate::check::runs::{Zone, points_so_far};
-use crate::diagnostic::Span;
+use crate::diagnostic::{Mistake, Span};
 use crate::ir::{Expr, Slot, Type};
 use crate::library;
 use crate::syntax::ast::{Name, Pattern};
@@ -37,6 +37,7 @@ pub fn read_binding<'a>(
             if !matches!(cx.runs.zone(), Zone::Result(_)) =>
         {
             cx.advise(
+                Mistake::Misplaced,
                 span,
                 format!("the tally `{text}` can be read only after a stop's `=>`"),
                 "declare it with `var` if rules or conditions depend on it",
@@ -49,12 +50,17 @@ pub fn read_binding<'a>(
             let defined = cx.names.global(text).expect("it was pending").binding.clone();
             read_binding(cx, defined, name)
         }
-        Binding::Function(..) => {
-            cx.advise(span, format!("`{text}` is a function"), format!("call it: `{text}(…)`"))
-        }
-        Binding::Rule(..) => {
-            cx.refuse(span, format!("`{text}` is a rule, which is an action and has no value"))
-        }
+        Binding::Function(..) => cx.advise(
+            Mistake::WrongType,
+            span,
+            format!("`{text}` is a function"),
+            format!("call it: `{text}(…)`"),
+        ),
+        Binding::Rule(..) => cx.refuse(
+            Mistake::WrongType,
+            span,
+            format!("`{text}` is a rule, which is an action and has no value"),
+        ),
         Binding::Broken => Err(Reported),
     }
 }
@@ -95,6 +101,7 @@ fn about_game(cx: &mut Context, word: &str, span: Span) -> Option<Checked<Expr>>
             Some(Ok(points_so_far(&mut cx.build, cx.runs.open(), false, span)))
         }
         None => Some(cx.advise(
+            Mistake::Misplaced,
             span,
             "`score` can be read only after a stop's `=>`",
             "if rules depend on it, keep it in a `var` as well",
@@ -164,6 +171,7 @@ pub fn destructure<'a>(
         }
         (Pattern::Tuple(parts, span), Ok(value)) => {
             _ = cx.refuse::<()>(
+                Mistake::WrongType,
                 *span,
                 format!("this takes a tuple of {} apart, but it gets {}", parts.len(), value.ty),
             );

@@ -14,7 +14,7 @@ use crate::check::lints::check_axis_order;
 use crate::check::names::{AgentScope, Binding, Scope, handle};
 use crate::check::place::{Place, Role};
 use crate::check::runs::{StartStep, members_of};
-use crate::diagnostic::Span;
+use crate::diagnostic::{Mistake, Span};
 use crate::ir::{self, Clause, Expr, Fold, FoldKind, Group, Lets, Op, Slot, Type};
 use crate::syntax::ast::{self, Choice, StatementKind};
 
@@ -92,6 +92,7 @@ fn declare_fields<'a>(cx: &mut Context<'a>, agent: &'a ast::Agent, member: &Expr
             && lets.iter().any(|(_, end)| member.as_load().is_some_and(|member| end.loads(member)))
         {
             declared[0].1 = cx.refuse(
+                Mistake::BadValue,
                 variable.pattern.span(),
                 "a range must be the same for all members of a group",
             );
@@ -109,6 +110,7 @@ fn start_choice(cx: &mut Context, any: Option<Span>, value: Expr, in_group: bool
     let Some(any) = any else { return Ok(value) };
     if in_group {
         return cx.advise(
+            Mistake::Misplaced,
             any,
             "a group's start cannot branch",
             "let each member choose in its first tick",
@@ -168,7 +170,12 @@ fn add_position(cx: &mut Context, member: &Expr, place: Expr) -> Checked<()> {
 
 fn place_single<'a>(cx: &mut Context<'a>, agent: &'a ast::Agent, member: &Expr) -> Checked<()> {
     if agent.each.is_some() {
-        return cx.advise(agent.name.span, "`for` makes a group", "write `agents`");
+        return cx.advise(
+            Mistake::Misplaced,
+            agent.name.span,
+            "`for` makes a group",
+            "write `agents`",
+        );
     }
     let Choice { any, value } = &agent.place;
     check_axis_order(&mut cx.build.faults, value)?;
@@ -180,6 +187,7 @@ fn place_single<'a>(cx: &mut Context<'a>, agent: &'a ast::Agent, member: &Expr) 
             .is_some_and(|grid| grid.of_numbers)
     {
         return cx.advise(
+            Mistake::WrongType,
             value.span,
             "this is a list of numbers, and not a position",
             "a position has round brackets: `at (0, 0)`",

@@ -21,7 +21,7 @@ use crate::check::runs::{
     Callee, RunBuilder, RunKey, Sides, Zone, add_report, assemble, declare_sides, keep_route,
     prepare_report, verify, with_births,
 };
-use crate::diagnostic::Span;
+use crate::diagnostic::{Mistake, Span};
 use crate::ir::{self, Action, ActionKind, Block, Expr, Label, Run, Slot, Type};
 use crate::syntax::ast::{self, Name, StatementKind as Kind};
 use crate::value::Value;
@@ -51,7 +51,12 @@ pub fn call_run<'a>(
     if let Some(agent) =
         args.iter().find(|arg| arg.ty.mentions(&|part| matches!(part, Type::Agent(_))))
     {
-        return cx.advise(agent.span, "an agent cannot leave its run", "pass its `.pos`");
+        return cx.advise(
+            Mistake::WrongType,
+            agent.span,
+            "an agent cannot leave its run",
+            "pass its `.pos`",
+        );
     }
     let arguments = args.iter().map(|arg| (arg.ty.clone(), arg.as_constant().cloned())).collect();
     let key = RunKey { definition: run.keyword, arguments, reports: call_reports(cx) };

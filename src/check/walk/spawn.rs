@@ -7,7 +7,7 @@ use super::names::{destructure, read_binding};
 use crate::check::faults::{Checked, all};
 use crate::check::lints::check_axis_order;
 use crate::check::names::{AgentScope, Scope};
-use crate::diagnostic::Span;
+use crate::diagnostic::{Mistake, Span};
 use crate::ir::{ActionKind, Block, Change, Expr, Group, Lets, Type, lets_then};
 use crate::syntax::ast::{self, Name, StatementKind};
 
@@ -16,6 +16,7 @@ pub fn lower_spawn<'a>(cx: &mut Context<'a>, spawn: &'a ast::Spawn, span: Span) 
     let Some(agent) = cx.runs.agents().iter().position(is_it) else {
         let message = format!("`{}` is not a group of this run", spawn.group.text);
         return cx.advise(
+            Mistake::UnknownName,
             spawn.group.span,
             message,
             "declare it with `agents`; one that starts empty is `at []`",

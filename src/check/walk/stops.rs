@@ -5,7 +5,7 @@ use super::expressions::{lower_as, lower_condition, lower_expr};
 use crate::check::faults::{Checked, all};
 use crate::check::lints::{check_can_fire, never_fires};
 use crate::check::runs::{Zone, add_estimate, pose};
-use crate::diagnostic::Span;
+use crate::diagnostic::{Mistake, Span};
 use crate::ir::{Block, Ending, Expr, Stop, Trigger, Type, Winner};
 use crate::syntax::ast::{self, StatementKind};
 
@@ -34,6 +34,7 @@ fn lower_stop<'a>(
             Ok(Trigger::When(condition))
         }),
         ast::Trigger::At(_) if run.kind == ast::RunKind::Search => cx.advise(
+            Mistake::Misplaced,
             span,
             "a search has no `stop at`",
             "bound it with `search within N`, or write `stop when time == N`",
@@ -77,7 +78,12 @@ pub fn stop_action<'a>(cx: &mut Context<'a>, stop: &'a ast::Stop, span: Span) ->
 fn lower_result<'a>(cx: &mut Context<'a>, result: &'a ast::Expr) -> Checked<Expr> {
     let result = lower_expr(cx, result)?;
     if result.ty.mentions(&|part| matches!(part, Type::Agent(_))) {
-        return cx.advise(result.span, "an agent cannot leave its run", "give its `.pos`");
+        return cx.advise(
+            Mistake::WrongType,
+            result.span,
+            "an agent cannot leave its run",
+            "give its `.pos`",
+        );
     }
     Ok(result)
 }
@@ -86,7 +92,9 @@ fn lower_winner(cx: &mut Context, stop: &ast::Stop) -> Checked<Winner> {
     match (&stop.winner, cx.runs.sides()) {
         (None, _) => Ok(Winner::Nobody),
         (Some(written), Some(sides)) => sides.winner(&mut cx.build.faults, written),
-        (Some(written), None) => cx.refuse(written.span, "only a `game` has a winner"),
+        (Some(written), None) => {
+            cx.refuse(Mistake::Misplaced, written.span, "only a `game` has a winner")
+        }
     }
 }
 
@@ -100,6 +108,7 @@ pub fn finish_stops(
     let mut stops = [std::mem::take(&mut cx.runs.open().action_stops), others].concat();
     if stops.is_empty() {
         return cx.advise(
+            Mistake::Missing,
             run.keyword,
             "this run has no `stop`, so it has no value",
             "add one, such as `stop when … => time`",

@@ -10,7 +10,7 @@ use crate::check::faults::{Checked, Reported};
 use crate::check::names::{Binding, Wanted};
 use crate::check::place::Place;
 use crate::check::runs::Zone;
-use crate::diagnostic::Span;
+use crate::diagnostic::{Mistake, Span};
 use crate::ir::{Expr, Lets, Op, Type};
 use crate::syntax::ast::{self, ExprKind, Name};
 use crate::value::Value;
@@ -43,7 +43,11 @@ pub fn whole_place<'a>(
 ) -> Checked<Place> {
     match lower_target(cx, expr, lets)? {
         target if target.path.is_empty() => Ok(target.place),
-        _ => cx.refuse(expr.span, "this must be a whole `var`, an agent's field or `grid`"),
+        _ => cx.refuse(
+            Mistake::NotAssignable,
+            expr.span,
+            "this must be a whole `var`, an agent's field or `grid`",
+        ),
     }
 }
 
@@ -61,9 +65,11 @@ pub fn lower_target<'a>(
                 let agent = acting_agent(cx, &format!("`{}`", name.text), span)?;
                 agent_target(cx, &agent, name)
             }
-            (None, "time" | "cost" | "case") => {
-                cx.refuse(span, format!("`{}` cannot be assigned", name.text))
-            }
+            (None, "time" | "cost" | "case") => cx.refuse(
+                Mistake::NotAssignable,
+                span,
+                format!("`{}` cannot be assigned", name.text),
+            ),
             (None, _) => Err(unknown(cx, name, Wanted::Variable)),
         },
         ExprKind::Member(owner, name) => {
@@ -73,8 +79,11 @@ pub fn lower_target<'a>(
                 return agent_target(cx, &agent, name);
             }
             let Some(index) = field_index(&value.ty, &name.text) else {
-                return cx
-                    .refuse(name.span, format!("{} has no `{}` to assign", value.ty, name.text));
+                return cx.refuse(
+                    Mistake::UnknownName,
+                    name.span,
+                    format!("{} has no `{}` to assign", value.ty, name.text),
+                );
             };
             lower_target(cx, owner, lets).map(|target| into_field(target, index))
         }
@@ -90,6 +99,7 @@ pub fn lower_target<'a>(
                 }
                 (Type::Tuple(..) | Type::Text, _) if target.old.ty.listed_cell().is_none() => cx
                     .advise(
+                        Mistake::NotAssignable,
                         span,
                         format!("this part of {} cannot be assigned", target.old.ty),
                         "keep the items in a list",
@@ -100,7 +110,11 @@ pub fn lower_target<'a>(
                 }
             }
         }
-        _ => cx.refuse(span, "this must be a `var`, an agent's field or `grid`"),
+        _ => cx.refuse(
+            Mistake::NotAssignable,
+            span,
+            "this must be a `var`, an agent's field or `grid`",
+        ),
     }
 }
 
@@ -142,10 +156,14 @@ fn assignable<'a>(cx: &mut Context<'a>, binding: Binding<'a>, name: &Name) -> Ch
             Ok(Target::of(Place { ty: cx.build.types.resolve(&place.ty), ..place }, name.span))
         }
         Binding::Broken => Err(Reported),
-        _ if cx.runs.zone() == Zone::Top || cx.landings.is_in_function() => {
-            cx.advise(name.span, format!("`{}` cannot change", name.text), "declare it with `var`")
-        }
+        _ if cx.runs.zone() == Zone::Top || cx.landings.is_in_function() => cx.advise(
+            Mistake::NotAssignable,
+            name.span,
+            format!("`{}` cannot change", name.text),
+            "declare it with `var`",
+        ),
         _ => cx.advise(
+            Mistake::NotAssignable,
             name.span,
             format!("`{}` cannot change here", name.text),
             "declare a `var` in the run, which can start from its value",

@@ -11,7 +11,7 @@ use super::world::copy_input_grid;
 use crate::check::faults::Reported;
 use crate::check::lints::lint;
 use crate::check::names::{Binding, Entry, Home, Scope};
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::{Diagnostic, Mistake, Span};
 use crate::ir::{Action, ActionKind, Expr, InputFormat, Program, Type};
 use crate::syntax::ast::{self, Name, Statement, StatementKind as Kind};
 
@@ -31,7 +31,11 @@ pub fn lower_scenario<'a>(cx: &mut Context<'a>, tree: &'a ast::Block) -> Program
             }
         };
         if let Some(what) = repeated {
-            _ = cx.refuse::<()>(statement.span, format!("the scenario already has {what}"));
+            _ = cx.refuse::<()>(
+                Mistake::Repeated,
+                statement.span,
+                format!("the scenario already has {what}"),
+            );
         }
     }
     let case = cx.build.slots.add("case", &Type::Int);
@@ -102,7 +106,7 @@ fn declare<'a>(cx: &mut Context<'a>, statement: &'a Statement) -> Option<&'a Sta
 fn check_top_level(cx: &mut Context, main: &[Action], is_empty: bool) {
     if is_empty {
         cx.build.faults.report(
-            Diagnostic::scenario("the scenario prints nothing")
+            Diagnostic::mistake(Mistake::Missing, "the scenario prints nothing")
                 .help("add a `print`, or a run with no name; a named run is only a function"),
         );
     }
@@ -114,6 +118,7 @@ fn check_top_level(cx: &mut Context, main: &[Action], is_empty: bool) {
             "put it under `repeat`, or add an `else`"
         };
         _ = cx.advise::<()>(
+            Mistake::Misplaced,
             action.span,
             "this can fail, and outside a run nothing would be left to print",
             help,

@@ -9,7 +9,7 @@ use crate::check::faults::{Checked, Reported};
 use crate::check::lints::Suspect;
 use crate::check::names::Binding;
 use crate::check::place::Role;
-use crate::diagnostic::Span;
+use crate::diagnostic::{Mistake, Span};
 use crate::ir::{ActionKind, Block, Expr, Lets, Op, Type, lets_then};
 use crate::syntax::ast::{self, ExprKind, Name, Operator, Pattern};
 
@@ -57,6 +57,7 @@ fn lower_variable<'a>(
         let value = value?;
         let Type::Map(_, wanted) = &value.ty else {
             return cx.refuse(
+                Mistake::WrongType,
                 default.span,
                 format!("only a map has a `default`, and this is {}", value.ty),
             );
@@ -64,6 +65,7 @@ fn lower_variable<'a>(
         let default = lower_as(cx, default, wanted, "the default")?;
         if default.as_constant().is_none() {
             return cx.advise(
+                Mistake::NotConstant,
                 default.span,
                 "a map's `default` must be written out",
                 "`m.get(key, value)` takes any value",

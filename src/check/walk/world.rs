@@ -5,7 +5,7 @@ use super::context::Context;
 use crate::check::build::listed_grid;
 use crate::check::faults::{Checked, Reported};
 use crate::check::place::{Place, Role};
-use crate::diagnostic::Span;
+use crate::diagnostic::{Mistake, Span};
 use crate::ir::{ActionKind, Block, Expr, Op, Type};
 use crate::syntax::ast;
 
@@ -47,6 +47,7 @@ pub fn required_grid(cx: &mut Context, span: Span) -> Checked<Expr> {
         Some(grid) => Ok(grid),
         None if cx.world.input_is_broken => Err(Reported),
         None => cx.advise(
+            Mistake::Missing,
             span,
             "this needs a grid, and there is none here",
             "read one in `input`, or give the run one: `search on blank(8, 8) { … }`",
