@@ -26,6 +26,8 @@ mod names;
 mod place;
 mod runs;
 mod slots;
+#[cfg(test)]
+mod tests;
 mod types;
 mod walk;
 

@@ -3,6 +3,8 @@
 
 mod lines;
 mod print;
+#[cfg(test)]
+mod tests;
 mod tokens;
 
 use crate::diagnostic::{Diagnostic, Fallible};

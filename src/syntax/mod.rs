@@ -13,6 +13,8 @@ pub mod quotes;
 mod retype;
 mod scan;
 mod statement;
+#[cfg(test)]
+mod tests;
 mod uses;
 
 use pest::Parser;
