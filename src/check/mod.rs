@@ -14,6 +14,7 @@
 //! | `hoist` | `Hoister` | Caches for what cannot change, in finished IR |
 //! | `lints` | `Evidence` | Mistakes that are well typed |
 //!
+//! `walk` has a function for each kind of node, and `Faults` gathers the reports of all the stages.
 //! What one pass learns too late is a fact for the next. The passes end when the facts stay the same.
 
 mod build;

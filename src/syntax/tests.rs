@@ -74,7 +74,7 @@ fn an_error_has_a_kind_a_place_and_help() {
 #[test]
 fn quotes_are_told_from_code() {
     let texts =
-        ["'#' # \"\nx", r#""a\"{f({"}"})}#""#, "\"\"\"'\n\"\"\"x", "“a” \"”\"", "'ab' 'c\n\"d\ne"];
+        ["'#' # \"\nx", r#""a\"{f({"}"})}#""#, "\"\"\"'\n\"\"\"x", "“a” \"b”\"", "'ab' 'c\n\"d\ne"];
     assert_snapshot!(table(&texts, |text| {
         let runs = pieces(text).chunk_by(|piece| piece.kind);
         let mut runs = runs.into_iter().map(|(kind, run)| {

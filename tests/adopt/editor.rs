@@ -168,7 +168,8 @@ fn completion_offers_the_names_of_used_files() {
     let text = "use \"moves.gr\"\nprint twice(wide)\nprint (";
     let mut client = Client::initialized();
     let document = json!({ "uri": uri, "languageId": "gridrule", "version": 1, "text": text });
-    client.diagnostics_after("didOpen", json!({ "textDocument": document }));
+    client.tell("textDocument/didOpen", json!({ "textDocument": document }));
+    assert_eq!(client.receive()["method"], "textDocument/publishDiagnostics");
     let mut ask = |method: &str, line: u32| {
         let position = json!({ "line": line, "character": 7 });
         let params = json!({ "textDocument": { "uri": uri }, "position": position });

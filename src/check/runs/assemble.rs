@@ -37,7 +37,7 @@ pub fn assemble(
     }
     let forgetting = forget_removed(build, run, &rules, &mut setup, &varies, span);
 
-    let load = |slot: Slot| Expr::load(slot, build.slots[slot].ty.clone(), span);
+    let load = |slot: Slot| build.slots.load(slot, span);
     let remember: Block = run
         .history
         .previous
@@ -70,9 +70,7 @@ pub fn assemble(
         .cloned()
         .collect();
     let constants = varies.iter().filter(|slot| {
-        used.loads(**slot)
-            && !run.state.tallies.contains(slot)
-            && run.state.variables.iter().all(|own| own.slot != **slot)
+        used.loads(**slot) && !run.state.tallies.contains(slot) && !run.state.has_variable(**slot)
     });
     state.extend(constants.map(|slot| Variable { slot: *slot, range: None }));
     for variable in &mut state {

@@ -127,7 +127,8 @@ pub fn chance_labels(
     });
     if let Some(choice) = choice.or(starts) {
         if run.asking.aim.is_none() {
-            let help = "add `minimise` or `maximise`; for a random move, write `chance d in orthogonal; move d`";
+            let help = "add `minimise` or `maximise`; for a random move, write \
+                        `chance d in orthogonal; move d`";
             return build.faults.advise(
                 Mistake::Missing,
                 choice,

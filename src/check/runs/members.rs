@@ -21,8 +21,13 @@ pub fn each_member(
     span: Span,
 ) -> Action {
     let present = agents.is_present(&build.slots.load(slot, span));
-    if !matches!(&body[..], [Action { kind: ActionKind::If(test, _, otherwise), .. }] if *test == present && otherwise.is_empty())
-    {
+    let is_guarded = match &body[..] {
+        [Action { kind: ActionKind::If(test, _, otherwise), .. }] => {
+            *test == present && otherwise.is_empty()
+        }
+        _ => false,
+    };
+    if !is_guarded {
         body = Action::branch(present, body, Vec::new(), span);
     }
     match goes_on.as_bool() {

@@ -113,7 +113,8 @@ fn take_gains(
         if let Some((_, term)) =
             values.iter().flatten().find(|(_, term)| slot != time && term.loads(slot))
         {
-            let help = "add it to the value of every stop alike, as in `=> cost + 5`, or keep it in a `var`";
+            let help = "add it to the value of every stop alike, as in `=> cost + 5`, or keep \
+                        it in a `var`";
             return build.faults.advise(
                 Mistake::Unanswerable,
                 term.span,

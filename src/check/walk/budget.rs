@@ -13,6 +13,21 @@ pub struct Budget {
     nodes: usize,
 }
 
+impl Budget {
+    /// The limit that one more node would pass.
+    fn excess(&self, runs: usize) -> Option<String> {
+        if self.nodes > limits::INLINED_NODES {
+            Some(format!("has more than {} parts", limits::INLINED_NODES))
+        } else if runs > limits::RUNS {
+            Some(format!("has more than {} runs", limits::RUNS))
+        } else if self.depth >= limits::INLINED_DEPTH {
+            Some(format!("is nested more than {} deep", limits::INLINED_DEPTH))
+        } else {
+            None
+        }
+    }
+}
+
 /// Lowers one node.
 pub fn nested<'a, T>(
     cx: &mut Context<'a>,
@@ -22,16 +37,9 @@ pub fn nested<'a, T>(
     cx.budget.nodes += 1;
     if cx.build.faults.has_given_up() {
         return Err(Reported);
-    } else if cx.budget.nodes > limits::INLINED_NODES {
-        return cx
-            .build
-            .faults
-            .outgrown(span, format!("has more than {} parts", limits::INLINED_NODES));
-    } else if cx.runs.lowered.len() > limits::RUNS {
-        return cx.build.faults.outgrown(span, format!("has more than {} runs", limits::RUNS));
-    } else if cx.budget.depth >= limits::INLINED_DEPTH {
-        let what = format!("is nested more than {} deep", limits::INLINED_DEPTH);
-        return cx.build.faults.outgrown(span, what);
+    }
+    if let Some(excess) = cx.budget.excess(cx.runs.lowered.len()) {
+        return cx.build.faults.outgrown(span, excess);
     }
     cx.budget.depth += 1;
     let lowered = lower(cx);

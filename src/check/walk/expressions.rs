@@ -238,12 +238,14 @@ fn lower_index<'a>(
     match (&collection.ty, &*key.kind, lowered.as_constant()) {
         (Type::List(_) | Type::Text, ExprKind::Binary(Operator::Range, first, last), _) => {
             let ty = collection.ty.clone();
+            let has_minus =
+                [first, last].iter().any(|end| matches!(*end.kind, ExprKind::Negate(_)));
             let first = lower_as(cx, first, &Type::Int, "an index")?;
             let last = lower_as(cx, last, &Type::Int, "an index")?;
             if let Some(end) = [&first, &last]
                 .into_iter()
                 .find(|end| matches!(end.as_constant(), Some(Value::Int(..0))))
-                && matches!(&*key.kind, ExprKind::Binary(_, low, high) if [low, high].iter().any(|end| matches!(*end.kind, ExprKind::Negate(_))))
+                && has_minus
             {
                 return cx.advise(
                     Mistake::BadValue,

@@ -65,6 +65,7 @@ fn given_fields<'a>(
     let placed = [("pos", &spawn.place)]
         .into_iter()
         .chain(spawn.facing.iter().map(|facing| ("heading", facing)));
+    // For editors. `field_place` reports a field that the group lacks.
     for (name, _) in &spawn.fields {
         cx.resolve_field(member, name);
     }
