@@ -7,7 +7,8 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 
 use crate::ir::{
-    Action, Clause, Expr, ExprKind, FoldKind, Program, Run, RunId, Slot, SlotSet, Type, Usage,
+    Action, ActionKind, Clause, Expr, ExprKind, FoldKind, Program, Run, RunId, Slot, SlotSet, Type,
+    Usage,
 };
 use crate::value::Value;
 
@@ -24,6 +25,8 @@ pub struct Storage {
     pub calls: Vec<usize>,
     /// And each function.
     pub function_calls: Vec<usize>,
+    /// Whether some function has `debug` or calls a run, so that a second call of it can be seen.
+    pub functions_show: bool,
     /// The comprehensions outside any run whose items call runs, and that need every item.
     pub spreadable: Vec<Expr>,
     /// The most words that one operation's operands and result take.
@@ -58,6 +61,9 @@ impl Storage {
         }
         for function in &program.functions {
             storage.add(&[&function.body], vec![&function.blank], &function.locals);
+            storage.functions_show |=
+                Action::any(&function.body, &|action| matches!(action.kind, ActionKind::Debug(_)))
+                    || Action::exprs(&function.body).into_iter().any(Expr::calls_run);
         }
         storage
     }

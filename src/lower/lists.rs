@@ -8,7 +8,7 @@ use super::folds::Sink;
 use super::function::{Lowering, layout_of};
 use super::value::{Val, ranges};
 use super::{loops, sequences, slots, traps};
-use crate::ir::{Expr, Type};
+use crate::ir::{Expr, Op, Type};
 use crate::library::out_of_range;
 use crate::lir::{Operand, WORD_BYTES, Word};
 use crate::runtime::frame::WORD;
@@ -30,14 +30,21 @@ pub fn check_index(f: &mut Lowering, index: Operand, len: Operand) {
     });
 }
 
+/// Whether these are a listed grid's list of cells, and the index that its own grid gives.
+fn is_listed_cell(args: &[Expr]) -> bool {
+    let cells = args[0].as_op(Op::Field(1)).filter(|whole| whole[0].ty.listed_cell().is_some());
+    let indexes = args[1].as_op(Op::Index).and_then(|cell| cell[0].as_op(Op::Field(0)));
+    cells.is_some_and(|whole| whole[0].as_load().is_some() && indexes == Some(whole))
+}
+
 /// `Op::Index` or `Op::Lookup` of a list or text.
 pub fn item<'a>(f: &mut Lowering<'a>, args: &'a [Expr], ty: &Type) -> Val {
     let sequence = sequences::of(f, &args[0], &Default::default());
     let index = word(f, &args[1]);
     let len = sequence.len(f.b);
     let Some(default) = args.get(2).map(|default| borrow(f, default)) else {
-        // A member has every field.
-        if !matches!(args[1].ty, Type::Agent(_)) {
+        // A member has every field, and a listed grid every cell.
+        if !matches!(args[1].ty, Type::Agent(_)) && !is_listed_cell(args) {
             check_index(f, index, len);
         }
         return sequence.item(f, index);
@@ -93,7 +100,7 @@ pub fn build_in<'a>(
 
 /// The list of an expression that `sequences::is_generated`.
 pub fn collect<'a>(f: &mut Lowering<'a>, expr: &'a Expr) -> Val {
-    build(f, &expr.ty, |f, sink| match expr.as_op(crate::ir::Op::Range) {
+    build(f, &expr.ty, |f, sink| match expr.as_op(Op::Range) {
         // As a sequence, a range that is too long is refused at once.
         Some(_) => f.scope(|f| {
             let range = sequences::of(f, expr, &Default::default());

@@ -102,6 +102,9 @@ impl Narrator<'_> {
             Some((mover, names)) if *mover == slot => {
                 shortened(&names[value(slot).as_int() as usize - 1], LONGEST_NAME)
             }
+            _ if self.program.slots[slot].ty.listed_cell().is_some() => {
+                brief(&value(slot).field(0))
+            }
             _ => brief(&value(slot)),
         };
         slots.map(|slot| (shortened(self.name(slot), LONGEST_NAME), shown(slot))).collect()
@@ -241,7 +244,9 @@ impl Narrator<'_> {
                 detail.to_owned()
             }
             ActionKind::Choose(..) => as_direction(value),
-            ActionKind::Change(slot, ..) if *value != Value::Unset => self.assigned(*slot, value),
+            ActionKind::Change(slot, ..) if *value != Value::Unset => {
+                self.target(event).unwrap_or_default() + &self.assigned(*slot, value)
+            }
             _ => String::new(),
         };
         let times = events.iter().filter(|own| std::ptr::eq(own.site.action, site.action)).count();
@@ -275,6 +280,20 @@ impl Narrator<'_> {
             let code = self.listing.code(span.opening(head.len()));
             (code, if holds { "yes" } else { "no" })
         })
+    }
+
+    /// Which cell or which other member a statement has changed, where its text does not say.
+    fn target(&self, event: &Event) -> Option<String> {
+        let ActionKind::Change(_, ir::Change::Store(key), _) = &event.site.action.kind else {
+            return None;
+        };
+        let (target, Type::Agent(group)) = (event.target.as_ref()?, &key.ty) else {
+            return Some(format!("at {}, ", event.target.as_ref()?));
+        };
+        let member = Some(target.as_int() as usize);
+        let is_actor =
+            event.site.agent.is_some_and(|(agent, _)| agent == *group) && event.member == member;
+        (!is_actor).then(|| format!("for {}, ", member_name(&self.run.agents[*group].name, member)))
     }
 
     fn assigned(&self, slot: Slot, value: &Value) -> String {

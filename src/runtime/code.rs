@@ -45,6 +45,8 @@ pub struct Thresholds {
     pub fewest_ordered_bits: u32,
     /// The flood kernel gives a search up at this many states, which must be some.
     pub most_flooded: usize,
+    /// A memo keeps every table with fewer entries than this.
+    pub fewest_recycled: usize,
     /// How many states or ticks compiled code does before it returns to its driver.
     pub stretch: usize,
     /// How many nodes of the IR one loop may grow by when it is written out.
@@ -59,6 +61,7 @@ impl Default for Thresholds {
             fewest_tiled: 2048,
             fewest_stencilled: 400,
             dense_bits: 30,
+            fewest_recycled: 1 << 12,
             most_flooded: 160,
             fewest_ordered_bits: 10,
             stretch: 1 << 15,

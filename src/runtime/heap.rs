@@ -8,11 +8,13 @@ use std::mem::{ManuallyDrop, MaybeUninit};
 
 use foldhash::HashMap;
 
+use super::kernels::prefetch_address;
 use super::ptr::{Ptr, address_of, bytes};
 use crate::lir::Word;
 
 /// A small block has 2^n words, for an `n` below this.
 const CLASSES: usize = 9;
+const LINE_WORDS: usize = 8;
 const CHUNK_WORDS: usize = 1 << 13;
 
 /// What lies before an adopted value.
@@ -70,7 +72,10 @@ impl Heap {
             return self.carve(1 << class);
         }
         // SAFETY: `free` wrote the link into this block.
-        self.free[class].set(*unsafe { Ptr::<Word>::new(block) });
+        let next = *unsafe { Ptr::<Word>::new(block) };
+        self.free[class].set(next);
+        // After many frees the list is in no order, and following it would wait for memory each time.
+        prefetch_address(next);
         block
     }
 
@@ -82,11 +87,16 @@ impl Heap {
 
     #[inline(never)]
     fn carve(&self, words: usize) -> Word {
-        if self.end.get() - self.next.get() < bytes(words) {
+        // A block then lies in as few cache lines as it can.
+        let alignment = bytes(words.min(LINE_WORDS));
+        let aligned = |address: Word| (address + alignment - 1) & -alignment;
+        if self.end.get() - aligned(self.next.get()) < bytes(words) {
             self.next.set(self.large(Vec::with_capacity(CHUNK_WORDS)));
             self.end.set(self.next.get() + bytes(CHUNK_WORDS));
         }
-        self.next.replace(self.next.get() + bytes(words))
+        let block = aligned(self.next.get());
+        self.next.set(block + bytes(words));
+        block
     }
 
     #[inline(never)]

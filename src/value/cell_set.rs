@@ -44,7 +44,13 @@ impl CellSet {
     /// The cells, in reading order, that pass a test.
     pub fn of<T: Copy>(shape: Shape, cells: &[T], test: impl Fn(T) -> bool) -> Self {
         let pack = |chunk: &[T]| {
-            chunk.iter().rev().fold(0, |word, cell| word << 1 | u64::from(test(*cell)))
+            // Tests into bytes become vector instructions, and a product gathers the low bits of eight.
+            let mut truths = [0_u8; 64];
+            truths.iter_mut().zip(chunk).for_each(|(truth, cell)| *truth = test(*cell).into());
+            let gather = |eight: &[u8; 8]| {
+                u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56
+            };
+            truths.as_chunks().0.iter().rev().fold(0, |word, eight| word << 8 | gather(eight))
         };
         Self::of_words(shape.into(), cells.chunks(64).map(pack).collect())
     }

@@ -7,7 +7,7 @@ use foldhash::HashMap;
 
 use crate::diagnostic::Span;
 use crate::engine::Machine;
-use crate::ir::{Action, ActionKind, Change, Label, Reason, Run, Slot};
+use crate::ir::{Action, ActionKind, Change, Label, Reason, Run, Slot, Type};
 use crate::value::Value;
 
 /// A `repeat` can go round millions of times in one tick.
@@ -20,6 +20,8 @@ pub struct Event<'p> {
     pub member: Option<usize>,
     /// What was assigned, chosen or tested, or the position that was refused.
     pub value: Value,
+    /// The member whose field was set, or the position of the listed cell that was.
+    pub target: Option<Value>,
     pub is_kept: bool,
     before: Option<usize>,
 }
@@ -154,7 +156,8 @@ impl Machine<'_> {
                 ActionKind::Require(..) => {}
                 _ => self.set(witness.latest, Value::count(witness.events.len())),
             }
-            witness.events.push(Event { site, member, value, is_kept: false, before });
+            let target = self.target(site.action);
+            witness.events.push(Event { site, member, value, target, is_kept: false, before });
         }
         self.witness = Some(witness);
     }
@@ -164,6 +167,15 @@ impl Machine<'_> {
             Value::List(all) => all.get(member?).cloned(),
             position => Some(position.clone()),
         }
+    }
+
+    fn target(&mut self, action: &Action) -> Option<Value> {
+        let ActionKind::Change(slot, Change::Store(key), _) = &action.kind else { return None };
+        if self.program.slots[*slot].ty.listed_cell().is_none() {
+            return matches!(key.ty, Type::Agent(_)).then(|| self.eval(key).ok())?;
+        }
+        let index = usize::try_from(self.eval(key).ok()?.as_int()).ok()?;
+        Some(self.slots[*slot].field(0).as_grid().shape.position(index))
     }
 
     /// `None` if the action is not worth an event.
@@ -180,11 +192,16 @@ impl Machine<'_> {
             ActionKind::If(condition, ..) => self.eval(condition).ok(),
             ActionKind::Choose(slot, ..) | ActionKind::Change(slot, ..) if !is_shown(slot) => None,
             ActionKind::Change(slot, Change::Store(key), _)
-                if let Value::List(_) = self.slots[*slot] =>
+                if let ty = &self.program.slots[*slot].ty
+                    && (matches!(ty, Type::List(_)) || ty.listed_cell().is_some()) =>
             {
                 let index = usize::try_from(self.eval(key).ok()?.as_int()).ok();
-                let item = index.and_then(|index| self.slots[*slot].as_list().get(index));
-                Some(item.cloned().unwrap_or_default())
+                let list = if ty.listed_cell().is_some() {
+                    self.slots[*slot].field(1)
+                } else {
+                    self.slots[*slot].clone()
+                };
+                Some(index.and_then(|index| list.as_list().get(index).cloned()).unwrap_or_default())
             }
             // Holding a collection would make its next change a copy.
             ActionKind::Choose(slot, ..) | ActionKind::Change(slot, Change::Replace, _)

@@ -23,14 +23,20 @@ pub fn vectorised<T>(work: impl FnOnce() -> T) -> T {
 /// Asks the processor to start fetching the memory, if it can be asked.
 #[inline(always)]
 pub fn prefetch<T>(memory: &T) {
+    prefetch_address(crate::runtime::ptr::address_of(memory));
+}
+
+/// The same for any address, even one with no memory.
+#[inline(always)]
+pub fn prefetch_address(address: i64) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: every x86-64 processor has this instruction, and it changes nothing.
     unsafe {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        _mm_prefetch(std::ptr::from_ref(memory).cast(), _MM_HINT_T0);
+        _mm_prefetch(std::ptr::without_provenance(address as usize), _MM_HINT_T0);
     }
     #[cfg(not(target_arch = "x86_64"))]
-    let _ = memory;
+    let _ = address;
 }
 
 /// A byte of each in turn.

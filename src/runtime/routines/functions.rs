@@ -1,6 +1,6 @@
 //! Calls of functions that are units of their own, and the tables of their memos.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::sync::Arc;
 
 use super::Cx;
@@ -22,6 +22,8 @@ const ROOM: usize = 8 << 20;
 
 pub struct Functions {
     each: Vec<Kept>,
+    /// Whether a memo has given a table up in this case.
+    has_forgotten: Cell<bool>,
 }
 
 /// A function's code and its memo, once they are needed.
@@ -34,15 +36,23 @@ struct Memo {
     tables: Vec<[Ptr<Table>; 2]>,
     /// The steady arguments whose tables are in the frame.
     latest: Row,
+    /// Their index into `tables`.
+    current: usize,
+    /// Whether any steady arguments have come back after others.
+    is_revisited: bool,
 }
 
 impl Functions {
     pub fn new(count: usize) -> Self {
-        Self { each: (0..count).map(|_| Default::default()).collect() }
+        Self {
+            each: (0..count).map(|_| Default::default()).collect(),
+            has_forgotten: Cell::new(false),
+        }
     }
 
     pub fn end_case(&mut self, heap: &Heap) {
-        for Memo { index, tables, latest } in
+        self.has_forgotten.set(false);
+        for Memo { index, tables, latest, .. } in
             self.each.iter_mut().filter_map(|(_, memo)| memo.take())
         {
             release_all(heap, &index.header.layout.item, &latest);
@@ -77,7 +87,13 @@ fn call_with_care(cx: &Context, id: FunctionId) -> Word {
     let prepare = || -> Fallible<&Arc<Code>> {
         cx.watch.check()?;
         if function.is_recursive && outer == limits::CALL_DEPTH as Word {
-            return Err(too_deep(&function.name));
+            // A value that was forgotten may have ended the chain. The case then starts again as it does
+            // for wide cells, and in that code no memo forgets.
+            return Err(if cx.functions.has_forgotten.get() {
+                cx.ask_for_wide_cells()
+            } else {
+                too_deep(&function.name)
+            });
         }
         match each[id].0.get() {
             Some(code) => Ok(code),
@@ -101,10 +117,12 @@ pub extern "C" fn select_memo(cx: Cx, id: Word, steady: Words) -> Word {
     let (place, heap) = (cx.layout.memo(id as usize), &cx.heap);
     let new_table = |index: usize| Table::new(heap, Layout::of(&place.types[index]));
     let mut memo = cx.functions.each[id as usize].1.borrow_mut();
-    let Memo { index, tables, latest } = memo.get_or_insert_with(|| Memo {
+    let Memo { index, tables, latest, current, is_revisited } = memo.get_or_insert_with(|| Memo {
         index: new_table(0),
         tables: Vec::new(),
         latest: Row::new(),
+        current: 0,
+        is_revisited: false,
     });
     let layout = index.header.layout;
     // SAFETY: the code passes the address of a key.
@@ -113,17 +131,30 @@ pub extern "C" fn select_memo(cx: Cx, id: Word, steady: Words) -> Word {
     retain_all(&layout.item, steady);
     release_all(heap, &layout.item, &std::mem::replace(latest, Row::from_slice(steady)));
     let steady = &latest[..];
-    let number = index.get(heap, steady).map(|number| number[0] as usize).unwrap_or_else(|| {
+    let known = index.get(heap, steady).map(|number| number[0] as usize);
+    *is_revisited |= known.is_some();
+    let number = known.unwrap_or_else(|| {
         index.add(heap, &[steady, &[tables.len() as Word]].concat());
-        // The keys will most likely be those of the tables before.
-        let (bounds, mut new) =
-            (tables.last().and_then(|[known, _]| known.filled_bounds()), [1, 2].map(new_table));
-        if bounds.is_some() {
-            new.iter_mut().for_each(|table| table.convert(heap, bounds));
+        let mut new = [1, 2].map(new_table);
+        // The keys will most likely be those of the tables before. So long as no arguments have come
+        // back, those tables are used again, which at worst works their values out a second time.
+        let may_forget =
+            !*is_revisited && !cx.analysis.storage.functions_show && !cx.settings.has_wide_cells;
+        match tables.get_mut(*current) {
+            Some(old) if may_forget && old[0].len() >= cx.settings.thresholds.fewest_recycled => {
+                cx.functions.has_forgotten.set(true);
+                std::mem::swap(old, &mut new);
+                new.iter_mut().for_each(|table| table.clear(heap));
+            }
+            Some([old, _]) if let Some(bounds) = old.filled_bounds() => {
+                new.iter_mut().for_each(|table| table.convert(heap, Some(bounds)));
+            }
+            _ => {}
         }
         tables.push(new);
         tables.len() - 1
     });
+    *current = number;
     cx.write(place.tables, &tables[number].map(Ptr::word));
     cx.write(place.tables + 2 * WORD, latest);
     0

@@ -112,6 +112,54 @@ impl Draw {
     }
 
     /// A run with a grid in a variable, whose changes are sometimes undone.
+    /// A search whose state has a list that keeps its length.
+    pub fn fixed_list(&mut self) -> String {
+        self.lines(&[
+            &["search within 5 {"],
+            &[
+                "var xs = [0, k, -1]",
+                "var xs = [1] * rows",
+                "var xs = [n for n in 1..5 * k]",
+                "var xs = [k] * (cols - 1)",
+            ],
+            &["var ps = [(0, 0), (k, 1)]"],
+            &["tick { choose i in 0..2", "tick { choose i in 0..1; ps[i] += (i, -1)"],
+            &[
+                "xs[i] += 1",
+                "require i < count(xs); xs[i] -= 40 * k",
+                "require i + 1 < count(xs); xs[i], xs[i + 1] = xs[i + 1], xs[i] + 1",
+                "require i < count(xs); { xs[i] = 2; require sum(xs) % 2 == 0 } else { xs[0] += i }",
+                "require i < count(xs); repeat { require xs[i] < 3; xs[i] += 2 }",
+                "require i < count(xs); xs[i] = count(sorted(xs + [i])) - ps[i % 2].row",
+            ],
+            &["}"],
+            &[
+                "stop when sum(xs) % 7 == 6 => \"{time} {xs}\"",
+                "stop when 3 in xs => xs",
+                "stop when xs == [1, k, 0] => time",
+            ],
+            &["stop on exhausted => count(reached(xs)) }", "stop on exhausted => -1 }"],
+        ])
+    }
+
+    /// Comprehensions over short constant lists, one inside another.
+    pub fn sifted(&mut self) -> String {
+        self.lines(&[
+            &[
+                "fn near(p) = [q for q in neighbours(p, orthogonal) if grid[q] != '#']",
+                "fn near(p) = [q - p for q in neighbours(p, compass) if q.row != k if grid[q] == '.']",
+                "fn near(p) = [(6 / (q.row - 2 * k), q.col) for q in neighbours(p, knight)]",
+                "fn near(p) = [p + d for d in [north, east] if grid[p + d] == '.']",
+            ],
+            &[
+                "for p in grid.positions { print count(near(p)) }",
+                "for p in grid.positions { print sum(9 / (q.col - 3) for q in near(p)) }",
+                "for p in grid.positions { print [q for q in near(p) if q.row > 0] }",
+                "for p in grid.positions for q in near(p) { grid[p] = '#'; print q }",
+            ],
+        ])
+    }
+
     pub fn second_grid(&mut self) -> String {
         self.side = 4;
         self.lines(&[

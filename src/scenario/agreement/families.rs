@@ -11,7 +11,7 @@ const TIMED_WALLS: &[&str] =
 
 impl Draw {
     pub fn scenario(&mut self) -> String {
-        let body = match self.rng.u8(..58) {
+        let body = match self.rng.u8(..68) {
             0..3 => self.free_form(false),
             3..7 => self.free_form(true),
             7 => self.group(),
@@ -43,6 +43,10 @@ impl Draw {
             49 | 50 => self.game(),
             51 | 52 => self.chancy(),
             53..57 => self.formulas(),
+            57..60 => self.small_searches(),
+            60..64 => self.one_way(),
+            64 | 65 => self.fixed_list(),
+            66 => self.sifted(),
             _ => self.priced(),
         };
         // The checker refuses agents in a scenario that never speaks of `#`.

@@ -167,6 +167,38 @@ impl Draw {
         ])
     }
 
+    /// A named search that is called from every cell.
+    pub fn small_searches(&mut self) -> String {
+        self.side = 7;
+        self.lines(&[
+            &["wall '#'", "wall '#'; edges wrap", "wall when cell == '#' and pos.row > 0"],
+            &["search near(from) {"],
+            &["agent a at from {", "agent a at any [from, (0, 0)] {", "agent a at any 'a' {"],
+            &[
+                "move any orthogonal",
+                "move any knight",
+                "either { wait } or { move any compass }",
+                "move any orthogonal; require cell != grid[was]",
+                "move any [east, south]; require 6 / (pos.row + pos.col - 4 * k) != 1",
+                "choose d in orthogonal; move d; move d else wait",
+                "move any orthogonal; require time <= k",
+            ],
+            &["}"],
+            &[
+                "",
+                "stop when a.cell == 'b' => \"{time} {a.pos} {visited(a)}\"",
+                "stop when a.pos == grid.last => \"{arrival(a)}\"\nstop when a.cell == 'b' => \"b\"",
+                "stop when a.pos == from and time > 1 => \"{arrival(a)}\"",
+            ],
+            &[
+                "stop on exhausted => \"{time}\" }",
+                "stop on exhausted => \"{arrival(a)}\" }",
+                "stop on exhausted => \"{count(visited(a))} {from in visited(a)}\" }",
+            ],
+            &["for p in grid.positions { print near(p) }"],
+        ])
+    }
+
     pub fn priced(&mut self) -> String {
         self.side = 9;
         self.lines(&[

@@ -52,6 +52,7 @@ fn thresholds(seed: u64) -> Thresholds {
         dense_bits: [0, usual.dense_bits, usual.dense_bits][rng.usize(..3)],
         fewest_ordered_bits: 0,
         most_flooded: [1, 5, usual.most_flooded][rng.usize(..3)],
+        fewest_recycled: 1,
         stretch: [1, 5, usual.stretch][rng.usize(..3)],
         unrolling: [0, 100, usual.unrolling, usual.unrolling][rng.usize(..4)],
     }

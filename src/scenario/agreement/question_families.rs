@@ -76,6 +76,35 @@ impl Draw {
     ])
     }
 
+    /// Mostly rules whose states have an order, for dynamic programming.
+    pub fn one_way(&mut self) -> String {
+        self.side = 6;
+        let walker = self.lines(&[
+            &["agent a at (0, 0) {", "agent a at any \"a.\" {", "agent a at grid.last {"],
+            &[
+                "move any [east, south]",
+                "move any [north, west, northwest]",
+                "move any [south, west]",
+                "choose n in 1..k; either { move n * east } or { move n * north }",
+                "var fuel = 2 + k; require fuel > 0; fuel -= 1; move any orthogonal",
+                "move any [east, south]; if cell == 'b' { move north else wait }",
+                "move any [east, south]; require 9 / (pos.row + pos.col - 3 * k) != 2",
+            ],
+        ]);
+        let question = self.pick(&[
+            "game { @; score code(cell) % 5 - k }\nstop when a.cell == 'b' => \"{score} {time} {a.pos}\"\nstop on stuck => \"{score} {mover} {a.pos}\"",
+            "game { @; score (1 << 29 + k) * pos.col }\nstop on stuck => score",
+            "game { @ }\nstop when a.cell == 'b' won by opponent => time\nstop when a.pos.col == k => \"even\"\nstop on stuck => \"{mover} {time} {a.pos}\"",
+            "game { @ }\nstop when a.cell == 'a' won by first => a.pos\nstop when a.cell == 'b' won by mover => time\nstop on stuck => time",
+            "total { @ }\nstop when a.pos.row == k => a.pos.col - 2",
+            "total { modulo 7\n@ }\nstop when a.cell == 'b' => -3\nstop when a.pos == grid.last => 1",
+            "total { @ }\nstop when a.cell == 'b' => 1 << 60 + k / 2",
+            "search { maximise\n@; cost pos.col - k }\nstop when a.cell == 'b' => cost\nstop on exhausted => \"none\"",
+            "search { maximise\n@ }\nstop when a.cell == 'b' => \"{time} {a.pos}\"\nstop on exhausted => \"none\"",
+        ]);
+        format!("wall '#'\n{}\nstop on endless => \"endless\" }}", question.replace('@', &walker))
+    }
+
     pub fn chancy(&mut self) -> String {
         self.side = 4;
         self.lines(&[

@@ -219,6 +219,11 @@ impl Dense {
         )
     }
 
+    pub fn clear(&mut self) {
+        self.bits.fill(0);
+        self.window.has_ends = 0;
+    }
+
     pub fn bits(&self) -> &[u64] {
         &self.bits
     }

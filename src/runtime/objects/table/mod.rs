@@ -103,6 +103,19 @@ impl Table {
         unsafe { heap.remove(table) }
     }
 
+    /// Removes every entry. A dense table keeps its box.
+    pub fn clear(&mut self, heap: &Heap) {
+        let (layout, form) = (self.header.layout, self.begin_change(heap));
+        if !layout.is_flat && !matches!(form, Form::Sorted) {
+            self.each(heap, |entry| layout.release(heap, entry));
+        }
+        match form {
+            Form::Dense(mut dense) => dense.clear(),
+            _ => self.set_form(heap, Form::Sorted),
+        }
+        self.len = 0;
+    }
+
     /// Frees the old form, but does not release the objects in a dense or a hashed one.
     fn set_form(&mut self, heap: &Heap, form: Form) {
         if let Some(order) = self.order.take() {
