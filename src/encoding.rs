@@ -1,6 +1,5 @@
 //! What editors and web pages do to plain text. Scenarios and inputs both meet it.
 
-use encoding_rs::Encoding;
 use unicode_segmentation::UnicodeSegmentation;
 
 /// Joins two emoji into one picture.
@@ -15,9 +14,9 @@ pub fn is_utf16(bytes: &[u8]) -> bool {
 
 /// The text of a file in UTF-16 that starts with its byte-order mark, unless the file is damaged.
 pub fn from_utf16(bytes: &[u8]) -> Option<String> {
-    let (encoding, mark) = Encoding::for_bom(bytes)?;
-    let body = bytes.strip_suffix(&[CTRL_Z]).filter(|rest| rest.len() % 2 == 0).unwrap_or(bytes);
-    encoding.decode_without_bom_handling_and_without_replacement(&body[mark..]).map(String::from)
+    let ([mark, units @ ..], [] | [CTRL_Z]) = bytes.as_chunks() else { return None };
+    let number = if *mark == [0xFF, 0xFE] { u16::from_le_bytes } else { u16::from_be_bytes };
+    char::decode_utf16(units.iter().copied().map(number)).map(Result::ok).collect()
 }
 
 /// The text of a whole file in UTF-8 or UTF-16, without its byte-order mark.

@@ -27,10 +27,8 @@
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod alarm;
-#[cfg(not(target_family = "wasm"))]
 mod analysis;
 mod api;
-#[cfg(not(target_family = "wasm"))]
 mod backend;
 mod chance;
 mod check;
@@ -54,9 +52,7 @@ mod ir;
 mod judge;
 mod library;
 mod limits;
-#[cfg(not(target_family = "wasm"))]
 mod lir;
-#[cfg(not(target_family = "wasm"))]
 mod lower;
 #[cfg(feature = "cli")]
 mod lsp;
@@ -67,7 +63,6 @@ pub mod playground;
 mod replay;
 #[cfg(feature = "unstable-tools")]
 mod report;
-#[cfg(not(target_family = "wasm"))]
 mod runtime;
 mod scenario;
 mod source;

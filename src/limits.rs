@@ -59,5 +59,5 @@ pub fn with_stack<T>(work: impl FnOnce() -> T) -> T {
 
 pub const STACK_BYTES: usize = 64 << 20;
 
-/// What a stack grows by when functions recurse.
-pub const DEEP_STACK_BYTES: usize = 4 * STACK_BYTES;
+/// What a stack grows by when functions recurse. In a browser they cannot go deep.
+pub const DEEP_STACK_BYTES: usize = STACK_BYTES * if cfg!(target_family = "wasm") { 1 } else { 4 };

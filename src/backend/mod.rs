@@ -1,69 +1,11 @@
-//! Turns the low-level IR into machine code, with Cranelift.
+//! Makes a function of the low-level IR callable. Each target has one back end.
 
-mod translate;
+#[cfg(not(target_family = "wasm"))]
+mod cranelift;
+#[cfg(target_family = "wasm")]
+mod wasm;
 
-use std::sync::LazyLock;
-
-use cranelift_codegen::isa::OwnedTargetIsa;
-use cranelift_codegen::settings::{self, Configurable};
-use cranelift_jit::{JITBuilder, JITModule};
-use cranelift_module::{Module, default_libcall_names};
-
-use crate::diagnostic::{Diagnostic, Fallible, Fault};
-use crate::lir::Function;
-
-/// `None` on a processor that Cranelift does not know.
-static PROCESSOR: LazyLock<Option<OwnedTargetIsa>> = LazyLock::new(|| {
-    let mut flags = settings::builder();
-    for (name, value) in [
-        ("opt_level", "speed"),
-        ("enable_verifier", "false"),
-        ("is_pic", "false"),
-        ("unwind_info", "false"),
-        ("enable_probestack", "true"),
-        ("probestack_strategy", "inline"),
-    ] {
-        flags.set(name, value).expect("Cranelift has this setting");
-    }
-    let isa = cranelift_native::builder().ok()?.finish(settings::Flags::new(flags)).ok()?;
-    (cfg!(target_endian = "little") && isa.pointer_bits() == 64).then_some(isa)
-});
-
-pub fn is_available() -> bool {
-    PROCESSOR.is_some()
-}
-
-/// One function's machine code.
-pub struct MachineCode {
-    /// The address of an `extern "C" fn(Word) -> Word`.
-    pub entry: usize,
-    module: std::sync::Mutex<Option<JITModule>>,
-}
-
-impl Drop for MachineCode {
-    fn drop(&mut self) {
-        if let Some(module) = self.module.get_mut().ok().and_then(Option::take) {
-            // SAFETY: whoever calls `entry` must keep this value alive, so nothing is running.
-            unsafe { module.free_memory() };
-        }
-    }
-}
-
-fn failure(error: impl std::fmt::Display) -> Fault {
-    Diagnostic::limit(format!("machine code cannot be made: {error}"))
-        .help("`--engine interpreter` needs none")
-}
-
-pub fn compile(function: &Function) -> Fallible<MachineCode> {
-    let isa = PROCESSOR.clone().ok_or_else(|| failure("this processor is not supported"))?;
-    let mut module = JITModule::new(JITBuilder::with_isa(isa, default_libcall_names()));
-    let mut context = module.make_context();
-    context.func.signature = translate::signature(&context.func.signature, 1);
-    let id = module.declare_anonymous_function(&context.func.signature).map_err(failure)?;
-    let itself = module.declare_func_in_func(id, &mut context.func);
-    translate::translate(function, &mut context.func, itself, module.target_config());
-    module.define_function(id, &mut context).map_err(failure)?;
-    module.finalize_definitions().map_err(failure)?;
-    let entry = module.get_finalized_function(id).expose_provenance();
-    Ok(MachineCode { entry, module: Some(module).into() })
-}
+#[cfg(not(target_family = "wasm"))]
+pub use cranelift::{compile, is_available};
+#[cfg(target_family = "wasm")]
+pub use wasm::{Linker, compile, is_available, set_linker};

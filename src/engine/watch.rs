@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicU8, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicI64, AtomicU8, AtomicU64, Ordering::Relaxed};
 
 use super::Report;
 use crate::diagnostic::{Diagnostic, Fallible, Fault, Span};
@@ -63,7 +63,7 @@ impl Technique {
 }
 
 /// How many checks pass between two calls of a watch's poll.
-const POLL_INTERVAL: u64 = 1024;
+const POLL_INTERVAL: i64 = 1024;
 
 /// How much of an unfinished case's output a watch keeps.
 const PRINTED_BYTES: usize = 64 << 10;
@@ -83,7 +83,8 @@ pub struct Watch {
     debugger: std::sync::OnceLock<Debugger>,
     /// Set before the engines start, if they are to fill it.
     pub profile: std::sync::OnceLock<super::profile::Profile>,
-    checks: AtomicU64,
+    /// The checks that are left before the next poll. Compiled code counts it down too.
+    countdown: AtomicI64,
     runs: AtomicU64,
     ticks: AtomicU64,
     states: AtomicU64,
@@ -102,7 +103,7 @@ impl Watch {
         Self { memory_limit: Some(bytes), ..Self::default() }
     }
 
-    /// This watch, for a host with no second thread: the interpreter calls `poll` as it goes.
+    /// This watch, for a host with no second thread: the engines call `poll` as they go.
     #[cfg_attr(not(target_family = "wasm"), allow(dead_code))]
     pub fn polled(self, poll: Poll) -> Self {
         Self { poll: Some(poll), ..self }
@@ -137,10 +138,12 @@ impl Watch {
     #[inline]
     pub fn check(&self) -> Fallible<()> {
         if let Some(poll) = &self.poll
-            && self.checks.fetch_add(1, Relaxed).is_multiple_of(POLL_INTERVAL)
-            && let Some(reason) = poll(self)
+            && self.countdown.fetch_sub(1, Relaxed) <= 0
         {
-            self.halt(reason);
+            match poll(self) {
+                Some(reason) => self.halt(reason),
+                None => self.countdown.store(POLL_INTERVAL - 1, Relaxed),
+            }
         }
         match self.halt.load(Relaxed) {
             0 => Ok(()),
@@ -150,6 +153,11 @@ impl Watch {
 
     pub fn halt_flag(&self) -> &AtomicU8 {
         &self.halt
+    }
+
+    /// `None` unless the watch is polled.
+    pub fn countdown(&self) -> Option<&AtomicI64> {
+        self.poll.as_ref().map(|_| &self.countdown)
     }
 
     /// The error for the halt that has been asked for.

@@ -154,6 +154,10 @@ pub fn whole_function(f: &mut Lowering, id: FunctionId) {
             needs_own_value(&name, args)
         });
     }
+    // A countdown must see every call, and not only those at the levels that are checked.
+    if f.settings.polls && function.is_recursive {
+        traps::poll(f);
+    }
     let value = body(f, function);
     if let Some(key) = &key {
         let (ty, [known, _]) = (&f.layout.memo(id).types[1], memo_tables(f, id));

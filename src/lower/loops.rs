@@ -68,7 +68,7 @@ pub fn each_item<'a>(f: &mut Lowering<'a>, sequence: &Sequence, size: usize, bod
         // A listed item is found by selections unless its index is known.
         Some(len)
             if f.affords(
-                len as usize,
+                usize::try_from(len).unwrap_or(usize::MAX),
                 if matches!(sequence, Sequence::Listed(_)) { size / 2 } else { size },
             ) =>
         {

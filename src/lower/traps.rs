@@ -12,6 +12,7 @@ use crate::engine::Moment;
 use crate::ir::{Expr, ExprKind, RunId, Slot, Type};
 use crate::lir::{Builder, FRAME, Label, Operand, Range, Var, Width};
 use crate::runtime::frame::Registers;
+use crate::runtime::routines;
 use crate::runtime::traps::{self, Cause, Scope, Scopes, Site};
 use crate::value::Value;
 
@@ -182,8 +183,14 @@ pub fn limited(f: &mut Lowering, result: Operand) -> Operand {
 
 /// Fails if the watch has asked for a halt.
 pub fn poll(f: &mut Lowering) {
-    let flag = f.b.load(FRAME, offset_of!(Registers, halt));
-    f.b.rarely(f.b.load_as(Width::Flag, flag, 0), || leave(f, Cause::Halt));
+    let b = f.b;
+    let address = b.load(FRAME, offset_of!(Registers, halt));
+    if !f.settings.polls {
+        return b.rarely(b.load_as(Width::Flag, address, 0), || leave(f, Cause::Halt));
+    }
+    let left = b.sub(b.load(address, 0), 1);
+    b.store(address, 0, left);
+    b.rarely(b.lt(left, 0), || b.rarely(call!(f, routines::poll), || leave(f, Cause::Halt)));
 }
 
 /// Lowers a whole function, whose `body` returns on every path.

@@ -15,11 +15,14 @@ use std::sync::Arc;
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
+#[cfg(target_family = "wasm")]
+pub use crate::backend::{Linker, set_linker};
 use crate::check::Setting;
 use crate::diagnostic::{Cause, Diagnostic, Fault};
 use crate::engine::{Halt, Watch};
 use crate::replay::hand::Best;
 use crate::report::Files;
+use crate::runtime::Thresholds;
 use crate::scenario::{Scenario, parse_setting};
 use crate::{encoding, limits};
 
@@ -42,7 +45,8 @@ enum Request {
     Complete { source: String, offset: usize },
     Format { source: String },
     Decode { bytes: Vec<u8> },
-    Run { job: Job },
+    // Tests lower the thresholds, so that small inputs reach every way of working.
+    Run { job: Job, thresholds: Option<Thresholds> },
     Test { source: String, examples: Vec<running::Example> },
     Generate { job: Job, seed: u64, size: String },
     Watch { job: Job, case: usize },
@@ -113,7 +117,9 @@ impl Request {
             Self::Decode { bytes } => {
                 Ok(json!(encoding::decode(bytes).filter(|text| !text.contains('\0'))))
             }
-            Self::Run { job } => running::run(job, watch),
+            Self::Run { job, thresholds } => {
+                running::run(job, thresholds.unwrap_or_default(), watch)
+            }
             Self::Test { source, examples } => running::test(source, examples, watch),
             Self::Generate { job, seed, size } => running::generate(job, *seed, size, watch),
             Self::Watch { job, case } => watching::watch(job, *case, watch),
@@ -136,7 +142,7 @@ impl Request {
             | Self::Complete { source, .. }
             | Self::Format { source }
             | Self::Test { source, .. } => source,
-            Self::Run { job }
+            Self::Run { job, .. }
             | Self::Generate { job, .. }
             | Self::Watch { job, .. }
             | Self::Play { job, .. }

@@ -1,16 +1,21 @@
 //! Answers, tests and generates inputs.
 
+use std::sync::{Arc, Mutex, PoisonError};
+
 use serde::Deserialize;
 use serde_json::json;
 
 use super::{Failure, Job, Reply, problems};
 use crate::diagnostic::Diagnostic;
-use crate::engine::Watch;
+use crate::engine::{Technique, Watch};
 use crate::judge::{Generator, Size};
+use crate::report::printable;
+use crate::runtime::Thresholds;
 use crate::scenario::{Options, Progress, outputs_agree};
 
 /// A page that holds more text than this stops responding.
 const MOST_OUTPUT: usize = 1 << 20;
+const MOST_DEBUGGED: usize = 64 << 10;
 
 /// An input with its right output.
 #[derive(Deserialize)]
@@ -21,8 +26,11 @@ pub struct Example {
 }
 
 /// The answers of the cases before an error are kept.
-pub fn run(job: &Job, watch: &Watch) -> Reply {
-    let scenario = job.scenario()?;
+pub fn run(job: &Job, thresholds: Thresholds, watch: &Watch) -> Reply {
+    let mut scenario = job.scenario()?;
+    scenario.set_thresholds(thresholds);
+    let debugged = Arc::new(Mutex::new(String::new()));
+    collect_debugging(watch, job.source.clone(), Arc::clone(&debugged));
     let mut faults: Vec<_> = scenario.repair.iter().chain(&scenario.warnings).cloned().collect();
     let mut output = String::new();
     let mut cases = 0;
@@ -49,8 +57,24 @@ pub fn run(job: &Job, watch: &Watch) -> Reply {
     Ok(json!({
         "output": output,
         "cases": cases,
+        "debugged": *debugged.lock().unwrap_or_else(PoisonError::into_inner),
+        "isCompiled": !watch.has_used(Technique::Interpreter),
         "problems": problems(&faults, &job.source),
     }))
+}
+
+/// Adds a line to `lines` for each `debug`, until there are too many.
+fn collect_debugging(watch: &Watch, source: String, lines: Arc<Mutex<String>>) {
+    watch.set_debugger(Box::new(move |place, text| {
+        let mut lines = lines.lock().unwrap_or_else(PoisonError::into_inner);
+        if lines.len() < MOST_DEBUGGED {
+            let text = &text[..text.floor_char_boundary(MOST_DEBUGGED)];
+            *lines += &format!("line {}: {}\n", place.line(&source), printable(text));
+            if lines.len() >= MOST_DEBUGGED {
+                *lines += &format!("cut off after {} KiB\n", MOST_DEBUGGED >> 10);
+            }
+        }
+    }));
 }
 
 /// What the scenario makes of each example.

@@ -11,7 +11,7 @@ pub const MOST_WORK: usize = 8_000_000;
 const LEAST_FRAMES: usize = 8;
 const MOST_JUMPS: usize = 60;
 /// Roughly how many times as fast as the interpreter the fastest engine is.
-const SPEED_UP: f64 = if cfg!(target_family = "wasm") { 1.0 } else { 50.0 };
+const SPEED_UP: f64 = 50.0;
 
 pub struct Pace {
     budget: Budget,

@@ -23,6 +23,8 @@ pub struct Settings {
     pub observes_runs: bool,
     /// Whether a comprehension of runs is spread over threads.
     pub spreads: bool,
+    /// Whether loops count down to the watch's poll, because no other thread can ask for a halt.
+    pub polls: bool,
     /// How many words the watch's profile has. Zero without one.
     pub profile_words: usize,
     pub thresholds: Thresholds,
@@ -30,6 +32,11 @@ pub struct Settings {
 
 /// When a faster way pays for itself. None of them changes an answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(
+    feature = "unstable-tools",
+    derive(serde::Deserialize),
+    serde(default, deny_unknown_fields)
+)]
 pub struct Thresholds {
     /// After this many states, a function is compiled again with its inputs as constants.
     pub hot: usize,

@@ -188,7 +188,10 @@ impl<'c> Context<'c> {
     pub(super) fn call_from_outside(&self, code: &Code) -> Fallible<()> {
         let mut registers = self.registers();
         registers.context = address_of(self);
-        registers.halt = address_of(self.watch.halt_flag());
+        registers.halt = match self.watch.countdown() {
+            Some(countdown) => address_of(countdown),
+            None => address_of(self.watch.halt_flag()),
+        };
         registers.profile =
             self.watch.profile.get().map_or(0, |profile| address_of(profile.words().as_ptr()));
         let exit = self.call(code);

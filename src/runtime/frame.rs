@@ -16,7 +16,7 @@ pub const WORD: usize = size_of::<Word>();
 #[repr(C)]
 pub struct Registers {
     pub context: Word,
-    /// The address of the watch's byte that asks for a halt.
+    /// The address of the watch's byte that asks for a halt, or of its countdown if it has one.
     pub halt: Word,
     /// How many calls of recursive functions are open.
     pub depth: Word,

@@ -104,6 +104,7 @@ mod tests {
             has_wide_cells: false,
             observes_runs: false,
             spreads: false,
+            polls: false,
             thresholds: Thresholds::default(),
         };
         let watch = Watch::default();

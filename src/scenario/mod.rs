@@ -3,11 +3,9 @@
 #[cfg(test)]
 mod agreement;
 mod cases;
-#[cfg(not(target_family = "wasm"))]
 mod compiled;
 #[cfg(feature = "cli")]
 mod explain;
-#[cfg(not(target_family = "wasm"))]
 mod native;
 mod solver;
 mod tools;
@@ -34,7 +32,6 @@ pub struct Scenario {
     pub warnings: Vec<Fault>,
     /// The warning for a text that was pasted from a page.
     pub repair: Option<Fault>,
-    #[cfg(not(target_family = "wasm"))]
     cache: compiled::Cache,
     /// The files that it uses.
     pub files: Vec<crate::source::File>,
@@ -75,15 +72,13 @@ impl Scenario {
     }
 
     fn of(program: Program, warnings: Vec<Fault>, tree: Arc<ast::Block>) -> Self {
-        Self {
-            program,
-            warnings,
-            repair: None,
-            files: Vec::new(),
-            #[cfg(not(target_family = "wasm"))]
-            cache: Default::default(),
-            tree,
-        }
+        Self { program, warnings, repair: None, files: Vec::new(), cache: Default::default(), tree }
+    }
+
+    /// It must be called before the scenario has answered anything.
+    #[cfg(any(test, feature = "unstable-playground"))]
+    pub fn set_thresholds(&mut self, thresholds: crate::runtime::Thresholds) {
+        self.cache.thresholds = thresholds;
     }
 
     pub fn samples(&self) -> impl Iterator<Item = (&ast::Sample, Span)> {

@@ -29,6 +29,7 @@ impl<'s> Native<'s> {
             has_wide_cells: false,
             observes_runs: watch.profile.get().is_some(),
             profile_words: watch.profile.get().map_or(0, |profile| profile.words().len()),
+            polls: watch.countdown().is_some(),
             spreads: options.threads > 1,
             thresholds: scenario.cache.thresholds,
         };

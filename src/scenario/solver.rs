@@ -1,6 +1,5 @@
 //! Answers cases on one thread. This is the one place where an engine is chosen.
 
-#[cfg(not(target_family = "wasm"))]
 use super::native::Native;
 use super::{Options, Scenario};
 use crate::diagnostic::Fallible;
@@ -10,24 +9,18 @@ use crate::input::Case;
 
 pub enum Solver<'s> {
     Interpreter(Box<Machine<'s>>),
-    #[cfg(not(target_family = "wasm"))]
     Compiler(Box<Native<'s>>),
 }
 
 impl Options {
     pub(super) fn compiles(self) -> bool {
-        #[cfg(not(target_family = "wasm"))]
-        return self.engine == Engine::Jit
-            || self.engine == Engine::Auto && crate::backend::is_available();
-        #[cfg(target_family = "wasm")]
-        false
+        self.engine == Engine::Jit || self.engine == Engine::Auto && crate::backend::is_available()
     }
 }
 
 impl Scenario {
     pub fn solver<'s>(&'s self, options: Options, watch: &'s Watch) -> Solver<'s> {
         if options.compiles() {
-            #[cfg(not(target_family = "wasm"))]
             return Solver::Compiler(Box::new(Native::new(self, options, watch)));
         }
         watch.note(Technique::Interpreter);
@@ -40,7 +33,6 @@ macro_rules! either {
     ($solver:expr, $engine:ident => $call:expr) => {
         match $solver {
             Solver::Interpreter($engine) => $call,
-            #[cfg(not(target_family = "wasm"))]
             Solver::Compiler($engine) => $call,
         }
     };

@@ -8,8 +8,12 @@ import { projectPath } from "./project.ts";
 
 initSync({ module: readFileSync(projectPath("web/generated/gridrule_engine_bg.wasm")) });
 
-export function demand<Op extends Operation>(op: Op, args: Arguments<Op>): Result<Op> {
-  const reply = JSON.parse(ask(JSON.stringify({ op, ...args }), 600)) as Reply<Op>;
+export function request<Op extends Operation>(op: Op, args: Arguments<Op>, { seconds = 600, compiles = true } = {}): Reply<Op> {
+  return JSON.parse(ask(JSON.stringify({ op, ...args }), seconds, compiles)) as Reply<Op>;
+}
+
+export function demand<Op extends Operation>(...asked: Parameters<typeof request<Op>>): Result<Op> {
+  const reply = request(...asked);
   if ("ok" in reply) return reply.ok;
   throw new Error(reply.problems.map(({ text }) => text).join("\n"));
 }

@@ -62,7 +62,8 @@ export async function screenAt(fragment: string): Promise<Screen> {
       return { opening: { work: found((await content()).manual.find((own) => own.name === name)?.snippets[Number(part)]) } };
     case "manual": {
       const { manual } = await content();
-      const page = found(name === "" ? manual[0] : manual.find((own) => own.name === name));
+      // The manual's first page is about installing, which a visitor has no need of.
+      const page = found(manual.find((own) => own.name === (name || "tutorial")));
       return { tab: kind, nodes: manualPage(manual, page), anchor: part };
     }
     case "lessons":

@@ -45,6 +45,7 @@ test("the gallery has a picture of every built-in, which opens it", async ({ vis
 
 test("the manual is searched, and an example opens in the editor", async ({ visitor, page }) => {
   await page.goto("./#manual");
+  await expect(page.getByRole("link", { name: "Tutorial", exact: true }).first()).toHaveAttribute("aria-current", "page");
   await page.getByRole("searchbox").fill("no such words xyzzy");
   await expect(page.locator(".results")).toContainText("No section");
   await page.getByRole("searchbox").fill("weighted CELLS");

@@ -32,6 +32,15 @@ test("nesting as deep as the command line allows works, and deeper is a message"
   await expect(page.locator("#problems")).toContainText("deep");
 });
 
+test("recursion works up to its limit, and deeper is a message", async ({ visitor, page }) => {
+  const counting = (depth: number) => `fn down(n) = if n == 1 then 1 else 1 + down(n - 1)\nprint down(${depth})`;
+  await visitor.open(link(counting(512)));
+  await expect(visitor.output).toHaveText("512");
+  await expect(page.locator("#status")).toBeEmpty();
+  await visitor.write(visitor.scenario, counting(513));
+  await expect(page.locator("#problems")).toContainText("more than 512 deep");
+});
+
 test("a damaged or oversized link gets a message, and leaves the visitor's work alone", async ({ visitor, page }) => {
   await visitor.open(link("print 0"));
   await visitor.write(visitor.scenario, "print 7");

@@ -49,6 +49,19 @@ pub fn interleaved(first: [u8; 16], second: [u8; 16]) -> [[u8; 16]; 2] {
         let [first, second] = std::mem::transmute::<[[u8; 16]; 2], [__m128i; 2]>([first, second]);
         std::mem::transmute([_mm_unpacklo_epi8(first, second), _mm_unpackhi_epi8(first, second)])
     }
-    #[cfg(not(target_arch = "x86_64"))]
+    #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+    // SAFETY: any 16 bytes are a vector, and any vector is 16 bytes.
+    unsafe {
+        use std::arch::wasm32::{u8x16_shuffle, v128};
+        let [a, b] = std::mem::transmute::<[[u8; 16]; 2], [v128; 2]>([first, second]);
+        std::mem::transmute([
+            u8x16_shuffle::<0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23>(a, b),
+            u8x16_shuffle::<8, 24, 9, 25, 10, 26, 11, 27, 12, 28, 13, 29, 14, 30, 15, 31>(a, b),
+        ])
+    }
+    #[cfg(not(any(
+        target_arch = "x86_64",
+        all(target_arch = "wasm32", target_feature = "simd128")
+    )))]
     [0, 8].map(|half| std::array::from_fn(|index| [first, second][index % 2][half + index / 2]))
 }

@@ -32,7 +32,7 @@ impl IsObject for List {
 impl List {
     #[inline(always)]
     pub fn new(heap: &Heap, layout: &'static Layout, items: usize) -> Ptr<Self> {
-        let (own, words) = (heap.allocate(OWN_WORDS), items * layout.width());
+        let (own, words) = (heap.allocate(OWN_WORDS), items.saturating_mul(layout.width()));
         let (block, capacity) = match words <= OWN_WORDS - HEAD_WORDS {
             true => (own + bytes(HEAD_WORDS), OWN_WORDS - HEAD_WORDS),
             false => heap.allocate_at_least(words),

@@ -258,7 +258,7 @@ pub extern "C" fn groups(
     size: Word,
     overlaps: Word,
 ) -> Word {
-    let (len, size) = (list.len(), size as usize);
+    let (len, size) = (list.len(), usize::try_from(size).unwrap_or(usize::MAX));
     let (count, step) = if overlaps == 0 {
         (len.div_ceil(size), size)
     } else {

@@ -105,6 +105,11 @@ pub extern "C" fn compare_whole(cx: Cx, mut trail: Ptr<Trail>, mark: Word, now: 
     object.word()
 }
 
+/// Whether the watch, whose countdown has run out, asks for a halt.
+pub extern "C" fn poll(cx: Cx) -> Word {
+    cx.watch.check().is_err().into()
+}
+
 /// Fails if a list cannot have this many items.
 pub extern "C" fn admit_items(cx: Cx, count: Word) -> Word {
     cx.outcome(limits::collection((count as u64).into()).map(|_| 1))

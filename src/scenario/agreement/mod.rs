@@ -63,7 +63,7 @@ fn compare(seed: u64) -> Option<usize> {
     let (mut draw, _blame) = (Draw::new(seed), Blame(seed));
     let text = draw.scenario();
     let mut scenario = Scenario::parse(&text, &[]).ok()?;
-    scenario.cache.thresholds = thresholds(seed);
+    scenario.set_thresholds(thresholds(seed));
     let mut answered = 0;
     for _ in 0..INPUTS_EACH {
         let input = draw.input();

@@ -1,12 +1,13 @@
 import { create, download, element, find, headline, notify, onClick, problemBlock } from "../dom.ts";
 import { Engine, USUAL_LIMIT } from "../engine/engine.ts";
-import type { Problem } from "../engine/protocol.ts";
+import type { Problem, Ran } from "../engine/protocol.ts";
 import type { Work } from "../work.ts";
 import type { Scene } from "./scene.ts";
 
 /** In seconds. */
 const LONG_LIMIT = 600;
 const MOST_CASES = 1000;
+const NOTHING: Ran = { output: "", cases: 0, debugged: "", isCompiled: true, problems: [] };
 
 /** Runs the work, and shows its answer, its problems and its picture. */
 export class Runner {
@@ -40,7 +41,7 @@ export class Runner {
   clear(number: number): void {
     this.#engine.cancel();
     this.#scene.begin(undefined);
-    this.#showAnswer("", []);
+    this.#showAnswer(NOTHING);
     this.#offerCases(1, number);
   }
 
@@ -55,8 +56,10 @@ export class Runner {
     const asked = this.#work();
     const ran = await this.#engine.ask("run", { job: asked }, seconds);
     if (!ran) return;
-    const { output, cases, problems } = "ok" in ran ? ran.ok : { output: "", cases: 0, problems: ran.problems };
-    this.#showAnswer(output, problems);
+    const answer = "ok" in ran ? ran.ok : { ...NOTHING, problems: ran.problems };
+    const { cases, problems } = answer;
+    const remark = answer.isCompiled ? "" : "Not compiled, so slower";
+    this.#showAnswer(answer);
     if (cases > 0) this.#offerCases(Math.min(cases, MOST_CASES), Math.min(asked.case, cases, MOST_CASES));
     const job = this.#work();
     if (job.case !== asked.case) this.#scene.begin(job);
@@ -69,18 +72,21 @@ export class Runner {
         this.#scene.show(watched.ok.recording, watched.ok.best);
       } else if (problems.every(({ kind }) => kind === "warning")) {
         const [{ text }] = watched.problems;
-        this.#showAnswer(output, [...problems, { kind: "warning", text: text.replace("error:", "no picture:") }]);
-        this.#setState("stopped", "");
+        const warning: Problem = { kind: "warning", text: text.replace("error:", "no picture:") };
+        this.#showAnswer({ ...answer, problems: [...problems, warning] });
+        this.#setState("stopped", remark);
         return;
       }
     }
-    this.#setState(hitLimit ? "stopped" : "done", "");
+    this.#setState(hitLimit ? "stopped" : "done", remark);
   }
 
-  #showAnswer(output: string, problems: Problem[]): void {
+  #showAnswer({ output, debugged, problems }: Ran): void {
     // In blocks, so that the browser lays out only those of a long output that are in view.
     const blocks = output.match(/(?:[^\n]*\n){1,500}|[^\n]+/g) ?? [];
     element("output").replaceChildren(...blocks.map((block) => create("span", {}, block)));
+    element("debugged").textContent = debugged;
+    element("debugged").hidden = debugged === "";
     element("problems").replaceChildren(...problems.map(problemBlock));
   }
 

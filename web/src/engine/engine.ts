@@ -15,6 +15,7 @@ const compiled = fetch(moduleUrl)
 interface Request {
   json: string;
   seconds: number;
+  compiles: boolean;
   settle: (reply: unknown) => void;
 }
 
@@ -29,7 +30,7 @@ export class Engine {
   ask<Op extends Operation>(op: Op, args: Arguments<Op>, seconds = USUAL_LIMIT): Promise<Reply<Op> | undefined> {
     return new Promise((resolve) => {
       const settle = (reply: unknown) => resolve(reply as Reply<Op> | undefined);
-      this.#queue.push({ json: JSON.stringify({ op, ...args }), seconds, settle });
+      this.#queue.push({ json: JSON.stringify({ op, ...args }), seconds, compiles: true, settle });
       if (this.#queue.length === 1) void this.#begin();
     });
   }
@@ -50,9 +51,21 @@ export class Engine {
       return;
     }
     this.#worker ??= this.#startWorker();
-    this.#worker.postMessage({ module, request: request.json, seconds: request.seconds } satisfies ToWorker);
+    const { json, seconds, compiles } = request;
+    this.#worker.postMessage({ module, request: json, seconds, compiles } satisfies ToWorker);
     const giveUp = () => this.#finish(refusal("limit", "the time limit was reached"), true);
-    this.#watchdog = window.setTimeout(giveUp, 1000 * (request.seconds + GRACE));
+    this.#watchdog = window.setTimeout(giveUp, 1000 * (seconds + GRACE));
+  }
+
+  #hear({ reply, isSpent, isRefused }: FromWorker): void {
+    const request = this.#queue.at(0);
+    if (isRefused && request?.compiles) {
+      request.compiles = false;
+      this.#endWorker();
+      void this.#begin();
+    } else {
+      this.#finish(JSON.parse(reply), isSpent);
+    }
   }
 
   #finish(reply: unknown, isSpent: boolean): void {
@@ -64,7 +77,7 @@ export class Engine {
 
   #startWorker(): Worker {
     const worker = new Worker(new URL("./worker.ts", import.meta.url), { type: "module" });
-    worker.onmessage = ({ data }: MessageEvent<FromWorker>) => this.#finish(JSON.parse(data.reply), data.isSpent);
+    worker.onmessage = ({ data }: MessageEvent<FromWorker>) => this.#hear(data);
     worker.onerror = () => this.#finish(refusal("error", "the engine could not be started; reload the page"), true);
     return worker;
   }

@@ -23,6 +23,15 @@ export interface Problem {
   text: string;
 }
 
+export interface Ran {
+  output: string;
+  cases: number;
+  /** A line for each `debug`. */
+  debugged: string;
+  isCompiled: boolean;
+  problems: Problem[];
+}
+
 export interface Summary {
   title: string | null;
   /** The comment that the scenario opens with. */
@@ -78,7 +87,7 @@ interface Operations {
   complete: [Place, { span: Span; suggestions: Suggestion[] } | null];
   format: [{ source: string }, string];
   decode: [{ bytes: number[] }, string | null];
-  run: [{ job: Job }, { output: string; cases: number; problems: Problem[] }];
+  run: [{ job: Job; thresholds?: Record<string, number> }, Ran];
   test: [{ source: string; examples: Example[] }, { passes: boolean; output: string; problems: Problem[] }[]];
   generate: [{ job: Job; seed: number; size: string }, string];
   watch: [Case, { recording: Recording; best: Best }];
@@ -97,12 +106,16 @@ export interface ToWorker {
   module: WebAssembly.Module;
   request: string;
   seconds: number;
+  /** If not, scenarios are interpreted. */
+  compiles: boolean;
 }
 
 export interface FromWorker {
   reply: string;
   /** Whether the worker has crashed, or holds memory that only ending it gives back. */
   isSpent: boolean;
+  /** Whether the browser has refused something that the interpreter may not need. */
+  isRefused: boolean;
 }
 
 /** A reply that holds one problem. */

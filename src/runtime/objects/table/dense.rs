@@ -156,7 +156,7 @@ impl Dense {
     pub fn most_cells(layout: &Layout, entries: usize) -> usize {
         match layout.value().len() {
             _ if !layout.has_integer_key || layout.key_width > MOST_AXES => 0,
-            0 => 4096 + 512 * entries,
+            0 => (8 + entries).saturating_mul(512),
             width => (512 + 24 * entries) / width.div_ceil(2),
         }
     }

@@ -47,7 +47,7 @@ impl Table {
 
     /// Whether going through this box would take much longer than going through the entries.
     pub(super) fn is_too_sparse(&self, bounds: Bounds) -> bool {
-        !bounds.fits(4 * Dense::most_cells(self.header.layout, self.len()))
+        !bounds.fits(Dense::most_cells(self.header.layout, self.len()).saturating_mul(4))
     }
 
     /// Like `sorted`, but of a large dense table only the first entries.

@@ -1,0 +1,48 @@
+#!/usr/bin/env python3
+"""Time the playground's engine in Chromium beside the command line, and print a Markdown table.
+
+Run web/build first. It uses the inputs of run.py.
+"""
+
+import argparse
+import json
+import statistics
+import subprocess
+import sys
+from pathlib import Path
+
+from run import BENCHES, ROOT, WORK, build, large_input, timed
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*", help="puzzles (default: all)")
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--runs", type=int, default=3, help="timed rounds for each puzzle")
+    parser.add_argument("--gridrule", type=Path, help="a binary to time, instead of building one")
+    args = parser.parse_args()
+
+    WORK.mkdir(parents=True, exist_ok=True)
+    gridrule = args.gridrule or build(ROOT / "Cargo.toml", ROOT / "target") / "gridrule"
+    print("| Puzzle | Browser | With all its threads | Native seconds |")
+    print("|---|--:|--:|--:|")
+    rows = []
+    for name in args.names or sorted(path.stem for path in BENCHES.glob("references/*.cpp")):
+        scenario, stdin = ROOT / f"scenarios/{name}.gr", large_input(name, args.seed)
+        rounds = []
+        for _ in range(args.runs):
+            native = timed([str(gridrule), "run", str(scenario)], stdin)
+            command = ["node", str(ROOT / "web/benches/time.js"), str(scenario), str(stdin)]
+            browser = json.loads(subprocess.check_output(command))
+            if browser["output"] != native.output:
+                sys.exit(f"{name}: the answers differ")
+            ratios = [browser[key] / native.seconds for key in ("elapsed", "cpu")]
+            rounds.append([*ratios, native.seconds])
+        rows.append([statistics.median(column) for column in zip(*rounds, strict=True)])
+        print(f"| {name} | {' | '.join(f'{cell:.2f}' for cell in rows[-1])} |", flush=True)
+    elapsed, cpu, _ = map(statistics.geometric_mean, zip(*rows, strict=True))
+    print(f"\nGeometric mean {elapsed:.2f}, and {cpu:.2f} with all its threads.")
+
+
+if __name__ == "__main__":
+    main()
