@@ -4,7 +4,7 @@
 //! edit of the list at `m`, `k`, which costs the same however long that list is.
 
 use crate::ir::{Change, Expr, ExprKind, Op, Slot, Type};
-use crate::library::MOVED_PART;
+use crate::library::{MOVED_PART, PICKED};
 
 #[derive(Clone, Copy)]
 pub enum Step<'e> {
@@ -67,7 +67,11 @@ pub fn editable_operands(expr: &Expr) -> &'static [usize] {
         (ExprKind::Op(Op::Take | Op::Drop | Op::Slice, _), Type::List(_)) => &[0],
         (ExprKind::Op(Op::Union, _), Type::Set(_)) => &[0, 1],
         (ExprKind::Op(Op::Union | Op::Difference, _), _) => &[0],
-        (ExprKind::Op(Op::Library(function), _), _) if **function == MOVED_PART => &[0],
+        (ExprKind::Op(Op::Library(function), _), _)
+            if [&MOVED_PART, &PICKED].contains(function) =>
+        {
+            &[0]
+        }
         _ if expr.as_call("painted").is_some_and(|args| args[0].ty == expr.ty) => &[0],
         _ => &[],
     }

@@ -26,6 +26,7 @@ pub enum Technique {
     Cheapest,
     Numbered,
     Ordered,
+    Retrograde,
     Specialised,
     Threads,
     Bitboards,
@@ -41,12 +42,13 @@ pub enum Technique {
 }
 
 impl Technique {
-    pub const NAMED: [(Self, &str); 17] = [
+    pub const NAMED: [(Self, &str); 18] = [
         (Self::Interpreter, "interpreter"),
         (Self::Sweep, "breadth first with bits"),
         (Self::Cheapest, "cheapest first with bits"),
         (Self::Numbered, "numbered states"),
         (Self::Ordered, "dynamic programming"),
+        (Self::Retrograde, "retrograde analysis with bits"),
         (Self::Specialised, "specialised code"),
         (Self::Threads, "threads"),
         (Self::Bitboards, "bitboards"),

@@ -15,6 +15,11 @@ pub fn length(collection: &Value) -> Fallible<usize> {
     })
 }
 
+pub fn picked(args: &[&Value]) -> Fallible<Value> {
+    let item = |index: &Value| args[0].as_list()[index.as_int() as usize].clone();
+    Ok(Value::list(args[1].as_list().iter().map(item)))
+}
+
 #[inline(always)]
 pub fn lookup(collection: &Value, key: &Value) -> Fallible<Option<Value>> {
     let place = || usize::try_from(key.as_int()).unwrap_or(usize::MAX);

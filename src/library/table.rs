@@ -85,6 +85,13 @@ pub static MOVED_PART: Function = rust(
     subgrids::moved_part,
 );
 
+/// A list's items at some of its indexes, which are in rising order.
+pub static PICKED: Function = rust(
+    sig("picked", &[("xs", List(&T)), ("indexes", List(&Int))], List(&T)),
+    "",
+    collections::picked,
+);
+
 /// What `grid[p..q]` calls.
 pub static PART: Function =
     rust(sig("part", &[GRID, ("p", Pos), ("q", Pos), ("wraps", Bool)], Grid), "", subgrids::part);

@@ -11,7 +11,7 @@ use super::value::{Val, field_offset};
 use super::{grids, groups, lists, loops, sequences, slots, tables, texts};
 use crate::analysis::places::{Edit, Step, Update};
 use crate::ir::{Expr, ExprKind, Op, Slot, Type};
-use crate::library::MOVED_PART;
+use crate::library::{MOVED_PART, PICKED};
 use crate::lir::{Operand, Var, Word};
 use crate::runtime::objects::Header;
 use crate::runtime::routines;
@@ -236,6 +236,10 @@ fn apply<'a>(f: &mut Lowering<'a>, holder: Holder, Prepared { edit, operands }: 
             traps::checked(f, new);
             holder.renew(f, new, 1);
         }
+        (Op::Library(function), _) if **function == PICKED => {
+            let (trail, list) = (holder.trail(f), holder.object(f));
+            holder.set(f, call!(f, routines::lists::pick, trail, list, operands[0].word()));
+        }
         (_, Type::Grid(_)) if one_by_one => {
             let (cell, positions) = operands.split_last().expect("`painted` has a cell");
             positions.iter().for_each(|position| store(f, holder, position, cell))
@@ -314,7 +318,19 @@ pub fn update<'a>(f: &mut Lowering<'a>, slot: Slot, update: &Update<'a>) {
     let edits: Vec<Prepared> =
         update.edits.iter().map(|edit| prepare(f, *edit, Some(slot))).collect();
     let holder = follow(f, slot, &update.path, keys);
-    edits.iter().for_each(|edit| apply(f, holder, edit));
+    match &edits[..] {
+        // A member has every field, and a listed grid every cell.
+        [Prepared { edit: Edit::Store { key, whole: None, .. }, operands }]
+            if match update.path[..] {
+                [] => matches!((holder.ty, &key.ty), (Type::List(_), Type::Agent(_))),
+                [_] => f.type_of(slot).listed_cell().is_some(),
+                _ => false,
+            } =>
+        {
+            lists::store_within(f, holder, operands[0].word(), operands[1].clone());
+        }
+        _ => edits.iter().for_each(|edit| apply(f, holder, edit)),
+    }
     match (&update.path[..], &edits[..]) {
         ([], [Prepared { edit: Edit::Store { .. }, operands }]) => {
             groups::note_move(f, slot, operands[0].word())

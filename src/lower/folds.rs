@@ -3,7 +3,7 @@
 use std::mem::offset_of;
 
 use super::edits::Holder;
-use super::exprs::{borrow, branch, define, evaluate, own};
+use super::exprs::{borrow, branch, define, evaluate, own, word};
 use super::function::{Lowering, layout_of};
 use super::traps::{self, Enclosing};
 use super::value::{Val, flatten, ranges};
@@ -55,6 +55,12 @@ fn clauses<'a>(f: &mut Lowering<'a>, all: &'a [Clause], item: &'a Expr, sink: Si
     }
 }
 
+/// Set if the fold goes through the members at one place, and an index knows who they are.
+fn indexed_meeting<'a>(f: &Lowering<'a>, fold: &'a Fold) -> Option<occupancy::Meeting<'a>> {
+    occupancy::in_fold(&f.program.runs[f.rules.run?], fold)
+        .filter(|meeting| groups::is_indexed(f, meeting))
+}
+
 /// Gives each item of the fold, which is the expression, to the sink.
 pub fn items<'a>(f: &mut Lowering<'a>, fold: &'a Fold, expr: &'a Expr, sink: Sink<'_, 'a>) {
     let spreadable = &f.analysis.storage.spreadable;
@@ -64,12 +70,7 @@ pub fn items<'a>(f: &mut Lowering<'a>, fold: &'a Fold, expr: &'a Expr, sink: Sin
     {
         return spread(f, index, fold, sink);
     }
-    match f
-        .rules
-        .run
-        .and_then(|run| occupancy::in_fold(&f.program.runs[run], fold))
-        .filter(|meeting| groups::is_indexed(f, meeting))
-    {
+    match indexed_meeting(f, fold) {
         Some(meeting) => f.scope(|f| {
             let members = groups::holders(f, meeting);
             loops::each_item(f, &members, usize::MAX, &mut |f, member| {
@@ -105,13 +106,7 @@ pub fn rest_of<'a>(f: &mut Lowering<'a>, fold: &'a Fold, first: Val, sink: Sink<
 fn collect<'a>(f: &mut Lowering<'a>, fold: &'a Fold, expr: &'a Expr) -> Val {
     let ty = &expr.ty;
     if let Type::List(_) = ty {
-        let is_mapping = fold.clauses[1..].iter().all(|clause| matches!(clause, Clause::Let(..)));
-        let source = fold.clauses[0].expr();
-        if is_mapping && source.as_load().is_some() && matches!(source.ty, Type::List(_)) {
-            let room = sequences::of(f, source, &Default::default()).len(f.b);
-            return lists::build_in(f, ty, room, |f, sink| items(f, fold, expr, sink));
-        }
-        return lists::build(f, ty, |f, sink| items(f, fold, expr, sink));
+        return collect_list(f, fold, expr);
     }
     let table = Holder::fresh(f, ty, call!(f, routines::tables::new, layout_of(ty)));
     items(f, fold, expr, &mut |f, entry| {
@@ -119,6 +114,33 @@ fn collect<'a>(f: &mut Lowering<'a>, fold: &'a Fold, expr: &'a Expr) -> Val {
         tables::insert(f, table, &entry.words);
     });
     table.into_value(f)
+}
+
+fn collect_list<'a>(f: &mut Lowering<'a>, fold: &'a Fold, expr: &'a Expr) -> Val {
+    let (source, rest) = (fold.clauses[0].expr(), &fold.clauses[1..]);
+    let is_stored = source.as_load().is_some() && matches!(source.ty, Type::List(_));
+    let is_mapping = is_stored && rest.iter().all(|clause| matches!(clause, Clause::Let(..)));
+    let most = is_mapping.then(|| sequences::of(f, source, &Default::default()).len(f.b));
+    let list = lists::Growing::new(f, &expr.ty, most);
+    match &fold.clauses[..] {
+        // Whether an item passes can seldom be predicted, so each is written, and then counted or not.
+        [Clause::For(slot, _), Clause::If(filter)]
+            if is_stored
+                && fold.item.is_trivial()
+                && fold.item.ty.is_flat()
+                && !filter.calls_run()
+                && indexed_meeting(f, fold).is_none() =>
+        {
+            let size = size(rest, &fold.item);
+            loops::each(f, source, &Default::default(), size, &mut |f, value| {
+                slots::bind(f, *slot, value, false);
+                let (passes, item) = (word(f, filter), evaluate(f, &fold.item));
+                list.add(f, item, passes);
+            });
+        }
+        _ => items(f, fold, expr, &mut |f, item| list.add(f, item, 1.into())),
+    }
+    list.finish(f)
 }
 
 fn set_all(f: &Lowering, vars: &[Var], value: &Val) {

@@ -10,7 +10,7 @@ use super::value::{Val, ranges};
 use super::{loops, sequences, slots, traps};
 use crate::ir::{Expr, Op, Type};
 use crate::library::out_of_range;
-use crate::lir::{Operand, WORD_BYTES, Word};
+use crate::lir::{Operand, Var, WORD_BYTES, Word};
 use crate::runtime::frame::WORD;
 use crate::runtime::objects::{Header, List};
 use crate::runtime::routines;
@@ -64,38 +64,56 @@ pub fn of_items(f: &mut Lowering, ty: &Type, items: Vec<Val>) -> Val {
     Val::owned(list)
 }
 
+/// A new list that items are being added to.
+pub struct Growing<'t> {
+    ty: &'t Type,
+    list: Operand,
+    len: Var,
+    /// The address of its items, if it was made with room for all of them.
+    data: Option<Operand>,
+}
+
+impl<'t> Growing<'t> {
+    /// `most` is the number of items that will be added at most, if that is known.
+    pub fn new(f: &Lowering, ty: &'t Type, most: Option<Operand>) -> Self {
+        const FIRST_ROOM: Word = 4;
+        let list = call!(f, routines::lists::new, layout_of(ty), most.unwrap_or(FIRST_ROOM.into()));
+        let len = f.b.var_in(super::value::COUNT);
+        f.b.set(len, 0);
+        Self { ty, list, len, data: most.map(|_| f.b.load(list, offset_of!(List, data))) }
+    }
+
+    /// Adds the item if `is_kept` is 1, without a branch. One that may not be kept must be flat.
+    pub fn add(&self, f: &mut Lowering, item: Val, is_kept: Operand) {
+        let (b, list) = (f.b, self.list);
+        let (item, index) = (f.owned(item_type(self.ty), item), b.get(self.len));
+        let data = self.data.unwrap_or_else(|| {
+            b.rarely(b.le(b.load(list, offset_of!(List, room)), index), || {
+                b.store(list, offset_of!(List, len), index);
+                let done = call!(f, routines::lists::reserve, list);
+                traps::limited(f, done);
+            });
+            b.load(list, offset_of!(List, data))
+        });
+        f.store_words(address(f, self.ty, data, index), 0, &item.words);
+        b.set(self.len, b.add(index, is_kept));
+    }
+
+    pub fn finish(self, f: &Lowering) -> Val {
+        f.b.store(self.list, offset_of!(List, len), f.b.get(self.len));
+        Val::owned(self.list)
+    }
+}
+
 /// The list of the items that `produce` gives to its sink.
 pub fn build<'a>(
     f: &mut Lowering<'a>,
     ty: &Type,
     produce: impl FnOnce(&mut Lowering<'a>, Sink<'_, 'a>),
 ) -> Val {
-    const FIRST_ROOM: Word = 4;
-    build_in(f, ty, FIRST_ROOM.into(), produce)
-}
-
-/// The same, with room for this many items at first.
-pub fn build_in<'a>(
-    f: &mut Lowering<'a>,
-    ty: &Type,
-    room: Operand,
-    produce: impl FnOnce(&mut Lowering<'a>, Sink<'_, 'a>),
-) -> Val {
-    let (b, list) = (f.b, call!(f, routines::lists::new, layout_of(ty), room));
-    let len = b.var_in(super::value::COUNT);
-    b.set(len, 0);
-    produce(f, &mut |f, item| {
-        let (item, index) = (f.owned(item_type(ty), item), b.get(len));
-        b.rarely(b.le(b.load(list, offset_of!(List, room)), index), || {
-            b.store(list, offset_of!(List, len), index);
-            let done = call!(f, routines::lists::reserve, list);
-            traps::limited(f, done);
-        });
-        f.store_words(address(f, ty, b.load(list, offset_of!(List, data)), index), 0, &item.words);
-        b.set(len, b.add(index, 1));
-    });
-    b.store(list, offset_of!(List, len), b.get(len));
-    Val::owned(list)
+    let list = Growing::new(f, ty, None);
+    produce(f, &mut |f, item| list.add(f, item, 1.into()));
+    list.finish(f)
 }
 
 /// The list of an expression that `sequences::is_generated`.
@@ -135,9 +153,14 @@ pub fn push(f: &mut Lowering, holder: Holder, item: Val) {
 }
 
 pub fn store(f: &mut Lowering, holder: Holder, index: Operand, item: Val) {
-    let ty = item_type(holder.ty);
     let list = holder.value(f);
     check_index(f, index, slots::view(f, holder.ty, &list)[1]);
+    store_within(f, holder, index, item);
+}
+
+/// The same, for an index that the list is known to have.
+pub fn store_within(f: &mut Lowering, holder: Holder, index: Operand, item: Val) {
+    let (ty, list) = (item_type(holder.ty), holder.value(f));
     let item = f.owned(ty, item);
     if holder.is_recorded() {
         let new = call!(

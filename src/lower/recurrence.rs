@@ -8,7 +8,7 @@ use super::function::{Exit as Label, Lowering};
 use super::slots;
 use crate::analysis::kernels::Recurrence;
 use crate::ir::{Arithmetic, Run, RunId, Tick};
-use crate::lir::{FRAME, Operand, Range, Var};
+use crate::lir::{FRAME, Operand, Range, Var, Width};
 use crate::runtime::Input;
 use crate::runtime::frame::RunRegisters;
 
@@ -21,13 +21,28 @@ pub struct Step<'a> {
     sign: Operand,
     /// The state's value, from the outcomes so far. In a game it is that for the side to move.
     value: Var,
+    /// The key and the value of the state before. A load would have to wait for their store.
+    last: [Var; 2],
     /// Where the code goes if it cannot go on, with this key and the next in `detail`.
     declined: Label,
 }
 
+fn value_range(recurrence: Recurrence) -> Range {
+    match recurrence {
+        Recurrence::Score(_) | Recurrence::Win(_) => Range::new(-1 << 60, 1 << 60),
+        Recurrence::Dearest | Recurrence::Total(_) => Range::ANY,
+    }
+}
+
 impl<'a> Step<'a> {
     /// The state's slots must have their values.
-    pub fn new(f: &mut Lowering<'a>, id: RunId, key: Operand, declined: Label) -> Self {
+    pub fn new(
+        f: &mut Lowering<'a>,
+        id: RunId,
+        key: Operand,
+        last: [Var; 2],
+        declined: Label,
+    ) -> Self {
         let (b, run) = (f.b, &f.program.runs[id]);
         let mover = run.sides.as_ref().map(|(mover, _)| slots::words(f, *mover)[0]);
         let sign = mover.map_or(1.into(), |mover| b.sub(b.mul(mover, 2), 3));
@@ -36,7 +51,7 @@ impl<'a> Step<'a> {
         } else {
             Recurrence::NO_PATH
         });
-        Self { run, registers: f.layout.runs[id].registers, key, sign, value, declined }
+        Self { run, registers: f.layout.runs[id].registers, key, sign, value, last, declined }
     }
 
     fn register(&self, f: &mut Lowering, offset: usize) -> Operand {
@@ -67,8 +82,7 @@ impl<'a> Step<'a> {
         let (own, rank) = (self.rank(f, self.key), self.rank(f, next));
         self.decline_if(f, b.le(rank, own), next);
         let marks = self.register(f, offset_of!(RunRegisters, marks));
-        let address = b.add(marks, b.shl(b.shr_unsigned(rank, 6), 3));
-        b.store(address, 0, b.or(b.load(address, 0), b.shl(1, rank)));
+        b.store_as(Width::Byte, b.add(marks, rank), 0, 1);
         b.set(highest, b.max(b.get(highest), rank));
     }
 
@@ -83,7 +97,13 @@ impl<'a> Step<'a> {
                 b.set(after, worth);
                 f.leave(found);
             });
-            b.set(after, b.load(self.address_of_value(f, next), 0));
+            b.branch(b.eq(next, b.get(self.last[0])), |is_last| {
+                let value = match is_last {
+                    true => b.get(self.last[1]),
+                    false => b.load(self.address_of_value(f, next), 0),
+                };
+                b.set(after, b.within(value, value_range(recurrence)));
+            });
         });
         let (so_far, after) = (b.get(self.value), b.get(after));
         let with_gain = |f: &mut Lowering, gain: Operand| {
@@ -143,11 +163,17 @@ impl<'a> Step<'a> {
         let (b, best) = (f.b, f.b.get(self.value));
         let has_none = b.lt(best, Recurrence::NO_PATH / 2);
         let value = match recurrence {
-            Recurrence::Score(_) => b.mul(self.sign, b.select(has_none, 0, best)),
-            Recurrence::Win(_) => b.mul(self.sign, b.select(has_none, -Recurrence::WIN, best)),
+            // A branch keeps the test out of the chain from one state's value to the next.
+            Recurrence::Score(_) | Recurrence::Win(_) => {
+                let stuck = if let Recurrence::Win(_) = recurrence { -Recurrence::WIN } else { 0 };
+                b.rarely(has_none, || b.set(self.value, stuck));
+                b.mul(self.sign, b.get(self.value))
+            }
             Recurrence::Dearest => b.select(has_none, Recurrence::NO_PATH, best),
             Recurrence::Total(_) => best,
         };
         b.store(self.address_of_value(f, self.key), 0, value);
+        b.set(self.last[0], self.key);
+        b.set(self.last[1], value);
     }
 }

@@ -41,6 +41,8 @@ struct Emitter<'a> {
     tail: Var,
     /// The number of the state being expanded, in its batch or in the whole sweep.
     number: Var,
+    /// See `Step::last`.
+    last: [Var; 2],
     /// How many outcomes that state has had, if a result follows the path.
     choice: Option<Var>,
     /// The tests that end the tick and that only a new state needs, and whether anything else is
@@ -131,6 +133,7 @@ fn emitting<'a>(
                     head: head.0,
                     tail: tail.0,
                     number: number.0,
+                    last: [-1, 0].map(|word| b.var(word)),
                     choice,
                     exit,
                     end,
@@ -272,18 +275,31 @@ impl<'a> Emitter<'a> {
             0.into()
         };
         let tick = &run.tick[..run.tick.len() - self.closing_tests.len()];
-        b.when(b.not(is_late), || match self.output {
-            Output::Marks | Output::Values(_) => self.take_step(f, &state),
-            _ => self.each_outcome(f, tick, &|f, skip| self.emit(f, Some(&state), skip)),
+        b.when(b.not(is_late), || {
+            self.for_each_side(f, |f| match self.output {
+                Output::Marks | Output::Values(_) => self.take_step(f, &state),
+                _ => self.each_outcome(f, tick, &|f, skip| self.emit(f, Some(&state), skip)),
+            })
         });
         b.set(self.number, b.add(b.get(self.number), 1));
+    }
+
+    /// Lowers `body` once for each side of a game if it can, so that each copy knows who is to move.
+    fn for_each_side(&self, f: &mut Lowering<'a>, body: impl Fn(&mut Lowering<'a>)) {
+        match &self.run.sides {
+            Some((mover, _)) if f.affords(2, Action::size(&self.run.tick) / 2) => {
+                let has_first_moved = f.b.eq(slots::words(f, *mover)[0], 1);
+                f.b.branch(has_first_moved, |_| f.scope(&body));
+            }
+            _ => body(f),
+        }
     }
 
     /// One state's part in a pass of dynamic programming.
     fn take_step(&self, f: &mut Lowering<'a>, state: &Unpacked) {
         f.block(|f, done| {
             f.block(|f, declined| {
-                let step = Step::new(f, self.id, state.key[0], declined);
+                let step = Step::new(f, self.id, state.key[0], self.last, declined);
                 self.each_outcome(f, &self.run.tick, &|f, skip| {
                     let next = self.packing.pack(f, Some(state))[0];
                     match self.output {

@@ -59,7 +59,7 @@ pub struct RunRegisters {
     pub pause: Word,
     /// The number of the state at `head`.
     pub number: Word,
-    /// The address of a bit for each key.
+    /// The address of a bit for each key, or of a byte for each rank.
     pub marks: Word,
     /// The bits in which a key differs from its rank, the highest rank that is marked, and the
     /// address of a value for each rank.

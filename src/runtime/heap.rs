@@ -14,7 +14,7 @@ use crate::lir::Word;
 
 /// A small block has 2^n words, for an `n` below this.
 const CLASSES: usize = 9;
-const LINE_WORDS: usize = 8;
+pub const LINE_WORDS: usize = 8;
 const CHUNK_WORDS: usize = 1 << 13;
 
 /// What lies before an adopted value.

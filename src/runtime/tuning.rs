@@ -9,6 +9,9 @@ use crate::diagnostic::Fallible;
 use crate::engine::Technique;
 use crate::lir::Word;
 
+/// Specialised code has paid for its compilation after this many times the work that makes code hot.
+const PAYBACK: usize = 3;
+
 #[derive(Clone, Copy, PartialEq)]
 enum Seen {
     Nothing,
@@ -71,11 +74,14 @@ impl Tuner {
                 .filter(|(input, word)| cx.input(*input) != Some(*word))
                 .map(|(input, _)| *input)
                 .collect();
+            // The next case is likely to be as long as the last, and so worth code of its own.
+            let has_paid = self.work > PAYBACK * cx.settings.thresholds.hot.max(1);
             let inputs = self.general.inputs.iter().zip(&mut self.seen);
-            inputs
-                .filter(|(input, _)| broken.contains(input))
-                .for_each(|(_, seen)| *seen = Seen::Changing);
-            self.work = 0;
+            for (_, seen) in inputs.filter(|(input, _)| broken.contains(input)) {
+                *seen = if has_paid { Seen::Nothing } else { Seen::Changing };
+            }
+            self.due /= if has_paid { 2 } else { 1 };
+            self.work = if has_paid { self.due } else { 0 };
         } else if self.calls < 64 || self.calls.is_multiple_of(61) {
             self.observe(cx);
         }
@@ -114,6 +120,7 @@ impl Tuner {
         self.specialised = Some(cx.compiler.specialised(&self.unit, &assumptions)?);
         self.assumed = assumptions.into_iter().collect();
         self.due *= 2;
+        self.work = 0;
         cx.watch.note(Technique::Specialised);
         Ok(())
     }

@@ -9,6 +9,8 @@ struct Line<'t> {
     before: &'t str,
     after: &'t str,
     whole: &'t str,
+    /// Whether the statement follows `= {`.
+    is_in_value: bool,
 }
 
 impl Line<'_> {
@@ -56,6 +58,10 @@ const HABITS: &[Habit] = &[
     (
         |line| line.opens_with(TYPES) && !line.before.contains('='),
         "write `var x = 3` for a name that changes, or `const x = 3`; no type is written",
+    ),
+    (
+        |line| line.is_in_value && line.opens_with(&["const", "var", "for", "while", "return"]),
+        "braces after `=` hold a set or a map; a function with statements is `fn name(x) { … }`",
     ),
     (|line| line.is_at("++"), "write `x += 1`"),
     (|line| line.is_at("--"), "write `x -= 1`"),
@@ -114,8 +120,13 @@ pub fn advise(fault: Fault, text: &str) -> Fault {
     // A `;` inside the brackets of a C++ loop ends no statement.
     let ends: &[char] = if before.contains("for") { &['{', '}'] } else { &['{', '}', ';'] };
     let first = before.rfind(ends).map_or(0, |end| end + 1);
-    let line =
-        Line { before: before[first..].trim(), after: after.trim(), whole: code[first..].trim() };
+    let opening = text[..start + first].trim_end().strip_suffix('{');
+    let line = Line {
+        is_in_value: opening.is_some_and(|head| head.trim_end().ends_with('=')),
+        before: before[first..].trim(),
+        after: after.trim(),
+        whole: code[first..].trim(),
+    };
     match HABITS.iter().find(|(fits, _)| fits(&line)) {
         Some((_, help)) => fault.help(*help),
         None => fault,

@@ -1,7 +1,9 @@
 //! Builds the `input` declaration.
 
 use super::Rule;
-use super::ast::{Cases, Expr, Field, GridInput, Input, InputItem, InputKind, LinePart, Token};
+use super::ast::{
+    Cases, Expr, ExprKind, Field, GridInput, Input, InputItem, InputKind, LinePart, Token,
+};
 use super::expression::{expr, expr_after};
 use super::literal::{literal, piece, plain_text};
 use super::node::Node;
@@ -110,7 +112,14 @@ fn grid(mut node: Node) -> Fallible<GridInput> {
         .filter(|child| child.rule != Rule::k_by);
     let mark = |mut node: Node| {
         let count = optional_expr(&mut node)?;
-        Ok((count, literal(node.children().last().expect("a mark ends in a literal"))?))
+        let is_negative = node.has(Rule::negate);
+        let mut cells = literal(node.children().last().expect("a mark ends in a literal"))?;
+        if let ExprKind::Int(number) = &mut *cells.kind
+            && is_negative
+        {
+            *number = -*number;
+        }
+        Ok((count, cells))
     };
     Ok(GridInput {
         sized: node.has(Rule::k_sized),

@@ -125,3 +125,61 @@ fn a_repeated_rule_of_bounded_reach_gets_the_worklist() {
     assert!(uses_worklist("_ => max(cell, max(grid[q] for q in neighbours(pos, compass)))"));
     assert!(!uses_worklist("_ => grid[pos / 2]"));
 }
+
+/// The answer and the statistics, after checking that the interpreter gives that answer too.
+fn answer_and_stats(scenario: &str) -> (String, String) {
+    let folder = Folder::new();
+    let ran = folder.write("s.gr", scenario).pipe(&["run", "s.gr", "--stats"], "");
+    assert_eq!(ran.stdout, folder.run(&["run", "s.gr", "--engine", "interpreter"]).success());
+    (ran.stdout, ran.stderr)
+}
+
+#[test]
+fn states_with_an_order_get_dynamic_programming_whichever_way_it_runs() {
+    for (from, ways, to) in
+        [("(0, 0)", "east, south", "grid.last"), ("grid.last", "north, west", "(0, 0)")]
+    {
+        let (answer, stats) = answer_and_stats(&format!(
+            "total on blank(3, 300) {{
+               agent you at {from} {{ move any [{ways}] }}
+               stop when you.pos == {to} => 1
+             }}"
+        ));
+        assert_eq!(answer, format!("{}\n", 301 * 300 / 2));
+        assert!(stats.contains("dynamic programming"), "{stats}");
+    }
+}
+
+#[test]
+fn a_game_whose_positions_come_back_is_solved_over_its_keys() {
+    let chase = |edges: &str| {
+        answer_and_stats(&format!(
+            "game on blank(1, 40) {{
+               {edges}
+               agent mouse at (0, 20) {{ either {{ wait }} or {{ move any [east, west] }} }}
+               agent cat at (0, 0) {{ move any [east, west] }}
+               stop when cat meets mouse won by cat => time
+               stop on endless => \"draw\"
+             }}"
+        ))
+    };
+    for ((answer, stats), expected) in [(chase(""), "78\n"), (chase("edges wrap"), "draw\n")] {
+        assert_eq!(answer, expected);
+        assert!(stats.contains("retrograde analysis"), "{stats}");
+    }
+}
+
+#[test]
+fn a_named_search_of_few_states_is_a_flood() {
+    let (answer, stats) = answer_and_stats(
+        "const floor = blank(4, 5)
+         search room(from) on floor {
+           wall when pos.col == 2
+           agent you at from { move any orthogonal }
+           stop on exhausted => count(visited(you))
+         }
+         print sum(room((row, 0)) for row in 0..3)",
+    );
+    assert_eq!(answer, "32\n");
+    assert!(stats.contains("flood"), "{stats}");
+}

@@ -16,6 +16,16 @@ fn cases() {
 }
 
 #[test]
+fn a_mark_can_be_negative() {
+    reads(
+        "{ grid spaced of 0..9 with one -1, one 1 }",
+        "find(-1), find(1)",
+        "1 0 -1",
+        "(0, 2) (0, 0)",
+    );
+}
+
+#[test]
 fn fields() {
     reads(
         "{ line _, x: real, c: char, w: word, t: text }",

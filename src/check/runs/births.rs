@@ -13,6 +13,7 @@ use crate::diagnostic::{Mistake, Span};
 use crate::ir::{
     Action, ActionKind, Block, Clause, Comparison, Expr, Group, Op, Slot, Stop, Type, Usage,
 };
+use crate::library::PICKED;
 
 /// The members with the numbers below `count`.
 pub fn first_members(count: Expr, agent: usize) -> Expr {
@@ -119,12 +120,15 @@ fn renumbering(build: &mut Builder, run: &mut RunBuilder, agent: usize, group: G
             for_kept(*copy, place.read_or_present(*copy, span))
         },
     );
-    let moves =
-        fields.iter().copied().chain(group.present).map(|field| for_kept(field, own(field)));
+    let cut = |list: Slot, op, other| {
+        let old = build.slots.load(list, span);
+        let ty = old.ty.clone();
+        Action::assign(list, Expr::op(op, vec![old, other], ty, span), span)
+    };
+    let picked = |field| cut(field, Op::Library(&PICKED), build.slots.load(kept, span));
     let count = build.slots.load(kept, span).length();
-    let moves = moves
-        .chain([Action::assign(group.members, first_members(count.clone(), agent), span)])
-        .collect();
+    let moves = fields.iter().copied().chain(group.present).map(picked);
+    let moves = moves.chain([cut(group.members, Op::Take, count.clone())]).collect();
     let is_whole = count.compare(Comparison::Equal, build.slots.load(group.members, span).length());
     let opening = [ActionKind::Let(kept, staying).at(span)].into_iter().chain(copies);
     opening.chain(Action::branch(is_whole, Vec::new(), moves, span)).collect()

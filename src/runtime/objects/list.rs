@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::{Header, IsObject, Kind, Layout, copy_words, same_words};
 use crate::limits;
 use crate::lir::{WORD_BYTES, Word};
-use crate::runtime::heap::Heap;
+use crate::runtime::heap::{Heap, LINE_WORDS};
 use crate::runtime::ptr::{Ptr, Words, address_of, bytes};
 
 #[repr(C)]
@@ -24,6 +24,8 @@ pub struct List {
 /// A list lies at the start of this many words. The rest are its first block.
 const OWN_WORDS: usize = 16;
 const HEAD_WORDS: usize = size_of::<List>().div_ceil(size_of::<Word>());
+/// A new list of this many words starts on a cache line, so that few items lie on two.
+const ALIGNED_WORDS: usize = 1 << 12;
 
 impl IsObject for List {
     const KIND: Kind = Kind::List;
@@ -33,9 +35,10 @@ impl List {
     #[inline(always)]
     pub fn new(heap: &Heap, layout: &'static Layout, items: usize) -> Ptr<Self> {
         let (own, words) = (heap.allocate(OWN_WORDS), items.saturating_mul(layout.width()));
+        let spare = if words >= ALIGNED_WORDS { LINE_WORDS - 1 } else { 0 };
         let (block, capacity) = match words <= OWN_WORDS - HEAD_WORDS {
             true => (own + bytes(HEAD_WORDS), OWN_WORDS - HEAD_WORDS),
-            false => heap.allocate_at_least(words),
+            false => heap.allocate_at_least(words.saturating_add(spare)),
         };
         let header = Header::new(heap, layout);
         // SAFETY: the words are this list's own, and are written before they are read.
@@ -44,7 +47,7 @@ impl List {
             list.raw().write(Self {
                 header,
                 len: 0,
-                data: block,
+                data: block + (-block & bytes(spare)),
                 room: items as Word,
                 block,
                 capacity,

@@ -12,18 +12,24 @@ use crate::lir::Word;
 use crate::runtime::context::{Context, Row};
 use crate::runtime::frame::WORD;
 use crate::runtime::heap::Heap;
+use crate::runtime::kernels::prefetch_address;
 use crate::runtime::objects::{Layout, Table, release_all, retain_all};
-use crate::runtime::ptr::{Ptr, Words};
+use crate::runtime::ptr::{Ptr, Words, address_of};
 use crate::runtime::{Code, Unit};
 
 /// The stack is looked at once in this many levels, and must then have this much room.
 pub const LEVELS: Word = 32;
 const ROOM: usize = 8 << 20;
+/// Past this many levels a stack outgrows the cache, and this much of it is fetched ahead.
+const DEEP: Word = 1 << 12;
+const FETCHED_BYTES: Word = 12 << 10;
 
 pub struct Functions {
     each: Vec<Kept>,
     /// Whether a memo has given a table up in this case.
     has_forgotten: Cell<bool>,
+    /// Where the stack ended when `fetch_stack` last looked.
+    stack_end: Cell<Word>,
 }
 
 /// A function's code and its memo, once they are needed.
@@ -47,7 +53,17 @@ impl Functions {
         Self {
             each: (0..count).map(|_| Default::default()).collect(),
             has_forgotten: Cell::new(false),
+            stack_end: Cell::new(0),
         }
+    }
+
+    /// Starts fetching the part of a deep stack that comes next, whichever way it is going. The
+    /// processor would otherwise wait for memory at each new page.
+    fn fetch_stack(&self) {
+        let end = address_of(&std::hint::black_box(0_u8));
+        let moved = (end - self.stack_end.replace(end)).clamp(-FETCHED_BYTES, FETCHED_BYTES);
+        let far = end + FETCHED_BYTES * moved.signum();
+        (far.min(far - moved)..far.max(far - moved)).step_by(64).for_each(prefetch_address);
     }
 
     pub fn end_case(&mut self, heap: &Heap) {
@@ -107,7 +123,10 @@ fn call_with_care(cx: &Context, id: FunctionId) -> Word {
         Err(fault) => return cx.outcome(Err(fault)),
     };
     cx.registers().depth += Word::from(function.is_recursive);
+    let fetch = || (outer >= DEEP).then(|| cx.functions.fetch_stack());
+    fetch();
     let exit = stacker::maybe_grow(ROOM, limits::DEEP_STACK_BYTES, || cx.enter_code(code));
+    fetch();
     cx.registers().depth = outer;
     exit
 }

@@ -156,6 +156,31 @@ pub extern "C" fn keep(
     list.word()
 }
 
+/// Edits: `library::PICKED`.
+pub extern "C" fn pick(
+    cx: Cx,
+    trail: Nullable<Trail>,
+    mut list: Ptr<List>,
+    indexes: Ptr<List>,
+) -> Word {
+    let (layout, indexes) = (list.header.layout, indexes.words().iter().map(|own| *own as usize));
+    if trail.get().is_some() || list.object().is_shared() || !layout.is_flat {
+        let words: Vec<Word> = indexes.flat_map(|index| list.item(index)).copied().collect();
+        let copy = List::of(&cx.heap, layout, &words);
+        exchange(&cx.heap, trail, list.object(), copy.object());
+        return copy.word();
+    }
+    let (count, moves, words) = (indexes.len(), indexes.enumerate(), list.words_mut());
+    match layout.width() {
+        1 => moves.for_each(|(to, from)| words[to] = words[from]),
+        2 => moves.for_each(|(to, from)| words.copy_within(2 * from..2 * from + 2, 2 * to)),
+        width => moves
+            .for_each(|(to, from)| words.copy_within(width * from..width * (from + 1), width * to)),
+    }
+    list.len = count as Word;
+    list.word()
+}
+
 /// Edits: removes the items that pass the test.
 fn remove_where(
     heap: &Heap,

@@ -12,6 +12,7 @@ mod parents;
 mod pools;
 mod ranking;
 mod records;
+mod retrograde;
 mod surveys;
 mod sweep;
 

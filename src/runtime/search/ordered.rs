@@ -1,12 +1,15 @@
 //! Dynamic programming over keys, for a run whose ticks all follow one order of them.
 //!
 //! A key's *rank* is its place in that order. A pass upward marks the ranks that can be reached, and
-//! a pass downward gives each its value from those above it. No edge is kept. Anything unusual, such
-//! as an error or a loop, leaves the run to the methods that list the whole graph.
+//! a pass downward gives each its value from those above it. No edge is kept. A game for a win
+//! that has no such order gets its values from `retrograde`. Anything else that is unusual, such as an
+//! error, leaves the run to the methods that list the whole graph.
 
 use std::ops::Range;
 
-use super::{Attempted, Call, Interruption, RecordTag};
+use foldhash::HashSet;
+
+use super::{Attempted, Call, Interruption, RecordTag, retrograde};
 use crate::analysis::kernels::Recurrence;
 use crate::engine::Technique;
 use crate::ir::{Ending, Question, Tick};
@@ -17,6 +20,8 @@ use crate::runtime::ptr::address_of;
 
 const MOST_BITS: u32 = 27;
 const BATCH: usize = 512;
+/// A pass takes about this many keys in the time that a search takes one state.
+const STEPS_PER_STATE: usize = 8;
 /// A batch of the upward pass is gathered from this many words of marks.
 const WINDOW: usize = 64;
 /// This many words of marks go with a page of values.
@@ -24,41 +29,53 @@ const PAGE: usize = 8;
 
 #[derive(Default)]
 pub struct Memory {
-    reached: Vec<u64>,
+    /// A byte for each rank, because setting a bit would have to wait for its neighbour.
+    reached: Vec<u8>,
     expanded: Vec<u64>,
-    /// The words of both that may not be zero.
+    /// The parts of both that may not be zero.
     used: Range<usize>,
     values: Vec<Word>,
     batch: Vec<Word>,
+    /// Set once a game for a win has turned out to have no order.
+    retrograde: Option<retrograde::Memory>,
     is_given_up: bool,
+}
+
+/// Adds the keys that these marks of one word stand for, the lowest rank first.
+#[inline(always)]
+pub fn add_keys(batch: &mut Vec<Word>, word: usize, mut marks: u64, flips: Word) {
+    batch.extend((0..marks.count_ones()).map(|_| {
+        let bit = marks.trailing_zeros();
+        marks &= marks - 1;
+        (64 * word as Word + Word::from(bit)) ^ flips
+    }));
 }
 
 impl Memory {
     fn reset(&mut self, bits: u32) {
         let words = (1_usize << bits).div_ceil(64);
-        for marks in [&mut self.reached, &mut self.expanded] {
-            if marks.len() < words {
-                *marks = vec![0; words];
-            } else {
-                marks[self.used.clone()].fill(0);
-            }
+        if self.expanded.len() < words {
+            (self.reached, self.expanded) = (vec![0; 64 * words], vec![0; words]);
+        } else {
+            self.reached[64 * self.used.start..64 * self.used.end].fill(0);
+            self.expanded[self.used.clone()].fill(0);
         }
         self.used = 0..words;
     }
 
-    /// Adds the keys that these marks of one word stand for, the lowest rank first.
+    /// The marks of one word's ranks that have been reached and not expanded.
     #[inline(always)]
-    fn add_keys(&mut self, word: usize, mut marks: u64, flips: Word) {
-        self.batch.extend((0..marks.count_ones()).map(|_| {
-            let bit = marks.trailing_zeros();
-            marks &= marks - 1;
-            (64 * word as Word + Word::from(bit)) ^ flips
-        }));
+    fn waiting(&self, word: usize) -> u64 {
+        // The product has the lowest bit of each byte in its highest byte.
+        let gather =
+            |bytes: &[u8; 8]| u64::from_le_bytes(*bytes).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+        let bytes = self.reached[64 * word..][..64].as_chunks().0.iter();
+        bytes.rev().fold(0, |marks, bytes| marks << 8 | gather(bytes)) ^ self.expanded[word]
     }
 
     /// Whether the values of so many states would take far more memory than their edges.
     fn is_sparse(&self, states: usize) -> bool {
-        let pages = self.reached[self.used.clone()].chunks(PAGE);
+        let pages = self.expanded[self.used.clone()].chunks(PAGE);
         pages.filter(|page| page.iter().any(|word| *word != 0)).count() > 256 + states / 64
     }
 }
@@ -87,7 +104,6 @@ impl Call<'_> {
             !matches!(recurrence, Recurrence::Total(Some(slot)) if cx.integer(slot) < 1);
         let applies = cx.settings.uses_kernels && !memory.is_given_up && !self.keys.has_pools();
         let Some(bits) = bits.filter(|_| applies && is_modulus_sound) else { return Ok(None) };
-        memory.reset(bits);
         let line = match self.best_line(recurrence, memory, bits) {
             Err(Interruption::Restart) => return Err(Interruption::Restart),
             // Breadth first, another error might come before this one.
@@ -99,7 +115,8 @@ impl Call<'_> {
             cx.set_integer(self.run.time, 0);
             return Err(Interruption::Restart);
         };
-        cx.watch.note(Technique::Ordered);
+        let is_ordered = memory.retrograde.is_none();
+        cx.watch.note(if is_ordered { Technique::Ordered } else { Technique::Retrograde });
         let total = match self.run.question {
             Question::Total { sum, .. } => Some(sum.answer),
             _ => self.run.cost.map(|cost| cost.total),
@@ -124,13 +141,7 @@ impl Call<'_> {
         bits: u32,
     ) -> Attempted<Option<(Vec<u32>, usize, Word)>> {
         let run = self.run;
-        let Some(states) = self.mark_reached(memory)? else { return Ok(None) };
-        if memory.values.len() < 1 << bits {
-            memory.values = vec![0; 1 << bits];
-        }
-        if memory.is_sparse(states) || !self.fill_values(recurrence, memory)? {
-            return Ok(None);
-        }
+        let Some(states) = self.find_values(recurrence, memory, bits)? else { return Ok(None) };
         self.cx.count(0, states);
         self.list_starts()?;
         if let Recurrence::Total(_) = recurrence {
@@ -139,7 +150,7 @@ impl Call<'_> {
                 .zip(self.total(recurrence, memory))
                 .map(|(stop, sum)| (Vec::new(), stop, sum)));
         }
-        let (mut choices, mut value) = (Vec::new(), None);
+        let (mut choices, mut value, mut drawn) = (Vec::new(), None, HashSet::default());
         let stop = loop {
             let Some(best) = self.best_move(recurrence, memory, choices.len()) else {
                 let is_stuck = !choices.is_empty() && recurrence != Recurrence::Dearest;
@@ -150,10 +161,38 @@ impl Call<'_> {
             if best.stop.is_some() {
                 break best.stop;
             }
+            if memory.retrograde.is_some() && best.value == 0 && !drawn.insert(best.key) {
+                break run.stop_on(Ending::Endless);
+            }
             self.expander(Output::Records)?;
             self.expand_batch(&[best.key])?;
         };
         Ok(stop.map(|stop| (choices, stop, value.unwrap_or(Recurrence::NO_PATH))))
+    }
+
+    /// Gives each state its value, and gives the number of states. `None` gives the method up.
+    fn find_values(
+        &mut self,
+        recurrence: Recurrence,
+        memory: &mut Memory,
+        bits: u32,
+    ) -> Attempted<Option<usize>> {
+        if memory.values.len() < 1 << bits {
+            memory.values = vec![0; 1 << bits];
+        }
+        if let (Recurrence::Win(mover), Some(own)) = (recurrence, &mut memory.retrograde) {
+            self.registers.flips = 0;
+            return self.work_backwards(mover, own, &mut memory.values[..1 << bits]);
+        }
+        memory.reset(bits);
+        let Some(states) = self.mark_reached(memory)? else {
+            if !matches!(recurrence, Recurrence::Win(_)) {
+                return Ok(None);
+            }
+            memory.retrograde = Some(Default::default());
+            return Err(Interruption::Restart);
+        };
+        Ok((!memory.is_sparse(states) && self.fill_values(recurrence, memory)?).then_some(states))
     }
 
     /// The number of states, unless they have no order.
@@ -163,7 +202,7 @@ impl Call<'_> {
         let (mut lowest, mut highest) = (Word::MAX, -1);
         for start in self.records().filter(|start| RecordTag(start[1]).stop().is_none()) {
             let rank = start[0] ^ flips;
-            memory.reached[rank as usize / 64] |= 1 << (rank % 64);
+            memory.reached[rank as usize] = 1;
             (lowest, highest) = (lowest.min(rank), highest.max(rank));
         }
         self.registers.flips = flips;
@@ -174,14 +213,15 @@ impl Call<'_> {
         let first = (lowest.min(highest.max(0)) / 64) as usize;
         let (mut word, mut states) = (first, 0);
         while word < end(self) {
-            if memory.reached[word] == memory.expanded[word] {
+            if memory.waiting(word) == 0 {
                 word += 1;
                 continue;
             }
             memory.batch.clear();
             for word in word..end(self).min(word + WINDOW) {
-                let before = std::mem::replace(&mut memory.expanded[word], memory.reached[word]);
-                memory.add_keys(word, memory.reached[word] ^ before, flips);
+                let marks = memory.waiting(word);
+                memory.expanded[word] |= marks;
+                add_keys(&mut memory.batch, word, marks, flips);
                 if memory.batch.len() >= BATCH {
                     break;
                 }
@@ -197,7 +237,7 @@ impl Call<'_> {
                 };
             }
             states += memory.batch.len();
-            self.add_work(memory.batch.len())?;
+            self.add_work(memory.batch.len().div_ceil(STEPS_PER_STATE))?;
         }
         memory.used = first..end(self).max(first);
         Ok(Some(states))
@@ -212,17 +252,17 @@ impl Call<'_> {
             let (mut first, mut count) = (words.end, 0);
             while first > words.start && count < BATCH {
                 first -= 1;
-                count += memory.reached[first].count_ones() as usize;
+                count += memory.expanded[first].count_ones() as usize;
             }
             memory.batch.clear();
-            for word in first..std::mem::replace(&mut words.end, first) {
-                memory.add_keys(word, memory.reached[word], self.registers.flips);
+            for word in (first..std::mem::replace(&mut words.end, first)).rev() {
+                let marks = memory.expanded[word].reverse_bits();
+                add_keys(&mut memory.batch, word, marks, self.registers.flips ^ 63);
             }
-            memory.batch.reverse();
             if self.expand_batch(&memory.batch)? == Exit::Declined {
                 return Ok(false);
             }
-            self.add_work(count)?;
+            self.add_work(count.div_ceil(STEPS_PER_STATE))?;
         }
         Ok(true)
     }

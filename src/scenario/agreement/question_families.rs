@@ -70,6 +70,7 @@ impl Draw {
             "agent a at (0, 0) { move any orthogonal }\nagent b at grid.last { move any compass else wait }\nstop when a meets b won by b => \"b {time} {route(a)}\"\nstop when a.cell == 'a' won by a => time",
             "agent a at (0, 0) { require cell != 'b'; cell = 'b'; move any orthogonal }\nstop when a.cell == 'a' won by opponent => grid\nstop when a.pos == grid.last => \"even\"",
             "agent a at any '.' { move any [east, south]; score code(cell) % 3 - k }\nstop when a.cell == 'b' => \"{score} {mover}\"",
+            "agent a at any '.' { choose n in 1..k; choose d in compass; move n * d }\nagent b at grid.last { move any orthogonal }\nstop when a meets b won by a => route(b)\nstop when b.cell == 'a' won by opponent => \"{time} {a.pos}\"\nstop when a.cell == 'b' and b.cell == 'b' => \"even\"",
             "var n = grid.rows * grid.cols\nside odd { choose x in [1, 3]; require x <= n; n -= x }\nside even { choose x in 1..k; n = max(n - x, 0); if n == 2 { stop won by even => x } }",
         ],
         &["stop on stuck => \"{mover} after {time}\"\nstop on endless => \"draw\" }"],
