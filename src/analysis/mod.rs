@@ -4,6 +4,7 @@ pub mod effects;
 pub mod kernels;
 pub mod keys;
 pub mod liveness;
+pub mod masks;
 pub mod occupancy;
 pub mod places;
 mod plan;
@@ -27,6 +28,6 @@ impl Analysis {
     }
 
     pub fn plan(&self, program: &Program, run: RunId) -> &RunPlan {
-        self.plans[run].get_or_init(|| RunPlan::of(program, &program.runs[run]))
+        self.plans[run].get_or_init(|| RunPlan::of(program, &self.storage, &program.runs[run]))
     }
 }

@@ -1,7 +1,8 @@
 //! How a run is to be done, as data, with the reason why each kernel does not apply.
 
 use super::kernels::{self, Goal, Moves, Orbits, Recurrence, Spread, Unroller};
-use super::{keys, occupancy};
+use super::masks::{MaskedSet, masked_sets};
+use super::{Storage, keys, occupancy};
 use crate::ir::{Action, Expr, Program, Run, Slot, SurveyKind};
 
 /// Why a kernel does not apply, in plain words.
@@ -34,6 +35,7 @@ pub struct RunPlan {
     pub groups: Vec<(Slot, Vec<Slot>)>,
     /// See `keys::fixed_lists`.
     pub fixed_lists: Vec<Slot>,
+    pub masked_sets: Vec<MaskedSet>,
     /// The lists of positions that have an occupancy index.
     pub indexed: Vec<Slot>,
     pub swaps_grid: bool,
@@ -51,7 +53,7 @@ pub struct RunPlan {
 }
 
 impl RunPlan {
-    pub fn of(program: &Program, run: &Run) -> Self {
+    pub fn of(program: &Program, storage: &Storage, run: &Run) -> Self {
         const NOT_PLAIN: Obstacle = "the run asks for more than a sum of costs, or has `debug`, a \
                                      function with statements or a `stop` among its actions";
         let moves = match run.searches {
@@ -67,6 +69,7 @@ impl RunPlan {
             method: method(run),
             groups: keys::group_lists(program, run),
             fixed_lists: keys::fixed_lists(program, run),
+            masked_sets: if run.searches { masked_sets(program, storage, run) } else { Vec::new() },
             indexed: if run.searches { Vec::new() } else { occupancy::indexed_lists(program, run) },
             spread: spread.and_then(|moves| Spread::of(program, run, moves)),
             saves_state: recurrence.is_ok()

@@ -209,7 +209,7 @@ pub fn zip(left: &Value, right: &Value) -> Value {
 }
 
 fn group_size(size: &Value) -> Fallible<usize> {
-    let positive = usize::try_from(size.as_int()).ok().filter(|size| *size > 0);
+    let positive = (size.as_int() > 0).then(|| size.as_int().try_into().unwrap_or(usize::MAX));
     positive.ok_or_else(|| Diagnostic::run(format!("items cannot be taken {size} at a time")))
 }
 

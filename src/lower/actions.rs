@@ -4,7 +4,7 @@
 use super::exprs::{self, borrow, evaluate};
 use super::function::{Exit, Lowering};
 use super::traps::{self, Enclosing};
-use super::{choices, edits, grid_rules, groups, guards, loops, repeat, slots};
+use super::{choices, edits, grid_rules, groups, guards, loops, masks, repeat, slots};
 use crate::analysis::effects::changed_before_failure;
 use crate::analysis::liveness::{Deaths, reads_once};
 use crate::analysis::occupancy;
@@ -135,6 +135,7 @@ fn change<'a>(f: &mut Lowering<'a>, slot: Slot, change: &'a Change, value: &'a E
             })
         }
         _ => match Update::of(slot, f.type_of(slot), change, value) {
+            Some(update) if f.slots.universe(slot).is_some() => masks::update(f, slot, &update),
             Some(update) => edits::update(f, slot, &update),
             None => {
                 let value = evaluate(f, value);

@@ -3,7 +3,7 @@
 use super::exprs::borrow;
 use super::function::Lowering;
 use super::value::{Val, flatten, object_words};
-use super::{loops, sequences, tables};
+use super::{loops, masks, sequences, tables};
 use crate::ir::{Comparison, Expr, Type};
 use crate::lir::{Binary, Builder, Operand, Word};
 use crate::runtime::routines;
@@ -106,6 +106,9 @@ pub fn contains<'a>(f: &mut Lowering<'a>, args: &'a [Expr]) -> Operand {
     let [collection, item] = args else { unreachable!("`in` has two operands") };
     if let Some(found) = super::folds::is_occupied(f, args) {
         return found;
+    }
+    if let Some(slot) = masks::slot_of(f, collection) {
+        return masks::contains(f, slot, item);
     }
     if let Some((least, mask)) = as_mask(collection, &item.ty) {
         let offset = b.sub(borrow(f, item).word(), least);

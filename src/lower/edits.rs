@@ -204,13 +204,17 @@ fn insert(f: &mut Lowering, holder: Holder, item: &Val) {
 }
 
 fn delete(f: &mut Lowering, holder: Holder, item: &Val) {
-    let (trail, object) = (holder.trail(f), holder.object(f));
-    let item = f.pass(&item.words);
-    let object = match holder.ty {
-        Type::List(_) => call!(f, routines::lists::delete, trail, object, item),
-        _ => call!(f, routines::tables::remove, trail, object, item),
+    let Type::List(_) = holder.ty else { return tables::remove(f, holder, &item.words) };
+    let (trail, list) = (holder.trail(f), holder.object(f));
+    let mut groups =
+        f.program.runs.iter().flat_map(|run| &run.agents).filter_map(|agent| agent.group);
+    let list = match holder.place {
+        Place::Slot(slot, _) if groups.any(|group| group.members == slot) => {
+            call!(f, routines::lists::delete_member, trail, list, item.word())
+        }
+        _ => call!(f, routines::lists::delete, trail, list, f.pass(&item.words)),
     };
-    holder.set(f, object);
+    holder.set(f, list);
 }
 
 fn apply<'a>(f: &mut Lowering<'a>, holder: Holder, Prepared { edit, operands }: &Prepared<'a>) {

@@ -62,6 +62,7 @@ pub struct Rules {
     pub indexed: Vec<Slot>,
     /// A leap's parameter, and the corners round the positions that it has been compared with.
     pub probed: Option<(Slot, [Var; 4])>,
+    pub overflow: Option<super::packing::Overflow>,
     pub may_reorder: bool,
     pub is_reordered: bool,
 }

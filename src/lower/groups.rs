@@ -199,7 +199,10 @@ pub fn holders<'a>(f: &mut Lowering<'a>, meeting: Meeting<'a>) -> Sequence {
 pub fn note_move(f: &mut Lowering, slot: Slot, member: Operand) {
     if let Some(index) = index_of(f, slot) {
         let positions = slots::words(f, slot)[0];
-        call!(f, routines::moved, f.frame_address(index), positions, member);
+        let moving = f.b.load(FRAME, index + offset_of!(Occupancy, moving));
+        f.b.when(f.b.ne(moving, f.b.add(member, 1)), || {
+            call!(f, routines::moved, f.frame_address(index), positions, member);
+        });
     }
 }
 

@@ -36,6 +36,9 @@ pub fn commit_trail(f: &Lowering, trail: usize) {
 
 /// The number of items of a list, a set or a map, or of bytes of text.
 pub fn size_of(f: &mut Lowering, slot: Slot) -> Operand {
+    if f.slots.universe(slot).is_some() {
+        return super::masks::len(f, slot);
+    }
     let object = slots::words(f, slot)[0];
     f.b.load(
         object,
@@ -67,7 +70,7 @@ pub fn guarded<'a, T>(
                 Saved { slot, words: slots::words(f, slot), marks: Vec::new(), size: None };
             if monotone.contains(&slot) && !undone.contains(&slot) {
                 saved.size = Some(size_of(f, slot));
-            } else if f.slots.listed(slot).is_none() {
+            } else if !f.slots.is_unboxed(slot) {
                 let is_outermost = !f.slots.recording.contains(&slot);
                 for index in object_words(f.type_of(slot)) {
                     let trail = f.layout.trail(slot, index);

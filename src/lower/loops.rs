@@ -7,7 +7,7 @@ use super::function::Lowering;
 use super::sequences::{self, Sequence};
 use super::traps::{self, Enclosing};
 use super::value::Val;
-use super::{grids, groups, sifting, tables};
+use super::{grids, groups, masks, sifting, tables};
 use crate::ir::{Expr, ExprKind, Op, SlotSet, Type};
 use crate::limits;
 use crate::lir::{Binary, Operand, Range, WORD_BYTES, Word};
@@ -115,6 +115,7 @@ pub fn each<'a>(
             each_pair(f, &items, body);
         }
         ExprKind::Op(Op::Items, args) => each(f, &args[0], changed, size, body),
+        ExprKind::Load(slot) if f.slots.universe(*slot).is_some() => masks::each(f, *slot, body),
         _ if matches!(source.ty, Type::Set(_) | Type::Map(..)) && source.as_constant().is_none() => tables::each(f, source, body),
         _ if sifting::is_siftable(f, source, size) => {
             for (passes, item) in sifting::candidates(f, source) {

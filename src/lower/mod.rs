@@ -36,6 +36,7 @@ mod guards;
 mod library;
 mod lists;
 mod loops;
+mod masks;
 mod operations;
 mod packing;
 mod profile;

@@ -4,7 +4,8 @@ use super::exprs::{borrow, evaluate, nothing, own, word};
 use super::function::Lowering;
 use super::value::{COUNT, Val, field_offset, flat_constant, known};
 use super::{
-    arithmetic, comparisons, edits, grids, library, lists, sequences, sifting, tables, texts, traps,
+    arithmetic, comparisons, edits, grids, library, lists, masks, sequences, sifting, tables,
+    texts, traps,
 };
 use crate::analysis::places::editable_operands;
 use crate::diagnostic::Fault;
@@ -60,6 +61,9 @@ pub fn operation<'a>(f: &mut Lowering<'a>, op: Op, args: &'a [Expr], expr: &'a E
             if let Some(map) = args[0].as_call("keys").or(args[0].as_call("values")) =>
         {
             operation(f, op, map, expr)
+        }
+        (Op::Length, _) if let Some(slot) = masks::slot_of(f, &args[0]) => {
+            Val::one(masks::len(f, slot))
         }
         (Op::Length, Some(Type::Set(_) | Type::Map(..))) => {
             let table = borrow(f, &args[0]).word();

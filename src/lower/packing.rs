@@ -4,7 +4,7 @@ use std::mem::offset_of;
 
 use super::function::{Exit as Label, Lowering};
 use super::value::{Val, Words, ranges};
-use super::{guards, sequences, slots};
+use super::{guards, masks, sequences, slots};
 use crate::analysis::keys::{self, Field, FieldKind};
 use crate::ir::{Run, RunId, Slot, Usage};
 use crate::lir::{FRAME, Operand, Range, Var, Word};
@@ -18,10 +18,32 @@ pub struct Packing<'a> {
     fields: Vec<Field>,
     /// Whether a tick can change each field.
     may_change: Vec<bool>,
-    /// For each field with a pool, the number of the object that the frame has.
+    /// For each field with a pool, the number of the object that the frame has, or the mask that the
+    /// state was unpacked to.
     loaded: Vec<Option<Var>>,
-    /// Where the code goes when a value does not fit, and the variable for the function's result.
-    pub overflow: (Label, Var),
+}
+
+/// What the code does when a value does not fit its field.
+pub struct Overflow {
+    /// Where it goes, and the variable for the function's result.
+    exit: (Label, Var),
+    /// The offset of `RunRegisters::detail`.
+    detail: usize,
+    /// The slot of each field.
+    slots: Vec<Slot>,
+}
+
+fn overflow(f: &Lowering, field: usize, value: Operand) {
+    let Overflow { exit, detail, .. } = f.rules.overflow.as_ref().expect("a state is packed");
+    f.store_words(FRAME, *detail, &[(field as Word).into(), value]);
+    f.b.set(exit.1, Exit::Overflowed as Word);
+    f.leave(exit.0);
+}
+
+/// Has the search start again, with the slot's set no longer a mask.
+pub fn unmask(f: &Lowering, slot: Slot) {
+    let slots = f.rules.overflow.iter().flat_map(|overflow| &overflow.slots);
+    overflow(f, slots.take_while(|own| **own != slot).count(), (-1).into());
 }
 
 /// The state that is being expanded.
@@ -33,7 +55,7 @@ pub struct Unpacked {
 }
 
 impl<'a> Packing<'a> {
-    pub fn new(f: &Lowering<'a>, id: RunId, keying: &Keying, overflow: (Label, Var)) -> Self {
+    pub fn new(f: &mut Lowering<'a>, id: RunId, keying: &Keying, exit: (Label, Var)) -> Self {
         let run = &f.program.runs[id];
         let fields = keys::fields(f.program, run, &keying.lengths);
         let written = Usage::of(&run.tick).writes();
@@ -45,7 +67,10 @@ impl<'a> Packing<'a> {
             .iter()
             .map(|field| (field.kind == FieldKind::Pooled).then(|| f.b.var(-1)))
             .collect();
-        Self { id, run, keying: keying.clone(), fields, may_change, loaded, overflow }
+        let detail = f.layout.runs[id].registers + offset_of!(RunRegisters, detail);
+        let slots = fields.iter().map(|field| field.slot).collect();
+        f.rules.overflow = Some(Overflow { exit, detail, slots });
+        Self { id, run, keying: keying.clone(), fields, may_change, loaded }
     }
 
     fn register(&self, f: &mut Lowering, index: usize, offset: usize, range: Range) -> Operand {
@@ -80,6 +105,10 @@ impl<'a> Packing<'a> {
             FieldKind::Bounded(low, _) => low.into(),
             _ => self.register(f, index, offset_of!(FieldRegisters, bias), Range::ANY),
         }
+    }
+
+    fn universe(&self, f: &mut Lowering, index: usize) -> Operand {
+        self.register(f, index, offset_of!(FieldRegisters, universe), Range::ANY)
     }
 
     /// What the field is measured from, given a number for each field: its base's, or zero.
@@ -118,6 +147,13 @@ impl<'a> Packing<'a> {
         }
         for slot in self.run.state_slots() {
             let own = || (0..self.fields.len()).filter(|index| self.fields[*index].slot == slot);
+            if let Some(index) = own().next().filter(|_| self.keying.is_masked(slot)) {
+                let universe = self.universe(f, index);
+                let mask = masks::load(b, universe, state.values[index]);
+                self.loaded[index].inspect(|loaded| b.set(*loaded, mask));
+                slots::declare_masked(f, slot, universe, mask);
+                continue;
+            }
             let words: Words =
                 own().map(|index| self.word(f, index, state.values[index])).collect();
             if let Some(length) = self.length_of(slot) {
@@ -175,6 +211,17 @@ impl<'a> Packing<'a> {
                 let next = b.add(from.values[index], 1);
                 b.select(b.eq(next, f.input(period, Range::NATURAL)), 0, next)
             }
+            (FieldKind::Pooled, Some(from)) if self.keying.is_masked(slot) => {
+                let (mask, universe) = (slots::words(f, slot)[0], self.universe(f, index));
+                let before = b.get(self.loaded[index].expect("the field has a pool"));
+                f.choose(b.ne(mask, before), false, 1, |f, is_edited| {
+                    Val::one(match is_edited {
+                        true => call!(f, search::universe::number, universe, mask),
+                        false => from.values[index],
+                    })
+                    .words
+                })[0]
+            }
             (FieldKind::Pooled, _) => {
                 let object = slots::words(f, slot)[word];
                 let pool = self.register(f, index, offset_of!(FieldRegisters, pool), Range::ANY);
@@ -219,14 +266,8 @@ impl<'a> Packing<'a> {
             if !field.is_proved() && (from.is_none() || b.constant(change) != Some(0)) {
                 let bits = from.map_or(change, |from| b.add(from.bits[index], change));
                 b.rarely(b.lt_unsigned(self.mask(f, index), bits), || {
-                    let detail = [(index as Word).into(), b.add(bits, self.bias(f, index))];
-                    f.store_words(
-                        FRAME,
-                        f.layout.runs[self.id].registers + offset_of!(RunRegisters, detail),
-                        &detail,
-                    );
-                    b.set(self.overflow.1, Exit::Overflowed as Word);
-                    f.leave(self.overflow.0);
+                    let value = b.add(bits, self.bias(f, index));
+                    overflow(f, index, value);
                 });
             }
             let word = self.keying.words[index];

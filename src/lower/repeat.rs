@@ -86,7 +86,7 @@ impl CircleWatch {
             let by_size = monotone.contains(&slot);
             let width = Self::state(f, slot, by_size).0.len();
             let vars: Vec<Var> = (0..width).map(|_| f.b.var(0)).collect();
-            if !by_size && f.slots.listed(slot).is_none() {
+            if !by_size && !f.slots.is_unboxed(slot) {
                 f.held.extend(
                     object_words(f.type_of(slot))
                         .into_iter()
@@ -100,7 +100,7 @@ impl CircleWatch {
 
     /// The words to compare, with their type unless they are all numbers.
     fn state<'a>(f: &mut Lowering<'a>, slot: Slot, by_size: bool) -> (Words, Option<&'a Type>) {
-        let ty = Some(f.type_of(slot)).filter(|ty| !ty.is_flat() && f.slots.listed(slot).is_none());
+        let ty = Some(f.type_of(slot)).filter(|ty| !ty.is_flat() && !f.slots.is_unboxed(slot));
         if by_size {
             (Words::from_elem(guards::size_of(f, slot), 1), None)
         } else {

@@ -179,7 +179,10 @@ pub fn expand(f: &mut Lowering, id: RunId, keying: &Keying, output: Output, may_
     let run = &f.program.runs[id];
     let is_listed = |slot: &Slot| keying.lengths.iter().any(|(own, _)| own == slot);
     let is_local = |slot: &Slot| {
-        f.program.slots[*slot].ty.is_flat() || is_listed(slot) || run.previous.contains(slot)
+        f.program.slots[*slot].ty.is_flat()
+            || is_listed(slot)
+            || keying.is_masked(*slot)
+            || run.previous.contains(slot)
     };
     enter_rules(
         f,

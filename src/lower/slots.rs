@@ -9,7 +9,7 @@ use foldhash::HashMap;
 
 use super::function::{Held, Lowering};
 use super::value::{COUNT, EXTENT, Val, Words, object_words, ranges};
-use super::{grids, groups, lists};
+use super::{grids, groups, lists, masks};
 use crate::analysis::Analysis;
 use crate::ir::{Edges, Op, Program, Slot, SlotSet, Type};
 use crate::lir::{Builder, FRAME, Operand, Range, Var};
@@ -43,6 +43,8 @@ pub struct Binding {
     view: Vec<Cell>,
     /// The length of a list whose items are the words.
     items: Option<usize>,
+    /// The address of the universe of a set whose word is a mask.
+    universe: Option<Operand>,
     /// Whether the slot is the holder of its objects, and not the frame or something else.
     is_holder: bool,
 }
@@ -102,6 +104,15 @@ impl Environment {
     /// The length, if the slot is a list that is kept item by item.
     pub fn listed(&self, slot: Slot) -> Option<usize> {
         self.bindings.get(&slot)?.items
+    }
+
+    pub fn universe(&self, slot: Slot) -> Option<Operand> {
+        self.bindings.get(&slot)?.universe
+    }
+
+    /// Whether the slot is a collection that is kept as numbers, and has no object.
+    pub fn is_unboxed(&self, slot: Slot) -> bool {
+        self.listed(slot).is_some() || self.universe(slot).is_some()
     }
 }
 
@@ -222,6 +233,9 @@ pub fn read(f: &mut Lowering, slot: Slot) -> Val {
     if let Some(items) = items(f, slot) {
         return lists::of_items(f, f.type_of(slot), items);
     }
+    if f.slots.universe(slot).is_some() {
+        return masks::object(f, slot);
+    }
     let view = binding(f, slot).view.iter().map(|cell| cell.get(f.b)).collect();
     Val { words: words(f, slot), view, is_owned: false }
 }
@@ -294,6 +308,14 @@ pub fn declare_listed(
     let item = f.type_of(slot).item().unwrap_or_default();
     let words = cells(f.b, words, word_ranges(f, slot, &item).repeat(count), has_vars);
     f.slots.bindings.insert(slot, Binding { words, items: Some(count), ..Binding::default() });
+}
+
+/// Makes the slot the set of this universe that the mask gives.
+pub fn declare_masked(f: &mut Lowering, slot: Slot, universe: Operand, mask: Operand) {
+    let words = cells(f.b, &[mask], [Range::NATURAL], true);
+    f.slots
+        .bindings
+        .insert(slot, Binding { words, universe: Some(universe), ..Binding::default() });
 }
 
 /// Gives a slot its first value. With `outlives_changes`, a borrowed value could go bad while the

@@ -62,6 +62,16 @@ impl Spot {
         [address, bits, b.and(b.shr_unsigned(bits, self.index), 1)]
     }
 
+    /// Whether the code itself can edit the holder's table here.
+    fn needs_no_call(&self, f: &mut Lowering, holder: Holder) -> Operand {
+        if holder.is_recorded() || !Layout::of(holder.ty).is_flat {
+            return 0.into();
+        }
+        let b = f.b;
+        let order = b.load(holder.object(f), offset_of!(Table, order));
+        b.and(self.is_in_box, b.not(b.or(holder.is_shared(f), order)))
+    }
+
     fn add_key(&self, f: &Lowering, table: Operand) {
         let b = f.b;
         let [address, bits, was_there] = self.bit(f);
@@ -155,20 +165,27 @@ pub fn insert(f: &mut Lowering, holder: Holder, entry: &[Operand]) {
     let table = holder.object(f);
     let (key, value) = entry.split_at(layout.key_width);
     let spot = Spot::of(f, layout, table, key);
-    let is_plain = match holder.is_recorded() || !layout.is_flat {
-        true => 0.into(),
-        false => b.and(
-            spot.is_in_box,
-            b.not(b.or(holder.is_shared(f), b.load(table, offset_of!(Table, order)))),
-        ),
-    };
-    b.branch(is_plain, |is_plain| {
+    b.branch(spot.needs_no_call(f, holder), |is_plain| {
         if !is_plain {
             return holder
                 .set(f, call!(f, routines::tables::insert, holder.trail(f), table, f.pass(entry)));
         }
         f.store_words(spot.value(f, layout), 0, value);
         spot.add_key(f, table);
+    });
+}
+
+pub fn remove(f: &mut Lowering, holder: Holder, key: &[Operand]) {
+    let (b, table) = (f.b, holder.object(f));
+    let spot = Spot::of(f, Layout::of(holder.ty), table, key);
+    b.branch(spot.needs_no_call(f, holder), |is_plain| {
+        if !is_plain {
+            return holder
+                .set(f, call!(f, routines::tables::remove, holder.trail(f), table, f.pass(key)));
+        }
+        let [address, bits, was_there] = spot.bit(f);
+        b.store(address, 0, b.xor(bits, b.shl(was_there, spot.index)));
+        b.store(table, offset_of!(Table, len), b.sub(len(f, table), was_there));
     });
 }
 

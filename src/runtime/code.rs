@@ -8,6 +8,7 @@ use foldhash::HashMap;
 use super::frame::FrameLayout;
 use crate::analysis::kernels::Recurrence;
 use crate::analysis::keys::Lengths;
+use crate::analysis::masks::MaskedSet;
 use crate::analysis::{Analysis, Tag};
 use crate::diagnostic::Fallible;
 use crate::ir::{Program, RunId, Slot};
@@ -81,11 +82,17 @@ impl Default for Thresholds {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Keying {
     pub lengths: Lengths,
+    /// The sets whose pools keep masks.
+    pub masked: Vec<MaskedSet>,
     /// For each field, the word of the key that it is in.
     pub words: Vec<usize>,
 }
 
 impl Keying {
+    pub fn is_masked(&self, slot: Slot) -> bool {
+        self.masked.iter().any(|set| set.slot == slot)
+    }
+
     pub fn width(&self) -> usize {
         self.words.iter().max().map_or(1, |last| last + 1)
     }

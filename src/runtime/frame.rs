@@ -97,8 +97,9 @@ pub struct FieldRegisters {
     pub shift: Word,
     pub mask: Word,
     pub relative: Word,
-    /// The address of the field's pool, if it has one.
+    /// The addresses of the field's pool and of that pool's universe, if it has them.
     pub pool: Word,
+    pub universe: Word,
 }
 
 impl FieldRegisters {
@@ -119,7 +120,8 @@ pub enum Exit {
     Stable,
     Returned,
     Paused,
-    /// `detail` has the index of a field and a value that does not fit it.
+    /// `detail` has the index of a field and a value that does not fit it. For a pool, a negative one
+    /// says that its sets are no longer masks.
     Overflowed,
     /// Dynamic programming cannot take the tick between the two keys in `detail`.
     Declined,

@@ -183,3 +183,16 @@ fn a_named_search_of_few_states_is_a_flood() {
     assert_eq!(answer, "32\n");
     assert!(stats.contains("flood"), "{stats}");
 }
+
+#[test]
+fn dynamic_programming_follows_its_line_for_a_result_that_reads_only_the_last_state() {
+    let (answer, stats) = answer_and_stats(
+        "search on blank(40, 40) {
+           maximise
+           agent you at (0, 0) { move any [south, east] }
+           stop when you.pos.row == 3 => you.pos
+         }",
+    );
+    assert_eq!(answer, "(3, 39)\n");
+    assert!(stats.contains("dynamic programming"), "{stats}");
+}

@@ -45,11 +45,11 @@ test("arithmetic overflows exactly where the integers end", () => {
   for (const [sign, exact] of Object.entries(operations)) {
     for (const b of numbers) {
       const examples = numbers.map((a) => ({ input: `${a} ${b}`, params: "", output: "" }));
-      const wanted = numbers.map((a) => exact(a, b)).map((value) => (value < least || value > most ? "overflow" : `${value}\n`));
+      const wanted = numbers.map((a) => exact(a, b)).map((value) => (value < least || value > most ? "does not fit" : `${value}\n`));
       // A constant has tests of its own.
       for (const right of ["b", `(${b})`]) {
         const source = `input { line a, b }\nprint a ${sign} ${right}`;
-        const found = demand("test", { source, examples }).map(({ output, problems }) => /overflow/.exec(problems.at(0)?.text ?? "")?.[0] ?? output);
+        const found = demand("test", { source, examples }).map(({ output, problems }) => /does not fit/.exec(problems.at(0)?.text ?? "")?.[0] ?? output);
         expect(found, `${source}, with ${b}`).toEqual(wanted);
       }
     }

@@ -34,9 +34,10 @@ test("nesting as deep as the command line allows works, and deeper is a message"
 
 test("recursion works up to its limit, and deeper is a message", async ({ visitor, page }) => {
   const counting = (depth: number) => `fn down(n) = if n == 1 then 1 else 1 + down(n - 1)\nprint down(${depth})`;
-  await visitor.open(link(counting(512)));
-  await expect(visitor.output).toHaveText("512");
+  await visitor.open(link(counting(100)));
   await expect(page.locator("#status")).toBeEmpty();
+  await visitor.write(visitor.scenario, counting(512));
+  await expect(visitor.output).toHaveText("512");
   await visitor.write(visitor.scenario, counting(513));
   await expect(page.locator("#problems")).toContainText("more than 512 deep");
 });

@@ -6,8 +6,11 @@
 use super::Builder;
 use crate::check::faults::Checked;
 use crate::diagnostic::{Mistake, Span};
-use crate::ir::{Arithmetic, Clause, Edges, Expr, Fold, FoldKind, GridType, Lets, Op, Type, after};
-use crate::library::{Function, NUMBERED, Scheme};
+use crate::ir::{
+    Arithmetic, Clause, Comparison, Edges, Expr, ExprKind, Fold, FoldKind, GridType, Lets, Op,
+    Type, after,
+};
+use crate::library::{Function, NUMBERED, PART, Scheme};
 
 pub fn listed_grid(indexes: Expr, cells: Expr) -> Expr {
     let shape = indexes.ty.grid().expect("the indexes are a grid");
@@ -47,12 +50,46 @@ impl Builder {
         let Some(ty) = grid.ty.grid() else { return grid.field(1) };
         let mut lets = Lets::new();
         let span = grid.span;
-        let grid = self.slots.share_grid(grid, &mut lets);
-        let (clause, pos) = self.each_position(&grid);
+        let (grid, (clause, pos)) = match self.part_in_place(&grid, &mut lets) {
+            Some([whole, low, high]) => {
+                let (slot, positions) = (self.slots.add("pos", &low.ty), low.ty.clone().list());
+                let rectangle = Expr::op(Op::Rectangle, vec![low, high], positions, span);
+                (whole, (Clause::For(slot, rectangle), self.slots.load(slot, span)))
+            }
+            None => {
+                let grid = self.slots.share_grid(grid, &mut lets);
+                (grid.clone(), self.each_position(&grid))
+            }
+        };
         after(
             lets,
             Expr::list_of(Expr::op(Op::Index, vec![grid, pos], ty.cell(), span), vec![clause]),
         )
+    }
+
+    /// For a rectangle of a variable's grid with edges: that grid and the corners, so that the cells can
+    /// be read where they are. `lets` gets the errors that cutting the rectangle out would give.
+    pub fn part_in_place(&mut self, part: &Expr, lets: &mut Lets) -> Option<[Expr; 3]> {
+        let [whole, low, high, wraps] = part.as_op(Op::Library(&PART))? else { return None };
+        whole.as_load().filter(|_| {
+            whole.ty.grid().is_some_and(|grid| matches!(grid.edges, Edges::Wall | Edges::Open))
+        })?;
+        let span = part.span;
+        let [low, high] = [low, high].map(|corner| self.slots.share(corner.clone(), "", lets));
+        let is_inside = |corner: &Expr| {
+            Expr::op(Op::Inside, vec![whole.clone(), corner.clone()], Type::Bool, span)
+        };
+        let is_in_order = |axis| {
+            low.clone().field(axis).compare(Comparison::LessOrEqual, high.clone().field(axis))
+        };
+        let fits = (0..low.ty.width())
+            .map(is_in_order)
+            .fold(is_inside(&low).and(is_inside(&high)), Expr::and);
+        let args = vec![whole.clone(), low.clone(), high.clone(), wraps.clone()];
+        let cut = Expr { kind: ExprKind::Op(Op::Library(&PART), args), ..part.clone() };
+        let size = Expr::op(Op::Size, vec![cut], low.ty.clone(), span);
+        lets.push((self.slots.add("", &low.ty), Expr::choice(fits, low.clone(), size)));
+        Some([whole.clone(), low, high])
     }
 
     pub fn listed_element(

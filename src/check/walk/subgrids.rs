@@ -89,16 +89,29 @@ pub fn assign_rectangle<'a>(
     {
         return update_target(cx, target, None, moved, span);
     }
-    let [low, high, value] =
-        [low, high, value].map(|part| cx.build.slots.share(part, "", &mut lets));
+    let [low, high] = [low, high].map(|part| cx.build.slots.share(part, "", &mut lets));
+    let is_pasted =
+        value.ty.cell().is_some() && target.old.ty.cell().is_some_and(|own| own.cell().is_none());
+    let is_apart = is_pasted && value.reads().is_disjoint(&target.old.reads());
+    let in_place = is_apart.then(|| cx.build.part_in_place(&value, &mut lets)).flatten();
+    let value = match &in_place {
+        Some([whole, ..]) => whole.clone(),
+        None => cx.build.slots.share(value, "", &mut lets),
+    };
     let ty = low.ty.clone();
     let slot = cx.build.slots.add("", &low.ty);
     let pos = cx.build.slots.load(slot, span);
     let mut cell = value.clone();
-    if value.ty.cell().is_some() && target.old.ty.cell().is_some_and(|own| own.cell().is_none()) {
+    if is_pasted {
         let offset = pos.clone().apply(Arithmetic::Subtract, low.clone());
-        cell = cx.build.element(Op::Index, value.clone(), offset, None, span)?;
-        let given = Expr::op(Op::Size, vec![shape_of(&value)], ty.clone(), span);
+        let (source, given) = match in_place {
+            Some([_, first, last]) => (
+                offset.apply(Arithmetic::Add, first.clone()),
+                last.apply(Arithmetic::Subtract, first).plus(1),
+            ),
+            None => (offset, Expr::op(Op::Size, vec![shape_of(&value)], ty.clone(), span)),
+        };
+        cell = cx.build.element(Op::Index, value.clone(), source, None, span)?;
         let wanted = high.clone().apply(Arithmetic::Subtract, low.clone()).plus(1);
         let [first, second] = MISFIT_WORDS.map(|words| Expr::text(words, span));
         let message = vec![first, given.clone(), second, wanted.clone()];

@@ -212,6 +212,19 @@ pub extern "C" fn delete(cx: Cx, trail: Nullable<Trail>, list: Ptr<List>, gone: 
     }
 }
 
+/// Edits: `delete` for a group's members, which are in rising order.
+pub extern "C" fn delete_member(
+    cx: Cx,
+    trail: Nullable<Trail>,
+    list: Ptr<List>,
+    member: Word,
+) -> Word {
+    let Ok(place) = list.words().binary_search(&member) else { return list.word() };
+    let list = unshared(&cx.heap, trail, list);
+    splice(&cx.heap, trail, list, place..place + 1, &[], 0);
+    list.word()
+}
+
 /// Whether a list has the item, or a table the key.
 pub(super) fn holds(heap: &Heap, collection: Object, wanted: &[Word]) -> bool {
     match collection.typed() {

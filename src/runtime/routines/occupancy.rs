@@ -45,15 +45,32 @@ impl Buckets {
 pub struct Occupancy {
     /// Compiled code clears this when it changes the positions other than one at a time.
     pub is_current: Word,
+    /// One more than a member that may be in the wrong bucket, or zero. So a member that takes many
+    /// steps is linked once.
+    pub moving: Word,
     buckets: Nullable<Buckets>,
 }
 
-/// The member's position in the list has just changed.
-pub extern "C" fn moved(_: Cx, index: Ptr<Occupancy>, positions: Ptr<List>, member: Word) -> Word {
-    if let Some(mut buckets) = index.buckets.get().filter(|_| index.is_current != 0) {
-        buckets.unlink(member as usize);
-        buckets.link(member as usize, positions.item(member as usize));
+impl Occupancy {
+    /// Links the member that was moving, and takes this value in its place.
+    fn settle(&mut self, positions: &List, moving: Word) {
+        let member = (std::mem::replace(&mut self.moving, moving) as usize).checked_sub(1);
+        let buckets = self.buckets.get().filter(|_| self.is_current != 0);
+        if let Some((mut buckets, member)) = buckets.zip(member) {
+            buckets.unlink(member);
+            buckets.link(member, positions.item(member));
+        }
     }
+}
+
+/// The position of a member other than the moving one has just changed.
+pub extern "C" fn moved(
+    _: Cx,
+    mut index: Ptr<Occupancy>,
+    positions: Ptr<List>,
+    member: Word,
+) -> Word {
+    index.settle(&positions, member + 1);
     0
 }
 
@@ -76,13 +93,14 @@ pub extern "C" fn holders(
     place: Words,
     layout: Ptr<Layout>,
 ) -> Word {
+    index.settle(&positions, 0);
     let mut buckets = index.buckets.get().unwrap_or_else(|| cx.heap.adopt(Buckets::default()));
     if index.is_current == 0 {
         buckets.first.clear();
         buckets.first.resize((4 * positions.len() + 2).next_power_of_two(), NOBODY);
         buckets.links.resize(positions.len(), (0, 0));
         positions.items().enumerate().for_each(|(member, position)| buckets.link(member, position));
-        *index = Occupancy { is_current: 1, buckets: buckets.into() };
+        *index = Occupancy { is_current: 1, moving: 0, buckets: buckets.into() };
     }
     // SAFETY: the code passes the address of a position.
     let place = unsafe { place.take(positions.width()) };

@@ -15,7 +15,7 @@ use crate::runtime::context::{Context, Row};
 use crate::runtime::frame::{FieldRegisters, WORD};
 use crate::runtime::heap::Heap;
 use crate::runtime::objects::{Grid, List, Object, Scalar};
-use crate::runtime::ptr::Ptr;
+use crate::runtime::ptr::{Ptr, address_of};
 use crate::value::Point;
 
 #[derive(Default)]
@@ -52,6 +52,9 @@ impl Keys {
     pub fn prepare(&mut self, cx: &Context, id: RunId, plan: &RunPlan, schedule: Schedule) -> bool {
         let run = &cx.program.runs[id];
         let has_lists = !plan.groups.is_empty() || !plan.fixed_lists.is_empty();
+        if self.width == 0 {
+            self.keying.masked.clone_from(&plan.masked_sets);
+        }
         let mut is_new = (self.width == 0 || has_lists) && self.choose_lengths(cx, id, plan);
         let grid = run.grid.and_then(|grid| cx.object(grid)).map(Object::downcast::<Grid>);
         let clock =
@@ -109,7 +112,11 @@ impl Keys {
         let mut occasion = Occasion { grid, clock, origins: vec![0; self.fields.len()] };
         self.measured.iter().for_each(|index| occasion.origins[*index] = self.origin(cx, *index));
         self.layout.arrange(&self.fields, occasion);
-        self.pools.iter().for_each(|(index, pool)| self.layout.fields[*index].pool = pool.word());
+        for (index, pool) in &self.pools {
+            let field = &mut self.layout.fields[*index];
+            field.pool = pool.word();
+            field.universe = pool.universe.as_deref().map_or(0, |universe| address_of(universe));
+        }
         for (index, field) in self.layout.fields.iter().enumerate() {
             // SAFETY: the layout has room for the most fields that the run can have.
             *unsafe { cx.at::<FieldRegisters>(cx.layout.field(id, index)) } = *field;
@@ -144,7 +151,9 @@ impl Keys {
             self.fields.iter().enumerate().filter(|(_, field)| field.kind == FieldKind::Pooled)
         {
             let place = &cx.layout.slots[field.slot];
-            let pool = Pool::new(place.scalars[field.word], place.offset + WORD * field.word);
+            let masked = self.keying.masked.iter().find(|set| set.slot == field.slot);
+            let pool =
+                Pool::new(place.scalars[field.word], place.offset + WORD * field.word, masked);
             self.pools.push((index, cx.heap.adopt(pool)));
         }
     }
@@ -159,6 +168,12 @@ impl Keys {
 
     pub fn widen(&mut self, index: usize, value: Word) {
         let field = self.fields[index];
+        if let Some((_, pool)) = self.pools.iter_mut().find(|(own, _)| *own == index && value < 0) {
+            pool.universe = None;
+            self.keying.masked.retain(|set| set.slot != field.slot);
+            self.layout.occasion = None;
+            return;
+        }
         self.layout.widen(index, &field, value);
         // A list's items are much alike, and each would otherwise cost false starts of its own.
         let item_width = self.fields.iter().filter(|own| own.slot == field.slot).count()

@@ -15,6 +15,7 @@ mod records;
 mod retrograde;
 mod surveys;
 mod sweep;
+pub mod universe;
 
 use std::sync::Arc;
 

@@ -290,7 +290,7 @@ impl Call<'_> {
         // The first side chooses the start, though the second counts as the mover there.
         let mover = if depth % 2 == 1 { 1 } else { -1 };
         let sign = if is_game && depth > 0 { mover } else { 1 };
-        let moves = self.records().map(|record| {
+        let moves = (0..).zip(self.records()).map(|(choice, record)| {
             let (key, tag) = (record[0], RecordTag(record[1]));
             let stop = tag.stop().map(|stop| stop as usize);
             let after = stop.map_or_else(
@@ -304,7 +304,7 @@ impl Call<'_> {
                 Recurrence::Win(_) => after - after.signum(),
                 _ => after.saturating_add(record.get(2).copied().unwrap_or(1)),
             };
-            Move { choice: tag.choice(), key, stop, value }
+            Move { choice, key, stop, value }
         });
         moves
             .filter(|own| own.value > Recurrence::NO_PATH / 2)

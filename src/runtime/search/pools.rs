@@ -5,6 +5,8 @@
 
 use super::codec::Codec;
 use super::interner::RaggedInterner;
+use super::universe::Universe;
+use crate::analysis::masks::MaskedSet;
 use crate::lir::Word;
 use crate::runtime::context::Context;
 use crate::runtime::heap::Heap;
@@ -35,10 +37,12 @@ pub struct Pool {
     base: Option<Ptr<Grid>>,
     /// The address of the working copy, and the number of the patch that it has.
     working: (Word, u32),
+    /// While there is one, it keeps the values instead.
+    pub universe: Option<Box<Universe>>,
 }
 
 impl Pool {
-    pub fn new(scalar: Scalar, home: usize) -> Self {
+    pub fn new(scalar: Scalar, home: usize, masked: Option<&MaskedSet>) -> Self {
         let Scalar::Object(layout) = scalar else { unreachable!("a pooled field is an object") };
         Self {
             layout,
@@ -50,6 +54,7 @@ impl Pool {
             cache: Vec::new(),
             base: None,
             working: (0, 0),
+            universe: masked.map(|set| Universe::new(layout, set.is_ordered)),
         }
     }
 
@@ -64,13 +69,14 @@ impl Pool {
 
     /// The number of values, and their bytes.
     pub fn size(&self) -> (usize, usize) {
-        self.values.size()
+        self.universe.as_ref().map_or(self.values.size(), |universe| universe.size())
     }
 
     pub fn empty(&mut self, heap: &Heap) {
         self.cache.drain(..).flatten().for_each(|(_, object)| object.release(heap));
         self.values.clear();
         self.codec.clear();
+        self.universe.iter_mut().for_each(|universe| universe.clear());
         self.working = (0, 0);
     }
 
@@ -82,6 +88,9 @@ impl Pool {
 
     /// A new object with this number's value.
     pub fn decode(&self, cx: &Context, number: u32) -> Object {
+        if let Some(universe) = &self.universe {
+            return universe.decode(&cx.heap, number);
+        }
         if let Some((base, patch)) = self.patch(number) {
             let mut grid = base.object().copy(&cx.heap).downcast::<Grid>();
             patch.iter().for_each(|edit| _ = grid.set(index_of(*edit), cell_of(*edit)));
@@ -206,7 +215,7 @@ pub extern "C" fn load(cx: Ptr<Context>, mut pool: Ptr<Pool>, number: Word) -> W
     new.word()
 }
 
-/// The object's number. A trail must have all the edits since `load`.
+/// The object's number, or -1 if it is no mask of the pool's universe. A trail must have all the edits since `load`.
 pub extern "C" fn intern(
     cx: Ptr<Context>,
     mut pool: Ptr<Pool>,
@@ -214,6 +223,9 @@ pub extern "C" fn intern(
     trail: Nullable<Trail>,
 ) -> Word {
     let pool = &mut *pool;
+    if let Some(universe) = &mut pool.universe {
+        return universe.intern(&cx.heap, object.downcast()).map_or(-1, Word::from);
+    }
     let trail = trail.get();
     let edits = trail.as_ref().map_or(&[][..], |trail| trail.edits());
     if pool.base.and_then(|base| pool.write_patch(&base, object.downcast(), edits)).is_none() {

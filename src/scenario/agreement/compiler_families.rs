@@ -174,4 +174,42 @@ impl Draw {
         &["}\nstop when wear[a.pos] > k => \"{time} {wear}\"\nstop on exhausted => -1 }"],
     ])
     }
+
+    /// Sets in a search's state that are masks, or that stop being masks.
+    pub fn small_sets(&mut self) -> String {
+        self.side = 3;
+        let rules = self.lines(&[&[
+            "var s = {grid[0, 0]}\nagent a at (0, 0) { move any orthogonal; require cell not in s or cell == '.'; s += {cell} }",
+            "var s = set(grid.positions)\nagent a at (0, 0) { choose p in s if manhattan(p, pos) <= k; pos = p; s -= {p} }",
+            "var s = {(0, 0)}\nagent a at (0, 0) { move any compass; if pos in s { s -= {pos} } else { s += {pos, was * 1000} } }",
+            "var s = set(1..20 * k)\nagent a at (0, 0) { move any [east, south]; s.push(70 + pos.col); s -= {pos.row, 5} }",
+            "var s = {0}\nagent a at (0, 0) { move any [east, south]; for n in 1..15 * k { s += {n * (pos.row + 1)} } }",
+            "var s = {1, 2, 3, k}\nagent a at (0, 0) { move any orthogonal; repeat { require count(s) > 3 - pos.row; choose n in s; s -= {n} } }",
+            "var s = {-1, 4, k}\nagent a at (0, 0) { move any orthogonal; { s -= {min(s, 0)}; require sum(s) > pos.col } else { wait } }",
+            "agent a at any \"a.\" { var own = {pos}; move any orthogonal; require pos not in own; own += {pos} }\nvar s = {1}\ntick { repeat { s += {count(s) % 3 + 6 / (4 - k)} } }",
+        ]]);
+        let question = self.pick(&[
+            "search within 4 { @\nstop when a.cell == 'b' and count(s) % 2 == 0 => \"{time} {s} {route(a)}\"\nstop on exhausted => count(reached(s))",
+            "search within 4 { @\ntick { cost 1 + count(s) % 3 }\nstop when a.pos == grid.last => cost\nstop on exhausted => -1",
+            "total within 4 { @\nstop when a.cell == 'a' => count(s)",
+            "game within 4 { @\ntick { score count(s) }\nstop when a.cell == 'b' => \"{score} {s}\"\nstop on stuck => score\nstop on exhausted => 0",
+        ]);
+        question.replace('@', &rules) + " }"
+    }
+
+    /// Rectangles that are read where they lie, and some that are not on the grid.
+    pub fn parts(&mut self) -> String {
+        self.lines(&[
+            &["const old = grid\nvar new = filled(rows, cols, 'x')\nvar ns = filled(rows, cols, k)"],
+            &["const p, q = (0, k - 1), grid.last", "const p, q = (k - 2, 0), (rows - 1, cols / 2)"],
+            &[
+                "new[p..q] = old[p..q]",
+                "new[(0, 0)..q - p] = grid[p..q]",
+                "new[p..q] = old[(0, 0)..q]",
+                "ns[q] = 7; var ms = ns; ms[(0, 0)..q - p] += ns[p..q]; print ms",
+                "ns[grid.last] = 7; print sum(ns[p..q]), max(old[p..q]), grid[p..q].values",
+            ],
+            &["print new"],
+        ])
+    }
 }

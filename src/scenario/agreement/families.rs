@@ -11,7 +11,7 @@ const TIMED_WALLS: &[&str] =
 
 impl Draw {
     pub fn scenario(&mut self) -> String {
-        let body = match self.rng.u8(..68) {
+        let body = match self.rng.u8(..73) {
             0..3 => self.free_form(false),
             3..7 => self.free_form(true),
             7 => self.group(),
@@ -47,6 +47,8 @@ impl Draw {
             60..64 => self.one_way(),
             64 | 65 => self.fixed_list(),
             66 => self.sifted(),
+            67..71 => self.small_sets(),
+            71 => self.parts(),
             _ => self.priced(),
         };
         // The checker refuses agents in a scenario that never speaks of `#`.
