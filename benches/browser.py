@@ -4,26 +4,16 @@
 Run web/build first. It uses the inputs of run.py.
 """
 
-import argparse
 import json
 import statistics
 import subprocess
 import sys
-from pathlib import Path
 
-from run import BENCHES, ROOT, WORK, build, large_input, timed
+from run import BENCHES, ROOT, large_input, prepare, timed
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("names", nargs="*", help="puzzles (default: all)")
-    parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--runs", type=int, default=3, help="timed rounds for each puzzle")
-    parser.add_argument("--gridrule", type=Path, help="a binary to time, instead of building one")
-    args = parser.parse_args()
-
-    WORK.mkdir(parents=True, exist_ok=True)
-    gridrule = args.gridrule or build(ROOT / "Cargo.toml", ROOT / "target") / "gridrule"
+    args, gridrule = prepare(__doc__)
     print("| Puzzle | Browser | With all its threads | Native seconds |")
     print("|---|--:|--:|--:|")
     rows = []

@@ -73,8 +73,9 @@ def build(manifest: Path, target: Path, *flags: str) -> Path:
     return target / "release"
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+def prepare(description: str) -> tuple[argparse.Namespace, Path]:
+    """The arguments, and the binary to time."""
+    parser = argparse.ArgumentParser(description=description)
     parser.add_argument("names", nargs="*", help="puzzles (default: all)")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--runs", type=int, default=3, help="timed rounds for each puzzle")
@@ -82,7 +83,11 @@ def main() -> None:
     args = parser.parse_args()
 
     WORK.mkdir(parents=True, exist_ok=True)
-    gridrule = args.gridrule or build(ROOT / "Cargo.toml", ROOT / "target") / "gridrule"
+    return args, args.gridrule or build(ROOT / "Cargo.toml", ROOT / "target") / "gridrule"
+
+
+def main() -> None:
+    args, gridrule = prepare(__doc__)
     rivals = build(BENCHES / "pathfinding" / "Cargo.toml", WORK / "crate", "--examples")
     rival = rivals / "examples" / "searches"
     print("| Puzzle | gridrule | `pathfinding` | C++ seconds | gridrule MB | C++ MB |")

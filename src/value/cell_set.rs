@@ -7,6 +7,15 @@ use super::{Frame, Point, Shape, Tiling};
 /// Below this many cells, setting tiles up costs more than they save.
 const FEWEST_TILED: usize = 2048;
 
+/// A bit for each of 64 bytes that are 0 or 1.
+#[inline(always)]
+pub fn packed_truths(truths: &[u8]) -> u64 {
+    // The product has the lowest bit of each byte in its highest byte.
+    let gather =
+        |eight: &[u8; 8]| u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+    truths[..64].as_chunks().0.iter().rev().fold(0, |word, eight| word << 8 | gather(eight))
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct CellSet {
     pub frame: Frame,
@@ -44,13 +53,10 @@ impl CellSet {
     /// The cells, in reading order, that pass a test.
     pub fn of<T: Copy>(shape: Shape, cells: &[T], test: impl Fn(T) -> bool) -> Self {
         let pack = |chunk: &[T]| {
-            // Tests into bytes become vector instructions, and a product gathers the low bits of eight.
+            // Tests into bytes become vector instructions.
             let mut truths = [0_u8; 64];
             truths.iter_mut().zip(chunk).for_each(|(truth, cell)| *truth = test(*cell).into());
-            let gather = |eight: &[u8; 8]| {
-                u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56
-            };
-            truths.as_chunks().0.iter().rev().fold(0, |word, eight| word << 8 | gather(eight))
+            packed_truths(&truths)
         };
         Self::of_words(shape.into(), cells.chunks(64).map(pack).collect())
     }

@@ -19,7 +19,7 @@ use std::sync::Arc;
 use ordered_float::OrderedFloat;
 
 use crate::diagnostic::{Diagnostic, Fallible};
-pub use cell_set::{CellSet, Terrain};
+pub use cell_set::{CellSet, Terrain, packed_truths};
 pub use cells::{Cells, ascii};
 pub use frame::Frame;
 pub use grid::Grid;

@@ -4,8 +4,6 @@
 //! solved after those that it leads to: by one step if it is no loop, and else by Howard's policy
 //! iteration, which starts from choices that are certain to leave it.
 
-use itertools::Itertools;
-
 use super::chain::Chain;
 use super::digraph::Digraph;
 use super::equations::{Equation, solve};
@@ -149,25 +147,36 @@ impl<F: Field> Solver<'_, F> {
         Ok(self.is_sure[ROOT])
     }
 
-    fn solve(&mut self) -> Fallible<bool> {
-        let (arcs, reversed) = (&self.task.graph.arcs, self.task.graph.arcs.reversed());
+    /// Finds the vertices from which an end is certain, and choices that make it so.
+    fn find_sure_part(&mut self) -> Fallible<()> {
+        let (count, reversed) = (self.values.len(), self.task.graph.arcs.reversed());
         if self.endless.is_some() {
-            self.may_stay = self.closed_part(vec![true; arcs.len()], false, &reversed);
+            self.may_stay = self.closed_part(vec![true; count], false, &reversed);
         }
         loop {
             (self.task.poll)()?;
             let reached = self.plan_ends(&reversed);
             if reached == self.is_sure {
-                break;
+                return Ok(());
             }
             self.is_sure = self.closed_part(reached, true, &reversed);
+        }
+    }
+
+    fn solve(&mut self) -> Fallible<bool> {
+        // Without choices, one vertex that is not sure makes the root so, and solving comes to it.
+        if self.endless.is_none() && self.chain.rewards.len() == self.chosen.len() {
+            self.chosen = (0..self.chosen.len()).collect();
+        } else {
+            self.find_sure_part()?;
         }
         if !self.is_sure[ROOT] {
             return Ok(false);
         }
-        let solved = arcs.each_component(|component, is_loop| {
-            let own: Vec<usize> =
-                component.iter().copied().filter(|vertex| self.is_sure[*vertex]).collect();
+        let (mut own, mut equations) = (Vec::new(), Vec::new());
+        let solved = self.task.graph.arcs.each_component(|component, is_loop| {
+            own.clear();
+            own.extend(component.iter().copied().filter(|vertex| self.is_sure[*vertex]));
             match own[..] {
                 [] => {}
                 [only] if !is_loop => {
@@ -177,11 +186,11 @@ impl<F: Field> Solver<'_, F> {
                         moving.into_iter().chain(self.endless.filter(|_| self.may_stay[only]));
                     self.values[only] = ways
                         .reduce(|old, new| if self.is_better(new, old, 0.0) { new } else { old })
-                        .unwrap_or(self.field.zero());
+                        .ok_or(None)?;
                 }
                 _ => loop {
-                    let equations =
-                        own.iter().map(|vertex| self.equation(*vertex, &own)).collect_vec();
+                    equations.clear();
+                    equations.extend(own.iter().map(|vertex| self.equation(*vertex, &own)));
                     // Choices that gain by never leaving have found a loop that pays for ever.
                     let values =
                         solve(self.field, &equations, self.task.poll).map_err(Some)?.ok_or(None)?;
@@ -255,14 +264,14 @@ impl<F: Field> Solver<'_, F> {
                 constant: endless,
                 leaving: field.one(),
                 may_leave: true,
-                terms: Vec::new(),
+                terms: Default::default(),
             };
         }
         let mut equation = Equation {
             constant: field.zero(),
             leaving: field.zero(),
             may_leave: false,
-            terms: Vec::new(),
+            terms: Default::default(),
         };
         for draw in self.chain.draws(vertex) {
             let (option, chance) = (self.chosen[draw], self.chain.draw_weights[draw]);

@@ -18,7 +18,7 @@ pub struct Digraph {
     /// Each vertex's first edge, and then the number of edges.
     firsts: Vec<u32>,
     targets: Vec<u32>,
-    /// Whether an edge may lead to a vertex that is not a later one.
+    /// Whether an edge may lead to an earlier vertex.
     may_go_back: bool,
 }
 
@@ -47,7 +47,7 @@ impl Digraph {
     /// Adds an edge to the vertex that `end_vertex` will add.
     #[inline]
     pub fn add_edge(&mut self, target: Target) {
-        self.may_go_back |= matches!(target, Target::Vertex(vertex) if vertex <= self.len());
+        self.may_go_back |= matches!(target, Target::Vertex(vertex) if vertex < self.len());
         self.targets.push(match target {
             Target::Vertex(vertex) => vertex as u32,
             Target::Stop(stop) => FIRST_STOP + stop as u32,
@@ -70,7 +70,7 @@ impl Digraph {
             firsts[from + 1] = first + index as u32 + 1;
             match target {
                 Target::Vertex(vertex) => {
-                    (goes_back, greatest) = (goes_back | (vertex <= from), greatest.max(vertex));
+                    (goes_back, greatest) = (goes_back | (vertex < from), greatest.max(vertex));
                     vertex as u32
                 }
                 Target::Stop(stop) => FIRST_STOP + stop as u32,
@@ -166,7 +166,9 @@ impl Digraph {
     ) -> Result<(), E> {
         const DONE: u32 = u32::MAX;
         if !self.may_go_back {
-            return (0..self.len()).rev().try_for_each(|vertex| see(&[vertex], false));
+            return (0..self.len())
+                .rev()
+                .try_for_each(|vertex| see(&[vertex], self.is_loop(&[vertex])));
         }
         // One more than a place in `open`, or zero for a vertex that has not been met.
         let mut lowest = zeroes(self.len());

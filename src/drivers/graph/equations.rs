@@ -4,6 +4,8 @@
 //! never subtracts and so loses no digits. Where the band is too wide, sound value iteration does,
 //! which knows a bound on its error.
 
+use smallvec::SmallVec;
+
 use super::Poll;
 use super::digraph::{Digraph, Target};
 use super::numbers::Field;
@@ -22,7 +24,7 @@ pub struct Equation<N> {
     pub constant: N,
     pub leaving: N,
     pub may_leave: bool,
-    pub terms: Vec<(usize, N)>,
+    pub terms: SmallVec<[(usize, N); 4]>,
 }
 
 /// `None` if the chain can stay among these unknowns for ever.
@@ -31,6 +33,11 @@ pub fn solve<F: Field>(
     equations: &[Equation<F::Number>],
     poll: Poll,
 ) -> Fallible<Option<Vec<F::Number>>> {
+    // A state that only comes back to itself is common, and needs no matrix.
+    if let [only] = equations {
+        let scale = only.may_leave.then(|| field.inverse(only.leaving)).transpose()?;
+        return Ok(scale.map(|scale| vec![field.multiply(only.constant, scale)]));
+    }
     let (mut arcs, mut below, mut above) = (Digraph::default(), 0, 0);
     for (row, equation) in equations.iter().enumerate() {
         for (column, _) in &equation.terms {
@@ -151,7 +158,7 @@ mod tests {
     #[test]
     fn both_methods_solve_the_gamblers_ruin() {
         let equation = |own: usize| {
-            let terms: Vec<(usize, f64)> = [own.wrapping_sub(1), own + 1]
+            let terms: SmallVec<_> = [own.wrapping_sub(1), own + 1]
                 .into_iter()
                 .filter(|next| *next < 9)
                 .map(|next| (next, 0.5))

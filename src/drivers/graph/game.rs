@@ -109,11 +109,11 @@ impl<'g> Game<'g> {
         for stuck in (1..self.graph.expanded).filter(|vertex| open[*vertex] == 0) {
             layer[usize::from(self.signs[stuck] > 0)].push(stuck as u32);
         }
-        for vertex in 0..arcs.len() {
+        for (vertex, open) in open.iter_mut().enumerate() {
             for edge in arcs.edges(vertex) {
                 if let Target::Stop(stop) = arcs.target(edge)
                     && let sign @ (-1 | 1) = self.worth_of_stop(vertex, stop).signum() as i8
-                    && learn(&mut open[vertex], self.signs[vertex] == sign)
+                    && learn(open, self.signs[vertex] == sign)
                 {
                     next[usize::from(sign < 0)].push(vertex as u32);
                 }

@@ -17,6 +17,7 @@ use crate::lir::Word;
 use crate::runtime::code::Output;
 use crate::runtime::frame::Exit;
 use crate::runtime::ptr::address_of;
+use crate::value::packed_truths;
 
 const MOST_BITS: u32 = 27;
 const BATCH: usize = 512;
@@ -66,11 +67,7 @@ impl Memory {
     /// The marks of one word's ranks that have been reached and not expanded.
     #[inline(always)]
     fn waiting(&self, word: usize) -> u64 {
-        // The product has the lowest bit of each byte in its highest byte.
-        let gather =
-            |bytes: &[u8; 8]| u64::from_le_bytes(*bytes).wrapping_mul(0x0102_0408_1020_4080) >> 56;
-        let bytes = self.reached[64 * word..][..64].as_chunks().0.iter();
-        bytes.rev().fold(0, |marks, bytes| marks << 8 | gather(bytes)) ^ self.expanded[word]
+        packed_truths(&self.reached[64 * word..]) ^ self.expanded[word]
     }
 
     /// Whether the values of so many states would take far more memory than their edges.

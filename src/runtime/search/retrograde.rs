@@ -211,7 +211,7 @@ impl Call<'_> {
     /// Takes in the records of the batch.
     fn add_moves(&self, mover: usize, memory: &mut Memory) -> Option<()> {
         let Memory { frontier, moves, open, layers, batch } = memory;
-        let mut records = &*super::records::written(self.registers).as_chunks::<2>().0;
+        let mut records = super::records::written(self.registers).as_chunks::<2>().0;
         for (index, from) in batch.iter().copied().enumerate() {
             let (mut count, mut endings) = (0, Endings::default());
             while let [[to, tag], rest @ ..] = records

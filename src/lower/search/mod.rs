@@ -3,23 +3,22 @@
 use std::mem::offset_of;
 
 use super::branching::{Continuation, outcomes};
-use super::calls::{done, test_stops};
+use super::calls::done;
 use super::function::{Exit as Label, Lowering};
 use super::packing::{Packing, Unpacked};
 use super::recurrence::Step;
 use super::ticks::enter_rules;
 use super::traps::{self, Enclosing};
 use super::value::Words;
-use super::{actions, guards, slots};
+use super::{guards, slots};
 use crate::analysis::Tag;
 use crate::engine::Moment;
 use crate::ir::{
-    Action, ActionKind, Change, Ending, Expr, ExprKind, Run, RunId, Slot, Trigger, Type, Usage,
-    split_closing_tests,
+    Action, ActionKind, Change, Expr, ExprKind, Run, RunId, Slot, Usage, split_closing_tests,
 };
 use crate::lir::{FRAME, Operand, Range, Var, WORD_BYTES, Word};
 use crate::runtime::frame::{Exit, RunRegisters};
-use crate::runtime::search::{self, RecordTag};
+
 use crate::runtime::{Keying, Output};
 
 /// The offset in the frame of a field of a run's `RunRegisters`.
@@ -28,6 +27,8 @@ macro_rules! register {
         $emitter.registers + offset_of!(RunRegisters, $field)
     };
 }
+
+mod outputs;
 
 /// Writes a search's outcomes out.
 struct Emitter<'a> {
@@ -341,140 +342,6 @@ impl<'a> Emitter<'a> {
                 &Continuation::last(&emit, conditions + Action::size(self.closing_tests) + 16),
             );
             guard.rewind(f);
-        });
-    }
-
-    fn emit(&self, f: &mut Lowering<'a>, from: Option<&Unpacked>, skip: Label) {
-        let b = f.b;
-        let choice = self.choice.map_or(0.into(), |choice| b.get(choice));
-        self.choice.inspect(|next| b.set(*next, b.add(choice, 1)));
-        if self.has_last_layer() {
-            // Nothing follows the last layer, so its states need no keys.
-            b.when(
-                b.le(b.load(FRAME, register!(self, within)), slots::words(f, self.run.time)[0]),
-                || {
-                    self.closing_tests.iter().for_each(|test| actions::action(f, test, skip));
-                    self.stop_sweep(f, 0.into(), 0.into());
-                    f.leave(skip);
-                },
-            );
-        }
-        let key = self.packing.pack(f, from);
-        match self.output {
-            Output::Queue(tag) => self.enqueue(f, key[0], tag, choice, skip),
-            _ => self.record(f, key, choice, from.is_some(), skip),
-        }
-    }
-
-    /// Whether the search has a `within`, and nothing reads the states that are reached at that time.
-    fn has_last_layer(&self) -> bool {
-        let run = self.run;
-        self.output == Output::Queue(Tag::Nothing)
-            && run.within.is_some()
-            && run.surveys.is_empty()
-            && run.conditions().all(|(stop, _)| !run.reads_path(stop))
-            && run
-                .stop_on(Ending::Exhausted)
-                .is_some_and(|stop| run.stops[stop].result.as_constant().is_some())
-            && !run.stops.iter().any(|stop| {
-                matches!(stop.trigger, Trigger::On(_)) && stop.reads.contains(&run.time)
-            })
-            && run.reporting.is_none()
-            && self.packing.has_pools()
-    }
-
-    /// The address of the word with the key's mark, that word, and the mark as 0 or 1.
-    fn mark(&self, f: &Lowering, key: Operand) -> [Operand; 3] {
-        let b = f.b;
-        let address =
-            b.add(b.load(FRAME, register!(self, marks)), b.shl(b.shr_unsigned(key, 6), 3));
-        let marks = b.load(address, 0);
-        [address, marks, b.and(b.shr_unsigned(marks, key), 1)]
-    }
-
-    fn enqueue(&self, f: &mut Lowering<'a>, key: Operand, tag: Tag, choice: Operand, skip: Label) {
-        let b = f.b;
-        let own = match tag {
-            Tag::Nothing => 0.into(),
-            Tag::Time => slots::words(f, self.run.time)[0],
-            Tag::Parent => b.or(b.shl(b.get(self.number), 32), choice),
-        };
-        let [address, marks, is_marked] = self.mark(f, key);
-        // No stop held when the state was marked, so none holds now unless it reads more.
-        if self.skips_marked {
-            f.leave_if(is_marked, skip);
-        }
-        self.closing_tests.iter().for_each(|test| actions::action(f, test, skip));
-        self.stop_sweep(f, key, own);
-        b.store(address, 0, b.or(marks, b.shl(1, key)));
-        // Without a branch, because whether a state is new cannot be predicted.
-        self.write(f, &[key, own][..1 + usize::from(tag != Tag::Nothing)], b.not(is_marked));
-    }
-
-    fn stop_sweep(&self, f: &mut Lowering<'a>, key: Operand, tag: Operand) {
-        test_stops(f, self.run, &mut |f, index| {
-            f.store_words(FRAME, register!(self, detail), &[index.into(), key, tag]);
-            self.finish(f, Exit::Stopped);
-        });
-    }
-
-    fn record(
-        &self,
-        f: &mut Lowering<'a>,
-        mut words: Words,
-        choice: Operand,
-        is_tick: bool,
-        skip: Label,
-    ) {
-        let b = f.b;
-        let run = self.run;
-        let cost = run.cost.map(|cost| {
-            (if is_tick { slots::words(f, cost.tick)[0] } else { 0.into() }, f.type_of(cost.tick))
-        });
-        if let Some((cost, ty)) =
-            cost.filter(|_| self.output == Output::Unmarked && run.stops_read_only_state())
-        {
-            // The driver must see a step that costs nothing, or so much that a sum could overflow.
-            let most = if *ty == Type::Real { 2_f64.powi(40).to_bits() as Word } else { 1 << 40 };
-            f.leave_if(b.and(self.mark(f, words[0])[2], b.lt_unsigned(b.sub(cost, 1), most)), skip);
-        }
-        let stop = b.join();
-        f.block(|f, tested| {
-            test_stops(f, run, &mut |f, index| {
-                b.set(stop, index + 1);
-                f.leave(tested);
-            });
-            b.set(stop, 0);
-        });
-        let stop = b.get(stop);
-        let parent = b.shl(b.get(self.number), RecordTag::PARENT_SHIFT);
-        words.push(b.or(b.or(parent, choice), b.shl(stop, RecordTag::STOP_SHIFT)));
-        words.extend(cost.map(|(cost, _)| cost));
-        words.extend(run.labels.iter().map(|label| super::exprs::word(f, label)));
-        self.write(f, &words, 1.into());
-        if is_tick && cost.is_none() {
-            b.rarely(stop, || {
-                b.when(b.load(FRAME, register!(self, ends_at_stop)), || {
-                    self.finish(f, Exit::Stopped)
-                })
-            });
-        }
-    }
-
-    /// Adds the words at `tail` if `is_kept` is 1, and makes room for the next record.
-    fn write(&self, f: &mut Lowering, words: &[Operand], is_kept: Operand) {
-        let b = f.b;
-        f.store_words(b.get(self.tail), 0, words);
-        b.set(self.tail, b.add(b.get(self.tail), b.mul(is_kept, WORD_BYTES * words.len() as Word)));
-        b.rarely(b.lt_unsigned(b.load(FRAME, register!(self, limit)), b.get(self.tail)), || {
-            let distance = call!(f, search::grow, f.frame_address(self.registers));
-            b.set(self.tail, b.add(b.get(self.tail), distance));
-            if let Output::Queue(_) = self.output {
-                b.set(self.head, b.add(b.get(self.head), distance));
-                for offset in [register!(self, layer_end), register!(self, pause)] {
-                    b.store(FRAME, offset, b.add(b.load(FRAME, offset), distance));
-                }
-            }
         });
     }
 }
