@@ -4,6 +4,7 @@
 use super::exprs::{self, borrow, evaluate};
 use super::function::{Exit, Lowering};
 use super::traps::{self, Enclosing};
+use super::value::Val;
 use super::{choices, edits, grid_rules, groups, guards, loops, masks, repeat, slots};
 use crate::analysis::effects::changed_before_failure;
 use crate::analysis::liveness::{Deaths, reads_once};
@@ -165,7 +166,9 @@ fn each<'a>(
     after: &dyn Fn(&mut Lowering<'a>),
     fail: Exit,
 ) {
-    let mut turn = |f: &mut Lowering<'a>, item| {
+    let tables = groups::tables_under(f, source, body);
+    let mut turn = |f: &mut Lowering<'a>, item: Val| {
+        tables.iter().for_each(|pair| groups::fetch_ahead(f, *pair, item.word()));
         slots::bind(f, slot, item, false);
         perform(f, body, fail);
         after(f);

@@ -4,7 +4,7 @@ use super::function::{Exit, Lowering};
 use super::traps::{self, Enclosing};
 use super::value::{Val, flat_constant, ranges};
 use super::{calls, folds, grids, operations, slots};
-use crate::ir::{Expr, ExprKind, Op, Slot, Type};
+use crate::ir::{Comparison, Expr, ExprKind, Op, Slot, Type};
 use crate::lir::{FRAME, Operand, Range, Var};
 use crate::runtime::objects::scalars;
 use crate::runtime::{Input, Unit, routines};
@@ -167,6 +167,16 @@ pub fn leave_if<'a>(f: &mut Lowering<'a>, condition: &'a Expr, wanted: bool, exi
                 leave_if(f, &parts[1 + usize::from(holds)], wanted, exit);
             });
         }),
+        ExprKind::Op(Op::Compare(Comparison::Equal), args)
+            if !wanted && f.rules.is_in_order && args[0].ty.is_flat() =>
+        {
+            inside(f, &mut |f| {
+                let [left, right] = [borrow(f, &args[0]).words, borrow(f, &args[1]).words];
+                left.iter()
+                    .zip(right)
+                    .for_each(|(one, other)| f.leave_if(f.b.ne(*one, other), exit));
+            });
+        }
         ExprKind::Op(Op::Inside, args) if !wanted => inside(f, &mut |f| {
             grids::axes_inside(f, args)
                 .into_iter()

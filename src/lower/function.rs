@@ -63,6 +63,8 @@ pub struct Rules {
     /// A leap's parameter, and the corners round the positions that it has been compared with.
     pub probed: Option<(Slot, [Var; 4])>,
     pub overflow: Option<super::packing::Overflow>,
+    /// Whether states come in the order of their keys, which makes branches easy to predict.
+    pub is_in_order: bool,
     pub may_reorder: bool,
     pub is_reordered: bool,
 }

@@ -21,8 +21,6 @@ pub struct Step<'a> {
     sign: Operand,
     /// The state's value, from the outcomes so far. In a game it is that for the side to move.
     value: Var,
-    /// The key and the value of the state before. A load would have to wait for their store.
-    last: [Var; 2],
     /// Where the code goes if it cannot go on, with this key and the next in `detail`.
     declined: Label,
 }
@@ -36,13 +34,7 @@ fn value_range(recurrence: Recurrence) -> Range {
 
 impl<'a> Step<'a> {
     /// The state's slots must have their values.
-    pub fn new(
-        f: &mut Lowering<'a>,
-        id: RunId,
-        key: Operand,
-        last: [Var; 2],
-        declined: Label,
-    ) -> Self {
+    pub fn new(f: &mut Lowering<'a>, id: RunId, key: Operand, declined: Label) -> Self {
         let (b, run) = (f.b, &f.program.runs[id]);
         let mover = run.sides.as_ref().map(|(mover, _)| slots::words(f, *mover)[0]);
         let sign = mover.map_or(1.into(), |mover| b.sub(b.mul(mover, 2), 3));
@@ -51,7 +43,7 @@ impl<'a> Step<'a> {
         } else {
             Recurrence::NO_PATH
         });
-        Self { run, registers: f.layout.runs[id].registers, key, sign, value, last, declined }
+        Self { run, registers: f.layout.runs[id].registers, key, sign, value, declined }
     }
 
     fn register(&self, f: &mut Lowering, offset: usize) -> Operand {
@@ -97,13 +89,8 @@ impl<'a> Step<'a> {
                 b.set(after, worth);
                 f.leave(found);
             });
-            b.branch(b.eq(next, b.get(self.last[0])), |is_last| {
-                let value = match is_last {
-                    true => b.get(self.last[1]),
-                    false => b.load(self.address_of_value(f, next), 0),
-                };
-                b.set(after, b.within(value, value_range(recurrence)));
-            });
+            let value = b.load(self.address_of_value(f, next), 0);
+            b.set(after, b.within(value, value_range(recurrence)));
         });
         let (so_far, after) = (b.get(self.value), b.get(after));
         let with_gain = |f: &mut Lowering, gain: Operand| {
@@ -173,7 +160,5 @@ impl<'a> Step<'a> {
             Recurrence::Total(_) => best,
         };
         b.store(self.address_of_value(f, self.key), 0, value);
-        b.set(self.last[0], self.key);
-        b.set(self.last[1], value);
     }
 }

@@ -42,8 +42,7 @@ struct Emitter<'a> {
     tail: Var,
     /// The number of the state being expanded, in its batch or in the whole sweep.
     number: Var,
-    /// See `Step::last`.
-    last: [Var; 2],
+
     /// How many outcomes that state has had, if a result follows the path.
     choice: Option<Var>,
     /// The tests that end the tick and that only a new state needs, and whether anything else is
@@ -82,6 +81,7 @@ fn emitting<'a>(
     let run = &f.program.runs[id];
     let registers = f.layout.runs[id].registers;
     f.rules.ignored = ignored_tallies(f, run);
+    f.rules.is_in_order = matches!(output, Output::Marks | Output::Values(_));
     if output == Output::Marks {
         // The pass that needs them meets their errors too.
         let is_unread = |slot: &Slot| {
@@ -134,7 +134,7 @@ fn emitting<'a>(
                     head: head.0,
                     tail: tail.0,
                     number: number.0,
-                    last: [-1, 0].map(|word| b.var(word)),
+
                     choice,
                     exit,
                     end,
@@ -285,7 +285,9 @@ impl<'a> Emitter<'a> {
                 _ => self.each_outcome(f, tick, &|f, skip| self.emit(f, Some(&state), skip)),
             })
         });
-        b.set(self.number, b.add(b.get(self.number), 1));
+        if !f.rules.is_in_order {
+            b.set(self.number, b.add(b.get(self.number), 1));
+        }
     }
 
     /// Lowers `body` once for each side of a game if it can, so that each copy knows who is to move.
@@ -303,7 +305,7 @@ impl<'a> Emitter<'a> {
     fn take_step(&self, f: &mut Lowering<'a>, state: &Unpacked) {
         f.block(|f, done| {
             f.block(|f, declined| {
-                let step = Step::new(f, self.id, state.key[0], self.last, declined);
+                let step = Step::new(f, self.id, state.key[0], declined);
                 self.each_outcome(f, &self.run.tick, &|f, skip| {
                     let next = self.packing.pack(f, Some(state))[0];
                     match self.output {

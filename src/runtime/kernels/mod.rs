@@ -20,5 +20,5 @@ pub use leaps::{LONGEST_LEAP, Leap, Leaps};
 pub use orbits::first_meeting;
 pub use settle::settled;
 pub use stencil::{Planes, next_background, window_for};
-pub use vectors::{prefetch, prefetch_address};
+pub use vectors::{prefetch, prefetch_address, vectorised};
 pub use worklist::{Stretch, Worklist, whole_rows};

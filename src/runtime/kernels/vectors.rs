@@ -2,7 +2,9 @@
 
 #[cfg(target_arch = "x86_64")]
 pub fn has_avx2() -> bool {
-    is_x86_feature_detected!("avx2") && is_x86_feature_detected!("popcnt")
+    is_x86_feature_detected!("avx2")
+        && is_x86_feature_detected!("popcnt")
+        && is_x86_feature_detected!("bmi1")
 }
 
 /// Does `work`, compiled for AVX2 if the processor has it. That reaches only what is inlined into it.
@@ -10,7 +12,7 @@ pub fn has_avx2() -> bool {
 pub fn vectorised<T>(work: impl FnOnce() -> T) -> T {
     #[cfg(target_arch = "x86_64")]
     if has_avx2() {
-        #[target_feature(enable = "avx2,popcnt")]
+        #[target_feature(enable = "avx2,popcnt,bmi1")]
         fn with_avx2<T>(work: impl FnOnce() -> T) -> T {
             work()
         }

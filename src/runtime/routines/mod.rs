@@ -27,7 +27,7 @@ use crate::ir::{Arithmetic, Op, RunId, Type};
 use crate::limits;
 use crate::lir::Word;
 use crate::value::Value;
-pub use occupancy::{Occupancy, born, holders, moved};
+pub use occupancy::{FETCHED_MEMBERS, Occupancy, born, fetch_cells, holders, moved};
 
 type Cx<'c> = Ptr<Context<'c>>;
 

@@ -16,6 +16,7 @@ use crate::ir::{Ending, Question, Tick};
 use crate::lir::Word;
 use crate::runtime::code::Output;
 use crate::runtime::frame::Exit;
+use crate::runtime::kernels::vectorised;
 use crate::runtime::ptr::address_of;
 use crate::value::packed_truths;
 
@@ -45,11 +46,14 @@ pub struct Memory {
 /// Adds the keys that these marks of one word stand for, the lowest rank first.
 #[inline(always)]
 pub fn add_keys(batch: &mut Vec<Word>, word: usize, mut marks: u64, flips: Word) {
-    batch.extend((0..marks.count_ones()).map(|_| {
-        let bit = marks.trailing_zeros();
-        marks &= marks - 1;
-        (64 * word as Word + Word::from(bit)) ^ flips
-    }));
+    batch.extend((0..marks.count_ones()).map(
+        #[inline(always)]
+        |_| {
+            let bit = marks.trailing_zeros();
+            marks &= marks - 1;
+            (64 * word as Word + Word::from(bit)) ^ flips
+        },
+    ));
 }
 
 impl Memory {
@@ -68,6 +72,39 @@ impl Memory {
     #[inline(always)]
     fn waiting(&self, word: usize) -> u64 {
         packed_truths(&self.reached[64 * word..]) ^ self.expanded[word]
+    }
+
+    /// Replaces the batch by keys of these words that wait, the lowest first.
+    fn take_waiting(&mut self, words: Range<usize>, flips: Word) {
+        self.batch.clear();
+        vectorised(
+            #[inline(always)]
+            || {
+                for word in words {
+                    let marks = self.waiting(word);
+                    self.expanded[word] |= marks;
+                    add_keys(&mut self.batch, word, marks, flips);
+                    if self.batch.len() >= BATCH {
+                        break;
+                    }
+                }
+            },
+        );
+    }
+
+    /// Replaces the batch by the keys of the last of these words, the highest first.
+    fn take_highest(&mut self, words: &mut Range<usize>, flips: Word) {
+        self.batch.clear();
+        vectorised(
+            #[inline(always)]
+            || {
+                while self.batch.len() < BATCH
+                    && let Some(word) = words.next_back()
+                {
+                    add_keys(&mut self.batch, word, self.expanded[word].reverse_bits(), flips ^ 63);
+                }
+            },
+        );
     }
 
     /// Whether the values of so many states would take far more memory than their edges.
@@ -214,15 +251,7 @@ impl Call<'_> {
                 word += 1;
                 continue;
             }
-            memory.batch.clear();
-            for word in word..end(self).min(word + WINDOW) {
-                let marks = memory.waiting(word);
-                memory.expanded[word] |= marks;
-                add_keys(&mut memory.batch, word, marks, flips);
-                if memory.batch.len() >= BATCH {
-                    break;
-                }
-            }
+            memory.take_waiting(word..end(self).min(word + WINDOW), flips);
             if self.expand_batch(&memory.batch)? == Exit::Declined {
                 let [from, to, _] = self.registers.detail;
                 // The tuners would take the new layout for one that keeps changing.
@@ -246,20 +275,11 @@ impl Call<'_> {
         self.expander(Output::Values(recurrence))?;
         let mut words = memory.used.clone();
         while !words.is_empty() {
-            let (mut first, mut count) = (words.end, 0);
-            while first > words.start && count < BATCH {
-                first -= 1;
-                count += memory.expanded[first].count_ones() as usize;
-            }
-            memory.batch.clear();
-            for word in (first..std::mem::replace(&mut words.end, first)).rev() {
-                let marks = memory.expanded[word].reverse_bits();
-                add_keys(&mut memory.batch, word, marks, self.registers.flips ^ 63);
-            }
+            memory.take_highest(&mut words, self.registers.flips);
             if self.expand_batch(&memory.batch)? == Exit::Declined {
                 return Ok(false);
             }
-            self.add_work(count.div_ceil(STEPS_PER_STATE))?;
+            self.add_work(memory.batch.len().div_ceil(STEPS_PER_STATE))?;
         }
         Ok(true)
     }
