@@ -46,7 +46,7 @@ pub struct View {
 
 impl View {
     /// `None` unless the corners are in order and in the window, from whose start they count.
-    #[inline]
+    #[inline(always)]
     pub fn of(window: Shape, low: Point, high: Point, symmetry: Symmetry) -> Option<Self> {
         let mut first = window.index(low).filter(|_| window.index(high).is_some())? as i64;
         let mut size = [0, 1, 2].map(|axis| high[axis] - low[axis] + 1);

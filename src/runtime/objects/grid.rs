@@ -90,7 +90,7 @@ impl Grid {
     }
 
     /// Copies one part over another of its size, which it may overlap. The grid must not be shared.
-    #[inline]
+    #[inline(always)]
     pub fn move_part(
         &mut self,
         from: &View,

@@ -84,14 +84,24 @@ pub extern "C" fn cover(cx: Cx, trail: Nullable<Trail>, grid: Ptr<Grid>, positio
 }
 
 /// Edits: `library::MOVED_PART`, with four corners and a symmetry.
-pub extern "C" fn move_part(
+pub extern "C" fn move_part(cx: Cx, trail: Nullable<Trail>, grid: Ptr<Grid>, words: Words) -> Word {
+    // Most parts are tiny, and with a known rank their corners stay in registers.
+    match grid.grid().shape.rank {
+        2 => move_part_of_rank(cx, trail, grid, words, 2),
+        _ => move_part_of_rank(cx, trail, grid, words, 3),
+    }
+}
+
+#[inline(always)]
+fn move_part_of_rank(
     cx: Cx,
     trail: Nullable<Trail>,
     mut grid: Ptr<Grid>,
     words: Words,
+    rank: usize,
 ) -> Word {
-    let shape = grid.grid().shape;
-    let rank = usize::from(shape.rank);
+    let [levels, rows, cols] = grid.size;
+    let shape = Shape { size: [if rank == 2 { 1 } else { levels }, rows, cols], rank: rank as u8 };
     // SAFETY: the code passes the address of those words.
     let words = &*unsafe { words.take(4 * rank + 1) };
     let corner = |index: usize| match words[index * rank..][..rank] {
@@ -100,12 +110,15 @@ pub extern "C" fn move_part(
     };
     let to = View::of(shape, corner(0), corner(1), Symmetry::default());
     let from = View::of(shape, corner(2), corner(3), Symmetry::of_code(words[4 * rank]));
-    let Some((to, from)) = to.zip(from).filter(|(to, from)| to.size == from.size) else {
-        let [a, b, c, d] = [0, 1, 2, 3].map(|index| Value::position(corner(index), shape.rank));
-        let args = [&grid.borrowed_value(), &a, &b, &c, &d, &Value::Int(words[4 * rank])];
-        return cx.outcome(Err(Op::Library(&library::MOVED_PART)
-            .apply(&args)
-            .expect_err("the parts do not fit")));
+    let (to, from) = match (to, from) {
+        (Some(to), Some(from)) if (0..3).all(|axis| to.size[axis] == from.size[axis]) => (to, from),
+        _ => {
+            let [a, b, c, d] = [0, 1, 2, 3].map(|index| Value::position(corner(index), shape.rank));
+            let args = [&grid.borrowed_value(), &a, &b, &c, &d, &Value::Int(words[4 * rank])];
+            return cx.outcome(Err(Op::Library(&library::MOVED_PART)
+                .apply(&args)
+                .expect_err("the parts do not fit")));
+        }
     };
     if trail.get().is_none() && !grid.object().is_shared() {
         grid.move_part(&from, &to, &mut cx.moved_cells.borrow_mut());

@@ -192,7 +192,10 @@ impl Dense {
     pub fn widened(&self, layout: &Layout, bounds: Bounds) -> Self {
         let (old, mut new) = (self.window.bounds, Self::new(layout, bounds));
         let (cols, width) = (old.extent[self.key_width - 1] as usize, self.value_width);
-        for from in (0..old.cells()).step_by(cols) {
+        let has_key = |from: &usize| {
+            self.bits[from / 64..(from + cols).div_ceil(64)].iter().any(|bits| *bits != 0)
+        };
+        for from in (0..old.cells()).step_by(cols).filter(has_key) {
             let to =
                 new.window.index(&old.key(from)[..self.key_width]).expect("the key is in the box");
             new.values[to * width..][..cols * width]
