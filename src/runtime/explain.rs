@@ -3,7 +3,7 @@
 use super::context::Context;
 use super::kernels::bitboard_period;
 use super::search;
-use crate::analysis::kernels::{Reach, Stencil, Unroller, formula, settling};
+use crate::analysis::kernels::{Reach, Recurrence, Stencil, Unroller, formula, settling};
 use crate::analysis::{Method, Obstacle, effects};
 use crate::diagnostic::{Diagnostic, Fallible, counted};
 use crate::drivers::Schedule;
@@ -79,7 +79,10 @@ fn of_search(cx: &Context, id: RunId) -> Fallible<(Vec<Verdict>, &'static str)> 
     let plan = cx.analysis.plan(cx.program, id);
     if let Some(method) = method_for_question(run) {
         const ORDERED: &str = "dynamic programming over packed states, if they are many and have an order that every tick follows";
-        let verdict = ("dynamic programming", plan.recurrence.map(|_| ORDERED));
+        const EITHER: &str =
+            "dynamic programming or retrograde analysis over packed states, if they are many";
+        let name = |recurrence| if let Recurrence::Win(_) = recurrence { EITHER } else { ORDERED };
+        let verdict = ("dynamic programming", plan.recurrence.map(name));
         return Ok((Vec::from_iter(Some(verdict).filter(|_| !run.has_estimate())), method));
     }
     let (method, may_fail) = search::describe(cx, id)?;
