@@ -32,24 +32,21 @@ pub fn item_edits<'e>(update: &Update<'e>) -> Option<Vec<(bool, &'e [Expr])>> {
 }
 
 pub fn masked_sets(program: &Program, storage: &Storage, run: &Run) -> Vec<MaskedSet> {
-    let conditions = run.conditions().map(|(_, condition)| condition);
-    let rules: Vec<&Expr> =
-        Action::exprs(&run.tick).into_iter().chain(conditions).chain(&run.labels).collect();
-    let shared = storage.read_indirectly(program, rules.iter().copied());
+    let shared = storage.read_indirectly(program, run.rules());
     let is_narrow = |slot: &Slot| {
         let Type::Set(item) = &program.slots[*slot].ty else { return false };
         item.is_flat() && item.width() <= WIDEST_ITEM && !item.mentions(&|part| *part == Type::Real)
     };
     let sets = run.state_slots().filter(is_narrow).filter(|slot| !shared.contains(slot));
-    sets.filter_map(|slot| masked(program, run, &rules, slot)).collect()
+    sets.filter_map(|slot| masked(program, run, slot)).collect()
 }
 
-fn masked(program: &Program, run: &Run, rules: &[&Expr], slot: Slot) -> Option<MaskedSet> {
+fn masked(program: &Program, run: &Run, slot: Slot) -> Option<MaskedSet> {
     let is_it = |expr: &Expr| expr.as_load() == Some(slot);
     // Every load of the slot must be one of those that need no set to be built.
     let (mut loads, mut direct, mut loops) = (0, 0, 0);
     let (mut changes, mut is_plain, mut grows) = (0, true, false);
-    for rule in rules {
+    for rule in run.rules() {
         rule.visit(&mut |part| match &part.kind {
             ExprKind::Load(_) => loads += usize::from(is_it(part)),
             ExprKind::Op(Op::Contains | Op::Length, args) => direct += usize::from(is_it(&args[0])),

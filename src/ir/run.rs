@@ -290,6 +290,12 @@ impl Run {
                 && matches!(self.stops[stop].trigger, Trigger::When(_) | Trigger::On(Ending::Stuck))
     }
 
+    /// The expressions that are worked out for each tick: its own, the stops' conditions and the labels.
+    pub fn rules(&self) -> impl Iterator<Item = &Expr> {
+        let conditions = self.conditions().map(|(_, condition)| condition);
+        Action::exprs(&self.tick).into_iter().chain(conditions).chain(&self.labels)
+    }
+
     /// Whether a state gets a number when a stop holds at it. In a whole graph, stops are not states.
     pub fn numbers_stops(&self) -> bool {
         self.question == Question::Cheapest

@@ -166,7 +166,8 @@ fn each<'a>(
     after: &dyn Fn(&mut Lowering<'a>),
     fail: Exit,
 ) {
-    let tables = groups::tables_under(f, source, body);
+    let usage = Usage::of(body);
+    let tables = groups::tables_under(f, source, &usage);
     let mut turn = |f: &mut Lowering<'a>, item: Val| {
         tables.iter().for_each(|pair| groups::fetch_ahead(f, *pair, item.word()));
         slots::bind(f, slot, item, false);
@@ -182,7 +183,7 @@ fn each<'a>(
         }),
         None => {
             let source = groups::in_any_order(f, slot, source, body).unwrap_or(source);
-            loops::each(f, source, &Usage::of(body).writes(), Action::size(body) + 4, &mut turn);
+            loops::each(f, source, &usage.writes(), Action::size(body) + 4, &mut turn);
         }
     }
 }

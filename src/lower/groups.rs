@@ -166,7 +166,7 @@ fn each_combination<'a>(
 
 /// For a simulation's loop over a group: the list of its positions, with each flat grid of wide cells
 /// that the body is likely to read at them.
-pub fn tables_under(f: &Lowering, source: &Expr, body: &Block) -> Vec<[Slot; 2]> {
+pub fn tables_under(f: &Lowering, source: &Expr, body: &Usage) -> Vec<[Slot; 2]> {
     let agents = f.rules.run.map(|run| &f.program.runs[run]).filter(|run| !run.searches);
     let is_source =
         |agent: &&Agent| agent.group.is_some_and(|group| source.as_load() == Some(group.members));
@@ -179,7 +179,7 @@ pub fn tables_under(f: &Lowering, source: &Expr, body: &Block) -> Vec<[Slot; 2]>
             .grid()
             .is_some_and(|own| own.of_numbers && own.rank == 2 && own.edges != Edges::Endless)
     };
-    let reads = Usage::of(body).reads();
+    let reads = body.reads();
     let tables =
         reads.iter().filter(|slot| reads.contains(&agent.pos) && is_wide(f.type_of(**slot)));
     tables.map(|table| [agent.pos, *table]).collect()

@@ -115,7 +115,7 @@ pub fn each<'a>(
             each_pair(f, &items, body);
         }
         ExprKind::Op(Op::Items, args) => each(f, &args[0], changed, size, body),
-        ExprKind::Load(slot) if f.slots.universe(*slot).is_some() => masks::each(f, *slot, body),
+        _ if let Some(slot) = masks::slot_of(f, source) => masks::each(f, slot, body),
         _ if matches!(source.ty, Type::Set(_) | Type::Map(..)) && source.as_constant().is_none() => tables::each(f, source, body),
         _ if sifting::is_siftable(f, source, size) => {
             for (passes, item) in sifting::candidates(f, source) {

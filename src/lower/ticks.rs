@@ -12,7 +12,7 @@ use super::{groups, guards, slots};
 use crate::analysis::effects::{changed_before_failure, monotone};
 use crate::analysis::keys::is_closed;
 use crate::engine::Moment;
-use crate::ir::{Action, Ending, Run, RunId, Slot, SlotSet, Usage};
+use crate::ir::{Ending, Run, RunId, Slot, SlotSet, Usage};
 use crate::lir::{FRAME, Range, Word};
 use crate::runtime::frame::{Exit, RunRegisters, WORD, Watched};
 
@@ -21,11 +21,7 @@ use crate::runtime::frame::{Exit, RunRegisters, WORD, Watched};
 pub fn enter_rules(f: &mut Lowering, id: RunId, local: impl IntoIterator<Item = Slot>) {
     let run = &f.program.runs[id];
     f.rules.run = Some(id);
-    let exprs = Action::exprs(&run.tick)
-        .into_iter()
-        .chain(run.conditions().map(|(_, condition)| condition))
-        .chain(&run.labels);
-    let shared = f.analysis.storage.read_indirectly(f.program, exprs);
+    let shared = f.analysis.storage.read_indirectly(f.program, run.rules());
     f.slots.deferred = local.into_iter().filter(|slot| !shared.contains(slot)).collect();
     f.slots.changes = run.state_slots().chain(run.carried_slots()).chain([run.time]).collect();
     f.slots.ranges.insert(run.time, Range::NATURAL);

@@ -67,11 +67,6 @@ impl Recurrence {
     }
 }
 
-fn rules(run: &Run) -> impl Iterator<Item = &Expr> {
-    let conditions = run.conditions().map(|(_, condition)| condition);
-    Action::exprs(&run.tick).into_iter().chain(conditions).chain(&run.labels)
-}
-
 /// States are not visited in the order of time, so only a whole path has one.
 fn reads_clock(run: &Run) -> bool {
     let is_timed = |(index, stop): (usize, &crate::ir::Stop)| {
@@ -82,7 +77,7 @@ fn reads_clock(run: &Run) -> bool {
         || run.within.is_some()
         || run.cost.is_some_and(|cost| cost.so_far.is_some())
         || run.stops.iter().enumerate().any(is_timed)
-        || rules(run).any(|expr| expr.loads(run.time))
+        || run.rules().any(|expr| expr.loads(run.time))
 }
 
 /// Whether a tick that is cut short leaves nothing half done, and one that is done twice shows nothing.
@@ -93,5 +88,5 @@ fn can_be_abandoned(program: &Program, run: &Run) -> bool {
         matches!(action.kind, ActionKind::Debug(_)) || action.changes().is_some_and(is_object)
     };
     let calls = |part: &Expr| matches!(part.kind, ExprKind::Run(..) | ExprKind::Call(..));
-    !Action::any(&run.tick, &leaves_trace) && !rules(run).any(|expr| expr.contains(&calls))
+    !Action::any(&run.tick, &leaves_trace) && !run.rules().any(|expr| expr.contains(&calls))
 }

@@ -18,7 +18,6 @@ use crate::ir::{
 };
 use crate::lir::{FRAME, Operand, Range, Var, WORD_BYTES, Word};
 use crate::runtime::frame::{Exit, RunRegisters};
-
 use crate::runtime::{Keying, Output};
 
 /// The offset in the frame of a field of a run's `RunRegisters`.
@@ -42,7 +41,6 @@ struct Emitter<'a> {
     tail: Var,
     /// The number of the state being expanded, in its batch or in the whole sweep.
     number: Var,
-
     /// How many outcomes that state has had, if a result follows the path.
     choice: Option<Var>,
     /// The tests that end the tick and that only a new state needs, and whether anything else is
@@ -134,7 +132,6 @@ fn emitting<'a>(
                     head: head.0,
                     tail: tail.0,
                     number: number.0,
-
                     choice,
                     exit,
                     end,

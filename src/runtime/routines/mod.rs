@@ -7,6 +7,7 @@
 //! A routine that *edits* takes a trail, which may be null, and a variable's object. It copies the
 //! object first if that is shared, and gives the object that the variable must have afterwards.
 
+mod fetching;
 pub mod functions;
 pub mod grids;
 pub mod lists;
@@ -27,7 +28,8 @@ use crate::ir::{Arithmetic, Op, RunId, Type};
 use crate::limits;
 use crate::lir::Word;
 use crate::value::Value;
-pub use occupancy::{FETCHED_MEMBERS, Occupancy, born, fetch_cells, holders, moved};
+pub use fetching::{FETCHED_MEMBERS, fetch_cells};
+pub use occupancy::{Occupancy, born, holders, moved};
 
 type Cx<'c> = Ptr<Context<'c>>;
 

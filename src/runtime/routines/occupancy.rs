@@ -2,15 +2,10 @@
 
 use super::Cx;
 use crate::lir::Word;
-use crate::runtime::kernels::prefetch_address;
-use crate::runtime::objects::{Grid, Layout, List, hash_numbers, same_words};
-use crate::runtime::ptr::{Nullable, Ptr, Words, bytes};
+use crate::runtime::objects::{Layout, List, hash_numbers, same_words};
+use crate::runtime::ptr::{Nullable, Ptr, Words};
 
 const NOBODY: u32 = u32::MAX;
-
-pub const FETCHED_MEMBERS: usize = 16;
-/// A table of fewer bytes stays in the cache.
-const LARGE_TABLE: Word = 1 << 18;
 
 /// A hash table of members by position, with a linked list in each bucket.
 #[derive(Default)]
@@ -119,25 +114,4 @@ pub extern "C" fn holders(
     }
     found.words_mut().sort_unstable();
     found.word()
-}
-
-/// Starts fetching the cells under the stretch of members that follows the one from `first` on. The
-/// cells have this many words each, and lie as the flat grid's do.
-pub extern "C" fn fetch_cells(
-    _: Cx,
-    positions: Ptr<List>,
-    first: Word,
-    shape: Ptr<Grid>,
-    cells: Word,
-    width: Word,
-) -> Word {
-    let ([_, rows, cols], size) = (shape.size, bytes(width as usize));
-    if rows * cols * size >= LARGE_TABLE {
-        let later = positions.words().as_chunks().0.iter().skip(first as usize + FETCHED_MEMBERS);
-        for [row, col] in later.take(FETCHED_MEMBERS) {
-            let index = row.wrapping_mul(cols).wrapping_add(*col);
-            prefetch_address(cells.wrapping_add(index.wrapping_mul(size)));
-        }
-    }
-    0
 }

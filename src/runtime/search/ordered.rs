@@ -229,13 +229,19 @@ impl Call<'_> {
         Ok((!memory.is_sparse(states) && self.fill_values(recurrence, memory)?).then_some(states))
     }
 
+    /// The keys of the starts that are not at a stop.
+    pub(super) fn open_starts(&mut self) -> Attempted<Vec<Word>> {
+        self.list_starts()?;
+        let open = self.records().filter(|start| RecordTag(start[1]).stop().is_none());
+        Ok(open.map(|start| start[0]).collect())
+    }
+
     /// The number of states, unless they have no order.
     fn mark_reached(&mut self, memory: &mut Memory) -> Attempted<Option<usize>> {
         let flips = self.keys.flips();
-        self.list_starts()?;
         let (mut lowest, mut highest) = (Word::MAX, -1);
-        for start in self.records().filter(|start| RecordTag(start[1]).stop().is_none()) {
-            let rank = start[0] ^ flips;
+        for start in self.open_starts()? {
+            let rank = start ^ flips;
             memory.reached[rank as usize] = 1;
             (lowest, highest) = (lowest.min(rank), highest.max(rank));
         }

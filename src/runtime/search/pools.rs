@@ -215,7 +215,8 @@ pub extern "C" fn load(cx: Ptr<Context>, mut pool: Ptr<Pool>, number: Word) -> W
     new.word()
 }
 
-/// The object's number, or -1 if it is no mask of the pool's universe. A trail must have all the edits since `load`.
+/// The object's number, or -1 if it is no mask of the pool's universe. A trail must have all the
+/// edits since `load`.
 pub extern "C" fn intern(
     cx: Ptr<Context>,
     mut pool: Ptr<Pool>,

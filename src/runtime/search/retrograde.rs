@@ -182,9 +182,7 @@ impl Call<'_> {
         let fits = values.len() <= 1 << MOST_BITS;
         let Some(mover) = self.keys.first_field(mover).filter(|_| fits) else { return Ok(None) };
         memory.reset(values.len());
-        self.list_starts()?;
-        let starts = self.records().filter(|start| RecordTag(start[1]).stop().is_none());
-        let starts: Vec<Word> = starts.map(|start| start[0]).collect();
+        let starts = self.open_starts()?;
         starts.iter().for_each(|start| memory.frontier.reach(*start));
         self.expander(Output::Records)?;
         let mut states = 0;
