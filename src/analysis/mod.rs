@@ -9,6 +9,7 @@ pub mod occupancy;
 pub mod places;
 mod plan;
 mod storage;
+pub mod streams;
 
 use std::sync::OnceLock;
 

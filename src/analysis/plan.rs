@@ -1,6 +1,6 @@
 //! How a run is to be done, as data, with the reason why each kernel does not apply.
 
-use super::kernels::{self, Goal, Moves, Orbits, Recurrence, Spread, Unroller};
+use super::kernels::{self, Goal, Moves, Orbits, Recurrence, Spread, Swap, Unroller};
 use super::masks::{MaskedSet, masked_sets};
 use super::{Storage, keys, occupancy};
 use crate::ir::{Action, Expr, Program, Run, Slot, SurveyKind};
@@ -47,6 +47,8 @@ pub struct RunPlan {
     /// The position, if the flood kernel applies.
     pub flood: Result<Slot, Obstacle>,
     pub recurrence: Result<Recurrence, Obstacle>,
+    /// Set if the settling kernel does the whole run.
+    pub swap: Option<Swap>,
     pub orbits: Result<Orbits, Obstacle>,
     /// The parameter, if the leap kernel applies.
     pub what_if: Result<Slot, Obstacle>,
@@ -66,6 +68,7 @@ impl RunPlan {
         Self {
             recurrence,
             flood: kernels::flooded_position(program, run),
+            swap: kernels::settled_swap(program, run),
             method: method(run),
             groups: keys::group_lists(program, run),
             fixed_lists: keys::fixed_lists(program, run),

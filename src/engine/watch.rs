@@ -1,6 +1,5 @@
 //! The link between running engines and whoever waits for them: progress out, a halt in.
 
-use std::collections::BTreeMap;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicI64, AtomicU8, AtomicU64, Ordering::Relaxed};
 
@@ -96,7 +95,8 @@ pub struct Watch {
     techniques: AtomicU64,
     reports: Mutex<Vec<Report>>,
     /// The start of each unfinished case's output, to show if the engines do not stop when asked.
-    printed: Mutex<BTreeMap<usize, String>>,
+    /// A case that is over leaves its room for the next.
+    printed: Mutex<Vec<(Option<usize>, String)>>,
 }
 
 impl Watch {
@@ -214,19 +214,30 @@ impl Watch {
     pub fn note_printed(&self, case: usize, output: &str) {
         if output.len() <= PRINTED_BYTES {
             let mut printed = self.printed.lock().expect("no holder of this lock panics");
-            let noted = printed.entry(case).or_default();
+            let place_of = |wanted| printed.iter().position(|(own, _)| *own == wanted);
+            let place = place_of(Some(case)).or(place_of(None)).unwrap_or(printed.len());
+            if place == printed.len() {
+                printed.push(Default::default());
+            }
+            let (own, noted) = &mut printed[place];
+            *own = Some(case);
             noted.push_str(output.get(noted.len()..).unwrap_or_default());
         }
     }
 
     pub fn forget_printed(&self, case: usize) {
-        self.printed.lock().expect("no holder of this lock panics").remove(&case);
+        let mut printed = self.printed.lock().expect("no holder of this lock panics");
+        for (own, noted) in printed.iter_mut().filter(|(own, _)| *own == Some(case)) {
+            *own = None;
+            noted.clear();
+        }
     }
 
     /// Shows the output of the earliest unfinished case that has any. It neither waits nor allocates.
     #[cfg(feature = "cli")]
     pub fn with_printed<T>(&self, show: impl FnOnce(&str) -> T) -> Option<T> {
-        self.printed.try_lock().ok()?.values().next().map(|printed| show(printed))
+        let printed = self.printed.try_lock().ok()?;
+        printed.iter().filter(|(case, _)| case.is_some()).min().map(|(_, noted)| show(noted))
     }
 
     pub fn count_compilation(&self) {

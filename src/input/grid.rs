@@ -1,5 +1,7 @@
 //! Reads a grid, and holds it to its size, its limits and its marks.
 
+use std::rc::Rc;
+
 use super::Evaluator;
 use super::cells::{Letters, Spacing};
 use super::cursor::Cursor;
@@ -14,7 +16,7 @@ use crate::value::{Cells, Grid, Shape, Value};
 /// A grid while its rows come in.
 pub struct Rows<'f> {
     pub format: &'f GridFormat,
-    pub letters: Letters,
+    pub letters: Rc<Letters>,
     /// The stated length of each axis.
     pub size: Vec<Option<usize>>,
     pub cells: Cells,
@@ -86,7 +88,7 @@ impl<E: Evaluator> Reader<'_, E> {
         };
         let mut rows = Rows {
             format,
-            letters: Letters::new(&format.letters(), format.takes_any),
+            letters: self.letters_of(format),
             size,
             cells,
             read: Vec::new(),
@@ -136,6 +138,11 @@ impl<E: Evaluator> Reader<'_, E> {
         format.marks.iter().try_for_each(|mark| self.check_mark(mark, &grid, &rows))?;
         *self.evaluator.slot(format.slot) = grid.into();
         Ok(())
+    }
+
+    fn letters_of(&mut self, format: &GridFormat) -> Rc<Letters> {
+        let new = || Rc::new(Letters::new(&format.letters(), format.takes_any));
+        Rc::clone(self.alphabets.entry(format.slot).or_insert_with(new))
     }
 
     /// Adds the row that the line holds, or the several of a compressed line.

@@ -1,7 +1,10 @@
 //! Splits the input into cases, and reads each case's items in order.
 
+use std::collections::BTreeMap;
 use std::io::BufRead;
+use std::rc::Rc;
 
+use super::cells::Letters;
 use super::exact::{self, Proofreader};
 use super::layout::{Layout, Place};
 use super::source::{Line, Source};
@@ -44,6 +47,8 @@ pub struct Reader<'r, E> {
     pub(super) evaluator: E,
     pub(super) case: Case,
     pub(super) flattened: Option<Slot>,
+    /// That of each grid that has been read.
+    pub(super) alphabets: BTreeMap<Slot, Rc<Letters>>,
     strictness: Strictness,
     /// The number of cases that the first line promises, and where.
     promised: Option<(usize, Quote)>,
@@ -70,6 +75,7 @@ impl<'r, E: Evaluator> Reader<'r, E> {
         Self {
             format,
             flattened: None,
+            alphabets: BTreeMap::new(),
             source,
             evaluator,
             case,

@@ -225,22 +225,23 @@ pub fn windows(args: &[&Value]) -> Fallible<Value> {
     Ok(Value::list(windows.map(|window| Value::list(window.iter().cloned()))))
 }
 
-pub fn combinations(args: &[&Value]) -> Fallible<Value> {
-    let items = args[0].as_list();
-    let Some(size) = usize::try_from(args[1].as_int()).ok().filter(|size| *size <= items.len())
-    else {
-        return Ok(Value::list([]));
-    };
+/// How many ways there are to choose `size` of `len` items, if a list can hold them all.
+pub fn combination_count(len: usize, size: i64) -> Fallible<usize> {
+    let Some(size) = usize::try_from(size).ok().filter(|size| *size <= len) else { return Ok(0) };
     let mut ways = 1;
-    for chosen in 0..size.min(items.len() - size) {
-        ways = limits::collection(
-            ways as u128 * (items.len() - chosen) as u128 / (chosen as u128 + 1),
-        )?;
+    for chosen in 0..size.min(len - size) {
+        ways = limits::collection(ways as u128 * (len - chosen) as u128 / (chosen as u128 + 1))?;
     }
-    limits::collection(ways as u128 * size as u128)?;
-    Ok(Value::list(
-        itertools::Itertools::combinations(items.iter().cloned(), size).map(Value::list),
-    ))
+    limits::collection(ways as u128 * size as u128).map(|_| ways)
+}
+
+pub fn combinations(args: &[&Value]) -> Fallible<Value> {
+    let (items, size) = (args[0].as_list(), args[1].as_int());
+    if combination_count(items.len(), size)? == 0 {
+        return Ok(Value::list([]));
+    }
+    let ways = itertools::Itertools::combinations(items.iter().cloned(), size as usize);
+    Ok(Value::list(ways.map(Value::list)))
 }
 
 pub fn permutations(args: &[&Value]) -> Fallible<Value> {

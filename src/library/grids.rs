@@ -179,11 +179,12 @@ pub fn terrain(args: &[&Value]) -> Fallible<Terrain> {
 pub fn regions(args: &[&Value]) -> Fallible<Value> {
     let terrain = Arc::new(terrain(args)?);
     let mut regions = Vec::new();
-    terrain.regions(|seed, len| {
+    let mut fill = crate::value::FloodFill::new(&terrain);
+    while let Some((seed, len)) = fill.claim_next(&terrain) {
         let terrain = Arc::clone(&terrain);
         regions
             .push(Set::Region { terrain, seed: seed as u32, len, listed: OnceLock::new() }.into());
-    });
+    }
     Ok(Value::List(Arc::new(regions)))
 }
 

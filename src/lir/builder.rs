@@ -20,8 +20,8 @@ pub(super) struct State {
     vars: Vec<VarInfo>,
     pub labels: u32,
     pub open: Vec<Construct>,
-    /// Each variable that has been set, in order.
-    pub assigned: Vec<Var>,
+    /// Each variable that has been set, in order, with the range of what it was set to.
+    pub assigned: Vec<(Var, Range)>,
     pub is_unreachable: bool,
 }
 
@@ -252,7 +252,8 @@ impl Builder {
         if let Some(value) = self.0.borrow().known.value(var) {
             return self.resolve(value);
         }
-        let range = self.0.borrow().vars[var.0 as usize].range.unwrap_or(Range::ANY);
+        let declared = self.0.borrow().vars[var.0 as usize].range.unwrap_or(Range::ANY);
+        let range = declared.intersection(self.0.borrow().known.bounds(var));
         let value = self.define(range, |temp| Inst::Get(temp, var));
         self.0.borrow_mut().known.set_value(var, Some(value));
         self.resolve(value)
@@ -269,7 +270,7 @@ impl Builder {
             info.range = Some(info.range.map_or(range, |so_far| so_far.union(range)));
         }
         state.known.set_value(var, Some(value));
-        state.assigned.push(var);
+        state.assigned.push((var, range));
         state.push(Inst::Set(var, value));
     }
 }

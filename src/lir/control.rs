@@ -3,10 +3,13 @@
 use std::collections::BTreeMap;
 
 use super::builder::State;
-use super::{Binary, Builder, Inst, Label, Operand};
+use super::{Binary, Builder, Inst, Label, Operand, Var};
 
 /// Both arms of a branch are computed, and one result selected, if they are no longer than this.
 const MOST_SPECULATED: usize = 6;
+
+/// Past this many assignments in a construct, its variables' values are given up at its end.
+const MOST_FOLLOWED: usize = 48;
 
 /// A construct that has begun and not ended.
 pub struct Construct {
@@ -17,6 +20,9 @@ pub struct Construct {
     known: usize,
     assigned: usize,
     is_target: bool,
+    /// The values that its variables have on the ways to its end so far, or `None` if those are not
+    /// followed. A variable that a way has not set is left out.
+    arrivals: Option<Vec<(Var, Option<Operand>)>>,
 }
 
 impl State {
@@ -27,11 +33,12 @@ impl State {
             known: self.known.mark(),
             assigned: self.assigned.len(),
             is_target: false,
+            arrivals: (!matches!(inst, Inst::Loop(_))).then(Vec::new),
         });
         self.body.push(inst);
     }
 
-    fn new_label(&mut self) -> Label {
+    pub(super) fn new_label(&mut self) -> Label {
         self.labels += 1;
         Label(self.labels - 1)
     }
@@ -40,15 +47,44 @@ impl State {
     fn join(&mut self, construct: &Construct) {
         self.known.rewind(construct.known);
         let mut assigned = self.assigned.split_off(construct.assigned);
-        assigned.sort_unstable();
-        assigned.dedup();
-        assigned.iter().for_each(|var| self.known.set_value(*var, None));
+        assigned.sort_unstable_by_key(|(var, _)| *var);
+        assigned.dedup_by(|(var, range), (earlier, all)| {
+            if var == earlier {
+                *all = all.union(*range);
+            }
+            var == earlier
+        });
+        for (var, range) in &assigned {
+            let before = self.known.value(*var);
+            let is_kept = |all: &Vec<_>| all.iter().all(|(own, now)| own != var || *now == before);
+            if before.is_none() || !construct.arrivals.as_ref().is_some_and(is_kept) {
+                self.known.blur(*var, *range);
+            }
+        }
         self.assigned.extend(assigned);
     }
 
+    /// Notes that the code can go from here to the end of the open construct with this index.
+    fn arrive(&mut self, index: usize) {
+        // From inside a loop, a variable can have a value that is set further down.
+        let is_in_loop =
+            self.open[index..].iter().any(|open| matches!(self.body[open.start], Inst::Loop(_)));
+        let construct = &mut self.open[index];
+        let assigned = &self.assigned[construct.assigned..];
+        match &mut construct.arrivals {
+            _ if self.is_unreachable => {}
+            Some(all) if !is_in_loop && assigned.len() <= MOST_FOLLOWED => {
+                all.extend(assigned.iter().map(|(var, _)| (*var, self.known.value(*var))));
+            }
+            all => *all = None,
+        }
+    }
+
     fn target(&mut self, label: Label) {
-        let construct = self.open.iter_mut().rfind(|open| open.label == Some(label));
-        construct.expect("a break is inside its target").is_target |= !self.is_unreachable;
+        let index = self.open.iter().rposition(|open| open.label == Some(label));
+        let index = index.expect("a break is inside its target");
+        self.open[index].is_target |= !self.is_unreachable;
+        self.arrive(index);
     }
 }
 
@@ -98,6 +134,7 @@ impl Builder {
         }
         body(label);
         let state = &mut *self.0.borrow_mut();
+        state.arrive(state.open.len() - 1);
         let construct = state.open.pop().expect("the construct is open");
         if !construct.is_target {
             state.body.remove(construct.start);
@@ -173,6 +210,8 @@ impl Builder {
             self.0.borrow_mut().known.assume(condition, holds);
             arm(holds);
             let mut state = self.0.borrow_mut();
+            let innermost = state.open.len() - 1;
+            state.arrive(innermost);
             state.known.rewind(mark);
             if holds {
                 state.body.push(Inst::Else);

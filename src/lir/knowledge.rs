@@ -12,6 +12,7 @@ enum Undo {
     Range(Temp, Range),
     Computed(Computation),
     Value(Var, Option<Operand>),
+    Bounds(Var, Option<Range>),
 }
 
 #[derive(Default)]
@@ -20,6 +21,8 @@ pub struct Knowledge {
     definitions: Vec<Option<(Binary, [Operand; 2])>>,
     computed: HashMap<Computation, Temp>,
     values: HashMap<Var, Operand>,
+    /// For a variable whose value is not known, what the branches that have set it allow.
+    bounds: HashMap<Var, Range>,
     log: Vec<Undo>,
 }
 
@@ -80,7 +83,22 @@ impl Knowledge {
         }
     }
 
+    pub fn bounds(&self, var: Var) -> Range {
+        match self.value(var) {
+            Some(value) => self.range(value),
+            None => self.bounds.get(&var).copied().unwrap_or(Range::ANY),
+        }
+    }
+
+    /// The variable may have been given a value in this range, or may have kept its own.
+    pub fn blur(&mut self, var: Var, range: Range) {
+        let old = self.bounds.insert(var, self.bounds(var).union(range));
+        self.log.push(Undo::Bounds(var, old));
+        self.set_value(var, None);
+    }
+
     pub fn forget_values(&mut self) {
+        self.log.extend(self.bounds.drain().map(|(var, old)| Undo::Bounds(var, Some(old))));
         self.log.extend(self.values.drain().map(|(var, old)| Undo::Value(var, Some(old))));
     }
 
@@ -95,6 +113,8 @@ impl Knowledge {
                 Undo::Computed(computation) => _ = self.computed.remove(&computation),
                 Undo::Value(var, Some(value)) => _ = self.values.insert(var, value),
                 Undo::Value(var, None) => _ = self.values.remove(&var),
+                Undo::Bounds(var, Some(range)) => _ = self.bounds.insert(var, range),
+                Undo::Bounds(var, None) => _ = self.bounds.remove(&var),
             }
         }
     }

@@ -13,6 +13,7 @@ mod prune;
 mod range;
 mod simplify;
 mod verify;
+mod versioning;
 
 use smallvec::{SmallVec, smallvec};
 
@@ -24,13 +25,16 @@ pub type Word = i64;
 
 pub const WORD_BYTES: Word = 8;
 
+/// The frame starts with this many words that a back end may use during a `Call`.
+pub const BACKEND_WORDS: usize = 7;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Temp(pub u32);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Var(pub u32);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Label(pub u32);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -175,6 +179,28 @@ impl Inst {
             Self::Select(_, all) => all[..].into(),
             Self::Store(_, address, _, value) => smallvec![*address, *value],
             Self::Call(_, _, args) => args[..].into(),
+        }
+    }
+
+    /// Its results and its operands.
+    fn parts_mut(&mut self) -> (&mut [Temp], SmallVec<[&mut Operand; 3]>) {
+        use std::slice::from_mut;
+        match self {
+            Self::Block(_) | Self::Loop(_) | Self::Break(_) => (&mut [], smallvec![]),
+            Self::Else | Self::End | Self::Rare => (&mut [], smallvec![]),
+            Self::Set(_, only)
+            | Self::If { condition: only, .. }
+            | Self::BreakIf(only, _)
+            | Self::Return(only) => (&mut [], smallvec![only]),
+            Self::Store(_, address, _, value) => (&mut [], smallvec![address, value]),
+            Self::Get(temp, _) => (from_mut(temp), smallvec![]),
+            Self::Unary(temp, _, only) | Self::Load(temp, _, only, _) => {
+                (from_mut(temp), smallvec![only])
+            }
+            Self::Binary(temp, _, both) => (from_mut(temp), both.iter_mut().collect()),
+            Self::Overflowing(temps, _, both) => (temps, both.iter_mut().collect()),
+            Self::Select(temp, all) => (from_mut(temp), all.iter_mut().collect()),
+            Self::Call(temp, _, args) => (from_mut(temp), args.iter_mut().collect()),
         }
     }
 

@@ -1,43 +1,27 @@
 //! Actions that have one outcome or none. With none, the code leaves by the `fail` exit, and whoever
 //! goes on from there undoes what must be undone.
 
+use super::blocks::{Round, perform, perform_round};
 use super::exprs::{self, borrow, evaluate};
+use super::fetching::Fetcher;
 use super::function::{Exit, Lowering};
 use super::traps::{self, Enclosing};
 use super::value::Val;
 use super::{choices, edits, grid_rules, groups, guards, loops, masks, repeat, slots};
 use crate::analysis::effects::changed_before_failure;
-use crate::analysis::liveness::{Deaths, reads_once};
 use crate::analysis::occupancy;
 use crate::analysis::places::Update;
-use crate::ir::{Action, ActionKind, Change, Expr, ExprKind, Slot, Usage};
+use crate::ir::{Action, ActionKind, Change, Expr, ExprKind, Op, Slot, Type, Usage};
+use crate::lir::Operand;
 use crate::runtime::routines;
-
-/// Performs a block in a scope of its own.
-pub fn perform<'a>(f: &mut Lowering<'a>, block: &'a [Action], fail: Exit) {
-    let deaths = Deaths::of(f.program, block);
-    f.scope(|f| {
-        for (index, own) in block.iter().enumerate() {
-            let dying = || deaths.after(index).iter().copied();
-            f.slots.movable = dying()
-                .filter(|slot| reads_once(own, *slot) && slots::can_give_up(f, *slot))
-                .collect();
-            action(f, own, fail);
-            f.slots.movable.clear();
-            for slot in dying() {
-                if slots::can_give_up(f, slot) {
-                    slots::give_up(f, slot);
-                }
-            }
-        }
-    });
-}
+use crate::value::Value;
 
 /// Performs one action. A slot that it binds lasts to the end of the caller's scope.
 pub fn action<'a>(f: &mut Lowering<'a>, action: &'a Action, fail: Exit) {
     if !f.b.is_reachable() {
         return;
     }
+    let dying = std::mem::take(&mut f.slots.dying);
     traps::within(f, Enclosing::Action(action.span), |f| match &action.kind {
         ActionKind::Let(slot, value) => define(f, *slot, value),
         ActionKind::Change(slot, _, value) if f.slots.rebound.contains(slot) => {
@@ -52,9 +36,9 @@ pub fn action<'a>(f: &mut Lowering<'a>, action: &'a Action, fail: Exit) {
                 perform(f, if holds { then } else { otherwise }, fail)
             });
         }
-        ActionKind::For(slot, source, body) => each(f, *slot, source, body, &|_| {}, fail),
+        ActionKind::For(slot, source, body) => each(f, *slot, source, body, &dying, &|_| {}, fail),
         ActionKind::ForWhile(slot, source, body, goes_on) => f.block(|f, end| {
-            each(f, *slot, source, body, &|f| exprs::leave_if(f, goes_on, false, end), fail)
+            each(f, *slot, source, body, &dying, &|f| exprs::leave_if(f, goes_on, false, end), fail)
         }),
         ActionKind::While(condition, body) => f.block(|f, end| {
             f.b.repeat(|again| {
@@ -157,21 +141,22 @@ fn chooses_edit(slot: Slot, value: &Expr) -> bool {
     has_arms && !value.ty.is_flat() && value.loads(slot)
 }
 
-/// `after` is lowered at the end of each round.
+/// Nothing reads the `dying` slots after the loop. `after` is lowered at the end of each round.
 fn each<'a>(
     f: &mut Lowering<'a>,
     slot: Slot,
     source: &'a Expr,
     body: &'a Vec<Action>,
+    dying: &[Slot],
     after: &dyn Fn(&mut Lowering<'a>),
     fail: Exit,
 ) {
     let usage = Usage::of(body);
-    let tables = groups::tables_under(f, source, &usage);
+    let last = if dying.is_empty() { None } else { last_number(f, source) };
     let mut turn = |f: &mut Lowering<'a>, item: Val| {
-        tables.iter().for_each(|pair| groups::fetch_ahead(f, *pair, item.word()));
+        let is_last = last.map_or(0.into(), |last| f.b.eq(item.word(), last));
         slots::bind(f, slot, item, false);
-        perform(f, body, fail);
+        perform_round(f, body, Round { dying, is_last }, fail);
         after(f);
     };
     let meeting =
@@ -181,10 +166,27 @@ fn each<'a>(
             let members = groups::holders(f, meeting);
             loops::each_item(f, &members, usize::MAX, &mut turn);
         }),
+        None if let Some(fetcher) = Fetcher::of(f, source, &usage) => {
+            fetcher.each(f, source, &usage.writes(), &mut turn)
+        }
         None => {
             let source = groups::in_any_order(f, slot, source, body).unwrap_or(source);
             loops::each(f, source, &usage.writes(), Action::size(body) + 4, &mut turn);
         }
+    }
+}
+
+/// The last item, if the source is a range whose end costs nothing to work out.
+fn last_number<'a>(f: &mut Lowering<'a>, source: &'a Expr) -> Option<Operand> {
+    match (source.as_op(Op::Range), source.as_constant()) {
+        (Some([_, last @ Expr { ty: Type::Int, .. }]), _) if last.is_trivial() => {
+            Some(exprs::word(f, last))
+        }
+        (_, Some(Value::List(items))) => match items.split_last()? {
+            (last @ Value::Int(number), rest) if !rest.contains(last) => Some((*number).into()),
+            _ => None,
+        },
+        _ => None,
     }
 }
 

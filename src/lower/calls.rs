@@ -2,12 +2,13 @@
 
 use std::mem::offset_of;
 
-use super::actions::{self, perform};
+use super::actions;
+use super::blocks::perform;
 use super::exprs::{self, borrow, own, word};
 use super::function::Lowering;
 use super::traps::{self, Enclosing};
 use super::value::Val;
-use super::{flood, guards, loops, slots};
+use super::{flood, grid_rules, guards, loops, slots};
 use crate::analysis::kernels::CELL;
 use crate::diagnostic::Diagnostic;
 use crate::drivers::negative_deadline;
@@ -120,10 +121,25 @@ pub fn call<'a>(f: &mut Lowering<'a>, id: RunId, args: &'a [Expr], call: &'a Exp
             f.result(&call.ty)
         }
     });
-    if !f.layout.runs[id].cleared.is_empty() {
-        call!(f, routines::end_call, id as Word);
-    }
+    end_call(f, id);
     Val { is_owned: true, ..value }
+}
+
+/// Releases the run's objects and empties its caches.
+fn end_call(f: &Lowering, id: RunId) {
+    const MOST_INLINED: usize = 4;
+    let cleared = &f.layout.runs[id].cleared;
+    if cleared.len() > MOST_INLINED {
+        call!(f, routines::end_call, id as Word);
+        return;
+    }
+    for slot in cleared {
+        let place = &f.layout.slots[*slot];
+        slots::store_in_frame(f, *slot, &vec![0.into(); place.scalars.len()]);
+        if place.flag != 0 {
+            f.b.store(FRAME, place.flag, 0);
+        }
+    }
 }
 
 fn add_to_count(f: &Lowering, offset: usize, more: Operand) {
@@ -142,6 +158,13 @@ fn body<'a>(f: &mut Lowering<'a>, id: RunId) -> Val {
         set_time(f, run, 0.into());
         f.block(|f, never| perform(f, &run.setup, never));
         let schedule = schedule(f, run);
+        if let Some(swap) = &f.analysis.plan(f.program, id).swap
+            && grid_rules::has_kernels(f)
+            && !f.settings.observes_runs
+        {
+            grid_rules::settle(f, swap.grid, &swap.direction.map(Operand::Const), &swap.rule);
+            return 0.into();
+        }
         if !run.searches {
             return simulation(f, id, &schedule);
         }

@@ -7,7 +7,8 @@
 
 use std::mem::offset_of;
 
-use super::actions::{self, perform};
+use super::actions;
+use super::blocks::perform;
 use super::branching::Continuation;
 use super::edits::Holder;
 use super::function::{Exit, Lowering, layout_of};

@@ -5,7 +5,7 @@ use super::exprs::borrow;
 use super::function::{Lowering, layout_of};
 use super::traps::{self, Enclosing};
 use super::value::Val;
-use super::{folds, loops, tables};
+use super::{loops, tables};
 use crate::ir::{Arithmetic, Clause, Expr, ExprKind, Op, Type};
 use crate::lir::Word;
 use crate::runtime::objects::Layout;
@@ -56,21 +56,8 @@ pub fn counts<'a>(f: &mut Lowering<'a>, list: &'a Expr, ty: &Type) -> Val {
             );
         }
         let counts = Holder::fresh(f, ty, call!(f, routines::tables::new, layout_of(ty)));
-        each_once(f, list, &mut |f, item| tables::tally(f, counts, &item.words));
+        loops::each_once(f, list, &mut |f, item| tables::tally(f, counts, &item.words));
         b.set(result, counts.object(f));
     });
     Val::owned(b.get(result))
-}
-
-/// Goes through a list with a body that cannot be an error, so a comprehension need not be built.
-fn each_once<'a>(f: &mut Lowering<'a>, list: &'a Expr, body: loops::Body<'_, 'a>) {
-    let ExprKind::Fold(fold) = &list.kind else {
-        return loops::each(f, list, &Default::default(), usize::MAX, body);
-    };
-    traps::within(f, Enclosing::Expr(list), |f| {
-        folds::items(f, fold, list, &mut |f, item| {
-            let item = f.borrowed(&fold.item.ty, item);
-            body(f, item);
-        });
-    });
 }

@@ -10,18 +10,26 @@ use super::value::{EXTENT, Val};
 use super::{grids, guards, slots, traps};
 use crate::ir::{Action, Ending, Expr, Run, RunId, Slot, Usage};
 use crate::lir::{FRAME, Operand, Range, Var, Width, Word};
-use crate::runtime::frame::{FloodRegisters, RunRegisters};
+use crate::runtime::frame::{FloodRegisters, RunRegisters, WORD};
 use crate::runtime::search::flood as routines;
 
 const ENTRY_BYTES: Word = size_of::<routines::Entry>() as Word;
+const TIME: usize = 2 * WORD;
+const PATHS: usize = 3 * WORD;
+
+/// A search with more paths to one state is left to the driver.
+const MOST_PATHS: Word = 1 << 40;
 
 struct Flood<'a> {
     run: &'a Run,
     pos: Slot,
     size: [Operand; 2],
     marks: Operand,
+    queue: Operand,
     tail: Var,
     limit: Operand,
+    /// If a result reads `best`: where the next edge to a stop goes. They follow the queue.
+    winners: Option<Var>,
     given_up: Exit,
 }
 
@@ -46,25 +54,42 @@ pub fn attempt<'a>(f: &mut Lowering<'a>, id: RunId, pos: Slot, stop: Var, ended:
         let queue = load(offset_of!(FloodRegisters, queue));
         let tail = b.var(queue);
         f.block(|f, given_up| {
-            let limit = b.add(queue, ENTRY_BYTES * f.settings.thresholds.most_flooded as Word);
+            let limit = b.add(queue, ENTRY_BYTES * routines::room(f.settings) as Word);
+            let winners = run.surveys_best().then(|| b.var(b.add(limit, ENTRY_BYTES)));
             let marks = load(offset_of!(FloodRegisters, marks));
-            let flood = Flood { run, pos, size: [size[0], size[1]], marks, tail, limit, given_up };
+            let flood = Flood {
+                run,
+                pos,
+                size: [size[0], size[1]],
+                marks,
+                queue,
+                tail,
+                limit,
+                winners,
+                given_up,
+            };
             flood.start(f);
             let has_winner = b.var(1);
             f.block(|f, over| {
-                flood.spread(f, queue, stop, over);
+                flood.spread(f, stop, over);
                 let Some(exhausted) = run.stop_on(Ending::Exhausted) else {
                     return f.leave(given_up);
                 };
                 b.set(stop, exhausted as Word);
                 b.set(has_winner, 0);
             });
+            if let Some(winners) = winners {
+                b.when(b.get(has_winner), || {
+                    call!(f, routines::survey_best, id as Word, b.get(tail), b.get(winners));
+                });
+            }
             call!(f, routines::end, id as Word, b.get(tail), size[1], b.get(has_winner));
             f.leave(ended);
         });
         call!(f, routines::give_up, id as Word, b.get(tail), size[1]);
         after_setup.inspect(|words| slots::store_in_frame(f, pos, words));
         slots::store_in_frame(f, run.time, &[0.into()]);
+        b.set(stop, -1);
     });
 }
 
@@ -74,31 +99,48 @@ impl<'a> Flood<'a> {
         let budget = std::mem::take(&mut f.budget);
         self.each_outcome(f, &self.run.start, &|f| {
             test_stops(f, self.run, &mut |f, _| f.leave(self.given_up));
-            self.enqueue(f);
+            self.enqueue(f, 1.into());
         });
         f.budget = budget;
     }
 
     /// Falls through when the queue runs out.
-    fn spread(&self, f: &mut Lowering<'a>, queue: Operand, stop: Var, stopped: Exit) {
-        let (b, head) = (f.b, f.b.var(queue));
-        f.block(|f, exhausted| {
+    fn spread(&self, f: &mut Lowering<'a>, stop: Var, stopped: Exit) {
+        let (b, head) = (f.b, f.b.var(self.queue));
+        // For `best`, the layer that has a winner is finished.
+        let last_time = b.var(Word::MAX);
+        f.block(|f, over| {
             b.repeat(|again| {
-                f.leave_if(b.eq(b.get(head), b.get(self.tail)), exhausted);
+                f.leave_if(b.eq(b.get(head), b.get(self.tail)), over);
                 let start = b.position();
-                let entry =
-                    f.load_words(b.get(head), 0, &[EXTENT, EXTENT, Range::new(0, 1 << 30)]).words;
+                let ranges = [EXTENT, EXTENT, Range::new(0, 1 << 30), Range::new(0, MOST_PATHS)];
+                let [row, col, time, paths] = f.load_words(b.get(head), 0, &ranges).words[..]
+                else {
+                    unreachable!("an entry has four words")
+                };
+                if self.winners.is_some() {
+                    f.leave_if(b.lt(b.get(last_time), time), over);
+                }
                 b.set(head, b.add(b.get(head), ENTRY_BYTES));
-                (0..2).for_each(|axis| b.assume(b.lt_unsigned(entry[axis], self.size[axis])));
-                slots::bind(f, self.pos, Val::of([entry[0], entry[1]]), false);
-                slots::bind(f, self.run.time, Val::one(b.add(entry[2], 1)), false);
+                b.assume(b.lt_unsigned(row, self.size[0]));
+                b.assume(b.lt_unsigned(col, self.size[1]));
+                slots::bind(f, self.pos, Val::of([row, col]), false);
+                slots::bind(f, self.run.time, Val::one(b.add(time, 1)), false);
                 self.each_outcome(f, &self.run.tick, &|f| {
-                    test_stops(f, self.run, &mut |f, index| {
-                        self.write_entry(f);
-                        b.set(stop, index);
-                        f.leave(stopped);
+                    f.block(|f, next| {
+                        test_stops(f, self.run, &mut |f, index| {
+                            let Some(winners) = self.winners else {
+                                self.write_entry(f, b.get(self.tail));
+                                b.set(stop, index);
+                                return f.leave(stopped);
+                            };
+                            self.add_winner(f, winners, paths);
+                            b.set(stop, b.select(b.lt(b.get(stop), 0), index, b.get(stop)));
+                            b.set(last_time, time);
+                            f.leave(next);
+                        });
+                        self.enqueue(f, paths);
                     });
-                    self.enqueue(f);
                 });
                 if b.may_take_long(start) {
                     traps::poll(f);
@@ -106,6 +148,9 @@ impl<'a> Flood<'a> {
                 b.jump(again);
             });
         });
+        if self.winners.is_some() {
+            f.leave_if(b.le(0, b.get(stop)), stopped);
+        }
     }
 
     fn each_outcome(
@@ -121,20 +166,43 @@ impl<'a> Flood<'a> {
         });
     }
 
-    /// Writes the state at the tail, and gives the index of its cell.
-    fn write_entry(&self, f: &mut Lowering) -> Operand {
+    /// Writes the state at this address, and gives the index of its cell.
+    fn write_entry(&self, f: &mut Lowering, address: Operand) -> Operand {
         let (position, time) = (slots::words(f, self.pos), slots::words(f, self.run.time)[0]);
-        f.store_words(f.b.get(self.tail), 0, &[position[0], position[1], time]);
+        f.store_words(address, 0, &[position[0], position[1], time]);
         f.b.add(f.b.mul(position[0], self.size[1]), position[1])
     }
 
-    fn enqueue(&self, f: &mut Lowering) {
+    fn add_winner(&self, f: &mut Lowering, winners: Var, paths: Operand) {
         let b = f.b;
-        let address = b.add(self.marks, self.write_entry(f));
-        // Without a branch, because whether a cell is new cannot be predicted.
-        let is_new = b.xor(b.load_as(Width::Byte, address, 0), 1);
-        b.store_as(Width::Byte, address, 0, 1);
-        b.set(self.tail, b.add(b.get(self.tail), b.mul(is_new, ENTRY_BYTES)));
+        let address = b.get(winners);
+        let end = b.add(self.limit, b.add(b.sub(self.limit, self.queue), ENTRY_BYTES));
+        b.rarely(b.eq(address, end), || f.leave(self.given_up));
+        self.write_entry(f, address);
+        b.store(address, PATHS, paths);
+        b.set(winners, b.add(address, ENTRY_BYTES));
+    }
+
+    /// `paths` is the number of cheapest paths that come this way. There is no branch, because
+    /// whether a cell is new cannot be predicted.
+    fn enqueue(&self, f: &mut Lowering, paths: Operand) {
+        let (b, tail) = (f.b, f.b.get(self.tail));
+        let address = b.add(self.marks, self.write_entry(f, tail));
+        let old = b.load_as(Width::Byte, address, 0);
+        let is_new = if self.winners.is_some() { b.not(old) } else { b.xor(old, 1) };
+        let mut mark = 1.into();
+        if self.winners.is_some() {
+            let shift = Word::from(ENTRY_BYTES.ilog2());
+            mark = b.select(is_new, b.add(b.shr(b.sub(tail, self.queue), shift), 1), old);
+            b.store(tail, PATHS, 0);
+            let entry = b.add(self.queue, b.shl(b.sub(mark, 1), shift));
+            let is_cheapest = b.eq(b.load(entry, TIME), slots::words(f, self.run.time)[0]);
+            let sum = b.add(b.load(entry, PATHS), b.select(is_cheapest, paths, 0));
+            b.store(entry, PATHS, sum);
+            b.rarely(b.lt(MOST_PATHS, sum), || f.leave(self.given_up));
+        }
+        b.store_as(Width::Byte, address, 0, mark);
+        b.set(self.tail, b.add(tail, b.mul(is_new, ENTRY_BYTES)));
         b.rarely(b.eq(b.get(self.tail), self.limit), || f.leave(self.given_up));
     }
 }

@@ -118,7 +118,9 @@ fn collect<'a>(f: &mut Lowering<'a>, fold: &'a Fold, expr: &'a Expr) -> Val {
 
 fn collect_list<'a>(f: &mut Lowering<'a>, fold: &'a Fold, expr: &'a Expr) -> Val {
     let (source, rest) = (fold.clauses[0].expr(), &fold.clauses[1..]);
-    let is_stored = source.as_load().is_some() && matches!(source.ty, Type::List(_));
+    let streamed = f.slots.stream.map(|stream| stream.slot);
+    let is_stored = source.as_load().is_some_and(|slot| Some(slot) != streamed)
+        && matches!(source.ty, Type::List(_));
     let is_mapping = is_stored && rest.iter().all(|clause| matches!(clause, Clause::Let(..)));
     let most = is_mapping.then(|| sequences::of(f, source, &Default::default()).len(f.b));
     let list = lists::Growing::new(f, &expr.ty, most);

@@ -32,6 +32,8 @@ pub enum Held {
     Object(Cell),
     /// The offset of a trail that nothing outside the scope records on.
     Trail(usize),
+    /// What `begin_regions` gave.
+    Regions(Operand),
 }
 
 /// The end of a block, with the number of things that are held there.
@@ -78,7 +80,7 @@ pub struct Lowering<'a> {
     compiler: &'a dyn Compiler,
     pub assumptions: &'a Assumptions,
     pub links: Links,
-    pub slots: Environment,
+    pub slots: Environment<'a>,
     pub traps: Traps<'a>,
     pub rules: Rules,
     pub marks: super::profile::Marks,
@@ -254,6 +256,7 @@ impl<'a> Lowering<'a> {
         for held in self.held[depth..].iter().rev() {
             match held {
                 Held::Object(cell) => self.release_object(cell.get(self.b)),
+                Held::Regions(regions) => _ = call!(self, routines::grids::end_regions, *regions),
                 Held::Trail(trail) => super::guards::commit_trail(self, *trail),
             }
         }

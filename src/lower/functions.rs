@@ -5,7 +5,7 @@
 
 use std::mem::offset_of;
 
-use super::actions::perform;
+use super::blocks::perform;
 use super::calls::done;
 use super::edits::Holder;
 use super::exprs::{borrow, own};

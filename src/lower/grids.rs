@@ -167,12 +167,11 @@ pub fn store(f: &mut Lowering, holder: Holder, position: &[Operand], cell: Opera
     let index = window.locate(f, position).1;
     window.admit(f, cell);
     if holder.is_recorded() {
-        let grid = holder.object(f);
-        return holder.renew(
-            f,
-            call!(f, routines::grids::set_cell, holder.trail(f), grid, index, cell),
-            1,
-        );
+        return b.when(b.ne(window.load(f, index), cell), || {
+            let grid = holder.object(f);
+            let new = call!(f, routines::grids::set_cell, holder.trail(f), grid, index, cell);
+            holder.renew(f, new, 1);
+        });
     }
     holder.unshare(f);
     let window = window_of(f);

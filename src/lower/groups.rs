@@ -13,9 +13,9 @@ use super::sequences::{self, Sequence};
 use super::value::Val;
 use super::{comparisons, guards, lists, loops, slots};
 use crate::analysis::occupancy::Meeting;
-use crate::ir::{Agent, Block, Edges, Expr, ExprKind, Op, Slot, Type, Usage, keeps_to_itself};
+use crate::ir::{Block, Expr, ExprKind, Op, Slot, Type, Usage, keeps_to_itself};
 use crate::lir::{FRAME, Operand, Word};
-use crate::runtime::objects::{Grid, List};
+use crate::runtime::objects::List;
 use crate::runtime::routines::{self, Occupancy};
 
 /// The length of a listed group, or of its members in reading order.
@@ -161,41 +161,6 @@ fn each_combination<'a>(
     loops::each_integer(f, first, f.b.sub(end, 1), &mut |f, index| {
         let option = options.item(f, index);
         each_combination(f, options, ends, &[chosen, &[option]].concat(), body);
-    });
-}
-
-/// For a simulation's loop over a group: the list of its positions, with each flat grid of wide cells
-/// that the body is likely to read at them.
-pub fn tables_under(f: &Lowering, source: &Expr, body: &Usage) -> Vec<[Slot; 2]> {
-    let agents = f.rules.run.map(|run| &f.program.runs[run]).filter(|run| !run.searches);
-    let is_source =
-        |agent: &&Agent| agent.group.is_some_and(|group| source.as_load() == Some(group.members));
-    let Some(agent) = agents.and_then(|run| run.agents.iter().find(is_source)) else {
-        return Vec::new();
-    };
-    let is_wide = |ty: &Type| {
-        let shape = if ty.listed_cell().is_some() { &ty.fields()[0] } else { ty };
-        shape
-            .grid()
-            .is_some_and(|own| own.of_numbers && own.rank == 2 && own.edges != Edges::Endless)
-    };
-    let reads = body.reads();
-    let tables =
-        reads.iter().filter(|slot| reads.contains(&agent.pos) && is_wide(f.type_of(**slot)));
-    tables.map(|table| [agent.pos, *table]).collect()
-}
-
-/// Now and then has the cells under the members that come next fetched, which lie all over the table.
-pub fn fetch_ahead(f: &mut Lowering, [positions, table]: [Slot; 2], member: Operand) {
-    let (b, ty) = (f.b, f.type_of(table));
-    b.rarely(b.not(b.and(member, routines::FETCHED_MEMBERS as Word - 1)), || {
-        let words = slots::words(f, table);
-        let (cells, width) = match ty.listed_cell() {
-            Some(cell) => (b.load(words[1], offset_of!(List, data)), cell.width()),
-            None => (b.load(words[0], offset_of!(Grid, cells)), 1),
-        };
-        let positions = slots::words(f, positions)[0];
-        call!(f, routines::fetch_cells, positions, member, words[0], cells, width as Word);
     });
 }
 

@@ -3,11 +3,11 @@
 
 use super::exprs::{own, word};
 use super::function::{Lowering, layout_of};
-use super::operations::{by_library, error_of, pass_all, with_operands};
+use super::operations::{by_library, error_of, with_operands};
 use super::value::{COUNT, Val, flatten};
 use super::{arithmetic, edits, lists, sequences, tables, texts, traps};
 use crate::ir::{Expr, Op, Type};
-use crate::library::{Function, JOIN, REGIONS};
+use crate::library::{Function, JOIN};
 use crate::lir::{Operand, Range, Unary, WORD_BYTES, Word};
 use crate::runtime::frame::WORD;
 use crate::runtime::routines;
@@ -25,12 +25,6 @@ pub fn function<'a>(
     let nothing = Default::default();
     Some(match (function.name(), args) {
         _ if *function == JOIN => texts::join(f, args),
-        _ if *function == REGIONS => {
-            let types = with_operands(f, args, |f, operands| pass_all(f, operands));
-            let types = f.pin(types);
-            let list = call!(f, routines::grids::regions, types, layout_of(ty));
-            Val::owned(traps::checked(f, list))
-        }
         ("code", [character]) => Val::one(word(f, character)),
         ("bits", [number]) => Val::one(b.unary(Unary::CountOnes, word(f, number))),
         ("sqrt", _) => with_operands(f, args, |f, operands| {
@@ -68,6 +62,11 @@ pub fn function<'a>(
             let groups =
                 call!(f, routines::lists::groups, operands[0].1[0], layout_of(ty), size, overlaps);
             Val::owned(traps::limited(f, groups))
+        }),
+        ("combinations", _) => with_operands(f, args, |f, operands| {
+            let [list, size] = [operands[0].1[0], operands[1].1[0]];
+            let ways = call!(f, routines::lists::combinations, list, layout_of(ty), size);
+            Val::owned(traps::limited(f, ways))
         }),
         ("counts", [list]) => super::counts::counts(f, list, ty),
         ("keys", [map]) => {

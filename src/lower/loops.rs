@@ -1,17 +1,17 @@
 //! Loops over every kind of collection. A short one is written out, if the budget allows.
 
-use std::mem::offset_of;
-
-use super::exprs::{borrow, own};
-use super::function::Lowering;
+use super::exprs::borrow;
+use super::function::{Held, Lowering, layout_of};
+use super::operations::{pass_all, with_operands};
 use super::sequences::{self, Sequence};
 use super::traps::{self, Enclosing};
 use super::value::Val;
-use super::{grids, groups, masks, sifting, tables};
+use super::{folds, grids, groups, masks, sifting, tables};
+use crate::analysis::streams::Stream;
 use crate::ir::{Expr, ExprKind, Op, SlotSet, Type};
+use crate::library::REGIONS;
 use crate::limits;
-use crate::lir::{Binary, Operand, Range, WORD_BYTES, Word};
-use crate::runtime::objects::{Header, List};
+use crate::lir::{Binary, Operand, Range, Word};
 use crate::runtime::routines;
 
 /// Is called with each item, borrowed, in a scope of its own.
@@ -32,16 +32,23 @@ pub fn each_integer<'a>(
         let range = Range::new(b.range(first).low, b.range(last).high);
         let counter = b.var_in(range);
         b.set(counter, first);
+        let end = b.add(last, 1);
+        let (start, mut is_light) = (b.position(), false);
         b.repeat(|again| {
-            let start = b.position();
+            let round = b.position();
             let number = b.get(counter);
             f.scope(|f| body(f, number));
-            if b.may_take_long(start) || range.high.saturating_sub(range.low) > UNPOLLED_ROUNDS {
+            is_light = !b.may_take_long(round);
+            if !is_light || range.high.saturating_sub(range.low) > UNPOLLED_ROUNDS {
                 traps::poll(f);
             }
-            b.set(counter, b.add(number, 1));
-            b.jump_if(b.ne(number, last), again);
+            let next = b.add(number, 1);
+            b.set(counter, next);
+            b.jump_if(b.ne(next, end), again);
         });
+        if is_light {
+            b.version_loop(start, counter, [first, last]);
+        }
     });
 }
 
@@ -91,6 +98,10 @@ pub fn each<'a>(
     };
     f.scope(|f| match &source.kind {
         _ if !f.b.is_reachable() => {}
+        ExprKind::Load(slot) if let Some(own) = f.slots.stream.take_if(|own| own.slot == *slot) => {
+            each_streamed(f, own, body);
+            f.slots.stream = Some(own);
+        }
         ExprKind::Op(Op::Range, args) if args[0].ty == Type::Int => {
             let ends = enclosed(f, &mut |f| args.iter().map(|arg| borrow(f, arg)).collect());
             each_in_range(f, ends[0].word(), ends[1].word(), size, body);
@@ -111,18 +122,26 @@ pub fn each<'a>(
             each_along(f, &parts, body);
         }
         ExprKind::Op(Op::Pairs, args) if groups::listed(f, source).is_none() => {
-            let items = traps::within(f, Enclosing::Expr(source), |f| admitted_for_pairs(f, &args[0], changed));
+            let items = traps::within(f, Enclosing::Expr(source), |f| {
+                admitted_for_pairs(f, &args[0], changed)
+            });
             each_pair(f, &items, body);
+        }
+        ExprKind::Op(Op::Library(function), args) if **function == REGIONS => {
+            each_region(f, source, args, body)
         }
         ExprKind::Op(Op::Items, args) => each(f, &args[0], changed, size, body),
         _ if let Some(slot) = masks::slot_of(f, source) => masks::each(f, slot, body),
-        _ if matches!(source.ty, Type::Set(_) | Type::Map(..)) && source.as_constant().is_none() => tables::each(f, source, body),
+        _ if matches!(source.ty, Type::Set(_) | Type::Map(..))
+            && source.as_constant().is_none() =>
+        {
+            tables::each(f, source, body)
+        }
         _ if sifting::is_siftable(f, source, size) => {
             for (passes, item) in sifting::candidates(f, source) {
                 f.b.when(passes, || f.scope(|f| body(f, item)));
             }
         }
-        ExprKind::Op(Op::Library(_), _) if matches!(&source.ty, Type::List(item) if !item.is_flat()) => each_consumed(f, source, body),
         _ => {
             let sequence = sequences::of(f, source, changed);
             each_item(f, &sequence, size, body);
@@ -130,24 +149,47 @@ pub fn each<'a>(
     });
 }
 
-/// Goes through a list that has just been made, and frees each item after its turn. An item such as
-/// a region can grow when it is looked at.
-fn each_consumed<'a>(f: &mut Lowering<'a>, source: &'a Expr, body: Body<'_, 'a>) {
-    let b = f.b;
-    let ty = source.ty.item().unwrap_or_default();
-    let list = own(f, source);
-    let list = f.borrowed(&source.ty, list).word();
-    let items = sequences::in_memory(f, &ty, list);
-    each_index(f, items.len(b), &mut |f, index| {
-        let item = items.item(f, index);
-        f.scope(|f| body(f, item.clone()));
-        b.when(b.eq(b.load(list, offset_of!(Header, holders)), 1), || {
-            f.release(&ty, &item.words);
-            let address = b.add(
-                b.load(list, offset_of!(List, data)),
-                b.mul(index, WORD_BYTES * ty.width() as Word),
-            );
-            f.store_words(address, 0, &vec![0.into(); ty.width()]);
+fn each_streamed<'a>(f: &mut Lowering<'a>, stream: Stream<'a>, body: Body<'_, 'a>) {
+    traps::in_other_action(f, stream.producer.span, |f| each_once(f, stream.list, body));
+}
+
+/// Goes through a list with a body that cannot be an error, so a comprehension need not be built.
+pub fn each_once<'a>(f: &mut Lowering<'a>, list: &'a Expr, body: Body<'_, 'a>) {
+    let ExprKind::Fold(fold) = &list.kind else {
+        return each(f, list, &Default::default(), usize::MAX, body);
+    };
+    traps::within(f, Enclosing::Expr(list), |f| {
+        folds::items(f, fold, list, &mut |f, item| {
+            f.scope(|f| {
+                let item = f.borrowed(&fold.item.ty, item);
+                body(f, item);
+            });
+        });
+    });
+}
+
+/// Each region is found when its turn comes, and freed after it.
+fn each_region<'a>(f: &mut Lowering<'a>, source: &'a Expr, args: &'a [Expr], body: Body<'_, 'a>) {
+    let (b, ty) = (f.b, source.ty.item().unwrap_or_default());
+    let regions = f.scope(|f| {
+        traps::within(f, Enclosing::Expr(source), |f| {
+            let types = with_operands(f, args, |f, operands| pass_all(f, operands));
+            let types = f.pin(types);
+            let regions = call!(f, routines::grids::begin_regions, types);
+            traps::checked(f, regions)
+        })
+    });
+    f.held.push(Held::Regions(regions));
+    f.block(|f, end| {
+        b.repeat(|again| {
+            let region = call!(f, routines::grids::next_region, regions, layout_of(&ty));
+            f.leave_if(b.not(region), end);
+            f.scope(|f| {
+                let region = f.borrowed(&ty, Val::owned(region));
+                body(f, region);
+            });
+            traps::poll(f);
+            b.jump(again);
         });
     });
 }

@@ -17,6 +17,7 @@ macro_rules! call {
 
 mod actions;
 mod arithmetic;
+mod blocks;
 mod branching;
 mod call_notes;
 mod calls;
@@ -25,6 +26,7 @@ mod comparisons;
 mod counts;
 mod edits;
 mod exprs;
+mod fetching;
 mod flood;
 mod folds;
 mod function;

@@ -2,10 +2,10 @@
 
 use super::exprs::{borrow, evaluate, nothing, own, word};
 use super::function::Lowering;
-use super::value::{COUNT, Val, field_offset, flat_constant, known};
+use super::value::{COUNT, EXTENT, Val, field_offset, flat_constant, known};
 use super::{
-    arithmetic, comparisons, edits, grids, library, lists, masks, sequences, sifting, tables,
-    texts, traps,
+    arithmetic, comparisons, edits, grids, library, lists, loops, masks, sequences, sifting,
+    tables, texts, traps,
 };
 use crate::analysis::places::editable_operands;
 use crate::diagnostic::Fault;
@@ -74,6 +74,13 @@ pub fn operation<'a>(f: &mut Lowering<'a>, op: Op, args: &'a [Expr], expr: &'a E
             Val::one(
                 candidates.into_iter().fold(0.into(), |count, (passes, _)| f.b.add(count, passes)),
             )
+        }
+        (Op::Length, _) if args[0].as_op(Op::Library(&crate::library::REGIONS)).is_some() => {
+            let count = f.b.var(0);
+            loops::each(f, &args[0], &Default::default(), 1, &mut |f, _| {
+                f.b.set(count, f.b.add(f.b.get(count), 1))
+            });
+            Val::one(f.b.within(f.b.get(count), EXTENT))
         }
         (Op::Length, _) => Val::one(sequences::of(f, &args[0], &Default::default()).len(f.b)),
         (Op::Index | Op::Lookup, Some(Type::Grid(_))) => grids::cell(f, args),

@@ -1,6 +1,6 @@
 //! `repeat` with a body that does not branch.
 
-use super::actions::perform;
+use super::blocks::perform;
 use super::comparisons::{equal, same_words};
 use super::exprs::borrow;
 use super::function::{Held, Lowering};

@@ -109,6 +109,7 @@ impl Sequence {
 pub fn is_generated(expr: &Expr) -> bool {
     match &expr.kind {
         ExprKind::Op(Op::Range, args) => args[0].ty == Type::Int,
+        ExprKind::Op(Op::Library(function), _) => **function == crate::library::REGIONS,
         ExprKind::Op(Op::Reversed, _) => expr.ty != Type::Text,
         ExprKind::Op(op, _) => matches!(
             op,

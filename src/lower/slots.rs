@@ -11,6 +11,7 @@ use super::function::{Held, Lowering};
 use super::value::{COUNT, EXTENT, Val, Words, object_words, ranges};
 use super::{grids, groups, lists, masks};
 use crate::analysis::Analysis;
+use crate::analysis::streams::Stream;
 use crate::ir::{Edges, Op, Program, Slot, SlotSet, Type};
 use crate::lir::{Builder, FRAME, Operand, Range, Var};
 use crate::runtime::frame::WORD;
@@ -50,7 +51,7 @@ pub struct Binding {
 }
 
 #[derive(Default)]
-pub struct Environment {
+pub struct Environment<'a> {
     bindings: HashMap<Slot, Binding>,
     /// The slots of the frame that this function changes, though another one has bound them.
     pub changes: SlotSet,
@@ -66,9 +67,13 @@ pub struct Environment {
     pub recording: Vec<Slot>,
     /// The slots that the action being lowered may take the objects of.
     pub movable: Vec<Slot>,
+    /// The slots that nothing reads after that action.
+    pub dying: Vec<Slot>,
+    /// A list that has not been built, and that the action goes through.
+    pub stream: Option<Stream<'a>>,
 }
 
-impl Environment {
+impl Environment<'_> {
     pub fn new(program: &Program) -> Self {
         Self {
             rebound: program.runs.iter().flat_map(|run| run.previous.iter().copied()).collect(),

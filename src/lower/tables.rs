@@ -106,7 +106,7 @@ pub fn find(f: &mut Lowering, ty: &Type, table: Operand, key: &[Operand]) -> (Op
     (found[0], found[1])
 }
 
-/// `objects::hash_numbers`.
+/// `objects::hash_each`.
 fn hash(b: &Builder, key: &[Operand]) -> Operand {
     let mix = |hash: Operand, word: &Operand| {
         let product = b.mul(b.xor(hash, *word), HASH_FACTORS[0] as Word);
@@ -126,14 +126,12 @@ fn find_outside_box(f: &mut Lowering, table: Operand, window: Operand, key: &[Op
                 b.set(address, call!(f, routines::tables::find, table, f.pass(key)))
             });
         }
-        let hash = hash(b, key);
-        let filter = Spot { window, is_in_box: 1.into(), index: b.shr_unsigned(hash, shift) };
-        b.when(filter.bit(f)[2], || {
+        let (last, others) = key.split_last().expect("a key has a word");
+        let place = b.shr_unsigned(hash(b, &[others, &[b.shr(*last, 6)]].concat()), shift);
+        let [_, bits, _] = Spot { window, is_in_box: 1.into(), index: place }.bit(f);
+        b.when(b.and(b.shr_unsigned(bits, b.add(place, *last)), 1), || {
             let width = key.len() as Word;
-            b.set(
-                address,
-                call!(f, routines::tables::find_hashed, window, f.pass(key), width, hash),
-            );
+            b.set(address, call!(f, routines::tables::find_hashed, window, f.pass(key), width));
         });
     });
     b.get(address)

@@ -2,7 +2,7 @@
 
 use std::mem::offset_of;
 
-use super::actions::perform;
+use super::blocks::perform;
 use super::calls::test_stops;
 use super::comparisons::{equal, same_words};
 use super::function::{Exit as Label, Lowering};

@@ -88,6 +88,15 @@ pub fn within<'a, T>(
     result
 }
 
+/// Lowers `body` as a part of the action at this span, and not of the one that is being lowered.
+pub fn in_other_action<'a>(f: &mut Lowering<'a>, span: Span, body: impl FnOnce(&mut Lowering<'a>)) {
+    let all = &mut f.traps.enclosing;
+    let action = all.iter().rposition(|(own, _)| matches!(own, Enclosing::Action(_)));
+    let hidden = all.split_off(action.expect("an action is being lowered"));
+    within(f, Enclosing::Action(span), body);
+    f.traps.enclosing.extend(hidden);
+}
+
 fn scopes(f: &mut Lowering) -> Option<Arc<Scopes>> {
     let Traps { enclosing, unplaced, .. } = &mut f.traps;
     let framed = &f.analysis.storage.framed;

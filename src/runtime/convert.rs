@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 use super::context::{Context, Row};
-use super::objects::table::{Dense, Regions};
+use super::objects::table::Dense;
 use super::objects::{
     Grid, Kind, Layout, List, Object, Scalar, Table, Text, Typed, release_all, scalars,
 };
@@ -240,21 +240,5 @@ impl Importer<'_, '_> {
             self.context.pinned.borrow_mut().push(object.retain());
         }
         Ok(object)
-    }
-}
-
-impl Context<'_> {
-    /// The list that `regions` gives, with no region listed yet.
-    pub(super) fn regions(&self, layout: &'static Layout, terrain: value::Terrain) -> Ptr<List> {
-        let Scalar::Object(set) = layout.item[0] else { unreachable!("a region is a set") };
-        let terrain = Arc::new(terrain);
-        let shared = Regions::new(&self.heap, Arc::clone(&terrain));
-        let mut list = List::new(&self.heap, layout, 0);
-        terrain.regions(|seed, len| {
-            list.push(&self.heap, &[Table::of_region(&self.heap, set, shared, seed, len).word()])
-        });
-        // SAFETY: this function was the first holder.
-        unsafe { Regions::release(shared, &self.heap) };
-        list
     }
 }

@@ -43,6 +43,9 @@ impl Context<'_> {
     }
 }
 
+const SETTLING: Verdict =
+    ("settling", Ok("the settling kernel, which does a repeated swap in one sweep"));
+
 fn explain(cx: &Context, id: RunId) -> Fallible<Explanation> {
     let run = &cx.program.runs[id];
     let schedule = cx.schedule(id);
@@ -57,7 +60,10 @@ fn explain(cx: &Context, id: RunId) -> Fallible<Explanation> {
     let phases = schedule.period.or(schedule.within.map(|bound| bound + 1));
     let (mut verdicts, general) =
         if run.searches { of_search(cx, id)? } else { of_simulation(cx, id) };
-    grid_kernels(cx.program, &run.tick, &mut verdicts);
+    match cx.analysis.plan(cx.program, id).swap {
+        Some(_) => verdicts.push(SETTLING),
+        None => grid_kernels(cx.program, &run.tick, &mut verdicts),
+    }
     verdicts.dedup();
     let has_bitboards =
         verdicts.iter().any(|(name, verdict)| *name == "bitboards" && verdict.is_ok());
@@ -204,10 +210,7 @@ fn grid_kernels(program: &Program, block: &[Action], found: &mut Vec<Verdict>) {
                     effects::unlabelled(body)[..]
                     && grid_of(only).is_some_and(|ty| settling(ty, rule)) =>
             {
-                found.push((
-                    "settling",
-                    Ok("the settling kernel, which does a repeated swap in one sweep"),
-                ));
+                found.push(SETTLING);
                 continue;
             }
             (ActionKind::Repeat(body, _), _)

@@ -8,13 +8,14 @@ use super::trail::Trail;
 use crate::analysis::{Storage, keys};
 use crate::diagnostic::SHOWN_CALLS;
 use crate::ir::{Function, FunctionId, Program, RunId, SHOWN_WORDS, Slot, SlotSet, Slots, Type};
-use crate::lir::Word;
+use crate::lir::{BACKEND_WORDS, Word};
 
 pub const WORD: usize = size_of::<Word>();
 
 /// The start of the frame.
 #[repr(C)]
 pub struct Registers {
+    pub backend: [Word; BACKEND_WORDS],
     pub context: Word,
     /// The address of the watch's byte that asks for a halt, or of its countdown if it has one.
     pub halt: Word,

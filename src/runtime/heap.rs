@@ -9,6 +9,7 @@ use std::mem::{ManuallyDrop, MaybeUninit};
 use foldhash::HashMap;
 
 use super::kernels::prefetch_address;
+use super::objects::table::Spares;
 use super::ptr::{Ptr, address_of, bytes};
 use crate::lir::Word;
 
@@ -38,6 +39,7 @@ pub struct Heap {
     /// The capacity of each chunk and large block.
     owned: RefCell<HashMap<Word, usize>>,
     adopted: RefCell<Vec<Ptr<Tag>>>,
+    pub spares: Spares,
     /// How many objects are alive.
     pub objects: Cell<usize>,
 }

@@ -156,28 +156,12 @@ impl Terrain {
         Self { cells, steps, wraps }
     }
 
-    /// Calls `see` with the first cell and the size of each region, in reading order.
-    pub fn regions(&self, see: impl FnMut(usize, u32)) {
-        let shape = self.cells.frame.shape;
-        if !self.wraps
-            && shape.cells() >= FEWEST_TILED
-            && self.steps.iter().all(|step| Tiling::allows(*step))
-        {
-            return Tiling::new(shape).regions(&self.cells, &self.steps, see);
-        }
-        self.regions_cell_by_cell(see);
-    }
-
-    fn regions_cell_by_cell(&self, mut see: impl FnMut(usize, u32)) {
-        let (mut unclaimed, mut region, mut from) = (self.cells.clone(), Vec::new(), 0);
-        let first_from = |cells: &CellSet, from| cells.indices_from(from).next();
-        while let Some(seed) = first_from(&unclaimed, from) {
-            self.flood(seed, &mut region, |index| {
-                unclaimed.contains(index) && unclaimed.remove(index)
-            });
-            see(seed, region.len() as u32);
-            from = seed;
-        }
+    /// The steps, if a flood fill on tiles applies and pays.
+    pub(super) fn tiled_steps(&self) -> Option<&[Point]> {
+        let is_tiled = !self.wraps
+            && self.cells.frame.shape.cells() >= FEWEST_TILED
+            && self.steps.iter().all(|step| Tiling::allows(*step));
+        is_tiled.then_some(&self.steps)
     }
 
     /// Lists in `region` the cells joined to `seed`. `claim` says whether a cell of the grid
@@ -245,10 +229,10 @@ mod tests {
                 .collect();
             let terrain =
                 Terrain::new(CellSet::of(shape, &noise, |cell| cell < share), &steps, false);
-            let (mut tiled, mut plain) = (Vec::new(), Vec::new());
-            Tiling::new(shape)
-                .regions(&terrain.cells, &terrain.steps, |seed, size| tiled.push((seed, size)));
-            terrain.regions_cell_by_cell(|seed, size| plain.push((seed, size)));
+            let [tiled, plain] = [Some(&terrain.steps[..]), None].map(|steps| {
+                let mut fill = crate::value::FloodFill::by(&terrain, steps);
+                std::iter::from_fn(|| fill.claim_next(&terrain)).collect::<Vec<_>>()
+            });
             assert_eq!(tiled, plain, "{shape}, {steps:?}");
         }
     }

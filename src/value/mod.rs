@@ -2,6 +2,7 @@
 
 mod cell_set;
 mod cells;
+mod flood_fill;
 mod frame;
 mod grid;
 mod map;
@@ -21,6 +22,7 @@ use ordered_float::OrderedFloat;
 use crate::diagnostic::{Diagnostic, Fallible};
 pub use cell_set::{CellSet, Terrain, packed_truths};
 pub use cells::{Cells, ascii};
+pub use flood_fill::FloodFill;
 pub use frame::Frame;
 pub use grid::Grid;
 pub use map::Map;

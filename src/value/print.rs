@@ -64,11 +64,13 @@ impl Printer<'_> {
 
     fn write_grid(&self, grid: &Grid, out: &mut Formatter) -> Result {
         if let (Cells::Chars(cells), 2, None) = (&grid.cells, grid.shape.rank, &grid.background) {
-            for (index, row) in cells.chunks(grid.shape.cols().max(1)).enumerate() {
-                out.write_str(if index == 0 { "" } else { "\n" })?;
-                out.write_str(&String::from_utf8_lossy(row))?;
+            let mut bytes = Vec::with_capacity(cells.len() + grid.shape.rows());
+            for row in cells.chunks(grid.shape.cols().max(1)) {
+                bytes.extend_from_slice(row);
+                bytes.push(b'\n');
             }
-            return Ok(());
+            bytes.pop();
+            return out.write_str(str::from_utf8(&bytes).expect("cells of one byte are ASCII"));
         }
         for index in 0..grid.shape.cells() {
             let point = grid.shape.point(index);

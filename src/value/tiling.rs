@@ -1,6 +1,6 @@
 //! Cells as bits in 8 by 8 tiles, so that one shift of a word moves up to 64 of them.
 
-use super::{CellSet, Point, Shape};
+use super::{Point, Shape};
 
 /// The distance to a tile, and the masks and rotations that take a tile's bits there.
 pub type Shift = (isize, Vec<(u64, u32)>);
@@ -37,14 +37,9 @@ impl Tiling {
     /// Calls `see` with the index of each cell that these tiles have a bit for.
     #[inline(always)]
     pub fn each_cell(self, tiles: impl Iterator<Item = (usize, u64)>, mut see: impl FnMut(usize)) {
-        let (per_level, across, cols) =
-            (self.per_level as u32, self.across as u32, self.shape.cols());
+        let cols = self.shape.cols();
         for (tile, mut bits) in tiles {
-            let tile = (tile - self.lead) as u32;
-            let (level, tile) =
-                if self.lead == 0 { (0, tile) } else { (tile / per_level, tile % per_level) };
-            let row = level as usize * self.shape.rows() + (tile / across - 1) as usize * 8;
-            let corner = row * cols + (tile % across - 1) as usize * 8;
+            let corner = self.shape.distance(self.corner(tile)) as usize;
             while bits != 0 {
                 let bit = bits.trailing_zeros() as usize;
                 bits &= bits - 1;
@@ -77,57 +72,14 @@ impl Tiling {
         step[0].unsigned_abs() <= 1 && step.iter().all(|axis| axis.unsigned_abs() <= 8)
     }
 
-    /// Calls `see` with the first cell and the size of each region, in reading order. Steps must be allowed.
-    pub fn regions(self, cells: &CellSet, steps: &[Point], mut see: impl FnMut(usize, u32)) {
-        let (cols, mut left) = (self.shape.cols(), vec![0_u64; self.count()]);
-        let lines = || {
-            (0..self.shape.cells())
-                .step_by(cols.max(1))
-                .map(|first| (first, self.locate(self.shape.point(first))))
-        };
-        for (first, (tile, bit)) in lines() {
-            for (word, col) in left[tile..].iter_mut().zip((0..cols).step_by(8)) {
-                *word |= cells.bits(first + col, (cols - col).min(8)) * bit;
-            }
-        }
-        let (within, across): (Vec<Shift>, Vec<Shift>) =
-            self.shifts(steps).into_iter().partition(|(distance, _)| *distance == 0);
-        let moved = |bits: u64, masks: &[(u64, u32)]| {
-            masks.iter().fold(0, |all, (mask, rotation)| all | (bits & mask).rotate_left(*rotation))
-        };
-        let within = within.first().map_or(&[][..], |(_, masks)| masks);
-        let across: Vec<(&Shift, u64)> = across
-            .iter()
-            .map(|shift| (shift, shift.1.iter().fold(0, |all, (mask, _)| all | mask)))
-            .collect();
-        let mut pending = Vec::new();
-        for (first, (first_tile, bit)) in lines() {
-            for (tile, col) in (first_tile..).zip((0..cols).step_by(8)) {
-                while let Some(seeds) = std::num::NonZero::new(left[tile] & (255 * bit)) {
-                    let (seed, mut size) = (seeds.trailing_zeros(), 0);
-                    left[tile] ^= 1 << seed;
-                    pending.push((tile, 1_u64 << seed));
-                    while let Some((tile, mut fresh)) = pending.pop() {
-                        let mut reached = fresh;
-                        while fresh != 0 {
-                            fresh = moved(fresh, within) & left[tile] & !reached;
-                            reached |= fresh;
-                        }
-                        left[tile] &= !reached;
-                        size += reached.count_ones();
-                        for ((distance, masks), _) in
-                            across.iter().filter(|(_, rim)| reached & rim != 0)
-                        {
-                            let next = tile.wrapping_add_signed(*distance);
-                            let fresh = moved(reached, masks) & left[next];
-                            left[next] ^= fresh;
-                            pending.extend((fresh != 0).then_some((next, fresh)));
-                        }
-                    }
-                    see(first + col + seed as usize % 8, size);
-                }
-            }
-        }
+    /// The point of a tile's first bit.
+    #[inline]
+    pub fn corner(self, tile: usize) -> Point {
+        let (tile, per_level, across) =
+            ((tile - self.lead) as u32, self.per_level as u32, self.across as u32);
+        let (level, tile) =
+            if self.lead == 0 { (0, tile) } else { (tile / per_level, tile % per_level) };
+        [level, (tile / across - 1) * 8, (tile % across - 1) * 8].map(i64::from)
     }
 
     /// One for each tile that a move can reach from another.

@@ -2,7 +2,7 @@
 
 use crate::analysis::Obstacle;
 use crate::analysis::keys::is_closed;
-use crate::ir::{Action, Clock, Expr, Program, Run, Slot};
+use crate::ir::{Action, Clock, Expr, Program, Run, Slot, SurveyKind};
 
 /// The rules are compiled twice, so they may have at most this many nodes.
 const LARGEST: usize = 300;
@@ -22,13 +22,13 @@ pub fn flooded_position(program: &Program, run: &Run) -> Result<Slot, Obstacle> 
     if run.clock != Clock::Phase(Vec::new()) || run.within.is_some() {
         return Err("the clock is part of the state, or there is a `within`");
     }
-    let reads_places = run.surveys.iter().all(|survey| survey.kind.is_of_places());
-    if !reads_places
+    let is_past_it = |kind| matches!(kind, SurveyKind::Values(_) | SurveyKind::BestVisited);
+    if run.surveys.iter().any(|survey| is_past_it(survey.kind))
         || !run.tallies.is_empty()
         || run.winner_reads_history()
         || run.reporting.is_some()
     {
-        return Err("a result reads the path, `reached` or `best`");
+        return Err("a result reads the path, `reached` or `best.visited`");
     }
     let tests = || run.conditions().map(|(_, test)| test);
     let size =

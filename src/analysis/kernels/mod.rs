@@ -7,6 +7,7 @@ mod moves;
 mod orbits;
 mod reach;
 mod recurrence;
+mod settling;
 mod sift;
 mod stencil;
 mod unroll;
@@ -19,7 +20,8 @@ pub use moves::{CELL, Goal, Moves, Spread};
 pub use orbits::Orbits;
 pub use reach::Reach;
 pub use recurrence::Recurrence;
+pub use settling::{Swap, settled_swap, settling};
 #[cfg(target_arch = "x86_64")]
 pub use stencil::Verdicts;
-pub use stencil::{OUTSIDE, Source, Stencil, Vector, settling};
+pub use stencil::{OUTSIDE, Source, Stencil, Vector};
 pub use unroll::Unroller;

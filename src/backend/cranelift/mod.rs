@@ -1,10 +1,12 @@
 //! Turns the low-level IR into machine code, with Cranelift.
 
+mod trampoline;
 mod translate;
 
 use std::sync::LazyLock;
 
-use cranelift_codegen::isa::OwnedTargetIsa;
+use cranelift_codegen::ir::{self, FuncRef, Signature};
+use cranelift_codegen::isa::{CallConv, OwnedTargetIsa, TargetFrontendConfig};
 use cranelift_codegen::settings::{self, Configurable};
 use cranelift_jit::{JITBuilder, JITModule};
 use cranelift_module::{Module, default_libcall_names};
@@ -55,13 +57,24 @@ fn failure(error: impl std::fmt::Display) -> Fault {
 }
 
 pub fn compile(function: &Function) -> Fallible<MachineCode> {
+    define(
+        |convention| translate::signature(convention, 1),
+        |into, itself, target| translate::translate(function, into, itself, target),
+    )
+}
+
+/// `signature` is given the C convention, and `build` the function with a reference to itself.
+fn define(
+    signature: impl FnOnce(CallConv) -> Signature,
+    build: impl FnOnce(&mut ir::Function, FuncRef, TargetFrontendConfig),
+) -> Fallible<MachineCode> {
     let isa = PROCESSOR.clone().ok_or_else(|| failure("this processor is not supported"))?;
     let mut module = JITModule::new(JITBuilder::with_isa(isa, default_libcall_names()));
     let mut context = module.make_context();
-    context.func.signature = translate::signature(&context.func.signature, 1);
+    context.func.signature = signature(context.func.signature.call_conv);
     let id = module.declare_anonymous_function(&context.func.signature).map_err(failure)?;
     let itself = module.declare_func_in_func(id, &mut context.func);
-    translate::translate(function, &mut context.func, itself, module.target_config());
+    build(&mut context.func, itself, module.target_config());
     module.define_function(id, &mut context).map_err(failure)?;
     module.finalize_definitions().map_err(failure)?;
     let entry = module.get_finalized_function(id).expose_provenance();

@@ -5,10 +5,11 @@ use cranelift_codegen::ir::types::{F64, I8, I64};
 use cranelift_codegen::ir::{
     self, AbiParam, Block, InstBuilder, MemFlagsData, Signature, TrapCode, Value,
 };
-use cranelift_codegen::isa::TargetFrontendConfig;
+use cranelift_codegen::isa::{CallConv, TargetFrontendConfig};
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext, Variable};
 
-use crate::lir::{Binary, Callee, Function, Inst, Operand, Unary, Width};
+use super::trampoline;
+use crate::lir::{Binary, Callee, FRAME, Function, Inst, Operand, Unary, Width};
 
 enum Open {
     Block(Block),
@@ -40,12 +41,8 @@ pub fn translate(
 ) {
     let mut scratch = FunctionBuilderContext::new();
     let mut code = FunctionBuilder::new(into, &mut scratch);
-    let entry = code.create_block();
-    code.append_block_params_for_function_params(entry);
-    code.switch_to_block(entry);
-    code.seal_block(entry);
     let mut temps = vec![None; function.temps];
-    temps[0] = Some(code.block_params(entry)[0]);
+    temps[0] = Some(begin(&mut code));
     let vars = (0..function.vars).map(|_| code.declare_var(I64)).collect();
     let targets = vec![None; function.labels];
     let mut translator = Translator {
@@ -65,9 +62,18 @@ pub fn translate(
     translator.code.finalize(target);
 }
 
-pub fn signature(like: &Signature, arity: usize) -> Signature {
+/// Opens the first block of a function of one parameter, and gives that.
+pub fn begin(code: &mut FunctionBuilder) -> Value {
+    let entry = code.create_block();
+    code.append_block_params_for_function_params(entry);
+    code.switch_to_block(entry);
+    code.seal_block(entry);
+    code.block_params(entry)[0]
+}
+
+pub fn signature(call_conv: CallConv, arity: usize) -> Signature {
     let word = AbiParam::new(I64);
-    Signature { params: vec![word; arity], returns: vec![word], call_conv: like.call_conv }
+    Signature { params: vec![word; arity], returns: vec![word], call_conv }
 }
 
 impl Translator<'_> {
@@ -147,16 +153,25 @@ impl Translator<'_> {
                 let call = self.code.ins().call(self.itself, &args);
                 self.code.inst_results(call)[0]
             }
-            Inst::Call(_, callee, _) => {
-                let signature =
-                    self.code.import_signature(signature(&self.code.func.signature, args.len()));
-                let address = self.code.ins().iconst(I64, callee.address as i64);
-                let call = self.code.ins().call_indirect(signature, address, &args);
-                self.code.inst_results(call)[0]
-            }
+            Inst::Call(_, callee, _) => self.call(callee, &args),
             _ => return self.control(inst, &args),
         };
         self.temps[inst.results()[0].0 as usize] = Some(result);
+    }
+
+    fn call(&mut self, callee: Callee, args: &[Value]) -> Value {
+        let address = self.code.ins().iconst(I64, callee.address as i64);
+        let frame = self.value(FRAME);
+        if self.is_cold
+            && self.open.iter().any(|open| matches!(open, Open::Loop(_)))
+            && let Some(result) = trampoline::call(&mut self.code, frame, address, args)
+        {
+            return result;
+        }
+        let signature = signature(self.code.func.signature.call_conv, args.len());
+        let signature = self.code.import_signature(signature);
+        let call = self.code.ins().call_indirect(signature, address, args);
+        self.code.inst_results(call)[0]
     }
 
     fn control(&mut self, inst: &Inst, args: &[Value]) {

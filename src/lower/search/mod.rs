@@ -39,7 +39,7 @@ struct Emitter<'a> {
     head: Var,
     /// Where the next record goes, or for `Output::Marks` the highest rank.
     tail: Var,
-    /// The number of the state being expanded, in its batch or in the whole sweep.
+    /// The number of the state being expanded, in its batch, or in a whole sweep that keeps parents.
     number: Var,
     /// How many outcomes that state has had, if a result follows the path.
     choice: Option<Var>,
@@ -282,7 +282,7 @@ impl<'a> Emitter<'a> {
                 _ => self.each_outcome(f, tick, &|f, skip| self.emit(f, Some(&state), skip)),
             })
         });
-        if !f.rules.is_in_order {
+        if !f.rules.is_in_order && !matches!(self.output, Output::Queue(Tag::Nothing | Tag::Time)) {
             b.set(self.number, b.add(b.get(self.number), 1));
         }
     }

@@ -81,7 +81,7 @@ impl<'a> Emitter<'a> {
         self.stop_sweep(f, key, own);
         b.store(address, 0, b.or(marks, b.shl(1, key)));
         // Without a branch, because whether a state is new cannot be predicted.
-        self.write(f, &[key, own][..1 + usize::from(tag != Tag::Nothing)], b.not(is_marked));
+        self.write(f, &[key, own][..1 + usize::from(tag != Tag::Nothing)], b.xor(is_marked, 1));
     }
 
     fn stop_sweep(&self, f: &mut Lowering<'a>, key: Operand, tag: Operand) {

@@ -39,11 +39,6 @@ impl Index {
         self.slots.len()
     }
 
-    /// The top half of each row's hash, in place.
-    pub fn hashes(&self) -> impl Iterator<Item = u64> {
-        self.slots.iter().copied().filter(|slot| *slot != 0)
-    }
-
     pub fn clear(&mut self) {
         self.slots.truncate((32 * self.len).next_power_of_two().max(FEWEST_SLOTS));
         self.slots.fill(0);

@@ -56,6 +56,12 @@ impl List {
         }
     }
 
+    /// An empty list with as much room as needs no second block.
+    #[inline]
+    pub fn small(heap: &Heap, layout: &'static Layout) -> Ptr<Self> {
+        Self::new(heap, layout, layout.items_in(OWN_WORDS - HEAD_WORDS))
+    }
+
     /// A list with a copy of these items.
     pub fn of(heap: &Heap, layout: &'static Layout, items: &[Word]) -> Ptr<Self> {
         let mut list = Self::new(heap, layout, layout.items_in(items.len()));

@@ -119,7 +119,7 @@ impl Object {
     pub fn copy(self, heap: &Heap) -> Self {
         match self.typed() {
             // A list is copied to be changed, and an empty one to grow.
-            Typed::List(list) if list.len == 0 => List::new(heap, list.header.layout, 2).object(),
+            Typed::List(list) if list.len == 0 => List::small(heap, list.header.layout).object(),
             Typed::List(list) => List::of(heap, list.header.layout, list.words()).object(),
             Typed::Text(text) => text.copy(heap).object(),
             Typed::Table(mut table) => table.copy(heap).object(),
@@ -260,17 +260,22 @@ pub fn hash(heap: &Heap, scalars: &[Scalar], words: &[Word]) -> u64 {
     hash_numbers(&[hasher.finish() as Word])
 }
 
-/// What `hash_numbers` multiplies by after each word, and at the end.
+/// What `hash_each` multiplies by after each word, and at the end.
 pub const HASH_FACTORS: [u64; 2] = [0x9E37_79B9_7F4A_7C15, 0xD6E8_FEB8_6659_FD93];
 
 /// The top bits are the good ones. Compiled code works it out too, in `lower/tables.rs`.
 #[inline(always)]
-pub fn hash_numbers(words: &[Word]) -> u64 {
-    let mix = |hash: u64, word: &Word| {
-        let product = (hash ^ *word as u64).wrapping_mul(HASH_FACTORS[0]);
+pub fn hash_each(words: impl Iterator<Item = Word>) -> u64 {
+    let mix = |hash: u64, word: Word| {
+        let product = (hash ^ word as u64).wrapping_mul(HASH_FACTORS[0]);
         product ^ product >> 32
     };
-    words.iter().fold(0, mix).wrapping_mul(HASH_FACTORS[1])
+    words.fold(0, mix).wrapping_mul(HASH_FACTORS[1])
+}
+
+#[inline(always)]
+pub fn hash_numbers(words: &[Word]) -> u64 {
+    hash_each(words.iter().copied())
 }
 
 /// `==` on a few words, without the call that comparing slices makes.

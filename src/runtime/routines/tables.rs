@@ -34,19 +34,13 @@ pub extern "C" fn find(cx: Cx, mut table: Ptr<Table>, wanted: Words) -> Word {
     found.map_or(0, Ptr::word)
 }
 
-/// `find` in a hashed table, for a key of this many integers with this hash.
-pub extern "C" fn find_hashed(
-    _: Cx,
-    table: Ptr<Hashed>,
-    wanted: Words,
-    width: Word,
-    hash: Word,
-) -> Word {
+/// `find` in a hashed table, for a key of this many integers.
+pub extern "C" fn find_hashed(_: Cx, table: Ptr<Hashed>, wanted: Words, width: Word) -> Word {
     // SAFETY: the code passes the address of a key.
     let found = match *unsafe { wanted.take(width as usize) } {
-        [only] => table.find_integers(&[only], hash as u64),
-        [first, second] => table.find_integers(&[first, second], hash as u64),
-        ref wanted => table.find_integers(wanted, hash as u64),
+        [only] => table.find_integers(&[only]),
+        [first, second] => table.find_integers(&[first, second]),
+        ref wanted => table.find_integers(wanted),
     };
     found.unwrap_or(0)
 }
@@ -130,6 +124,21 @@ pub extern "C" fn descend(
     let word = word as usize;
     let inner =
         |value: &[Word]| layout.value()[word].object(value[word]).expect("the word is an object");
+    if let (None, None, 1) = (trail.get(), table.order.get(), layout.value().len())
+        && let Some(mut dense) = table.as_dense(heap)
+        && let Some(index) = dense.window.index(wanted)
+    {
+        if !dense.has(index) {
+            let copy = inner(&entry(&table, words)[wanted.len()..]).copy(heap).word();
+            dense.add_at(index, &[copy]);
+            table.len += 1;
+            return copy;
+        } else if let own = inner(dense.value_at(index))
+            && !own.is_shared()
+        {
+            return own.word();
+        }
+    }
     let (old, is_absent) = match table.get_mut(heap, wanted) {
         Some(value) if !inner(value).is_shared() => return value[word],
         Some(value) => (wanted.iter().chain(&*value).copied().collect(), false),

@@ -5,6 +5,7 @@ use super::keys::Keys;
 use crate::ir::{Edges, Run, Slot, Survey, SurveyKind};
 use crate::lir::Word;
 use crate::runtime::context::{Context, Row};
+use crate::runtime::frame::FieldRegisters;
 use crate::runtime::objects::table::Dense;
 use crate::runtime::objects::{Grid, List, Object, Scalar, Table, release_all};
 use crate::runtime::ptr::Ptr;
@@ -51,7 +52,7 @@ impl<'c> Collector<'c> {
             && count > 12
             && shape.cells() <= Dense::most_cells(self.table.header.layout, count)
         {
-            self.table.convert(&self.cx.heap, Some(Frame::from(shape).into()));
+            self.table.spread_over(&self.cx.heap, Frame::from(shape).into());
             self.whole = self.table.as_dense(&self.cx.heap);
         }
     }
@@ -107,17 +108,54 @@ impl<'c> Collector<'c> {
             ((row as u64) < rows as u64 && (col as u64) < cols as u64).then_some([row, col, cost])
         };
         let entries = states.filter_map(on_grid);
+        if self.whole.is_some() {
+            return self
+                .add_cells(entries.map(|[row, col, cost]| ((row * cols + col) as usize, cost)));
+        }
+        let width = self.table.header.layout.width();
+        entries.for_each(|entry| self.table.add_if_absent(&self.cx.heap, &entry[..width]));
+    }
+
+    /// `add_cell` for each index and cost.
+    #[inline(always)]
+    pub fn add_cells(&mut self, cells: impl Iterator<Item = (usize, Word)>) {
         match self.whole {
             Some(mut dense) if self.survey.kind != SurveyKind::Arrival => {
-                self.table.len += dense
-                    .add_keys(entries.map(|[row, col, _]| (row * cols + col) as usize))
-                    as Word;
+                self.table.len += dense.add_keys(cells.map(|(index, _)| index)) as Word;
             }
-            Some(_) => entries
-                .for_each(|[row, col, cost]| self.add_cell((row * cols + col) as usize, cost)),
-            None => {
-                let width = self.table.header.layout.width();
-                entries.for_each(|entry| self.table.add_if_absent(&self.cx.heap, &entry[..width]));
+            _ => cells.for_each(|(index, cost)| self.add_cell(index, cost)),
+        }
+    }
+
+    /// Whether a word of a sweep's marks is a stretch of one row of the set, after this many states.
+    pub(super) fn can_read_marks(&mut self, keys: &Keys, states: usize) -> bool {
+        self.expect(states);
+        let is_row =
+            |[_, col]: [&FieldRegisters; 2]| col.shift == 0 && col.bias == 0 && col.mask >= 63;
+        self.survey.kind == SurveyKind::Visited
+            && self.whole.is_some()
+            && self.shape.is_some_and(|shape| shape.rank == 2)
+            && keys.plain_position(self.survey.agent).is_some_and(is_row)
+    }
+
+    /// The states whose keys are marked.
+    #[inline(always)]
+    pub(super) fn add_marks(&mut self, keys: &Keys, marks: &[u64]) {
+        let (Some(mut dense), Some(shape), Some([row, col])) =
+            (self.whole, self.shape, keys.plain_position(self.survey.agent))
+        else {
+            unreachable!("`can_read_marks` has been asked")
+        };
+        // Most of the table is empty, and is skipped a cache line at a time.
+        for (line, words) in (0..).zip(marks.chunks(8)) {
+            if words.iter().fold(0, |all, bits| all | bits) == 0 {
+                continue;
+            }
+            for (key, bits) in (8 * line..).map(|word| 64 * word).zip(words) {
+                if let Some(first) = shape.index([0, row.of(key), col.of(key)]) {
+                    let on_grid = u64::MAX >> (64 - (shape.size[2] - col.of(key)).min(64));
+                    self.table.len += dense.add_bits(first, bits & on_grid) as Word;
+                }
             }
         }
     }

@@ -9,6 +9,7 @@ use crate::engine::Technique;
 use crate::lir::{WORD_BYTES, Word};
 use crate::runtime::code::Output;
 use crate::runtime::frame::Exit;
+use crate::runtime::kernels::vectorised;
 use crate::runtime::ptr::{address_of, bytes};
 
 /// A bit for each key. Parts that are never touched cost no memory.
@@ -79,12 +80,18 @@ impl Call<'_> {
         }
         let mut links = ParentLinks::default();
         let mut is_whole = true;
+        let mut states = 0;
+        // With no stop to wait for, a large search's marks tell a survey all, and 64 cells at a time.
+        let mut reads_marks = false;
+        let mark_words = (1_usize << self.keys.bits().unwrap_or_default()).div_ceil(64);
         while winner.is_none() {
-            let first = self.registers.number;
+            let first = self.registers.head - self.registers.base;
             self.registers.pause =
                 self.registers.head + bytes(width * cx.settings.thresholds.stretch);
             let exit = self.expand()?;
-            let expanded = (self.registers.number - first) as usize;
+            let expanded =
+                ((self.registers.head - self.registers.base - first) / bytes(width)) as usize;
+            states += expanded;
             cx.count(0, expanded);
             self.add_work(expanded)?;
             match exit {
@@ -105,7 +112,13 @@ impl Call<'_> {
             let done = ((self.registers.head - self.registers.base) / WORD_BYTES) as usize;
             // Moving the rest of the queue costs no more than what has been done since the last time.
             if 2 * done >= queue.len() {
-                self.retire(tag, &queue[..done], &mut collectors, &mut links);
+                reads_marks = reads_marks
+                    || run.conditions().next().is_none()
+                        && mark_words <= 4 * states
+                        && collectors.iter_mut().all(|own| own.can_read_marks(self.keys, states));
+                if !reads_marks {
+                    self.retire(tag, &queue[..done], &mut collectors, &mut links);
+                }
                 admit_states(links.len() + queue.len())?;
                 queue.copy_within(done.., 0);
                 self.registers.head -= bytes(done);
@@ -120,7 +133,15 @@ impl Call<'_> {
             marks.clear((0..queue.len() >> (width - 1)).map(|state| queue[state * width]));
         }
         let Some(winner) = winner else {
-            self.retire(tag, queue, &mut collectors, &mut links);
+            match reads_marks {
+                true => collectors.iter_mut().for_each(|own| {
+                    vectorised(
+                        #[inline(always)]
+                        || own.add_marks(self.keys, &marks.words[..mark_words]),
+                    )
+                }),
+                false => self.retire(tag, queue, &mut collectors, &mut links),
+            }
             cx.set_integer(run.time, self.registers.time.max(0));
             return Ok(search::exhausted(run)?);
         };

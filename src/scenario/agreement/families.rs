@@ -11,7 +11,7 @@ const TIMED_WALLS: &[&str] =
 
 impl Draw {
     pub fn scenario(&mut self) -> String {
-        let body = match self.rng.u8(..73) {
+        let body = match self.rng.u8(..88) {
             0..3 => self.free_form(false),
             3..7 => self.free_form(true),
             7 => self.group(),
@@ -49,6 +49,13 @@ impl Draw {
             66 => self.sifted(),
             67..71 => self.small_sets(),
             71 => self.parts(),
+            72..75 => self.counted_loops(),
+            75..78 => self.streams(),
+            78 | 79 => self.each_region(),
+            80 | 81 => self.fresh_tables(),
+            82 => self.settling(),
+            83 | 84 => self.small_searches(),
+            85 | 86 => self.wide_sweep(),
             _ => self.priced(),
         };
         // The checker refuses agents in a scenario that never speaks of `#`.

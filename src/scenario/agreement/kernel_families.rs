@@ -188,7 +188,10 @@ impl Draw {
                 "",
                 "stop when a.cell == 'b' => \"{time} {a.pos} {visited(a)}\"",
                 "stop when a.pos == grid.last => \"{arrival(a)}\"\nstop when a.cell == 'b' => \"b\"",
-                "stop when a.pos == from and time > 1 => \"{arrival(a)}\"",
+                "stop when a.cell == 'b' => \"{best.count} {best.ends(a)} {a.pos} {time}\"",
+                "stop when a.pos.row == k => \"{best.count} {arrival(a)}\"\nstop when a.cell == 'b' => \"{best.ends(a)}\"",
+                "stop when a.pos == grid.last => \"{best.count} {visited(a)}\"",
+                "stop when a.pos == from + (1, 1) => \"{arrival(a)}\"",
             ],
             &[
                 "stop on exhausted => \"{time}\" }",
@@ -196,6 +199,42 @@ impl Draw {
                 "stop on exhausted => \"{count(visited(a))} {from in visited(a)}\" }",
             ],
             &["for p in grid.positions { print near(p) }"],
+        ])
+    }
+
+    pub fn settling(&mut self) -> String {
+        self.side = 6;
+        self.lines(&[
+            &["simulate {", "edges wrap\nsimulate {", "simulate on transposed(grid) {"],
+            &[
+                "rewrite south \"a.\" => \".a\"",
+                "rewrite west \".#\" => \"#.\"",
+                "rewrite $s \"b.\" => \".b\"",
+            ],
+            &[
+                "stop on stable => grid }",
+                "stop on stable => \"{find_all('a')}\" }",
+                "stop on stable => time }",
+            ],
+            &["print grid"],
+        ])
+    }
+
+    /// A search with no stop, on a grid whose rows take more than a word of marks.
+    pub fn wide_sweep(&mut self) -> String {
+        self.side = 6;
+        self.lines(&[
+            &["wall '#'"],
+            &["const wide = grid_of([[grid[r, c % cols] for c in 0..20 * k + 13] for r in 0..rows - 1])"],
+            &["search on wide {", "search on wide within 30 {"],
+            &["", "edges wrap", "edges open"],
+            &["agent a at (0, 0) facing east {"],
+            &[
+                "move any compass; require inside(pos)",
+                "turn any [left, straight, right]; forward; require inside(pos)",
+                "either { move any [east, south, (0, 7)] } or { turn left }; require inside(pos)",
+            ],
+            &["}\nstop on exhausted => \"{count(visited(a))} {sum(visited(a))} {time}\" }"],
         ])
     }
 

@@ -9,6 +9,7 @@ mod compiler_families;
 mod draw;
 mod families;
 mod kernel_families;
+mod loop_families;
 mod question_families;
 
 use std::sync::mpsc::{self, RecvTimeoutError};

@@ -133,14 +133,6 @@ impl Stencil {
     }
 }
 
-/// Whether the rule is a swap such as `"O." => ".O"` on a flat grid with edges. A `repeat` of just
-/// that rule, along a row or a column, can be done in one sweep.
-pub fn settling(ty: GridType, rule: &Rewrite) -> bool {
-    let is_swap =
-        matches!((&rule.from[..], &rule.to[..]), ([a, b], [c, d]) if a != b && a == d && b == c);
-    ty.rank == 2 && matches!(ty.edges, Edges::Wall | Edges::Open) && is_swap && rule.is_ascii()
-}
-
 fn byte(value: &Value) -> Result<u8, Obstacle> {
     match value {
         Value::Bool(truth) => Ok((*truth).into()),

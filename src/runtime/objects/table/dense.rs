@@ -5,7 +5,7 @@ use super::Entry;
 use crate::lir::Word;
 use crate::runtime::objects::{Layout, copy_words};
 use crate::runtime::ptr::{address_of, bytes};
-use crate::value::Frame;
+use crate::value::{Frame, zeroes};
 
 const MOST_AXES: usize = 4;
 
@@ -114,7 +114,7 @@ pub struct Window {
     /// Whether `Dense::ends` holds. Adding a key clears this.
     pub has_ends: Word,
     /// What is known of a key outside the box. With -1 it is absent, and with 0 nothing is. Any other
-    /// number shifts the key's hash down to an index into `bits`, and it is absent if that bit is clear.
+    /// number shifts a hash down to a place in the filter at `bits`. See `Hashed`.
     pub shift: Word,
 }
 
@@ -167,7 +167,7 @@ impl Dense {
         Self::of(
             bounds,
             bits,
-            vec![0; bounds.cells() * value_width],
+            zeroes(bounds.cells() * value_width),
             [layout.key_width, value_width],
         )
     }
@@ -227,6 +227,25 @@ impl Dense {
         self.window.has_ends = 0;
     }
 
+    /// A count starts from the value that its key has while it is absent.
+    pub fn clear_values(&mut self) {
+        // Filling nothing takes some processors longer than filling a page.
+        if self.value_width > 0 {
+            self.values.fill(0);
+        }
+    }
+
+    #[inline]
+    pub fn each_value(&self, mut see: impl FnMut(&[Word])) {
+        for (place, mut bits) in self.bits.iter().copied().enumerate() {
+            while bits != 0 {
+                let index = place * 64 + bits.trailing_zeros() as usize;
+                bits &= bits - 1;
+                see(self.value_at(index));
+            }
+        }
+    }
+
     pub fn bits(&self) -> &[u64] {
         &self.bits
     }
@@ -234,6 +253,11 @@ impl Dense {
     #[inline(always)]
     pub fn has(&self, index: usize) -> bool {
         self.bits[index / 64] >> (index % 64) & 1 == 1
+    }
+
+    #[inline(always)]
+    pub fn value_at(&self, index: usize) -> &[Word] {
+        &self.values[index * self.value_width..][..self.value_width]
     }
 
     /// `None` if the boxes differ.
@@ -272,6 +296,21 @@ impl Dense {
             count += (!old >> (index % 64) & 1) as usize;
         }
         count
+    }
+
+    /// Adds the key at `first + n` to a set for each bit `n`, and says how many were new.
+    #[inline(always)]
+    pub fn add_bits(&mut self, first: usize, bits: u64) -> usize {
+        self.window.has_ends = 0;
+        let spread = u128::from(bits) << (first % 64);
+        let add = |(word, bits): (&mut u64, u64)| {
+            (bits & !std::mem::replace(word, *word | bits)).count_ones() as usize
+        };
+        self.bits[first / 64..]
+            .iter_mut()
+            .zip([spread as u64, (spread >> 64) as u64])
+            .map(add)
+            .sum()
     }
 
     /// Fills `out` with the entries in order, from the index `from` on. Says how many there were.
@@ -323,7 +362,7 @@ impl Dense {
         let index = self.window.index(key).filter(|index| self.has(*index))?;
         self.bits[index / 64] ^= 1 << (index % 64);
         let mut entry = Entry::from_slice(key);
-        entry.extend_from_slice(&self.values[index * self.value_width..][..self.value_width]);
+        entry.extend_from_slice(self.value_at(index));
         Some(entry)
     }
 
@@ -351,10 +390,7 @@ impl Dense {
                     entry[0] = origin[0] + line as Word;
                 }
                 entry[last] = origin[last] + (index - row.start) as Word;
-                copy_words(
-                    &mut entry[last + 1..],
-                    &self.values[index * self.value_width..][..self.value_width],
-                );
+                copy_words(&mut entry[last + 1..], self.value_at(index));
                 see(entry);
                 most -= 1;
                 if most == 0 {

@@ -1,7 +1,8 @@
 //! A table for any keys: the entries end to end, and a hash table of their numbers.
 //!
-//! A *filter* has a bit for the top of each key's hash, so compiled code learns with no call that most
-//! absent keys are absent.
+//! A *filter* has a bit for each key of integers, so compiled code learns with no call that most absent
+//! keys are absent. Keys that differ only in their last six bits share a word of it, and so a loop
+//! over neighbouring keys stays in the cache.
 //!
 //! Once its least or greatest key has been asked for, it also keeps a binary heap of keys. A key that
 //! is removed stays in the heap until it comes to the top.
@@ -12,11 +13,11 @@ use super::{Entry, Window};
 use crate::lir::Word;
 use crate::runtime::heap::Heap;
 use crate::runtime::objects::{
-    Index, Layout, copy_words, equal, hash, hash_numbers, release_all, same_words,
+    Index, Layout, copy_words, equal, hash, hash_each, hash_numbers, release_all, same_words,
 };
 use crate::runtime::ptr::address_of;
 
-const FILTER_BITS_PER_SLOT: u64 = 8;
+const FILTER_BITS_PER_SLOT: u64 = 16;
 
 #[repr(C)]
 pub struct Hashed {
@@ -30,6 +31,14 @@ pub struct Hashed {
     spare: usize,
     /// For the least key and for the greatest.
     queues: [Option<Queue>; 2],
+}
+
+/// Compiled code finds the same bit, in `lower/tables.rs`.
+#[inline]
+fn add_to_filter(filter: &mut [u64], shift: Word, key: &[Word]) {
+    let Some((last, others)) = key.split_last() else { return };
+    let place = hash_each(others.iter().copied().chain([last >> 6])) >> shift;
+    filter[(place / 64) as usize] |= 1 << (place.wrapping_add(*last as u64) % 64);
 }
 
 impl Hashed {
@@ -52,17 +61,18 @@ impl Hashed {
     /// Sizes the filter for the index, and drops the bits of keys that were removed.
     #[inline(never)]
     fn make_filter(&mut self) {
-        // The index keeps only half of each hash.
-        let bits = (self.index.capacity() as u64 * FILTER_BITS_PER_SLOT).min(1 << 32);
-        let shift = u64::BITS - bits.ilog2();
+        if !self.layout.has_integer_key {
+            return;
+        }
+        let bits = self.index.capacity() as u64 * FILTER_BITS_PER_SLOT;
+        self.window.shift = (u64::BITS - bits.ilog2()).into();
         self.filter.clear();
         self.filter.resize((bits / 64) as usize, 0);
-        for bit in self.index.hashes().map(|hash| hash >> shift) {
-            self.filter[(bit / 64) as usize] |= 1 << (bit % 64);
+        for entry in self.entries.chunks_exact(self.layout.width()) {
+            add_to_filter(&mut self.filter, self.window.shift, &entry[..self.layout.key_width]);
         }
         self.spare = (self.index.capacity() / 2 - self.index.len()).max(self.index.capacity() / 4);
         self.window.bits = address_of(self.filter.as_mut_ptr());
-        self.window.shift = shift.into();
     }
 
     pub fn entries(&self) -> std::slice::ChunksExact<'_, Word> {
@@ -104,10 +114,11 @@ impl Hashed {
         Some(address_of(self.entry(number)[key.len()..].as_ptr()))
     }
 
-    /// The same for a key of integers, with its hash.
+    /// The same for a key of integers.
     #[inline(always)]
-    pub fn find_integers(&self, key: &[Word], hash: u64) -> Option<Word> {
-        let number = self.index.find(hash, |number| same_words(key, self.entry(number)))?;
+    pub fn find_integers(&self, key: &[Word]) -> Option<Word> {
+        let number =
+            self.index.find(hash_numbers(key), |number| same_words(key, self.entry(number)))?;
         Some(address_of(self.entry(number)[key.len()..].as_ptr()))
     }
 
@@ -121,8 +132,7 @@ impl Hashed {
         if self.spare == 0 || self.index.capacity() != capacity {
             self.make_filter();
         } else {
-            let bit = hash >> self.window.shift;
-            self.filter[(bit / 64) as usize] |= 1 << (bit % 64);
+            add_to_filter(&mut self.filter, self.window.shift, key);
             self.spare -= 1;
         }
         if self.is_queue() {

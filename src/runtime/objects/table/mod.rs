@@ -9,6 +9,7 @@ mod hashed;
 mod order;
 mod queue;
 mod region;
+mod spares;
 
 use smallvec::SmallVec;
 
@@ -19,9 +20,13 @@ use crate::runtime::ptr::{Nullable, Ptr, Words, address_of};
 pub use dense::{Bounds, Dense, Window};
 pub use hashed::Hashed;
 pub use region::Regions;
+pub use spares::Spares;
 
 /// Up to this many entries are found as quickly without an index.
 pub const MOST_SORTED: usize = 12;
+
+/// A small table takes no spare box with more cells. It may stay small, and is then slow to go through.
+const MOST_SPARED: usize = 1 << 14;
 
 static NO_WINDOW: Window = dense::EMPTY_WINDOW;
 
@@ -90,8 +95,18 @@ impl Table {
     /// The table must not be used again.
     pub unsafe fn destroy(mut table: Ptr<Self>, heap: &Heap) {
         let layout = table.header.layout;
-        if !layout.is_flat && !matches!(table.form, Form::Sorted) {
-            table.each(heap, |entry| layout.release(heap, entry));
+        match table.form {
+            _ if layout.is_flat => {}
+            Form::Sorted => {}
+            Form::Dense(dense) => {
+                dense.each_value(|value| release_all(heap, layout.value(), value))
+            }
+            _ => table.each(heap, |entry| layout.release(heap, entry)),
+        }
+        if let Form::Dense(dense) = table.form {
+            table.form = Form::Sorted;
+            // SAFETY: only this table had the form.
+            unsafe { Spares::keep(heap, layout, dense, table.len()) };
         }
         match table.form {
             Form::Sorted => {
@@ -312,6 +327,9 @@ impl Table {
         let mut copy = Self::new(heap, layout);
         copy.len = self.len;
         match self.listed(heap) {
+            Form::Dense(dense) if self.is_too_sparse(dense.window.bounds) => {
+                copy.set_form(heap, self.hashed(heap))
+            }
             Form::Dense(dense) => copy.set_form(heap, Form::Dense(heap.adopt(dense.copy()))),
             Form::Hashed(hashed) => copy.set_form(heap, Form::Hashed(heap.adopt(hashed.copy()))),
             _ => {
@@ -360,6 +378,16 @@ impl Table {
     fn reform(&mut self, heap: &Heap, key: Option<&[Word]>) {
         let layout = self.header.layout;
         let most = Dense::most_cells(layout, self.len());
+        if let (Form::Sorted, Some(entries), 1..) = (self.form, self.order.get(), most) {
+            let keys = || entries.items().map(|entry| &entry[..layout.key_width]).chain(key);
+            let fits = |window: &Window| {
+                window.bounds.fits(MOST_SPARED) && keys().all(|key| window.index(key).is_some())
+            };
+            if let Some(mut spare) = Spares::take(heap, layout, fits) {
+                spare.clear_values();
+                return self.move_to(heap, Some(spare));
+            }
+        }
         let bounds = match (self.form, key) {
             _ if most == 0 => None,
             (Form::Dense(dense), Some(key)) => {
@@ -396,23 +424,39 @@ impl Table {
     /// Becomes dense within these bounds, which hold every key, or else hashed.
     pub fn convert(&mut self, heap: &Heap, bounds: Option<Bounds>) {
         let layout = self.header.layout;
+        self.move_to(heap, bounds.map(|bounds| heap.adopt(Dense::new(layout, bounds))));
+    }
+
+    /// `convert`, for a table whose absent keys need no value.
+    pub fn spread_over(&mut self, heap: &Heap, bounds: Bounds) {
+        match Spares::take(heap, self.header.layout, |window| window.bounds == bounds) {
+            Some(spare) => self.move_to(heap, Some(spare)),
+            None => self.convert(heap, Some(bounds)),
+        }
+    }
+
+    /// Moves the entries to this empty dense table, or else to a hashed one.
+    fn move_to(&mut self, heap: &Heap, dense: Option<Ptr<Dense>>) {
+        let layout = self.header.layout;
         if matches!(self.form, Form::Sorted) {
             // The list keeps its own claim on the entries' objects.
             self.each(heap, |entry| layout.retain(entry));
         }
-        let form = match bounds {
-            Some(bounds) => {
-                let mut dense = Dense::new(layout, bounds);
+        let form = match dense {
+            Some(mut dense) => {
                 self.each(heap, |entry| dense.add(entry));
-                Form::Dense(heap.adopt(dense))
+                Form::Dense(dense)
             }
-            None => {
-                let mut hashed = Hashed::new(layout, self.len());
-                self.each(heap, |entry| hashed.add(heap, entry));
-                Form::Hashed(heap.adopt(hashed))
-            }
+            None => self.hashed(heap),
         };
         self.set_form(heap, form);
+    }
+
+    /// The entries in a new hash table, which has no claim on their objects yet.
+    fn hashed(&mut self, heap: &Heap) -> Form {
+        let mut hashed = Hashed::new(self.header.layout, self.len());
+        self.each(heap, |entry| hashed.add(heap, entry));
+        Form::Hashed(heap.adopt(hashed))
     }
 }
 

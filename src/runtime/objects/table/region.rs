@@ -1,28 +1,55 @@
 //! The sets that `regions` gives, before anything has looked into them.
 
-use std::sync::Arc;
-
 use super::dense::Corners;
 use super::{Bounds, Dense, Form, MOST_SORTED, Table};
 use crate::lir::Word;
 use crate::runtime::heap::Heap;
 use crate::runtime::objects::{Layout, List};
 use crate::runtime::ptr::Ptr;
-use crate::value::{CellSet, Point, Terrain};
+use crate::value::{FloodFill, Point, Terrain};
 
 /// What all the regions of one call share.
 pub struct Regions {
     holders: usize,
-    terrain: Arc<Terrain>,
-    /// The cells of the regions that have not been listed, once one has.
-    unlisted: Option<CellSet>,
+    terrain: Terrain,
+    /// It finds the regions in turn, and has the cells of the one with the `latest` first cell.
+    scan: FloodFill,
+    latest: Option<u32>,
+    /// It finds an earlier region again.
+    relisting: Option<FloodFill>,
     points: Vec<Point>,
+}
+
+/// The least and the greatest row and column that a piece has.
+fn corners_of(([level, row, col], bits): (Point, u64)) -> [Point; 2] {
+    let cols = bits.to_le_bytes().into_iter().fold(0, |all, row| all | row);
+    let ends = [(bits.trailing_zeros(), cols.trailing_zeros()), (bits.ilog2(), cols.ilog2())];
+    ends.map(|(bit, across)| [level, row + Word::from(bit / 8), col + Word::from(across)])
+}
+
+/// Calls `see` with each row of a piece: the point of its first cell, and its bits from there on.
+#[inline(always)]
+fn each_row(([level, row, col], mut bits): (Point, u64), mut see: impl FnMut(Point, u64)) {
+    while bits != 0 {
+        let first = bits.trailing_zeros();
+        let own = bits & 255 << (first / 8 * 8);
+        bits ^= own;
+        see([level, row + Word::from(first / 8), col + Word::from(first % 8)], own >> first);
+    }
 }
 
 impl Regions {
     /// The caller is its first holder.
-    pub fn new(heap: &Heap, terrain: Arc<Terrain>) -> Ptr<Self> {
-        heap.adopt(Self { holders: 1, terrain, unlisted: None, points: Vec::new() })
+    pub fn new(heap: &Heap, terrain: Terrain) -> Ptr<Self> {
+        let scan = FloodFill::new(&terrain);
+        heap.adopt(Self {
+            holders: 1,
+            terrain,
+            scan,
+            latest: None,
+            relisting: None,
+            points: vec![],
+        })
     }
 
     /// # Safety
@@ -37,36 +64,57 @@ impl Regions {
 }
 
 impl Table {
-    pub fn of_region(
+    /// The next of the regions, in reading order.
+    #[inline]
+    pub fn next_region(
         heap: &Heap,
         layout: &'static Layout,
         mut regions: Ptr<Regions>,
-        seed: usize,
-        len: u32,
-    ) -> Ptr<Self> {
+    ) -> Option<Ptr<Self>> {
+        let Regions { holders, terrain, scan, latest, .. } = &mut *regions;
+        let (seed, len) = scan.claim_next(terrain)?;
+        *holders += 1;
+        *latest = Some(seed as u32);
         let mut table = Self::new(heap, layout);
-        regions.holders += 1;
         table.len = len.into();
         table.form = Form::Region(regions, seed as u32);
-        table
+        Some(table)
     }
 
     #[inline(never)]
     pub(super) fn list_region(&mut self, heap: &Heap, mut regions: Ptr<Regions>, seed: u32) {
         let layout = self.header.layout;
-        let Regions { terrain, unlisted, points, .. } = &mut *regions;
-        let unlisted = unlisted.get_or_insert_with(|| terrain.cells.clone());
-        terrain.flood(seed as usize, points, |index| unlisted.remove(index));
+        let Regions { terrain, scan, latest, relisting, points, .. } = &mut *regions;
+        let mut fill = scan;
+        if *latest != Some(seed) {
+            fill = relisting.get_or_insert_with(|| FloodFill::new(terrain));
+            fill.claim(terrain, seed as usize);
+        }
         let first_axis = 3 - layout.key_width;
         let mut corners = None;
-        if points.len() > MOST_SORTED {
-            points.iter().for_each(|point| Corners::extend(&mut corners, &point[first_axis..]));
+        if self.len() > MOST_SORTED {
+            for point in fill.placed_pieces().flat_map(corners_of) {
+                Corners::extend(&mut corners, &point[first_axis..]);
+            }
         }
-        let most = Dense::most_cells(layout, points.len());
+        let most = Dense::most_cells(layout, self.len());
         if let Some(bounds) = corners.and_then(Bounds::between).filter(|bounds| bounds.fits(most)) {
             let mut dense = Dense::new(layout, bounds);
-            points.iter().for_each(|point| dense.add(&point[first_axis..]));
+            for piece in fill.placed_pieces() {
+                each_row(piece, |point, bits| {
+                    let first = dense.window.index(&point[first_axis..]);
+                    dense.add_bits(first.expect("the key is in the box"), bits);
+                });
+            }
             return self.set_form(heap, Form::Dense(heap.adopt(dense)));
+        }
+        points.clear();
+        for ([level, row, col], mut bits) in fill.placed_pieces() {
+            while bits != 0 {
+                let bit = Word::from(bits.trailing_zeros());
+                bits &= bits - 1;
+                points.push([level, row + bit / 8, col + bit % 8]);
+            }
         }
         points.sort_unstable();
         let mut entries = List::new(heap, layout.list(), points.len());

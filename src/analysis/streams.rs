@@ -1,0 +1,79 @@
+//! Lists that need not be built, because the next action only goes through their items once.
+
+use crate::ir::{Action, ActionKind, Change, Clause, Expr, ExprKind, FoldKind, Op, Slot, Type};
+use crate::value::Value;
+
+/// A comprehension that one action puts into a slot, and that the next action goes through.
+#[derive(Clone, Copy)]
+pub struct Stream<'a> {
+    pub slot: Slot,
+    pub list: &'a Expr,
+    pub producer: &'a Action,
+    pub consumer: &'a Action,
+}
+
+impl<'a> Stream<'a> {
+    /// The stream that the block starts with. Its caller must know that nothing else reads the list.
+    pub fn at_start_of(block: &'a [Action]) -> Option<Self> {
+        let [producer, consumer, ..] = block else { return None };
+        let (ActionKind::Let(slot, list) | ActionKind::Change(slot, Change::Replace, list)) =
+            &producer.kind
+        else {
+            return None;
+        };
+        let is_built = matches!(&list.kind, ExprKind::Fold(fold) if fold.kind == FoldKind::Collect);
+        let is_simple = matches!(
+            consumer.kind,
+            ActionKind::Let(..) | ActionKind::Change(..) | ActionKind::Print(_)
+        );
+        let is_stream = is_built
+            && matches!(list.ty, Type::List(_))
+            && is_simple
+            && consumer.changes() != Some(*slot)
+            && consumes(&consumer.parts().0, *slot);
+        is_stream.then_some(Self { slot: *slot, list, producer, consumer })
+    }
+}
+
+/// Whether one of the operands goes through all of the slot's items, and nothing can be an error
+/// before that is over. The comprehension's own errors then still come first.
+fn consumes(operands: &[&Expr], slot: Slot) -> bool {
+    let (reading, others): (Vec<&Expr>, Vec<&Expr>) =
+        operands.iter().partition(|operand| operand.loads(slot));
+    let [expr] = reading[..] else { return false };
+    let is_consumer = match &expr.kind {
+        ExprKind::Op(Op::Concat | Op::Union | Op::Format(..) | Op::Library(_), _) => {
+            consumes(&expr.children(), slot)
+        }
+        ExprKind::Fold(fold) => {
+            let [Clause::For(_, source), rest @ ..] = &fold.clauses[..] else { return false };
+            let never_stops = match fold.kind {
+                FoldKind::Collect | FoldKind::Reduce(Op::Min | Op::Max) => true,
+                // A count cannot overflow.
+                FoldKind::Reduce(_) => fold.item.as_constant() == Some(&Value::Int(1)),
+                FoldKind::First => false,
+            };
+            let mut repeated = rest.iter().map(Clause::expr).chain([&fold.item]);
+            never_stops
+                && source.as_load() == Some(slot)
+                && rest.iter().all(|clause| !matches!(clause, Clause::For(..)))
+                && repeated.all(|part| is_sure(part) && !part.loads(slot))
+                && fold.otherwise.iter().all(|otherwise| !otherwise.loads(slot))
+        }
+        _ => false,
+    };
+    is_consumer && others.into_iter().all(Expr::is_trivial)
+}
+
+/// Whether the expression cannot be an error.
+fn is_sure(expr: &Expr) -> bool {
+    let is_total = matches!(
+        expr.kind,
+        ExprKind::Const(_)
+            | ExprKind::Load(_)
+            | ExprKind::Let(..)
+            | ExprKind::If(_)
+            | ExprKind::Op(Op::Field(_) | Op::Tuple | Op::Not | Op::Compare(_) | Op::Length, _)
+    );
+    is_total && expr.children().into_iter().all(is_sure)
+}

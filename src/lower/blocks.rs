@@ -1,0 +1,89 @@
+//! A block's actions in order, with each collection given up after its last use.
+
+use super::actions::action;
+use super::function::{Exit, Lowering};
+use super::slots;
+use crate::analysis::liveness::{Deaths, reads_once};
+use crate::analysis::streams::Stream;
+use crate::ir::{Action, Slot, Usage};
+use crate::lir::Operand;
+
+/// For the body of a loop: the slots that nothing reads after the loop, and whether this is its last
+/// round.
+#[derive(Clone, Copy)]
+pub struct Round<'r> {
+    pub dying: &'r [Slot],
+    pub is_last: Operand,
+}
+
+/// Performs a block in a scope of its own.
+pub fn perform<'a>(f: &mut Lowering<'a>, block: &'a [Action], fail: Exit) {
+    perform_round(f, block, Round { dying: &[], is_last: 0.into() }, fail);
+}
+
+pub fn perform_round<'a>(f: &mut Lowering<'a>, block: &'a [Action], round: Round, fail: Exit) {
+    let deaths = Deaths::of(f.program, block);
+    let plainly = |f: &mut Lowering<'a>, index: usize| {
+        let (own, dying) = (&block[index], deaths.after(index));
+        let is_movable = |slot: &Slot| reads_once(own, *slot) && slots::can_give_up(f, *slot);
+        f.slots.movable = dying.iter().copied().filter(is_movable).collect();
+        f.slots.dying = dying.to_vec();
+        action(f, own, fail);
+        f.slots.movable.clear();
+        f.slots.dying.clear();
+        give_up(f, dying);
+    };
+    f.scope(|f| {
+        let mut index = 0;
+        while index < block.len() {
+            let Some(stream) =
+                Stream::at_start_of(&block[index..]).filter(|own| may_stream(f, own))
+            else {
+                plainly(f, index);
+                index += 1;
+                continue;
+            };
+            let is_unread = if deaths.after(index + 1).contains(&stream.slot) {
+                1.into()
+            } else if round.dying.contains(&stream.slot)
+                && stream.consumer.binds().is_none()
+                && !Usage::of(&block[index + 2..]).touches().contains(&stream.slot)
+            {
+                round.is_last
+            } else {
+                0.into()
+            };
+            f.b.branch(is_unread, |is_unread| {
+                if !is_unread {
+                    return (index..index + 2).for_each(|index| plainly(f, index));
+                }
+                f.slots.stream = Some(stream);
+                action(f, stream.consumer, fail);
+                let dying = [index, index + 1].map(|index| deaths.after(index)).concat();
+                give_up(
+                    f,
+                    &dying.into_iter().filter(|own| *own != stream.slot).collect::<Vec<_>>(),
+                );
+                f.slots.stream = None;
+            });
+            index += 2;
+        }
+    });
+}
+
+/// A run could read the slot, and a profile counts each statement. In a run, a change to a tally may
+/// be left out.
+fn may_stream(f: &Lowering, stream: &Stream) -> bool {
+    !f.analysis.storage.framed.contains(&stream.slot)
+        && f.settings.profile_words == 0
+        && f.rules.ignored.is_empty()
+        && f.rules.skipped.is_empty()
+}
+
+fn give_up(f: &mut Lowering, dying: &[Slot]) {
+    for slot in dying {
+        if slots::can_give_up(f, *slot) {
+            slots::give_up(f, *slot);
+        }
+    }
+}

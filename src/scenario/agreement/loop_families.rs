@@ -1,0 +1,107 @@
+//! Random scenarios whose loops the compiler splits, joins or starts early.
+
+use super::draw::Draw;
+
+impl Draw {
+    /// Counted loops whose checks hold in every round, or fail in the first, the last or one between.
+    pub fn counted_loops(&mut self) -> String {
+        const BODIES: &[&str] = &[
+            "total += xs[i] * t[r, i] + xs[r]",
+            "total += xs[cols - i] - t[r, cols - 1 - i]",
+            "xs[i + 1] = xs[i] + t[r, i]; t[r, i] = xs[i + k - 1] % 7",
+            "if t[r, i] != t[0, 0] { total += xs[2 * i + r] + t[r, i - k + 2] }",
+            "if i > 0 { total += t[r, i - 1] + xs[i] }; total += xs[i + k]",
+            "total = max(total, (i + k) * big + r, xs[i], big * r - i)",
+            "total += xs[i * i % 5] + xs[i - i] + 12 / (k + r - 4) + t[i, r]",
+            "xs += [t[r, i]]; total += xs[i + 2 * k] + t[r, i]",
+            "if xs[i] == k { break }; total += t[r + k - 1, i] + xs[i + 1]",
+            "total += sum(t[q] for q in rectangle((0, k - 2), (r, i)) if t[q] != t[r, i])",
+        ];
+        self.side = 6;
+        self.lines(&[
+            &["var t = grid_of([[code(c) % 5 for c in row] for row in grid.lines])"],
+            &["var xs = [i * k for i in 0..cols + 3]; var total = 0"],
+            &["const big = pow(2, 60)", "const big = -pow(2, 59 + k % 3)"],
+            &["for r in 0..rows - 1 {", "for r in k - 2..rows - 1 {"],
+            &["for i in 0..cols - 1 {", "for i in k - 1..cols - 1 {", "for i in r..cols + k - 4 {"],
+            BODIES,
+            &["} }\nprint total, xs, t"],
+        ])
+    }
+
+    /// A list that the next statement goes through, and that may or may not be read again.
+    pub fn streams(&mut self) -> String {
+        const LISTS: &[&str] = &[
+            "[(q, w + grid[q]) for p, w in xs for q in neighbours(p, diagonal)]",
+            "[(p + $s, w + grid.get(p, 'z')) for p, w in xs if p.col != k]",
+            "[(p, w + grid[p + (0, k - 2)]) for p, w in xs]",
+            "[(p, text(9 / (p.row + count(seen) - 4 * k))) for p, _ in take(xs, 9)]",
+        ];
+        const USES: &[&str] = &[
+            "seen += counts(w for _, w in LIST)",
+            "print count(p for p, w in LIST if w > \"a\" and p.row != k)",
+            "print max((w, p) for p, w in LIST)",
+            "const kept = {p for p, _ in LIST}; print kept",
+            "print [w for _, w in LIST], k",
+            "print sum(6 / (p.col - k) for p, _ in LIST)",
+            "print first((w for p, w in LIST if p.row == 1), \"none\")",
+        ];
+        self.side = 4;
+        let [list, used] = [LISTS, USES].map(|table| self.lines(&[table]));
+        let text = self.lines(&[
+            &["var xs = [(p, text(grid[p])) for p in grid.positions]; var seen = {\"\": 0}"],
+            &[
+                "for _ in 1..3 { NEXT }",
+                "for n in 1..k { NEXT; print n }",
+                "for n in [2, 1, 2] { NEXT }",
+                "for _ in 1..k { NEXT; print count(xs) }",
+                "for _ in 1..2 { for _ in 1..k { NEXT } }",
+                "NEXT",
+                "OTHER",
+                "for _ in 1..k { OTHER }",
+            ],
+            &["print seen", "print seen", "print seen, xs"],
+        ]);
+        text.replace("NEXT", &format!("xs = {list}\n{}", used.replace("LIST", "xs")))
+            .replace("OTHER", &format!("const ys = {list}\n{}", used.replace("LIST", "ys")))
+    }
+
+    /// Regions that are looked into at once, later or never, on grids that are large enough for tiles.
+    pub fn each_region(&mut self) -> String {
+        self.side = 7;
+        let text = self.lines(&[
+            &[
+                "const g = grid",
+                "const g = grid_of([[grid[r % rows, (c + r / 9) % cols] for c in 0..44 + k] for r in 0..46])",
+            ],
+            &[
+                "print count(ALL), max((count(own) for own in ALL), 0)",
+                "for own in ALL { print min(own), max(own), count(p for p in own if p + $s in own) }",
+                "print [sum(own) for own in reversed(ALL)]",
+                "print first((own for own in ALL if count(own) > k), {(0, 0)})",
+                "var old = {(0, 0)}; for own in ALL { if count(own) > k { print sum(old); old = own } }",
+            ],
+        ]);
+        let all = self.lines(&[&[
+            "regions(g, '.', orthogonal)",
+            "regions(g, \"#a\", compass)",
+            "regions(g, '.', knight)",
+        ]]);
+        text.replace("ALL", &all)
+    }
+
+    /// A set or a map that is made in each round, in or beside the box of the one before.
+    pub fn fresh_tables(&mut self) -> String {
+        self.side = 8;
+        self.lines(&[
+            &["for n in 1..4 { const ps = [p + (n % k, n / 3) for p in grid.positions if grid[p] != 'a' or n == 2]"],
+            &[
+                "print counts(p / (1 + n % 2) for p in ps + take(ps, 20))",
+                "var m = {}; for p in ps + ps { m[p / n] = m.get(p / n, []) + [p.col] }; const old = m; m[(0, 0)] = [n]; print m, old",
+                "var s = {p for p in take(ps, 70 / n)}; const old = s; s -= {(1, 1)}; print s, count(old)",
+                "print combinations(take([[p] for p in ps], 5), n + k - 3)",
+            ],
+            &["}"],
+        ])
+    }
+}
