@@ -2,7 +2,7 @@
 
 use super::kernels::{self, Goal, Moves, Orbits, Recurrence, Spread, Swap, Unroller};
 use super::masks::{MaskedSet, masked_sets};
-use super::{Storage, keys, occupancy};
+use super::{Storage, directions, keys, occupancy};
 use crate::ir::{Action, Expr, Program, Run, Slot, SurveyKind};
 
 /// Why a kernel does not apply, in plain words.
@@ -38,6 +38,8 @@ pub struct RunPlan {
     pub masked_sets: Vec<MaskedSet>,
     /// The lists of positions that have an occupancy index.
     pub indexed: Vec<Slot>,
+    /// See `directions::heading_bounds`.
+    pub headings: Vec<(Slot, i64)>,
     pub swaps_grid: bool,
     /// Whether a search can change the state that `setup` left in the frame before it is over. Numbers
     /// stay there as they are, unless another run reads them or the search goes on after an error.
@@ -81,6 +83,7 @@ impl RunPlan {
                     .into_iter()
                     .chain(run.outer_exprs())
                     .any(Expr::calls_run),
+            headings: directions::heading_bounds(program, run),
             swaps_grid: run.swaps_grid(),
             moves,
             orbits: if run.is_plain() { Orbits::of(program, run) } else { Err(NOT_PLAIN) },

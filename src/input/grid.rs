@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use smallvec::SmallVec;
+
 use super::Evaluator;
 use super::cells::{Letters, Spacing};
 use super::cursor::Cursor;
@@ -18,7 +20,7 @@ pub struct Rows<'f> {
     pub format: &'f GridFormat,
     pub letters: Rc<Letters>,
     /// The stated length of each axis.
-    pub size: Vec<Option<usize>>,
+    pub size: SmallVec<[Option<usize>; 3]>,
     pub cells: Cells,
     /// Each row's line number and its number of cells.
     pub read: Vec<(usize, usize)>,
@@ -74,13 +76,10 @@ impl Rows<'_> {
 
 impl<E: Evaluator> Reader<'_, E> {
     pub(super) fn grid(&mut self, format: &GridFormat, sequel: Sequel) -> Fallible<()> {
-        let size = format
-            .size
-            .iter()
-            .map(|extent| {
-                extent.as_ref().map(|extent| self.amount(extent, "a grid's size")).transpose()
-            })
-            .collect::<Fallible<_>>()?;
+        let mut size = SmallVec::new();
+        for extent in &format.size {
+            size.push(extent.as_ref().map(|own| self.amount(own, "a grid's size")).transpose()?);
+        }
         let cells = if let Alphabet::Numbers(_) = format.alphabet {
             Cells::Numbers(Vec::new())
         } else {
@@ -209,9 +208,11 @@ impl<E: Evaluator> Reader<'_, E> {
             }
         }
         let width = rows.len() - before;
-        if rows.read.is_empty() {
-            rows.first = line.clone();
+        let is_first = rows.read.is_empty();
+        if is_first {
+            rows.first = std::mem::take(&mut line);
         }
+        let line = if is_first { &rows.first } else { &line };
         match (cols.or(rows.read.first().map(|(_, width)| *width)), rows.count()) {
             // Some judges put a whole board of spaced cells on one line.
             (Some(cols), Some(count))
@@ -222,12 +223,12 @@ impl<E: Evaluator> Reader<'_, E> {
                 rows.read = vec![(line.number, cols); count]
             }
             (Some(cols), Some(count @ 2..)) if self.wants_one_line(format) => {
-                return Err(self.wrong_width(rows, &line, width, cols * count));
+                return Err(self.wrong_width(rows, line, width, cols * count));
             }
             (Some(wanted), _)
                 if width != wanted && !(format.padded && (cols.is_none() || width < wanted)) =>
             {
-                return Err(self.wrong_width(rows, &line, width, wanted));
+                return Err(self.wrong_width(rows, line, width, wanted));
             }
             _ => rows.read.push((line.number, width)),
         }

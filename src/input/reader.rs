@@ -47,6 +47,8 @@ pub struct Reader<'r, E> {
     pub(super) evaluator: E,
     pub(super) case: Case,
     pub(super) flattened: Option<Slot>,
+    /// The other slots that a case gives values to.
+    fields: Vec<Slot>,
     /// That of each grid that has been read.
     pub(super) alphabets: BTreeMap<Slot, Rc<Letters>>,
     strictness: Strictness,
@@ -75,6 +77,7 @@ impl<'r, E: Evaluator> Reader<'r, E> {
         Self {
             format,
             flattened: None,
+            fields: format.items.iter().flat_map(Item::slots).collect(),
             alphabets: BTreeMap::new(),
             source,
             evaluator,
@@ -167,13 +170,8 @@ impl<'r, E: Evaluator> Reader<'r, E> {
                 .quote(extra.quote_whole(), "nothing should be here")
                 .help("for several, the scenario needs `input cases`"));
         }
-        let fields = format
-            .items
-            .iter()
-            .flat_map(Item::slots)
-            .filter(|slot| Some(*slot) != self.flattened)
-            .map(|slot| (slot, std::mem::take(self.evaluator.slot(slot))))
-            .collect();
+        let take = |slot: &Slot| (*slot, std::mem::take(self.evaluator.slot(*slot)));
+        let fields = self.fields.iter().map(take).collect();
         let (rows, quotes) = (self.case.rows.take(), std::mem::take(&mut self.case.quotes));
         Ok(Some(Case { fields, rows, quotes, ..self.case }))
     }
@@ -185,6 +183,7 @@ impl<'r, E: Evaluator> Reader<'r, E> {
             self.flattened =
                 records.fields.iter().all(|field| is_flat(*field)).then_some(records.slot);
             self.flattened.take_if(|_| records.fields.is_empty());
+            self.fields.retain(|slot| Some(*slot) != self.flattened);
         }
     }
 

@@ -154,6 +154,6 @@ pub fn contains<'a>(f: &mut Lowering<'a>, args: &'a [Expr]) -> Operand {
         (Type::List(_), _) => {
             b.le(0, call!(f, routines::lists::position, object, f.pass(&wanted.words)))
         }
-        (table, _) => tables::find(f, table, object, &wanted.words).0,
+        (table, _) => tables::contains(f, table, object, &wanted.words),
     }
 }

@@ -5,15 +5,17 @@ use std::mem::offset_of;
 
 use super::branching::{Continuation, outcomes};
 use super::calls::test_stops;
-use super::function::{Exit, Lowering};
-use super::value::{EXTENT, Val};
-use super::{grids, guards, slots, traps};
+use super::function::{Exit, Lowering, layout_of};
+use super::value::{COUNT, EXTENT, Val};
+use super::{grids, guards, loops, slots, traps};
 use crate::ir::{Action, Ending, Expr, Run, RunId, Slot, Usage};
 use crate::lir::{FRAME, Operand, Range, Var, Width, Word};
-use crate::runtime::frame::{FloodRegisters, RunRegisters, WORD};
+use crate::runtime::frame::{FloodRegisters, Registers, RunRegisters, UNFLUSHED_COUNTS, WORD};
+use crate::runtime::objects::table::MOST_SORTED;
 use crate::runtime::search::flood as routines;
 
 const ENTRY_BYTES: Word = size_of::<routines::Entry>() as Word;
+const ENTRY_SHIFT: Word = ENTRY_BYTES.ilog2() as Word;
 const TIME: usize = 2 * WORD;
 const PATHS: usize = 3 * WORD;
 
@@ -50,6 +52,7 @@ pub fn attempt<'a>(f: &mut Lowering<'a>, id: RunId, pos: Slot, stop: Var, ended:
             let is_ready = call!(f, routines::prepare, id as Word, cells);
             f.leave_if(b.not(is_ready), skipped);
         });
+        let room = load(offset_of!(FloodRegisters, room));
         b.store(FRAME, registers + offset_of!(FloodRegisters, room), 0);
         let queue = load(offset_of!(FloodRegisters, queue));
         let tail = b.var(queue);
@@ -78,12 +81,9 @@ pub fn attempt<'a>(f: &mut Lowering<'a>, id: RunId, pos: Slot, stop: Var, ended:
                 b.set(stop, exhausted as Word);
                 b.set(has_winner, 0);
             });
-            if let Some(winners) = winners {
-                b.when(b.get(has_winner), || {
-                    call!(f, routines::survey_best, id as Word, b.get(tail), b.get(winners));
-                });
-            }
-            call!(f, routines::end, id as Word, b.get(tail), size[1], b.get(has_winner));
+            flood.end(f, id, b.get(has_winner));
+            b.store(FRAME, registers + offset_of!(FloodRegisters, room), room);
+            b.store(FRAME, registers + offset_of!(FloodRegisters, next_rest), 0);
             f.leave(ended);
         });
         call!(f, routines::give_up, id as Word, b.get(tail), size[1]);
@@ -153,6 +153,47 @@ impl<'a> Flood<'a> {
         }
     }
 
+    /// Clears the marks, and leaves the time and the surveys as a result reads them.
+    fn end(&self, f: &mut Lowering<'a>, id: RunId, has_winner: Operand) {
+        let (b, tail) = (f.b, f.b.get(self.tail));
+        let count = b.within(b.shr(b.sub(tail, self.queue), ENTRY_SHIFT), COUNT);
+        let time = b.var(0);
+        loops::each_index(f, count, &mut |f, index| {
+            let entry = b.add(self.queue, b.shl(index, ENTRY_SHIFT));
+            let words = f.load_words(entry, 0, &[Range::ANY; 3]).words;
+            let cell = b.add(b.mul(words[0], self.size[1]), words[1]);
+            b.store_as(Width::Byte, b.add(self.marks, cell), 0, 0);
+            b.set(time, words[2]);
+        });
+        let states = b.add(b.load(FRAME, offset_of!(Registers, states)), count);
+        b.store(FRAME, offset_of!(Registers, states), states);
+        b.rarely(b.lt(UNFLUSHED_COUNTS, states), || _ = call!(f, routines::flush_counts));
+        let surveys = || (0..).zip(&self.run.surveys).filter(|(_, own)| !own.kind.is_best());
+        let count = f.choose(has_winner, false, 1, |f, has_winner| {
+            if !has_winner {
+                slots::store_in_frame(f, self.run.time, &[b.get(time)]);
+                return Val::one(count).words;
+            }
+            if let Some(winners) = self.winners {
+                call!(f, routines::survey_best, id as Word, tail, b.get(winners));
+            }
+            let is_read = surveys().next().is_some();
+            Val::one(if is_read { call!(f, routines::close, id as Word, count) } else { count })
+                .words
+        })[0];
+        for (index, survey) in surveys() {
+            b.branch(b.le(count, MOST_SORTED as Word), |is_small| {
+                if !is_small {
+                    call!(f, routines::survey, id as Word, index as Word, count, self.size[1]);
+                    return;
+                }
+                let layout = layout_of(f.type_of(survey.slot));
+                let table = call!(f, routines::small_survey, layout, self.queue, count);
+                slots::store_in_frame(f, survey.slot, &[table]);
+            });
+        }
+    }
+
     fn each_outcome(
         &self,
         f: &mut Lowering<'a>,
@@ -192,10 +233,9 @@ impl<'a> Flood<'a> {
         let is_new = if self.winners.is_some() { b.not(old) } else { b.xor(old, 1) };
         let mut mark = 1.into();
         if self.winners.is_some() {
-            let shift = Word::from(ENTRY_BYTES.ilog2());
-            mark = b.select(is_new, b.add(b.shr(b.sub(tail, self.queue), shift), 1), old);
+            mark = b.select(is_new, b.add(b.shr(b.sub(tail, self.queue), ENTRY_SHIFT), 1), old);
             b.store(tail, PATHS, 0);
-            let entry = b.add(self.queue, b.shl(b.sub(mark, 1), shift));
+            let entry = b.add(self.queue, b.shl(b.sub(mark, 1), ENTRY_SHIFT));
             let is_cheapest = b.eq(b.load(entry, TIME), slots::words(f, self.run.time)[0]);
             let sum = b.add(b.load(entry, PATHS), b.select(is_cheapest, paths, 0));
             b.store(entry, PATHS, sum);

@@ -30,6 +30,8 @@ const HOT_UNROLLING: usize = 4;
 pub enum Held {
     /// The object may be null.
     Object(Cell),
+    /// An object that usually has another holder, so that releasing it needs no call.
+    Shared(Operand),
     /// The offset of a trail that nothing outside the scope records on.
     Trail(usize),
     /// What `begin_regions` gave.
@@ -226,6 +228,15 @@ impl<'a> Lowering<'a> {
         }
     }
 
+    fn release_shared(&self, object: Operand) {
+        let (b, offset) = (self.b, offset_of!(Header, holders));
+        let holders = b.load(object, offset);
+        b.branch(b.eq(holders, 1), |is_last| match is_last {
+            true => self.release_object(object),
+            false => b.store(object, offset, b.sub(holders, 1)),
+        });
+    }
+
     pub fn release(&self, ty: &Type, words: &[Operand]) {
         object_words(ty).into_iter().for_each(|index| self.release_object(words[index]));
     }
@@ -256,6 +267,7 @@ impl<'a> Lowering<'a> {
         for held in self.held[depth..].iter().rev() {
             match held {
                 Held::Object(cell) => self.release_object(cell.get(self.b)),
+                Held::Shared(object) => self.release_shared(*object),
                 Held::Regions(regions) => _ = call!(self, routines::grids::end_regions, *regions),
                 Held::Trail(trail) => super::guards::commit_trail(self, *trail),
             }

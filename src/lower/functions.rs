@@ -65,12 +65,12 @@ pub fn call<'a>(f: &mut Lowering<'a>, call: &'a Expr, id: FunctionId, args: &'a 
         }
         let [known, _] = memo_tables(f, id);
         let ty = &f.layout.memo(id).types[1];
-        let (is_known, address) = tables::find(f, ty, known, &key(&values, steady, false));
-        let words = f.choose(is_known, false, call.ty.width(), |f, is_known| match is_known {
-            true => f.owned(&call.ty, f.load_words(address, 0, &ranges(&call.ty))).words,
-            false => invoke(f, id, &values, &call.ty).words,
-        });
-        Val { is_owned: true, ..Val::of(words) }
+        let value =
+            tables::find(f, ty, known, &key(&values, steady, false), |f, found| match found {
+                Some(value) => f.owned(&call.ty, value),
+                None => invoke(f, id, &values, &call.ty),
+            });
+        Val { is_owned: true, ..value }
     })
 }
 

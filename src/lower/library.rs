@@ -98,20 +98,25 @@ fn tabulated(f: &mut Lowering, op: Op, character: Operand, ty: &Type) -> Val {
     }
     let values: Vec<Option<Value>> =
         ('\0'..='\x7f').map(|own| op.apply(&[&Value::Char(own)]).ok()).collect();
-    // Each row says whether there is a value, and then has its words.
-    let row = |value: &Option<Value>| match value {
-        Some(value) => [1].into_iter().chain(flatten(value)).collect(),
-        None => vec![0; 1 + ty.width()],
+    // One column says whether there is a value, and the others have its words.
+    let row = |value: &Option<Value>| -> Vec<Word> {
+        match value {
+            Some(value) => [1].into_iter().chain(flatten(value)).collect(),
+            None => vec![0; 1 + ty.width()],
+        }
     };
-    let rows: Vec<Word> = values.iter().chain([&None]).flat_map(row).collect();
-    let table = Operand::address_of(&rows[0]);
-    f.pin(rows);
+    let rows: Vec<_> = values.iter().chain([&None]).map(row).collect();
+    let columns: Vec<Word> =
+        (0..=ty.width()).flat_map(|column| rows.iter().map(move |row| row[column])).collect();
+    let table = Operand::address_of(&columns[0]);
+    f.pin(columns);
     let ranges = sequences::ranges_of(&values.iter().flatten().cloned().collect::<Vec<_>>());
     let ranges = ranges.unwrap_or_else(|| vec![Range::ANY; ty.width()]);
-    let address = b.add(
-        table,
-        b.mul(b.min(character, values.len() as Word), WORD_BYTES * (1 + ty.width() as Word)),
-    );
+    let address = b.add(table, b.mul(b.min(character, values.len() as Word), WORD_BYTES));
+    let load = || {
+        let word = |(column, range)| b.within(b.load(address, WORD * rows.len() * column), range);
+        Val::of((1..).zip(ranges.iter().copied()).map(word))
+    };
     let is_absent = if values.iter().all(Option::is_some) {
         b.le(values.len() as Word, character)
     } else {
@@ -119,9 +124,7 @@ fn tabulated(f: &mut Lowering, op: Op, character: Operand, ty: &Type) -> Val {
     };
     if b.range(character).high < values.len() as Word {
         traps::fail_if(f, is_absent, &operands, error_of(op));
-        return f.load_words(address, WORD, &ranges);
+        return load();
     }
-    arithmetic::unless(f, is_absent, op, &operands, ty, |f| {
-        f.load_words(address, WORD, &ranges).words
-    })
+    arithmetic::unless(f, is_absent, op, &operands, ty, |_| load().words)
 }

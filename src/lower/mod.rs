@@ -41,6 +41,7 @@ mod loops;
 mod masks;
 mod operations;
 mod packing;
+mod probing;
 mod profile;
 mod recurrence;
 mod repeat;

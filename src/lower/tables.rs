@@ -3,17 +3,17 @@
 use std::mem::offset_of;
 
 use super::edits::Holder;
-use super::exprs::{borrow, own};
-use super::function::{Lowering, layout_of};
+use super::exprs::{borrow, nothing, own};
+use super::function::{Held, Lowering, layout_of};
 use super::loops::{self, Body};
 use super::operations::error_of;
 use super::value::{COUNT, Val, ranges};
-use super::{sequences, traps};
+use super::{probing, sequences, traps};
 use crate::ir::{Expr, Op, Type};
-use crate::lir::{Builder, Operand, WORD_BYTES, Word};
+use crate::lir::{Operand, WORD_BYTES, Word};
 use crate::runtime::frame::WORD;
 use crate::runtime::objects::table::{Dense, Window};
-use crate::runtime::objects::{HASH_FACTORS, Layout, Table};
+use crate::runtime::objects::{Layout, Table};
 use crate::runtime::routines;
 
 pub fn len(f: &Lowering, table: Operand) -> Operand {
@@ -89,71 +89,68 @@ impl Spot {
     }
 }
 
-/// Whether the table has the key, and then the address of its value.
-pub fn find(f: &mut Lowering, ty: &Type, table: Operand, key: &[Operand]) -> (Operand, Operand) {
-    let layout = Layout::of(ty);
+pub fn contains(f: &mut Lowering, ty: &Type, table: Operand, key: &[Operand]) -> Operand {
+    let (b, layout, is_there) = (f.b, Layout::of(ty), f.b.join());
     let spot = Spot::of(f, layout, table, key);
-    let found = f.choose(spot.is_in_box, false, 2, |f, is_in_box| {
+    b.branch(spot.is_in_box, |is_in_box| {
         if is_in_box {
-            return [spot.bit(f)[2], spot.value(f, layout)][..].into();
+            return b.set(is_there, spot.bit(f)[2]);
         }
-        let address = match layout.has_integer_key {
-            true => find_outside_box(f, table, spot.window, key),
-            false => call!(f, routines::tables::find, table, f.pass(key)),
-        };
-        [f.b.ne(address, 0), address][..].into()
-    });
-    (found[0], found[1])
-}
-
-/// `objects::hash_each`.
-fn hash(b: &Builder, key: &[Operand]) -> Operand {
-    let mix = |hash: Operand, word: &Operand| {
-        let product = b.mul(b.xor(hash, *word), HASH_FACTORS[0] as Word);
-        b.xor(product, b.shr_unsigned(product, 32))
-    };
-    b.mul(key.iter().fold(0.into(), mix), HASH_FACTORS[1] as Word)
-}
-
-/// The address of the value, or zero, for a key of integers. See `Window::shift`.
-fn find_outside_box(f: &mut Lowering, table: Operand, window: Operand, key: &[Operand]) -> Operand {
-    let (b, address) = (f.b, f.b.join());
-    let shift = b.load(window, offset_of!(Window, shift));
-    b.set(address, 0);
-    b.branch(b.lt(0, shift), |is_hashed| {
-        if !is_hashed {
-            return b.when(b.not(shift), || {
-                b.set(address, call!(f, routines::tables::find, table, f.pass(key)))
-            });
-        }
-        let (last, others) = key.split_last().expect("a key has a word");
-        let place = b.shr_unsigned(hash(b, &[others, &[b.shr(*last, 6)]].concat()), shift);
-        let [_, bits, _] = Spot { window, is_in_box: 1.into(), index: place }.bit(f);
-        b.when(b.and(b.shr_unsigned(bits, b.add(place, *last)), 1), || {
-            let width = key.len() as Word;
-            b.set(address, call!(f, routines::tables::find_hashed, window, f.pass(key), width));
+        b.set(is_there, 0);
+        f.block(|f, absent| {
+            probing::find(f, layout, table, spot.window, key, absent);
+            b.set(is_there, 1);
         });
     });
-    b.get(address)
+    b.get(is_there)
 }
 
 /// `Op::Index` or `Op::Lookup` of a map.
 pub fn value<'a>(f: &mut Lowering<'a>, args: &'a [Expr], ty: &Type) -> Val {
     let [map, key] = [borrow(f, &args[0]), borrow(f, &args[1])];
     let default = args.get(2).map(|default| borrow(f, default));
-    let (is_there, address) = find(f, &args[0].ty, map.word(), &key.words);
-    let Some(default) = default else {
-        traps::fail_if(
-            f,
-            f.b.not(is_there),
-            &[(&args[0].ty, &map.words), (&args[1].ty, &key.words)],
-            error_of(Op::Index),
-        );
-        return f.load_words(address, 0, &ranges(ty));
+    find(f, &args[0].ty, map.word(), &key.words, |f, found| {
+        found.or(default.clone()).unwrap_or_else(|| {
+            f.b.mark_rare();
+            let operands = [(&args[0].ty, &map.words[..]), (&args[1].ty, &key.words[..])];
+            traps::fail(f, &operands, error_of(Op::Index));
+            nothing(ty)
+        })
+    })
+}
+
+/// The words that `arm` gives. It is lowered once with the key's value, borrowed, and once without.
+pub fn find<'a>(
+    f: &mut Lowering<'a>,
+    ty: &Type,
+    map: Operand,
+    key: &[Operand],
+    mut arm: impl FnMut(&mut Lowering<'a>, Option<Val>) -> Val,
+) -> Val {
+    let (b, layout, ranges) = (f.b, Layout::of(ty), ranges(ty.parts()[1]));
+    let spot = Spot::of(f, layout, map, key);
+    let (address, results): (_, Vec<_>) = (b.join(), ranges.iter().map(|_| b.join()).collect());
+    let mut give = |f: &mut Lowering<'a>, found| {
+        let words = f.scope(|f| arm(f, found)).words;
+        results.iter().zip(words).for_each(|(var, word)| b.set(*var, word));
     };
-    Val::of(f.choose(is_there, false, ty.width(), |f, is_there| {
-        if is_there { f.load_words(address, 0, &ranges(ty)).words } else { default.words.clone() }
-    }))
+    f.block(|f, done| {
+        f.block(|f, absent| {
+            b.branch(spot.is_in_box, |is_in_box| {
+                if is_in_box {
+                    f.leave_if(b.not(spot.bit(f)[2]), absent);
+                    return b.set(address, spot.value(f, layout));
+                }
+                let found = probing::find(f, layout, map, spot.window, key, absent);
+                b.set(address, found);
+            });
+            let value = f.load_words(b.get(address), 0, &ranges);
+            give(f, Some(value));
+            f.leave(done);
+        });
+        give(f, None);
+    });
+    Val::of(results.iter().map(|var| b.get(*var)))
 }
 
 /// The entry is borrowed.
@@ -217,15 +214,15 @@ pub fn of_entries<'a>(f: &mut Lowering<'a>, ty: &Type, entries: &'a [Expr]) -> V
 /// Goes through the entries in order, a chunk at a time.
 pub fn each<'a>(f: &mut Lowering<'a>, source: &'a Expr, body: Body<'_, 'a>) {
     let b = f.b;
-    let table = own(f, source);
-    let table = f.borrowed(&source.ty, table).word();
+    let table = own(f, source).word();
+    f.held.push(Held::Shared(table));
     let order = b.load(table, offset_of!(Table, order));
     let chunk = f.choose(order, false, 1, |f, is_known| match is_known {
         true => f.owned(&source.ty, Val::one(order)).words,
         false => Val::one(call!(f, routines::tables::first_chunk, table)).words,
     });
-    let chunk = Val::owned(chunk[0]);
-    let chunk = f.borrowed(&source.ty, chunk).word();
+    let chunk = chunk[0];
+    f.held.push(Held::Shared(chunk));
     let left = b.var(len(f, table));
     f.block(|f, end| {
         b.repeat(|again| {

@@ -8,18 +8,19 @@ use super::operations::{by_library, with_operands};
 use super::sequences::slice_ends;
 use super::traps::{self, Enclosing};
 use super::value::Val;
-use crate::ir::{Expr, ExprKind, Op, Type};
+use crate::ir::{Edges, Expr, ExprKind, GridType, Op, Type};
 use crate::lir::Operand;
 use crate::runtime::routines;
 use crate::syntax::ast::Format;
 use crate::value::NEVER;
 
-/// Adds text, a character, or the digits of an integer.
+/// Adds text, a character, the digits of an integer, or a flat grid with edges and cells of a byte.
 pub fn append(f: &mut Lowering, holder: Holder, ty: &Type, part: Operand) {
     let (trail, text) = (holder.trail(f), holder.object(f));
     let text = match ty {
         Type::Text => call!(f, routines::texts::append, trail, text, part),
         Type::Char => call!(f, routines::texts::append_character, trail, text, part),
+        Type::Grid(_) => call!(f, routines::texts::append_grid, trail, text, part),
         _ => call!(f, routines::texts::append_integer, trail, text, part),
     };
     holder.set_limited(f, text);
@@ -39,6 +40,9 @@ fn append_expr<'a>(f: &mut Lowering<'a>, holder: Holder, expr: &'a Expr) {
                         _ if *format != Format::default() => 0.into(),
                         Type::Int if *knows_never => {
                             b.and(b.ne(words[0], NEVER), b.ne(words[0], -NEVER))
+                        }
+                        Type::Grid(GridType { of_numbers: false, rank: 2, edges }) => {
+                            i64::from(*edges != Edges::Endless && !f.settings.has_wide_cells).into()
                         }
                         _ => i64::from(matches!(ty, Type::Int | Type::Char | Type::Text)).into(),
                     };

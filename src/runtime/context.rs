@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 
 use super::code::{Code, Compiler, Input, Settings, Subject, Unit};
 use super::explain::Explanation;
-use super::frame::{Exit, FrameLayout, Registers, RunRegisters, WORD};
+use super::frame::{Exit, FrameLayout, Registers, RunRegisters, UNFLUSHED_COUNTS, WORD};
 use super::heap::Heap;
 use super::kernels::Planes;
 use super::objects::{List, Object, Scalar, scalars};
@@ -362,7 +362,7 @@ impl<'c> Context<'c> {
         let mut registers = self.registers();
         registers.ticks += ticks as Word;
         registers.states += states as Word;
-        if registers.ticks + registers.states > 1 << 14 {
+        if registers.ticks + registers.states > UNFLUSHED_COUNTS {
             self.flush_counts();
         }
     }

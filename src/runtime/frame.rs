@@ -12,6 +12,9 @@ use crate::lir::{BACKEND_WORDS, Word};
 
 pub const WORD: usize = size_of::<Word>();
 
+/// The watch is given the counts of ticks and states when they pass this.
+pub const UNFLUSHED_COUNTS: Word = 1 << 14;
+
 /// The start of the frame.
 #[repr(C)]
 pub struct Registers {
@@ -81,6 +84,8 @@ pub struct FloodRegisters {
     /// The addresses of a byte for each cell, and of the entries.
     pub marks: Word,
     pub queue: Word,
+    /// How many calls will go straight to the driver after the next search that is too large.
+    pub next_rest: Word,
 }
 
 /// What of the watched state a simulation compares with.

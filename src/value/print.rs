@@ -2,6 +2,8 @@
 
 use std::fmt::{Display, Formatter, Result, Write};
 
+use smallvec::SmallVec;
+
 use super::{Cells, Grid, NEVER, Value};
 
 /// A value as `print` shows it.
@@ -63,14 +65,8 @@ impl Printer<'_> {
     }
 
     fn write_grid(&self, grid: &Grid, out: &mut Formatter) -> Result {
-        if let (Cells::Chars(cells), 2, None) = (&grid.cells, grid.shape.rank, &grid.background) {
-            let mut bytes = Vec::with_capacity(cells.len() + grid.shape.rows());
-            for row in cells.chunks(grid.shape.cols().max(1)) {
-                bytes.extend_from_slice(row);
-                bytes.push(b'\n');
-            }
-            bytes.pop();
-            return out.write_str(str::from_utf8(&bytes).expect("cells of one byte are ASCII"));
+        if let (Cells::Chars(_), 2, None) = (&grid.cells, grid.shape.rank, &grid.background) {
+            return grid.with_ascii_text(|text| out.write_str(text));
         }
         for index in 0..grid.shape.cells() {
             let point = grid.shape.point(index);
@@ -84,6 +80,20 @@ impl Printer<'_> {
             self.write(&grid.get(point).unwrap_or_default(), out)?;
         }
         Ok(())
+    }
+}
+
+impl Grid {
+    /// Gives `see` the rows of a flat grid with edges, whose cells are bytes.
+    pub fn with_ascii_text<T>(&self, see: impl FnOnce(&str) -> T) -> T {
+        let mut bytes =
+            SmallVec::<[u8; 256]>::with_capacity(self.chars().len() + self.shape.rows());
+        for row in self.chars().chunks(self.shape.cols().max(1)) {
+            bytes.extend_from_slice(row);
+            bytes.push(b'\n');
+        }
+        bytes.pop();
+        see(str::from_utf8(&bytes).expect("cells of one byte are ASCII"))
     }
 }
 

@@ -145,6 +145,7 @@ impl Bitboards {
         let mut collectors: Vec<Collector> =
             run.surveys.iter().map(|survey| Collector::new(cx, run, survey, false)).collect();
         let (mut time, mut phase) = (0, 0);
+        let mut cells = Vec::new();
         while wave.count > 0 {
             cx.set_integer(run.time, time);
             cx.watch.check()?;
@@ -155,8 +156,10 @@ impl Bitboards {
                 return Ok(Some(*stop));
             }
             for collector in &mut collectors {
-                collector.expect(wave.count_cells());
-                tiling.each_cell(wave.frontier(), |index| collector.add_cell(index, time));
+                vectorised(
+                    #[inline(always)]
+                    || wave.survey(tiling, collector, time, &mut cells),
+                );
             }
             if call.schedule.within.is_some_and(|bound| time >= bound) {
                 break;
@@ -218,6 +221,21 @@ impl Wave {
 
     fn frontier(&self) -> impl Iterator<Item = (usize, u64)> {
         self.tiles.iter().map(|tile| *tile as usize).zip(self.bits.iter().copied())
+    }
+
+    /// Gives the frontier's cells to the collector. `cells` is room for them.
+    #[inline(always)]
+    fn survey(&self, tiling: Tiling, collector: &mut Collector, time: Word, cells: &mut Vec<u32>) {
+        collector.expect(self.count_cells());
+        for (tiles, bits) in self.tiles.chunks(CHUNK).zip(self.bits.chunks(CHUNK)) {
+            cells.clear();
+            let tiles = tiles.iter().map(|tile| *tile as usize).zip(bits.iter().copied());
+            tiling.each_cell(tiles, |index| {
+                collector.prefetch(index);
+                cells.push(index as u32);
+            });
+            collector.add_cells(cells.iter().map(|index| (*index as usize, time)));
+        }
     }
 
     /// Gives the number of cells that were in the frontier.

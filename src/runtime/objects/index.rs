@@ -39,6 +39,10 @@ impl Index {
         self.slots.len()
     }
 
+    pub fn slots(&self) -> &[u64] {
+        &self.slots
+    }
+
     pub fn clear(&mut self) {
         self.slots.truncate((32 * self.len).next_power_of_two().max(FEWEST_SLOTS));
         self.slots.fill(0);

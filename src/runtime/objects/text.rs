@@ -127,7 +127,7 @@ impl Text {
 
     #[inline(never)]
     fn grow(&mut self, heap: &Heap, words: usize) {
-        let capacity = Heap::capacity_for(words.max(2 * self.capacity).max(4));
+        let capacity = Heap::capacity_for((words + 1).max(2 * self.capacity).max(4));
         // SAFETY: the block is this text's own, and a new one has a word for the short text.
         unsafe {
             if self.capacity == 0 {

@@ -4,7 +4,7 @@ use super::lists::holds;
 use super::{Cx, exchange, leave, unshared};
 use crate::lir::Word;
 use crate::runtime::heap::Heap;
-use crate::runtime::objects::table::{Entry, Hashed};
+use crate::runtime::objects::table::Entry;
 use crate::runtime::objects::{Layout, List, Object, Table, Typed, copy_words, same_words};
 use crate::runtime::ptr::{Nullable, Ptr, Words};
 use crate::runtime::trail::{Edit, Trail};
@@ -25,24 +25,8 @@ pub extern "C" fn new(cx: Cx, layout: Ptr<Layout>) -> Word {
 
 /// The address of the key's value, or zero.
 pub extern "C" fn find(cx: Cx, mut table: Ptr<Table>, wanted: Words) -> Word {
-    // Each usual width gets code of its own.
-    let found = match *key(&table, wanted) {
-        [only] => table.find(&cx.heap, &[only]),
-        [first, second] => table.find(&cx.heap, &[first, second]),
-        ref wanted => table.find(&cx.heap, wanted),
-    };
-    found.map_or(0, Ptr::word)
-}
-
-/// `find` in a hashed table, for a key of this many integers.
-pub extern "C" fn find_hashed(_: Cx, table: Ptr<Hashed>, wanted: Words, width: Word) -> Word {
-    // SAFETY: the code passes the address of a key.
-    let found = match *unsafe { wanted.take(width as usize) } {
-        [only] => table.find_integers(&[only]),
-        [first, second] => table.find_integers(&[first, second]),
-        ref wanted => table.find_integers(wanted),
-    };
-    found.unwrap_or(0)
+    let wanted = key(&table, wanted);
+    table.find(&cx.heap, wanted).map_or(0, Ptr::word)
 }
 
 #[inline]

@@ -4,7 +4,7 @@ use super::{Cx, unshared};
 use crate::library;
 use crate::limits;
 use crate::lir::Word;
-use crate::runtime::objects::Text;
+use crate::runtime::objects::{Grid, Text};
 use crate::runtime::ptr::{Nullable, Ptr};
 use crate::runtime::trail::{Edit, Trail};
 
@@ -54,6 +54,16 @@ pub extern "C" fn append_integer(
     number: Word,
 ) -> Word {
     push(cx, trail, text, itoa::Buffer::new().format(number))
+}
+
+/// Edits: adds a flat grid with edges, whose cells are bytes.
+pub extern "C" fn append_grid(
+    cx: Cx,
+    trail: Nullable<Trail>,
+    text: Ptr<Text>,
+    grid: Ptr<Grid>,
+) -> Word {
+    grid.grid().with_ascii_text(|rows| push(cx, trail, text, rows))
 }
 
 /// The index must be the text's.

@@ -2,13 +2,13 @@
 
 use super::Collector;
 use crate::engine::Technique;
-use crate::ir::{Run, RunId, Survey, SurveyKind};
+use crate::ir::{RunId, SurveyKind};
 use crate::lir::Word;
 use crate::runtime::Settings;
 use crate::runtime::context::Context;
-use crate::runtime::objects::table::MOST_SORTED;
-use crate::runtime::objects::{List, Scalar, Table};
-use crate::runtime::ptr::{Ptr, address_of};
+use crate::runtime::heap::Heap;
+use crate::runtime::objects::{Layout, List, Scalar, Table};
+use crate::runtime::ptr::{Ptr, Words, address_of};
 
 /// A row, a column, a time, and for `best` the number of cheapest paths.
 pub type Entry = [Word; 4];
@@ -19,7 +19,7 @@ pub fn room(settings: Settings) -> usize {
 }
 
 /// After one search that was too large, at most this many calls go straight to the driver.
-const LONGEST_REST: usize = 255;
+const LONGEST_REST: Word = 255;
 
 #[derive(Default)]
 pub struct Memory {
@@ -30,24 +30,13 @@ pub struct Memory {
     queue: Vec<Entry>,
     /// Whether a call has begun and has not cleared its marks.
     is_marked: bool,
-    /// How many calls are still to be passed over, and how many will be after the next large search.
-    rest: usize,
-    next_rest: usize,
+    /// How many calls are still to go straight to the driver.
+    rest: Word,
 }
 
 impl Memory {
     fn number_of(&self, entry: Word) -> usize {
         (entry - address_of(self.queue.as_ptr())) as usize / size_of::<Entry>()
-    }
-
-    /// Clears the marks of the entries before `tail`, and gives their number.
-    #[inline(always)]
-    fn clear(&mut self, tail: Word, cols: Word) -> usize {
-        let count = self.number_of(tail);
-        self.queue[..count]
-            .iter()
-            .for_each(|[row, col, ..]| self.marks[(row * cols + col) as usize] = 0);
-        count
     }
 }
 
@@ -61,9 +50,11 @@ pub extern "C" fn prepare(cx: Ptr<Context>, id: Word, cells: Word) -> Word {
     if memory.is_marked || memory.marks.len() <= cells as usize {
         memory.marks = vec![0; cells as usize + 1];
     }
+    cx.watch.note(Technique::Flood);
     memory.is_marked = true;
     memory.queue.resize(2 * room(cx.settings) + 1, Entry::default());
     let registers = &mut cx.run_registers(id as RunId).flood;
+    registers.room = memory.marks.len() as Word;
     registers.marks = address_of(memory.marks.as_mut_ptr());
     registers.queue = address_of(memory.queue.as_mut_ptr());
     1
@@ -71,41 +62,29 @@ pub extern "C" fn prepare(cx: Ptr<Context>, id: Word, cells: Word) -> Word {
 
 pub extern "C" fn give_up(cx: Ptr<Context>, id: Word, tail: Word, cols: Word) -> Word {
     let memory = &mut cx.runs[id as RunId].borrow_mut().flood;
-    memory.clear(tail, cols);
+    for [row, col, ..] in &memory.queue[..memory.number_of(tail)] {
+        memory.marks[(row * cols + col) as usize] = 0;
+    }
     memory.is_marked = false;
-    (memory.rest, memory.next_rest) =
-        (memory.next_rest, LONGEST_REST.min(2 * memory.next_rest + 1));
+    let next_rest = &mut cx.run_registers(id as RunId).flood.next_rest;
+    memory.rest = std::mem::replace(next_rest, LONGEST_REST.min(2 * *next_rest + 1));
     0
 }
 
-/// Fills the surveys, and the time if there is no winner. A winner's entry is at `tail`.
-pub extern "C" fn end(
-    cx: Ptr<Context>,
-    id: Word,
-    tail: Word,
-    cols: Word,
-    has_winner: Word,
-) -> Word {
-    let (run, memory) =
-        (&cx.program.runs[id as RunId], &mut cx.runs[id as RunId].borrow_mut().flood);
-    let mut count = memory.clear(tail, cols);
-    memory.next_rest = 0;
-    cx.run_registers(id as RunId).flood.room = memory.marks.len() as Word;
-    cx.watch.note(Technique::Flood);
-    cx.count(0, count);
-    if has_winner == 0 {
-        cx.set_integer(run.time, memory.queue[..count].last().map_or(0, |[.., time, _]| *time));
-    } else {
-        let winner = memory.queue[count];
-        count = memory.queue[..count].partition_point(|[.., time, _]| *time < winner[2]);
-        memory.queue[count] = winner;
-        count += usize::from(memory.queue[..count].iter().all(|entry| entry[..2] != winner[..2]));
-    }
-    let entries = &mut memory.queue[..count];
-    for survey in run.surveys.iter().filter(|survey| !survey.kind.is_best()) {
-        fill_survey(&cx, run, survey, entries, cols);
-    }
+pub extern "C" fn flush_counts(cx: Ptr<Context>) -> Word {
+    cx.flush_counts();
     0
+}
+
+/// Keeps the entries that a survey covers, given that the winner's follows this many: that one and
+/// those which are earlier. Gives their number.
+pub extern "C" fn close(cx: Ptr<Context>, id: Word, count: Word) -> Word {
+    let queue = &mut cx.runs[id as RunId].borrow_mut().flood.queue;
+    let winner = queue[count as usize];
+    let earlier = queue[..count as usize].partition_point(|[.., time, _]| *time < winner[2]);
+    queue[earlier] = winner;
+    let is_new = queue[..earlier].iter().all(|entry| entry[..2] != winner[..2]);
+    (earlier + usize::from(is_new)) as Word
 }
 
 /// Fills `best` from the edges to a stop, which end at `end`. The first of them wins: it goes to
@@ -130,37 +109,53 @@ pub extern "C" fn survey_best(cx: Ptr<Context>, id: Word, tail: Word, end: Word)
     for survey in &run.surveys {
         match survey.kind {
             SurveyKind::BestCount => cx.set_integer(survey.slot, paths),
-            SurveyKind::BestEnds => list_survey(&cx, survey, &mut memory.queue[first..distinct]),
+            SurveyKind::BestEnds => {
+                let Scalar::Object(layout) = cx.layout.slots[survey.slot].scalars[0] else {
+                    unreachable!("the survey is a set")
+                };
+                cx.assign(
+                    survey.slot,
+                    &[table_of(&cx.heap, layout, &mut memory.queue[first..distinct])],
+                );
+            }
             _ => {}
         }
     }
     0
 }
 
-#[inline(always)]
-fn fill_survey(cx: &Context, run: &Run, survey: &Survey, entries: &mut [Entry], cols: Word) {
-    if entries.len() <= MOST_SORTED {
-        return list_survey(cx, survey, entries);
-    }
-    let mut collector = Collector::new(cx, run, survey, false);
-    collector.expect(entries.len());
-    collector
-        .add_cells(entries.iter().map(|[row, col, time, _]| ((row * cols + col) as usize, *time)));
+/// Fills the survey of this index from the first entries.
+pub extern "C" fn survey(cx: Ptr<Context>, id: Word, index: Word, count: Word, cols: Word) -> Word {
+    let (run, memory) = (&cx.program.runs[id as RunId], &cx.runs[id as RunId].borrow().flood);
+    let mut collector = Collector::new(&cx, run, &run.surveys[index as usize], false);
+    collector.expect(count as usize);
+    let cell = |[row, col, time, _]: &Entry| ((row * cols + col) as usize, *time);
+    collector.add_cells(memory.queue[..count as usize].iter().map(cell));
+    0
+}
+
+/// The set or the map of a few entries.
+pub extern "C" fn small_survey(
+    cx: Ptr<Context>,
+    layout: Ptr<Layout>,
+    queue: Words,
+    count: Word,
+) -> Word {
+    // SAFETY: the code has written this many entries, and nothing else has the queue now.
+    let words = unsafe { queue.take(count as usize * size_of::<Entry>() / size_of::<Word>()) };
+    table_of(&cx.heap, layout.lasting(), words.as_chunks_mut().0)
 }
 
 #[inline(always)]
-fn list_survey(cx: &Context, survey: &Survey, entries: &mut [Entry]) {
-    let Scalar::Object(layout) = cx.layout.slots[survey.slot].scalars[0] else {
-        unreachable!("the survey is a set or a map")
-    };
+fn table_of(heap: &Heap, layout: &'static Layout, entries: &mut [Entry]) -> Word {
     entries.sort_unstable_by_key(|[row, col, ..]| row << 32 | col);
-    let mut list = List::new(&cx.heap, layout.list(), entries.len());
+    let mut list = List::new(heap, layout.list(), entries.len());
     list.len = entries.len() as Word;
-    match survey.kind {
-        SurveyKind::Arrival => copy_fronts::<3>(list.words_mut(), entries),
+    match layout.width() {
+        3 => copy_fronts::<3>(list.words_mut(), entries),
         _ => copy_fronts::<2>(list.words_mut(), entries),
     }
-    cx.assign(survey.slot, &[Table::of_sorted(&cx.heap, layout, list).word()]);
+    Table::of_sorted(heap, layout, list).word()
 }
 
 #[inline(always)]

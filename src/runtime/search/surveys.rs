@@ -6,9 +6,10 @@ use crate::ir::{Edges, Run, Slot, Survey, SurveyKind};
 use crate::lir::Word;
 use crate::runtime::context::{Context, Row};
 use crate::runtime::frame::FieldRegisters;
+use crate::runtime::kernels::prefetch_address;
 use crate::runtime::objects::table::Dense;
 use crate::runtime::objects::{Grid, List, Object, Scalar, Table, release_all};
-use crate::runtime::ptr::Ptr;
+use crate::runtime::ptr::{Ptr, bytes};
 use crate::value::{Frame, Point, Shape};
 
 pub struct Collector<'c> {
@@ -50,7 +51,7 @@ impl<'c> Collector<'c> {
         if let Some(shape) = self.shape
             && self.whole.is_none()
             && count > 12
-            && shape.cells() <= Dense::most_cells(self.table.header.layout, count)
+            && shape.cells() / 4 <= Dense::most_cells(self.table.header.layout, count)
         {
             self.table.spread_over(&self.cx.heap, Frame::from(shape).into());
             self.whole = self.table.as_dense(&self.cx.heap);
@@ -59,7 +60,7 @@ impl<'c> Collector<'c> {
 
     /// A cell of the grid, by its index. The first cost that it is given stays.
     #[inline(always)]
-    pub fn add_cell(&mut self, index: usize, cost: Word) {
+    fn add_cell(&mut self, index: usize, cost: Word) {
         match (self.whole, self.shape) {
             (Some(mut dense), _) => {
                 let value = if self.survey.kind == SurveyKind::Arrival { &[cost][..] } else { &[] };
@@ -116,6 +117,14 @@ impl<'c> Collector<'c> {
         entries.for_each(|entry| self.table.add_if_absent(&self.cx.heap, &entry[..width]));
     }
 
+    /// Starts fetching the memory that `add_cell` will write.
+    #[inline(always)]
+    pub fn prefetch(&self, index: usize) {
+        if let (Some(dense), SurveyKind::Arrival) = (self.whole, self.survey.kind) {
+            prefetch_address(dense.window.values.wrapping_add(bytes(index)));
+        }
+    }
+
     /// `add_cell` for each index and cost.
     #[inline(always)]
     pub fn add_cells(&mut self, cells: impl Iterator<Item = (usize, Word)>) {
@@ -123,7 +132,8 @@ impl<'c> Collector<'c> {
             Some(mut dense) if self.survey.kind != SurveyKind::Arrival => {
                 self.table.len += dense.add_keys(cells.map(|(index, _)| index)) as Word;
             }
-            _ => cells.for_each(|(index, cost)| self.add_cell(index, cost)),
+            Some(mut dense) => self.table.len += dense.add_numbers(cells) as Word,
+            None => cells.for_each(|(index, cost)| self.add_cell(index, cost)),
         }
     }
 

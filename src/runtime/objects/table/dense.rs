@@ -116,6 +116,8 @@ pub struct Window {
     /// What is known of a key outside the box. With -1 it is absent, and with 0 nothing is. Any other
     /// number shifts a hash down to a place in the filter at `bits`. See `Hashed`.
     pub shift: Word,
+    /// The address of a hashed table's index.
+    pub slots: Word,
 }
 
 pub const EMPTY_WINDOW: Window = Window {
@@ -124,6 +126,7 @@ pub const EMPTY_WINDOW: Window = Window {
     values: 0,
     has_ends: 0,
     shift: 0,
+    slots: 0,
 };
 
 impl Window {
@@ -184,6 +187,7 @@ impl Dense {
             values: address_of(values.as_mut_ptr()),
             has_ends: 0,
             shift: -1,
+            slots: 0,
         };
         Self { window, bits, values, key_width, value_width, effort: 0, ends: 0..0 }
     }
@@ -294,6 +298,23 @@ impl Dense {
             let old = bits[index / 64];
             bits[index / 64] = old | 1 << (index % 64);
             count += (!old >> (index % 64) & 1) as usize;
+        }
+        count
+    }
+
+    /// The same for a map to numbers. A key that is there keeps its number.
+    #[inline(always)]
+    pub fn add_numbers(&mut self, entries: impl Iterator<Item = (usize, Word)>) -> usize {
+        self.window.has_ends = 0;
+        let (bits, values) = (&mut self.bits[..], &mut self.values[..]);
+        let mut count = 0;
+        for (index, number) in entries {
+            let (word, bit) = (&mut bits[index / 64], 1 << (index % 64));
+            if *word & bit == 0 {
+                *word |= bit;
+                values[index] = number;
+                count += 1;
+            }
         }
         count
     }

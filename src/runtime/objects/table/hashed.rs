@@ -1,8 +1,8 @@
 //! A table for any keys: the entries end to end, and a hash table of their numbers.
 //!
-//! A *filter* has a bit for each key of integers, so compiled code learns with no call that most absent
-//! keys are absent. Keys that differ only in their last six bits share a word of it, and so a loop
-//! over neighbouring keys stays in the cache.
+//! Compiled code finds a key of integers by itself, in `lower/probing.rs`. It first asks a Bloom
+//! *filter*, which has a bit in each of two words for every key. Keys that differ only in their last six
+//! bits share those words, so a loop over neighbouring keys that are absent stays in the cache.
 //!
 //! Once its least or greatest key has been asked for, it also keeps a binary heap of keys. A key that
 //! is removed stays in the heap until it comes to the top.
@@ -17,11 +17,14 @@ use crate::runtime::objects::{
 };
 use crate::runtime::ptr::address_of;
 
-const FILTER_BITS_PER_SLOT: u64 = 16;
+/// The filter has two to the power of this many bits for each slot of the index.
+pub const FILTER_SHIFT: Word = 4;
+/// Where in a hash the second word's rotation is. No place in a filter comes from those bits.
+pub const ROTATION_SHIFT: Word = 20;
 
 #[repr(C)]
 pub struct Hashed {
-    /// Its `bits` are the filter.
+    /// Its `bits` are the filter, and its `values` the entries.
     window: Window,
     layout: &'static Layout,
     entries: Vec<Word>,
@@ -33,12 +36,14 @@ pub struct Hashed {
     queues: [Option<Queue>; 2],
 }
 
-/// Compiled code finds the same bit, in `lower/tables.rs`.
 #[inline]
 fn add_to_filter(filter: &mut [u64], shift: Word, key: &[Word]) {
     let Some((last, others)) = key.split_last() else { return };
-    let place = hash_each(others.iter().copied().chain([last >> 6])) >> shift;
-    filter[(place / 64) as usize] |= 1 << (place.wrapping_add(*last as u64) % 64);
+    let hash = hash_each(others.iter().copied().chain([last >> 6]));
+    let word = (hash >> shift) as usize / 64;
+    for (word, rotation) in [(word, hash >> shift), (word ^ 1, hash >> ROTATION_SHIFT)] {
+        filter[word] |= 1 << (rotation.wrapping_add(*last as u64) % 64);
+    }
 }
 
 impl Hashed {
@@ -49,6 +54,7 @@ impl Hashed {
     fn of(layout: &'static Layout, entries: Vec<Word>, index: Index) -> Self {
         let (window, filter, queues) = (EMPTY_WINDOW, Vec::new(), [None, None]);
         let mut hashed = Self { window, layout, entries, index, filter, spare: 0, queues };
+        hashed.window.values = address_of(hashed.entries.as_mut_ptr());
         hashed.make_filter();
         hashed
     }
@@ -64,7 +70,7 @@ impl Hashed {
         if !self.layout.has_integer_key {
             return;
         }
-        let bits = self.index.capacity() as u64 * FILTER_BITS_PER_SLOT;
+        let bits = (self.index.capacity() as u64) << FILTER_SHIFT;
         self.window.shift = (u64::BITS - bits.ilog2()).into();
         self.filter.clear();
         self.filter.resize((bits / 64) as usize, 0);
@@ -73,6 +79,7 @@ impl Hashed {
         }
         self.spare = (self.index.capacity() / 2 - self.index.len()).max(self.index.capacity() / 4);
         self.window.bits = address_of(self.filter.as_mut_ptr());
+        self.window.slots = address_of(self.index.slots().as_ptr());
     }
 
     pub fn entries(&self) -> std::slice::ChunksExact<'_, Word> {
@@ -114,14 +121,6 @@ impl Hashed {
         Some(address_of(self.entry(number)[key.len()..].as_ptr()))
     }
 
-    /// The same for a key of integers.
-    #[inline(always)]
-    pub fn find_integers(&self, key: &[Word]) -> Option<Word> {
-        let number =
-            self.index.find(hash_numbers(key), |number| same_words(key, self.entry(number)))?;
-        Some(address_of(self.entry(number)[key.len()..].as_ptr()))
-    }
-
     /// Takes over the objects of an entry whose key is absent.
     #[inline]
     pub fn add(&mut self, heap: &Heap, entry: &[Word]) {
@@ -129,6 +128,7 @@ impl Hashed {
         let (hash, capacity) = (self.hash(heap, key), self.index.capacity());
         self.index.number(hash, |_| false);
         self.entries.extend(entry.iter().copied());
+        self.window.values = address_of(self.entries.as_mut_ptr());
         if self.spare == 0 || self.index.capacity() != capacity {
             self.make_filter();
         } else {

@@ -18,7 +18,8 @@ use crate::lir::Word;
 use crate::runtime::heap::Heap;
 use crate::runtime::ptr::{Nullable, Ptr, Words, address_of};
 pub use dense::{Bounds, Dense, Window};
-pub use hashed::Hashed;
+use hashed::Hashed;
+pub use hashed::{FILTER_SHIFT, ROTATION_SHIFT};
 pub use region::Regions;
 pub use spares::Spares;
 
@@ -81,6 +82,7 @@ impl Table {
     }
 
     /// Takes over a list of entries that are in order and have different keys.
+    #[inline]
     pub fn of_sorted(heap: &Heap, layout: &'static Layout, entries: Ptr<List>) -> Ptr<Self> {
         let mut table = Self::new(heap, layout);
         table.len = entries.len;

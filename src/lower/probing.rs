@@ -1,0 +1,127 @@
+//! Finding a key that is outside a table's box. One of integers needs no call, which leaves the
+//! registers to the loop around it.
+
+use std::mem::offset_of;
+
+use super::comparisons::same_words;
+use super::function::{Exit, Lowering};
+use crate::lir::{Builder, Operand, Range, WORD_BYTES, Word};
+use crate::runtime::objects::table::{FILTER_SHIFT, ROTATION_SHIFT, Window};
+use crate::runtime::objects::{HASH_FACTORS, Layout, List, Table};
+use crate::runtime::routines;
+
+struct Probe<'k> {
+    key: &'k [Operand],
+    entry_bytes: Word,
+    absent: Exit,
+}
+
+/// The address of the key's value. If there is none, the code leaves by `absent`.
+pub fn find(
+    f: &mut Lowering,
+    layout: &Layout,
+    table: Operand,
+    window: Operand,
+    key: &[Operand],
+    absent: Exit,
+) -> Operand {
+    let by_call = |f: &mut Lowering| {
+        let address = call!(f, routines::tables::find, table, f.pass(key));
+        f.leave_if(f.b.not(address), absent);
+        address
+    };
+    if !layout.has_integer_key {
+        return by_call(f);
+    }
+    let (b, address) = (f.b, f.b.join());
+    let probe = Probe { key, entry_bytes: WORD_BYTES * layout.width() as Word, absent };
+    let value_of = |entry| b.add(entry, WORD_BYTES * key.len() as Word);
+    let shift = b.load(window, offset_of!(Window, shift));
+    f.leave_if(b.lt(shift, 0), absent);
+    b.branch(shift, |is_hashed| {
+        if is_hashed {
+            probe.ask_filter(f, window, shift);
+            return b.set(address, value_of(probe.in_index(f, window, shift)));
+        }
+        f.leave_if(b.not(b.load(table, offset_of!(Table, len))), absent);
+        // A region has no list until something has looked into it.
+        let entries = b.load(table, offset_of!(Table, order));
+        b.branch_with(b.not(entries), true, |is_unlisted| {
+            b.set(
+                address,
+                if is_unlisted { by_call(f) } else { value_of(probe.in_list(f, entries)) },
+            )
+        });
+    });
+    b.get(address)
+}
+
+/// `objects::hash_each`.
+fn hash(b: &Builder, key: &[Operand]) -> Operand {
+    let mix = |hash: Operand, word: &Operand| {
+        let product = b.mul(b.xor(hash, *word), HASH_FACTORS[0] as Word);
+        b.xor(product, b.shr_unsigned(product, 32))
+    };
+    b.mul(key.iter().fold(0.into(), mix), HASH_FACTORS[1] as Word)
+}
+
+impl Probe<'_> {
+    fn is_at(&self, f: &Lowering, entry: Operand) -> Operand {
+        same_words(f.b, &f.load_words(entry, 0, &vec![Range::ANY; self.key.len()]).words, self.key)
+    }
+
+    fn ask_filter(&self, f: &Lowering, window: Operand, shift: Operand) {
+        let b = f.b;
+        let (last, others) = self.key.split_last().expect("a key has a word");
+        let hash = hash(b, &[others, &[b.shr(*last, 6)]].concat());
+        let (place, filter) =
+            (b.shr_unsigned(hash, shift), b.load(window, offset_of!(Window, bits)));
+        let bit = |word: Operand, rotation: Operand| {
+            b.shr_unsigned(b.load(b.add(filter, b.shl(word, 3)), 0), b.add(rotation, *last))
+        };
+        let word = b.shr_unsigned(place, 6);
+        let both =
+            b.and(bit(word, place), bit(b.xor(word, 1), b.shr_unsigned(hash, ROTATION_SHIFT)));
+        f.leave_if(b.not(b.and(both, 1)), self.absent);
+    }
+
+    /// The address of the entry, as `Index::find` gets to it.
+    fn in_index(&self, f: &mut Lowering, window: Operand, shift: Operand) -> Operand {
+        let b = f.b;
+        let (hash, shift) = (hash(b, self.key), b.add(shift, FILTER_SHIFT));
+        let (place, found) = (b.var(b.shr_unsigned(hash, shift)), b.join());
+        f.block(|f, done| {
+            b.repeat(|again| {
+                let slots = b.load(window, offset_of!(Window, slots));
+                let slot = b.load(b.add(slots, b.shl(b.get(place), 3)), 0);
+                f.leave_if(b.not(slot), self.absent);
+                b.when(b.not(b.shr_unsigned(b.xor(slot, hash), 32)), || {
+                    let number = b.sub(b.and(slot, Word::from(u32::MAX)), 1);
+                    let entries = b.load(window, offset_of!(Window, values));
+                    b.set(found, b.add(entries, b.mul(number, self.entry_bytes)));
+                    f.leave_if(self.is_at(f, b.get(found)), done);
+                });
+                b.set(place, b.and(b.add(b.get(place), 1), b.shr_unsigned(-1, shift)));
+                b.jump(again);
+            });
+        });
+        b.get(found)
+    }
+
+    /// The address of the entry, in a short list that is not empty.
+    fn in_list(&self, f: &mut Lowering, list: Operand) -> Operand {
+        let b = f.b;
+        let first = b.load(list, offset_of!(List, data));
+        let end = b.add(first, b.mul(b.load(list, offset_of!(List, len)), self.entry_bytes));
+        let entry = b.var(first);
+        f.block(|f, done| {
+            b.repeat(|again| {
+                f.leave_if(self.is_at(f, b.get(entry)), done);
+                b.set(entry, b.add(b.get(entry), self.entry_bytes));
+                b.jump_if(b.ne(b.get(entry), end), again);
+            });
+            f.leave(self.absent);
+        });
+        b.get(entry)
+    }
+}
