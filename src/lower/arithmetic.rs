@@ -51,8 +51,8 @@ pub fn apply(f: &mut Lowering, op: Op, operands: &[Typed], ty: &Type) -> Val {
         Op::Sign if is_real => by_library(f, op, operands, ty),
         Op::Negate => Val::of(first.iter().map(|word| checked(f, Binary::Sub, 0.into(), *word))),
         Op::Abs => Val::of(first.iter().map(|word| {
-            let opposite = checked(f, Binary::Sub, 0.into(), *word);
-            b.within(b.max(*word, opposite), Range::NATURAL)
+            traps::fail_if(f, b.eq(*word, Word::MIN), &[], |_| overflow());
+            b.within(b.max(*word, b.sub(0, *word)), Range::NATURAL)
         })),
         Op::Sign => Val::of(first.iter().map(|word| b.max(b.min(*word, 1), -1))),
         _ => rotate(f, operands),

@@ -136,6 +136,7 @@ struct Prepared<'a> {
 fn few_items(expr: &Expr, index: usize) -> Option<(&Expr, &[Expr])> {
     let other = match (&expr.ty, &expr.children()[..]) {
         (Type::Set(_), sides @ [_, _]) => sides[1 - index],
+        (Type::List(_), [other, _]) if index == 1 => *other,
         (Type::Grid(_), [_, other, _]) | (_, [_, other]) if index == 0 => *other,
         _ => return None,
     };
@@ -257,6 +258,9 @@ fn apply<'a>(f: &mut Lowering<'a>, holder: Holder, Prepared { edit, operands }: 
         }
         (Op::Difference, _) if one_by_one => {
             operands.iter().for_each(|item| delete(f, holder, item))
+        }
+        (_, Type::List(_)) if one_by_one && index == 1 => {
+            operands.iter().rev().for_each(|item| lists::push_front(f, holder, item.clone()))
         }
         _ if one_by_one => operands.iter().for_each(|item| insert(f, holder, item)),
         (_, Type::Text) => args[1..]

@@ -10,6 +10,7 @@ use super::value::{Val, ranges};
 use super::{loops, sequences, slots, traps};
 use crate::ir::{Expr, Op, Type};
 use crate::library::out_of_range;
+use crate::limits;
 use crate::lir::{Operand, Var, WORD_BYTES, Word};
 use crate::runtime::frame::WORD;
 use crate::runtime::objects::{Header, List};
@@ -134,7 +135,7 @@ pub fn push(f: &mut Lowering, holder: Holder, item: Val) {
     let list = holder.value(f);
     if holder.is_recorded() {
         let new =
-            call!(f, routines::lists::push, holder.trail(f), list.word(), f.pass(&item.words));
+            call!(f, routines::lists::push, holder.trail(f), list.word(), f.pass(&item.words), 0);
         return holder.set_limited(f, new);
     }
     holder.unshare(f);
@@ -150,6 +151,33 @@ pub fn push(f: &mut Lowering, holder: Holder, item: Val) {
     f.store_words(address(f, holder.ty, data, len), 0, &item.words);
     b.store(list.word(), offset_of!(List, len), b.add(len, 1));
     holder.set_view(f, &[data, b.add(len, 1)]);
+}
+
+pub fn push_front(f: &mut Lowering, holder: Holder, item: Val) {
+    let b = f.b;
+    let (item, list) = (f.owned(item_type(holder.ty), item), holder.value(f));
+    let (view, object) = (slots::view(f, holder.ty, &list), list.word());
+    let data = address(f, holder.ty, view[0], (-1).into());
+    let room = b.load(object, offset_of!(List, room));
+    let is_full = b.or(
+        b.lt(data, b.load(object, offset_of!(List, block))),
+        b.le(limits::COLLECTION_ITEMS as Word, room),
+    );
+    let needs_routine =
+        if holder.is_recorded() { 1.into() } else { b.or(is_full, holder.is_shared(f)) };
+    b.branch_with(needs_routine, true, |holds| {
+        if holds {
+            let new =
+                call!(f, routines::lists::push, holder.trail(f), object, f.pass(&item.words), 1);
+            return holder.set_limited(f, new);
+        }
+        let len = b.add(view[1], 1);
+        f.store_words(data, 0, &item.words);
+        b.store(object, offset_of!(List, data), data);
+        b.store(object, offset_of!(List, len), len);
+        b.store(object, offset_of!(List, room), b.add(room, 1));
+        holder.set_view(f, &[data, len]);
+    });
 }
 
 pub fn store(f: &mut Lowering, holder: Holder, index: Operand, item: Val) {

@@ -7,7 +7,7 @@ use super::comparisons::same_words;
 use super::function::{Exit, Lowering};
 use crate::lir::{Builder, Operand, Range, WORD_BYTES, Word};
 use crate::runtime::objects::table::{FILTER_SHIFT, ROTATION_SHIFT, Window};
-use crate::runtime::objects::{HASH_FACTORS, Layout, List, Table};
+use crate::runtime::objects::{CACHED_BITS, HASH_FACTORS, LANE_STRIDE, LANES, Layout, List, Table};
 use crate::runtime::routines;
 
 struct Probe<'k> {
@@ -85,11 +85,19 @@ impl Probe<'_> {
         f.leave_if(b.not(b.and(both, 1)), self.absent);
     }
 
-    /// The address of the entry, as `Index::find` gets to it.
+    /// The address of the entry, as `hash_in_lanes` and `Index::find` get to it.
     fn in_index(&self, f: &mut Lowering, window: Operand, shift: Operand) -> Operand {
         let b = f.b;
-        let (hash, shift) = (hash(b, self.key), b.add(shift, FILTER_SHIFT));
-        let (place, found) = (b.var(b.shr_unsigned(hash, shift)), b.join());
+        let (last, others) = self.key.split_last().expect("a key has a word");
+        let in_lanes = |word| b.and(word, LANES as Word - 1);
+        let shared = hash(b, &[others, &[b.shr(*last, Word::from(LANES.ilog2()))]].concat());
+        let hash = b.xor(shared, b.shl(in_lanes(*last), 32));
+        let shift = b.add(shift, FILTER_SHIFT);
+        let mask = b.shr_unsigned(-1, shift);
+        let is_cached = b.le(Word::from(u64::BITS - CACHED_BITS), shift);
+        let lane = b.mul(in_lanes(b.shr(hash, 32)), b.select(is_cached, LANE_STRIDE as Word, 1));
+        let place = b.var(b.and(b.add(b.shr_unsigned(hash, shift), lane), mask));
+        let found = b.join();
         f.block(|f, done| {
             b.repeat(|again| {
                 let slots = b.load(window, offset_of!(Window, slots));
@@ -101,7 +109,7 @@ impl Probe<'_> {
                     b.set(found, b.add(entries, b.mul(number, self.entry_bytes)));
                     f.leave_if(self.is_at(f, b.get(found)), done);
                 });
-                b.set(place, b.and(b.add(b.get(place), 1), b.shr_unsigned(-1, shift)));
+                b.set(place, b.and(b.add(b.get(place), 1), mask));
                 b.jump(again);
             });
         });

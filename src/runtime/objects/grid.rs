@@ -112,20 +112,42 @@ impl Grid {
                 }
             });
         }
-        let len = self.grid.cells.len();
-        // SAFETY: `cells` is the address of this many cells, and only this object has them.
+        // SAFETY: the types are those of the cells, and the grid is not shared.
         unsafe {
             match self.grid.cells {
-                Cells::Chars(_) => {
-                    by(from_raw_parts_mut(Ptr::<u8>::new(self.cells).raw(), len), from, to, bytes)
-                }
-                Cells::Wide(_) => {
-                    by(from_raw_parts_mut(Ptr::<u32>::new(self.cells).raw(), len), from, to, wide)
-                }
-                Cells::Numbers(_) => {
-                    by(from_raw_parts_mut(Ptr::<Word>::new(self.cells).raw(), len), from, to, words)
-                }
+                Cells::Chars(_) => by(self.cells_mut(), from, to, bytes),
+                Cells::Wide(_) => by(self.cells_mut(), from, to, wide),
+                Cells::Numbers(_) => by(self.cells_mut(), from, to, words),
             }
+        }
+    }
+
+    /// # Safety
+    /// The cells must have this type, and the grid must not be shared.
+    #[inline(always)]
+    unsafe fn cells_mut<T>(&mut self) -> &mut [T] {
+        // SAFETY: `cells` is the address of this many cells, and only this object has them.
+        unsafe { from_raw_parts_mut(Ptr::<T>::new(self.cells).raw(), self.grid.cells.len()) }
+    }
+
+    /// `set` for each index and cell. It looks at the kind of the cells only once.
+    #[inline(always)]
+    pub fn set_all(&mut self, edits: impl Iterator<Item = (usize, Word)>) {
+        if let Cells::Chars(_) = self.grid.cells {
+            // SAFETY: the cells are bytes, and the caller may change them.
+            let cells = unsafe { self.cells_mut::<u8>() };
+            edits.for_each(|(index, cell)| cells[index] = cell as u8);
+        } else {
+            edits.for_each(|(index, cell)| _ = self.set(index, cell));
+        }
+    }
+
+    /// Gives these cells the values that they have in another grid of the same size and kind.
+    #[inline(always)]
+    pub fn restore(&mut self, other: &Self, indexes: impl Iterator<Item = usize>) {
+        match &other.grid.cells {
+            Cells::Chars(cells) => self.set_all(indexes.map(|index| (index, cells[index].into()))),
+            _ => self.set_all(indexes.map(|index| (index, other.get(index)))),
         }
     }
 

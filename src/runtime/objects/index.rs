@@ -3,6 +3,13 @@
 
 const FEWEST_SLOTS: usize = 64;
 
+/// The lowest three bits of a hash's top half are its *lane*. Hashes that differ only there get
+/// neighbouring slots, and so one cache line, in a table of more than two to the power of this.
+pub const CACHED_BITS: u32 = 16;
+pub const LANES: u64 = 8;
+/// In a smaller table their slots are this far apart, which keeps its clusters short.
+pub const LANE_STRIDE: u64 = 0x9E37;
+
 /// A slot is zero, or has the top half of a hash above one more than a number, so growing reads no
 /// rows. The numbers are those below `len`.
 #[derive(Clone)]
@@ -51,7 +58,9 @@ impl Index {
 
     #[inline(always)]
     fn home(&self, hash: u64) -> usize {
-        ((hash >> 32) << 32 >> (u64::BITS - self.slots.len().trailing_zeros())) as usize
+        let (top, bits) = (hash >> 32, self.slots.len().trailing_zeros());
+        let lane = top % LANES * if bits > CACHED_BITS { 1 } else { LANE_STRIDE };
+        ((top << 32 >> (u64::BITS - bits)) + lane) as usize & (self.slots.len() - 1)
     }
 
     /// The slot that a look for this hash begins with.

@@ -16,7 +16,8 @@ pub struct List {
     pub data: Word,
     /// Compiled code may add items while `len` is below this.
     pub room: Word,
-    block: Word,
+    /// And it may add items at the front while they lie after this.
+    pub block: Word,
     /// The block's size in words.
     capacity: usize,
 }

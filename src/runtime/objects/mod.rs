@@ -21,7 +21,7 @@ use super::heap::Heap;
 use super::ptr::Ptr;
 use crate::lir::Word;
 pub use grid::{Grid, MovedCells, word_of as word_of_cell};
-pub use index::Index;
+pub use index::{CACHED_BITS, Index, LANE_STRIDE, LANES};
 pub use layout::{Kind, Layout, Scalar, scalars};
 pub use list::List;
 pub use table::Table;

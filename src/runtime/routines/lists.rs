@@ -59,10 +59,17 @@ pub extern "C" fn reserve(cx: Cx, mut list: Ptr<List>) -> Word {
 }
 
 /// Edits, and takes the item over.
-pub extern "C" fn push(cx: Cx, trail: Nullable<Trail>, list: Ptr<List>, new: Words) -> Word {
+pub extern "C" fn push(
+    cx: Cx,
+    trail: Nullable<Trail>,
+    list: Ptr<List>,
+    new: Words,
+    at_front: Word,
+) -> Word {
     cx.outcome(admit(list.len() + 1).map(|_| {
         let list = unshared(&cx.heap, trail, list);
-        splice(&cx.heap, trail, list, list.len()..list.len(), item(&list, new), 1);
+        let place = if at_front == 0 { list.len() } else { 0 };
+        splice(&cx.heap, trail, list, place..place, item(&list, new), 1);
         list.word()
     }))
 }

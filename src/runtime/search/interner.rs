@@ -2,7 +2,7 @@
 //! compared whole: a hash only says where to look.
 
 use crate::lir::Word;
-use crate::runtime::objects::{Index, hash_numbers, same_words};
+use crate::runtime::objects::{HASH_FACTORS, Index, hash_numbers, same_words};
 
 /// For rows of one width.
 #[derive(Default)]
@@ -65,6 +65,17 @@ fn row<'w>(words: &'w [Word], ends: &[usize], number: usize) -> &'w [Word] {
     &words[number.checked_sub(1).map_or(0, |before| ends[before])..ends[number]]
 }
 
+/// Each word is mixed with its place and then added, so no step waits for the one before.
+#[inline(always)]
+fn hash_long(row: &[Word]) -> u64 {
+    let mix = |(place, word): (u64, &Word)| {
+        let product = u128::from(*word as u64 ^ place.wrapping_mul(HASH_FACTORS[1]))
+            * u128::from(HASH_FACTORS[0]);
+        (product ^ product >> 64) as u64
+    };
+    hash_numbers(&[(1..).zip(row).map(mix).fold(0, u64::wrapping_add) as Word])
+}
+
 impl RaggedInterner {
     /// The number of rows, and their bytes.
     pub fn size(&self) -> (usize, usize) {
@@ -88,7 +99,7 @@ impl RaggedInterner {
             let own = row(&self.words, &self.ends, number);
             own.len() == wanted.len() && same_words(wanted, own)
         };
-        let (number, is_new) = self.index.number(hash_numbers(wanted), is_it);
+        let (number, is_new) = self.index.number(hash_long(wanted), is_it);
         if is_new {
             self.words.extend_from_slice(wanted);
             self.ends.push(self.words.len());

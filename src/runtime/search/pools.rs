@@ -93,7 +93,7 @@ impl Pool {
         }
         if let Some((base, patch)) = self.patch(number) {
             let mut grid = base.object().copy(&cx.heap).downcast::<Grid>();
-            patch.iter().for_each(|edit| _ = grid.set(index_of(*edit), cell_of(*edit)));
+            grid.set_all(patch.iter().map(|edit| (index_of(*edit), cell_of(*edit))));
             return grid.object();
         }
         let row = &self.values.get(number)[usize::from(self.base.is_some())..];
@@ -117,11 +117,8 @@ impl Pool {
             {
                 (Some((base, patch)), Some(working)) => {
                     let mut grid = working.retain().downcast::<Grid>();
-                    self.values
-                        .get(before)
-                        .iter()
-                        .for_each(|edit| _ = grid.set(index_of(*edit), base.get(index_of(*edit))));
-                    patch.iter().for_each(|edit| _ = grid.set(index_of(*edit), cell_of(*edit)));
+                    grid.restore(&base, self.values.get(before).iter().map(|edit| index_of(*edit)));
+                    grid.set_all(patch.iter().map(|edit| (index_of(*edit), cell_of(*edit))));
                     working
                 }
                 _ => self.decode(cx, number),
@@ -149,14 +146,8 @@ impl Pool {
             row.extend_from_slice(self.values.get(self.working.1));
             for edit in edits {
                 let Edit::Cell { index, .. } = *edit else { continue };
-                let (index, place) =
-                    (index as usize, row.partition_point(|own| index_of(*own) < index as usize));
-                match (row.get(place).is_some_and(|own| index_of(*own) == index), grid.get(index)) {
-                    (true, cell) if cell == base.get(index) => _ = row.remove(place),
-                    (false, cell) if cell == base.get(index) => {}
-                    (true, cell) => row[place] = edit_of(index, cell)?,
-                    (false, cell) => row.insert(place, edit_of(index, cell)?),
-                }
+                let (index, cell) = (index as usize, grid.get(index as usize));
+                put_edit(row, edit_of(index, cell)?, cell != base.get(index));
             }
             return Some(());
         }
@@ -174,6 +165,30 @@ impl Pool {
 #[inline]
 fn edit_of(index: usize, cell: Word) -> Option<Word> {
     Some((index as Word) << 32 | Word::from(i32::try_from(cell).ok()? as u32))
+}
+
+/// Takes the patch's edit of the same cell out, and puts this one in if it `is_kept`.
+#[inline(always)]
+fn put_edit(patch: &mut Vec<Word>, edit: Word, is_kept: bool) {
+    const MOST_SHIFTED: usize = 24;
+    if patch.len() > MOST_SHIFTED {
+        let place = patch.partition_point(|own| index_of(*own) < index_of(edit));
+        let is_there = patch.get(place).is_some_and(|own| index_of(*own) == index_of(edit));
+        patch.splice(place..place + usize::from(is_there), is_kept.then_some(edit));
+        return;
+    }
+    // A short patch is passed over without a branch, because where the edit goes cannot be predicted.
+    let (mut count, mut carried) = (0, if is_kept { edit } else { Word::MAX });
+    for place in 0..patch.len() {
+        let own = patch[place];
+        let is_other = index_of(own) != index_of(edit);
+        patch[count] = own.min(carried);
+        carried = std::hint::select_unpredictable(is_other, own.max(carried), carried);
+        count += usize::from(is_other);
+    }
+    patch.truncate(count);
+    patch.push(carried);
+    patch.truncate(count + usize::from(is_kept));
 }
 
 fn index_of(edit: Word) -> usize {
@@ -238,4 +253,26 @@ pub extern "C" fn intern(
         pool.row.extend(pool.bytes.as_chunks().0.iter().copied().map(Word::from_ne_bytes));
     }
     pool.values.intern(&pool.row).into()
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeMap;
+
+    use super::*;
+
+    #[test]
+    fn a_patch_has_the_latest_edit_of_each_cell_in_order() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for cells in [3, 20, 70] {
+            let (mut patch, mut model) = (Vec::new(), BTreeMap::new());
+            for _ in 0..2000 {
+                let (index, is_kept) = (rng.usize(..cells), rng.bool());
+                let edit = edit_of(index, rng.i64(-3..3)).unwrap();
+                put_edit(&mut patch, edit, is_kept);
+                _ = if is_kept { model.insert(index, edit) } else { model.remove(&index) };
+                assert!(patch.iter().eq(model.values()));
+            }
+        }
+    }
 }

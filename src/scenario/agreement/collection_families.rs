@@ -30,6 +30,8 @@ impl Draw {
                 "for a, b in pairs(xs) { xs = LIST + [a, b, p]; xs = take(xs, 3) }",
                 "if count(LIST) > 1 or k == 0 { print LIST[1] }",
                 "for q in LIST { const before = xs; xs += [q]; total += count(before) }",
+                "xs = [p, p + (k, 1)] + xs; { xs = [-p] + xs; require p.col != k } else { xs = drop(xs, 1) }",
+                "for q in LIST { xs = [q] + xs; if q.col == k { const old = xs; xs = [p] + xs; print old } }",
                 "xs += LIST; xs = drop(xs, k); print sorted(xs)",
             ],
             &["}\nprint total, xs"],

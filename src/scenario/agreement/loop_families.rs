@@ -99,6 +99,7 @@ impl Draw {
                 "print counts(p / (1 + n % 2) for p in ps + take(ps, 20))",
                 "var m = {}; for p in ps + ps { m[p / n] = m.get(p / n, []) + [p.col] }; const old = m; m[(0, 0)] = [n]; print m, old",
                 "var s = {p for p in take(ps, 70 / n)}; const old = s; s -= {(1, 1)}; print s, count(old)",
+                "var m = {(0, pow(9, 9)): 0}; for p in ps + ps { m[p * k] = m.get(p + $s, n) + 1; if p - (1, 0) in m { m -= {p - (0, k)} } }; print m",
                 "print combinations(take([[p] for p in ps], 5), n + k - 3)",
             ],
             &["}"],

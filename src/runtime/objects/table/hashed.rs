@@ -13,7 +13,7 @@ use super::{Entry, Window};
 use crate::lir::Word;
 use crate::runtime::heap::Heap;
 use crate::runtime::objects::{
-    Index, Layout, copy_words, equal, hash, hash_each, hash_numbers, release_all, same_words,
+    Index, LANES, Layout, copy_words, equal, hash, hash_each, release_all, same_words,
 };
 use crate::runtime::ptr::address_of;
 
@@ -34,6 +34,14 @@ pub struct Hashed {
     spare: usize,
     /// For the least key and for the greatest.
     queues: [Option<Queue>; 2],
+}
+
+/// A hash whose lane is the key's last bits, so that a loop over neighbouring keys stays in the cache.
+#[inline(always)]
+fn hash_in_lanes(key: &[Word]) -> u64 {
+    let Some((last, others)) = key.split_last() else { return 0 };
+    let hash = hash_each(others.iter().copied().chain([last >> LANES.ilog2()]));
+    hash ^ (*last as u64 % LANES) << 32
 }
 
 #[inline]
@@ -94,7 +102,7 @@ impl Hashed {
     #[inline(always)]
     fn hash(&self, heap: &Heap, key: &[Word]) -> u64 {
         if self.layout.has_integer_key {
-            hash_numbers(key)
+            hash_in_lanes(key)
         } else {
             hash(heap, self.layout.key(), key)
         }
