@@ -44,7 +44,7 @@ pub fn find(
             return b.set(address, value_of(probe.in_index(f, window, shift)));
         }
         f.leave_if(b.not(b.load(table, offset_of!(Table, len))), absent);
-        // A region has no list until something has looked into it.
+        // A table with strays has no list, nor has a region until something has looked into it.
         let entries = b.load(table, offset_of!(Table, order));
         b.branch_with(b.not(entries), true, |is_unlisted| {
             b.set(

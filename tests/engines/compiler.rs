@@ -170,3 +170,12 @@ fn a_rectangle_with_no_columns_has_no_rows_to_go_through() {
         }";
     on_every_engine(scenario, "", "1000\n");
 }
+
+#[test]
+fn a_large_hash_table_finds_runs_of_neighbouring_keys() {
+    // 4,000 runs of 20 keys, too far apart for a box. Of each run's 22 probes, 20 find their value.
+    let scenario = "
+        const m = {(r * 1_000_003, c): c for r in 1..4000 for c in 1..20}
+        print sum(m.get((r * 1_000_003, c), 1000) for r in 1..4000 for c in 0..21)";
+    on_every_engine(scenario, "", &format!("{}\n", 4000 * (210 + 2000)));
+}

@@ -11,7 +11,7 @@ const TIMED_WALLS: &[&str] =
 
 impl Draw {
     pub fn scenario(&mut self) -> String {
-        let body = match self.rng.u8(..88) {
+        let body = match self.rng.u8(..89) {
             0..3 => self.free_form(false),
             3..7 => self.free_form(true),
             7 => self.group(),
@@ -56,6 +56,7 @@ impl Draw {
             82 => self.settling(),
             83 | 84 => self.small_searches(),
             85 | 86 => self.wide_sweep(),
+            87 => self.far_keys(),
             _ => self.priced(),
         };
         // The checker refuses agents in a scenario that never speaks of `#`.

@@ -60,6 +60,15 @@ impl Bounds {
         self.extent.iter().product::<Word>() as usize
     }
 
+    #[inline(always)]
+    pub fn index(&self, key: &[Word]) -> Option<usize> {
+        let Self { origin, extent } = self;
+        key.iter().zip(origin).zip(extent).try_fold(0, |index, ((word, origin), extent)| {
+            let offset = word.wrapping_sub(*origin) as u64;
+            (offset < *extent as u64).then(|| index * *extent as usize + offset as usize)
+        })
+    }
+
     /// The key at this index.
     pub fn key(&self, mut index: usize) -> [Word; MOST_AXES] {
         let mut key = self.origin;
@@ -132,11 +141,7 @@ pub const EMPTY_WINDOW: Window = Window {
 impl Window {
     #[inline(always)]
     pub fn index(&self, key: &[Word]) -> Option<usize> {
-        let Bounds { origin, extent } = &self.bounds;
-        key.iter().zip(origin).zip(extent).try_fold(0, |index, ((word, origin), extent)| {
-            let offset = word.wrapping_sub(*origin) as u64;
-            (offset < *extent as u64).then(|| index * *extent as usize + offset as usize)
-        })
+        self.bounds.index(key)
     }
 }
 

@@ -10,6 +10,7 @@ mod order;
 mod queue;
 mod region;
 mod spares;
+mod strays;
 
 use smallvec::SmallVec;
 
@@ -38,6 +39,8 @@ enum Form {
     /// `order` has the entries, unless there have been none.
     Sorted,
     Dense(Ptr<Dense>),
+    /// A dense table, and the few entries outside its box. It has no `order`.
+    Strayed(Ptr<Dense>, Ptr<Table>),
     Hashed(Ptr<Hashed>),
     /// A region, with its first cell. It is listed only if something asks for more than its size.
     Region(Ptr<Regions>, u32),
@@ -139,7 +142,7 @@ impl Table {
             order.object().release(heap);
         }
         self.window = match form {
-            Form::Dense(dense) => dense.word(),
+            Form::Dense(dense) | Form::Strayed(dense, _) => dense.word(),
             Form::Hashed(hashed) => hashed.word(),
             _ => address_of(&NO_WINDOW),
         };
@@ -148,6 +151,10 @@ impl Table {
             match std::mem::replace(&mut self.form, form) {
                 Form::Sorted => {}
                 Form::Dense(dense) => heap.destroy(dense.word()),
+                Form::Strayed(dense, strays) => {
+                    heap.destroy(dense.word());
+                    strays.object().release(heap);
+                }
                 Form::Hashed(mut hashed) => {
                     hashed.forget_queues(heap);
                     heap.destroy(hashed.word());
@@ -158,7 +165,7 @@ impl Table {
         }
     }
 
-    /// The form, which is sorted, dense or hashed.
+    /// The form, which is neither a region nor counts.
     #[inline(always)]
     fn listed(&mut self, heap: &Heap) -> Form {
         match self.form {
@@ -183,6 +190,7 @@ impl Table {
     pub fn find(&mut self, heap: &Heap, key: &[Word]) -> Option<Words> {
         let address = match self.listed(heap) {
             Form::Dense(dense) => dense.find(key)?,
+            Form::Strayed(dense, strays) => strays::find(heap, dense, strays, key)?,
             Form::Hashed(hashed) => hashed.find(heap, key)?,
             _ => {
                 let entries = self.order.get()?;
@@ -229,7 +237,7 @@ impl Table {
         let layout = self.header.layout;
         let key = &entry[..layout.key_width];
         let has_room = match self.begin_change(heap) {
-            Form::Dense(dense) => dense.window.index(key).is_some(),
+            Form::Dense(dense) | Form::Strayed(dense, _) => dense.window.index(key).is_some(),
             Form::Hashed(hashed) => {
                 !self.len().is_power_of_two() || !layout.has_integer_key || hashed.is_queue()
             }
@@ -242,6 +250,7 @@ impl Table {
         self.len += 1;
         match self.form {
             Form::Dense(mut dense) => dense.add(entry),
+            Form::Strayed(dense, strays) => strays::add(heap, dense, strays, entry),
             Form::Hashed(mut hashed) => hashed.add(heap, entry),
             _ => {
                 let mut entries =
@@ -293,6 +302,9 @@ impl Table {
     pub fn remove(&mut self, heap: &Heap, key: &[Word]) -> Option<Entry> {
         let entry = match self.begin_change(heap) {
             Form::Dense(mut dense) => dense.remove(key)?,
+            Form::Strayed(mut dense, mut strays) => {
+                dense.remove(key).or_else(|| strays.remove(heap, key))?
+            }
             Form::Hashed(mut hashed) => hashed.remove(heap, key)?,
             _ => {
                 let mut entries = self.order.get()?;
@@ -311,6 +323,7 @@ impl Table {
     pub fn each(&mut self, heap: &Heap, mut see: impl FnMut(&[Word])) {
         match self.listed(heap) {
             Form::Dense(dense) => dense.each(0, usize::MAX, see),
+            Form::Strayed(dense, strays) => strays::each(heap, dense, strays, &mut see),
             Form::Hashed(hashed) => hashed.entries().for_each(see),
             _ => self.order.get().iter().for_each(|entries| entries.items().for_each(&mut see)),
         }
@@ -333,6 +346,11 @@ impl Table {
                 copy.set_form(heap, self.hashed(heap))
             }
             Form::Dense(dense) => copy.set_form(heap, Form::Dense(heap.adopt(dense.copy()))),
+            Form::Strayed(dense, mut strays) => {
+                let mut dense = heap.adopt(dense.copy());
+                dense.window.shift = 0;
+                copy.set_form(heap, Form::Strayed(dense, strays.copy(heap)));
+            }
             Form::Hashed(hashed) => copy.set_form(heap, Form::Hashed(heap.adopt(hashed.copy()))),
             _ => {
                 self.order.get().inspect(|entries| _ = entries.object().retain());
@@ -392,7 +410,7 @@ impl Table {
         }
         let bounds = match (self.form, key) {
             _ if most == 0 => None,
-            (Form::Dense(dense), Some(key)) => {
+            (Form::Dense(dense) | Form::Strayed(dense, _), Some(key)) => {
                 dense.window.bounds.grown(key).filter(|bounds| bounds.fits(most))
             }
             _ => {
@@ -404,7 +422,20 @@ impl Table {
                 corners.and_then(Bounds::between).filter(|bounds| bounds.fits(most / 2))
             }
         };
-        if let (Form::Dense(dense), Some(bounds), Some(_)) = (self.form, bounds, key)
+        let strayed = match (self.form, bounds) {
+            (Form::Strayed(..), Some(_)) => bounds,
+            (Form::Hashed(_), None) if most > 0 => self.trimmed_bounds(heap, most / 2),
+            (_, None) if self.admit_stray(heap) => return,
+            _ => None,
+        };
+        if let Some(bounds) = strayed {
+            let form = self.with_strays(heap, bounds);
+            self.set_form(heap, form);
+            // The new key may be outside that box.
+            if key.is_some_and(|key| bounds.index(key).is_none()) {
+                self.reform(heap, key);
+            }
+        } else if let (Form::Dense(dense), Some(bounds), Some(_)) = (self.form, bounds, key)
             && bounds.cells() < 16 * self.len()
         {
             self.set_form(heap, Form::Dense(heap.adopt(dense.widened(layout, bounds))));

@@ -27,7 +27,11 @@ impl Table {
         }
     }
 
-    fn sort(&mut self, heap: &Heap, form: Form) -> Ptr<List> {
+    fn sort(&mut self, heap: &Heap, mut form: Form) -> Ptr<List> {
+        if let Form::Strayed(..) = form {
+            self.convert(heap, None);
+            form = self.form;
+        }
         let layout = self.header.layout;
         let mut list = List::new(heap, layout.list(), self.len());
         match form {
@@ -100,6 +104,10 @@ impl Table {
                 if dense.effort > 16 * self.len() + 4 * dense.bits().len()
                     && self.header.holders == 1 =>
             {
+                self.convert(heap, None);
+                self.extreme(heap, is_greatest)
+            }
+            Form::Strayed(..) => {
                 self.convert(heap, None);
                 self.extreme(heap, is_greatest)
             }
