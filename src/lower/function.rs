@@ -34,7 +34,7 @@ pub enum Held {
     Shared(Operand),
     /// The offset of a trail that nothing outside the scope records on.
     Trail(usize),
-    /// What `begin_regions` gave.
+    /// What `regions::begin` gave.
     Regions(Operand),
 }
 
@@ -268,7 +268,7 @@ impl<'a> Lowering<'a> {
             match held {
                 Held::Object(cell) => self.release_object(cell.get(self.b)),
                 Held::Shared(object) => self.release_shared(*object),
-                Held::Regions(regions) => _ = call!(self, routines::grids::end_regions, *regions),
+                Held::Regions(regions) => _ = call!(self, routines::regions::end, *regions),
                 Held::Trail(trail) => super::guards::commit_trail(self, *trail),
             }
         }

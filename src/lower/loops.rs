@@ -175,14 +175,14 @@ fn each_region<'a>(f: &mut Lowering<'a>, source: &'a Expr, args: &'a [Expr], bod
         traps::within(f, Enclosing::Expr(source), |f| {
             let types = with_operands(f, args, |f, operands| pass_all(f, operands));
             let types = f.pin(types);
-            let regions = call!(f, routines::grids::begin_regions, types);
+            let regions = call!(f, routines::regions::begin, types);
             traps::checked(f, regions)
         })
     });
     f.held.push(Held::Regions(regions));
     f.block(|f, end| {
         b.repeat(|again| {
-            let region = call!(f, routines::grids::next_region, regions, layout_of(&ty));
+            let region = call!(f, routines::regions::next, regions, layout_of(&ty));
             f.leave_if(b.not(region), end);
             f.scope(|f| {
                 let region = f.borrowed(&ty, Val::owned(region));

@@ -15,8 +15,7 @@ use crate::lir::Word;
 use crate::runtime::context::Context;
 use crate::runtime::heap::Heap;
 use crate::runtime::kernels;
-use crate::runtime::objects::table::Regions;
-use crate::runtime::objects::{Grid, Layout, Object, Table, word_of_cell};
+use crate::runtime::objects::{Grid, Object, word_of_cell};
 use crate::runtime::ptr::{Nullable, Ptr, Words};
 use crate::runtime::trail::{Edit, Trail};
 use crate::value::{self, Point, Shape, Symmetry, Value, View};
@@ -393,27 +392,4 @@ impl Found {
             .chain(self.sets.drain().map(|(_, set)| set))
             .for_each(|old| old.release(heap));
     }
-}
-
-/// Takes the operands of `library::REGIONS`, of these types, from the scratch. The caller holds what
-/// it gives until `end_regions`.
-pub extern "C" fn begin_regions(cx: Cx, types: Ptr<Vec<Type>>) -> Word {
-    let terrain = library::terrain(&operands(&cx, &types).iter().collect::<Vec<_>>());
-    cx.outcome(terrain.map(|terrain| Regions::new(&cx.heap, terrain).word()))
-}
-
-/// Zero after the last.
-pub extern "C" fn next_region(cx: Cx, regions: Ptr<Regions>, layout: Ptr<Layout>) -> Word {
-    let (heap, layout) = (&cx.heap, layout.lasting());
-    kernels::vectorised(
-        #[inline(always)]
-        || Table::next_region(heap, layout, regions),
-    )
-    .map_or(0, Ptr::word)
-}
-
-pub extern "C" fn end_regions(cx: Cx, regions: Ptr<Regions>) -> Word {
-    // SAFETY: the code was a holder, and is done with them.
-    unsafe { Regions::release(regions, &cx.heap) };
-    0
 }

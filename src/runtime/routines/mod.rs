@@ -12,6 +12,7 @@ pub mod functions;
 pub mod grids;
 pub mod lists;
 mod occupancy;
+pub mod regions;
 pub mod tables;
 pub mod texts;
 pub mod worklist;

@@ -5,6 +5,7 @@
 
 mod counts;
 mod dense;
+mod forms;
 mod hashed;
 mod order;
 mod queue;
@@ -26,9 +27,6 @@ pub use spares::Spares;
 
 /// Up to this many entries are found as quickly without an index.
 pub const MOST_SORTED: usize = 12;
-
-/// A small table takes no spare box with more cells. It may stay small, and is then slow to go through.
-const MOST_SPARED: usize = 1 << 14;
 
 static NO_WINDOW: Window = dense::EMPTY_WINDOW;
 
@@ -391,105 +389,6 @@ impl Table {
                     .is_some_and(|theirs| super::equal(heap, layout.value(), value, theirs));
         });
         is_equal
-    }
-
-    /// Chooses the form again, with room for a new key. Growing takes time anyway.
-    #[inline(never)]
-    fn reform(&mut self, heap: &Heap, key: Option<&[Word]>) {
-        let layout = self.header.layout;
-        let most = Dense::most_cells(layout, self.len());
-        if let (Form::Sorted, Some(entries), 1..) = (self.form, self.order.get(), most) {
-            let keys = || entries.items().map(|entry| &entry[..layout.key_width]).chain(key);
-            let fits = |window: &Window| {
-                window.bounds.fits(MOST_SPARED) && keys().all(|key| window.index(key).is_some())
-            };
-            if let Some(mut spare) = Spares::take(heap, layout, fits) {
-                spare.clear_values();
-                return self.move_to(heap, Some(spare));
-            }
-        }
-        let bounds = match (self.form, key) {
-            _ if most == 0 => None,
-            (Form::Dense(dense) | Form::Strayed(dense, _), Some(key)) => {
-                dense.window.bounds.grown(key).filter(|bounds| bounds.fits(most))
-            }
-            _ => {
-                let mut corners = key.map(dense::Corners::of);
-                self.each(heap, |entry| {
-                    dense::Corners::extend(&mut corners, &entry[..layout.key_width])
-                });
-                // Half the size leaves room to grow before the table must be hashed again.
-                corners.and_then(Bounds::between).filter(|bounds| bounds.fits(most / 2))
-            }
-        };
-        let strayed = match (self.form, bounds) {
-            (Form::Strayed(..), Some(_)) => bounds,
-            (Form::Hashed(_), None) if most > 0 => self.trimmed_bounds(heap, most / 2),
-            (_, None) if self.admit_stray(heap) => return,
-            _ => None,
-        };
-        if let Some(bounds) = strayed {
-            let form = self.with_strays(heap, bounds);
-            self.set_form(heap, form);
-            // The new key may be outside that box.
-            if key.is_some_and(|key| bounds.index(key).is_none()) {
-                self.reform(heap, key);
-            }
-        } else if let (Form::Dense(dense), Some(bounds), Some(_)) = (self.form, bounds, key)
-            && bounds.cells() < 16 * self.len()
-        {
-            self.set_form(heap, Form::Dense(heap.adopt(dense.widened(layout, bounds))));
-        } else if bounds.is_some() || !matches!(self.form, Form::Hashed(_)) {
-            self.convert(heap, bounds);
-        }
-    }
-
-    /// The box of a dense table that fills a good part of it.
-    pub fn filled_bounds(&self) -> Option<Bounds> {
-        let Form::Dense(dense) = self.form else { return None };
-        let mut corners = None;
-        dense.each(0, usize::MAX, |entry| {
-            dense::Corners::extend(&mut corners, &entry[..self.header.layout.key_width])
-        });
-        Bounds::between(corners?).filter(|bounds| bounds.fits(4 * self.len()))
-    }
-
-    /// Becomes dense within these bounds, which hold every key, or else hashed.
-    pub fn convert(&mut self, heap: &Heap, bounds: Option<Bounds>) {
-        let layout = self.header.layout;
-        self.move_to(heap, bounds.map(|bounds| heap.adopt(Dense::new(layout, bounds))));
-    }
-
-    /// `convert`, for a table whose absent keys need no value.
-    pub fn spread_over(&mut self, heap: &Heap, bounds: Bounds) {
-        match Spares::take(heap, self.header.layout, |window| window.bounds == bounds) {
-            Some(spare) => self.move_to(heap, Some(spare)),
-            None => self.convert(heap, Some(bounds)),
-        }
-    }
-
-    /// Moves the entries to this empty dense table, or else to a hashed one.
-    fn move_to(&mut self, heap: &Heap, dense: Option<Ptr<Dense>>) {
-        let layout = self.header.layout;
-        if matches!(self.form, Form::Sorted) {
-            // The list keeps its own claim on the entries' objects.
-            self.each(heap, |entry| layout.retain(entry));
-        }
-        let form = match dense {
-            Some(mut dense) => {
-                self.each(heap, |entry| dense.add(entry));
-                Form::Dense(dense)
-            }
-            None => self.hashed(heap),
-        };
-        self.set_form(heap, form);
-    }
-
-    /// The entries in a new hash table, which has no claim on their objects yet.
-    fn hashed(&mut self, heap: &Heap) -> Form {
-        let mut hashed = Hashed::new(self.header.layout, self.len());
-        self.each(heap, |entry| hashed.add(heap, entry));
-        Form::Hashed(heap.adopt(hashed))
     }
 }
 
