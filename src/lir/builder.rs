@@ -19,6 +19,8 @@ pub(super) struct State {
     pub known: Knowledge,
     vars: Vec<VarInfo>,
     pub labels: u32,
+    /// The labels of the loops that `scan` has made, in order.
+    pub scans: Vec<u32>,
     pub open: Vec<Construct>,
     /// Each variable that has been set, in order, with the range of what it was set to.
     pub assigned: Vec<(Var, Range)>,

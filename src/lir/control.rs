@@ -100,15 +100,19 @@ impl Builder {
 
     /// Whether the instructions since `position` hold a call or a loop that is usually reached.
     pub fn may_take_long(&self, position: usize) -> bool {
-        let mut open = Vec::new();
-        self.0.borrow().body[position..].iter().any(|inst| {
+        let (state, mut open) = (self.0.borrow(), Vec::new());
+        state.body[position..].iter().any(|inst| {
             match inst {
                 Inst::If { is_rare, .. } => open.push(*is_rare),
                 Inst::Block(_) | Inst::Loop(_) => open.push(false),
                 Inst::End => _ = open.pop(),
                 _ => {}
             }
-            matches!(inst, Inst::Call(..) | Inst::Loop(_)) && !open.contains(&true)
+            let is_long = match inst {
+                Inst::Loop(label) => state.scans.binary_search(&label.0).is_err(),
+                _ => matches!(inst, Inst::Call(..)),
+            };
+            is_long && !open.contains(&true)
         })
     }
 
@@ -120,6 +124,14 @@ impl Builder {
     /// A `Break` to the label starts `body` again.
     pub fn repeat(&self, body: impl FnOnce(Label)) {
         self.labelled(Inst::Loop, body);
+    }
+
+    /// Like `repeat`, for a loop that goes round only a few times.
+    pub fn scan(&self, body: impl FnOnce(Label)) {
+        self.repeat(|again| {
+            self.0.borrow_mut().scans.push(again.0);
+            body(again);
+        });
     }
 
     fn labelled(&self, opening: fn(Label) -> Inst, body: impl FnOnce(Label)) {

@@ -1,7 +1,7 @@
 //! Constant folding and algebraic identities, applied as each instruction is made.
 
 use super::knowledge::Knowledge;
-use super::{Binary, Operand, Word};
+use super::{Binary, Operand, Range, Word};
 
 /// `None` if the operation is not defined for these words.
 pub fn evaluate(op: Binary, a: Word, b: Word) -> Option<Word> {
@@ -56,6 +56,18 @@ impl Binary {
     }
 }
 
+/// The operand as another one plus a constant, where that sum cannot wrap.
+fn with_offset(known: &Knowledge, operand: Operand) -> (Operand, Word) {
+    match known.definition(operand) {
+        Some((Binary::Add, [base, Operand::Const(offset)]))
+            if known.range(base).exact(Binary::Add, Range::exactly(offset)).is_some() =>
+        {
+            (base, offset)
+        }
+        _ => (operand, 0),
+    }
+}
+
 /// An operand that already has the operation's value. A constant comes second if it can.
 pub fn simplified(known: &Knowledge, op: Binary, [a, b]: [Operand; 2]) -> Option<Operand> {
     use Binary::*;
@@ -74,6 +86,12 @@ pub fn simplified(known: &Knowledge, op: Binary, [a, b]: [Operand; 2]) -> Option
         (And | Or | Min | Max, ..) if a == b => a,
         (Sub | Xor | Ne | Lt | LtUnsigned, ..) if a == b => Const(0),
         (Eq | Le | LeUnsigned, ..) if a == b => Const(1),
+        (Eq | Ne | Lt | Le, ..)
+            if let [(base, left), (same, right)] = [a, b].map(|own| with_offset(known, own))
+                && base == same =>
+        {
+            Const(evaluate(op, left, right)?)
+        }
         (Min, ..) if known.range(a).high <= known.range(b).low => a,
         (Max, ..) if known.range(a).low >= known.range(b).high => a,
         (Sub, ..) => match known.definition(a)? {

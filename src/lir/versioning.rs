@@ -200,7 +200,11 @@ impl Builder {
             }
             match inst {
                 Inst::Block(label) | Inst::Loop(label) => {
-                    *label = *labels.entry(*label).or_insert(state.new_label());
+                    let new = state.new_label();
+                    if state.scans.binary_search(&label.0).is_ok() {
+                        state.scans.push(new.0);
+                    }
+                    labels.insert(std::mem::replace(label, new), new);
                 }
                 Inst::Break(label) | Inst::BreakIf(_, label) => {
                     *label = labels.get(label).copied().unwrap_or(*label);

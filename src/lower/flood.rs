@@ -109,6 +109,11 @@ impl<'a> Flood<'a> {
         let (b, head) = (f.b, f.b.var(self.queue));
         // For `best`, the layer that has a winner is finished.
         let last_time = b.var(Word::MAX);
+        let shown = [self.pos, self.run.time];
+        let shared = f.analysis.storage.read_indirectly(f.program, self.run.rules());
+        let local = shown.iter().chain(&self.run.previous).filter(|slot| !shared.contains(slot));
+        let outer = std::mem::replace(&mut f.slots.deferred, local.copied().collect());
+        f.traps.shown_at_site = shown.to_vec();
         f.block(|f, over| {
             b.repeat(|again| {
                 f.leave_if(b.eq(b.get(head), b.get(self.tail)), over);
@@ -131,6 +136,7 @@ impl<'a> Flood<'a> {
                         test_stops(f, self.run, &mut |f, index| {
                             let Some(winners) = self.winners else {
                                 self.write_entry(f, b.get(self.tail));
+                                shown.into_iter().for_each(|slot| slots::spill(f, slot));
                                 b.set(stop, index);
                                 return f.leave(stopped);
                             };
@@ -148,6 +154,8 @@ impl<'a> Flood<'a> {
                 b.jump(again);
             });
         });
+        f.traps.shown_at_site.clear();
+        f.slots.deferred = outer;
         if self.winners.is_some() {
             f.leave_if(b.le(0, b.get(stop)), stopped);
         }

@@ -228,7 +228,8 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    fn release_shared(&self, object: Operand) {
+    /// For an object that is not null, and that usually has another holder.
+    pub fn release_shared(&self, object: Operand) {
         let (b, offset) = (self.b, offset_of!(Header, holders));
         let holders = b.load(object, offset);
         b.branch(b.eq(holders, 1), |is_last| match is_last {

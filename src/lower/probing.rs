@@ -99,7 +99,7 @@ impl Probe<'_> {
         let place = b.var(b.and(b.add(b.shr_unsigned(hash, shift), lane), mask));
         let found = b.join();
         f.block(|f, done| {
-            b.repeat(|again| {
+            b.scan(|again| {
                 let slots = b.load(window, offset_of!(Window, slots));
                 let slot = b.load(b.add(slots, b.shl(b.get(place), 3)), 0);
                 f.leave_if(b.not(slot), self.absent);
@@ -123,7 +123,7 @@ impl Probe<'_> {
         let end = b.add(first, b.mul(b.load(list, offset_of!(List, len)), self.entry_bytes));
         let entry = b.var(first);
         f.block(|f, done| {
-            b.repeat(|again| {
+            b.scan(|again| {
                 f.leave_if(self.is_at(f, b.get(entry)), done);
                 b.set(entry, b.add(b.get(entry), self.entry_bytes));
                 b.jump_if(b.ne(b.get(entry), end), again);

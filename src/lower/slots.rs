@@ -346,7 +346,8 @@ pub fn bind(f: &mut Lowering, slot: Slot, mut value: Val, outlives_changes: bool
 pub fn store_in_frame(f: &Lowering, slot: Slot, words: &[Operand]) {
     let offset = f.layout.slots[slot].offset;
     for index in object_words(f.type_of(slot)) {
-        f.release_object(f.b.load(FRAME, offset + WORD * index));
+        let old = f.b.load(FRAME, offset + WORD * index);
+        f.b.when(old, || f.release_shared(old));
     }
     f.store_words(FRAME, offset, words);
 }

@@ -33,6 +33,8 @@ pub struct Traps<'a> {
     site: Var,
     /// The slots that the landing writes to the frame, for the message.
     pub shown: Vec<Slot>,
+    /// The same for slots whose bindings end before the landing. Each site writes those itself.
+    pub shown_at_site: Vec<Slot>,
     /// Whether the function can fail, other than at a limit.
     pub may_fail: bool,
     /// Whether nobody will read an error's message.
@@ -48,6 +50,7 @@ impl Traps<'_> {
             landing: None,
             site,
             shown: Vec::new(),
+            shown_at_site: Vec::new(),
             may_fail: false,
             is_silent: false,
         }
@@ -145,6 +148,7 @@ fn leave(f: &mut Lowering, cause: Cause) {
             calls(f)
         };
         f.store_words(FRAME, f.layout.shown, &notes.words);
+        f.traps.shown_at_site.clone().into_iter().for_each(|slot| slots::spill(f, slot));
         let site = Site { cause, calls: notes.calls, own_calls, scopes: scopes(f) };
         let site = f.pin(site);
         f.b.set(f.traps.site, site);
