@@ -13,6 +13,8 @@ mod draw;
 mod families;
 #[path = "../../../src/scenario/agreement/kernel_families.rs"]
 mod kernel_families;
+#[path = "../../../src/scenario/agreement/loop_families.rs"]
+mod loop_families;
 #[path = "../../../src/scenario/agreement/question_families.rs"]
 mod question_families;
 
