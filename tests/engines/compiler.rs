@@ -179,3 +179,22 @@ fn a_large_hash_table_finds_runs_of_neighbouring_keys() {
         print sum(m.get((r * 1_000_003, c), 1000) for r in 1..4000 for c in 0..21)";
     on_every_engine(scenario, "", &format!("{}\n", 4000 * (210 + 2000)));
 }
+
+#[test]
+fn a_grid_is_one_state_however_it_came_back_to_its_large_cells() {
+    let scenario = "
+        input {
+          line rows, cols
+          grid rows by cols spaced of 0..5000000000
+        }
+        search {
+          tick {
+            choose c in 0..1
+            grid[(0, c)] = 5000000000 - grid[(0, c)]
+          }
+          stop on exhausted => time
+        }";
+    for cells in ["5000000000 5000000000", "0 5000000000", "0 0"] {
+        on_every_engine(scenario, &format!("1 2\n{cells}\n"), "2\n");
+    }
+}

@@ -147,7 +147,9 @@ impl Pool {
             for edit in edits {
                 let Edit::Cell { index, .. } = *edit else { continue };
                 let (index, cell) = (index as usize, grid.get(index as usize));
-                put_edit(row, edit_of(index, cell)?, cell != base.get(index));
+                // A cell that is back at its first value leaves the patch, however large it is.
+                let is_kept = cell != base.get(index);
+                put_edit(row, edit_of(index, if is_kept { cell } else { 0 })?, is_kept);
             }
             return Some(());
         }
