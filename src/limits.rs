@@ -1,5 +1,7 @@
 //! The fixed limits. Each is far above what a puzzle needs, and passing one is an ordinary error.
 
+use std::cell::Cell;
+
 use crate::diagnostic::{Diagnostic, Fallible};
 
 pub const SCENARIO_BYTES: usize = 4 << 20;
@@ -42,9 +44,34 @@ pub fn scenario(bytes: usize) -> Fallible<()> {
     Ok(())
 }
 
+thread_local! {
+    /// The most items or cells of a value, or `None` once a larger one has been refused.
+    static SMALL: Cell<Option<usize>> = const { Cell::new(Some(usize::MAX)) };
+}
+
+/// Runs `work` with every value held to this size. `None` if that made a difference.
+pub fn with_small_values<T>(most: usize, work: impl FnOnce() -> T) -> Option<T> {
+    let outer = SMALL.replace(Some(most));
+    let result = work();
+    SMALL.replace(outer).map(|_| result)
+}
+
+/// Whether a value of `count` items or cells may be made, where `limit` is that of its kind.
+#[inline]
+pub fn admits(count: u128, limit: usize) -> bool {
+    if count > limit as u128 {
+        return false;
+    }
+    let is_small = SMALL.get().is_some_and(|most| count as usize <= most);
+    if !is_small {
+        SMALL.set(None);
+    }
+    is_small
+}
+
 /// Refuses a list or text of `count` items before it is allocated.
 pub fn collection(count: u128) -> Fallible<usize> {
-    if count > COLLECTION_ITEMS as u128 {
+    if !admits(count, COLLECTION_ITEMS) {
         return Err(Diagnostic::limit(format!(
             "a collection of {count} items is past the limit of {COLLECTION_ITEMS}"
         )));

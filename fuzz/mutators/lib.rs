@@ -2,23 +2,9 @@
 //! They also bring in the built-ins and the manual's examples, so no corpus has to be stored.
 
 // The tables of the agreement test. It uses more of them than the fuzzer does.
-#[path = "../../src/scenario/agreement/code_families.rs"]
-mod code_families;
-#[path = "../../src/scenario/agreement/collection_families.rs"]
-mod collection_families;
-#[path = "../../src/scenario/agreement/compiler_families.rs"]
-mod compiler_families;
 #[allow(dead_code)]
-#[path = "../../src/scenario/agreement/draw.rs"]
+#[path = "../../src/scenario/agreement/draw/mod.rs"]
 mod draw;
-#[path = "../../src/scenario/agreement/families.rs"]
-mod families;
-#[path = "../../src/scenario/agreement/kernel_families.rs"]
-mod kernel_families;
-#[path = "../../src/scenario/agreement/loop_families.rs"]
-mod loop_families;
-#[path = "../../src/scenario/agreement/question_families.rs"]
-mod question_families;
 mod seeds;
 mod text;
 

@@ -2,7 +2,7 @@
 
 use std::io::BufRead;
 use std::path::PathBuf;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use indicatif::HumanBytes;
 
@@ -68,6 +68,8 @@ impl Args {
             engine: self.engine,
             strictness,
             threads: if self.profile { 1 } else { self.threads.into() },
+            // Both reports are about the code that a large input gets.
+            trial: if self.stats || self.profile { Duration::ZERO } else { trial_time() },
         };
         let source = self.scenario.find_before(self.input.as_deref())?;
         let loaded = source.check_as(strictness, &self.scenario.settings)?;
@@ -109,6 +111,13 @@ impl Args {
             absent => run_samples(loaded, matches!(absent, Input::Absent), options, watch),
         }
     }
+}
+
+/// About what compiling a built-in takes, so that a trial in vain at most doubles that wait. The
+/// tests set the variable, to choose the engine that their small inputs get.
+pub fn trial_time() -> Duration {
+    let given = std::env::var("GRIDRULE_TRIAL_MS").ok().and_then(|text| text.parse::<u32>().ok());
+    Duration::from_millis(given.unwrap_or(8).into())
 }
 
 fn stats(watch: &Watch, started: Instant) -> String {

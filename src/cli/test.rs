@@ -40,7 +40,8 @@ impl Args {
     }
 
     fn test_all(&self, watch: &Watch) -> Outcome {
-        let options = Options { engine: self.engine, ..Options::default() };
+        let options =
+            Options { engine: self.engine, trial: super::run::trial_time(), ..Options::default() };
         if let Some(outcome) = self.cases.test(&self.scenarios, options, watch) {
             return outcome;
         }

@@ -22,7 +22,7 @@ pub use watch::{Halt, Technique, Watch};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum Engine {
-    /// The compiler, with a kernel where one applies
+    /// The compiler, with a kernel where one applies. A tiny job is interpreted
     #[default]
     Auto,
     /// The interpreter, which defines the language

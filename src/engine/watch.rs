@@ -80,7 +80,8 @@ pub struct Watch {
     /// Zero, or a `Halt`. Compiled code reads this byte in its loops.
     halt: AtomicU8,
     memory_limit: Option<u64>,
-    poll: Option<Poll>,
+    /// With the number of checks from one call to the next.
+    poll: Option<(Poll, i64)>,
     debugger: std::sync::OnceLock<Debugger>,
     /// Set before the engines start, if they are to fill it.
     pub profile: std::sync::OnceLock<super::profile::Profile>,
@@ -108,7 +109,11 @@ impl Watch {
     /// This watch, for a host with no second thread: the engines call `poll` as they go.
     #[cfg_attr(not(target_family = "wasm"), allow(dead_code))]
     pub fn polled(self, poll: Poll) -> Self {
-        Self { poll: Some(poll), ..self }
+        self.polled_every(POLL_INTERVAL, poll)
+    }
+
+    pub fn polled_every(self, checks: i64, poll: Poll) -> Self {
+        Self { poll: Some((poll, checks)), ..self }
     }
 
     /// Without a debugger, `debug` shows nothing. Only the first one counts.
@@ -139,12 +144,12 @@ impl Watch {
 
     #[inline]
     pub fn check(&self) -> Fallible<()> {
-        if let Some(poll) = &self.poll
+        if let Some((poll, interval)) = &self.poll
             && self.countdown.fetch_sub(1, Relaxed) <= 0
         {
             match poll(self) {
                 Some(reason) => self.halt(reason),
-                None => self.countdown.store(POLL_INTERVAL - 1, Relaxed),
+                None => self.countdown.store(interval - 1, Relaxed),
             }
         }
         match self.halt.load(Relaxed) {

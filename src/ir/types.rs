@@ -180,6 +180,30 @@ impl Type {
         })
     }
 
+    /// Takes a value of this type from the front of the words, which `Value::flatten` gives.
+    /// `collection` reads the word of a leaf that is not flat.
+    pub fn value_of(&self, words: &mut &[i64], collection: &impl Fn(&Self, i64) -> Value) -> Value {
+        let word = match self {
+            Self::Tuple(fields, _) if fields.len() == 2 => {
+                let first = fields[0].value_of(words, collection);
+                return Value::couple(first, fields[1].value_of(words, collection));
+            }
+            Self::Tuple(fields, _) => {
+                let values = fields.iter().map(|field| field.value_of(words, collection));
+                return Value::Tuple(values.collect());
+            }
+            _ => *words.split_off_first().expect("a value has a word for each leaf"),
+        };
+        match self {
+            Self::Real => Value::Real(f64::from_bits(word as u64).into()),
+            Self::Bool => Value::Bool(word != 0),
+            Self::Char => Value::character(word as u64),
+            Self::Turn => Value::Turn(word as u8),
+            _ if self.is_flat() => Value::Int(word),
+            _ => collection(self, word),
+        }
+    }
+
     /// The types that are not tuples, of which this one is made, in order.
     pub fn leaves(&self) -> Vec<&Self> {
         match self {

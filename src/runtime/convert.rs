@@ -93,27 +93,11 @@ impl Context<'_> {
     }
 
     fn export(&self, ty: &Type, words: &mut &[Word], grid: &dyn Fn(&Grid) -> Value) -> Value {
-        let word = match ty {
-            Type::Tuple(fields, _) if fields.len() == 2 => {
-                let first = self.export(&fields[0], words, grid);
-                return Value::couple(first, self.export(&fields[1], words, grid));
-            }
-            Type::Tuple(fields, _) => {
-                return Value::Tuple(
-                    fields.iter().map(|field| self.export(field, words, grid)).collect(),
-                );
-            }
-            _ => *words.split_off_first().expect("a value has a word for each leaf"),
-        };
-        let object = match ty {
-            Type::Real => return Value::Real(f64::from_bits(word as u64).into()),
-            Type::Bool => return Value::Bool(word != 0),
-            Type::Char => return Value::character(word as u64),
-            Type::Turn => return Value::Turn(word as u8),
-            _ if ty.is_flat() => return Value::Int(word),
-            // SAFETY: a leaf that is not flat is an object.
-            _ => unsafe { Object::new(word) },
-        };
+        // SAFETY: a leaf that is not flat is an object.
+        ty.value_of(words, &|ty, word| self.export_object(ty, unsafe { Object::new(word) }, grid))
+    }
+
+    fn export_object(&self, ty: &Type, object: Object, grid: &dyn Fn(&Grid) -> Value) -> Value {
         match (object.typed(), ty) {
             (Typed::Text(text), _) => Value::text(text.as_str()),
             (Typed::Grid(own), _) => grid(&own),

@@ -28,7 +28,7 @@ impl Scenario {
     /// Streams the input. By the time of an error, the listener has had all earlier cases' answers.
     pub fn answer(
         &self,
-        input: impl BufRead,
+        mut input: impl BufRead,
         options: Options,
         watch: &Watch,
         listener: Listener,
@@ -38,6 +38,7 @@ impl Scenario {
         let is_deep =
             recurses && options.compiles() && watch.affords(limits::DEEP_STACK_BYTES as u64);
         let bytes = if is_deep { limits::DEEP_STACK_BYTES } else { limits::STACK_BYTES };
+        let mut trial = self.trial(&mut input, options, watch);
         stacker::maybe_grow(bytes / 2, bytes, || {
             let mut reader = Reader::new(
                 &self.program.input,
@@ -60,7 +61,8 @@ impl Scenario {
                     .for_each(|warning| _ = listener(Progress::Warning(warning)));
                 let Some(case) = case? else { return Ok(()) };
                 watch.check().map_err(|halt| case.blame(halt))?;
-                if !listener(Progress::Answer(solver.answer(case)?)) {
+                let answer = trial.answer(&case).unwrap_or_else(|| solver.answer(case))?;
+                if !listener(Progress::Answer(answer)) {
                     return Ok(());
                 }
             }

@@ -9,8 +9,10 @@ mod explain;
 mod native;
 mod solver;
 mod tools;
+mod trial;
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use crate::check::{self, Setting};
 use crate::diagnostic::{Diagnostic, Fault, Span};
@@ -45,6 +47,8 @@ pub struct Options {
     pub strictness: Strictness,
     /// Zero counts as one.
     pub threads: usize,
+    /// How long `Engine::Auto` interprets a small input before it compiles.
+    pub trial: Duration,
 }
 
 impl Scenario {

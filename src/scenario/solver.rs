@@ -1,6 +1,10 @@
 //! Answers cases on one thread. This is the one place where an engine is chosen.
 
+use std::io::BufRead;
+use std::time::Duration;
+
 use super::native::Native;
+use super::trial::{SMALL, Trial};
 use super::{Options, Scenario};
 use crate::diagnostic::Fallible;
 use crate::engine::stepper::{Aftermath, Call, Probes};
@@ -19,6 +23,19 @@ impl Options {
 }
 
 impl Scenario {
+    /// What may answer the input's first cases in the solver's place.
+    pub(super) fn trial<'s>(
+        &'s self,
+        input: &mut impl BufRead,
+        options: Options,
+        watch: &'s Watch,
+    ) -> Trial<'s> {
+        let is_wanted =
+            options.engine == Engine::Auto && options.compiles() && !options.trial.is_zero();
+        let is_tried = is_wanted && input.fill_buf().is_ok_and(|start| start.len() <= SMALL);
+        Trial::new(&self.program, watch, if is_tried { options.trial } else { Duration::ZERO })
+    }
+
     pub fn solver<'s>(&'s self, options: Options, watch: &'s Watch) -> Solver<'s> {
         if options.compiles() {
             return Solver::Compiler(Box::new(Native::new(self, options, watch)));

@@ -24,7 +24,7 @@ impl Frame {
         let extent = |axis: usize| high[axis].checked_sub(low[axis])?.checked_add(1);
         let size = [1, extent(1)?, extent(2)?];
         let cells = usize::try_from(size[1].checked_mul(size[2])?).ok()?;
-        (cells <= most.min(limits::GRID_CELLS))
+        limits::admits(cells as u128, most.min(limits::GRID_CELLS))
             .then_some(Self { origin: low, shape: Shape { size, rank: 2 } })
     }
 

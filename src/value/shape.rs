@@ -22,7 +22,7 @@ impl Shape {
             return Err(Diagnostic::run(format!("a grid cannot be {shape}")));
         }
         let cells = size.iter().try_fold(1_i64, |cells, extent| cells.checked_mul(*extent.max(&1)));
-        if cells.is_none_or(|cells| cells > limits::GRID_CELLS as i64) {
+        if cells.is_none_or(|cells| !limits::admits(cells as u128, limits::GRID_CELLS)) {
             return Err(Diagnostic::limit(format!(
                 "a grid of {shape} is past the limit of {} cells",
                 limits::GRID_CELLS

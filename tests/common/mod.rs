@@ -90,6 +90,8 @@ impl Folder {
     pub fn command(&self, args: &[&str]) -> Command {
         let mut command = Command::new(BINARY);
         command.args(args).current_dir(self.path()).stdin(Stdio::null());
+        // Most inputs here are so small that they would never reach the compiler.
+        command.env("GRIDRULE_TRIAL_MS", "0");
         command
     }
 

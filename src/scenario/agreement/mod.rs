@@ -3,14 +3,7 @@
 //!
 //! `AGREEMENT_SECONDS=3600` makes it go on for that long, and `AGREEMENT_SEED` sets the first seed.
 
-mod code_families;
-mod collection_families;
-mod compiler_families;
 mod draw;
-mod families;
-mod kernel_families;
-mod loop_families;
-mod question_families;
 
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
@@ -68,9 +61,9 @@ fn compare(seed: u64) -> Option<usize> {
     let mut answered = 0;
     for _ in 0..INPUTS_EACH {
         let input = draw.input();
-        let output = |engine, threads| {
-            let (watch, options) =
-                (Watch::default(), Options { engine, threads, ..Options::default() });
+        let output = |engine, threads, trial| {
+            let watch = Watch::default();
+            let options = Options { engine, threads, trial, ..Options::default() };
             let output = std::thread::scope(|scope| {
                 let ((_running, ended), watch) = (mpsc::channel::<()>(), &watch);
                 scope.spawn(move || {
@@ -85,15 +78,21 @@ fn compare(seed: u64) -> Option<usize> {
             assert_eq!(watch.leaks(), 0, "seed {seed}: {engine:?} kept an object\n{text}\n{input}");
             output
         };
-        let expected = output(Engine::Interpreter, 1);
+        let expected = output(Engine::Interpreter, 1, Duration::ZERO);
         if expected.as_ref().is_err_and(|fault| fault.message.contains("time limit")) {
             break;
         }
-        for (engine, threads) in [(Engine::Auto, 1), (Engine::Jit, 1), (Engine::Auto, 2)] {
-            let found = output(engine, threads);
+        let short = Duration::from_micros(1 << (seed % 12));
+        for (engine, threads, trial) in [
+            (Engine::Auto, 1, Duration::ZERO),
+            (Engine::Jit, 1, Duration::ZERO),
+            (Engine::Auto, 2, Duration::ZERO),
+            (Engine::Auto, 1, short),
+        ] {
+            let found = output(engine, threads, trial);
             assert!(
                 found == expected,
-                "seed {seed}: {engine:?} on {threads} thread(s)\n{text}\n{input}\ngot  {found:?}\nwant {expected:?}"
+                "seed {seed}: {engine:?} on {threads} thread(s), trial {trial:?}\n{text}\n{input}\ngot  {found:?}\nwant {expected:?}"
             );
         }
         answered += usize::from(expected.is_ok());

@@ -1,22 +1,8 @@
 //! `draw FIRST COUNT` prints the agreement test's random scenarios with these seeds, a line of JSON
 //! for each. `web/tests/compiling.spec.ts` gives them to the engine.
 
-#[path = "../../../src/scenario/agreement/code_families.rs"]
-mod code_families;
-#[path = "../../../src/scenario/agreement/collection_families.rs"]
-mod collection_families;
-#[path = "../../../src/scenario/agreement/compiler_families.rs"]
-mod compiler_families;
-#[path = "../../../src/scenario/agreement/draw.rs"]
+#[path = "../../../src/scenario/agreement/draw/mod.rs"]
 mod draw;
-#[path = "../../../src/scenario/agreement/families.rs"]
-mod families;
-#[path = "../../../src/scenario/agreement/kernel_families.rs"]
-mod kernel_families;
-#[path = "../../../src/scenario/agreement/loop_families.rs"]
-mod loop_families;
-#[path = "../../../src/scenario/agreement/question_families.rs"]
-mod question_families;
 
 use std::error::Error;
 

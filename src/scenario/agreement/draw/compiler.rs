@@ -1,6 +1,6 @@
 //! Random scenarios of the shapes that the compiler treats in ways of their own.
 
-use super::draw::Draw;
+use super::Draw;
 
 impl Draw {
     /// A group whose members choose without regard to each other.

@@ -1,6 +1,6 @@
 //! Random scenarios of the shapes that the kernels take.
 
-use super::draw::Draw;
+use super::Draw;
 
 /// Rules on numbers that settle, go round in a circle or are errors. Some have no bounded reach.
 const REACTIONS: &[&str] = &[

@@ -1,6 +1,6 @@
 //! Random scenarios whose loops the compiler splits, joins or starts early.
 
-use super::draw::Draw;
+use super::Draw;
 
 impl Draw {
     /// Counted loops whose checks hold in every round, or fail in the first, the last or one between.
@@ -88,45 +88,5 @@ impl Draw {
             "regions(g, '.', knight)",
         ]]);
         text.replace("ALL", &all)
-    }
-
-    /// A table that is large enough to keep its far keys apart.
-    pub fn far_keys(&mut self) -> String {
-        self.side = 3;
-        self.lines(&[
-            &["var m = {(0, 0): 1}", "var m = {(0, -pow(9, 9)): 1, (pow(7, 9), k): 2}"],
-            &["for r in 0..50 + rows { for c in 0..41 + k {"],
-            &["m[(r, c)] = (m.get((r - 1, c), 0) + m.get((r, c - 1), k) + m.get((0, -pow(9, 9)), 0)) % 97"],
-            &[
-                "",
-                "if r > 49 and c % (7 * k) == 0 { m[(r * pow(9, 6), c)] = c }",
-                "if r > 48 { m[(c * 99999, r)] = m.get((c * 99999, r - 1), 0) + 1 }",
-                "if r > 49 and c == k { m -= {(0, -pow(9, 9)), (r - 1, c)}; m[(-r * 7777, c)] = 3 }",
-            ],
-            &["}"],
-            &[
-                "}",
-                "if r == 50 { const old = m; m[(5, pow(8, 9))] = 4; print count(old), old == m } }",
-                "if r == 49 { print min(m), max(m) } }",
-                "if r > 48 { { m[(-pow(9, 8), r)] = 1; m -= {(1, 1)}; require r == 50 } else { m[(0, 1)] = r } } }",
-            ],
-            &["print count(m), sum(n * (p.row % 5 + 1) for p, n in m), take(keys(m), 3)"],
-        ])
-    }
-
-    /// A set or a map that is made in each round, in or beside the box of the one before.
-    pub fn fresh_tables(&mut self) -> String {
-        self.side = 8;
-        self.lines(&[
-            &["for n in 1..4 { const ps = [p + (n % k, n / 3) for p in grid.positions if grid[p] != 'a' or n == 2]"],
-            &[
-                "print counts(p / (1 + n % 2) for p in ps + take(ps, 20))",
-                "var m = {}; for p in ps + ps { m[p / n] = m.get(p / n, []) + [p.col] }; const old = m; m[(0, 0)] = [n]; print m, old",
-                "var s = {p for p in take(ps, 70 / n)}; const old = s; s -= {(1, 1)}; print s, count(old)",
-                "var m = {(0, pow(9, 9)): 0}; for p in ps + ps { m[p * k] = m.get(p + $s, n) + 1; if p - (1, 0) in m { m -= {p - (0, k)} } }; print m",
-                "print combinations(take([[p] for p in ps], 5), n + k - 3)",
-            ],
-            &["}"],
-        ])
     }
 }

@@ -1,6 +1,6 @@
 //! Random scenarios that lean on lists, sets and maps.
 
-use super::draw::Draw;
+use super::Draw;
 
 /// Lists of positions that the compiler does not build. `p` is a position.
 const DERIVED: &[&str] = &[

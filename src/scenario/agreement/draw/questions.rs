@@ -1,6 +1,6 @@
 //! Random scenarios that ask the other questions about their rules.
 
-use super::draw::Draw;
+use super::Draw;
 
 impl Draw {
     pub fn estimated(&mut self) -> String {

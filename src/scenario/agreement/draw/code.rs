@@ -1,6 +1,6 @@
 //! Random scenarios with functions, loops that jump, sub-grids and groups that grow.
 
-use super::draw::Draw;
+use super::Draw;
 
 impl Draw {
     /// Functions with statements, called from the top level and from runs.

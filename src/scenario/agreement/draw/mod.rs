@@ -2,6 +2,15 @@
 //!
 //! A template names what to draw next with `$` and a letter, so the tables read as a grammar.
 
+mod code;
+mod collections;
+mod compiler;
+mod families;
+mod kernels;
+mod loops;
+mod questions;
+mod tables;
+
 use fastrand::Rng;
 
 pub struct Draw {
