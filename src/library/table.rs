@@ -171,7 +171,7 @@ const GRIDS: &[Function] = &[
     form(sig("neighbours", &[("p", Pos), ("ds", List(&Pos))], List(&Pos)), "The positions `p + d` that are on the grid, walls included.", Form::Neighbours),
     op(sig("ray", &[GRID, ("p", Pos), ("d", Pos)], List(&Pos)), "`p + d`, `p + 2 * d` and so on, to the edge of the map as it was given.", Op::Ray),
     written(sig("sight", &[("p", Pos), ("d", Pos)], List(&Pos)), "`ray(p, d)`, up to but not including the first wall."),
-    form(sig("regions", &[GRID, ("what", Cells), ("ds", List(&Pos))], List(&Set(&Pos))), "The cells that hold `what`, split into the groups that steps along `ds` join, in reading order. `what` may be a set of positions.", Form::Regions),
+    form(sig("regions", &[GRID, ("what", Cells), ("ds", List(&Pos))], List(&Set(&Pos))), "Connected components, by flood fill: the cells that hold `what`, split into the groups that steps along `ds` join, in reading order. `what` may be a set of positions.", Form::Regions),
     written(sig("regions", &[("ps", List(&Pos)), ("ds", List(&Pos)), ("joins", Callback)], List(&Set(&Pos))), "The same for `ps`, where a step from `p` to `q` joins them only if `joins(p, q)`. That should equal `joins(q, p)`."),
     written(sig("labels", &[("parts", List(&Set(&Pos)))], GridOf(&Int, 2)), "A flat grid of the current one's size, with the index of the part that holds each cell, or -1."),
     rust(sig("shifted", &[GRID, ("d", Pos)], Grid), "A copy with each cell moved by `d`. Those that pass an edge come back on the other side.", subgrids::shifted),
@@ -222,7 +222,7 @@ const RUNS: &[Function] = &[
 
 #[rustfmt::skip]
 const NUMBERS: &[Function] = &[
-    op(sig("abs", &[("x", N)], N), "The size of a number, or of each coordinate.", Op::Abs),
+    op(sig("abs", &[("x", N)], N), "The absolute value of a number, or of each coordinate.", Op::Abs),
     op(sig("sign", &[("x", N)], N), "-1, 0 or 1 for a number, or for each coordinate.", Op::Sign),
     rust(sig("pow", &[("x", Int), ("n", Int)], Int), "`x` to the power `n`.", numbers::power),
     rust(sig("pow", &[("x", Real), ("y", Real)], Real), "`x` to the power `y`.", numbers::real_power),
@@ -234,7 +234,7 @@ const NUMBERS: &[Function] = &[
     rust(sig("floor", &[("x", Real)], Int), "Rounded down.", |args| numbers::whole(args[0].as_real().floor())),
     rust(sig("ceil", &[("x", Real)], Int), "Rounded up.", |args| numbers::whole(args[0].as_real().ceil())),
     rust(sig("round", &[("x", Real)], Int), "The nearest integer, with halves away from zero.", |args| numbers::whole(args[0].as_real().round())),
-    rust(sig("bits", &[("n", Int)], Int), "How many bits are set.", |args| Ok(Value::Int(args[0].as_int().count_ones().into()))),
+    rust(sig("bits", &[("n", Int)], Int), "How many bits are set (popcount).", |args| Ok(Value::Int(args[0].as_int().count_ones().into()))),
     rust(sig("gcd", &[("a", Int), ("b", Int)], Int), "The greatest common divisor.", numbers::gcd),
     rust(sig("lcm", &[("a", Int), ("b", Int)], Int), "The least common multiple.", numbers::lcm),
     op(sig("xor", &[("a", Int), ("b", Int)], Int), "The bits that are in one and not the other.", Op::Arithmetic(Arithmetic::BitXor)),

@@ -2,7 +2,7 @@
 
 use super::Builder;
 use crate::check::faults::{Checked, all};
-use crate::ir::{Expr, Op, Type};
+use crate::ir::{Expr, ExprKind, Op, Type};
 use crate::library;
 use crate::syntax::ast::Format;
 
@@ -63,7 +63,11 @@ impl Builder {
             let args = vec![value, Expr::bool(self.uses_never, span)];
             return Expr::op(Op::Library(&library::PRINTED_LISTED), args, Type::Text, span);
         }
-        Expr::op(Op::Format(format, self.uses_never), vec![value], Type::Text, span)
+        let op = Op::Format(format, self.uses_never);
+        if self.keeps_insertions && matches!(value.ty, Type::Int | Type::Real | Type::Bool) {
+            return Expr::new(ExprKind::Op(op, vec![value]), Type::Text, span);
+        }
+        Expr::op(op, vec![value], Type::Text, span)
     }
 }
 

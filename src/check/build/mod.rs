@@ -26,6 +26,8 @@ pub struct Builder {
     pub slots: SlotTable,
     pub types: Inference,
     pub faults: Faults,
+    /// Whether a constant in a `{…}` stays a number, for a run that sums the number in its text.
+    pub keeps_insertions: bool,
     uses_never: bool,
 }
 
@@ -35,6 +37,7 @@ impl Builder {
             slots: SlotTable::default(),
             types: Inference::new(known.item_types.clone()),
             faults: Faults::default(),
+            keeps_insertions: false,
             uses_never: known.uses_never,
         }
     }

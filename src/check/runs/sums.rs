@@ -37,8 +37,18 @@ fn is_number(value: &Expr) -> bool {
     matches!(value.ty, Type::Int | Type::Real)
 }
 
-/// The number that is summed: the result, or the last number that its text inserts.
-fn summed_number<'e>(build: &mut Builder, result: &'e mut Expr) -> Checked<&'e mut Expr> {
+/// Whether the slot's value can differ from one path to another.
+fn is_of_path(build: &Builder, run: &RunBuilder, slot: Slot) -> bool {
+    slot == run.time || build.slots.is_mutable(slot) && run.owns(slot)
+}
+
+/// The number that is summed: the result, or what its text inserts. Of several insertions it is the
+/// one that depends on the path, or else the last.
+fn summed_number<'e>(
+    build: &mut Builder,
+    run: &RunBuilder,
+    result: &'e mut Expr,
+) -> Checked<&'e mut Expr> {
     let span = result.span;
     if result.ty == Type::Bool {
         *result = Expr::choice(result.clone(), Expr::int(1, span), Expr::int(0, span));
@@ -47,19 +57,17 @@ fn summed_number<'e>(build: &mut Builder, result: &'e mut Expr) -> Checked<&'e m
         return Ok(result);
     }
     let parts = if result.as_op(Op::Concat).is_some() { result.children_mut() } else { Vec::new() };
-    let mut inserted =
-        parts.into_iter().filter(|part| matches!(part.kind, ExprKind::Op(Op::Format(..), _)));
-    match inserted
-        .next_back()
-        .and_then(|part| part.children_mut().pop())
-        .filter(|value| is_number(value))
-    {
+    let inserted = parts
+        .into_iter()
+        .filter(|part| matches!(part.kind, ExprKind::Op(Op::Format(..), _)))
+        .max_by_key(|part| part.reads().iter().any(|slot| is_of_path(build, run, *slot)));
+    match inserted.and_then(|part| part.children_mut().pop()).filter(|value| is_number(value)) {
         Some(number) => Ok(number),
         None => build.faults.advise(
             Mistake::WrongType,
             span,
             "this must be a number, a condition, or text that inserts a number",
-            "`=> 1` counts a path; beside a stop with text, a plain number will do",
+            "`=> 1` counts a path; if another stop gives text, this one may give a plain number",
         ),
     }
 }
@@ -161,7 +169,8 @@ pub fn pose_sum(
             "add one, such as `stop when … => 1`",
         );
     }
-    let numbers = all(ends.iter_mut().map(|stop| summed_number(build, &mut stop.result).cloned()))?;
+    let numbers =
+        all(ends.iter_mut().map(|stop| summed_number(build, run, &mut stop.result).cloned()))?;
     let mut values: Vec<Terms> =
         numbers.iter().map(|number| terms(number, Arithmetic::Add)).collect();
     let modulus = run.asking.modulus;
@@ -186,7 +195,7 @@ pub fn pose_sum(
             _ => labels[2] = value,
         }
 
-        let number = summed_number(build, &mut stop.result)?;
+        let number = summed_number(build, run, &mut stop.result)?;
         let answer = build.slots.load(sum.answer, number.span);
         *number =
             if number.ty == Type::Real { build.coerce(answer, &Type::Real, "")? } else { answer };
@@ -226,27 +235,25 @@ pub fn pose_sum(
     Ok(())
 }
 
-/// The run has one value, so its stops must put the same words round it.
+/// The run has one value, so its stops must put the same words around it.
 fn check_wording(
     build: &mut Builder,
     run: &mut RunBuilder,
     stops: &[&mut Stop],
     answer: Slot,
 ) -> Checked<()> {
-    let is_of_path = |slot: &Slot| {
-        *slot != answer && (*slot == run.time || build.slots.is_mutable(*slot) && run.owns(*slot))
-    };
+    let varies = |slot: &Slot| *slot != answer && is_of_path(build, run, *slot);
     let first = &stops[0].result;
     let is_text = |stop: &Stop| stop.result.ty == Type::Text;
     let is_odd = |stop: &&&mut Stop| {
         (is_text(stop) || is_text(stops[0]))
-            && (stop.result != *first || first.reads().iter().any(is_of_path))
+            && (stop.result != *first || first.reads().iter().any(varies))
     };
     match stops.iter().find(is_odd) {
         Some(stop) => build.faults.advise(
             Mistake::Unanswerable,
             stop.result.span,
-            "the stops' numbers become one, so the text round them must be one and the same",
+            "the stops' numbers become one, so the text around them must be the same",
             "name the run, let its stops give numbers, and `print` the text",
         ),
         None => Ok(()),

@@ -76,7 +76,11 @@ pub fn stop_action<'a>(cx: &mut Context<'a>, stop: &'a ast::Stop, span: Span) ->
 }
 
 fn lower_result<'a>(cx: &mut Context<'a>, result: &'a ast::Expr) -> Checked<Expr> {
-    let result = lower_expr(cx, result)?;
+    let is_summed = matches!(cx.runs.open().kind, ast::RunKind::Total | ast::RunKind::Average);
+    let outer = std::mem::replace(&mut cx.build.keeps_insertions, is_summed);
+    let result = lower_expr(cx, result);
+    cx.build.keeps_insertions = outer;
+    let result = result?;
     if result.ty.mentions(&|part| matches!(part, Type::Agent(_))) {
         return cx.advise(
             Mistake::WrongType,

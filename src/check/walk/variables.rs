@@ -67,7 +67,7 @@ fn lower_variable<'a>(
             return cx.advise(
                 Mistake::NotConstant,
                 default.span,
-                "a map's `default` must be written out",
+                "a map's `default` must not depend on the input or a variable",
                 "`m.get(key, value)` takes any value",
             );
         }

@@ -123,7 +123,7 @@ fn read_pair(input: &Path) -> Outcome<(Vec<u8>, Vec<u8>)> {
     let mut answers = ["ans", "out"].into_iter().map(|extension| input.with_extension(extension));
     let Some(answer) = answers.find(|answer| answer.exists()) else {
         return Err(refuse(format_args!(
-            "`{}` has no `.ans` or `.out` file beside it",
+            "`{}` has no `.ans` or `.out` file in the same folder",
             input.display()
         )));
     };

@@ -69,7 +69,7 @@ pub fn line<G: Gain>(
         Err(Obstacle::Halted(fault)) => return Err(fault),
         Err(Obstacle::Endless) => {
             let stop = stop_for(run, Ending::Endless, || {
-                "can go round a loop that pays for ever".to_owned()
+                "can go around a loop that pays for ever".to_owned()
             });
             let stop = stop.map_err(|fault| {
                 fault.help("add `stop on endless => …`, or `distinct` to come to no state twice")

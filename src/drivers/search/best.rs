@@ -134,7 +134,7 @@ impl<S: Space, P: Price> Search<'_, S, P> {
                 }
                 (Some(Visit::Open), false) => {
                     let fault = Diagnostic::run(
-                        "a cheapest path can go round a loop that costs nothing, so `best` has no end of paths",
+                        "a cheapest path can go around a loop that costs nothing, so `best` has no end of paths",
                     );
                     return Err(fault.help("give every tick a cost"));
                 }

@@ -36,7 +36,7 @@ pub fn needs_own_value(name: &str, args: &[Value]) -> Fault {
         "`{}` needs its own value",
         describe_call(name, args.iter().cloned().map(Some))
     ))
-    .help("a `memo fn` cannot go round in a circle; for paths that can, write a `search`")
+    .help("a `memo fn` cannot need its own value; for paths that have cycles, write a `search`")
 }
 
 pub fn too_deep(name: &str) -> Fault {

@@ -90,3 +90,26 @@ fn the_mover_is_compared_with_a_side_by_its_name() {
     assert_prints(&game("side ann { }\nside bob { }", "bob"), "", "0");
     assert_prints(&game("agent a at (0, 0) { wait }\nagent b at (0, 1) { wait }", "a"), "", "1");
 }
+
+#[test]
+fn the_summed_number_of_a_text_is_the_one_of_the_path_or_else_the_last() {
+    let three_ways = |run: &str, stops: &str| {
+        let pick = if run == "total" { "choose" } else { "chance" };
+        format!("const M = 7\n{run} {{ var m = 0; tick {{ {pick} k in 1..3; m = k }}; {stops} }}")
+    };
+    for (text, expected) in [
+        ("Case {case}: {1}", "Case 1: 3"),
+        ("ways: {1}", "ways: 3"),
+        ("{M}", "21"),
+        ("{m} of {M}", "6 of 7"),
+        ("{M} and {m} in case {case}", "7 and 6 in case 1"),
+    ] {
+        assert_prints(
+            &three_ways("total", &format!("stop when m > 0 => \"{text}\"")),
+            "",
+            expected,
+        );
+    }
+    let stops = "stop when m == 1 => \"{case}: {1:.2}\"; stop when m > 1 => \"{case}: {0:.2}\"";
+    assert_prints(&three_ways("average", stops), "", "1: 0.33");
+}
