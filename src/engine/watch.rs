@@ -38,10 +38,11 @@ pub enum Technique {
     Formula,
     Counting,
     Worklist,
+    Tiles,
 }
 
 impl Technique {
-    pub const NAMED: [(Self, &str); 18] = [
+    pub const NAMED: [(Self, &str); 19] = [
         (Self::Interpreter, "interpreter"),
         (Self::Sweep, "breadth first with bits"),
         (Self::Cheapest, "cheapest first with bits"),
@@ -60,6 +61,7 @@ impl Technique {
         (Self::Formula, "formula"),
         (Self::Counting, "counting"),
         (Self::Worklist, "worklist"),
+        (Self::Tiles, "tiles"),
     ];
 }
 

@@ -195,12 +195,22 @@ impl Type {
             _ => *words.split_off_first().expect("a value has a word for each leaf"),
         };
         match self {
+            Self::Text | Self::List(_) | Self::Set(_) | Self::Map(..) | Self::Grid(_) => {
+                collection(self, word)
+            }
+            _ => self.scalar_of(word),
+        }
+    }
+
+    /// The inverse of `Value::scalar_word`.
+    #[inline]
+    pub fn scalar_of(&self, word: i64) -> Value {
+        match self {
             Self::Real => Value::Real(f64::from_bits(word as u64).into()),
             Self::Bool => Value::Bool(word != 0),
             Self::Char => Value::character(word as u64),
             Self::Turn => Value::Turn(word as u8),
-            _ if self.is_flat() => Value::Int(word),
-            _ => collection(self, word),
+            _ => Value::Int(word),
         }
     }
 

@@ -32,16 +32,19 @@ pub fn whole(number: f64) -> Fallible<Value> {
     if (-bound..bound).contains(&number) { Ok(Value::Int(number as i64)) } else { Err(overflow()) }
 }
 
-fn narrowed(number: i128) -> Fallible<Value> {
-    i64::try_from(number).map(Value::Int).map_err(|_| overflow())
+fn magnitudes(args: &[&Value]) -> [u64; 2] {
+    [0, 1].map(|index| args[index].as_int().unsigned_abs())
 }
 
 pub fn gcd(args: &[&Value]) -> Fallible<Value> {
-    narrowed(i128::from(args[0].as_int()).gcd(&args[1].as_int().into()))
+    let [a, b] = magnitudes(args);
+    i64::try_from(a.gcd(&b)).map(Value::Int).map_err(|_| overflow())
 }
 
 pub fn lcm(args: &[&Value]) -> Fallible<Value> {
-    narrowed(i128::from(args[0].as_int()).lcm(&args[1].as_int().into()))
+    let [a, b] = magnitudes(args);
+    let multiple = (a / a.gcd(&b).max(1)).checked_mul(b);
+    multiple.and_then(|multiple| i64::try_from(multiple).ok()).map(Value::Int).ok_or_else(overflow)
 }
 
 pub fn modulus(number: i64) -> Fallible<i64> {
@@ -53,7 +56,10 @@ pub fn modulus(number: i64) -> Fallible<i64> {
 }
 
 pub fn modular_product(a: i64, b: i64, modulus: i64) -> i64 {
-    (i128::from(a) * i128::from(b)).rem_euclid(modulus.into()) as i64
+    match a.checked_mul(b) {
+        Some(product) => product.rem_euclid(modulus),
+        None => (i128::from(a) * i128::from(b)).rem_euclid(modulus.into()) as i64,
+    }
 }
 
 pub fn modular_inverse(number: i64, of: i64) -> Fallible<i64> {

@@ -36,7 +36,9 @@ pub fn action<'a>(f: &mut Lowering<'a>, action: &'a Action, fail: Exit) {
                 perform(f, if holds { then } else { otherwise }, fail)
             });
         }
-        ActionKind::For(slot, source, body) => each(f, *slot, source, body, &dying, &|_| {}, fail),
+        ActionKind::For(slot, source, body) => groups::removing_at_once(f, source, body, |f| {
+            each(f, *slot, source, body, &dying, &|_| {}, fail)
+        }),
         ActionKind::ForWhile(slot, source, body, goes_on) => f.block(|f, end| {
             each(f, *slot, source, body, &dying, &|f| exprs::leave_if(f, goes_on, false, end), fail)
         }),
@@ -93,6 +95,9 @@ fn define<'a>(f: &mut Lowering<'a>, slot: Slot, value: &'a Expr) {
 fn change<'a>(f: &mut Lowering<'a>, slot: Slot, change: &'a Change, value: &'a Expr) {
     match change {
         _ if f.rules.skipped.contains(&slot) => {}
+        Change::Delete if let Some((_, any)) = f.rules.removing.filter(|(own, _)| *own == slot) => {
+            f.b.set(any, 1)
+        }
         // What is added may still be an error.
         _ if f.rules.ignored.contains(&slot) => {
             let key = if let Change::Store(key) = change { Some(key) } else { None };

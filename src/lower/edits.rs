@@ -211,7 +211,7 @@ fn delete(f: &mut Lowering, holder: Holder, item: &Val) {
         f.program.runs.iter().flat_map(|run| &run.agents).filter_map(|agent| agent.group);
     let list = match holder.place {
         Place::Slot(slot, _) if groups.any(|group| group.members == slot) => {
-            call!(f, routines::lists::delete_member, trail, list, item.word())
+            call!(f, routines::members::delete_member, trail, list, item.word())
         }
         _ => call!(f, routines::lists::delete, trail, list, f.pass(&item.words)),
     };

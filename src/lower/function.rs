@@ -64,6 +64,8 @@ pub struct Rules {
     pub skipped: Vec<Slot>,
     /// The lists of positions that have an occupancy index.
     pub indexed: Vec<Slot>,
+    /// The members of a group that the open loop removes only at its end, and whether it has any to.
+    pub removing: Option<(Slot, Var)>,
     /// A leap's parameter, and the corners round the positions that it has been compared with.
     pub probed: Option<(Slot, [Var; 4])>,
     pub overflow: Option<super::packing::Overflow>,

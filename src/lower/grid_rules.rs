@@ -9,7 +9,8 @@ use super::{loops, slots, tables, traps};
 use crate::analysis::kernels::{Stencil, Unroller, formula};
 use crate::ir::{Edges, Expr, Rewrite, Slot, Type};
 use crate::lir::{FRAME, Operand, Word};
-use crate::runtime::routines::grids::{self as routines, EndlessRule, FormulaRule, RewriteRule};
+use crate::runtime::routines::formulas::{self, FormulaRule};
+use crate::runtime::routines::grids::{self as routines, EndlessRule, RewriteRule};
 
 pub fn has_kernels(f: &Lowering) -> bool {
     f.settings.uses_kernels && !f.settings.has_wide_cells
@@ -51,18 +52,25 @@ pub fn cells<'a>(f: &mut Lowering<'a>, grid: Slot, pos: Slot, cell: &'a Expr) {
     }
     let background = is_endless.then(|| cover_changes(f, grid, pos, cell));
     f.block(|f, done| {
-        by_formula(f, grid, pos, cell, background, done);
+        by_formula(f, grid, pos, cell, Rounds::One(background), done);
         one_by_one(f, grid, pos, cell, background);
     });
 }
 
+#[derive(Clone, Copy)]
+pub enum Rounds {
+    /// With the next background of an endless grid.
+    One(Option<Operand>),
+    UntilSettled,
+}
+
 /// Applies the rule and leaves, if it has a formula and the grid is large enough to pay for making it.
-fn by_formula(
+pub fn by_formula(
     f: &mut Lowering,
     grid: Slot,
     pos: Slot,
     cell: &Expr,
-    background: Option<Operand>,
+    rounds: Rounds,
     done: Exit,
 ) {
     const CELLS_PER_STENCILLED: Word = 3;
@@ -80,7 +88,9 @@ fn by_formula(
             b.le(cells, CELLS_PER_STENCILLED * f.settings.thresholds.fewest_stencilled as Word),
             declined,
         );
-        if let Some(background) = background.filter(|_| !grid_type(holder.ty).of_numbers) {
+        if let Rounds::One(Some(background)) = rounds
+            && !grid_type(holder.ty).of_numbers
+        {
             f.leave_if(b.lt(127, background), declined);
         }
         let mut words = Vec::new();
@@ -102,10 +112,14 @@ fn by_formula(
             words.extend(value.words);
         }
         let operands = operands.into_iter().map(|operand| (operand.slot, operand.ty)).unzip();
-        let rule = f.pin(FormulaRule { pos, cell, operands });
+        let rule = f.pin(FormulaRule { grid, pos, cell, operands });
         f.pass(&words);
-        let new =
-            call!(f, routines::apply_formula, old.word(), rule, background.unwrap_or(0.into()));
+        let new = match rounds {
+            Rounds::One(background) => {
+                call!(f, formulas::apply_formula, old.word(), rule, background.unwrap_or(0.into()))
+            }
+            Rounds::UntilSettled => call!(f, formulas::repeat_formula, old.word(), rule),
+        };
         f.leave_if(b.not(new), declined);
         slots::replace(f, grid, Val::owned(new));
         traps::poll(f);

@@ -6,14 +6,17 @@ use std::mem::offset_of;
 use itertools::Itertools;
 
 use super::branching::{Continuation, outcomes};
-use super::edits::Holder;
+use super::edits::{Holder, slot_holder};
 use super::exprs::{borrow, word};
 use super::function::{Lowering, layout_of};
 use super::sequences::{self, Sequence};
 use super::value::Val;
 use super::{comparisons, guards, lists, loops, slots};
 use crate::analysis::occupancy::Meeting;
-use crate::ir::{Block, Expr, ExprKind, Op, Slot, Type, Usage, keeps_to_itself};
+use crate::ir::{
+    Action, ActionKind, Block, Change, Expr, ExprKind, Group, Op, Slot, Type, Usage,
+    keeps_to_itself,
+};
 use crate::lir::{FRAME, Operand, Word};
 use crate::runtime::objects::List;
 use crate::runtime::routines::{self, Occupancy};
@@ -161,6 +164,43 @@ fn each_combination<'a>(
     loops::each_integer(f, first, f.b.sub(end, 1), &mut |f, index| {
         let option = options.item(f, index);
         each_combination(f, options, ends, &[chosen, &[option]].concat(), body);
+    });
+}
+
+/// Lowers a loop. If it goes over a group and removes members without looking at the group again,
+/// they leave the list together at its end. One by one, each would move all the later ones.
+pub fn removing_at_once<'a>(
+    f: &mut Lowering<'a>,
+    source: &Expr,
+    body: &Block,
+    lower: impl FnOnce(&mut Lowering<'a>),
+) {
+    let members = source.as_op(Op::ReadingOrder).map_or(source, |args| &args[0]).as_load();
+    let run = f.rules.run.map(|run| &f.program.runs[run]).filter(|run| !run.searches);
+    let mut groups = run.into_iter().flat_map(|run| &run.agents).filter_map(|agent| agent.group);
+    let group = groups.find(|group| Some(group.members) == members);
+    let Some(Group { members, present: Some(present) }) = group else { return lower(f) };
+    let usage = Usage::of(body);
+    let does_more = |action: &Action| {
+        action.changes() == Some(members)
+            && !matches!(action.kind, ActionKind::Change(_, Change::Delete, _))
+    };
+    if !usage.writes().contains(&members)
+        || usage.loads(members)
+        || Action::any(body, &does_more)
+        || [members, present].into_iter().any(|slot| f.slots.is_unboxed(slot))
+    {
+        return lower(f);
+    }
+    let any = f.b.var(0);
+    let outer = f.rules.removing.replace((members, any));
+    lower(f);
+    f.rules.removing = outer;
+    f.b.when(f.b.get(any), || {
+        let (holder, present) = (slot_holder(f, members), slots::words(f, present)[0]);
+        let (trail, list) = (holder.trail(f), holder.object(f));
+        let kept = call!(f, routines::members::delete_absent, trail, list, present);
+        holder.set(f, kept);
     });
 }
 

@@ -26,6 +26,13 @@ pub fn function<'a>(
     Some(match (function.name(), args) {
         _ if *function == JOIN => texts::join(f, args),
         ("code", [character]) => Val::one(word(f, character)),
+        ("char", _) => with_operands(f, args, |f, operands| {
+            // Every code below the surrogates is a character.
+            let (code, plain) = (operands[0].1[0], Range::new(0, 0xD7FF));
+            arithmetic::unless(f, b.lt_unsigned(plain.high, code), op, operands, ty, |_| {
+                Val::one(b.within(code, plain)).words
+            })
+        }),
         ("bits", [number]) => Val::one(b.unary(Unary::CountOnes, word(f, number))),
         ("sqrt", _) => with_operands(f, args, |f, operands| {
             let real = operands[0].1[0];

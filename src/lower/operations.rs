@@ -122,7 +122,12 @@ pub fn operation<'a>(f: &mut Lowering<'a>, op: Op, args: &'a [Expr], expr: &'a E
             Val::owned(call!(f, routines::tables::intersection, operands[0].1[0], operands[1].1[0]))
         }),
         (Op::ReadingOrder, _) => with_operands(f, args, |f, operands| {
-            Val::owned(call!(f, routines::lists::reading_order, operands[0].1[0], operands[1].1[0]))
+            Val::owned(call!(
+                f,
+                routines::members::reading_order,
+                operands[0].1[0],
+                operands[1].1[0]
+            ))
         }),
         (Op::Library(function), _)
             if let Some(value) = library::function(f, function, args, ty) =>
@@ -181,7 +186,14 @@ pub fn by_library(f: &mut Lowering, op: Op, operands: &[Typed], ty: &Type) -> Va
     }
     let operation = Operation { op, operands: pass_all(f, operands), result: scalars(ty) };
     let operation = f.pin(operation);
-    let done = call!(f, routines::apply, operation);
+    let is_scalar = |ty: &Type| ty.is_flat() && !matches!(ty, Type::Tuple(..));
+    let is_on_scalars = operands.len() <= routines::MOST_SCALARS
+        && is_scalar(ty)
+        && operands.iter().all(|(ty, _)| is_scalar(ty));
+    let done = match is_on_scalars {
+        true => call!(f, routines::apply_to_scalars, operation),
+        false => call!(f, routines::apply, operation),
+    };
     traps::checked(f, done);
     Val { is_owned: true, ..f.result(ty) }
 }

@@ -3,12 +3,13 @@
 use super::blocks::perform;
 use super::comparisons::{equal, same_words};
 use super::exprs::borrow;
-use super::function::{Held, Lowering};
+use super::function::{Exit, Held, Lowering};
+use super::grid_rules::Rounds;
 use super::slots::{self, Cell};
 use super::value::{Words, object_words};
 use super::{grid_rules, grids, guards, traps, worklist};
 use crate::analysis::effects::{always_advances, changed_before_failure, monotone, unlabelled};
-use crate::analysis::kernels::settling;
+use crate::analysis::kernels::{settling, tiling};
 use crate::diagnostic::Span;
 use crate::engine::{FIRST_WATCHED_ROUND, endless_repeat};
 use crate::ir::{Action, ActionKind, Slot, SlotSet, Type};
@@ -22,9 +23,12 @@ pub fn repeat<'a>(f: &mut Lowering<'a>, body: &'a [Action], watched: &[Slot], sp
         let grid = slots::read(f, rule.grid);
         let size = grids::size(f, f.type_of(rule.grid), &grid);
         let cells = size.iter().fold(1.into(), |cells, extent| f.b.mul(cells, *extent));
-        return f.b.branch(f.b.le(cells, limits::COLLECTION_ITEMS as Word), |fits| match fits {
-            true => worklist::repeat(f, &rule, span),
-            false => rounds(f, body, watched, span),
+        return f.block(|f, done| {
+            by_tiles(f, body, done);
+            f.b.branch(f.b.le(cells, limits::COLLECTION_ITEMS as Word), |fits| match fits {
+                true => worklist::repeat(f, &rule, span),
+                false => rounds(f, body, watched, span),
+            });
         });
     }
     let [Action { kind: ActionKind::Rewrite(grid, direction, rule), .. }] = unlabelled(body)[..]
@@ -42,16 +46,32 @@ pub fn repeat<'a>(f: &mut Lowering<'a>, body: &'a [Action], watched: &[Slot], sp
     });
 }
 
+/// Does all the rounds that are left and leaves, if the tile kernel takes the body.
+fn by_tiles(f: &mut Lowering, body: &[Action], done: Exit) {
+    if let [&Action { kind: ActionKind::Cells { grid, pos, ref cell }, .. }] = unlabelled(body)[..]
+        && tiling(grids::grid_type(f.type_of(grid)), grid, pos, cell).is_ok()
+    {
+        grid_rules::by_formula(f, grid, pos, cell, Rounds::UntilSettled, done);
+    }
+}
+
 fn rounds<'a>(f: &mut Lowering<'a>, body: &'a [Action], watched: &[Slot], span: Span) {
     let b = f.b;
     let advances = always_advances(body, watched, f.program.uses_never);
     let watched: SlotSet = watched.iter().copied().filter(|_| !advances).collect();
     let monotone = monotone(f.program, body);
     let undone = changed_before_failure(body);
+    let is_one_rule =
+        matches!(unlabelled(body)[..], [Action { kind: ActionKind::Cells { .. }, .. }]);
     f.block(|f, end| {
         let circle = (!advances).then(|| CircleWatch::new(f, &watched, &monotone));
         b.repeat(|again| {
             traps::poll(f);
+            if let Some(circle) = circle.as_ref().filter(|_| is_one_rule) {
+                // The stencil is quicker over a few rounds, because it needs no formula made.
+                let is_long = b.eq(b.get(circle.round), f.settings.thresholds.rounds_before_tiles);
+                b.rarely(is_long, || by_tiles(f, body, end));
+            }
             guards::guarded(f, &undone, (&watched, &monotone), |f, guard| {
                 f.block(|f, succeeded| {
                     f.block(|f, failed| {

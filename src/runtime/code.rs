@@ -47,6 +47,8 @@ pub struct Thresholds {
     pub fewest_tiled: usize,
     /// The fewest cells for which `rewrite` uses the stencil kernel. A formula needs some times more.
     pub fewest_stencilled: usize,
+    /// After this many rounds of a repeated stencil, the tile kernel takes over.
+    pub rounds_before_tiles: i64,
     /// The most bits of a key that indexes a table.
     pub dense_bits: u32,
     /// The fewest bits of a key for which dynamic programming is tried.
@@ -68,6 +70,7 @@ impl Default for Thresholds {
             long_run: 1 << 15,
             fewest_tiled: 2048,
             fewest_stencilled: 400,
+            rounds_before_tiles: 24,
             dense_bits: 30,
             fewest_recycled: 1 << 12,
             most_flooded: 160,

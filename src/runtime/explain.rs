@@ -3,7 +3,7 @@
 use super::context::Context;
 use super::kernels::bitboard_period;
 use super::search;
-use crate::analysis::kernels::{Reach, Recurrence, Stencil, Unroller, formula, settling};
+use crate::analysis::kernels::{Reach, Recurrence, Stencil, Unroller, formula, settling, tiling};
 use crate::analysis::{Method, Obstacle, effects};
 use crate::diagnostic::{Diagnostic, Fallible, counted};
 use crate::drivers::Schedule;
@@ -189,6 +189,8 @@ fn grid_kernels(program: &Program, block: &[Action], found: &mut Vec<Verdict>) {
     const FORMULA: &str =
         "the formula kernel, if the grid is large and the rule is arithmetic on small numbers";
     const WORKLIST: &str = "the worklist kernel, which looks again only near cells that changed";
+    const TILES: &str = "the tile kernel, which looks again only near cells that changed, if the grid \
+        is large and the rule is arithmetic on small numbers";
     let grid_of = |action: &Action| action.changes().and_then(|slot| program.slots[slot].ty.grid());
     for action in block {
         let stencil = match (&action.kind, grid_of(action)) {
@@ -226,6 +228,12 @@ fn grid_kernels(program: &Program, block: &[Action], found: &mut Vec<Verdict>) {
                         _ = found.remove(found.len() - 2);
                     }
                     found.push(("worklist", verdict.map(|_| WORKLIST)));
+                }
+                if let Some(ty) = grid_of(only) {
+                    let unrolled = Unroller::new(program, []).expr(cell);
+                    let verdict =
+                        tiling(ty, *grid, *pos, cell).and(formula::operands(*pos, &unrolled));
+                    found.push(("tile", verdict.map(|_| TILES)));
                 }
                 continue;
             }

@@ -161,7 +161,7 @@ pub fn arguments(mut node: Node) -> Fallible<Vec<Expr>> {
     Ok(items)
 }
 
-fn primary(mut node: Node) -> Fallible<Expr> {
+pub fn primary(mut node: Node) -> Fallible<Expr> {
     let span = node.span;
     let kind = match node.rule {
         Rule::name => ExprKind::Name(node.into_name()),

@@ -4,7 +4,7 @@ use super::Rule;
 use super::ast::{
     Cases, Expr, ExprKind, Field, GridInput, Input, InputItem, InputKind, LinePart, Token,
 };
-use super::expression::{expr, expr_after};
+use super::expression::{expr, expr_after, primary};
 use super::literal::{literal, piece, plain_text};
 use super::node::Node;
 use crate::diagnostic::Fallible;
@@ -111,7 +111,10 @@ fn grid(mut node: Node) -> Fallible<GridInput> {
         .flat_map(Node::children)
         .filter(|child| child.rule != Rule::k_by);
     let mark = |mut node: Node| {
-        let count = optional_expr(&mut node)?;
+        let count = match node.take(Rule::mark_count) {
+            Some(plain) => Some(primary(plain.children().next().expect("a count has one part"))?),
+            None => optional_expr(&mut node)?,
+        };
         let is_negative = node.has(Rule::negate);
         let mut cells = literal(node.children().last().expect("a mark ends in a literal"))?;
         if let ExprKind::Int(number) = &mut *cells.kind

@@ -266,16 +266,25 @@ impl Value {
         }
     }
 
+    /// The word of a number, a character, a boolean or a turn.
+    #[inline]
+    pub fn scalar_word(&self) -> Option<i64> {
+        Some(match self {
+            Self::Int(number) => *number,
+            Self::Real(number) => number.to_bits() as i64,
+            Self::Bool(truth) => (*truth).into(),
+            Self::Char(character) => *character as i64,
+            Self::Turn(quarters) => (*quarters).into(),
+            _ => return None,
+        })
+    }
+
     /// Adds a word for each number, character, boolean or turn. False if the value has anything else.
     pub fn flatten(&self, words: &mut impl Extend<i64>) -> bool {
         match self {
-            Self::Int(number) => words.extend([*number]),
-            Self::Real(number) => words.extend([number.to_bits() as i64]),
-            Self::Bool(truth) => words.extend([(*truth).into()]),
-            Self::Char(character) => words.extend([*character as i64]),
-            Self::Turn(quarters) => words.extend([(*quarters).into()]),
             Self::Pair(first, second) => words.extend([*first, *second]),
             Self::Tuple(fields) => return fields.iter().all(|field| field.flatten(words)),
+            _ if let Some(word) = self.scalar_word() => words.extend([word]),
             _ => return false,
         }
         true

@@ -198,3 +198,33 @@ fn a_grid_is_one_state_however_it_came_back_to_its_large_cells() {
         on_every_engine(scenario, &format!("1 2\n{cells}\n"), "2\n");
     }
 }
+
+#[test]
+fn a_large_group_acts_in_reading_order_wherever_it_stands() {
+    // Member `n` stands in row `-n / 10 * spread`, so the last ten act first.
+    for spread in [1, 1_000_000] {
+        let scenario = format!(
+            "simulate on blank(1, 1) {{
+               edges endless '.'
+               var order = []
+               agents g at {{(0, n) for n in 0..99}} {{
+                 var n = pos.col
+                 if time == 1 {{ pos = (-(n / 10) * {spread}, n % 5 - 2) }} else {{ order += [n] }}
+               }}
+               stop at 2 => take(order, 12)
+             }}"
+        );
+        on_every_engine(&scenario, "", "[90, 95, 91, 96, 92, 97, 93, 98, 94, 99, 80, 85]\n");
+    }
+}
+
+#[test]
+fn functions_of_numbers_at_their_corners() {
+    let scenario = "
+        input cases { line a, b }
+        print gcd(a, b), lcm(a, b), pow(a, 2, 1000), floor(real(b) / 4), code(char(55290 + b))";
+    let input = "-12 -18\n0 0\n3037000500 5\n-9223372036854775807 -1\n7 3000\n";
+    let expected = "6 36 144 -5 55272\n0 0 0 0 55290\n5 3037000500 0 1 55295\n\
+        1 9223372036854775807 249 -1 55289\n1 21000 49 750 58290\n";
+    on_every_engine(scenario, input, expected);
+}

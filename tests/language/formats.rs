@@ -23,6 +23,12 @@ fn a_mark_can_be_negative() {
         "1 0 -1",
         "(0, 2) (0, 0)",
     );
+    reads(
+        "{ line k; grid spaced of 0..9 with 2 -1, k -2, k - 1 7 }",
+        "count(find_all(-1)), find(-2)",
+        "1\n-1 -1 -2 3",
+        "2 (0, 2)",
+    );
 }
 
 #[test]

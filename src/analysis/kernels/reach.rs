@@ -4,7 +4,8 @@
 use foldhash::HashMap;
 use itertools::Itertools;
 
-use crate::ir::{Arithmetic, Clause, Expr, ExprKind, Fold, FoldKind, Op, Slot};
+use crate::analysis::Obstacle;
+use crate::ir::{Arithmetic, Clause, Edges, Expr, ExprKind, Fold, FoldKind, GridType, Op, Slot};
 use crate::value::{Point, Value};
 
 const MOST_OFFSETS: usize = 128;
@@ -40,6 +41,18 @@ impl Reach {
         reader.expr(cell)?;
         reader.reach.offsets = reader.reach.offsets.into_iter().unique().collect();
         Some(reader.reach).filter(|reach| reach.offsets.len() <= MOST_OFFSETS)
+    }
+}
+
+/// Whether the tile kernel can take the rule when it is repeated, given that it has a formula.
+pub fn tiling(ty: GridType, grid: Slot, pos: Slot, cell: &Expr) -> Result<(), Obstacle> {
+    if ty.rank != 2 || ty.edges == Edges::Endless {
+        return Err("the grid is not flat and bounded");
+    }
+    match Reach::of(grid, pos, cell) {
+        None => Err("the rule reads cells that are not at fixed offsets"),
+        Some(reach) if reach.wraps => Err("the rule reads across the edges"),
+        Some(_) => Ok(()),
     }
 }
 

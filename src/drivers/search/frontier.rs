@@ -5,20 +5,20 @@
 //! size is enough. With more than a few dozen sizes, all share a heap.
 //! Items of one price leave in the order that they came.
 
-use std::cmp::Reverse;
-use std::collections::{BinaryHeap, VecDeque};
+use std::collections::VecDeque;
 
 use super::Price;
+use super::radix_heap::RadixHeap;
 
 const LANES: usize = 64;
 const BUCKETS: usize = 64;
 
-/// A price, a number that rises with each push, and the item.
-type Far<P, T> = (P, u64, T);
+/// A number that rises with each push, and the item.
+type Far<T> = (u64, T);
 
 pub struct Frontier<P, T> {
     /// Each lane's size of step, and its queue.
-    lanes: Vec<(P, VecDeque<Far<P, T>>)>,
+    lanes: Vec<(P, VecDeque<(P, Far<T>)>)>,
     /// The price of the latest batch.
     latest: P,
     /// Items whose price is less than `BUCKETS` units above the latest, by their price modulo that.
@@ -29,14 +29,14 @@ pub struct Frontier<P, T> {
     spare: Vec<Vec<T>>,
     /// One more than the index of the lane, by a hash of the step.
     lane_of: [u8; 4 * LANES],
-    others: BinaryHeap<Reverse<Far<P, T>>>,
+    others: RadixHeap<P, Far<T>>,
     /// How many items have gone to the lanes and the heap.
     pushed: u64,
     /// Room to put one batch of those in order.
-    due: Vec<Far<P, T>>,
+    due: Vec<Far<T>>,
 }
 
-impl<P: Price, T: Copy + Ord> Frontier<P, T> {
+impl<P: Price, T: Copy> Frontier<P, T> {
     pub fn new() -> Self {
         Self {
             lanes: Vec::new(),
@@ -45,7 +45,7 @@ impl<P: Price, T: Copy + Ord> Frontier<P, T> {
             filled: 0,
             spare: Vec::new(),
             lane_of: [0; 4 * LANES],
-            others: BinaryHeap::new(),
+            others: RadixHeap::new(),
             pushed: 0,
             due: Vec::new(),
         }
@@ -69,7 +69,7 @@ impl<P: Price, T: Copy + Ord> Frontier<P, T> {
     #[inline(never)]
     fn push_far(&mut self, step: P, price: P, item: T) {
         self.pushed += 1;
-        let far = (price, self.pushed, item);
+        let far = (self.pushed, item);
         let hash = step.units() as u64 ^ (step.units() >> 64) as u64;
         let lane = &mut self.lane_of[(hash.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 56) as usize];
         if *lane == 0 && self.lanes.len() < LANES {
@@ -77,13 +77,15 @@ impl<P: Price, T: Copy + Ord> Frontier<P, T> {
             *lane = self.lanes.len() as u8;
         } else if *lane == 0 {
             // With so many sizes, looking at every lane for each batch costs more than the heap.
-            self.others.extend(self.lanes.drain(..).flat_map(|(_, queue)| queue).map(Reverse));
+            for (price, far) in self.lanes.drain(..).flat_map(|(_, queue)| queue) {
+                self.others.push(price, far);
+            }
             self.lane_of.fill(u8::MAX);
-            return self.others.push(Reverse(far));
+            return self.others.push(price, far);
         }
         match self.lanes.get_mut(usize::from(*lane).wrapping_sub(1)) {
-            Some((own, queue)) if *own == step => queue.push_back(far),
-            _ => self.others.push(Reverse(far)),
+            Some((own, queue)) if *own == step => queue.push_back((price, far)),
+            _ => self.others.push(price, far),
         }
     }
 
@@ -96,11 +98,8 @@ impl<P: Price, T: Copy + Ord> Frontier<P, T> {
         let near = (self.filled != 0).then(|| self.latest + P::of_units(ahead.into()));
         let heads = self.lanes.iter().filter_map(|(_, queue)| queue.front());
         batch.clear();
-        let least = heads
-            .chain(self.others.peek().map(|top| &top.0))
-            .map(|(price, ..)| *price)
-            .chain(near)
-            .min()?;
+        let in_heap = self.others.least();
+        let least = heads.map(|(price, _)| *price).chain(in_heap).chain(near).min()?;
         self.latest = least;
         if near == Some(least) {
             let bucket = least.units() as usize % BUCKETS;
@@ -108,16 +107,16 @@ impl<P: Price, T: Copy + Ord> Frontier<P, T> {
             self.spare.push(std::mem::replace(batch, std::mem::take(&mut self.buckets[bucket])));
         }
         for (_, queue) in &mut self.lanes {
-            while let Some(far) = queue.pop_front_if(|(price, ..)| *price == least) {
+            while let Some((_, far)) = queue.pop_front_if(|(price, ..)| *price == least) {
                 self.due.push(far);
             }
         }
-        while self.others.peek().is_some_and(|top| top.0.0 == least) {
-            self.due.extend(self.others.pop().map(|top| top.0));
+        if in_heap == Some(least) {
+            self.others.take_least(&mut self.due);
         }
         if !self.due.is_empty() {
             // These came by longer steps, and so earlier, than any in a bucket.
-            self.due.sort_by_key(|(_, number, _)| *number);
+            self.due.sort_by_key(|(number, _)| *number);
             let near = batch.len();
             batch.extend(self.due.drain(..).map(|(.., item)| item));
             batch.rotate_left(near);

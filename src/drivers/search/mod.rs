@@ -11,6 +11,7 @@ mod estimates;
 mod frontier;
 mod layers;
 mod price;
+mod radix_heap;
 mod surveys;
 
 use super::{Schedule, stop_for};

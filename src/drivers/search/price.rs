@@ -17,6 +17,18 @@ pub trait Price: Copy + Ord + Default + Add<Output = Self> + Sub<Output = Self> 
     /// The lowest bits.
     fn units(self) -> i128;
     fn of_units(units: i128) -> Self;
+    /// The place and the value of the highest digit in which this price differs from a lower one,
+    /// as a number that rises with both. Zero if the prices are equal.
+    fn rank_above(self, lower: Self) -> usize;
+}
+
+const DIGIT_BITS: u32 = 4;
+const RANKS_IN_A_WORD: usize = ((u64::BITS / DIGIT_BITS) << DIGIT_BITS) as usize;
+
+/// `rank_above` for prices of several words, with the highest word first.
+fn rank_of_words<const WORDS: usize>(own: [u64; WORDS], lower: [u64; WORDS]) -> usize {
+    let first = (0..WORDS).find(|word| own[*word] != lower[*word]);
+    first.map_or(0, |word| (WORDS - 1 - word) * RANKS_IN_A_WORD + own[word].rank_above(lower[word]))
 }
 
 #[cold]
@@ -26,6 +38,14 @@ pub fn too_costly() -> Fault {
 
 impl Price for u64 {
     const UNREACHED: Self = Self::MAX;
+
+    #[inline]
+    fn rank_above(self, lower: Self) -> usize {
+        let Some(bit) = (self ^ lower).checked_ilog2() else { return 0 };
+        let place = bit / DIGIT_BITS;
+        let digit = self >> (place * DIGIT_BITS) & ((1 << DIGIT_BITS) - 1);
+        (place << DIGIT_BITS) as usize + digit as usize
+    }
 
     #[inline]
     fn plus(self, cost: u64) -> Option<Self> {
@@ -60,6 +80,12 @@ fn decompose(bits: u64) -> (u64, i32) {
 
 impl Price for u128 {
     const UNREACHED: Self = Self::MAX;
+
+    #[inline]
+    fn rank_above(self, lower: Self) -> usize {
+        let words = |price: Self| [(price >> 64) as u64, price as u64];
+        rank_of_words(words(self), words(lower))
+    }
 
     #[inline]
     fn plus(self, cost: u64) -> Option<Self> {
@@ -131,6 +157,10 @@ impl<const WORDS: usize> Sub for Fixed<WORDS> {
 
 impl<const WORDS: usize> Price for Fixed<WORDS> {
     const UNREACHED: Self = Self([u64::MAX; WORDS]);
+
+    fn rank_above(self, lower: Self) -> usize {
+        rank_of_words(self.0, lower.0)
+    }
 
     fn plus(self, cost: u64) -> Option<Self> {
         if cost == 0 {

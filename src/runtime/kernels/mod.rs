@@ -2,7 +2,7 @@
 
 mod bitboards;
 mod bound;
-mod lanes;
+mod formula;
 mod leaps;
 mod orbits;
 mod settle;
@@ -15,7 +15,7 @@ mod worklist;
 
 pub use bitboards::{Bitboards, bitboard_period};
 pub use bound::DistanceBound;
-pub use lanes::{Lanes, measure};
+pub use formula::{Lanes, RepeatedFormula, measure};
 pub use leaps::{LONGEST_LEAP, Leap, Leaps};
 pub use orbits::first_meeting;
 pub use settle::settled;

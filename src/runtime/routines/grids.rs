@@ -6,7 +6,6 @@ use smallvec::SmallVec;
 
 use super::{Cx, exchange, operands, unshared};
 use crate::analysis::kernels::Stencil;
-use crate::analysis::kernels::formula::Formula;
 use crate::diagnostic::Fallible;
 use crate::engine::{Technique, rewritten};
 use crate::ir::{Expr, GridType, Op, Rewrite, Slot, Type};
@@ -165,7 +164,7 @@ pub struct EndlessRule {
 }
 
 /// The cell as a background for this grid, if it has one.
-fn like_background(grid: &value::Grid, cell: Word) -> Option<Value> {
+pub(super) fn like_background(grid: &value::Grid, cell: Word) -> Option<Value> {
     grid.background.as_ref().map(|old| {
         if let Value::Char(_) = old { Value::character(cell as u64) } else { Value::Int(cell) }
     })
@@ -216,36 +215,6 @@ pub extern "C" fn apply_stencil(
         })
     });
     renew(&cx, trail, grid, new)
-}
-
-/// A `cells` rule that may have a formula.
-pub struct FormulaRule {
-    pub pos: Slot,
-    pub cell: Expr,
-    /// The slots whose values are in the scratch, with their types.
-    pub operands: (Vec<Slot>, Vec<Type>),
-}
-
-/// The grid after the rule, or zero if the rule has no formula now. An endless grid gets this
-/// background.
-pub extern "C" fn apply_formula(
-    cx: Cx,
-    grid: Ptr<Grid>,
-    rule: Ptr<FormulaRule>,
-    background: Word,
-) -> Word {
-    let (old, values) =
-        (grid.grid(), rule.operands.0.iter().copied().zip(operands(&cx, &rule.operands.1)));
-    let Some(formula) = Formula::of(old, rule.pos, &rule.cell, values, kernels::measure) else {
-        return 0;
-    };
-    cx.watch.note(Technique::Formula);
-    let cells = cx.lanes.borrow_mut().apply(&formula, old);
-    Grid::new(
-        &cx.heap,
-        value::Grid { background: like_background(old, background), ..old.with_cells(cells) },
-    )
-    .word()
 }
 
 pub struct RewriteRule {

@@ -22,7 +22,7 @@ fn admit(count: usize) -> Fallible<usize> {
 
 /// Takes over the objects of the new items. The list must not be shared.
 #[inline]
-fn splice(
+pub(super) fn splice(
     heap: &Heap,
     trail: Nullable<Trail>,
     mut list: Ptr<List>,
@@ -189,7 +189,7 @@ pub extern "C" fn pick(
 }
 
 /// Edits: removes the items that pass the test.
-fn remove_where(
+pub(super) fn remove_where(
     heap: &Heap,
     trail: Nullable<Trail>,
     list: Ptr<List>,
@@ -217,19 +217,6 @@ pub extern "C" fn delete(cx: Cx, trail: Nullable<Trail>, list: Ptr<List>, gone: 
         [word] if layout.is_flat => remove_where(&cx.heap, trail, list, |own| own[0] == *word),
         _ => remove_where(&cx.heap, trail, list, |own| layout.equal(&cx.heap, own, gone)),
     }
-}
-
-/// Edits: `delete` for a group's members, which are in rising order.
-pub extern "C" fn delete_member(
-    cx: Cx,
-    trail: Nullable<Trail>,
-    list: Ptr<List>,
-    member: Word,
-) -> Word {
-    let Ok(place) = list.words().binary_search(&member) else { return list.word() };
-    let list = unshared(&cx.heap, trail, list);
-    splice(&cx.heap, trail, list, place..place + 1, &[], 0);
-    list.word()
 }
 
 /// Whether a list has the item, or a table the key.
@@ -272,27 +259,6 @@ pub extern "C" fn repeated(cx: Cx, list: Ptr<List>, times: Word) -> Word {
         list.header.layout.retain(new.words());
         new.word()
     }))
-}
-
-/// The members' numbers, sorted by their positions and then by themselves.
-pub extern "C" fn reading_order(cx: Cx, members: Ptr<List>, positions: Ptr<List>) -> Word {
-    /// Single words sort several times faster, and hold three numbers of this many bits.
-    const BITS: u32 = 21;
-    let mut sorted = List::of(&cx.heap, members.header.layout, members.words());
-    let position = |member: Word| positions.item(member as usize);
-    let is_small = positions.width() == 2
-        && positions.words().iter().fold(positions.len, |all, word| all | word) >> BITS == 0;
-    let numbers = sorted.words_mut();
-    if is_small {
-        numbers.iter_mut().for_each(|member| {
-            *member |= (position(*member)[0] << BITS | position(*member)[1]) << BITS
-        });
-        numbers.sort_unstable();
-        numbers.iter_mut().for_each(|member| *member &= (1 << BITS) - 1);
-    } else {
-        numbers.sort_unstable_by_key(|member| (position(*member), *member));
-    }
-    sorted.word()
 }
 
 /// `chunks`, or if they overlap `windows`. The size must be positive.

@@ -8,9 +8,11 @@
 //! object first if that is shared, and gives the object that the variable must have afterwards.
 
 mod fetching;
+pub mod formulas;
 pub mod functions;
 pub mod grids;
 pub mod lists;
+pub mod members;
 mod occupancy;
 pub mod regions;
 pub mod tables;
@@ -158,6 +160,24 @@ pub extern "C" fn apply(cx: Cx, operation: Ptr<Operation>) -> Word {
     let result = operation.op.apply(&values.iter().collect::<smallvec::SmallVec<[_; 4]>>());
     drop(values);
     leave_result(&cx, result, &operation.result)
+}
+
+pub const MOST_SCALARS: usize = 3;
+
+/// `apply` for a few operands and a result that are each one number, character, boolean or turn.
+/// Such an operation is so quick that the general conversion would take most of the time.
+pub extern "C" fn apply_to_scalars(cx: Cx, operation: Ptr<Operation>) -> Word {
+    let count = operation.operands.len();
+    // SAFETY: the code has put the operands there.
+    let words = unsafe { cx.scratch().take(count) };
+    let values: [Value; MOST_SCALARS] = std::array::from_fn(|index| {
+        operation.operands.get(index).map_or(Value::Unset, |ty| ty.scalar_of(words[index]))
+    });
+    let result = operation.op.apply(&values.each_ref()[..count]);
+    cx.outcome(result.map(|value| {
+        *cx.scratch() = value.scalar_word().expect("the result is a scalar");
+        1
+    }))
 }
 
 /// Leaves a copy of a value in the scratch.

@@ -43,6 +43,7 @@ fn thresholds(seed: u64) -> Thresholds {
         long_run: 16,
         fewest_tiled: 1,
         fewest_stencilled: [0, usual.fewest_stencilled][rng.usize(..2)],
+        rounds_before_tiles: rng.i64(0..3),
         dense_bits: [0, usual.dense_bits, usual.dense_bits][rng.usize(..3)],
         fewest_ordered_bits: 0,
         most_flooded: [1, 5, usual.most_flooded][rng.usize(..3)],

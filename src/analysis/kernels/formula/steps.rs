@@ -89,6 +89,65 @@ impl Formula {
         self.binary(operator, left, right)
     }
 
+    pub(super) fn not(&mut self, truth: usize) -> Option<usize> {
+        let constant = |step: usize| self.range(step).only();
+        match self.steps[truth].0 {
+            Step::Binary(Operator::Less, left, right) if let Some(bound) = constant(right) => {
+                let below = self.constant(bound - 1)?;
+                self.binary(Operator::Less, below, left)
+            }
+            Step::Binary(Operator::Less, left, right) if let Some(bound) = constant(left) => {
+                self.with(Operator::Less, right, bound + 1)
+            }
+            _ => self.with(Operator::Equal, truth, 0),
+        }
+    }
+
+    /// A step that equals the result wherever the rule reads no cell off the map.
+    pub fn inner_result(&mut self) -> Option<usize> {
+        let mut inner = Vec::new();
+        for index in 0..=self.result {
+            let (step, range) = self.steps[index].clone();
+            inner.push(match step {
+                Step::Source(plane, _) if matches!(self.planes[plane].0, Plane::Inside) => {
+                    self.constant(1)?
+                }
+                Step::Constant(_) | Step::Source(..) => index,
+                Step::Binary(operator, left, right) => {
+                    self.add(Step::Binary(operator, inner[left], inner[right]), range)?
+                }
+                Step::Quotient(dividend, divisor) => {
+                    self.add(Step::Quotient(inner[dividend], divisor), range)?
+                }
+                Step::Select(holds, then, otherwise) => {
+                    self.select(inner[holds], inner[then], inner[otherwise])?
+                }
+                Step::Entry(index, entries) => {
+                    self.add(Step::Entry(inner[index], entries), range)?
+                }
+            });
+        }
+        inner.pop()
+    }
+
+    /// The steps that this one is worked out from, in order, and itself. Constants are left out.
+    pub fn needed_for(&self, result: usize) -> Vec<usize> {
+        let mut is_needed = vec![false; result + 1];
+        is_needed[result] = true;
+        for index in (0..=result).rev() {
+            let operands = match self.steps[index].0 {
+                _ if !is_needed[index] => continue,
+                Step::Constant(_) | Step::Source(..) => continue,
+                Step::Quotient(only, _) | Step::Entry(only, _) => [only; 3],
+                Step::Binary(_, left, right) => [left, right, right],
+                Step::Select(holds, then, otherwise) => [holds, then, otherwise],
+            };
+            operands.into_iter().for_each(|operand| is_needed[operand] = true);
+        }
+        let varies = |index: &usize| !matches!(self.steps[*index].0, Step::Constant(_));
+        (0..=result).filter(|index| is_needed[*index]).filter(varies).collect()
+    }
+
     /// Rounds down. The divisor must be positive.
     pub(super) fn quotient(&mut self, dividend: usize, divisor: i32) -> Option<usize> {
         let whole = i64::from(divisor);
@@ -109,6 +168,9 @@ impl Formula {
     }
 
     pub(super) fn select(&mut self, holds: usize, then: usize, otherwise: usize) -> Option<usize> {
+        if let Some(truth) = self.range(holds).only() {
+            return Some(if truth == 1 { then } else { otherwise });
+        }
         match [then, otherwise].map(|step| self.range(step).only()) {
             [Some(1), Some(0)] => Some(holds),
             _ => self.add(

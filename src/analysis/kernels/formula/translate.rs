@@ -26,7 +26,7 @@ enum Symbol {
 struct Translator<'g> {
     formula: Formula,
     grid: &'g Grid,
-    measure: fn(&Grid) -> Range,
+    measure: &'g dyn Fn(&Grid) -> Range,
     symbols: HashMap<Slot, Symbol>,
     /// The offsets that the conditions round the present expression have shown to be on the map.
     inside: Vec<Point>,
@@ -48,7 +48,7 @@ impl Formula {
         pos: Slot,
         cell: &Expr,
         values: impl Iterator<Item = (Slot, Value)>,
-        measure: fn(&Grid) -> Range,
+        measure: &dyn Fn(&Grid) -> Range,
     ) -> Option<Self> {
         let symbols = values
             .map(|(slot, value)| (slot, Symbol::Constant(value)))
@@ -244,7 +244,7 @@ impl Translator<'_> {
             symbols.iter().map(|symbol| self.step(symbol)).collect::<Option<_>>()?;
         let formula = &mut self.formula;
         match (op, &steps[..]) {
-            (Op::Not, &[only]) => formula.with(Operator::Equal, only, 0),
+            (Op::Not, &[only]) => formula.not(only),
             (Op::Negate, &[only]) => formula.with(Operator::Multiply, only, -1),
             (Op::Abs, &[only]) => formula
                 .with(Operator::Multiply, only, -1)
@@ -270,7 +270,7 @@ impl Translator<'_> {
                     comparison,
                     Comparison::Equal | Comparison::Less | Comparison::Greater
                 );
-                if is_plain { Some(holds) } else { formula.with(Operator::Equal, holds, 0) }
+                if is_plain { Some(holds) } else { formula.not(holds) }
             }
             (Op::Arithmetic(arithmetic) | Op::Saturating(arithmetic), &[left, right]) => {
                 let fixed = formula.range(right).only();

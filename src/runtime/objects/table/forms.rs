@@ -1,13 +1,15 @@
 //! Chooses a table's form from the keys that it holds, and moves its entries there.
 
 use super::dense::Corners;
-use super::{Bounds, Dense, Form, Hashed, Spares, Table, Window};
+use super::{Bounds, Dense, Form, Hashed, Spares, Table};
 use crate::lir::Word;
 use crate::runtime::heap::Heap;
 use crate::runtime::ptr::Ptr;
 
-/// A small table takes no spare box with more cells. It may stay small, and is then slow to go through.
+/// A table takes no spare box with more cells than this, or than so many for each entry. It may stay
+/// small, and is then slow to go through.
 const MOST_SPARED: usize = 1 << 14;
+const MOST_SPARED_PER_ENTRY: usize = 1 << 10;
 
 impl Table {
     /// Chooses the form again, with room for a new key. Growing takes time anyway.
@@ -15,28 +17,12 @@ impl Table {
     pub(super) fn reform(&mut self, heap: &Heap, key: Option<&[Word]>) {
         let layout = self.header.layout;
         let most = Dense::most_cells(layout, self.len());
-        if let (Form::Sorted, Some(entries), 1..) = (self.form, self.order.get(), most) {
-            let keys = || entries.items().map(|entry| &entry[..layout.key_width]).chain(key);
-            let fits = |window: &Window| {
-                window.bounds.fits(MOST_SPARED) && keys().all(|key| window.index(key).is_some())
-            };
-            if let Some(mut spare) = Spares::take(heap, layout, fits) {
-                spare.clear_values();
-                return self.move_to(heap, Some(spare));
-            }
+        if most > 0
+            && let Some(spare) = self.take_spare(heap, key)
+        {
+            return self.move_to(heap, Some(spare));
         }
-        let bounds = match (self.form, key) {
-            _ if most == 0 => None,
-            (Form::Dense(dense) | Form::Strayed(dense, _), Some(key)) => {
-                dense.window.bounds.grown(key).filter(|bounds| bounds.fits(most))
-            }
-            _ => {
-                let mut corners = key.map(Corners::of);
-                self.each(heap, |entry| Corners::extend(&mut corners, &entry[..layout.key_width]));
-                // Half the size leaves room to grow before the table must be hashed again.
-                corners.and_then(Bounds::between).filter(|bounds| bounds.fits(most / 2))
-            }
-        };
+        let bounds = self.dense_bounds(heap, key, most);
         let strayed = match (self.form, bounds) {
             (Form::Strayed(..), Some(_)) => bounds,
             (Form::Hashed(_), None) if most > 0 => self.trimmed_bounds(heap, most / 2),
@@ -56,6 +42,38 @@ impl Table {
             self.set_form(heap, Form::Dense(heap.adopt(dense.widened(layout, bounds))));
         } else if bounds.is_some() || !matches!(self.form, Form::Hashed(_)) {
             self.convert(heap, bounds);
+        }
+    }
+
+    /// An empty dense table that an earlier one has left, if its box holds these keys and the new one.
+    fn take_spare(&mut self, heap: &Heap, key: Option<&[Word]>) -> Option<Ptr<Dense>> {
+        let layout = self.header.layout;
+        let most = MOST_SPARED.max(MOST_SPARED_PER_ENTRY.saturating_mul(self.len()));
+        let bounds = Spares::bounds(heap, layout).filter(|bounds| bounds.fits(most))?;
+        if matches!(self.form, Form::Strayed(..)) {
+            return None;
+        }
+        let mut holds_all = key.is_none_or(|key| bounds.index(key).is_some());
+        self.each(heap, |entry| holds_all &= bounds.index(&entry[..layout.key_width]).is_some());
+        let mut spare = Spares::take(heap, layout, |_| holds_all)?;
+        spare.clear_values();
+        Some(spare)
+    }
+
+    /// A box of at most this many cells for the keys and the new one.
+    fn dense_bounds(&mut self, heap: &Heap, key: Option<&[Word]>, most: usize) -> Option<Bounds> {
+        let layout = self.header.layout;
+        match (self.form, key) {
+            _ if most == 0 => None,
+            (Form::Dense(dense) | Form::Strayed(dense, _), Some(key)) => {
+                dense.window.bounds.grown(key).filter(|bounds| bounds.fits(most))
+            }
+            _ => {
+                let mut corners = key.map(Corners::of);
+                self.each(heap, |entry| Corners::extend(&mut corners, &entry[..layout.key_width]));
+                // Half the size leaves room to grow before the table must be hashed again.
+                corners.and_then(Bounds::between).filter(|bounds| bounds.fits(most / 2))
+            }
         }
     }
 

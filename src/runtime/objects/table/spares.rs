@@ -3,7 +3,7 @@
 
 use std::cell::RefCell;
 
-use super::{Dense, Window};
+use super::{Bounds, Dense, Window};
 use crate::runtime::heap::Heap;
 use crate::runtime::objects::Layout;
 use crate::runtime::ptr::Ptr;
@@ -25,6 +25,14 @@ impl Spares {
         }
         // SAFETY: the caller's, and only this list had a spare.
         freed.inspect(|dense| unsafe { heap.destroy(dense.word()) });
+    }
+
+    pub(super) fn bounds(heap: &Heap, layout: &Layout) -> Option<Bounds> {
+        let spares = heap.spares.0.borrow();
+        spares
+            .iter()
+            .find(|(own, _)| std::ptr::eq(*own, layout))
+            .map(|(_, dense)| dense.window.bounds)
     }
 
     /// A table with no keys, whose box passes the test. A spare that does not is freed.

@@ -33,6 +33,40 @@ impl Draw {
         run.replace("SETTLE", &format!("repeat {{ cells {{ {} }} }}", self.lines(&[REACTIONS])))
     }
 
+    /// Repeated rules on grids of several tiles, whose cells stay in their range or grow out of it.
+    pub fn tiled_reaction(&mut self) -> String {
+        const OF_CHARACTERS: &[&str] = &[
+            "'.' if around('a', orthogonal) > 0 => 'a'",
+            "'.' if around(\"ab\", knight) == k => 'b'; '#' if around('.', compass) == 0 => 'a'",
+            "'.' if grid.get(pos + (k, -17), '#') == 'a' => 'a'; 'b' if around('a', diagonal) > 0 => 'a'",
+            "'a' if around('b', orthogonal) > k => 'b'; 'b' if around('a', compass) > 4 => 'a'",
+            "'.' if grid.get(pos + $s, '#') == 'a' and old[pos] == '.' => 'a'",
+        ];
+        const OF_NUMBERS: &[&str] = &[
+            "_ => cell % 4 + sum(grid[q] / 4 for q in neighbours(pos, orthogonal))",
+            "_ if cell > 0 => max(cell, grid.get(pos + $s, 0) * k + 1) % 300",
+            "_ => max(cell, min(grid.get(pos + west, 0) * 2 + old[pos], pow(10, 2 * k + 1)))",
+            "_ => min(cell, grid.get(pos + $s, 0) - old.get(pos + north, k) * 9)",
+            "_ if cell < [3, 40, 200, 9][cell % 4] and pos.col > pos.row => cell + 1",
+            "_ if pos == (k, 15 + k) => (cell + 1) % (40 * k); _ => max(cell, grid.get(pos + east, 0))",
+            "_ => old[pos] + grid.get(pos + (0, 16), 0) / 2",
+        ];
+        self.side = 5;
+        let (cell, rule) = match self.rng.u8(..3) {
+            0 => ("c", self.lines(&[OF_CHARACTERS])),
+            1 => ("index_of(\".#ab\", c) * 2", self.lines(&[OF_NUMBERS])),
+            _ => ("index_of(\".#ab\", c) + 1", self.lines(&[REACTIONS])),
+        };
+        let run = self.lines(&[
+            &["const repeated = [[grid[(r % rows, c / k % cols)] for c in 1..8 * cols + k - 2] for r in 1..2 * rows + k]"],
+            &["simulate on grid_of([[CELL for c in row] for row in repeated]) {"],
+            &["tick { const old = grid", "tick { const old = shifted(grid, east)"],
+            &["SETTLE", "{ SETTLE; require time > 0 } else { grid[(0, 0)] = old[grid.last] }"],
+            &["grid[(k, k)] = old[(0, 1)] }\nstop at 2 => grid }"],
+        ]);
+        run.replace("CELL", cell).replace("SETTLE", &format!("repeat {{ cells {{ {rule} }} }}"))
+    }
+
     pub fn automaton(&mut self) -> String {
         const RULES: &[&str] = &[
             "cells { '#' if around('#', compass) not in 2..3 => '.'; '.' if around('#', compass) == 3 => '#' }",

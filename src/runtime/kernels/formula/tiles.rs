@@ -1,0 +1,265 @@
+//! Repeats a formula until nothing changes. After the first round, it looks only at the tiles that
+//! are within reach of a change.
+//!
+//! A few tiles at a time are copied side by side into one block, so that the steps run at full width
+//! however thin the front of the changes is.
+
+use super::Memory;
+use super::lanes::{BLOCK, Lane, perform};
+use super::planes::{Margins, SPARE_ROWS};
+use crate::analysis::kernels::formula::{Formula, Step};
+use crate::engine::{FIRST_WATCHED_ROUND, Watch};
+use crate::runtime::kernels::vectors::truth_bits;
+use crate::value::{Cells, Grid};
+
+const ROWS: usize = SPARE_ROWS + 1;
+const COLS: usize = 16;
+/// A word has a bit for each cell of a tile, in reading order.
+const CELLS: usize = ROWS * COLS;
+const FIRST_COLUMN: u64 = u64::MAX / ((1 << COLS) - 1);
+
+pub struct Rounds {
+    pub cells: Cells,
+    /// False if a cell has left the range that the formula was made for, so that the rounds must go
+    /// on with another.
+    pub is_settled: bool,
+}
+
+/// The row and the column of a tile's first cell.
+#[derive(Clone, Copy)]
+struct Tile {
+    row: usize,
+    col: usize,
+}
+
+struct Change<L> {
+    tile: Tile,
+    changed: u64,
+    /// The whole tile. Its lanes past the grid's edge are as they were.
+    cells: [L; CELLS],
+}
+
+/// The tiles of the next round: those whose cells read only cells of the grid, and the others.
+struct Pending {
+    tiles: [Vec<Tile>; 2],
+    is_listed: Vec<bool>,
+    size: [usize; 2],
+    reach: [usize; 2],
+}
+
+impl Pending {
+    fn all(grid: &Grid, margins: &Margins) -> Self {
+        let (down, across) = (grid.shape.rows().div_ceil(ROWS), grid.shape.cols().div_ceil(COLS));
+        let mut pending = Self {
+            tiles: Default::default(),
+            is_listed: vec![false; down * across],
+            size: [grid.shape.rows(), grid.shape.cols()],
+            reach: [1, 2].map(|axis| margins.margin[axis] as usize),
+        };
+        for (row, col) in itertools::iproduct!(0..down, 0..across) {
+            pending.add(Tile { row: row * ROWS, col: col * COLS });
+        }
+        pending
+    }
+
+    #[inline(always)]
+    fn add(&mut self, tile: Tile) {
+        let ([rows, cols], [above, beside]) = (self.size, self.reach);
+        let is_outer = tile.row < above
+            || tile.col < beside
+            || tile.row + ROWS + above > rows
+            || tile.col + COLS + beside > cols;
+        self.tiles[usize::from(is_outer)].push(tile);
+    }
+
+    /// Replaces the tiles by those with a cell that can read a changed one.
+    #[inline(always)]
+    fn follow<L>(&mut self, changes: &[Change<L>]) {
+        let ([rows, cols], [above, beside]) = (self.size, self.reach);
+        let across = cols.div_ceil(COLS);
+        self.tiles.iter_mut().for_each(Vec::clear);
+        for Change { tile, changed, .. } in changes {
+            let columns = changed | changed >> (2 * COLS);
+            let columns = (columns | columns >> COLS) as u16;
+            let top = tile.row + changed.trailing_zeros() as usize / COLS;
+            let bottom = tile.row + changed.ilog2() as usize / COLS;
+            let left = tile.col + columns.trailing_zeros() as usize;
+            let right = tile.col + columns.ilog2() as usize;
+            let last_row = (bottom + above).min(rows - 1) / ROWS;
+            let last_col = (right + beside).min(cols - 1) / COLS;
+            for row in top.saturating_sub(above) / ROWS..last_row + 1 {
+                for col in left.saturating_sub(beside) / COLS..last_col + 1 {
+                    if !std::mem::replace(&mut self.is_listed[row * across + col], true) {
+                        self.add(Tile { row: row * ROWS, col: col * COLS });
+                    }
+                }
+            }
+        }
+        for tile in self.tiles.iter().flatten() {
+            self.is_listed[tile.row / ROWS * across + tile.col / COLS] = false;
+        }
+    }
+}
+
+pub struct RepeatedFormula {
+    pub formula: Formula,
+    /// The plane that shows the grid itself.
+    pub own: usize,
+    /// See `Formula::inner_result`.
+    pub inner_result: usize,
+}
+
+/// A formula that is being repeated, with where its tiles lie in the planes.
+struct Rule<'r> {
+    formula: &'r Formula,
+    grid: &'r Grid,
+    margins: Margins,
+    /// The index of the grid's first cell, and the distance from one row to the next.
+    first: usize,
+    width: usize,
+}
+
+impl Rule<'_> {
+    #[inline(always)]
+    fn start(&self, tile: Tile) -> usize {
+        self.first + tile.row * self.width + tile.col
+    }
+
+    #[inline(always)]
+    fn read<L: Lane>(&self, plane: &[L], start: usize, cells: &mut [L; CELLS]) {
+        let rows = &plane[start..][..(ROWS - 1) * self.width + COLS];
+        for (row, line) in cells.as_chunks_mut::<COLS>().0.iter_mut().enumerate() {
+            line.copy_from_slice(&rows[row * self.width..][..COLS]);
+        }
+    }
+
+    /// The tile's change, if the new cells make one.
+    #[inline(always)]
+    fn compare<L: Lane>(&self, plane: &[L], tile: Tile, new: &[L; CELLS]) -> Option<Change<L>> {
+        let mut cells = [L::default(); CELLS];
+        self.read(plane, self.start(tile), &mut cells);
+        let differs: [u8; CELLS] = std::array::from_fn(|lane| (cells[lane] != new[lane]).into());
+        let rows = (self.grid.shape.rows() - tile.row).min(ROWS);
+        let cols = (self.grid.shape.cols() - tile.col).min(COLS);
+        let inside = (FIRST_COLUMN * ((1 << cols) - 1)) & u64::MAX >> (CELLS - rows * COLS);
+        let changed = truth_bits(&differs) & inside;
+        if inside == u64::MAX {
+            cells = *new;
+        } else {
+            let lanes = (0..CELLS).filter(|lane| changed >> lane & 1 == 1);
+            lanes.for_each(|lane| cells[lane] = new[lane]);
+        }
+        (changed != 0).then_some(Change { tile, changed, cells })
+    }
+
+    /// Writes only what lies in the grid's rows, because a tile that passes the end of one shows the
+    /// start of the next.
+    #[inline(always)]
+    fn write<L: Lane>(&self, plane: &mut [L], change: &Change<L>) {
+        let cols = self.grid.shape.cols() - change.tile.col;
+        for (row, line) in change.cells.as_chunks::<COLS>().0.iter().enumerate() {
+            let place = &mut plane[self.start(change.tile) + row * self.width..][..COLS];
+            if cols >= COLS {
+                place.copy_from_slice(line);
+            } else {
+                place[..cols].copy_from_slice(&line[..cols]);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn cells<L: Lane, T>(&self, plane: &[L], cell: impl Fn(i32) -> T) -> Vec<T> {
+        let shape = self.grid.shape;
+        let mut cells = Vec::with_capacity(shape.cells());
+        for line in plane[self.first..].chunks(self.width).take(shape.rows()) {
+            cells.extend(line[..shape.cols()].iter().map(|lane| cell(lane.number())));
+        }
+        cells
+    }
+}
+
+impl<L: Lane> Memory<L> {
+    #[inline(always)]
+    pub(super) fn repeat(
+        &mut self,
+        repeated: &RepeatedFormula,
+        grid: &Grid,
+        watch: &Watch,
+    ) -> Option<Rounds> {
+        let RepeatedFormula { ref formula, own, inner_result } = *repeated;
+        let ways =
+            [inner_result, formula.result].map(|result| (result, formula.needed_for(result)));
+        let margins = self.prepare(formula, grid);
+        let (first, width) = (margins.index([0; 3]), margins.size[2] as usize);
+        let rule = Rule { formula, grid, margins, first, width };
+        let range = formula.planes[own].1;
+        let (low, high) = (L::of(range.low), L::of(range.high));
+        let mut pending = Pending::all(grid, &rule.margins);
+        let (mut changes, mut saved) = (Vec::new(), Vec::new());
+        let (mut round, mut is_in_range) = (0_usize, true);
+        while is_in_range && pending.tiles.iter().any(|tiles| !tiles.is_empty()) {
+            watch.check().ok()?;
+            changes.clear();
+            for (tiles, (result, steps)) in pending.tiles.iter().zip(&ways) {
+                for batch in tiles.chunks(BLOCK / CELLS) {
+                    self.perform_on_tiles(&rule, steps, batch);
+                    for (tile, new) in batch.iter().zip(self.values[*result].as_chunks().0) {
+                        if let Some(change) = rule.compare(&self.planes[own], *tile, new) {
+                            changes.push(change);
+                        }
+                    }
+                }
+            }
+            let plane = &mut self.planes[own];
+            for change in &changes {
+                rule.write(plane, change);
+                let is_inside = |all, cell: &L| all & (low <= *cell) & (*cell <= high);
+                is_in_range &= change.cells.iter().fold(true, is_inside);
+            }
+            pending.follow(&changes);
+
+            // Brent's test. A change usually tells the plane from the saved one.
+            round += 1;
+            let is_as_saved = |change: &Change<L>| {
+                let lane = change.changed.trailing_zeros() as usize;
+                let index = rule.start(change.tile) + lane / COLS * width + lane % COLS;
+                saved.get(index) == Some(&plane[index])
+            };
+            if !changes.is_empty() && changes.iter().all(is_as_saved) && saved == *plane {
+                return None;
+            }
+            if round >= FIRST_WATCHED_ROUND as usize && round.is_power_of_two() {
+                saved.clone_from(plane);
+            }
+        }
+        let cells = match grid.cells {
+            Cells::Numbers(_) => Cells::Numbers(rule.cells(&self.planes[own], i64::from)),
+            _ => Cells::Chars(rule.cells(&self.planes[own], |code| code as u8)),
+        };
+        Some(Rounds { cells, is_settled: is_in_range })
+    }
+
+    #[inline(always)]
+    fn perform_on_tiles(&mut self, rule: &Rule, steps: &[usize], tiles: &[Tile]) {
+        // A short batch is filled with its last tile, so that every lane is in its step's range.
+        let starts: [usize; BLOCK / CELLS] =
+            std::array::from_fn(|index| rule.start(tiles[index.min(tiles.len() - 1)]));
+        for &index in steps {
+            let step = &rule.formula.steps[index].0;
+            let (earlier, later) = self.values.split_at_mut(index);
+            if let Step::Source(plane, offset) = step {
+                let shifted = rule.margins.index(*offset);
+                for (start, cells) in starts.iter().zip(later[0].as_chunks_mut().0) {
+                    rule.read(&self.planes[*plane], start + shifted - rule.first, cells);
+                }
+            } else {
+                perform(
+                    step,
+                    &mut later[0],
+                    #[inline(always)]
+                    |step| &earlier[step],
+                );
+            }
+        }
+    }
+}

@@ -1,0 +1,102 @@
+//! Routines that give a `cells` rule to the formula kernel. Zero means that it has declined.
+
+use std::sync::Arc;
+
+use super::grids::like_background;
+use super::{Cx, operands};
+use crate::analysis::kernels::formula::{Formula, Plane};
+use crate::engine::Technique;
+use crate::ir::{Expr, Slot, Type};
+use crate::lir::{Range, Word};
+use crate::runtime::kernels::{self, RepeatedFormula};
+use crate::runtime::objects::Grid;
+use crate::runtime::ptr::Ptr;
+use crate::value::{self, Value};
+
+/// A `cells` rule that may have a formula.
+pub struct FormulaRule {
+    pub grid: Slot,
+    pub pos: Slot,
+    pub cell: Expr,
+    /// The slots whose values are in the scratch, with their types.
+    pub operands: (Vec<Slot>, Vec<Type>),
+}
+
+/// The grid after the rule, or zero if the rule has no formula now. An endless grid gets this
+/// background.
+pub extern "C" fn apply_formula(
+    cx: Cx,
+    grid: Ptr<Grid>,
+    rule: Ptr<FormulaRule>,
+    background: Word,
+) -> Word {
+    let (old, values) =
+        (grid.grid(), rule.operands.0.iter().copied().zip(operands(&cx, &rule.operands.1)));
+    let Some(formula) = Formula::of(old, rule.pos, &rule.cell, values, &kernels::measure) else {
+        return 0;
+    };
+    cx.watch.note(Technique::Formula);
+    let cells = cx.lanes.borrow_mut().apply(&formula, old);
+    Grid::new(
+        &cx.heap,
+        value::Grid { background: like_background(old, background), ..old.with_cells(cells) },
+    )
+    .word()
+}
+
+/// The flat, bounded grid once the rule, repeated, changes nothing more. The rule must read it only
+/// at fixed offsets.
+pub extern "C" fn repeat_formula(cx: Cx, grid: Ptr<Grid>, rule: Ptr<FormulaRule>) -> Word {
+    /// Each formula is for at least twice the range of the one before, or else for an exact one.
+    const MOST_FORMULAS: usize = 32;
+    let mut values = operands(&cx, &rule.operands.1);
+    let Some(place) = rule.operands.0.iter().position(|slot| *slot == rule.grid) else { return 0 };
+    // The grid's plane is known by its address, so no other operand may share that.
+    let is_own =
+        |value: &&Value| matches!(value, Value::Grid(own) if std::ptr::eq(&**own, grid.grid()));
+    if values.iter().filter(is_own).count() > 1 {
+        values[place] = grid.grid().clone().into();
+    }
+    for _ in 0..MOST_FORMULAS {
+        let present = values[place].as_grid();
+        let Some(formula) = lasting_formula(&rule, present, &values) else { break };
+        let Some(rounds) = cx.lanes.borrow_mut().repeat(&formula, present, cx.watch) else {
+            break;
+        };
+        let next = present.with_cells(rounds.cells);
+        if rounds.is_settled {
+            cx.watch.note(Technique::Tiles);
+            return Grid::new(&cx.heap, next).word();
+        }
+        values[place] = next.into();
+    }
+    0
+}
+
+/// A formula with room for the grid's cells to grow, if there is one.
+fn lasting_formula(
+    rule: &FormulaRule,
+    grid: &value::Grid,
+    values: &[Value],
+) -> Option<RepeatedFormula> {
+    let formula_for = |range: Range| {
+        let measure =
+            |own: &value::Grid| if std::ptr::eq(own, grid) { range } else { kernels::measure(own) };
+        let values = rule.operands.0.iter().copied().zip(values.iter().cloned());
+        Formula::of(grid, rule.pos, &rule.cell, values, &measure)
+    };
+    let present = kernels::measure(grid);
+    let exact = formula_for(present)?;
+    let next = present.union(exact.steps[exact.result].1);
+    let span = next.high.checked_sub(next.low)?;
+    let roomy = Range::new(
+        if next.low < present.low.min(0) { next.low - span } else { next.low },
+        if next.high > present.high { next.high + span } else { next.high },
+    );
+    let wider = [roomy, next].into_iter().filter(|range| *range != present).find_map(formula_for);
+    let mut formula = wider.unwrap_or(exact);
+    let shows_grid = |(plane, _): &(Plane, Range)| matches!(plane, Plane::Cells(own, false) if std::ptr::eq(Arc::as_ptr(own), grid));
+    let own = formula.planes.iter().position(shows_grid)?;
+    let inner_result = formula.inner_result().unwrap_or(formula.result);
+    Some(RepeatedFormula { formula, own, inner_result })
+}
