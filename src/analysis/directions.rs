@@ -1,6 +1,8 @@
 //! How large a direction can get. A heading is nearly always a constant that has been turned, so
 //! adding it to a position cannot overflow.
 
+use std::cell::LazyCell;
+
 use foldhash::HashMap;
 
 use crate::ir::{
@@ -10,7 +12,7 @@ use crate::value::Value;
 
 /// For each agent whose heading has a bound: the heading, and the greatest size of its fields.
 pub fn heading_bounds(program: &Program, run: &Run) -> Vec<(Slot, i64)> {
-    let sources = Sources::of(program, run);
+    let sources = LazyCell::new(|| Sources::of(program, run));
     let alone = run.agents.iter().filter(|agent| agent.group.is_none());
     let bound = |slot| Some((slot, sources.of_slot(slot, &mut SlotSet::new())?));
     alone.filter_map(|agent| agent.heading).filter_map(bound).collect()

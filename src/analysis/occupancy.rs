@@ -39,7 +39,7 @@ fn group_loop<'t, 'e>(
     Some((agent.pos, tests))
 }
 
-fn cannot_fail(test: &Expr) -> bool {
+fn is_plain_comparison(test: &Expr) -> bool {
     matches!(&test.kind, ExprKind::Op(Op::Compare(_), sides) if sides.iter().all(Expr::is_trivial))
 }
 
@@ -51,8 +51,10 @@ fn meeting<'e>(
     tests: Vec<&'e Expr>,
 ) -> Option<Meeting<'e>> {
     let (positions, tests) = group_loop(run, member, source, &tests)?;
-    let sides =
-        tests.iter().find(|test| !cannot_fail(test))?.as_op(Op::Compare(Comparison::Equal))?;
+    let sides = tests
+        .iter()
+        .find(|test| !is_plain_comparison(test))?
+        .as_op(Op::Compare(Comparison::Equal))?;
     let own = sides.iter().position(|side| field_of(side, positions) == Some(member))?;
     let place = &sides[1 - own];
     let is_plain = place.is_trivial() || field_of(place, positions).is_some();
@@ -95,7 +97,7 @@ pub fn in_membership<'e>(run: &Run, args: &'e [Expr]) -> Option<(Meeting<'e>, &'
     let (positions, tests) = group_loop(run, *member, source, &filters)?;
     let is_plain = fold.kind == FoldKind::Collect
         && rest.iter().all(|clause| matches!(clause, Clause::If(_)))
-        && tests.iter().all(|test| cannot_fail(test))
+        && tests.iter().all(|test| is_plain_comparison(test))
         && field_of(&fold.item, positions) == Some(*member);
     is_plain.then_some((Meeting { positions, place }, fold))
 }

@@ -57,7 +57,7 @@ fn consumes(operands: &[&Expr], slot: Slot) -> bool {
             never_stops
                 && source.as_load() == Some(slot)
                 && rest.iter().all(|clause| !matches!(clause, Clause::For(..)))
-                && repeated.all(|part| is_sure(part) && !part.loads(slot))
+                && repeated.all(|part| cannot_fail(part) && !part.loads(slot))
                 && fold.otherwise.iter().all(|otherwise| !otherwise.loads(slot))
         }
         _ => false,
@@ -65,8 +65,7 @@ fn consumes(operands: &[&Expr], slot: Slot) -> bool {
     is_consumer && others.into_iter().all(Expr::is_trivial)
 }
 
-/// Whether the expression cannot be an error.
-fn is_sure(expr: &Expr) -> bool {
+fn cannot_fail(expr: &Expr) -> bool {
     let is_total = matches!(
         expr.kind,
         ExprKind::Const(_)
@@ -75,5 +74,5 @@ fn is_sure(expr: &Expr) -> bool {
             | ExprKind::If(_)
             | ExprKind::Op(Op::Field(_) | Op::Tuple | Op::Not | Op::Compare(_) | Op::Length, _)
     );
-    is_total && expr.children().into_iter().all(is_sure)
+    is_total && expr.children().into_iter().all(cannot_fail)
 }

@@ -23,6 +23,8 @@ mod rows;
 mod run_lengths;
 mod source;
 mod table;
+#[cfg(test)]
+mod tests;
 
 use crate::diagnostic::{Diagnostic, Fallible, Fault, Quote};
 use crate::ir::{Expr, Slot};

@@ -142,8 +142,11 @@ fn end_call(f: &Lowering, id: RunId) {
     }
 }
 
-fn add_to_count(f: &Lowering, offset: usize, more: Operand) {
-    f.b.store(FRAME, offset, f.b.add(f.b.load(FRAME, offset), more));
+/// Adds to one of the frame's counts, and gives the sum.
+pub fn add_to_count(f: &Lowering, offset: usize, more: Operand) -> Operand {
+    let sum = f.b.add(f.b.load(FRAME, offset), more);
+    f.b.store(FRAME, offset, sum);
+    sum
 }
 
 /// All of a call but its arguments. The result is owned.

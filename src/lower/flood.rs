@@ -4,7 +4,7 @@
 use std::mem::offset_of;
 
 use super::branching::{Continuation, outcomes};
-use super::calls::test_stops;
+use super::calls::{add_to_count, test_stops};
 use super::function::{Exit, Lowering, layout_of};
 use super::value::{COUNT, EXTENT, Val};
 use super::{grids, guards, loops, slots, traps};
@@ -173,8 +173,7 @@ impl<'a> Flood<'a> {
             b.store_as(Width::Byte, b.add(self.marks, cell), 0, 0);
             b.set(time, words[2]);
         });
-        let states = b.add(b.load(FRAME, offset_of!(Registers, states)), count);
-        b.store(FRAME, offset_of!(Registers, states), states);
+        let states = add_to_count(f, offset_of!(Registers, states), count);
         b.rarely(b.lt(UNFLUSHED_COUNTS, states), || _ = call!(f, routines::flush_counts));
         let surveys = || (0..).zip(&self.run.surveys).filter(|(_, own)| !own.kind.is_best());
         let count = f.choose(has_winner, false, 1, |f, has_winner| {

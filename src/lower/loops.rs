@@ -7,7 +7,6 @@ use super::sequences::{self, Sequence};
 use super::traps::{self, Enclosing};
 use super::value::Val;
 use super::{folds, grids, groups, masks, sifting, tables};
-use crate::analysis::streams::Stream;
 use crate::ir::{Expr, ExprKind, Op, SlotSet, Type};
 use crate::library::REGIONS;
 use crate::limits;
@@ -99,7 +98,7 @@ pub fn each<'a>(
     f.scope(|f| match &source.kind {
         _ if !f.b.is_reachable() => {}
         ExprKind::Load(slot) if let Some(own) = f.slots.stream.take_if(|own| own.slot == *slot) => {
-            each_streamed(f, own, body);
+            traps::in_other_action(f, own.producer.span, |f| each_once(f, own.list, body));
             f.slots.stream = Some(own);
         }
         ExprKind::Op(Op::Range, args) if args[0].ty == Type::Int => {
@@ -147,10 +146,6 @@ pub fn each<'a>(
             each_item(f, &sequence, size, body);
         }
     });
-}
-
-fn each_streamed<'a>(f: &mut Lowering<'a>, stream: Stream<'a>, body: Body<'_, 'a>) {
-    traps::in_other_action(f, stream.producer.span, |f| each_once(f, stream.list, body));
 }
 
 /// Goes through a list with a body that cannot be an error, so a comprehension need not be built.

@@ -100,6 +100,7 @@ impl Folder {
     }
 
     /// Runs a shell command, in which `$0` is `gridrule`.
+    #[cfg(unix)]
     pub fn shell(&self, script: &str) -> Ran {
         let mut command = Command::new("sh");
         command.args(["-c", script, BINARY]).current_dir(self.path()).stdin(Stdio::null());

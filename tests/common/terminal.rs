@@ -133,9 +133,10 @@ impl Terminal {
         self
     }
 
-    pub fn signal(&mut self, name: &str) {
-        let kill = format!("kill -{name} {}", self.child.process_id().unwrap());
-        assert!(std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+    #[cfg(unix)]
+    pub fn signal(&mut self, signal: rustix::process::Signal) {
+        let id = rustix::process::Pid::from_raw(self.child.process_id().unwrap() as i32);
+        rustix::process::kill_process(id.unwrap(), signal).unwrap();
     }
 
     /// Waits for the end, and asserts that the terminal is as it was.

@@ -44,6 +44,7 @@ fn pages() -> Vec<PathBuf> {
 }
 
 #[test]
+#[cfg_attr(not(unix), ignore = "the commands are written for `sh`")]
 fn every_example_does_what_its_page_says() {
     let failures: Vec<String> = pages().iter().flat_map(|page| failures_of(page, false)).collect();
     assert!(failures.is_empty(), "\n{}", failures.join("\n\n"));

@@ -5,6 +5,7 @@
 
 #[path = "0.1/api.rs"]
 mod api_0_1;
+#[cfg(unix)]
 mod calls;
 #[path = "../common/mod.rs"]
 mod common;

@@ -143,13 +143,15 @@ fn it_survives_any_size() {
 }
 
 #[test]
+#[cfg(unix)]
 fn the_terminal_is_restored_after_ctrl_c_and_signals() {
+    use rustix::process::Signal;
     let folder = Folder::new();
     assert!(Terminal::play(&folder, "robot").press("\x03").finish().success());
-    for signal in ["TERM", "INT", "HUP"] {
+    for signal in [Signal::TERM, Signal::INT, Signal::HUP] {
         let mut terminal = Terminal::play(&folder, "robot");
         terminal.signal(signal);
-        assert!(terminal.finish().signal().is_some(), "{signal}");
+        assert!(terminal.finish().signal().is_some(), "{signal:?}");
     }
 }
 

@@ -16,9 +16,12 @@ const BUCKETS: usize = 64;
 /// A number that rises with each push, and the item.
 type Far<T> = (u64, T);
 
+/// Items in rising order of their prices.
+type Lane<P, T> = VecDeque<(P, Far<T>)>;
+
 pub struct Frontier<P, T> {
-    /// Each lane's size of step, and its queue.
-    lanes: Vec<(P, VecDeque<(P, Far<T>)>)>,
+    /// Each with its size of step.
+    lanes: Vec<(P, Lane<P, T>)>,
     /// The price of the latest batch.
     latest: P,
     /// Items whose price is less than `BUCKETS` units above the latest, by their price modulo that.

@@ -110,7 +110,7 @@ pub extern "C" fn descend(
         |value: &[Word]| layout.value()[word].object(value[word]).expect("the word is an object");
     if let (None, None, 1) = (trail.get(), table.order.get(), layout.value().len())
         && let Some(mut dense) = table.as_dense(heap)
-        && let Some(index) = dense.window.index(wanted)
+        && let Some(index) = dense.window.bounds.index(wanted)
     {
         if !dense.has(index) {
             let copy = inner(&entry(&table, words)[wanted.len()..]).copy(heap).word();

@@ -1,7 +1,7 @@
 //! The map that `counts(p + d for p in set for d in steps)` gives, before anything has looked a key
 //! up in it: a byte for each key in a box.
 
-use super::dense::Corners;
+use super::bounds::Corners;
 use super::{Bounds, Dense, Form, Table};
 use crate::lir::Word;
 use crate::runtime::heap::Heap;

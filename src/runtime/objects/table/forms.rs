@@ -1,6 +1,6 @@
 //! Chooses a table's form from the keys that it holds, and moves its entries there.
 
-use super::dense::Corners;
+use super::bounds::Corners;
 use super::{Bounds, Dense, Form, Hashed, Spares, Table};
 use crate::lir::Word;
 use crate::runtime::heap::Heap;

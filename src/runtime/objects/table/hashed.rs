@@ -137,11 +137,11 @@ impl Hashed {
         self.index.number(hash, |_| false);
         self.entries.extend(entry.iter().copied());
         self.window.values = address_of(self.entries.as_mut_ptr());
-        if self.spare == 0 || self.index.capacity() != capacity {
-            self.make_filter();
-        } else {
+        if self.spare > 0 && self.index.capacity() == capacity {
             add_to_filter(&mut self.filter, self.window.shift, key);
             self.spare -= 1;
+        } else if self.layout.has_integer_key {
+            self.make_filter();
         }
         if self.is_queue() {
             self.enqueue(heap, key);

@@ -3,6 +3,7 @@
 //! A table is a short sorted list, a bitmap over a box of keys, or a hash table. The form follows
 //! the keys that it holds, and no scenario can tell which one it got.
 
+mod bounds;
 mod counts;
 mod dense;
 mod forms;
@@ -19,7 +20,8 @@ use super::{Header, IsObject, Kind, Layout, List, compare, copy_words, release_a
 use crate::lir::Word;
 use crate::runtime::heap::Heap;
 use crate::runtime::ptr::{Nullable, Ptr, Words, address_of};
-pub use dense::{Bounds, Dense, Window};
+pub use bounds::Bounds;
+pub use dense::{Dense, Window};
 use hashed::Hashed;
 pub use hashed::{FILTER_SHIFT, ROTATION_SHIFT};
 pub use region::Regions;
@@ -60,6 +62,14 @@ pub struct Table {
 
 impl IsObject for Table {
     const KIND: Kind = Kind::Table;
+}
+
+impl Form {
+    fn strayed(mut dense: Ptr<Dense>, strays: Ptr<Table>) -> Self {
+        // Compiled code may no longer take a key outside the box for absent.
+        dense.window.shift = 0;
+        Self::Strayed(dense, strays)
+    }
 }
 
 impl Table {
@@ -235,7 +245,9 @@ impl Table {
         let layout = self.header.layout;
         let key = &entry[..layout.key_width];
         let has_room = match self.begin_change(heap) {
-            Form::Dense(dense) | Form::Strayed(dense, _) => dense.window.index(key).is_some(),
+            Form::Dense(dense) | Form::Strayed(dense, _) => {
+                dense.window.bounds.index(key).is_some()
+            }
             Form::Hashed(hashed) => {
                 !self.len().is_power_of_two() || !layout.has_integer_key || hashed.is_queue()
             }
@@ -345,9 +357,8 @@ impl Table {
             }
             Form::Dense(dense) => copy.set_form(heap, Form::Dense(heap.adopt(dense.copy()))),
             Form::Strayed(dense, mut strays) => {
-                let mut dense = heap.adopt(dense.copy());
-                dense.window.shift = 0;
-                copy.set_form(heap, Form::Strayed(dense, strays.copy(heap)));
+                let dense = heap.adopt(dense.copy());
+                copy.set_form(heap, Form::strayed(dense, strays.copy(heap)));
             }
             Form::Hashed(hashed) => copy.set_form(heap, Form::Hashed(heap.adopt(hashed.copy()))),
             _ => {

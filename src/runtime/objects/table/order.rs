@@ -85,7 +85,7 @@ impl Table {
             return fill(chunk, |out| counts.write(last + 1, layout.width(), out));
         }
         let dense = self.as_dense(heap).expect("a table keeps its form while a loop holds it");
-        let last = dense.window.index(&chunk.item(chunk.len() - 1)[..layout.key_width]);
+        let last = dense.window.bounds.index(&chunk.item(chunk.len() - 1)[..layout.key_width]);
         layout.release(heap, chunk.words());
         fill(chunk, |out| dense.write(last.expect("the key is in the box") + 1, out));
         layout.retain(chunk.words());

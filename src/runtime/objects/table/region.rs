@@ -1,6 +1,6 @@
 //! The sets that `regions` gives, before anything has looked into them.
 
-use super::dense::Corners;
+use super::bounds::Corners;
 use super::{Bounds, Dense, Form, MOST_SORTED, Table};
 use crate::lir::Word;
 use crate::runtime::heap::Heap;
@@ -102,7 +102,7 @@ impl Table {
             let mut dense = Dense::new(layout, bounds);
             for piece in fill.placed_pieces() {
                 each_row(piece, |point, bits| {
-                    let first = dense.window.index(&point[first_axis..]);
+                    let first = dense.window.bounds.index(&point[first_axis..]);
                     dense.add_bits(first.expect("the key is in the box"), bits);
                 });
             }

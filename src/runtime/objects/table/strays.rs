@@ -1,7 +1,7 @@
 //! A large dense table with a few *strays*: keys that lie far outside its box. They are kept in a small
 //! table of their own, so that one far key does not make all the others hashed.
 
-use super::dense::Corners;
+use super::bounds::Corners;
 use super::{Bounds, Dense, Form, Table};
 use crate::lir::Word;
 use crate::runtime::heap::Heap;
@@ -21,9 +21,8 @@ impl Table {
     /// Makes room for one more key outside a dense table's box, and says whether it could.
     pub(super) fn admit_stray(&mut self, heap: &Heap) -> bool {
         match self.form {
-            Form::Dense(mut dense) if self.may_have_strays() => {
-                dense.window.shift = 0;
-                self.form = Form::Strayed(dense, Self::new(heap, self.header.layout));
+            Form::Dense(dense) if self.may_have_strays() => {
+                self.form = Form::strayed(dense, Self::new(heap, self.header.layout));
                 true
             }
             Form::Strayed(_, strays) => strays.len() < MOST_STRAYS,
@@ -58,21 +57,20 @@ impl Table {
     /// The entries in a new dense table with this box, and in a table of strays if some are outside it.
     pub(super) fn with_strays(&mut self, heap: &Heap, bounds: Bounds) -> Form {
         let layout = self.header.layout;
-        let mut dense = heap.adopt(Dense::new(layout, bounds));
+        let dense = heap.adopt(Dense::new(layout, bounds));
         let strays = Self::new(heap, layout);
         self.each(heap, |entry| add(heap, dense, strays, entry));
         if strays.len == 0 {
             strays.object().release(heap);
             return Form::Dense(dense);
         }
-        dense.window.shift = 0;
-        Form::Strayed(dense, strays)
+        Form::strayed(dense, strays)
     }
 }
 
 #[inline(never)]
 pub(super) fn add(heap: &Heap, mut dense: Ptr<Dense>, mut strays: Ptr<Table>, entry: &[Word]) {
-    match dense.window.index(&entry[..strays.header.layout.key_width]) {
+    match dense.window.bounds.index(&entry[..strays.header.layout.key_width]) {
         Some(_) => dense.add(entry),
         None => strays.add(heap, entry),
     }
