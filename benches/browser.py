@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Time the playground's engine in Chromium beside the command line, and print a Markdown table.
 
-Run web/build first. It uses the inputs of run.py.
+Run web/build first. It uses the `tuned` set and the inputs of run.py.
 """
 
 import json
@@ -9,15 +9,16 @@ import statistics
 import subprocess
 import sys
 
-from run import BENCHES, ROOT, large_input, prepare, timed
+from run import ROOT, SETS, common_arguments, large_input, prepare, timed
 
 
 def main() -> None:
-    args, gridrule = prepare(__doc__)
+    args = common_arguments(__doc__).parse_args()
+    gridrule = prepare(args)
     print("| Puzzle | Browser | With all its threads | Native seconds |")
     print("|---|--:|--:|--:|")
     rows = []
-    for name in args.names or sorted(path.stem for path in BENCHES.glob("references/*.cpp")):
+    for name in args.names or SETS["tuned"]["puzzles"]:
         scenario, stdin = ROOT / f"scenarios/{name}.gr", large_input(name, args.seed)
         rounds = []
         for _ in range(args.runs):
