@@ -27,7 +27,10 @@ pub const CONSTANTS: &[(&[&str], &str)] = &[
     (&["true", "false"], "The booleans."),
     (&["never"], "Infinity: a number above all others. Adding a number to it leaves it `never`."),
     (POINTS, "Directions. `north` is `(-1, 0)` and `east` is `(0, 1)`."),
-    (&["above", "below"], "The previous and the next level of a 3-D grid."),
+    (
+        &["above", "below"],
+        "The previous and the next level of a 3-D grid. There the other directions have a level of 0.",
+    ),
     (&["orthogonal"], "North, east, south, west; on a 3-D grid, then above and below."),
     (&["diagonal"], "Northeast, southeast, southwest, northwest."),
     (

@@ -74,9 +74,28 @@ pub fn moved_part(args: &[&Value]) -> Fallible<Value> {
     Ok(grid.into())
 }
 
+/// Moves the cells along each axis in turn. The step must lie within the shape.
+fn rotate<T>(cells: &mut [T], shape: Shape, step: Point) {
+    let mut stride = 1;
+    for axis in (0..3).rev().filter(|_| shape.cells() > 0) {
+        let length = stride * shape.size[axis] as usize;
+        cells.chunks_mut(length).for_each(|part| part.rotate_right(stride * step[axis] as usize));
+        stride = length;
+    }
+}
+
 pub fn shifted(args: &[&Value]) -> Fallible<Value> {
     let old = args[0].as_grid();
     let step = old.shape.wrap(args[1].as_point());
+    if old.window == old.shape && old.origin == [0; 3] {
+        let mut new = old.clone();
+        match &mut new.cells {
+            Cells::Chars(cells) => rotate(cells, old.shape, step),
+            Cells::Wide(cells) => rotate(cells, old.shape, step),
+            Cells::Numbers(cells) => rotate(cells, old.shape, step),
+        }
+        return Ok(new.into());
+    }
     let source = |point: Point| old.shape.wrap([0, 1, 2].map(|axis| point[axis] - step[axis]));
     Ok(Grid { background: old.background.clone(), ..gathered(old, old.shape, source)? }.into())
 }

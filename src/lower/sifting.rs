@@ -1,4 +1,5 @@
-//! Comprehensions over a short constant list, such as `neighbours(p, compass)` and any filter of it.
+//! Comprehensions over a short list that is written out, such as `neighbours(p, compass)`, and any
+//! filter or sum of such lists.
 //! No list is built: each *candidate* is some words, and a truth that says whether it is an item.
 
 use super::exprs::{borrow, define, word};
@@ -6,14 +7,16 @@ use super::function::Lowering;
 use super::traps::{self, Enclosing};
 use super::value::{Val, flat_constant};
 use super::{folds, slots};
-use crate::ir::{Clause, Expr, ExprKind, Fold, FoldKind, Type};
+use crate::ir::{Clause, Expr, ExprKind, Fold, FoldKind, Op, Type};
 use crate::lir::{Operand, Var};
 
-/// How many candidates the list has, if it is such a comprehension or a constant.
+/// How many candidates the list has, if it is such a list.
 fn count(source: &Expr) -> Option<usize> {
     match (&source.kind, &source.ty) {
         (ExprKind::Let(_, parts), _) if parts[0].ty.is_flat() => count(&parts[1]),
         (ExprKind::Const(items), ty) if ty.item()?.is_flat() => Some(items.items().ok()?.len()),
+        (ExprKind::Op(Op::List, items), Type::List(item)) if item.is_flat() => Some(items.len()),
+        (ExprKind::Op(Op::Concat, parts), Type::List(_)) => parts.iter().map(count).sum(),
         (ExprKind::Fold(fold), Type::List(item))
             if fold.kind == FoldKind::Collect && item.is_flat() =>
         {
@@ -32,6 +35,7 @@ fn count(source: &Expr) -> Option<usize> {
 /// of its candidates.
 pub fn is_siftable(f: &mut Lowering, source: &Expr, size: usize) -> bool {
     source.as_constant().is_none()
+        && source.as_op(Op::List).is_none()
         && count(source).is_some_and(|count| f.affords(count, size.saturating_add(source.size())))
 }
 
@@ -48,6 +52,12 @@ pub fn candidates<'a>(f: &mut Lowering<'a>, source: &'a Expr) -> Vec<(Operand, V
             .iter()
             .map(|item| (1.into(), flat_constant(item)))
             .collect(),
+        ExprKind::Op(Op::List, items) => {
+            items.iter().map(|item| (1.into(), borrow(f, item))).collect()
+        }
+        ExprKind::Op(Op::Concat, parts) => {
+            parts.iter().flat_map(|part| candidates(f, part)).collect()
+        }
         ExprKind::Fold(fold) => {
             let inner = candidates(f, fold.clauses[0].expr());
             inner.into_iter().map(|(passes, item)| sifted(f, fold, passes, item)).collect()

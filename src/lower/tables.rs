@@ -184,7 +184,7 @@ pub fn remove(f: &mut Lowering, holder: Holder, key: &[Operand]) {
     });
 }
 
-/// Adds one to a key's count, in a map that has just been made. There an absent key's value is zero.
+/// Adds one to a key's count, in a map that has just been made.
 pub fn tally(f: &mut Lowering, holder: Holder, key: &[Operand]) {
     let (b, layout, table) = (f.b, Layout::of(holder.ty), holder.object(f));
     let spot = Spot::of(f, layout, table, key);
@@ -194,7 +194,9 @@ pub fn tally(f: &mut Lowering, holder: Holder, key: &[Operand]) {
             return;
         }
         let address = spot.value(f, layout);
-        b.store(address, 0, b.add(b.load(address, 0), 1));
+        // An absent key's value is whatever an earlier table has left.
+        let so_far = b.and(b.load(address, 0), b.sub(0, spot.bit(f)[2]));
+        b.store(address, 0, b.add(so_far, 1));
         spot.add_key(f, table);
     });
 }

@@ -228,3 +228,15 @@ fn functions_of_numbers_at_their_corners() {
         1 9223372036854775807 249 -1 55289\n1 21000 49 750 58290\n";
     on_every_engine(scenario, input, expected);
 }
+
+#[test]
+fn a_grid_is_shifted_along_every_axis() {
+    let scenario = "
+        input { line n }
+        const flat = grid_of([[0, 1, n], [3, 4, 5]])
+        const solid = painted(painted(filled(2, n, 2, 0), [(0, 0, 0)], 1), [(1, 1, 0)], 2)
+        print shifted(flat, (1, -4)).values, shifted(solid, (1, 0, 1)).values
+        print shifted(grid_of([\"a█\", \"cd\"]), (n + 1, 1)).values";
+    let expected = "[4, 5, 3, 1, 2, 0] [0, 0, 0, 2, 0, 1, 0, 0]\n[d, c, █, a]\n";
+    on_every_engine(scenario, "2\n", expected);
+}

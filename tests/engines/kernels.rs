@@ -126,6 +126,24 @@ fn a_repeated_rule_of_bounded_reach_gets_the_worklist() {
     assert!(!uses_worklist("_ => grid[pos / 2]"));
 }
 
+#[test]
+fn a_repeated_rule_on_a_large_grid_goes_by_tiles() {
+    let numbers = "painted(filled(37, 41, 0), [(0, 0)], 1)";
+    let characters = "painted(blank(37, 41), [(0, 0)], '#')";
+    for (grid, rule, is_tiled) in [
+        (numbers, "0 if around(1, orthogonal) > 0 => 1", true),
+        // Its cells outgrow one byte, and then two.
+        (numbers, "_ => max(cell, grid.get(pos + west, 0) * 3 / 2 + 1)", true),
+        (characters, "'.' if around('#', orthogonal) > 0 => '#'", true),
+        (numbers, "_ => max(cell, grid[(pos + west) % grid.size])", false),
+    ] {
+        let (_, stats) = answer_and_stats(&format!(
+            "simulate on {grid} {{ tick {{ repeat {{ cells {{ {rule} }} }} }}; stop at 1 => grid }}"
+        ));
+        assert_eq!(stats.contains("tiles"), is_tiled, "{rule}\n{stats}");
+    }
+}
+
 /// The answer and the statistics, after checking that the interpreter gives that answer too.
 fn answer_and_stats(scenario: &str) -> (String, String) {
     let folder = Folder::new();

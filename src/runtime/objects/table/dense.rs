@@ -127,14 +127,6 @@ impl Dense {
         self.window.has_ends = 0;
     }
 
-    /// A count starts from the value that its key has while it is absent.
-    pub fn clear_values(&mut self) {
-        // Filling nothing takes some processors longer than filling a page.
-        if self.value_width > 0 {
-            self.values.fill(0);
-        }
-    }
-
     #[inline]
     pub fn each_value(&self, mut see: impl FnMut(&[Word])) {
         for (place, mut bits) in self.bits.iter().copied().enumerate() {

@@ -1,6 +1,7 @@
 //! Chooses a table's form from the keys that it holds, and moves its entries there.
 
 use super::bounds::Corners;
+use super::spares::MOST_ALLOWED;
 use super::{Bounds, Dense, Form, Hashed, Spares, Table};
 use crate::lir::Word;
 use crate::runtime::heap::Heap;
@@ -55,9 +56,7 @@ impl Table {
         }
         let mut holds_all = key.is_none_or(|key| bounds.index(key).is_some());
         self.each(heap, |entry| holds_all &= bounds.index(&entry[..layout.key_width]).is_some());
-        let mut spare = Spares::take(heap, layout, |_| holds_all)?;
-        spare.clear_values();
-        Some(spare)
+        Spares::take(heap, layout, |_| holds_all)
     }
 
     /// A box of at most this many cells for the keys and the new one.
@@ -66,13 +65,18 @@ impl Table {
         match (self.form, key) {
             _ if most == 0 => None,
             (Form::Dense(dense) | Form::Strayed(dense, _), Some(key)) => {
-                dense.window.bounds.grown(key).filter(|bounds| bounds.fits(most))
+                let old = dense.window.bounds;
+                let allowed = if old.fits(most) { most } else { most.max(MOST_ALLOWED) };
+                old.grown(key).filter(|bounds| bounds.fits(allowed))
             }
             _ => {
                 let mut corners = key.map(Corners::of);
                 self.each(heap, |entry| Corners::extend(&mut corners, &entry[..layout.key_width]));
                 // Half the size leaves room to grow before the table must be hashed again.
-                corners.and_then(Bounds::between).filter(|bounds| bounds.fits(most / 2))
+                corners.and_then(Bounds::between).filter(|bounds| {
+                    bounds.fits(most / 2)
+                        || bounds.fits(MOST_ALLOWED / 2) && Spares::use_allowance(heap, layout)
+                })
             }
         }
     }
@@ -93,7 +97,7 @@ impl Table {
         self.move_to(heap, bounds.map(|bounds| heap.adopt(Dense::new(layout, bounds))));
     }
 
-    /// `convert`, for a table whose absent keys need no value.
+    /// Becomes dense within these bounds, in a spare's memory if it has the same ones.
     pub fn spread_over(&mut self, heap: &Heap, bounds: Bounds) {
         match Spares::take(heap, self.header.layout, |window| window.bounds == bounds) {
             Some(spare) => self.move_to(heap, Some(spare)),

@@ -116,10 +116,14 @@ impl Table {
             }
             _ => table.each(heap, |entry| layout.release(heap, entry)),
         }
-        if let Form::Dense(dense) = table.form {
-            table.form = Form::Sorted;
-            // SAFETY: only this table had the form.
-            unsafe { Spares::keep(heap, layout, dense, table.len()) };
+        match table.form {
+            Form::Dense(dense) => {
+                table.form = Form::Sorted;
+                // SAFETY: only this table had the form.
+                unsafe { Spares::keep(heap, layout, dense, table.len()) };
+            }
+            Form::Hashed(_) => Spares::allow(heap, layout, table.len()),
+            _ => {}
         }
         match table.form {
             Form::Sorted => {

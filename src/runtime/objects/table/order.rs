@@ -64,7 +64,7 @@ impl Table {
             return chunk;
         }
         if let Form::Dense(dense) = self.listed(heap) {
-            if self.is_too_sparse(dense.window.bounds) {
+            if self.is_too_sparse(dense.window.bounds) && dense.bits().len() > 8 * self.len() {
                 // Most of its keys have been removed.
                 self.convert(heap, None);
             } else if self.len() > CHUNK {

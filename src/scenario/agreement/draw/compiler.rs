@@ -149,6 +149,8 @@ impl Draw {
                 "fn near(p) = [q for q in neighbours(p, orthogonal) if grid[q] != '#']",
                 "fn near(p) = [q - p for q in neighbours(p, compass) if q.row != k if grid[q] == '.']",
                 "fn near(p) = [(6 / (q.row - 2 * k), q.col) for q in neighbours(p, knight)]",
+                "fn near(p) = [(p.row, (p.col + 1) % cols), (6 / (p.row - k), 0)] + neighbours(p, [north, south])",
+                "fn near(p) = neighbours(p, diagonal) + [p] + [q for q in [p * k, p + east] if grid[q] != '#']",
                 "fn near(p) = [p + d for d in [north, east] if grid[p + d] == '.']",
             ],
             &[

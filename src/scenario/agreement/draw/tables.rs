@@ -37,6 +37,8 @@ impl Draw {
                 "var m = {}; for p in ps + ps { m[p / n] = m.get(p / n, []) + [p.col] }; const old = m; m[(0, 0)] = [n]; print m, old",
                 "var s = {p for p in take(ps, 70 / n)}; const old = s; s -= {(1, 1)}; print s, count(old)",
                 "var m = {(0, pow(9, 9)): 0}; for p in ps + ps { m[p * k] = m.get(p + $s, n) + 1; if p - (1, 0) in m { m -= {p - (0, k)} } }; print m",
+                "print counts((p.row * 13 + i, p.col * 9 * n) for p in ps for i in 0..k + 1)",
+                "var m = {}; for p in ps for i in 0..2 { m[p * (7, 11) + (i, k)] = [i] }; const old = m; m -= {(0, k)}; print m, count(old)",
                 "print combinations(take([[p] for p in ps], 5), n + k - 3)",
             ],
             &["}"],
