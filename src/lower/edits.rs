@@ -7,7 +7,7 @@ use std::mem::offset_of;
 use super::exprs::{borrow, evaluate, own};
 use super::function::Lowering;
 use super::traps::{self, Enclosing};
-use super::value::{Val, field_offset};
+use super::value::{Val, field_offset, flat_constant};
 use super::{grids, groups, lists, loops, sequences, slots, tables, texts};
 use crate::analysis::places::{Edit, Step, Update};
 use crate::ir::{Expr, ExprKind, Op, Slot, Type};
@@ -15,6 +15,7 @@ use crate::library::{MOVED_PART, PICKED};
 use crate::lir::{Operand, Var, Word};
 use crate::runtime::objects::Header;
 use crate::runtime::routines;
+use crate::value::Value;
 
 #[derive(Clone, Copy)]
 enum Place {
@@ -131,17 +132,22 @@ struct Prepared<'a> {
     operands: Vec<Val>,
 }
 
-/// The operation's other collection, with its items, if that is written out with few enough to take
-/// them one by one. `index` is that of the operand that is edited.
-fn few_items(expr: &Expr, index: usize) -> Option<(&Expr, &[Expr])> {
+/// The operation's other collection, if that is written out with few enough items to take them one
+/// by one. `index` is that of the operand that is edited.
+fn few_items(expr: &Expr, index: usize) -> Option<&Expr> {
     let other = match (&expr.ty, &expr.children()[..]) {
         (Type::Set(_), sides @ [_, _]) => sides[1 - index],
         (Type::List(_), [other, _]) if index == 1 => *other,
         (Type::Grid(_), [_, other, _]) | (_, [_, other]) if index == 0 => *other,
         _ => return None,
     };
-    let items = other.as_op(Op::List).or(other.as_op(Op::Set)).or(other.as_op(Op::Map))?;
-    (items.len() <= 4).then_some((other, items))
+    let count = match (&other.kind, &other.ty) {
+        (ExprKind::Op(Op::List | Op::Set | Op::Map, items), _) => items.len(),
+        (ExprKind::Const(Value::List(items)), Type::List(item)) if item.is_flat() => items.len(),
+        (ExprKind::Const(Value::Set(items)), Type::Set(item)) if item.is_flat() => items.len(),
+        _ => return None,
+    };
+    (count <= 4).then_some(other)
 }
 
 /// `slot` is the one that will be edited. A value that is borrowed from it must not go bad then.
@@ -158,10 +164,14 @@ fn prepare<'a>(f: &mut Lowering<'a>, edit: Edit<'a>, slot: Option<Slot>) -> Prep
             ExprKind::Op(op @ (Op::Take | Op::Drop | Op::Slice), args) => {
                 vec![Val::of(sequences::slice_ends(f, *op, &args[1..]))]
             }
-            ExprKind::Op(_, args) if let Some((other, items)) = few_items(expr, index) => {
-                let mut operands: Vec<Val> = enclosed(f, Some(other), |f| {
-                    items.iter().map(|item| operand(f, item)).collect()
-                });
+            ExprKind::Op(_, args) if let Some(other) = few_items(expr, index) => {
+                let mut operands: Vec<Val> =
+                    enclosed(f, Some(other), |f| match other.as_constant() {
+                        Some(items) => {
+                            items.items().unwrap_or_default().iter().map(flat_constant).collect()
+                        }
+                        None => other.children().into_iter().map(|item| operand(f, item)).collect(),
+                    });
                 operands.extend(args[2..].iter().map(|arg| operand(f, arg)));
                 operands
             }

@@ -5,7 +5,7 @@ use super::exprs::{own, word};
 use super::function::{Lowering, layout_of};
 use super::operations::{by_library, error_of, with_operands};
 use super::value::{COUNT, Val, flatten};
-use super::{arithmetic, edits, lists, sequences, tables, texts, traps};
+use super::{arithmetic, edits, grids, lists, sequences, tables, texts, traps};
 use crate::ir::{Expr, Op, Type};
 use crate::library::{Function, JOIN};
 use crate::lir::{Operand, Range, Unary, WORD_BYTES, Word};
@@ -75,6 +75,16 @@ pub fn function<'a>(
             let ways = call!(f, routines::lists::combinations, list, layout_of(ty), size);
             Val::owned(traps::limited(f, ways))
         }),
+        ("grid_of", [rows]) if matches!(rows.ty.item(), Some(Type::List(_))) => {
+            with_operands(f, args, |f, operands| {
+                let of_numbers = Word::from(grids::grid_type(ty).of_numbers);
+                let grid = call!(f, routines::grids::of_rows, operands[0].1[0], of_numbers);
+                Val::owned(
+                    arithmetic::unless(f, b.not(grid), op, operands, ty, |_| Val::one(grid).words)
+                        .word(),
+                )
+            })
+        }
         ("counts", [list]) => super::counts::counts(f, list, ty),
         ("keys", [map]) => {
             let keys = edits::Holder::fresh(f, ty, call!(f, routines::tables::new, layout_of(ty)));

@@ -11,7 +11,7 @@ const TIMED_WALLS: &[&str] =
 
 impl Draw {
     pub fn scenario(&mut self) -> String {
-        let body = match self.rng.u8(..94) {
+        let body = match self.rng.u8(..96) {
             0..3 => self.free_form(false),
             3..7 => self.free_form(true),
             7 => self.group(),
@@ -58,6 +58,7 @@ impl Draw {
             85 | 86 => self.wide_sweep(),
             87 => self.far_keys(),
             90..93 => self.tiled_reaction(),
+            93 | 94 => self.short_operands(),
             88 | 89 => self.large_cells(),
             _ => self.priced(),
         };

@@ -70,4 +70,26 @@ impl Draw {
             ["5000000000", "2147483647", "2147483648", "(-2147483648)", "(-2147483649)", "9"];
         text.replace("LARGE", self.pick(&large))
     }
+
+    /// Edits by short constants, and grids made of lists that may be empty, uneven or not ASCII.
+    pub fn short_operands(&mut self) -> String {
+        self.side = 3;
+        self.lines(&[
+            &["var xs, s, m, g = [k, 2], {(0, k)}, {1: [k], 2: [7]}, grid\nfor n in 1..rows { const old = (xs, s, m, g)"],
+            &[
+                "xs.push(1); xs = [3, 4] + xs; m[1].push(0)",
+                "xs -= [2, 3]; xs += [2, 2]; m -= {2}",
+                "s += {(0, 1), (0, 2)}; s = {(1, 1)} | s; s -= {(0, 2)}",
+                "g = painted(g, [(0, 0), (1, 0)], 'b'); xs -= {2}",
+                "{ xs += [5]; s += {(9, 9)}; m[n] = m.get(n, []) + [8]; require n > 1 } else { s -= {(0, 1)} }",
+            ],
+            &[
+                "print grid_of([xs, take(reversed(xs), k + 1)])",
+                "print grid_of([[r * c for c in 2..cols] for r in 2..n + k])",
+                "print grid_of([[char(code(g[r, c]) + 11 * k) for c in 0..cols - 1] for r in 0..n - 1])",
+                "print grid_of([[g[r, 0]] * cols for r in 0..rows - 1]) == g",
+            ],
+            &["print old, xs, s, m, g }"],
+        ])
+    }
 }
