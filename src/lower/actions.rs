@@ -36,9 +36,11 @@ pub fn action<'a>(f: &mut Lowering<'a>, action: &'a Action, fail: Exit) {
                 perform(f, if holds { then } else { otherwise }, fail)
             });
         }
-        ActionKind::For(slot, source, body) => groups::removing_at_once(f, source, body, |f| {
-            each(f, *slot, source, body, &dying, &|_| {}, fail)
-        }),
+        ActionKind::For(slot, source, body) => {
+            groups::removing_at_once(f, *slot, source, body, |f| {
+                each(f, *slot, source, body, &dying, &|_| {}, fail)
+            })
+        }
         ActionKind::ForWhile(slot, source, body, goes_on) => f.block(|f, end| {
             each(f, *slot, source, body, &dying, &|f| exprs::leave_if(f, goes_on, false, end), fail)
         }),

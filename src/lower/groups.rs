@@ -12,7 +12,7 @@ use super::function::{Lowering, layout_of};
 use super::sequences::{self, Sequence};
 use super::value::Val;
 use super::{comparisons, guards, lists, loops, slots};
-use crate::analysis::occupancy::Meeting;
+use crate::analysis::occupancy::{self, Meeting};
 use crate::ir::{
     Action, ActionKind, Block, Change, Expr, ExprKind, Group, Op, Slot, Type, Usage,
     keeps_to_itself,
@@ -167,10 +167,11 @@ fn each_combination<'a>(
     });
 }
 
-/// Lowers a loop. If it goes over a group and removes members without looking at the group again,
+/// Lowers a loop. If it goes over all of a group and removes members without looking at the group again,
 /// they leave the list together at its end. One by one, each would move all the later ones.
 pub fn removing_at_once<'a>(
     f: &mut Lowering<'a>,
+    member: Slot,
     source: &Expr,
     body: &Block,
     lower: impl FnOnce(&mut Lowering<'a>),
@@ -180,6 +181,7 @@ pub fn removing_at_once<'a>(
     let mut groups = run.into_iter().flat_map(|run| &run.agents).filter_map(|agent| agent.group);
     let group = groups.find(|group| Some(group.members) == members);
     let Some(Group { members, present: Some(present) }) = group else { return lower(f) };
+    let meeting = run.and_then(|run| occupancy::in_loop(run, member, source, body));
     let usage = Usage::of(body);
     let does_more = |action: &Action| {
         action.changes() == Some(members)
@@ -187,6 +189,7 @@ pub fn removing_at_once<'a>(
     };
     if !usage.writes().contains(&members)
         || usage.loads(members)
+        || meeting.is_some_and(|meeting| is_indexed(f, &meeting))
         || Action::any(body, &does_more)
         || [members, present].into_iter().any(|slot| f.slots.is_unboxed(slot))
     {

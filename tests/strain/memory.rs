@@ -58,3 +58,14 @@ fn cases_stream_through_less_memory_than_they_fill() {
     let script = format!("yes {line} | head -n 20000 | \"$0\" run s.gr --max-memory 60M | wc -c");
     assert_eq!(folder.shell(&script).success().trim(), "200000000");
 }
+
+#[test]
+fn small_maps_that_are_kept_do_not_each_get_a_large_box() {
+    let scenario = "
+        fn scattered(k) = {(i * 3701 + k) % 10000: i for i in 1..70}
+        var kept, total = [], 0
+        for i in 1..3000 { kept.push(scattered(i)); total += count(scattered(i + 1)) }
+        print total, count(kept)";
+    let ran = Folder::new().write("s.gr", scenario).run(&["run", "s.gr", "--max-memory", "120M"]);
+    assert_eq!(ran.success(), "210000 3000\n");
+}

@@ -22,6 +22,8 @@ pub struct Asking<'a> {
     /// The numerator and the denominator of the tick's chance, and the slot of each `chance`.
     pub weight: Option<[Slot; 2]>,
     pub chances: Vec<Slot>,
+    /// The numbers that the stops' texts write out in braces, as in `{1}`.
+    pub inserted_literals: Vec<Span>,
     pub question: Question,
     pub labels: Vec<Expr>,
 }

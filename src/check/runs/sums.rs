@@ -42,8 +42,27 @@ fn is_of_path(build: &Builder, run: &RunBuilder, slot: Slot) -> bool {
     slot == run.time || build.slots.is_mutable(slot) && run.owns(slot)
 }
 
-/// The number that is summed: the result, or what its text inserts. Of several insertions it is the
-/// one that depends on the path, or else the last.
+/// Why an inserted value may be the number that is summed, from the weakest reason up.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Claim {
+    CaseNumber,
+    Constant,
+    Computed,
+    Literal,
+    OfPath,
+}
+
+fn claim_of(build: &Builder, run: &RunBuilder, value: &Expr) -> Claim {
+    match value.kind {
+        _ if value.reads().iter().any(|slot| is_of_path(build, run, *slot)) => Claim::OfPath,
+        ExprKind::Const(_) if run.asking.inserted_literals.contains(&value.span) => Claim::Literal,
+        ExprKind::Const(_) => Claim::Constant,
+        ExprKind::Load(slot) if build.slots[slot].name == "case" => Claim::CaseNumber,
+        _ => Claim::Computed,
+    }
+}
+
+/// The number that is summed: the result, or the last value with the best claim that its text inserts.
 fn summed_number<'e>(
     build: &mut Builder,
     run: &RunBuilder,
@@ -60,8 +79,9 @@ fn summed_number<'e>(
     let inserted = parts
         .into_iter()
         .filter(|part| matches!(part.kind, ExprKind::Op(Op::Format(..), _)))
-        .max_by_key(|part| part.reads().iter().any(|slot| is_of_path(build, run, *slot)));
-    match inserted.and_then(|part| part.children_mut().pop()).filter(|value| is_number(value)) {
+        .filter_map(|part| part.children_mut().pop())
+        .max_by_key(|value| claim_of(build, run, value));
+    match inserted.filter(|value| is_number(value)) {
         Some(number) => Ok(number),
         None => build.faults.advise(
             Mistake::WrongType,

@@ -77,6 +77,15 @@ pub fn stop_action<'a>(cx: &mut Context<'a>, stop: &'a ast::Stop, span: Span) ->
 
 fn lower_result<'a>(cx: &mut Context<'a>, result: &'a ast::Expr) -> Checked<Expr> {
     let is_summed = matches!(cx.runs.open().kind, ast::RunKind::Total | ast::RunKind::Average);
+    if let ast::ExprKind::Text(parts) = &*result.kind {
+        for part in parts {
+            if let ast::TextPart::Insertion(value, _) = part
+                && matches!(*value.kind, ast::ExprKind::Int(_) | ast::ExprKind::Real(_))
+            {
+                cx.runs.open().asking.inserted_literals.push(value.span);
+            }
+        }
+    }
     let outer = std::mem::replace(&mut cx.build.keeps_insertions, is_summed);
     let result = lower_expr(cx, result);
     cx.build.keeps_insertions = outer;

@@ -101,6 +101,9 @@ fn the_summed_number_of_a_text_is_the_one_of_the_path_or_else_the_last() {
         ("Case {case}: {1}", "Case 1: 3"),
         ("ways: {1}", "ways: 3"),
         ("{M}", "21"),
+        ("Case {case}: {M}", "Case 1: 21"),
+        ("{case + 9} points after {M} rounds", "30 points after 7 rounds"),
+        ("for {case + 9}: {1}", "for 10: 3"),
         ("{m} of {M}", "6 of 7"),
         ("{M} and {m} in case {case}", "7 and 6 in case 1"),
     ] {

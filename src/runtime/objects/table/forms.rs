@@ -50,35 +50,44 @@ impl Table {
     fn take_spare(&mut self, heap: &Heap, key: Option<&[Word]>) -> Option<Ptr<Dense>> {
         let layout = self.header.layout;
         let most = MOST_SPARED.max(MOST_SPARED_PER_ENTRY.saturating_mul(self.len()));
-        let bounds = Spares::bounds(heap, layout).filter(|bounds| bounds.fits(most))?;
+        let bounds = Spares::of(heap, layout).bounds().filter(|bounds| bounds.fits(most))?;
         if matches!(self.form, Form::Strayed(..)) {
             return None;
         }
         let mut holds_all = key.is_none_or(|key| bounds.index(key).is_some());
         self.each(heap, |entry| holds_all &= bounds.index(&entry[..layout.key_width]).is_some());
-        Spares::take(heap, layout, |_| holds_all)
+        let mut stock = Spares::of(heap, layout);
+        let is_sparse = !bounds.fits(Dense::most_cells(layout, self.len()));
+        if holds_all && is_sparse && !stock.lend_to(self) {
+            return None;
+        }
+        stock.take(heap, holds_all)
     }
 
-    /// A box of at most this many cells for the keys and the new one.
+    /// A box for the keys and the new one, which has at most this many cells or is allowed more.
     fn dense_bounds(&mut self, heap: &Heap, key: Option<&[Word]>, most: usize) -> Option<Bounds> {
         let layout = self.header.layout;
-        match (self.form, key) {
-            _ if most == 0 => None,
+        let (bounds, share) = match (self.form, key) {
+            _ if most == 0 => return None,
             (Form::Dense(dense) | Form::Strayed(dense, _), Some(key)) => {
-                let old = dense.window.bounds;
-                let allowed = if old.fits(most) { most } else { most.max(MOST_ALLOWED) };
-                old.grown(key).filter(|bounds| bounds.fits(allowed))
+                (dense.window.bounds.grown(key)?, 1)
             }
             _ => {
                 let mut corners = key.map(Corners::of);
                 self.each(heap, |entry| Corners::extend(&mut corners, &entry[..layout.key_width]));
                 // Half the size leaves room to grow before the table must be hashed again.
-                corners.and_then(Bounds::between).filter(|bounds| {
-                    bounds.fits(most / 2)
-                        || bounds.fits(MOST_ALLOWED / 2) && Spares::use_allowance(heap, layout)
-                })
+                (Bounds::between(corners?)?, 2)
             }
-        }
+        };
+        let is_allowed =
+            || bounds.fits(MOST_ALLOWED / share) && Spares::of(heap, layout).may_make(self);
+        (bounds.fits(most / share) || is_allowed()).then_some(bounds)
+    }
+
+    /// Whether the table has a box with more cells than its entries call for.
+    pub(super) fn has_sparse_box(&self) -> bool {
+        let (Form::Dense(dense) | Form::Strayed(dense, _)) = self.form else { return false };
+        !dense.window.bounds.fits(Dense::most_cells(self.header.layout, self.len()))
     }
 
     /// The box of a dense table that fills a good part of it.
@@ -99,7 +108,11 @@ impl Table {
 
     /// Becomes dense within these bounds, in a spare's memory if it has the same ones.
     pub fn spread_over(&mut self, heap: &Heap, bounds: Bounds) {
-        match Spares::take(heap, self.header.layout, |window| window.bounds == bounds) {
+        let mut stock = Spares::of(heap, self.header.layout);
+        let suits = stock.bounds() == Some(bounds);
+        let spare = stock.take(heap, suits);
+        drop(stock);
+        match spare {
             Some(spare) => self.move_to(heap, Some(spare)),
             None => self.convert(heap, Some(bounds)),
         }

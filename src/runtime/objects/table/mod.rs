@@ -119,10 +119,12 @@ impl Table {
         match table.form {
             Form::Dense(dense) => {
                 table.form = Form::Sorted;
+                let mut stock = Spares::of(heap, layout);
+                stock.forget(&table);
                 // SAFETY: only this table had the form.
-                unsafe { Spares::keep(heap, layout, dense, table.len()) };
+                unsafe { stock.keep(heap, dense, table.len()) };
             }
-            Form::Hashed(_) => Spares::allow(heap, layout, table.len()),
+            Form::Hashed(_) => Spares::of(heap, layout).allow(table.len()),
             _ => {}
         }
         match table.form {
@@ -152,6 +154,11 @@ impl Table {
     fn set_form(&mut self, heap: &Heap, form: Form) {
         if let Some(order) = self.order.take() {
             order.object().release(heap);
+        }
+        if let (Form::Hashed(_) | Form::Dense(_) | Form::Strayed(..), Form::Sorted) =
+            (self.form, form)
+        {
+            Spares::of(heap, self.header.layout).forget(self);
         }
         self.window = match form {
             Form::Dense(dense) | Form::Strayed(dense, _) => dense.word(),
