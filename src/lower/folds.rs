@@ -9,7 +9,7 @@ use super::traps::{self, Enclosing};
 use super::value::{Val, flatten, ranges};
 use super::{arithmetic, comparisons, groups, lists, loops, sequences, slots, tables};
 use crate::analysis::occupancy;
-use crate::ir::{Arithmetic, Clause, Expr, Fold, FoldKind, Op, Type};
+use crate::ir::{Arithmetic, Clause, Expr, ExprKind, Fold, FoldKind, Op, Type};
 use crate::lir::{FRAME, Operand, Range, Var, Word};
 use crate::runtime::frame::{Exit, Registers, WORD};
 use crate::runtime::{self, Spreading, routines};
@@ -116,14 +116,39 @@ fn collect<'a>(f: &mut Lowering<'a>, fold: &'a Fold, expr: &'a Expr) -> Val {
     table.into_value(f)
 }
 
+/// The length of a range whose ends are quick to work out a second time. It is held to a few million,
+/// because an error may end the loop early.
+fn room_for_range<'a>(f: &mut Lowering<'a>, source: &'a Expr) -> Option<Operand> {
+    const MOST_ROOM: Word = 1 << 22;
+    let is_costly = |part: &Expr| {
+        part.ty != Type::Int && !part.is_trivial()
+            || !matches!(
+                part.kind,
+                ExprKind::Const(_)
+                    | ExprKind::Load(_)
+                    | ExprKind::Op(Op::Arithmetic(_) | Op::Saturating(_) | Op::Length, _)
+            )
+    };
+    let is_quick = |end: &Expr| end.ty == Type::Int && !end.contains(&is_costly);
+    let ends = source.as_op(Op::Range).filter(|ends| ends.iter().all(is_quick))?;
+    let [first, last] =
+        traps::within(f, Enclosing::Expr(source), |f| [word(f, &ends[0]), word(f, &ends[1])]);
+    Some(f.b.add(f.b.max(f.b.min(f.b.sub(last, first), MOST_ROOM), 0), 1))
+}
+
 fn collect_list<'a>(f: &mut Lowering<'a>, fold: &'a Fold, expr: &'a Expr) -> Val {
     let (source, rest) = (fold.clauses[0].expr(), &fold.clauses[1..]);
     let streamed = f.slots.stream.map(|stream| stream.slot);
     let is_stored = source.as_load().is_some_and(|slot| Some(slot) != streamed)
         && matches!(source.ty, Type::List(_));
-    let is_mapping = is_stored && rest.iter().all(|clause| matches!(clause, Clause::Let(..)));
-    let most = is_mapping.then(|| sequences::of(f, source, &Default::default()).len(f.b));
-    let list = lists::Growing::new(f, &expr.ty, most);
+    let is_mapping = rest.iter().all(|clause| matches!(clause, Clause::Let(..)));
+    let list = if is_mapping && is_stored {
+        let len = sequences::of(f, source, &Default::default()).len(f.b);
+        lists::Growing::bounded(f, &expr.ty, len)
+    } else {
+        let room = if is_mapping { room_for_range(f, source) } else { None };
+        lists::Growing::new(f, &expr.ty, room.unwrap_or(lists::FIRST_ROOM.into()))
+    };
     match &fold.clauses[..] {
         // Whether an item passes can seldom be predicted, so each is written, and then counted or not.
         [Clause::For(slot, _), Clause::If(filter)]
@@ -286,7 +311,7 @@ fn spread<'a>(f: &mut Lowering<'a>, index: usize, fold: &'a Fold, sink: Sink<'_,
 /// `Unit::Share`.
 pub fn share(f: &mut Lowering, index: usize) {
     let expr = &f.analysis.storage.spreadable[index];
-    let crate::ir::ExprKind::Fold(fold) = &expr.kind else { unreachable!("only a fold is spread") };
+    let ExprKind::Fold(fold) = &expr.kind else { unreachable!("only a fold is spread") };
     let [sources, items] = [0, WORD].map(|offset| f.b.load(FRAME, SHARE + offset));
     let ty = fold.item.ty.clone().list();
     let items = Holder::fresh(f, &ty, items);

@@ -65,6 +65,9 @@ pub fn of_items(f: &mut Lowering, ty: &Type, items: Vec<Val>) -> Val {
     Val::owned(list)
 }
 
+/// How many items a list has room for, if nothing is known of its length.
+pub const FIRST_ROOM: Word = 4;
+
 /// A new list that items are being added to.
 pub struct Growing<'t> {
     ty: &'t Type,
@@ -75,13 +78,17 @@ pub struct Growing<'t> {
 }
 
 impl<'t> Growing<'t> {
-    /// `most` is the number of items that will be added at most, if that is known.
-    pub fn new(f: &Lowering, ty: &'t Type, most: Option<Operand>) -> Self {
-        const FIRST_ROOM: Word = 4;
-        let list = call!(f, routines::lists::new, layout_of(ty), most.unwrap_or(FIRST_ROOM.into()));
+    pub fn new(f: &Lowering, ty: &'t Type, room: Operand) -> Self {
+        let list = call!(f, routines::lists::new, layout_of(ty), room);
         let len = f.b.var_in(super::value::COUNT);
         f.b.set(len, 0);
-        Self { ty, list, len, data: most.map(|_| f.b.load(list, offset_of!(List, data))) }
+        Self { ty, list, len, data: None }
+    }
+
+    /// A list to which at most this many items will be added.
+    pub fn bounded(f: &Lowering, ty: &'t Type, most: Operand) -> Self {
+        let list = Self::new(f, ty, most);
+        Self { data: Some(f.b.load(list.list, offset_of!(List, data))), ..list }
     }
 
     /// Adds the item if `is_kept` is 1, without a branch. One that may not be kept must be flat.
@@ -112,7 +119,7 @@ pub fn build<'a>(
     ty: &Type,
     produce: impl FnOnce(&mut Lowering<'a>, Sink<'_, 'a>),
 ) -> Val {
-    let list = Growing::new(f, ty, None);
+    let list = Growing::new(f, ty, FIRST_ROOM.into());
     produce(f, &mut |f, item| list.add(f, item, 1.into()));
     list.finish(f)
 }
