@@ -65,7 +65,7 @@ def agree(name: str, ours: Path, theirs: Path) -> bool:
         if name not in WITH_TOLERANCE or a == b:
             return a == b
         try:
-            return math.isclose(float(a), float(b), rel_tol=1e-5, abs_tol=1e-6)
+            return math.isclose(float(a), float(b), rel_tol=0, abs_tol=2e-6)
         except ValueError:
             return False
 

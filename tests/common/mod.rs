@@ -4,10 +4,11 @@
 
 #![allow(dead_code, reason = "each test binary uses some of these helpers")]
 
-use std::fs;
+use std::ffi::OsStr;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
+use std::{env, fs};
 
 use tempfile::TempDir;
 
@@ -86,12 +87,21 @@ impl Folder {
         fs::read_to_string(self.path().join(name)).unwrap()
     }
 
-    /// `gridrule` in this folder, with the null device as its standard input.
-    pub fn command(&self, args: &[&str]) -> Command {
-        let mut command = Command::new(BINARY);
-        command.args(args).current_dir(self.path()).stdin(Stdio::null());
+    /// Any program in this folder, with `gridrule` on its path and the null device as its standard input.
+    pub fn program(&self, program: impl AsRef<OsStr>) -> Command {
+        let ours = Path::new(BINARY).parent().unwrap().to_owned();
+        let inherited = env::var_os("PATH").unwrap_or_default();
+        let path = env::join_paths([ours].into_iter().chain(env::split_paths(&inherited))).unwrap();
+        let mut command = Command::new(program);
+        command.env("PATH", path).current_dir(self.path()).stdin(Stdio::null());
         // Most inputs here are so small that they would never reach the compiler.
         command.env("GRIDRULE_TRIAL_MS", "0");
+        command
+    }
+
+    pub fn command(&self, args: &[&str]) -> Command {
+        let mut command = self.program(BINARY);
+        command.args(args);
         command
     }
 
@@ -102,9 +112,7 @@ impl Folder {
     /// Runs a shell command, in which `$0` is `gridrule`.
     #[cfg(unix)]
     pub fn shell(&self, script: &str) -> Ran {
-        let mut command = Command::new("sh");
-        command.args(["-c", script, BINARY]).current_dir(self.path()).stdin(Stdio::null());
-        command.output().unwrap().into()
+        self.program("sh").args(["-c", script, BINARY]).output().unwrap().into()
     }
 
     /// Runs `gridrule` with `input` in a pipe.

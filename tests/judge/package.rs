@@ -1,27 +1,14 @@
 use std::fs::{self, File};
-use std::path::Path;
-use std::process::Command;
 
 use crate::cases::CHECKER;
-use crate::common::{BINARY, Folder};
+use crate::common::Folder;
 use crate::{assert_has, with_scenario, words};
 
 /// Runs a script of the package from another folder, as a judge does.
 fn exit_code(folder: &Folder, script: &str, arguments: &[&str], input: &str) -> i32 {
-    let path = format!(
-        "{}:{}",
-        Path::new(BINARY).parent().unwrap().display(),
-        std::env::var("PATH").unwrap()
-    );
-    let mut command = Command::new(folder.path().join(script));
-    command.args(arguments).env("PATH", path).current_dir(folder.path());
-    command
-        .stdin(File::open(folder.path().join(input)).unwrap())
-        .output()
-        .unwrap()
-        .status
-        .code()
-        .unwrap()
+    let mut command = folder.program(folder.path().join(script));
+    command.args(arguments).stdin(File::open(folder.path().join(input)).unwrap());
+    command.output().unwrap().status.code().unwrap()
 }
 
 #[test]

@@ -1,15 +1,12 @@
 //! Packages with real solutions, verified by the judges' own tools. `.ci/judges` installs those.
 
-use std::path::Path;
-
-use crate::common::{BINARY, Folder, project_path};
+use crate::common::{Folder, project_path};
 use crate::{assert_has, with_problem, words};
 
-/// Runs a script that must succeed, with `gridrule` on its path.
+/// Runs a script that must succeed.
 #[track_caller]
 fn verified(folder: &Folder, script: &str) -> String {
-    let binaries = Path::new(BINARY).parent().unwrap().display();
-    folder.shell(&format!("exec 2>&1; PATH=\"{binaries}:$PATH\"; {script}")).success()
+    folder.shell(&format!("exec 2>&1; {script}")).success()
 }
 
 /// Packages a problem of `problems/` in both formats, and gives the legacy one's table.

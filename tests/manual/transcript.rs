@@ -1,16 +1,12 @@
 //! Runs the commands of a `console` block, and compares what they print.
 
-use std::env;
-use std::path::Path;
-use std::process::{Command, Stdio};
-
-use crate::common::{BINARY, Folder, Ran};
+use crate::common::Folder;
 
 pub fn replay(transcript: &str, folder: &Folder) -> Result<(), String> {
     let entries = transcript.strip_prefix("$ ").ok_or("a console block starts with `$ `")?;
     for entry in entries.split("\n$ ") {
         let (command, shown) = entry.split_once('\n').unwrap_or((entry, ""));
-        let ran = shell(command, folder);
+        let ran = folder.shell(&format!("exec 2>&1\n{command}"));
         let exit = if ran.code == 0 { String::new() } else { format!("\n[exit {}]", ran.code) };
         let printed = format!("{}{exit}", ran.stdout.trim_end());
         let exit_is_shown = shown.trim_end().ends_with(exit.trim_start());
@@ -19,16 +15,6 @@ pub fn replay(transcript: &str, folder: &Folder) -> Result<(), String> {
         }
     }
     Ok(())
-}
-
-fn shell(command: &str, folder: &Folder) -> Ran {
-    let inherited = env::var_os("PATH").unwrap_or_default();
-    let ours = Path::new(BINARY).parent().unwrap().to_owned();
-    let path = env::join_paths([ours].into_iter().chain(env::split_paths(&inherited))).unwrap();
-    let mut shell = Command::new("sh");
-    shell.arg("-c").arg(format!("exec 2>&1\n{command}"));
-    shell.env("PATH", path).current_dir(folder.path()).stdin(Stdio::null());
-    shell.output().unwrap().into()
 }
 
 fn lines(text: &str) -> Vec<&str> {
