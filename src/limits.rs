@@ -79,6 +79,15 @@ pub fn collection(count: u128) -> Fallible<usize> {
     Ok(count as usize)
 }
 
+/// Refuses an endless grid with this many chunks of this size, or gives its cells.
+pub fn chunk_cells(chunks: usize, size: usize) -> Fallible<usize> {
+    if !admits(chunks as u128 * size as u128, GRID_CELLS) {
+        let message = format!("an endless grid has grown past the limit of {GRID_CELLS} cells");
+        return Err(Diagnostic::limit(message));
+    }
+    Ok(chunks * size)
+}
+
 /// Runs `work` with stack enough for a scenario at the nesting limits, whatever thread calls it.
 pub fn with_stack<T>(work: impl FnOnce() -> T) -> T {
     stacker::maybe_grow(STACK_BYTES / 2, STACK_BYTES, work)

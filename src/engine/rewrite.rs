@@ -9,15 +9,15 @@ use itertools::Itertools;
 
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::ir::Rewrite;
-use crate::value::{CellSet, Cells, Grid, Point, Shape, Value, ascii};
+use crate::value::{CellSet, Cells, Grid, Point, Shape, Value, ascii, widened};
 
 /// The new grid, or `None` if nothing matches.
 pub fn rewritten(grid: &Grid, direction: Point, rule: &Rewrite) -> Fallible<Option<Grid>> {
     if direction == [0; 3] && rule.from.len() > 1 {
         return Err(Diagnostic::run("a pattern needs a direction other than (0, 0)"));
     }
-    let widened = with_room(grid, direction, rule)?;
-    let grid = widened.as_ref().unwrap_or(grid);
+    let roomy = with_room(grid, direction, rule)?;
+    let grid = roomy.as_ref().unwrap_or(grid);
     let narrow = |pattern: &[char]| pattern.iter().copied().map(ascii).collect::<Option<Vec<u8>>>();
     let cells = match (&grid.cells, narrow(&rule.from).zip(narrow(&rule.to))) {
         (Cells::Chars(old), Some((from, to))) => {
@@ -85,7 +85,7 @@ fn replaced<T: Copy + Eq>(
     Some(new)
 }
 
-/// An endless grid with a window wide enough for every match.
+/// An endless grid with a window wide enough for every match, unless it has one.
 fn with_room(grid: &Grid, direction: Point, rule: &Rewrite) -> Fallible<Option<Grid>> {
     let Some(Value::Char(background)) = grid.background else { return Ok(None) };
     if rule.from.iter().all(|cell| *cell == background) {
@@ -93,13 +93,10 @@ fn with_room(grid: &Grid, direction: Point, rule: &Rewrite) -> Fallible<Option<G
             "this pattern matches the untouched background, of which an endless grid has no end",
         ));
     }
-    let Some((low, high)) = grid.touched_corners() else { return Ok(None) };
     let margin =
         direction.map(|step| step.saturating_abs().saturating_mul(rule.from.len() as i64 - 1));
-    let mut widened = grid.clone();
-    widened.cover(
-        [0, 1, 2].map(|axis| low[axis].saturating_sub(margin[axis])),
-        [0, 1, 2].map(|axis| high[axis].saturating_add(margin[axis])),
-    )?;
-    Ok(Some(widened))
+    match grid.touched_corners() {
+        Some(corners) => grid.covering(widened(corners, margin)),
+        None => Ok(Some(grid.reframed([0; 3], grid.shape))),
+    }
 }

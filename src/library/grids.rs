@@ -9,7 +9,7 @@ use super::collections::contains;
 use super::texts::digit;
 use crate::diagnostic::{Diagnostic, Fallible, counted};
 use crate::limits;
-use crate::value::{CellSet, Cells, Grid, Point, Set, Shape, Terrain, Value, ascii};
+use crate::value::{CellSet, Cells, Grid, Point, Set, Shape, Terrain, Value, ascii, extent};
 
 pub fn rotate(direction: &Value, turn: &Value) -> Fallible<Value> {
     let (Value::Turn(quarters), [level, mut row, mut col]) = (turn, direction.as_point()) else {
@@ -47,8 +47,8 @@ pub fn with_background(grid: &Value, background: Option<&Value>) -> Value {
     let old = grid.as_grid();
     match (&old.background, background) {
         (old, new) if old.as_ref() == new => grid.clone(),
-        (Some(fill), _) => {
-            Grid { background: background.cloned(), ..old.reframed([0; 3], old.shape, fill) }.into()
+        (Some(_), _) => {
+            Grid { background: background.cloned(), ..old.reframed([0; 3], old.shape) }.into()
         }
         (None, _) => Grid { background: background.cloned(), ..old.clone() }.into(),
     }
@@ -66,7 +66,7 @@ fn letters(what: &Value) -> Fallible<Vec<char>> {
     })
 }
 
-/// The cells of the grid's window that are `what`, or one of `what`.
+/// The indexes of the cells that are `what`, or one of `what`.
 fn matching(grid: &Grid, what: &Value) -> Fallible<CellSet> {
     if let Some(background) =
         grid.background.as_ref().filter(|background| is_wanted(what, background))
@@ -76,31 +76,32 @@ fn matching(grid: &Grid, what: &Value) -> Fallible<CellSet> {
             background.quoted()
         )));
     }
+    let line = Shape { size: [1, 1, grid.cells.len() as i64], rank: 2 };
     Ok(match (&grid.cells, what) {
         (Cells::Chars(cells), Value::Char(wanted)) if let Some(wanted) = ascii(*wanted) => {
-            CellSet::of(grid.window, cells, |cell| cell == wanted)
+            CellSet::of(line, cells, |cell| cell == wanted)
         }
         (Cells::Numbers(cells), Value::Int(wanted)) => {
-            CellSet::of(grid.window, cells, |cell| cell == *wanted)
+            CellSet::of(line, cells, |cell| cell == *wanted)
         }
         (Cells::Chars(cells), _) => {
             let mut is_wanted = [false; 256];
             let codes = letters(what)?.into_iter().filter_map(ascii);
             codes.for_each(|code| is_wanted[usize::from(code)] = true);
-            CellSet::of(grid.window, cells, |cell| is_wanted[usize::from(cell)])
+            CellSet::of(line, cells, |cell| is_wanted[usize::from(cell)])
         }
         (Cells::Wide(cells), _) => {
             let wanted: Vec<char> = letters(what)?.into_iter().sorted_unstable().collect();
-            CellSet::of(grid.window, cells, |cell| wanted.binary_search(&cell).is_ok())
+            CellSet::of(line, cells, |cell| wanted.binary_search(&cell).is_ok())
         }
         (Cells::Numbers(cells), _) => {
             let wanted: Vec<i64> =
                 what.items()?.iter().map(Value::as_int).sorted_unstable().dedup().collect();
             match wanted[..] {
                 [low, .., high] if high.abs_diff(low) < wanted.len() as u64 => {
-                    CellSet::of(grid.window, cells, |cell| (low..=high).contains(&cell))
+                    CellSet::of(line, cells, |cell| (low..=high).contains(&cell))
                 }
-                _ => CellSet::of(grid.window, cells, |cell| wanted.binary_search(&cell).is_ok()),
+                _ => CellSet::of(line, cells, |cell| wanted.binary_search(&cell).is_ok()),
             }
         }
     })
@@ -108,16 +109,16 @@ fn matching(grid: &Grid, what: &Value) -> Fallible<CellSet> {
 
 pub fn find(args: &[&Value]) -> Fallible<Value> {
     let grid = args[0].as_grid();
-    let found: Vec<usize> = match (&grid.cells, args[1]) {
+    let found: Vec<Point> = match (&grid.cells, args[1]) {
         (Cells::Chars(cells), Value::Char(wanted))
             if grid.background.is_none()
                 && let Some(wanted) = ascii(*wanted) =>
         {
-            memchr::memchr_iter(wanted, cells).take(2).collect()
+            memchr::memchr_iter(wanted, cells).take(2).map(|index| grid.point(index)).collect()
         }
-        _ => matching(grid, args[1])?.indices().take(2).collect(),
+        _ => matching(grid, args[1])?.indices().map(|at| grid.point(at)).k_smallest(2).collect(),
     };
-    let position = |index: usize| Value::position(grid.point(index), grid.shape.rank);
+    let position = |point: Point| Value::position(point, grid.shape.rank);
     match found[..] {
         [only] => Ok(position(only)),
         [] => Err(Diagnostic::run(format!("the grid has no {}", args[1].quoted()))),
@@ -136,6 +137,10 @@ pub fn find(args: &[&Value]) -> Fallible<Value> {
 pub fn find_all(args: &[&Value]) -> Fallible<Value> {
     let grid = args[0].as_grid();
     let mut cells = matching(grid, args[1])?;
+    if grid.chunks.is_some() {
+        let position = |index: usize| Value::position(grid.point(index), grid.shape.rank);
+        return Ok(cells.indices().map(position).collect::<Set>().into());
+    }
     cells.frame = grid.frame();
     Ok(Set::from_cells(cells).into())
 }
@@ -192,13 +197,9 @@ fn rank_of(position: &Value) -> u8 {
     if matches!(position, Value::Pair(..)) { 2 } else { 3 }
 }
 
-pub fn extent(low: Point, high: Point) -> Point {
-    [0, 1, 2].map(|axis| high[axis].saturating_sub(low[axis]).saturating_add(1).max(0))
-}
-
 /// The shape of the rectangle between two corners, if a list can hold its positions.
 pub fn shape_between(low: Point, high: Point, rank: u8) -> Fallible<Shape> {
-    let shape = Shape::new(extent(low, high), rank)?;
+    let shape = Shape::new(extent((low, high)), rank)?;
     limits::collection(shape.cells() as u128).map(|_| shape)
 }
 
@@ -211,7 +212,7 @@ fn between(low: Point, high: Point, rank: u8) -> Fallible<Value> {
 
 /// How many positions lie between the corners, unless a grid cannot have so many.
 pub fn area(low: &Value, high: &Value) -> Option<usize> {
-    Shape::new(extent(low.as_point(), high.as_point()), rank_of(low)).ok().map(Shape::cells)
+    Shape::new(extent((low.as_point(), high.as_point())), rank_of(low)).ok().map(Shape::cells)
 }
 
 pub fn rectangle(args: &[&Value]) -> Fallible<Value> {
@@ -280,7 +281,7 @@ pub fn plot(args: &[&Value]) -> Fallible<Value> {
     let positions = args[0].as_list();
     let (low, high) =
         corners(positions).ok_or_else(|| Diagnostic::run("there are no positions to plot"))?;
-    let shape = Shape::new(extent(low, high), 2)?;
+    let shape = Shape::new(extent((low, high)), 2)?;
     let mut grid = Grid::new(shape, Cells::filled(&Value::Char('.'), shape.cells()));
     for point in positions.iter().map(Value::as_point) {
         grid.set([0, 1, 2].map(|axis| point[axis] - low[axis]), &Value::Char('#'))?;

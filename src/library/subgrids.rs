@@ -1,7 +1,7 @@
 //! Grids that are made of another grid's cells.
 
 use crate::diagnostic::{Diagnostic, Fallible};
-use crate::value::{Cells, Grid, Point, Printer, Shape, Symmetry, Value, View};
+use crate::value::{Cells, Grid, Point, Printer, Shape, Symmetry, Value, View, extent};
 
 /// The error for pasting a grid over a rectangle of another size. Each part is followed by a size.
 pub const MISFIT_WORDS: [&str; 2] =
@@ -22,7 +22,7 @@ fn gathered(old: &Grid, shape: Shape, source: impl Fn(Point) -> Point) -> Fallib
 /// Takes a grid, two corners, and whether the edges wrap.
 pub fn part(args: &[&Value]) -> Fallible<Value> {
     let (old, low) = (args[0].as_grid(), args[1].as_point());
-    let shape = Shape::new(super::grids::extent(low, args[2].as_point()), old.shape.rank)?;
+    let shape = Shape::new(extent((low, args[2].as_point())), old.shape.rank)?;
     if shape.cells() == 0 {
         let message = format!("the rectangle from {} to {} has no cells", args[1], args[2]);
         return Err(Diagnostic::run(message).help("write the top left corner first"));
@@ -57,7 +57,7 @@ pub fn moved_part(args: &[&Value]) -> Fallible<Value> {
     let part = part(&[args[0], args[3], args[4], &Value::Bool(false)])?;
     let part = turned(&part, Symmetry::of_code(args[5].as_int()))?;
     let (part, low) = (part.as_grid(), args[1].as_point());
-    let wanted = super::grids::extent(low, args[2].as_point());
+    let wanted = extent((low, args[2].as_point()));
     if wanted != part.shape.size {
         let [given, wanted] =
             [part.shape.size, wanted].map(|size| Value::position(size, part.shape.rank));
@@ -87,17 +87,14 @@ fn rotate<T>(cells: &mut [T], shape: Shape, step: Point) {
 pub fn shifted(args: &[&Value]) -> Fallible<Value> {
     let old = args[0].as_grid();
     let step = old.shape.wrap(args[1].as_point());
-    if old.window == old.shape && old.origin == [0; 3] {
-        let mut new = old.clone();
-        match &mut new.cells {
-            Cells::Chars(cells) => rotate(cells, old.shape, step),
-            Cells::Wide(cells) => rotate(cells, old.shape, step),
-            Cells::Numbers(cells) => rotate(cells, old.shape, step),
-        }
-        return Ok(new.into());
+    let mut new =
+        if old.background.is_some() { old.reframed([0; 3], old.shape) } else { old.clone() };
+    match &mut new.cells {
+        Cells::Chars(cells) => rotate(cells, old.shape, step),
+        Cells::Wide(cells) => rotate(cells, old.shape, step),
+        Cells::Numbers(cells) => rotate(cells, old.shape, step),
     }
-    let source = |point: Point| old.shape.wrap([0, 1, 2].map(|axis| point[axis] - step[axis]));
-    Ok(Grid { background: old.background.clone(), ..gathered(old, old.shape, source)? }.into())
+    Ok(new.into())
 }
 
 /// A grid of the same shape, whose cells count from 0 in reading order.

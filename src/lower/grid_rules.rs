@@ -3,14 +3,15 @@
 use super::edits::slot_holder;
 use super::exprs::{borrow, word};
 use super::function::{Exit, Lowering};
-use super::grids::{Window, grid_type};
+use super::grids::{Window, each_kept, grid_type};
 use super::value::{Val, known};
-use super::{loops, slots, tables, traps};
+use super::{slots, tables, traps};
 use crate::analysis::kernels::{Stencil, Unroller, formula};
 use crate::ir::{Edges, Expr, Rewrite, Slot, Type};
 use crate::lir::{FRAME, Operand, Word};
+use crate::runtime::routines::endless::{self, EndlessRule};
 use crate::runtime::routines::formulas::{self, FormulaRule};
-use crate::runtime::routines::grids::{self as routines, EndlessRule, RewriteRule};
+use crate::runtime::routines::grids::{self as routines, RewriteRule};
 
 pub fn has_kernels(f: &Lowering) -> bool {
     f.settings.uses_kernels && !f.settings.has_wide_cells
@@ -139,25 +140,14 @@ fn one_by_one<'a>(
     let window = Window::of(f, holder.ty, &old);
     let new = match background {
         Some(background) => {
-            let new = call!(f, routines::copy_with_background, old.word(), background);
+            let new = call!(f, endless::copy_with_background, old.word(), background);
             traps::limited(f, new)
         }
         None => call!(f, routines::copy, old.word()),
     };
     let next = b.var(Window::of(f, holder.ty, &Val::one(new)).cells);
-    loops::each_position(f, &window.extent, &mut |f, offsets| {
-        slots::bind(
-            f,
-            pos,
-            Val::of(
-                offsets
-                    .words
-                    .iter()
-                    .zip(&window.origin)
-                    .map(|(offset, origin)| b.add(*offset, *origin)),
-            ),
-            false,
-        );
+    each_kept(f, holder.ty, &old, &mut |f, position| {
+        slots::bind(f, pos, position, false);
         let value = word(f, cell);
         window.admit(f, value);
         b.store_as(window.width, b.get(next), 0, value);
@@ -183,7 +173,7 @@ fn cover_changes(f: &mut Lowering, grid: Slot, pos: Slot, cell: &Expr) -> Operan
     let holder = slot_holder(f, grid);
     let old = holder.object(f);
     f.pass(&words);
-    let grown = call!(f, routines::cover_changes, holder.trail(f), old, rule);
+    let grown = call!(f, endless::cover_changes, holder.trail(f), old, rule);
     traps::checked(f, grown);
     let background = f.result(&Type::Int).word();
     holder.set(f, grown);

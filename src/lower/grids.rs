@@ -5,6 +5,7 @@ use std::mem::offset_of;
 use super::edits::Holder;
 use super::exprs::{borrow, word};
 use super::function::Lowering;
+use super::loops::{self, Body};
 use super::operations::{by_library, error_of, with_operands};
 use super::value::{Val, Words};
 use super::{slots, traps};
@@ -12,6 +13,7 @@ use crate::ir::{Edges, Expr, GridType, Op, Type};
 use crate::lir::{Operand, Range, Width, Word};
 use crate::runtime::objects::Grid;
 use crate::runtime::routines;
+use crate::value::Chunks;
 
 const ASCII: Range = Range::new(0, 127);
 
@@ -78,6 +80,28 @@ impl Window {
     }
 }
 
+/// Goes through the positions of the cells that a grid keeps, in the order of their indexes.
+pub fn each_kept<'a>(f: &mut Lowering<'a>, ty: &Type, grid: &Val, body: Body<'_, 'a>) {
+    let (b, window) = (f.b, Window::of(f, ty, grid));
+    let GridType { rank, edges, .. } = grid_type(ty);
+    if edges != Edges::Endless {
+        return loops::each_position(f, &window.extent, body);
+    }
+    let axes = 3 - usize::from(rank)..3;
+    let (chunks, size) =
+        (b.load(grid.word(), offset_of!(Grid, chunks)), Chunks::new(rank).shape.size);
+    let extents = size[axes.clone()].iter().zip(&window.extent);
+    let extent: Words = extents.map(|(chunk, own)| b.select(chunks, *chunk, *own)).collect();
+    loops::each_index(f, b.max(chunks, 1), &mut |f, number| {
+        let along =
+            |axis| call!(f, routines::endless::patch_origin, grid.word(), number, axis as Word);
+        let origin: Words = axes.clone().map(along).collect();
+        loops::each_position(f, &extent, &mut |f, offsets| {
+            body(f, Val::of(offsets.words.iter().zip(&origin).map(|(at, from)| b.add(*at, *from))));
+        });
+    });
+}
+
 /// The size of the map as it was given.
 pub fn size(f: &Lowering, ty: &Type, grid: &Val) -> Words {
     Words::from_slice(&slots::view(f, ty, grid)[1..][..grid_type(ty).rank.into()])
@@ -133,9 +157,21 @@ pub fn cell<'a>(f: &mut Lowering<'a>, args: &'a [Expr]) -> Val {
         if default.is_none() {
             refuse(f, b.not(has_background));
         }
-        let background =
-            if window.width == Width::Byte { b.within(background, ASCII) } else { background };
-        b.set(result, b.select(has_background, background, default.unwrap_or(background)));
+        let cell = |word| if window.width == Width::Byte { b.within(word, ASCII) } else { word };
+        b.set(
+            result,
+            b.select(has_background, cell(background), default.unwrap_or(cell(background))),
+        );
+        b.rarely(b.load(grid.word(), offset_of!(Grid, chunks)), || {
+            let [level, row, col] = match position.words[..] {
+                [row, col] => [0.into(), row, col],
+                ref all => [all[0], all[1], all[2]],
+            };
+            b.set(
+                result,
+                cell(call!(f, routines::endless::cell_of_chunks, grid.word(), level, row, col)),
+            );
+        });
     });
     Val::one(b.get(result))
 }
@@ -146,13 +182,16 @@ pub fn store(f: &mut Lowering, holder: Holder, position: &[Operand], cell: Opera
         let grid = holder.value(f);
         Window::of(f, holder.ty, &grid)
     };
-    let axes = window_of(f).locate(f, position).0;
+    let (axes, mut index) = window_of(f).locate(f, position);
     if grid_type(holder.ty).edges == Edges::Endless {
+        let found = b.var(index);
         b.rarely(b.not(b.all(axes)), || {
             let grid = holder.object(f);
-            let grown = call!(f, routines::grids::cover, holder.trail(f), grid, f.pass(position));
+            let grown = call!(f, routines::endless::cover, holder.trail(f), grid, f.pass(position));
+            b.set(found, f.result(&Type::Int).word());
             holder.set_limited(f, grown);
         });
+        index = b.get(found);
     } else {
         let grid = holder.value(f);
         let operands =
@@ -164,7 +203,6 @@ pub fn store(f: &mut Lowering, holder: Holder, position: &[Operand], cell: Opera
         }
     }
     let window = window_of(f);
-    let index = window.locate(f, position).1;
     window.admit(f, cell);
     if holder.is_recorded() {
         return b.when(b.ne(window.load(f, index), cell), || {

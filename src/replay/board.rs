@@ -213,7 +213,7 @@ impl Board {
         if let (Value::Grid(old), Value::Grid(new)) = (&old, &self.grid)
             && !std::sync::Arc::ptr_eq(old, new)
         {
-            self.work += new.window.cells() / CHUNK;
+            self.work += new.cells.len() / CHUNK;
             points = differences(old, new);
             self.reach = points.iter().fold(self.reach, |reach, point| reach.including(*point));
         }
@@ -270,7 +270,7 @@ fn differences(old: &Grid, new: &Grid) -> Vec<Point> {
         let cells = changed.flat_map(|(start, (chunk, _))| start..start + chunk.len());
         cells.filter(|index| old[*index] != new[*index]).collect()
     }
-    let is_aligned = (old.window, old.origin) == (new.window, new.origin);
+    let is_aligned = old.is_aligned_with(new);
     let indices = match (&old.cells, &new.cells) {
         (Cells::Chars(old), Cells::Chars(new)) if is_aligned => indices(old, new),
         (Cells::Numbers(old), Cells::Numbers(new)) if is_aligned => indices(old, new),

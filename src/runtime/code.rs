@@ -49,6 +49,8 @@ pub struct Thresholds {
     pub fewest_stencilled: usize,
     /// After this many rounds of a repeated stencil, the tile kernel takes over.
     pub rounds_before_tiles: i64,
+    /// A stencil keeps an endless grid in chunks if its window has this many cells for each in use.
+    pub sparse: usize,
     /// The most bits of a key that indexes a table.
     pub dense_bits: u32,
     /// The fewest bits of a key for which dynamic programming is tried.
@@ -71,6 +73,7 @@ impl Default for Thresholds {
             fewest_tiled: 2048,
             fewest_stencilled: 400,
             rounds_before_tiles: 24,
+            sparse: 256,
             dense_bits: 30,
             fewest_recycled: 1 << 12,
             most_flooded: 160,

@@ -71,6 +71,44 @@ impl Cells {
         }
     }
 
+    pub fn extend_to(&mut self, count: usize, with: &Value) {
+        match self {
+            Self::Chars(cells) if let Some(code) = ascii(with.as_char()) => {
+                cells.resize(count, code)
+            }
+            Self::Numbers(cells) => cells.resize(count, with.as_int()),
+            _ => self.widened().resize(count, with.as_char()),
+        }
+    }
+
+    /// The indexes of the cells that are not the background.
+    pub fn other_than(&self, background: Option<&Value>) -> impl Iterator<Item = usize> {
+        const STRIDE: usize = 64;
+        let stretches = (0..self.len()).step_by(STRIDE).filter_map(move |start| {
+            let stretch = start..self.len().min(start + STRIDE);
+            let (first, last) = self.ends_other_than(background, stretch)?;
+            Some(start + first..start + last + 1)
+        });
+        stretches.flatten().filter(move |index| Some(&self.get(*index)) != background)
+    }
+
+    /// How far into a stretch its first and its last cell lie that are not the background.
+    #[inline]
+    pub fn ends_other_than(
+        &self,
+        background: Option<&Value>,
+        stretch: Range<usize>,
+    ) -> Option<(usize, usize)> {
+        match (self, background) {
+            (Self::Chars(cells), Some(Value::Char(fill))) if let Some(fill) = ascii(*fill) => {
+                outermost(&cells[stretch], fill)
+            }
+            (Self::Numbers(cells), Some(Value::Int(fill))) => outermost(&cells[stretch], *fill),
+            (Self::Wide(cells), Some(Value::Char(fill))) => outermost(&cells[stretch], *fill),
+            _ => Some((0, stretch.len().checked_sub(1)?)),
+        }
+    }
+
     /// Overwrites the cells from `start` on with a stretch of others of the same type.
     pub fn copy_from(&mut self, start: usize, other: &Self, stretch: Range<usize>) {
         let target = start..start + stretch.len();
@@ -97,6 +135,19 @@ impl Cells {
         let Self::Wide(cells) = self else { unreachable!("they were just made wide") };
         cells
     }
+}
+
+#[inline]
+fn outermost<T: Copy + Eq>(cells: &[T], fill: T) -> Option<(usize, usize)> {
+    let differs = |cell: &T| *cell != fill;
+    // A test without a branch for each cell becomes vector instructions.
+    let has_any = |part: &[T]| part.iter().fold(false, |any, cell| any | differs(cell));
+    let start = 32 * cells.chunks(32).position(has_any)?;
+    let end = cells.len() - 32 * cells.rchunks(32).position(has_any)?;
+    Some((
+        start + cells[start..].iter().position(differs)?,
+        cells[..end].iter().rposition(differs)?,
+    ))
 }
 
 impl FromIterator<char> for Cells {

@@ -1,6 +1,6 @@
 //! The rectangle of positions that a table covers, and how it grows with a set or a map.
 
-use super::{Point, Shape, Value};
+use super::{Corners, Point, Shape, Value};
 use crate::limits;
 
 /// Up to this many items are found as quickly without a table.
@@ -67,6 +67,26 @@ impl Frame {
     #[inline]
     pub fn position(&self, index: usize) -> Value {
         Value::position(self.point(index), self.shape.rank)
+    }
+
+    pub fn corners(&self) -> Corners {
+        (self.origin, [0, 1, 2].map(|axis| self.origin[axis] + (self.shape.size[axis] - 1)))
+    }
+
+    /// For each row that the frames share: its first index here and in the other, and its length.
+    #[inline]
+    pub fn each_shared_row(self, other: Self, mut see: impl FnMut(usize, usize, usize)) {
+        let (own_last, other_last) = (self.corners().1, other.corners().1);
+        let low = [0, 1, 2].map(|axis| self.origin[axis].max(other.origin[axis]));
+        let high = [0, 1, 2].map(|axis| own_last[axis].min(other_last[axis]));
+        let [levels, rows, length] = super::extent((low, high)).map(|extent| extent as usize);
+        let Some((from, to)) = self.index(low).zip(other.index(low)) else { return };
+        for level in 0..levels {
+            for row in 0..rows {
+                let distance = |shape: Shape| (level * shape.rows() + row) * shape.cols();
+                see(from + distance(self.shape), to + distance(other.shape), length);
+            }
+        }
     }
 
     /// For each row, the index of its first cell here and in a frame that holds this one.

@@ -2,6 +2,8 @@
 
 mod cell_set;
 mod cells;
+mod chunks;
+mod endless;
 mod flood_fill;
 mod frame;
 mod grid;
@@ -22,6 +24,7 @@ use ordered_float::OrderedFloat;
 use crate::diagnostic::{Diagnostic, Fallible};
 pub use cell_set::{CellSet, Terrain, packed_truths};
 pub use cells::{Cells, ascii};
+pub use chunks::{CHUNK_CELLS, Chunks, Corners, FARTHEST_CHUNK, extent, hull, volume, widened};
 pub use flood_fill::FloodFill;
 pub use frame::Frame;
 pub use grid::Grid;

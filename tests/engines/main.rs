@@ -4,6 +4,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 mod compiler;
+mod endless;
 mod groups;
 mod kernels;
 mod profile;

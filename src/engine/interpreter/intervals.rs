@@ -1,10 +1,11 @@
 //! Abstract interpretation with intervals: what an expression gives for a whole region of positions.
 
 use foldhash::HashMap;
+use itertools::Itertools;
 
 use crate::engine::Machine;
 use crate::ir::{Arithmetic, Clause, Comparison, Expr, ExprKind, Fold, FoldKind, Op, Slot, Type};
-use crate::value::{Point, Value};
+use crate::value::{Corners, Value};
 
 /// The least and the greatest.
 type Interval = (i64, i64);
@@ -94,7 +95,7 @@ impl Abstract {
     }
 
     /// Whether this position is certainly not between the corners.
-    fn is_outside(&self, rank: u8, (low, high): (Point, Point)) -> bool {
+    fn is_outside(&self, rank: u8, (low, high): Corners) -> bool {
         (3 - usize::from(rank)..3).enumerate().any(|(index, axis)| {
             let (least, greatest) = self.field(index).interval();
             greatest < low[axis] || least > high[axis]
@@ -155,8 +156,8 @@ pub struct Interpretation<'m, 'p> {
     /// Its slots hold what is known.
     machine: &'m mut Machine<'p>,
     unknown: HashMap<Slot, Abstract>,
-    /// By the grid's address: the corners around what is not background.
-    touched: HashMap<usize, (Value, Option<(Point, Point)>)>,
+    /// By the grid's address: the boxes around what is not background, from the top down.
+    touched: HashMap<usize, (Value, Vec<Corners>)>,
 }
 
 impl<'m, 'p> Interpretation<'m, 'p> {
@@ -251,10 +252,15 @@ impl<'m, 'p> Interpretation<'m, 'p> {
             (_, Some(background), [at, ..]) => {
                 let entry = self.touched.entry(std::ptr::from_ref(grid).addr());
                 // The copy keeps the address from being used again.
-                let (_, touched) = entry.or_insert_with(|| (value.clone(), grid.touched_corners()));
-                touched
-                    .is_none_or(|corners| at.is_outside(rank, corners))
-                    .then(|| background.clone())
+                let (_, boxes) = entry.or_insert_with(|| {
+                    let boxes = grid.touched_boxes().sorted_unstable_by_key(|(low, _)| low[1]);
+                    (value.clone(), boxes.collect())
+                });
+                let (top, bottom) = at.field(usize::from(rank) - 2).interval();
+                let tallest = grid.patch(0).1.shape.size[1];
+                let first = boxes.partition_point(|(low, _)| low[1].saturating_add(tallest) <= top);
+                let mut near = boxes[first..].iter().take_while(|(low, _)| low[1] <= bottom);
+                near.all(|corners| at.is_outside(rank, *corners)).then(|| background.clone())
             }
             (_, None, [at, Known(default)]) => at.is_outside(rank, map).then(|| default.clone()),
             _ => None,

@@ -5,11 +5,12 @@
 
 use smallvec::SmallVec;
 
+use super::mosaic::Mosaic;
 use super::sight::look;
 use super::vectors::vectorised;
 use crate::analysis::kernels::{OUTSIDE, Source, Stencil, Vector};
 use crate::diagnostic::Fallible;
-use crate::value::{Cells, Grid, Point, Shape};
+use crate::value::{Cells, Grid, Point, Shape, volume, widened};
 
 /// Cells at a time: all the steps' values stay in the first-level cache.
 const BLOCK: usize = 1024;
@@ -42,6 +43,31 @@ impl Planes {
             #[inline(always)]
             || self.apply_by(stencil, grid, true),
         )
+    }
+
+    /// The window follows a pattern that travels. The grid goes into chunks if that window would have
+    /// `sparse` cells for each that is not background.
+    pub fn apply_to_endless(
+        &mut self,
+        stencil: &Stencil,
+        grid: &Grid,
+        sparse: usize,
+    ) -> Fallible<Grid> {
+        let reach = margin(grid.shape, stencil);
+        let corners = widened(grid.touched_corners().unwrap_or((grid.origin, grid.origin)), reach);
+        let is_loose =
+            volume(corners).saturating_mul(4).saturating_add(BLOCK) < grid.window.cells();
+        let new = if grid.is_sparse_in(corners, sparse) {
+            let mosaic = Mosaic::of(grid, reach)?;
+            let cells = self.apply(stencil, &mosaic.grid).cells;
+            mosaic.cut(grid, &cells)
+        } else if is_loose || grid.chunks.is_some() {
+            self.apply(stencil, &grid.between(corners)?)
+        } else {
+            self.apply(stencil, grid.covering(corners)?.as_ref().unwrap_or(grid))
+        };
+        let lone = grid.only_background();
+        Ok(Grid { background: Some(self.apply(stencil, &lone).cells.get(0)), ..new })
     }
 
     /// Without `shuffles`, every processor does the same steps.
@@ -232,37 +258,6 @@ fn perform<'v, 's>(
             let (holds, a, b) = (value(holds), value(a), value(b));
             each(out, |lane, _| b[lane] ^ ((a[lane] ^ b[lane]) & holds[lane].wrapping_neg()));
         }
-    }
-}
-
-/// What the stencil makes of an endless grid's background.
-pub fn next_background(
-    planes: &mut Planes,
-    grid: &Grid,
-    stencil: &Stencil,
-) -> Option<crate::value::Value> {
-    let background = grid.background.as_ref()?;
-    let lone = Grid {
-        background: Some(background.clone()),
-        ..Grid::new(Shape { size: [1; 3], ..grid.shape }, Cells::filled(background, 1))
-    };
-    Some(planes.apply(stencil, &lone).cells.get(0))
-}
-
-/// An endless grid with a window that holds all but the next background, if it needs a larger one or
-/// can do with a far smaller one. So the window follows a pattern that travels.
-pub fn window_for(grid: &Grid, stencil: &Stencil) -> Fallible<Option<Grid>> {
-    let Some(background) = &grid.background else { return Ok(None) };
-    let Some((low, high)) = grid.touched_corners() else { return Ok(None) };
-    let reach = margin(grid.shape, stencil);
-    let (low, high) = (
-        [0, 1, 2].map(|axis| low[axis] - reach[axis]),
-        [0, 1, 2].map(|axis| high[axis] + reach[axis]),
-    );
-    let needed = Shape::new([0, 1, 2].map(|axis| high[axis] - low[axis] + 1), grid.shape.rank);
-    match needed.ok().filter(|needed| 4 * needed.cells() + BLOCK < grid.window.cells()) {
-        Some(window) => Ok(Some(grid.reframed(low, window, background))),
-        None => grid.covering(low, high),
     }
 }
 

@@ -4,6 +4,7 @@ use std::slice::from_raw_parts_mut;
 use std::sync::{Arc, LazyLock};
 
 use super::{Header, IsObject, Kind, Layout};
+use crate::diagnostic::Fallible;
 use crate::ir::{Edges, GridType, Type};
 use crate::lir::Word;
 use crate::runtime::heap::Heap;
@@ -26,6 +27,8 @@ pub struct Grid {
     /// 1 if the grid is endless, and then what lies beyond the window.
     pub has_background: Word,
     pub background: Word,
+    /// How many chunks `cells` holds in place of a window.
+    pub chunks: Word,
     /// Only this object has it, unless `header` counts a holder for the others.
     grid: Arc<value::Grid>,
 }
@@ -42,6 +45,19 @@ pub fn word_of(cell: &Value) -> Word {
     if let Value::Char(character) = cell { *character as Word } else { cell.as_int() }
 }
 
+fn address_of_cells(grid: &mut Arc<value::Grid>) -> Word {
+    match Arc::get_mut(grid).map(|grid| &mut grid.cells) {
+        Some(Cells::Chars(cells)) => address_of(cells.as_mut_ptr()),
+        Some(Cells::Wide(cells)) => address_of(cells.as_mut_ptr()),
+        Some(Cells::Numbers(cells)) => address_of(cells.as_mut_ptr()),
+        None => match &grid.cells {
+            Cells::Chars(cells) => address_of(cells.as_ptr()),
+            Cells::Wide(cells) => address_of(cells.as_ptr()),
+            Cells::Numbers(cells) => address_of(cells.as_ptr()),
+        },
+    }
+}
+
 impl Grid {
     pub fn new(heap: &Heap, grid: value::Grid) -> Ptr<Self> {
         Self::sharing(heap, Arc::new(grid))
@@ -49,30 +65,29 @@ impl Grid {
 
     /// If others have the grid too, the caller must keep a second holder so that nothing changes it.
     pub fn sharing(heap: &Heap, mut grid: Arc<value::Grid>) -> Ptr<Self> {
-        let cells = match Arc::get_mut(&mut grid).map(|grid| &mut grid.cells) {
-            Some(Cells::Chars(cells)) => address_of(cells.as_mut_ptr()),
-            Some(Cells::Wide(cells)) => address_of(cells.as_mut_ptr()),
-            Some(Cells::Numbers(cells)) => address_of(cells.as_mut_ptr()),
-            None => match &grid.cells {
-                Cells::Chars(cells) => address_of(cells.as_ptr()),
-                Cells::Wide(cells) => address_of(cells.as_ptr()),
-                Cells::Numbers(cells) => address_of(cells.as_ptr()),
-            },
-        };
         heap.adopt(Self {
             header: Header::new(heap, &LAYOUT),
-            cells,
+            cells: address_of_cells(&mut grid),
             size: grid.shape.size,
             origin: grid.origin,
             window: grid.window.size,
             has_background: grid.background.is_some().into(),
             background: grid.background.as_ref().map_or(0, word_of),
+            chunks: grid.chunks.as_ref().map_or(0, |chunks| chunks.len() as Word),
             grid,
         })
     }
 
     pub fn grid(&self) -> &value::Grid {
         &self.grid
+    }
+
+    /// The object must not be shared. Its cells may move.
+    pub fn add_chunk(&mut self, point: Point) -> Fallible<()> {
+        Arc::make_mut(&mut self.grid).add_chunk(point)?;
+        self.cells = address_of_cells(&mut self.grid);
+        self.chunks += 1;
+        Ok(())
     }
 
     /// The value shares the cells, so it must be dropped before compiled code goes on.

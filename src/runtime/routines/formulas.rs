@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::grids::like_background;
+use super::endless::like_background;
 use super::{Cx, operands};
 use crate::analysis::kernels::formula::{Formula, Plane};
 use crate::engine::Technique;

@@ -5,11 +5,11 @@ use std::sync::{Arc, Mutex, PoisonError};
 use itertools::Itertools;
 use smallvec::SmallVec;
 
-use super::{Cx, exchange, operands, unshared};
+use super::{Cx, exchange, unshared};
 use crate::analysis::kernels::Stencil;
 use crate::diagnostic::Fallible;
 use crate::engine::{Technique, rewritten};
-use crate::ir::{Expr, GridType, Op, Rewrite, Slot, Type};
+use crate::ir::{GridType, Op, Rewrite, Type};
 use crate::library;
 use crate::lir::Word;
 use crate::runtime::context::Context;
@@ -20,14 +20,14 @@ use crate::runtime::ptr::{Nullable, Ptr, Words};
 use crate::runtime::trail::{Edit, Trail};
 use crate::value::{self, Cells, Point, Shape, Symmetry, Value, View};
 
-fn point(words: Words, rank: u8) -> Point {
+pub(super) fn point(words: Words, rank: u8) -> Point {
     let mut point = [0; 3];
     // SAFETY: the code passes the address of a position.
     point[3 - usize::from(rank)..].copy_from_slice(unsafe { words.take(rank.into()) });
     point
 }
 
-/// `grid_of` for lists of numbers or of ASCII characters. Zero leaves all else, and every error, to
+/// `grid_of` for lists of numbers or of characters. Zero leaves all else, and every error, to
 /// the library.
 pub extern "C" fn of_rows(cx: Cx, rows: Ptr<List>, of_numbers: Word) -> Word {
     let item = rows.header.layout.item[0];
@@ -38,15 +38,14 @@ pub extern "C" fn of_rows(cx: Cx, rows: Ptr<List>, of_numbers: Word) -> Word {
     let mut words = Vec::with_capacity(shape.cells());
     lists.for_each(|row| words.extend_from_slice(row.words()));
     let cells = match of_numbers {
-        0 if words.iter().any(|code| *code > 0x7f) => return 0,
-        0 => Cells::Chars(words.iter().map(|code| *code as u8).collect()),
+        0 => words.iter().map(|code| Value::character(*code as u64).as_char()).collect(),
         _ => Cells::Numbers(words),
     };
     cx.new_grid(value::Grid::new(shape, cells)).map_or(0, Ptr::word)
 }
 
 /// Edits: replaces the grid, if there is a new one.
-fn renew(
+pub(super) fn renew(
     cx: &Context,
     trail: Nullable<Trail>,
     old: Ptr<Grid>,
@@ -89,16 +88,6 @@ pub(super) fn write_cell(
     }
     grid.set(index, cell);
     grid
-}
-
-/// Edits: grows an endless grid's window to hold the position. Fails for any other grid.
-pub extern "C" fn cover(cx: Cx, trail: Nullable<Trail>, grid: Ptr<Grid>, position: Words) -> Word {
-    let point = point(position, grid.grid().shape.rank);
-    let grown = match grid.grid().background {
-        Some(_) => grid.grid().covering(point, point),
-        None => Err(grid.grid().off_grid(point)),
-    };
-    renew(&cx, trail, grid, grown)
 }
 
 /// Edits: `library::MOVED_PART`, with four corners and a symmetry.
@@ -171,52 +160,6 @@ pub extern "C" fn copy(cx: Cx, grid: Ptr<Grid>) -> Word {
     grid.object().copy(&cx.heap).word()
 }
 
-/// A `cells` rule on an endless grid.
-pub struct EndlessRule {
-    pub grid: Slot,
-    pub pos: Slot,
-    pub cell: Expr,
-    /// The slots whose values are in the scratch, with their types.
-    pub operands: (Vec<Slot>, Vec<Type>),
-    /// The slots of the frame that the rule reads through caches and runs.
-    pub framed: Vec<Slot>,
-}
-
-/// The cell as a background for this grid, if it has one.
-pub(super) fn like_background(grid: &value::Grid, cell: Word) -> Option<Value> {
-    grid.background.as_ref().map(|old| {
-        if let Value::Char(_) = old { Value::character(cell as u64) } else { Value::Int(cell) }
-    })
-}
-
-/// A copy of an endless grid, with this background.
-pub extern "C" fn copy_with_background(cx: Cx, grid: Ptr<Grid>, cell: Word) -> Word {
-    let old = grid.grid();
-    let background = like_background(old, cell);
-    cx.outcome(cx.new_grid(value::Grid { background, ..old.clone() }).map(Ptr::word))
-}
-
-/// Edits: makes the window hold all but the next background, and leaves that in the scratch.
-pub extern "C" fn cover_changes(
-    cx: Cx,
-    trail: Nullable<Trail>,
-    grid: Ptr<Grid>,
-    rule: Ptr<EndlessRule>,
-) -> Word {
-    let mut machine = cx.interpreter(rule.framed.iter().copied());
-    for (slot, value) in rule.operands.0.iter().zip(operands(&cx, &rule.operands.1)) {
-        machine.set_slot(*slot, value);
-    }
-    machine.set_slot(rule.grid, grid.borrowed_value());
-    let grown = machine.window_for_changes(rule.grid, rule.pos, &rule.cell);
-    drop(machine);
-    let grown = grown.map(|(grown, background)| {
-        *cx.scratch() = background.as_ref().map_or(0, word_of_cell);
-        grown
-    });
-    renew(&cx, trail, grid, grown)
-}
-
 /// Edits.
 pub extern "C" fn apply_stencil(
     cx: Cx,
@@ -225,15 +168,12 @@ pub extern "C" fn apply_stencil(
     stencil: Ptr<Stencil>,
 ) -> Word {
     cx.watch.note(Technique::Stencil);
-    let new = kernels::window_for(grid.grid(), &stencil).map(|grown| {
-        let planes = &mut cx.planes.borrow_mut();
-        let new = planes.apply(&stencil, grown.as_ref().unwrap_or(grid.grid()));
-        Some(value::Grid {
-            background: kernels::next_background(planes, grid.grid(), &stencil),
-            ..new
-        })
-    });
-    renew(&cx, trail, grid, new)
+    let planes = &mut cx.planes.borrow_mut();
+    let new = match grid.grid().background {
+        None => Ok(planes.apply(&stencil, grid.grid())),
+        Some(_) => planes.apply_to_endless(&stencil, grid.grid(), cx.settings.thresholds.sparse),
+    };
+    renew(&cx, trail, grid, new.map(Some))
 }
 
 pub struct RewriteRule {

@@ -7,6 +7,7 @@
 //! A routine that *edits* takes a trail, which may be null, and a variable's object. It copies the
 //! object first if that is shared, and gives the object that the variable must have afterwards.
 
+pub mod endless;
 mod fetching;
 pub mod formulas;
 pub mod functions;

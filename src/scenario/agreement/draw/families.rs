@@ -11,7 +11,7 @@ const TIMED_WALLS: &[&str] =
 
 impl Draw {
     pub fn scenario(&mut self) -> String {
-        let body = match self.rng.u8(..96) {
+        let body = match self.rng.u8(..98) {
             0..3 => self.free_form(false),
             3..7 => self.free_form(true),
             7 => self.group(),
@@ -60,6 +60,7 @@ impl Draw {
             90..93 => self.tiled_reaction(),
             93 | 94 => self.short_operands(),
             88 | 89 => self.large_cells(),
+            95 | 96 => self.far_apart(),
             _ => self.priced(),
         };
         // The checker refuses agents in a scenario that never speaks of `#`.

@@ -111,6 +111,35 @@ impl Draw {
         )
     }
 
+    /// Endless grids whose cells lie so far apart that they are kept in chunks.
+    pub fn far_apart(&mut self) -> String {
+        const ACTIONS: &[&str] = &[
+            "cells { '#' if around('#', compass) not in 2..3 => '.'; '.' if around('#', compass) == 3 => '#' }",
+            "cells { _ => grid[pos + (k, -15)] }",
+            "cells { 'a' => 'b'; '.' if grid[pos + north] == 'a' and pos.col % 3 != k => 'a' }",
+            "cells { '.' if manhattan(pos, a.pos) <= k => 'b'; 'b' => '.' }",
+            "cells { '.' => 'a'; 'a' if around('#', knight) == 0 => '.' }",
+            "cells { '#' if 6 / (pos.col % 7 - k) > 0 => 'a' }",
+            "grid[a.pos] = 'b'; a.pos += (17, k)",
+            "for i in 0..5 { grid[far + (i * 9, time)] = grid[(i, 0)] }",
+            "{ grid[far * time] = '#'; require time % 2 == 0 } else { grid[far] = '.' }",
+            "const old = grid; grid[far - (time, 40)] = 'b'; grid[(0, 0)] = old[far - (time, 40)]",
+            "grid = painted(grid, find_all('b'), '.')",
+            "grid[(0, 0)..(1, 1)] = grid[far..far + 1]",
+        ];
+        self.side = 4;
+        self.lines(&[
+            &["const far = (-300, 250)", "const far = (100_000 * k, -77_777)", "const far = (15, 1 << 30)"],
+            &["edges endless '.'"],
+            &["simulate {\nagent a at far {}\ntick {", "search within 3 {\nagent a at far {}\ntick { choose d in [north, west]; a.pos += d"],
+            &["if time == 1 { for p in grid.positions { grid[p + far] = grid[p] } }"],
+            ACTIONS,
+            ACTIONS,
+            &["}", "}", "}\nstop when time > 1 and grid[far] == '#' => find(\"ab\")"],
+            &["stop when time == 3 => \"{background(grid)} {shifted(grid, east)} {find_all('b')} {find_all('#')}\" }"],
+        ])
+    }
+
     pub fn two_walkers(&mut self) -> String {
         const WAYS: &[&str] = &[
             "forward else turn right",
