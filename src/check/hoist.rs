@@ -1,12 +1,18 @@
 //! Caches costly expressions whose value cannot change, such as `find_all('.')` in a stop.
 //!
 //! They are still computed only on first use, so an error or a long run that is never reached
-//! stays unreached.
+//! stays unreached. A long list that cannot change gets a cached set for `in` to look into.
 
 use std::sync::Arc;
 
 use super::slots::SlotTable;
-use crate::ir::{Action, ActionKind, Expr, ExprKind, Op, Run, Slot, SlotSet, Trigger, Usage};
+use crate::ir::{
+    Action, ActionKind, Clause, Comparison, Expr, ExprKind, Fold, FoldKind, Op, Run, Slot, SlotSet,
+    Trigger, Type, Usage,
+};
+
+/// A list of up to this many items is looked through as quickly as a set.
+const LONGEST_SCANNED: i64 = 12;
 
 /// What stays the same for one call of a run.
 #[derive(Default)]
@@ -29,15 +35,18 @@ pub struct Hoister<'h> {
     slots: &'h mut SlotTable,
     /// The runs that the IR may call.
     runs: &'h [Run],
+    /// The slots of the present run that get the same value in every call, and keep it.
+    steady: SlotSet,
 }
 
 impl<'h> Hoister<'h> {
     pub fn new(slots: &'h mut SlotTable, runs: &'h [Run]) -> Self {
-        Self { slots, runs }
+        Self { slots, runs, steady: SlotSet::new() }
     }
 
     pub fn hoist_run(&mut self, run: &mut Run) {
         use_grid_in_place(run);
+        self.find_steady(run);
         for block in [&mut run.setup, &mut run.start] {
             Action::edit_exprs(block, &mut |expr| self.hoist(expr, true, None));
         }
@@ -53,22 +62,51 @@ impl<'h> Hoister<'h> {
         {
             cache.varying.extend(Usage::of_expr(expr).bound);
             self.hoist(expr, true, Some(&mut cache));
+            self.index_lists(expr, Some(&mut cache));
         }
+        self.index_lists_in(&mut run.tick, Some(&mut cache));
         // A result is computed once, from a state that no longer changes.
         for stop in &mut run.stops {
             cache.varying = Usage::of_expr(&stop.result).bound;
             self.hoist(&mut stop.result, false, Some(&mut cache));
         }
         run.caches = cache.slots;
+        self.steady.clear();
+    }
+
+    fn find_steady(&mut self, run: &Run) {
+        let mut changed = SlotSet::new();
+        for block in [&run.setup, &run.start, &run.tick] {
+            Action::visit(block, &mut |action| changed.extend(action.changes()));
+        }
+        changed.extend(run.varying_slots());
+        for action in &run.setup {
+            if let ActionKind::Let(slot, value) = &action.kind
+                && !changed.contains(slot)
+                && !value.calls_run()
+                && self.is_fixed_for_case(&value.reads())
+            {
+                self.steady.insert(*slot);
+            }
+        }
+    }
+
+    fn is_fixed_for_case(&self, reads: &SlotSet) -> bool {
+        reads.difference(self.slots.fixed_for_case()).all(|slot| self.steady.contains(slot))
     }
 
     pub fn hoist_top(&mut self, block: &mut [Action], repeats: bool) {
+        self.hoist_block(block, repeats);
+        self.index_lists_in(block, None);
+    }
+
+    fn hoist_block(&mut self, block: &mut [Action], repeats: bool) {
         for action in block {
             let loops = action.is_loop();
             let tests_often = matches!(action.kind, ActionKind::While(..));
             let (exprs, blocks) = action.parts_mut();
             exprs.into_iter().for_each(|expr| self.hoist(expr, repeats || tests_often, None));
-            blocks.into_iter().for_each(|inner| self.hoist_top(inner, repeats || loops));
+            blocks.into_iter().for_each(|inner| self.hoist_block(inner, repeats || loops));
         }
     }
 
@@ -101,7 +139,7 @@ impl<'h> Hoister<'h> {
             matches!(expr.kind, ExprKind::Run(id, _) if self.runs[id].name.is_empty());
         if repeats && !is_streamed && !is_unnamed_run && is_costly(expr) {
             let reads = expr.reads();
-            if reads.is_subset(self.slots.fixed_for_case()) {
+            if self.is_fixed_for_case(&reads) {
                 *expr = self.once_per_case(expr.clone());
                 return;
             }
@@ -116,6 +154,55 @@ impl<'h> Hoister<'h> {
         for (index, child) in expr.children_mut().into_iter().enumerate() {
             self.hoist(child, repeats || is_fold && index > 0, run.as_deref_mut());
         }
+    }
+
+    /// The kernels for `cells` take its lists as they are.
+    fn index_lists_in(&mut self, block: &mut [Action], mut run: Option<&mut RunCache>) {
+        Action::visit_mut(block, &mut |action| {
+            if !matches!(action.kind, ActionKind::Cells { .. }) {
+                let exprs = action.parts_mut().0;
+                exprs.into_iter().for_each(|expr| self.index_lists(expr, run.as_deref_mut()));
+            }
+        });
+    }
+
+    /// Must come after `hoist`, which does not know that the new slots vary.
+    fn index_lists(&mut self, expr: &mut Expr, mut run: Option<&mut RunCache>) {
+        expr.children_mut()
+            .into_iter()
+            .for_each(|child| self.index_lists(child, run.as_deref_mut()));
+        let Some([list, item]) = expr.as_op(Op::Contains) else { return };
+        let is_key =
+            item.ty.leaves().iter().all(|leaf| matches!(leaf, Type::Int | Type::Char | Type::Text));
+        let is_stored = matches!(list.kind, ExprKind::Load(_) | ExprKind::Cached(..));
+        if !is_key || !is_stored || list.ty != item.ty.clone().list() {
+            return;
+        }
+        let reads = list.reads();
+        let is_fixed_for_case = self.is_fixed_for_case(&reads);
+        let run = run.filter(|run| !is_fixed_for_case && reads.is_disjoint(&run.varying));
+        if !is_fixed_for_case && run.is_none() {
+            return;
+        }
+        let (span, each) = (expr.span, self.slots.add("", &item.ty));
+        let (clauses, own) = (vec![Clause::For(each, list.clone())], self.slots.load(each, span));
+        let fold = Fold { kind: FoldKind::Collect, clauses, item: own, otherwise: None };
+        let mut set = Expr::fold(fold, item.ty.clone().set(), span);
+        let cache = self.cache(&mut set);
+        run.into_iter().for_each(|run| run.slots.push(cache));
+
+        // The list is worked out before the item, as it was.
+        let [is_short, wanted] = [&Type::Bool, &item.ty].map(|ty| self.slots.add("", ty));
+        let look_in = |whole| {
+            Expr::op(Op::Contains, vec![whole, self.slots.load(wanted, span)], Type::Bool, span)
+        };
+        let found =
+            Expr::choice(self.slots.load(is_short, span), look_in(list.clone()), look_in(set));
+        let test = list
+            .clone()
+            .length()
+            .compare(Comparison::LessOrEqual, Expr::int(LONGEST_SCANNED, span));
+        expr.kind = Expr::bind(is_short, test, Expr::bind(wanted, item.clone(), found)).kind;
     }
 }
 

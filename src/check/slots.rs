@@ -16,6 +16,8 @@ pub struct SlotTable {
     mutable: SlotSet,
     /// The slots that stay the same for a whole case.
     case_fixed: SlotSet,
+    /// The slot behind the built-in name `case`.
+    pub case_number: Option<Slot>,
     /// The default of each map that has one.
     defaults: HashMap<Slot, Expr>,
 }

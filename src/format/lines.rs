@@ -76,7 +76,8 @@ fn wrap(tokens: &mut [Token], fitting: Range<usize>) {
         return;
     }
     let places = (fitting.start + 1..=fitting.end).filter_map(|index| {
-        let badness = badness(&tokens[index - 1], &tokens[index])?;
+        let bracket = tokens[index].opener.map(|opener| tokens[opener].parent);
+        let badness = badness(&tokens[index - 1], &tokens[index], bracket)?;
         Some((tokens[index].depth, badness, Reverse(index)))
     });
     if let Some((.., Reverse(index))) = places.min() {
@@ -84,14 +85,19 @@ fn wrap(tokens: &mut [Token], fitting: Range<usize>) {
     }
 }
 
-/// How poorly a break between two tokens reads. `None` where the grammar allows none.
-fn badness(before: &Token, after: &Token) -> Option<u8> {
+/// How poorly a break between two tokens reads. `None` where the grammar allows none. `bracket` is
+/// the construct whose brackets they are in.
+fn badness(before: &Token, after: &Token, bracket: Option<Rule>) -> Option<u8> {
+    let is_in_list =
+        matches!(bracket, Some(Rule::arguments | Rule::parenthesised | Rule::bracketed));
     match ((before.rule, before.parent), (after.rule, after.parent)) {
         _ if after.closes() => None,
         _ if after.gap.has_semicolon => Some(0),
         (_, (Rule::k_else, Rule::statement) | (Rule::k_or, _)) => Some(0),
         ((Rule::arrow, Rule::stop | Rule::arm_head), _) => Some(1),
         ((Rule::equals, Rule::function), _) => Some(1),
+        (_, (Rule::k_for, Rule::clause)) if is_in_list || bracket == Some(Rule::braced) => Some(1),
+        (_, (Rule::k_if, Rule::clause) | (Rule::k_by, _)) if is_in_list => Some(2),
         (_, (Rule::k_then | Rule::k_else, Rule::conditional)) => Some(2),
         ((Rule::comma, Rule::spawn), _) => Some(2),
         ((Rule::equals, Rule::assignment | Rule::exchange), _) => Some(6),

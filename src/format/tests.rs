@@ -40,6 +40,16 @@ fn a_long_line_is_broken() {
 }
 
 #[test]
+fn a_long_comprehension_is_broken_before_a_clause() {
+    let name = "a_name_that_is_rather_long";
+    assert_snapshot!(tidy(&format!(
+        "print {{p + {name} * d for p in {name} for d in {name} if d != {name}}}\n\
+         print [area for area in regions({name}, {name}) if count(area) == {name} by area]\n\
+         print min(fewest({name} + 1, {name} - watched({name})) for w in ways)"
+    )));
+}
+
+#[test]
 fn line_ends_and_samples_are_kept() {
     let sample = "sample \"\"\"\r\n   a  b \r\n\"\"\" => \"1\"\r\n";
     assert_eq!(tidy(&format!("print  1\r\n{sample}")), format!("print 1\r\n{sample}"));

@@ -217,6 +217,13 @@ impl Run {
         )
     }
 
+    /// Whether `setup` gives the slot its grid, which is then only edited cell by cell.
+    pub fn keeps_size_of(&self, grid: Slot) -> bool {
+        let replaces = |action: &Action| matches!(action.kind, ActionKind::Change(slot, Change::Replace, _) if slot == grid);
+        self.setup.iter().any(|action| action.binds() == Some(grid))
+            && ![&self.start, &self.tick].iter().any(|block| Action::any(block, &replaces))
+    }
+
     /// Calls `edit` on every outermost expression of the run.
     pub fn edit_exprs(&mut self, edit: &mut impl FnMut(&mut Expr)) {
         for block in [&mut self.setup, &mut self.start, &mut self.tick] {

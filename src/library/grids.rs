@@ -9,7 +9,9 @@ use super::collections::contains;
 use super::texts::digit;
 use crate::diagnostic::{Diagnostic, Fallible, counted};
 use crate::limits;
-use crate::value::{CellSet, Cells, Grid, Point, Set, Shape, Terrain, Value, ascii, extent};
+use crate::value::{
+    CellSet, Cells, Frame, Grid, Point, Set, Shape, Terrain, Value, ascii, extent, hull,
+};
 
 pub fn rotate(direction: &Value, turn: &Value) -> Fallible<Value> {
     let (Value::Turn(quarters), [level, mut row, mut col]) = (turn, direction.as_point()) else {
@@ -164,14 +166,19 @@ pub fn terrain(args: &[&Value]) -> Fallible<Terrain> {
     let cells = match args[1].as_set() {
         Set::Cells(cells) if cells.frame == grid.shape.into() => CellSet::clone(cells),
         set => {
-            let mut cells = CellSet::new(grid.shape);
-            let mut strays = Vec::new();
-            set.unordered().for_each(|position| match grid.shape.index(position.as_point()) {
-                Some(index) => _ = cells.insert(index),
-                None => strays.push(position.as_point()),
-            });
-            if let Some(stray) = strays.into_iter().min() {
-                return Err(grid.off_grid(stray));
+            let points: Vec<Point> = set.unordered().map(|position| position.as_point()).collect();
+            if let Some(stray) = points.iter().filter(|at| grid.shape.index(**at).is_none()).min() {
+                return Err(grid.off_grid(*stray));
+            }
+            // A few cells of a large grid then cost no more than their box.
+            let corners =
+                points.iter().map(|point| (*point, *point)).reduce(hull).unwrap_or_default();
+            let around =
+                Frame { origin: corners.0, shape: Shape { size: extent(corners), ..grid.shape } };
+            let mut cells =
+                CellSet::new(if args[3].as_bool() { grid.shape.into() } else { around });
+            for point in points {
+                cells.insert(cells.frame.index(point).expect("the frame holds every point"));
             }
             cells
         }

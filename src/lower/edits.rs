@@ -7,10 +7,10 @@ use std::mem::offset_of;
 use super::exprs::{borrow, evaluate, own};
 use super::function::Lowering;
 use super::traps::{self, Enclosing};
-use super::value::{Val, field_offset, flat_constant};
+use super::value::{Val, field_offset};
 use super::{grids, groups, lists, loops, sequences, slots, tables, texts};
 use crate::analysis::places::{Edit, Step, Update};
-use crate::ir::{Expr, ExprKind, Op, Slot, Type};
+use crate::ir::{Expr, ExprKind, FoldKind, Op, Slot, Type};
 use crate::library::{MOVED_PART, PICKED};
 use crate::lir::{Operand, Var, Word};
 use crate::runtime::objects::Header;
@@ -130,6 +130,33 @@ struct Prepared<'a> {
     edit: Edit<'a>,
     /// For a set or a list that is written out, each of its items.
     operands: Vec<Val>,
+    /// A comprehension that is not built, because each item is added or removed as it comes.
+    fused: Option<&'a Expr>,
+}
+
+impl<'a> Prepared<'a> {
+    /// For the only edit of a place, if it adds or removes a comprehension that does not read the slot.
+    fn fused(edit: Edit<'a>, slot: Option<Slot>) -> Option<Self> {
+        let Edit::Apply(expr, 0) = edit else { return None };
+        let other = match (&expr.kind, &expr.ty) {
+            (ExprKind::Op(Op::Union | Op::Difference, args), Type::Set(_))
+            | (ExprKind::Op(Op::Concat, args), Type::List(_))
+                if let [_, other] = &args[..] =>
+            {
+                other
+            }
+            _ => return None,
+        };
+        let is_built =
+            matches!(&other.kind, ExprKind::Fold(fold) if fold.kind == FoldKind::Collect);
+        let is_apart = slot.is_none_or(|slot| !other.reads_or_shows().contains(&slot));
+        let has_own_items = other.ty.item() == expr.ty.item() && !matches!(other.ty, Type::Map(..));
+        (is_built && is_apart && has_own_items).then(|| Self {
+            edit,
+            operands: Vec::new(),
+            fused: Some(other),
+        })
+    }
 }
 
 /// The operation's other collection, if that is written out with few enough items to take them one
@@ -165,13 +192,8 @@ fn prepare<'a>(f: &mut Lowering<'a>, edit: Edit<'a>, slot: Option<Slot>) -> Prep
                 vec![Val::of(sequences::slice_ends(f, *op, &args[1..]))]
             }
             ExprKind::Op(_, args) if let Some(other) = few_items(expr, index) => {
-                let mut operands: Vec<Val> =
-                    enclosed(f, Some(other), |f| match other.as_constant() {
-                        Some(items) => {
-                            items.items().unwrap_or_default().iter().map(flat_constant).collect()
-                        }
-                        None => other.children().into_iter().map(|item| operand(f, item)).collect(),
-                    });
+                let mut operands =
+                    enclosed(f, Some(other), |f| lists::written_items(f, other, operand));
                 operands.extend(args[2..].iter().map(|arg| operand(f, arg)));
                 operands
             }
@@ -184,7 +206,7 @@ fn prepare<'a>(f: &mut Lowering<'a>, edit: Edit<'a>, slot: Option<Slot>) -> Prep
                 .collect(),
         }),
     };
-    Prepared { edit, operands }
+    Prepared { edit, operands, fused: None }
 }
 
 fn enclosed<'a, T>(
@@ -228,7 +250,11 @@ fn delete(f: &mut Lowering, holder: Holder, item: &Val) {
     holder.set(f, list);
 }
 
-fn apply<'a>(f: &mut Lowering<'a>, holder: Holder, Prepared { edit, operands }: &Prepared<'a>) {
+fn apply<'a>(
+    f: &mut Lowering<'a>,
+    holder: Holder,
+    Prepared { edit, operands, fused }: &Prepared<'a>,
+) {
     let (expr, index) = match *edit {
         Edit::Store { whole, .. } => {
             return enclosed(f, whole, |f| store(f, holder, &operands[0], &operands[1]));
@@ -240,6 +266,10 @@ fn apply<'a>(f: &mut Lowering<'a>, holder: Holder, Prepared { edit, operands }: 
     let ExprKind::Op(op, args) = &expr.kind else { unreachable!("an operation is applied") };
     let one_by_one = few_items(expr, index).is_some();
     enclosed(f, Some(expr), |f| match (op, holder.ty) {
+        _ if let Some(items) = fused => {
+            let edit = if *op == Op::Difference { delete } else { insert };
+            loops::each_once(f, items, &mut |f, item| edit(f, holder, &item));
+        }
         (Op::Take | Op::Drop | Op::Slice, _) => {
             lists::keep(f, holder, operands[0].words[0], operands[0].words[1])
         }
@@ -297,7 +327,8 @@ fn apply<'a>(f: &mut Lowering<'a>, holder: Holder, Prepared { edit, operands }: 
 /// An operation whose result is its first operand, edited.
 pub fn edited<'a>(f: &mut Lowering<'a>, expr: &'a Expr) -> Val {
     let first = own(f, expr.children()[0]).word();
-    let prepared = prepare(f, Edit::Apply(expr, 0), None);
+    let edit = Edit::Apply(expr, 0);
+    let prepared = Prepared::fused(edit, None).unwrap_or_else(|| prepare(f, edit, None));
     let holder = Holder::temporary(f, &expr.ty, first);
     apply(f, holder, &prepared);
     holder.into_value(f)
@@ -333,12 +364,14 @@ pub fn update<'a>(f: &mut Lowering<'a>, slot: Slot, update: &Update<'a>) {
             Some(default.map_or(key.clone(), |default| key.pair(&borrow(f, default))))
         })
         .collect();
-    let edits: Vec<Prepared> =
-        update.edits.iter().map(|edit| prepare(f, *edit, Some(slot))).collect();
+    let edits: Vec<Prepared> = match update.edits[..] {
+        [only] if let Some(fused) = Prepared::fused(only, Some(slot)) => vec![fused],
+        _ => update.edits.iter().map(|edit| prepare(f, *edit, Some(slot))).collect(),
+    };
     let holder = follow(f, slot, &update.path, keys);
     match &edits[..] {
         // A member has every field, and a listed grid every cell.
-        [Prepared { edit: Edit::Store { key, whole: None, .. }, operands }]
+        [Prepared { edit: Edit::Store { key, whole: None, .. }, operands, .. }]
             if match update.path[..] {
                 [] => matches!((holder.ty, &key.ty), (Type::List(_), Type::Agent(_))),
                 [_] => f.type_of(slot).listed_cell().is_some(),
@@ -350,7 +383,7 @@ pub fn update<'a>(f: &mut Lowering<'a>, slot: Slot, update: &Update<'a>) {
         _ => edits.iter().for_each(|edit| apply(f, holder, edit)),
     }
     match (&update.path[..], &edits[..]) {
-        ([], [Prepared { edit: Edit::Store { .. }, operands }]) => {
+        ([], [Prepared { edit: Edit::Store { .. }, operands, .. }]) => {
             groups::note_move(f, slot, operands[0].word())
         }
         ([], [Prepared { edit: Edit::Insert(_), .. }]) => groups::note_birth(f, slot),

@@ -187,6 +187,20 @@ impl<'a> Lowering<'a> {
         operand
     }
 
+    /// The same, for a field that stays the same though the slot gets other objects.
+    pub fn input_of_changing(&mut self, input: Input, range: Range) -> Operand {
+        let assumed = self.assumptions.get(&input).map(|word| Operand::Const(*word));
+        let operand = assumed.unwrap_or_else(|| self.load_at_entry(input, range));
+        self.links.inputs.insert(input, Some(operand));
+        operand
+    }
+
+    /// The word that the input has when the function starts, whatever becomes of it later.
+    pub fn load_at_entry(&self, input: Input, range: Range) -> Operand {
+        let word = self.b.load_at_entry(FRAME, input.offset, Range::ANY);
+        input.field.map_or(word, |field| self.b.load_at_entry(word, field, range))
+    }
+
     pub fn frame_address(&self, offset: usize) -> Operand {
         self.b.add(FRAME, offset as i64)
     }

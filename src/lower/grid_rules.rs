@@ -6,12 +6,13 @@ use super::function::{Exit, Lowering};
 use super::grids::{Window, each_kept, grid_type};
 use super::value::{Val, known};
 use super::{slots, tables, traps};
-use crate::analysis::kernels::{Stencil, Unroller, formula};
+use crate::analysis::kernels::{Reach, Stencil, Unroller, formula};
 use crate::ir::{Edges, Expr, Rewrite, Slot, Type};
 use crate::lir::{FRAME, Operand, Word};
 use crate::runtime::routines::endless::{self, EndlessRule};
 use crate::runtime::routines::formulas::{self, FormulaRule};
 use crate::runtime::routines::grids::{self as routines, RewriteRule};
+use crate::value::Point;
 
 pub fn has_kernels(f: &Lowering) -> bool {
     f.settings.uses_kernels && !f.settings.has_wide_cells
@@ -51,32 +52,34 @@ pub fn cells<'a>(f: &mut Lowering<'a>, grid: Slot, pos: Slot, cell: &'a Expr) {
         traps::checked(f, new);
         return holder.set(f, new);
     }
-    let background = is_endless.then(|| cover_changes(f, grid, pos, cell));
+    let unrolled = Unroller::new(f.program, []).expr(cell);
+    let reach = Reach::of(grid, pos, &unrolled).filter(|_| is_endless);
     f.block(|f, done| {
-        by_formula(f, grid, pos, cell, Rounds::One(background), done);
+        if let Some(margin) = reach.and_then(|reach| reach.uniform_margin()) {
+            by_formula(f, grid, pos, &unrolled, Task::Endless(margin), done);
+        }
+        let background = is_endless.then(|| cover_changes(f, grid, pos, cell));
+        by_formula(f, grid, pos, &unrolled, Task::Window(background), done);
         one_by_one(f, grid, pos, cell, background);
     });
 }
 
+/// What the formula kernel is to do with a rule.
 #[derive(Clone, Copy)]
-pub enum Rounds {
-    /// With the next background of an endless grid.
-    One(Option<Operand>),
-    UntilSettled,
+pub enum Task {
+    /// Apply it to the window. An endless grid gets this background.
+    Window(Option<Operand>),
+    /// Apply it to all of an endless grid. It is the same everywhere, and reads within this margin.
+    Endless(Point),
+    /// Repeat it until nothing changes.
+    Settle,
 }
 
-/// Applies the rule and leaves, if it has a formula and the grid is large enough to pay for making it.
-pub fn by_formula(
-    f: &mut Lowering,
-    grid: Slot,
-    pos: Slot,
-    cell: &Expr,
-    rounds: Rounds,
-    done: Exit,
-) {
+/// Does the task and leaves, if the unrolled rule has a formula and the grid is large enough to pay for making it.
+pub fn by_formula(f: &mut Lowering, grid: Slot, pos: Slot, cell: &Expr, task: Task, done: Exit) {
     const CELLS_PER_STENCILLED: Word = 3;
-    let (b, holder, cell) = (f.b, slot_holder(f, grid), Unroller::new(f.program, []).expr(cell));
-    let Some(operands) = formula::operands(pos, &cell).ok().filter(|_| has_kernels(f)) else {
+    let (b, holder) = (f.b, slot_holder(f, grid));
+    let Some(operands) = formula::operands(pos, cell).ok().filter(|_| has_kernels(f)) else {
         return;
     };
     let old = holder.value(f);
@@ -85,11 +88,12 @@ pub fn by_formula(
         .iter()
         .fold(1.into(), |cells, extent| b.mul(cells, *extent));
     f.block(|f, declined| {
-        f.leave_if(
-            b.le(cells, CELLS_PER_STENCILLED * f.settings.thresholds.fewest_stencilled as Word),
-            declined,
-        );
-        if let Rounds::One(Some(background)) = rounds
+        // Without a formula, finding an endless grid's window costs more than making one.
+        if !matches!(task, Task::Endless(_)) {
+            let fewest = CELLS_PER_STENCILLED * f.settings.thresholds.fewest_stencilled as Word;
+            f.leave_if(b.le(cells, fewest), declined);
+        }
+        if let Task::Window(Some(background)) = task
             && !grid_type(holder.ty).of_numbers
         {
             f.leave_if(b.lt(127, background), declined);
@@ -113,13 +117,17 @@ pub fn by_formula(
             words.extend(value.words);
         }
         let operands = operands.into_iter().map(|operand| (operand.slot, operand.ty)).unzip();
-        let rule = f.pin(FormulaRule { grid, pos, cell, operands });
+        let rule = f.pin(FormulaRule { grid, pos, cell: cell.clone(), operands });
         f.pass(&words);
-        let new = match rounds {
-            Rounds::One(background) => {
+        let new = match task {
+            Task::Window(background) => {
                 call!(f, formulas::apply_formula, old.word(), rule, background.unwrap_or(0.into()))
             }
-            Rounds::UntilSettled => call!(f, formulas::repeat_formula, old.word(), rule),
+            Task::Endless(margin) => {
+                let margin = f.pin(margin);
+                call!(f, formulas::apply_formula_to_endless, old.word(), rule, margin)
+            }
+            Task::Settle => call!(f, formulas::repeat_formula, old.word(), rule),
         };
         f.leave_if(b.not(new), declined);
         slots::replace(f, grid, Val::owned(new));

@@ -6,7 +6,7 @@ use super::edits::Holder;
 use super::exprs::{borrow, word};
 use super::folds::Sink;
 use super::function::{Lowering, layout_of};
-use super::value::{Val, ranges};
+use super::value::{Val, flat_constant, ranges};
 use super::{loops, sequences, slots, traps};
 use crate::ir::{Expr, Op, Type};
 use crate::library::out_of_range;
@@ -63,6 +63,18 @@ pub fn of_items(f: &mut Lowering, ty: &Type, items: Vec<Val>) -> Val {
         f.store_words(data, WORD * index * item.words.len(), &f.owned(item_type(ty), item).words);
     }
     Val::owned(list)
+}
+
+/// The items of a collection that is written out, or that is a constant with flat items.
+pub fn written_items<'a>(
+    f: &mut Lowering<'a>,
+    collection: &'a Expr,
+    evaluate: impl Fn(&mut Lowering<'a>, &'a Expr) -> Val,
+) -> Vec<Val> {
+    match collection.as_constant() {
+        Some(items) => items.items().unwrap_or_default().iter().map(flat_constant).collect(),
+        None => collection.children().into_iter().map(|item| evaluate(f, item)).collect(),
+    }
 }
 
 /// How many items a list has room for, if nothing is known of its length.

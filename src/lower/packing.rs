@@ -167,7 +167,7 @@ impl<'a> Packing<'a> {
             if !f.slots.deferred.contains(&slot) {
                 f.store_words(FRAME, f.layout.slots[slot].offset, &words);
             }
-            slots::declare(f, slot, &Val::of(words), true);
+            slots::declare_unpacked(f, slot, &Val::of(words));
         }
         state
     }

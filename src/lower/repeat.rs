@@ -4,12 +4,13 @@ use super::blocks::perform;
 use super::comparisons::{equal, same_words};
 use super::exprs::borrow;
 use super::function::{Exit, Held, Lowering};
-use super::grid_rules::Rounds;
+use super::grid_rules::Task;
 use super::slots::{self, Cell};
 use super::value::{Words, object_words};
+use super::worklist::LocalRule;
 use super::{grid_rules, grids, guards, traps, worklist};
 use crate::analysis::effects::{always_advances, changed_before_failure, monotone, unlabelled};
-use crate::analysis::kernels::{settling, tiling};
+use crate::analysis::kernels::{Unroller, settling};
 use crate::diagnostic::Span;
 use crate::engine::{FIRST_WATCHED_ROUND, endless_repeat};
 use crate::ir::{Action, ActionKind, Slot, SlotSet, Type};
@@ -17,60 +18,69 @@ use crate::limits;
 use crate::lir::{Operand, Var, Word};
 
 pub fn repeat<'a>(f: &mut Lowering<'a>, body: &'a [Action], watched: &[Slot], span: Span) {
-    if let [only] = unlabelled(body)[..]
-        && let Some(rule) = worklist::Rule::of(f, only)
-    {
-        let grid = slots::read(f, rule.grid);
-        let size = grids::size(f, f.type_of(rule.grid), &grid);
-        let cells = size.iter().fold(1.into(), |cells, extent| f.b.mul(cells, *extent));
-        return f.block(|f, done| {
-            by_tiles(f, body, done);
-            f.b.branch(f.b.le(cells, limits::COLLECTION_ITEMS as Word), |fits| match fits {
-                true => worklist::repeat(f, &rule, span),
-                false => rounds(f, body, watched, span),
+    let rule = if let [only] = unlabelled(body)[..] { LocalRule::of(f, only) } else { None };
+    match rule {
+        Some(rule) if grid_rules::stencil(f, rule.grid, rule.pos, rule.cell).is_some() => {
+            return rounds(f, body, watched, span, Some(&rule));
+        }
+        Some(rule) => {
+            let grid = slots::read(f, rule.grid);
+            let size = grids::size(f, f.type_of(rule.grid), &grid);
+            let cells = size.iter().fold(1.into(), |cells, extent| f.b.mul(cells, *extent));
+            return f.block(|f, done| {
+                by_tiles(f, &rule, done);
+                f.b.branch(f.b.le(cells, limits::COLLECTION_ITEMS as Word), |fits| match fits {
+                    true => worklist::repeat(f, &rule, span),
+                    false => rounds(f, body, watched, span, None),
+                });
             });
-        });
+        }
+        None => {}
     }
     let [Action { kind: ActionKind::Rewrite(grid, direction, rule), .. }] = unlabelled(body)[..]
     else {
-        return rounds(f, body, watched, span);
+        return rounds(f, body, watched, span, None);
     };
     let settles = f.type_of(*grid).grid().is_some_and(|ty| settling(ty, rule));
     if !settles || !grid_rules::has_kernels(f) || !direction.is_trivial() {
-        return rounds(f, body, watched, span);
+        return rounds(f, body, watched, span, None);
     }
     let direction = borrow(f, direction).words;
     f.b.branch(grids::is_orthogonal(f, &direction), |holds| match holds {
         true => grid_rules::settle(f, *grid, &direction, rule),
-        false => rounds(f, body, watched, span),
+        false => rounds(f, body, watched, span, None),
     });
 }
 
-/// Does all the rounds that are left and leaves, if the tile kernel takes the body.
-fn by_tiles(f: &mut Lowering, body: &[Action], done: Exit) {
-    if let [&Action { kind: ActionKind::Cells { grid, pos, ref cell }, .. }] = unlabelled(body)[..]
-        && tiling(grids::grid_type(f.type_of(grid)), grid, pos, cell).is_ok()
-    {
-        grid_rules::by_formula(f, grid, pos, cell, Rounds::UntilSettled, done);
+/// Does all the rounds that are left and leaves, if the tile kernel takes the rule.
+fn by_tiles(f: &mut Lowering, rule: &LocalRule, done: Exit) {
+    if rule.reach.suits_tiles(grids::grid_type(f.type_of(rule.grid))).is_ok() {
+        let unrolled = Unroller::new(f.program, []).expr(rule.cell);
+        grid_rules::by_formula(f, rule.grid, rule.pos, &unrolled, Task::Settle, done);
     }
 }
 
-fn rounds<'a>(f: &mut Lowering<'a>, body: &'a [Action], watched: &[Slot], span: Span) {
+/// `stencil` is the body's one rule, if the tile kernel is to take that over after some rounds.
+fn rounds<'a>(
+    f: &mut Lowering<'a>,
+    body: &'a [Action],
+    watched: &[Slot],
+    span: Span,
+    stencil: Option<&LocalRule>,
+) {
     let b = f.b;
     let advances = always_advances(body, watched, f.program.uses_never);
     let watched: SlotSet = watched.iter().copied().filter(|_| !advances).collect();
     let monotone = monotone(f.program, body);
     let undone = changed_before_failure(body);
-    let is_one_rule =
-        matches!(unlabelled(body)[..], [Action { kind: ActionKind::Cells { .. }, .. }]);
     f.block(|f, end| {
         let circle = (!advances).then(|| CircleWatch::new(f, &watched, &monotone));
         b.repeat(|again| {
             traps::poll(f);
-            if let Some(circle) = circle.as_ref().filter(|_| is_one_rule) {
+            if let Some((circle, rule)) = circle.as_ref().zip(stencil) {
                 // The stencil is quicker over a few rounds, because it needs no formula made.
                 let is_long = b.eq(b.get(circle.round), f.settings.thresholds.rounds_before_tiles);
-                b.rarely(is_long, || by_tiles(f, body, end));
+                b.rarely(is_long, || by_tiles(f, rule, end));
             }
             guards::guarded(f, &undone, (&watched, &monotone), |f, guard| {
                 f.block(|f, succeeded| {

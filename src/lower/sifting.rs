@@ -5,8 +5,8 @@
 use super::exprs::{borrow, define, word};
 use super::function::Lowering;
 use super::traps::{self, Enclosing};
-use super::value::{Val, flat_constant};
-use super::{folds, slots};
+use super::value::Val;
+use super::{folds, lists, slots};
 use crate::ir::{Clause, Expr, ExprKind, Fold, FoldKind, Op, Type};
 use crate::lir::{Operand, Var};
 
@@ -46,14 +46,9 @@ pub fn candidates<'a>(f: &mut Lowering<'a>, source: &'a Expr) -> Vec<(Operand, V
             define(f, *slot, &parts[0]);
             candidates(f, &parts[1])
         }
-        ExprKind::Const(items) => items
-            .items()
-            .unwrap_or_default()
-            .iter()
-            .map(|item| (1.into(), flat_constant(item)))
-            .collect(),
-        ExprKind::Op(Op::List, items) => {
-            items.iter().map(|item| (1.into(), borrow(f, item))).collect()
+        ExprKind::Const(_) | ExprKind::Op(Op::List, _) => {
+            let items = lists::written_items(f, source, borrow);
+            items.into_iter().map(|item| (1.into(), item)).collect()
         }
         ExprKind::Op(Op::Concat, parts) => {
             parts.iter().flat_map(|part| candidates(f, part)).collect()

@@ -182,6 +182,19 @@ pub fn inputs(f: &Lowering, slot: Slot) -> [Vec<(Input, Range)>; 2] {
     ]
 }
 
+/// Takes a grid's size from the inputs, if the run sets it up and then only edits its cells. Hot code
+/// then has the size as a constant.
+fn fix_size(f: &mut Lowering, slot: Slot, view: &mut [Cell]) {
+    let Some((run, grid)) = f.rules.run.zip(f.type_of(slot).grid()) else { return };
+    if !f.program.runs[run].keeps_size_of(slot) {
+        return;
+    }
+    let [_, fields] = inputs(f, slot);
+    for (cell, (input, range)) in view.iter_mut().zip(fields).skip(1).take(grid.rank.into()) {
+        *cell = Cell::Fixed(f.input_of_changing(input, range));
+    }
+}
+
 /// The slot's binding. One that has none yet has the value that the frame had on entry.
 fn binding(f: &mut Lowering, slot: Slot) -> Binding {
     if let Some(binding) = f.slots.bindings.get(&slot) {
@@ -189,19 +202,16 @@ fn binding(f: &mut Lowering, slot: Slot) -> Binding {
     }
     let b = f.b;
     let changes = f.slots.changes.contains(&slot);
-    let [words, view] = inputs(f, slot).map(|inputs| {
-        let cell = |(input, range): (Input, Range)| {
-            if !changes {
-                return Cell::Fixed(f.input(input, range));
-            }
-            let word = b.load_at_entry(FRAME, input.offset, Range::ANY);
-            Cell::Var(b.var_at_entry(
-                input.field.map_or(word, |field| b.load_at_entry(word, field, range)),
-                range,
-            ))
+    let [words, mut view]: [Vec<Cell>; 2] = inputs(f, slot).map(|inputs| {
+        let cell = |(input, range): (Input, Range)| match changes {
+            true => Cell::Var(b.var_at_entry(f.load_at_entry(input, range), range)),
+            false => Cell::Fixed(f.input(input, range)),
         };
         inputs.into_iter().map(cell).collect()
     });
+    if changes {
+        fix_size(f, slot, &mut view);
+    }
     let binding = Binding { words, view, ..Binding::default() };
     f.slots.bindings.insert(slot, binding.clone());
     binding
@@ -302,6 +312,14 @@ pub fn declare(f: &mut Lowering, slot: Slot, value: &Val, has_vars: bool) {
     f.slots.bindings.insert(slot, Binding { words, view, ..Binding::default() });
 }
 
+/// `declare` for a part of the state that a search expands.
+pub fn declare_unpacked(f: &mut Lowering, slot: Slot, value: &Val) {
+    declare(f, slot, value, true);
+    let mut binding = binding(f, slot);
+    fix_size(f, slot, &mut binding.view);
+    f.slots.bindings.insert(slot, binding);
+}
+
 /// Makes the slot a list of this many flat items, kept as these words.
 pub fn declare_listed(
     f: &mut Lowering,
@@ -376,7 +394,12 @@ pub fn set_word(f: &mut Lowering, slot: Slot, index: usize, word: Operand) {
 }
 
 pub fn set_view(f: &mut Lowering, slot: Slot, view: &[Operand]) {
-    binding(f, slot).view.iter().zip(view).for_each(|(cell, word)| cell.set(f.b, *word));
+    for (cell, word) in binding(f, slot).view.iter().zip(view) {
+        // A field that is fixed is the same in every object that the slot gets.
+        if let Cell::Var(var) = cell {
+            f.b.set(*var, *word);
+        }
+    }
 }
 
 /// The offset of the trail of one of the slot's words, if its edits are being recorded.

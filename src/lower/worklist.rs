@@ -7,33 +7,30 @@ use super::grids::Window;
 use super::repeat::CircleWatch;
 use super::traps::{self, Enclosing};
 use super::value::{COUNT, Val};
-use super::{folds, grid_rules, lists, loops, sequences, slots};
+use super::{folds, lists, loops, sequences, slots};
 use crate::analysis::kernels::Reach;
 use crate::diagnostic::Span;
 use crate::ir::{Action, ActionKind, Edges, Expr, Slot, Type};
 use crate::lir::Operand;
 use crate::runtime::routines::worklist::{self as routines, Stretch};
 
-pub struct Rule<'a> {
+/// A `cells` rule on a bounded grid, which reads that grid only at fixed offsets.
+pub struct LocalRule<'a> {
     pub grid: Slot,
-    pos: Slot,
-    cell: &'a Expr,
+    pub pos: Slot,
+    pub cell: &'a Expr,
+    pub reach: Reach,
     span: Span,
-    reach: Reach,
 }
 
-impl<'a> Rule<'a> {
-    /// The action, if it is a `cells` rule of bounded reach that the stencil kernel does not take.
-    pub fn of(f: &mut Lowering<'a>, action: &'a Action) -> Option<Self> {
+impl<'a> LocalRule<'a> {
+    /// `None` for any other action, and without kernels.
+    pub fn of(f: &Lowering<'a>, action: &'a Action) -> Option<Self> {
         let ActionKind::Cells { grid, pos, ref cell } = action.kind else { return None };
-        let is_bounded = f.type_of(grid).grid()?.edges != Edges::Endless;
-        if !f.settings.uses_kernels
-            || !is_bounded
-            || grid_rules::stencil(f, grid, pos, cell).is_some()
-        {
+        if !f.settings.uses_kernels || f.type_of(grid).grid()?.edges == Edges::Endless {
             return None;
         }
-        Some(Self { grid, pos, cell, span: action.span, reach: Reach::of(grid, pos, cell)? })
+        Some(Self { grid, pos, cell, reach: Reach::of(grid, pos, cell)?, span: action.span })
     }
 }
 
@@ -42,7 +39,7 @@ fn stretch_type() -> Type {
 }
 
 /// `span` is the `repeat`'s. The grid must have no more cells than a list can have items.
-pub fn repeat<'a>(f: &mut Lowering<'a>, rule: &Rule<'a>, span: Span) {
+pub fn repeat<'a>(f: &mut Lowering<'a>, rule: &LocalRule<'a>, span: Span) {
     let b = f.b;
     let holder = slot_holder(f, rule.grid);
     let (change, stretches) = (Type::position(2), stretch_type().list());
@@ -84,7 +81,7 @@ pub fn repeat<'a>(f: &mut Lowering<'a>, rule: &Rule<'a>, span: Span) {
 /// Gives the index and the new value of each cell in these stretches that the rule changes.
 fn each_change<'a>(
     f: &mut Lowering<'a>,
-    rule: &Rule<'a>,
+    rule: &LocalRule<'a>,
     work: Operand,
     sink: folds::Sink<'_, 'a>,
 ) {

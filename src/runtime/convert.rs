@@ -147,11 +147,7 @@ impl Importer<'_, '_> {
     fn value(&mut self, value: Value, scalars: &[Scalar]) -> Fallible<()> {
         let word = match value {
             Value::Unset => 0,
-            Value::Int(number) => number,
-            Value::Real(number) => number.to_bits() as Word,
-            Value::Bool(truth) => truth.into(),
-            Value::Char(character) => character as Word,
-            Value::Turn(quarters) => quarters.into(),
+            _ if let Some(word) = value.scalar_word() => word,
             Value::Pair(first, second) => {
                 self.words.push(first);
                 second

@@ -3,7 +3,7 @@
 use super::context::Context;
 use super::kernels::bitboard_period;
 use super::search;
-use crate::analysis::kernels::{Reach, Recurrence, Stencil, Unroller, formula, settling, tiling};
+use crate::analysis::kernels::{Reach, Recurrence, Stencil, Unroller, formula, settling};
 use crate::analysis::{Method, Obstacle, effects};
 use crate::diagnostic::{Diagnostic, Fallible, counted};
 use crate::drivers::Schedule;
@@ -231,8 +231,10 @@ fn grid_kernels(program: &Program, block: &[Action], found: &mut Vec<Verdict>) {
                 }
                 if let Some(ty) = grid_of(only) {
                     let unrolled = Unroller::new(program, []).expr(cell);
-                    let verdict =
-                        tiling(ty, *grid, *pos, cell).and(formula::operands(*pos, &unrolled));
+                    let verdict = Reach::of(*grid, *pos, cell)
+                        .ok_or("the rule reads cells that are not at fixed offsets")
+                        .and_then(|reach| reach.suits_tiles(ty))
+                        .and(formula::operands(*pos, &unrolled));
                     found.push(("tile", verdict.map(|_| TILES)));
                 }
                 continue;

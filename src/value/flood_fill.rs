@@ -1,21 +1,22 @@
 //! Flood fill, one region at a time. On a large grid it takes all the cells that a region has in one
 //! tile at once.
 
+use itertools::Either;
+
 use super::{CellSet, Point, Shift, Terrain, Tiling};
 
-/// Some cells of a region: a tile, and bits in 8 rows of 8. Without tiles, it is one cell.
+/// Some cells of a region: a tile, and bits in 8 rows of 8.
 type Piece = (usize, u64);
 
-pub struct FloodFill {
-    unclaimed: Unclaimed,
-    /// The region that was claimed last.
-    pieces: Vec<Piece>,
-}
-
-enum Unclaimed {
+pub enum FloodFill {
     Tiles(Tiles),
-    /// With the index that the search for a seed has got to, and room for a region's points.
-    Cells(CellSet, usize, Vec<Point>),
+    Cells {
+        unclaimed: CellSet,
+        /// The index that the search for a seed has got to.
+        from: usize,
+        /// The region that was claimed last.
+        points: Vec<Point>,
+    },
 }
 
 impl FloodFill {
@@ -25,58 +26,57 @@ impl FloodFill {
 
     /// On tiles, if there are steps that they allow.
     pub(super) fn by(terrain: &Terrain, steps: Option<&[Point]>) -> Self {
-        let unclaimed = match steps {
-            Some(steps) => Unclaimed::Tiles(Tiles::new(&terrain.cells, steps)),
-            None => Unclaimed::Cells(terrain.cells.clone(), 0, Vec::new()),
-        };
-        Self { unclaimed, pieces: Vec::new() }
+        match steps {
+            Some(steps) => Self::Tiles(Tiles::new(&terrain.cells, steps)),
+            None => Self::Cells { unclaimed: terrain.cells.clone(), from: 0, points: Vec::new() },
+        }
     }
 
     /// Claims the next region in reading order, and gives its first cell and its size.
     #[inline]
     pub fn claim_next(&mut self, terrain: &Terrain) -> Option<(usize, u32)> {
-        let seed = match &mut self.unclaimed {
-            Unclaimed::Tiles(tiles) => {
+        match self {
+            Self::Tiles(tiles) => {
                 let (seed, piece) = tiles.next_seed()?;
-                tiles.claim(piece, &mut self.pieces);
-                seed
+                Some((seed, tiles.claim(piece)))
             }
-            Unclaimed::Cells(cells, from, _) => {
-                let seed = cells.indices_from(*from).next()?;
+            Self::Cells { unclaimed, from, .. } => {
+                let seed = unclaimed.indices_from(*from).next()?;
                 *from = seed;
-                self.claim(terrain, seed);
-                seed
-            }
-        };
-        Some((seed, self.pieces.iter().map(|(_, bits)| bits.count_ones()).sum()))
-    }
-
-    /// Claims the region that has this cell.
-    pub fn claim(&mut self, terrain: &Terrain, seed: usize) {
-        let shape = terrain.cells.frame.shape;
-        match &mut self.unclaimed {
-            Unclaimed::Tiles(tiles) => {
-                tiles.claim(tiles.tiling.locate(shape.point(seed)), &mut self.pieces)
-            }
-            Unclaimed::Cells(cells, _, points) => {
-                terrain.flood(seed, points, |index| cells.contains(index) && cells.remove(index));
-                self.pieces.clear();
-                self.pieces.resize(points.len(), (0, 1));
+                Some((seed, self.claim(terrain, seed)))
             }
         }
     }
 
-    /// Each piece's bits, with the point of the lowest bit that it could have.
+    /// Claims the region that has this cell, and gives its size.
+    pub fn claim(&mut self, terrain: &Terrain, seed: usize) -> u32 {
+        match self {
+            Self::Tiles(tiles) => tiles.claim(tiles.tiling.locate(tiles.tiling.shape.point(seed))),
+            Self::Cells { unclaimed, points, .. } => {
+                terrain.flood(seed, points, |index| {
+                    unclaimed.contains(index) && unclaimed.remove(index)
+                });
+                points.len() as u32
+            }
+        }
+    }
+
+    /// The region that was claimed last, as bits in 8 rows of 8, each with the point of the lowest bit
+    /// that it could have.
     #[inline]
-    pub fn placed_pieces(&self) -> impl Iterator<Item = (Point, u64)> {
-        self.pieces.iter().enumerate().map(|(index, (tile, bits))| match &self.unclaimed {
-            Unclaimed::Tiles(tiles) => (tiles.tiling.corner(*tile), *bits),
-            Unclaimed::Cells(.., points) => (points[index], *bits),
-        })
+    pub fn pieces(&self, terrain: &Terrain) -> impl Iterator<Item = (Point, u64)> {
+        let origin = terrain.cells.frame.origin;
+        let pieces = match self {
+            Self::Tiles(own) => Either::Left(
+                own.pieces.iter().map(|(tile, bits)| (own.tiling.corner(*tile), *bits)),
+            ),
+            Self::Cells { points, .. } => Either::Right(points.iter().map(|point| (*point, 1))),
+        };
+        pieces.map(move |(point, bits)| ([0, 1, 2].map(|axis| origin[axis] + point[axis]), bits))
     }
 }
 
-struct Tiles {
+pub struct Tiles {
     tiling: Tiling,
     /// The cells that no region has claimed.
     left: Vec<u64>,
@@ -87,6 +87,8 @@ struct Tiles {
     /// Where the search for a seed has got to: the first cell of a row, its piece, and a column.
     row: (usize, Piece),
     col: usize,
+    /// The region that was claimed last.
+    pieces: Vec<Piece>,
 }
 
 fn moved(bits: u64, masks: &[(u64, u32)]) -> u64 {
@@ -116,6 +118,7 @@ impl Tiles {
             across: across.into_iter().map(with_rim).collect(),
             row: (0, tiling.locate([0; 3])),
             col: 0,
+            pieces: Vec::new(),
         }
     }
 
@@ -139,10 +142,10 @@ impl Tiles {
         }
     }
 
-    /// `pieces` is also the queue: a piece grows within its tile when its turn comes.
+    /// `pieces` is also the queue: a piece grows within its tile when its turn comes. Gives the size.
     #[inline]
-    fn claim(&mut self, seed: Piece, pieces: &mut Vec<Piece>) {
-        let Self { left, within, across, .. } = self;
+    fn claim(&mut self, seed: Piece) -> u32 {
+        let Self { left, within, across, pieces, .. } = self;
         left[seed.0] ^= seed.1;
         pieces.clear();
         pieces.push(seed);
@@ -165,5 +168,6 @@ impl Tiles {
                 }
             }
         }
+        pieces.iter().map(|(_, bits)| bits.count_ones()).sum()
     }
 }

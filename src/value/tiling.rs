@@ -1,5 +1,9 @@
 //! Cells as bits in 8 by 8 tiles, so that one shift of a word moves up to 64 of them.
 
+use std::collections::BTreeMap;
+
+use itertools::iproduct;
+
 use super::{Point, Shape};
 
 /// The distance to a tile, and the masks and rotations that take a tile's bits there.
@@ -84,18 +88,23 @@ impl Tiling {
 
     /// One for each tile that a move can reach from another.
     pub fn shifts(self, offsets: &[Point]) -> Vec<Shift> {
-        let mut shifts =
-            std::collections::BTreeMap::<isize, std::collections::BTreeMap<u32, u64>>::new();
-        for ([levels, down, right], bit) in
-            offsets.iter().flat_map(|offset| (0..64).map(move |bit| (*offset, bit)))
-        {
-            let (row, col) = (bit / 8 + down, bit % 8 + right);
-            let distance = levels * self.per_level as i64
-                + row.div_euclid(8) * self.across as i64
-                + col.div_euclid(8);
-            let rotation = (row.rem_euclid(8) * 8 + col.rem_euclid(8) - bit).rem_euclid(64);
-            *shifts.entry(distance as isize).or_default().entry(rotation as u32).or_default() |=
-                1 << bit;
+        /// The rows or columns of a tile that a step takes to each of two tiles, with how far those are.
+        fn halves(step: i64) -> [(std::ops::Range<i64>, i64); 2] {
+            let (tiles, cut) = (step.div_euclid(8), 8 - step.rem_euclid(8));
+            [(0..cut, tiles), (cut..8, tiles + 1)]
+        }
+        let mut shifts = BTreeMap::<isize, BTreeMap<u32, u64>>::new();
+        for [levels, down, right] in offsets.iter().copied() {
+            for ((rows, below), (cols, beside)) in iproduct!(halves(down), halves(right)) {
+                let line = cols.fold(0_u64, |line, col| line | 1 << col);
+                let mask = rows.fold(0, |mask, row| mask | line << (8 * row));
+                let distance = levels * self.per_level as i64 + below * self.across as i64 + beside;
+                let rotation = (8 * down + right - 8 * beside).rem_euclid(64) as u32;
+                if mask != 0 {
+                    *shifts.entry(distance as isize).or_default().entry(rotation).or_default() |=
+                        mask;
+                }
+            }
         }
         shifts
             .into_iter()

@@ -18,7 +18,7 @@ pub use flood::flooded_position;
 pub use leaps::what_if_parameter;
 pub use moves::{CELL, Goal, Moves, Spread};
 pub use orbits::Orbits;
-pub use reach::{Reach, tiling};
+pub use reach::Reach;
 pub use recurrence::Recurrence;
 pub use settling::{Swap, settled_swap, settling};
 #[cfg(target_arch = "x86_64")]

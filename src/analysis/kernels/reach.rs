@@ -17,6 +17,9 @@ pub struct Reach {
     pub offsets: Vec<Point>,
     /// Whether some are taken round the edges.
     pub wraps: bool,
+    /// Whether the rule uses its position for nothing but those reads, and does not ask for the map's
+    /// size. It is then the same everywhere.
+    is_uniform: bool,
 }
 
 /// What is known of a position, or of every position in a list or a set.
@@ -36,23 +39,27 @@ impl Reach {
         let mut reader = Reader {
             grid,
             slots: HashMap::from_iter([(pos, Known::Place(here.clone()))]),
-            reach: Self { offsets: here, wraps: false },
+            reach: Self { offsets: here, wraps: false, is_uniform: true },
         };
         reader.expr(cell)?;
         reader.reach.offsets = reader.reach.offsets.into_iter().unique().collect();
         Some(reader.reach).filter(|reach| reach.offsets.len() <= MOST_OFFSETS)
     }
-}
 
-/// Whether the tile kernel can take the rule when it is repeated, given that it has a formula.
-pub fn tiling(ty: GridType, grid: Slot, pos: Slot, cell: &Expr) -> Result<(), Obstacle> {
-    if ty.rank != 2 || ty.edges == Edges::Endless {
-        return Err("the grid is not flat and bounded");
+    /// Whether the tile kernel can take the rule when it is repeated, given that it has a formula.
+    pub fn suits_tiles(&self, ty: GridType) -> Result<(), Obstacle> {
+        if ty.rank != 2 || ty.edges == Edges::Endless {
+            return Err("the grid is not flat and bounded");
+        }
+        if self.wraps { Err("the rule reads across the edges") } else { Ok(()) }
     }
-    match Reach::of(grid, pos, cell) {
-        None => Err("the rule reads cells that are not at fixed offsets"),
-        Some(reach) if reach.wraps => Err("the rule reads across the edges"),
-        Some(_) => Ok(()),
+
+    /// How far the rule looks along each axis, if it is the same everywhere and looks only nearby.
+    pub fn uniform_margin(&self) -> Option<Point> {
+        const WIDEST: i64 = 16;
+        let along = |axis: usize| self.offsets.iter().fold(0, |most, at| at[axis].abs().max(most));
+        let margin = [0, 1, 2].map(along);
+        (self.is_uniform && margin.iter().all(|own| *own <= WIDEST)).then_some(margin)
     }
 }
 
@@ -65,6 +72,13 @@ struct Reader {
 impl Reader {
     fn is_grid(&self, expr: &Expr) -> bool {
         expr.as_load() == Some(self.grid)
+    }
+
+    /// Gives what is made of the parts, and notes if that has lost track of the cell's position.
+    fn made_of(&mut self, parts: &[Known], made: Known) -> Known {
+        let is_place = |known: &Known| matches!(known, Known::Place(_));
+        self.reach.is_uniform &= is_place(&made) || !parts.iter().any(is_place);
+        made
     }
 
     /// `None` if the expression reads the grid in a way that has no bound.
@@ -80,15 +94,21 @@ impl Reader {
             }
             ExprKind::If(parts) => {
                 self.expr(&parts[0])?;
-                either(self.expr(&parts[1])?, self.expr(&parts[2])?)
+                let arms = self.all(&parts[1..])?;
+                self.made_of(&arms, either(arms[0].clone(), arms[1].clone()))
             }
             ExprKind::Op(op, args) if args.first().is_some_and(|first| self.is_grid(first)) => {
                 self.read(*op, &args[1..])?
             }
-            ExprKind::Op(op, args) => self.operation(*op, args)?,
+            ExprKind::Op(op, args) => {
+                let operands = self.all(args)?;
+                let result = self.operation(*op, args, &operands);
+                self.made_of(&operands, result)
+            }
             ExprKind::Fold(fold) => self.fold(fold)?,
             ExprKind::Run(_, args) | ExprKind::Call(_, args) => {
-                self.all(args).map(|_| Known::Nothing)?
+                let operands = self.all(args)?;
+                self.made_of(&operands, Known::Nothing)
             }
         };
         let rank = expr.ty.rank().or_else(|| expr.ty.item()?.rank());
@@ -111,23 +131,21 @@ impl Reader {
             (Op::Index | Op::Lookup, [Known::Place(offsets), ..]) => {
                 self.reach.offsets.extend(offsets)
             }
-            (Op::Inside | Op::Size, _) => {}
+            (Op::Inside | Op::Size, _) => self.reach.is_uniform = false,
             _ => return None,
         }
         Some(Known::Nothing)
     }
 
-    fn operation(&mut self, op: Op, args: &[Expr]) -> Option<Known> {
+    fn operation(&mut self, op: Op, args: &[Expr], operands: &[Known]) -> Known {
         use Arithmetic::{Add, Remainder, Subtract};
         use Known::{Nothing, Place, Step};
-        let operands = self.all(args)?;
         let (Op::Arithmetic(arithmetic) | Op::Saturating(arithmetic)) = op else {
             let keeps_items = matches!(op, Op::List | Op::Set | Op::Items);
-            return Some(
-                operands.into_iter().filter(|_| keeps_items).reduce(either).unwrap_or(Nothing),
-            );
+            let items = operands.iter().filter(|_| keeps_items).cloned();
+            return items.reduce(either).unwrap_or(Nothing);
         };
-        Some(match (arithmetic, &operands[..]) {
+        match (arithmetic, operands) {
             (Add, [Place(places), Step(steps)] | [Step(steps), Place(places)]) => {
                 moved(places, steps, 1)
             }
@@ -139,10 +157,11 @@ impl Reader {
                 Place(places.clone())
             }
             _ => Nothing,
-        })
+        }
     }
 
     fn fold(&mut self, fold: &Fold) -> Option<Known> {
+        self.reach.is_uniform = false;
         for clause in &fold.clauses {
             match clause {
                 Clause::For(slot, value) | Clause::Let(slot, value) => self.bind(*slot, value)?,

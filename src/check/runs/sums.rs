@@ -57,7 +57,7 @@ fn claim_of(build: &Builder, run: &RunBuilder, value: &Expr) -> Claim {
         _ if value.reads().iter().any(|slot| is_of_path(build, run, *slot)) => Claim::OfPath,
         ExprKind::Const(_) if run.asking.inserted_literals.contains(&value.span) => Claim::Literal,
         ExprKind::Const(_) => Claim::Constant,
-        ExprKind::Load(slot) if build.slots[slot].name == "case" => Claim::CaseNumber,
+        ExprKind::Load(slot) if build.slots.case_number == Some(slot) => Claim::CaseNumber,
         _ => Claim::Computed,
     }
 }

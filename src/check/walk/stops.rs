@@ -77,7 +77,7 @@ pub fn stop_action<'a>(cx: &mut Context<'a>, stop: &'a ast::Stop, span: Span) ->
 
 fn lower_result<'a>(cx: &mut Context<'a>, result: &'a ast::Expr) -> Checked<Expr> {
     let is_summed = matches!(cx.runs.open().kind, ast::RunKind::Total | ast::RunKind::Average);
-    if let ast::ExprKind::Text(parts) = &*result.kind {
+    if is_summed && let ast::ExprKind::Text(parts) = &*result.kind {
         for part in parts {
             if let ast::TextPart::Insertion(value, _) = part
                 && matches!(*value.kind, ast::ExprKind::Int(_) | ast::ExprKind::Real(_))

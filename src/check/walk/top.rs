@@ -40,6 +40,7 @@ pub fn lower_scenario<'a>(cx: &mut Context<'a>, tree: &'a ast::Block) -> Program
     }
     let case = cx.build.slots.add("case", &Type::Int);
     cx.build.slots.fix_for_case(case);
+    cx.build.slots.case_number = Some(case);
     let input =
         input.map_or(Ok(InputFormat::default()), |(format, span)| lower_input(cx, format, span));
     cx.world.input_is_broken = input.is_err();

@@ -2,9 +2,9 @@
 
 mod bitboards;
 mod bound;
+mod endless;
 mod formula;
 mod leaps;
-mod mosaic;
 mod orbits;
 mod settle;
 mod sight;
@@ -16,10 +16,11 @@ mod worklist;
 
 pub use bitboards::{Bitboards, bitboard_period};
 pub use bound::DistanceBound;
+pub use endless::apply_to_endless;
 pub use formula::{Lanes, RepeatedFormula, measure};
 pub use leaps::{LONGEST_LEAP, Leap, Leaps};
 pub use orbits::first_meeting;
 pub use settle::settled;
-pub use stencil::Planes;
+pub use stencil::{Planes, margin};
 pub use vectors::{prefetch, prefetch_address, vectorised};
 pub use worklist::{Stretch, Worklist, whole_rows};

@@ -5,12 +5,10 @@
 
 use smallvec::SmallVec;
 
-use super::mosaic::Mosaic;
 use super::sight::look;
 use super::vectors::vectorised;
 use crate::analysis::kernels::{OUTSIDE, Source, Stencil, Vector};
-use crate::diagnostic::Fallible;
-use crate::value::{Cells, Grid, Point, Shape, volume, widened};
+use crate::value::{Cells, Grid, Point, Shape};
 
 /// Cells at a time: all the steps' values stay in the first-level cache.
 const BLOCK: usize = 1024;
@@ -43,31 +41,6 @@ impl Planes {
             #[inline(always)]
             || self.apply_by(stencil, grid, true),
         )
-    }
-
-    /// The window follows a pattern that travels. The grid goes into chunks if that window would have
-    /// `sparse` cells for each that is not background.
-    pub fn apply_to_endless(
-        &mut self,
-        stencil: &Stencil,
-        grid: &Grid,
-        sparse: usize,
-    ) -> Fallible<Grid> {
-        let reach = margin(grid.shape, stencil);
-        let corners = widened(grid.touched_corners().unwrap_or((grid.origin, grid.origin)), reach);
-        let is_loose =
-            volume(corners).saturating_mul(4).saturating_add(BLOCK) < grid.window.cells();
-        let new = if grid.is_sparse_in(corners, sparse) {
-            let mosaic = Mosaic::of(grid, reach)?;
-            let cells = self.apply(stencil, &mosaic.grid).cells;
-            mosaic.cut(grid, &cells)
-        } else if is_loose || grid.chunks.is_some() {
-            self.apply(stencil, &grid.between(corners)?)
-        } else {
-            self.apply(stencil, grid.covering(corners)?.as_ref().unwrap_or(grid))
-        };
-        let lone = grid.only_background();
-        Ok(Grid { background: Some(self.apply(stencil, &lone).cells.get(0)), ..new })
     }
 
     /// Without `shuffles`, every processor does the same steps.
@@ -175,7 +148,7 @@ fn perform_steps(stencil: &Stencil, sources: &[&[u8]], values: &mut Vec<Block>, 
 }
 
 /// How far the stencil looks along each axis.
-fn margin(shape: Shape, stencil: &Stencil) -> Point {
+pub fn margin(shape: Shape, stencil: &Stencil) -> Point {
     [if shape.rank == 3 { stencil.reach } else { 0 }, stencil.reach, stencil.reach]
         .map(|reach| reach as i64)
 }

@@ -67,18 +67,3 @@ pub fn interleaved(first: [u8; 16], second: [u8; 16]) -> [[u8; 16]; 2] {
     )))]
     [0, 8].map(|half| std::array::from_fn(|index| [first, second][index % 2][half + index / 2]))
 }
-
-/// A bit for each of 64 bytes that are 0 or 1.
-#[inline(always)]
-pub fn truth_bits(truths: &[u8; 64]) -> u64 {
-    #[cfg(target_arch = "x86_64")]
-    // SAFETY: every x86-64 processor has these instructions, and any 16 bytes are a vector.
-    unsafe {
-        use std::arch::x86_64::{__m128i, _mm_movemask_epi8, _mm_slli_epi16};
-        let quarters = std::mem::transmute::<[u8; 64], [__m128i; 4]>(*truths);
-        let bits = |quarter| u64::from(_mm_movemask_epi8(_mm_slli_epi16::<7>(quarter)) as u16);
-        quarters.into_iter().rev().fold(0, |word, quarter| word << 16 | bits(quarter))
-    }
-    #[cfg(not(target_arch = "x86_64"))]
-    crate::value::packed_truths(truths)
-}

@@ -28,6 +28,42 @@ impl List {
             }
         }
     }
+
+    /// Takes over an item's objects, and puts it into a short list that is sorted by the first `key`
+    /// words. No item may have the same key.
+    #[inline]
+    pub fn insert_in_order(&mut self, heap: &Heap, item: &[Word], key: usize) {
+        let layout = self.header.layout;
+        self.push(heap, item);
+        let (words, width) = (self.words_mut(), item.len());
+        match width {
+            1 if layout.has_integer_key => sift_last::<1>(words),
+            2 if layout.has_integer_key => sift_last::<2>(words),
+            3 if layout.has_integer_key => sift_last::<3>(words),
+            4 if layout.has_integer_key => sift_last::<4>(words),
+            _ => {
+                let is_later = |own: &&[Word]| {
+                    compare(heap, &layout.item[..key], &own[..key], &item[..key]).is_gt()
+                };
+                let later = words.rchunks_exact(width).skip(1).take_while(is_later).count();
+                let start = words.len() - (later + 1) * width;
+                words[start..].rotate_right(width);
+            }
+        }
+    }
+}
+
+/// One round of an insertion sort, on items whose order their words decide.
+#[inline(always)]
+fn sift_last<const WIDTH: usize>(words: &mut [Word]) {
+    let items = words.as_chunks_mut::<WIDTH>().0;
+    let mut place = items.len() - 1;
+    let new = items[place];
+    while place > 0 && items[place - 1] > new {
+        items[place] = items[place - 1];
+        place -= 1;
+    }
+    items[place] = new;
 }
 
 /// Sorts rows of integers as single numbers, if each row fits in one.

@@ -11,7 +11,7 @@ use crate::lir::{Range, Word};
 use crate::runtime::kernels::{self, RepeatedFormula};
 use crate::runtime::objects::Grid;
 use crate::runtime::ptr::Ptr;
-use crate::value::{self, Value};
+use crate::value::{self, Point, Value};
 
 /// A `cells` rule that may have a formula.
 pub struct FormulaRule {
@@ -44,6 +44,33 @@ pub extern "C" fn apply_formula(
     .word()
 }
 
+/// The endless grid after a rule that is the same everywhere, and looks no further than the margin.
+pub extern "C" fn apply_formula_to_endless(
+    cx: Cx,
+    grid: Ptr<Grid>,
+    rule: Ptr<FormulaRule>,
+    margin: Ptr<Point>,
+) -> Word {
+    let values = operands(&cx, &rule.operands.1);
+    let kernel = |window: &value::Grid| {
+        let own = Value::from(window.clone());
+        let values = rule.operands.0.iter().zip(&values);
+        let values = values
+            .map(|(slot, value)| (*slot, if *slot == rule.grid { &own } else { value }.clone()));
+        let formula = Formula::of(window, rule.pos, &rule.cell, values, &kernels::measure)?;
+        Some(cx.lanes.borrow_mut().apply(&formula, window))
+    };
+    if grid.has_background == 0 {
+        return 0;
+    }
+    // The plain code meets any limit again, and reports it.
+    let new =
+        kernels::apply_to_endless(grid.grid(), *margin, cx.settings.thresholds.sparse, kernel);
+    let Ok(Some(new)) = new else { return 0 };
+    cx.watch.note(Technique::Formula);
+    Grid::new(&cx.heap, new).word()
+}
+
 /// The flat, bounded grid once the rule, repeated, changes nothing more. The rule must read it only
 /// at fixed offsets.
 pub extern "C" fn repeat_formula(cx: Cx, grid: Ptr<Grid>, rule: Ptr<FormulaRule>) -> Word {
@@ -60,11 +87,11 @@ pub extern "C" fn repeat_formula(cx: Cx, grid: Ptr<Grid>, rule: Ptr<FormulaRule>
     for _ in 0..MOST_FORMULAS {
         let present = values[place].as_grid();
         let Some(formula) = lasting_formula(&rule, present, &values) else { break };
-        let Some(rounds) = cx.lanes.borrow_mut().repeat(&formula, present, cx.watch) else {
+        let Some(outcome) = cx.lanes.borrow_mut().repeat(&formula, present, cx.watch) else {
             break;
         };
-        let next = present.with_cells(rounds.cells);
-        if rounds.is_settled {
+        let next = present.with_cells(outcome.cells);
+        if outcome.is_settled {
             cx.watch.note(Technique::Tiles);
             return Grid::new(&cx.heap, next).word();
         }

@@ -169,11 +169,18 @@ pub extern "C" fn apply_stencil(
 ) -> Word {
     cx.watch.note(Technique::Stencil);
     let planes = &mut cx.planes.borrow_mut();
-    let new = match grid.grid().background {
-        None => Ok(planes.apply(&stencil, grid.grid())),
-        Some(_) => planes.apply_to_endless(&stencil, grid.grid(), cx.settings.thresholds.sparse),
+    let old = grid.grid();
+    let new = match old.background {
+        None => Ok(Some(planes.apply(&stencil, old))),
+        Some(_) => {
+            let (margin, sparse) =
+                (kernels::margin(old.shape, &stencil), cx.settings.thresholds.sparse);
+            kernels::apply_to_endless(old, margin, sparse, |own| {
+                Some(planes.apply(&stencil, own).cells)
+            })
+        }
     };
-    renew(&cx, trail, grid, new.map(Some))
+    renew(&cx, trail, grid, new)
 }
 
 pub struct RewriteRule {

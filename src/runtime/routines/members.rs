@@ -13,12 +13,12 @@ pub extern "C" fn reading_order(cx: Cx, members: Ptr<List>, positions: Ptr<List>
     const BITS: u32 = 21;
     let mut sorted = List::of(&cx.heap, members.header.layout, members.words());
     let position = |member: Word| positions.item(member as usize);
-    let is_small = positions.width() == 2
-        && positions.words().iter().fold(positions.len, |all, word| all | word) >> BITS == 0;
     let numbers = sorted.words_mut();
     if sort_by_counting(numbers, &positions).is_some() {
         return sorted.word();
     }
+    let is_small = positions.width() == 2
+        && positions.words().iter().fold(positions.len, |all, word| all | word) >> BITS == 0;
     if is_small {
         numbers.iter_mut().for_each(|member| {
             *member |= (position(*member)[0] << BITS | position(*member)[1]) << BITS

@@ -15,7 +15,7 @@ use crate::value::{Cells, Grid};
 use lanes::{BLOCK, Lane};
 pub use planes::measure;
 use planes::{Margins, fill};
-pub use tiles::{RepeatedFormula, Rounds};
+pub use tiles::{Outcome, RepeatedFormula};
 
 #[derive(Default)]
 struct Memory<L> {
@@ -63,7 +63,12 @@ impl Lanes {
 
     /// Applies the rule again and again to a flat, bounded grid. `None` if the watch halts, or the grid
     /// comes back to an earlier state.
-    pub fn repeat(&mut self, rule: &RepeatedFormula, grid: &Grid, watch: &Watch) -> Option<Rounds> {
+    pub fn repeat(
+        &mut self,
+        rule: &RepeatedFormula,
+        grid: &Grid,
+        watch: &Watch,
+    ) -> Option<Outcome> {
         vectorised(
             #[inline(always)]
             || narrowest!(self, rule.formula, memory => memory.repeat(rule, grid, watch)),

@@ -9,8 +9,7 @@ use super::lanes::{BLOCK, Lane, perform};
 use super::planes::{Margins, SPARE_ROWS};
 use crate::analysis::kernels::formula::{Formula, Step};
 use crate::engine::{FIRST_WATCHED_ROUND, Watch};
-use crate::runtime::kernels::vectors::truth_bits;
-use crate::value::{Cells, Grid};
+use crate::value::{Cells, Grid, packed_truths};
 
 const ROWS: usize = SPARE_ROWS + 1;
 const COLS: usize = 16;
@@ -18,7 +17,7 @@ const COLS: usize = 16;
 const CELLS: usize = ROWS * COLS;
 const FIRST_COLUMN: u64 = u64::MAX / ((1 << COLS) - 1);
 
-pub struct Rounds {
+pub struct Outcome {
     pub cells: Cells,
     /// False if a cell has left the range that the formula was made for, so that the rounds must go
     /// on with another.
@@ -142,7 +141,7 @@ impl Rule<'_> {
         let rows = (self.grid.shape.rows() - tile.row).min(ROWS);
         let cols = (self.grid.shape.cols() - tile.col).min(COLS);
         let inside = (FIRST_COLUMN * ((1 << cols) - 1)) & u64::MAX >> (CELLS - rows * COLS);
-        let changed = truth_bits(&differs) & inside;
+        let changed = packed_truths(&differs) & inside;
         if inside == u64::MAX {
             cells = *new;
         } else {
@@ -178,6 +177,33 @@ impl Rule<'_> {
     }
 }
 
+/// Brent's test for rounds that come back to an earlier plane.
+#[derive(Default)]
+struct CircleTest<L> {
+    round: usize,
+    saved: Vec<L>,
+}
+
+impl<L: Lane> CircleTest<L> {
+    #[inline(always)]
+    fn has_come_back(&mut self, rule: &Rule, plane: &[L], changes: &[Change<L>]) -> bool {
+        // A change usually tells the plane from the saved one.
+        let is_as_saved = |change: &Change<L>| {
+            let lane = change.changed.trailing_zeros() as usize;
+            let index = rule.start(change.tile) + lane / COLS * rule.width + lane % COLS;
+            self.saved.get(index) == Some(&plane[index])
+        };
+        if !changes.is_empty() && changes.iter().all(is_as_saved) && self.saved == plane {
+            return true;
+        }
+        self.round += 1;
+        if self.round >= FIRST_WATCHED_ROUND as usize && self.round.is_power_of_two() {
+            plane.clone_into(&mut self.saved);
+        }
+        false
+    }
+}
+
 impl<L: Lane> Memory<L> {
     #[inline(always)]
     pub(super) fn repeat(
@@ -185,7 +211,7 @@ impl<L: Lane> Memory<L> {
         repeated: &RepeatedFormula,
         grid: &Grid,
         watch: &Watch,
-    ) -> Option<Rounds> {
+    ) -> Option<Outcome> {
         let RepeatedFormula { ref formula, own, inner_result } = *repeated;
         let ways =
             [inner_result, formula.result].map(|result| (result, formula.needed_for(result)));
@@ -195,8 +221,8 @@ impl<L: Lane> Memory<L> {
         let range = formula.planes[own].1;
         let (low, high) = (L::of(range.low), L::of(range.high));
         let mut pending = Pending::all(grid, &rule.margins);
-        let (mut changes, mut saved) = (Vec::new(), Vec::new());
-        let (mut round, mut is_in_range) = (0_usize, true);
+        let (mut changes, mut circle) = (Vec::new(), CircleTest::default());
+        let mut is_in_range = true;
         while is_in_range && pending.tiles.iter().any(|tiles| !tiles.is_empty()) {
             watch.check().ok()?;
             changes.clear();
@@ -217,26 +243,15 @@ impl<L: Lane> Memory<L> {
                 is_in_range &= change.cells.iter().fold(true, is_inside);
             }
             pending.follow(&changes);
-
-            // Brent's test. A change usually tells the plane from the saved one.
-            round += 1;
-            let is_as_saved = |change: &Change<L>| {
-                let lane = change.changed.trailing_zeros() as usize;
-                let index = rule.start(change.tile) + lane / COLS * width + lane % COLS;
-                saved.get(index) == Some(&plane[index])
-            };
-            if !changes.is_empty() && changes.iter().all(is_as_saved) && saved == *plane {
+            if circle.has_come_back(&rule, plane, &changes) {
                 return None;
-            }
-            if round >= FIRST_WATCHED_ROUND as usize && round.is_power_of_two() {
-                saved.clone_from(plane);
             }
         }
         let cells = match grid.cells {
             Cells::Numbers(_) => Cells::Numbers(rule.cells(&self.planes[own], i64::from)),
             _ => Cells::Chars(rule.cells(&self.planes[own], |code| code as u8)),
         };
-        Some(Rounds { cells, is_settled: is_in_range })
+        Some(Outcome { cells, is_settled: is_in_range })
     }
 
     #[inline(always)]

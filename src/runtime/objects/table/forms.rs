@@ -57,8 +57,7 @@ impl Table {
         let mut holds_all = key.is_none_or(|key| bounds.index(key).is_some());
         self.each(heap, |entry| holds_all &= bounds.index(&entry[..layout.key_width]).is_some());
         let mut stock = Spares::of(heap, layout);
-        let is_sparse = !bounds.fits(Dense::most_cells(layout, self.len()));
-        if holds_all && is_sparse && !stock.lend_to(self) {
+        if holds_all && self.is_sparse_in(bounds) && !stock.lend_to(self) {
             return None;
         }
         stock.take(heap, holds_all)
@@ -84,10 +83,14 @@ impl Table {
         (bounds.fits(most / share) || is_allowed()).then_some(bounds)
     }
 
-    /// Whether the table has a box with more cells than its entries call for.
+    /// Whether a box has more cells than the table's entries call for.
+    fn is_sparse_in(&self, bounds: Bounds) -> bool {
+        !bounds.fits(Dense::most_cells(self.header.layout, self.len()))
+    }
+
     pub(super) fn has_sparse_box(&self) -> bool {
         let (Form::Dense(dense) | Form::Strayed(dense, _)) = self.form else { return false };
-        !dense.window.bounds.fits(Dense::most_cells(self.header.layout, self.len()))
+        self.is_sparse_in(dense.window.bounds)
     }
 
     /// The box of a dense table that fills a good part of it.

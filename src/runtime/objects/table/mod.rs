@@ -16,7 +16,7 @@ mod strays;
 
 use smallvec::SmallVec;
 
-use super::{Header, IsObject, Kind, Layout, List, compare, copy_words, release_all, retain_all};
+use super::{Header, IsObject, Kind, Layout, List, copy_words, release_all, retain_all};
 use crate::lir::Word;
 use crate::runtime::heap::Heap;
 use crate::runtime::ptr::{Nullable, Ptr, Words, address_of};
@@ -277,17 +277,7 @@ impl Table {
                 let mut entries =
                     self.order.get().unwrap_or_else(|| List::new(heap, layout.list(), 4));
                 self.order = entries.into();
-                let is_later = |own: &&[Word]| match layout.has_integer_key {
-                    true => own[..key.len()] > *key,
-                    false => compare(heap, layout.key(), &own[..key.len()], key).is_gt(),
-                };
-                match entries.items().rev().take_while(is_later).count() {
-                    0 => entries.push(heap, entry),
-                    later => {
-                        let place = entries.len() - later;
-                        entries.splice(heap, place..place, entry, 1);
-                    }
-                }
+                entries.insert_in_order(heap, entry, key.len());
             }
         }
     }

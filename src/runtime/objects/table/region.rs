@@ -93,14 +93,14 @@ impl Table {
         let first_axis = 3 - layout.key_width;
         let mut corners = None;
         if self.len() > MOST_SORTED {
-            for point in fill.placed_pieces().flat_map(corners_of) {
+            for point in fill.pieces(terrain).flat_map(corners_of) {
                 Corners::extend(&mut corners, &point[first_axis..]);
             }
         }
         let most = Dense::most_cells(layout, self.len());
         if let Some(bounds) = corners.and_then(Bounds::between).filter(|bounds| bounds.fits(most)) {
             let mut dense = Dense::new(layout, bounds);
-            for piece in fill.placed_pieces() {
+            for piece in fill.pieces(terrain) {
                 each_row(piece, |point, bits| {
                     let first = dense.window.bounds.index(&point[first_axis..]);
                     dense.add_bits(first.expect("the key is in the box"), bits);
@@ -109,7 +109,7 @@ impl Table {
             return self.set_form(heap, Form::Dense(heap.adopt(dense)));
         }
         points.clear();
-        for ([level, row, col], mut bits) in fill.placed_pieces() {
+        for ([level, row, col], mut bits) in fill.pieces(terrain) {
             while bits != 0 {
                 let bit = Word::from(bits.trailing_zeros());
                 bits &= bits - 1;

@@ -157,4 +157,47 @@ impl Draw {
             &["stop at 2 => find_all('#') }"],
         ])
     }
+
+    /// Comprehensions that are added to a collection or taken from it, perhaps through a second name.
+    pub fn fused_edits(&mut self) -> String {
+        const EDITS: &[&str] = &[
+            "seen += {p + $s for p in trail if p.row != k}",
+            "seen -= {p for p in grid.positions if grid[p] == 'a' or p.col == time}",
+            "seen -= [p + $s for p in seen]",
+            "const old = seen; seen += {p + $s for p in old}",
+            "const old = trail; trail += [p * 2 % 5 for p in take(old, 3)]",
+            "trail += [p for p in seen if 6 / (p.row + 2 - k) > 1]",
+            "piles[time % 2] += [p.row for p in trail if p in seen]",
+            "piles[k % 2] += [x + 1 for x in take(piles[0], 2)]",
+            "{ seen += {(time, c) for c in 0..4 * k}; require time % 2 == 0 } else { trail += [p for p in seen by -p.col] }",
+            "seen = seen + {(r, k) for r in 1..time} - {p for p in trail}",
+            "trail = take(trail + [p + $s for p in trail], 9)",
+            "marks += count(seen - {p for d in orthogonal for p in ray((0, k), d)}) + count(seen)",
+            "marks += count(regions(seen & set(grid.positions), compass))",
+        ];
+        self.side = *self.rng.choice(&[4, 9]).unwrap_or(&4);
+        self.lines(&[
+            &["simulate {", "search within 3 {"],
+            &["var seen = find_all('.')\nvar trail = [(0, 0), (1, k)]\nvar piles = [[1], [k, 2]]\nvar marks = 0\ntick {"],
+            EDITS,
+            EDITS,
+            EDITS,
+            &["}\nstop when time == 3 => \"{seen} {trail} {piles} {marks}\" }"],
+        ])
+    }
+
+    /// Lists that stay the same for a case or a call, and that may be long enough to get a set.
+    pub fn long_lists(&mut self) -> String {
+        self.side = *self.rng.choice(&[3, 7]).unwrap_or(&3);
+        self.lines(&[
+            &["const spots = [p for p in grid.positions if grid[p] != '.']\nconst names = [\"{p}\" for p in spots]"],
+            &["simulate walk(n, more) {", "simulate walk(n, more) on blank(rows + k, cols) {", "simulate walk(n, more) on blank(rows, n + 1) {"],
+            &["const own = [(r, r % k) for r in 0..4 * k]", "const own = [(r, c) for r in 0..n for c in 0..4]", "var own = rim(grid)\ntick { own = drop(own, 1) }"],
+            &["wall at spots", "wall at drop(rim(grid), 2)", "wall at more", "wall when pos + north in own"],
+            &["tally hits = 0\nagent a at (0, 0) facing east {\nforward else turn right"],
+            &["if pos + heading in more { hits += 1 }", "if \"{pos + south}\" in names { hits += 2 }", "hits += count(d for d in compass if (pos + d) / (time - 5 - k) in own)"],
+            &["}\nstop at 7 => (a.pos, hits) }"],
+            &["print [walk(n, drop(spots, n)) for n in 0..4], count(p for p in grid.positions if p + $s in spots)"],
+        ])
+    }
 }

@@ -11,7 +11,7 @@ const TIMED_WALLS: &[&str] =
 
 impl Draw {
     pub fn scenario(&mut self) -> String {
-        let body = match self.rng.u8(..98) {
+        let body = match self.rng.u8(..103) {
             0..3 => self.free_form(false),
             3..7 => self.free_form(true),
             7 => self.group(),
@@ -61,6 +61,8 @@ impl Draw {
             93 | 94 => self.short_operands(),
             88 | 89 => self.large_cells(),
             95 | 96 => self.far_apart(),
+            97..100 => self.fused_edits(),
+            100 | 101 => self.long_lists(),
             _ => self.priced(),
         };
         // The checker refuses agents in a scenario that never speaks of `#`.

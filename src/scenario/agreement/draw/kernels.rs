@@ -116,6 +116,8 @@ impl Draw {
         const ACTIONS: &[&str] = &[
             "cells { '#' if around('#', compass) not in 2..3 => '.'; '.' if around('#', compass) == 3 => '#' }",
             "cells { _ => grid[pos + (k, -15)] }",
+            "cells { _ => \"#.a.b\"[(code(grid[pos + north]) + code(grid[pos + (1, -3)]) + k) % 5] }",
+            "cells { '.' if grid[pos + west] == 'a' and not inside(pos) => 'b' }",
             "cells { 'a' => 'b'; '.' if grid[pos + north] == 'a' and pos.col % 3 != k => 'a' }",
             "cells { '.' if manhattan(pos, a.pos) <= k => 'b'; 'b' => '.' }",
             "cells { '.' => 'a'; 'a' if around('#', knight) == 0 => '.' }",
