@@ -2,7 +2,8 @@
 
 use super::places::{Edit, Update};
 use crate::ir::{
-    Action, ActionKind, Arithmetic, Change, ExprKind, Op, Program, Slot, SlotSet, Type, Usage,
+    Action, ActionKind, Arithmetic, Change, Expr, ExprKind, Label, Op, Program, Slot, SlotSet,
+    Type, Usage,
 };
 use crate::value::Value;
 
@@ -44,6 +45,24 @@ pub fn unlabelled(block: &[Action]) -> Vec<&Action> {
         _ => vec![action],
     };
     block.iter().flat_map(expand).collect()
+}
+
+/// Whether a loop is the turn of a group that has no actions.
+pub fn is_idle_turn(member: Slot, source: &Expr, body: &[Action]) -> bool {
+    let is_own_field = |test: &Expr| {
+        test.as_op(Op::Index)
+            .is_some_and(|args| args[0].is_trivial() && args[1].as_load() == Some(member))
+    };
+    let turn = match body {
+        [Action { kind: ActionKind::If(present, then, otherwise), .. }]
+            if otherwise.is_empty() && is_own_field(present) =>
+        {
+            then
+        }
+        _ => body,
+    };
+    let is_turn = matches!(turn, [Action { kind: ActionKind::Labelled(Label::Agent(..), _), .. }]);
+    is_turn && matches!(source.ty.item(), Some(Type::Agent(_))) && unlabelled(turn).is_empty()
 }
 
 /// The collections that the block only adds to, or only takes from. One of those has changed exactly

@@ -1,5 +1,6 @@
 //! Facts about a program that the compiler needs, each worked out once.
 
+pub mod census;
 mod directions;
 pub mod effects;
 pub mod kernels;

@@ -77,6 +77,11 @@ pub fn editable_operands(expr: &Expr) -> &'static [usize] {
     }
 }
 
+/// Whether working the operand out late cannot change which error comes first.
+fn is_at_hand(operand: &Expr) -> bool {
+    operand.as_op(Op::List).map_or(operand.is_trivial(), |items| items.iter().all(Expr::is_trivial))
+}
+
 struct Reader<'e> {
     slot: Slot,
     path: Vec<Step<'e>>,
@@ -171,7 +176,9 @@ impl<'e> Reader<'e> {
             let is_in_order = *index == 0 || self.path.is_empty();
             let mut edits = match is_in_order && self.take_read(operand) {
                 true => Vec::new(),
-                false if *index == 0 => self.chain(operand)?,
+                false if *index == 0 || is_in_order && is_at_hand(value.children()[0]) => {
+                    self.chain(operand)?
+                }
                 false => return None,
             };
             edits.push(Edit::Apply(value, *index));

@@ -1,5 +1,6 @@
 //! How a run is to be done, as data, with the reason why each kernel does not apply.
 
+use super::census::{Census, censuses};
 use super::kernels::{self, Goal, Moves, Orbits, Recurrence, Spread, Swap, Unroller};
 use super::masks::{MaskedSet, masked_sets};
 use super::{Storage, directions, keys, occupancy};
@@ -38,6 +39,7 @@ pub struct RunPlan {
     pub masked_sets: Vec<MaskedSet>,
     /// The lists of positions that have an occupancy index.
     pub indexed: Vec<Slot>,
+    pub censuses: Vec<Census>,
     /// See `directions::heading_bounds`.
     pub headings: Vec<(Slot, i64)>,
     pub swaps_grid: bool,
@@ -76,6 +78,7 @@ impl RunPlan {
             fixed_lists: keys::fixed_lists(program, run),
             masked_sets: if run.searches { masked_sets(program, storage, run) } else { Vec::new() },
             indexed: if run.searches { Vec::new() } else { occupancy::indexed_lists(program, run) },
+            censuses: if run.searches { Vec::new() } else { censuses(run) },
             spread: spread.and_then(|moves| Spread::of(program, run, moves)),
             saves_state: recurrence.is_ok()
                 || run.state_slots().any(|slot| !program.slots[slot].ty.is_flat())

@@ -21,12 +21,11 @@ impl<'a> Stream<'a> {
         else {
             return None;
         };
-        let is_built = matches!(&list.kind, ExprKind::Fold(fold) if fold.kind == FoldKind::Collect);
         let is_simple = matches!(
             consumer.kind,
             ActionKind::Let(..) | ActionKind::Change(..) | ActionKind::Print(_)
         );
-        let is_stream = is_built
+        let is_stream = list.is_comprehension()
             && matches!(list.ty, Type::List(_))
             && is_simple
             && consumer.changes() != Some(*slot)

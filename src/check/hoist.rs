@@ -171,7 +171,7 @@ impl<'h> Hoister<'h> {
         expr.children_mut()
             .into_iter()
             .for_each(|child| self.index_lists(child, run.as_deref_mut()));
-        let Some([list, item]) = expr.as_op(Op::Contains) else { return };
+        let Some([list, item]) = membership(expr) else { return };
         let is_key =
             item.ty.leaves().iter().all(|leaf| matches!(leaf, Type::Int | Type::Char | Type::Text));
         let is_stored = matches!(list.kind, ExprKind::Load(_) | ExprKind::Cached(..));
@@ -204,6 +204,19 @@ impl<'h> Hoister<'h> {
             .compare(Comparison::LessOrEqual, Expr::int(LONGEST_SCANNED, span));
         expr.kind = Expr::bind(is_short, test, Expr::bind(wanted, item.clone(), found)).kind;
     }
+}
+
+/// The list and the item of `item in list`, which may be written `any(x == item for x in list)`.
+fn membership(expr: &Expr) -> Option<[&Expr; 2]> {
+    let ExprKind::Fold(fold) = &expr.kind else {
+        return expr.as_op(Op::Contains).map(|args| [&args[0], &args[1]]);
+    };
+    let [Clause::For(each, list), Clause::If(test)] = &fold.clauses[..] else { return None };
+    let sides = test.as_op(Op::Compare(Comparison::Equal))?;
+    let item = &sides[1 - sides.iter().position(|side| side.as_load() == Some(*each))?];
+    let is_any = fold.kind == FoldKind::First
+        && (fold.item.as_bool(), fold.otherwise.as_ref()?.as_bool()) == (Some(true), Some(false));
+    (is_any && item.is_trivial() && !item.loads(*each)).then_some([list, item])
 }
 
 /// A run that never writes its grid reads the one that it was given.

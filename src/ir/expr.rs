@@ -352,6 +352,24 @@ impl Expr {
         test(self) || self.children().iter().any(|child| child.contains(test))
     }
 
+    /// The grid, if this is the list of all its cells in reading order.
+    pub fn as_cells_of(&self) -> Option<&Self> {
+        let (ExprKind::Fold(fold), Type::List(_)) = (&self.kind, &self.ty) else { return None };
+        let ([Clause::For(pos, source)], FoldKind::Collect) = (&fold.clauses[..], fold.kind) else {
+            return None;
+        };
+        let [grid, key] = fold.item.as_op(Op::Index)? else { return None };
+        (source.as_op(Op::Positions)?[0] == *grid && key.as_load() == Some(*pos)).then_some(grid)
+    }
+
+    /// Whether it collects a fold's items, perhaps after naming some values.
+    pub fn is_comprehension(&self) -> bool {
+        match &self.kind {
+            ExprKind::Let(_, parts) => parts[1].is_comprehension(),
+            kind => matches!(kind, ExprKind::Fold(fold) if fold.kind == FoldKind::Collect),
+        }
+    }
+
     /// Whether it calls a run, other than through a `Cached`.
     pub fn calls_run(&self) -> bool {
         self.contains(&|part| matches!(part.kind, ExprKind::Run(..)))

@@ -244,11 +244,16 @@ pub fn combinations(args: &[&Value]) -> Fallible<Value> {
     Ok(Value::list(ways.map(Value::list)))
 }
 
+/// How many orders this many items have, if a list can hold them all.
+pub fn permutation_count(len: usize) -> Fallible<usize> {
+    let values = (1..=len)
+        .try_fold(len, |values, factor| limits::collection(values as u128 * factor as u128))?;
+    Ok(values.checked_div(len).unwrap_or(1))
+}
+
 pub fn permutations(args: &[&Value]) -> Fallible<Value> {
     let items = args[0].as_list();
-    (1..=items.len()).try_fold(items.len(), |values, factor| {
-        limits::collection(values as u128 * factor as u128)
-    })?;
+    permutation_count(items.len())?;
     Ok(Value::list(
         itertools::Itertools::permutations(items.iter().cloned(), items.len()).map(Value::list),
     ))
@@ -272,11 +277,17 @@ pub fn values(args: &[&Value]) -> Fallible<Value> {
     Ok(Value::list(args[0].as_map().sorted().into_iter().map(|(_, value)| value)))
 }
 
+/// How many lists of this length can be made of `len` items, if a list can hold them all.
+pub fn sequence_count(len: usize, length: i64) -> Fallible<usize> {
+    let Ok(length) = u64::try_from(length) else { return Ok(0) };
+    let count = (len as u128).saturating_pow(length.min(128) as u32);
+    limits::collection(count.saturating_mul(length.into())).map(|_| count as usize)
+}
+
 pub fn sequences(args: &[&Value]) -> Fallible<Value> {
     let items = args[0].as_list();
-    let Ok(length) = usize::try_from(args[1].as_int()) else { return Ok(Value::list([])) };
-    let count = (items.len() as u128).saturating_pow(length.min(128) as u32);
-    limits::collection(count.saturating_mul(length as u128))?;
+    let (count, length) =
+        (sequence_count(items.len(), args[1].as_int())?, args[1].as_int() as usize);
     let sequence = |mut number: usize| {
         let mut sequence = vec![Value::Unset; length];
         for item in sequence.iter_mut().rev() {
@@ -285,7 +296,7 @@ pub fn sequences(args: &[&Value]) -> Fallible<Value> {
         }
         Value::list(sequence)
     };
-    Ok(Value::list((0..count as usize).map(sequence)))
+    Ok(Value::list((0..count).map(sequence)))
 }
 
 pub fn shifted(args: &[&Value]) -> Fallible<Value> {

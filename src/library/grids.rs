@@ -297,13 +297,25 @@ pub fn plot(args: &[&Value]) -> Fallible<Value> {
 }
 
 pub fn lines(args: &[&Value]) -> Fallible<Value> {
-    Ok(Value::list(args[0].to_string().lines().filter(|line| !line.is_empty()).map(Value::text)))
+    let (grid, cols) = (args[0].as_grid(), args[0].as_grid().shape.cols().max(1));
+    Ok(match (&grid.cells, &grid.background) {
+        (Cells::Numbers(_), _) => Value::list(
+            args[0].to_string().lines().filter(|line| !line.is_empty()).map(Value::text),
+        ),
+        (_, Some(_)) => return lines(&[&with_background(args[0], None)]),
+        (Cells::Wide(cells), _) => {
+            Value::list(cells.chunks(cols).map(|row| Value::text(String::from_iter(row))))
+        }
+        (Cells::Chars(cells), _) => {
+            Value::list(cells.chunks(cols).map(|row| Value::text(String::from_utf8_lossy(row))))
+        }
+    })
 }
 
 pub fn rim(args: &[&Value]) -> Fallible<Value> {
     let shape = args[0].as_grid().shape;
     let (rows, cols) = (shape.rows(), shape.cols());
-    let indices = (0..shape.cells() / cols).flat_map(|line| {
+    let indices = (0..shape.cells() / cols.max(1)).flat_map(|line| {
         let is_whole = line % rows == 0 || line % rows == rows - 1;
         (line * cols..(line + 1) * cols).step_by(if is_whole { 1 } else { (cols - 1).max(1) })
     });

@@ -19,7 +19,9 @@ use crate::diagnostic::Fallible;
 use crate::value::Value;
 pub use arithmetic::overflow;
 pub use arithmetic::{Arithmetic, Comparison};
-pub use collections::{clamped, combination_count, out_of_range, store};
+pub use collections::{
+    clamped, combination_count, out_of_range, permutation_count, sequence_count, store,
+};
 pub use constants::{CONSTANTS, constant, directions};
 pub use grids::{shape_between, terrain};
 

@@ -15,8 +15,14 @@ impl Function {
             }
             let mut is_used = vec![false; self.temps];
             self.body.reverse();
-            self.body.retain(|inst| {
-                let is_live = match (inst, inst.results()) {
+            self.body.retain_mut(|inst| {
+                // A back end may move plain arithmetic out of a loop.
+                if let Inst::Overflowing([result, flag], op, operands) = *inst
+                    && !is_used[flag.0 as usize]
+                {
+                    *inst = Inst::Binary(result, op, operands);
+                }
+                let is_live = match (&*inst, inst.results()) {
                     (Inst::Set(var, _), _) => is_read[var.0 as usize],
                     (Inst::Call(..), _) | (_, []) => true,
                     (_, results) => results.iter().any(|temp| is_used[temp.0 as usize]),

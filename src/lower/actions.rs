@@ -1,14 +1,14 @@
 //! Actions that have one outcome or none. With none, the code leaves by the `fail` exit, and whoever
 //! goes on from there undoes what must be undone.
 
-use super::blocks::{Round, perform, perform_round};
+use super::blocks::{Round, perform, perform_last, perform_round};
 use super::exprs::{self, borrow, evaluate};
 use super::fetching::Fetcher;
 use super::function::{Exit, Lowering};
 use super::traps::{self, Enclosing};
 use super::value::Val;
 use super::{choices, edits, grid_rules, groups, guards, loops, masks, repeat, slots};
-use crate::analysis::effects::changed_before_failure;
+use crate::analysis::effects::{changed_before_failure, is_idle_turn};
 use crate::analysis::occupancy;
 use crate::analysis::places::Update;
 use crate::ir::{Action, ActionKind, Change, Expr, ExprKind, Op, Slot, Type, Usage};
@@ -22,6 +22,9 @@ pub fn action<'a>(f: &mut Lowering<'a>, action: &'a Action, fail: Exit) {
         return;
     }
     let dying = std::mem::take(&mut f.slots.dying);
+    // An action that branches is performed again for each outcome.
+    let is_once = dying.is_empty() || !Action::branches(std::slice::from_ref(action));
+    let dead_inside = if is_once { &dying[..] } else { &[] };
     traps::within(f, Enclosing::Action(action.span), |f| match &action.kind {
         ActionKind::Let(slot, value) => define(f, *slot, value),
         ActionKind::Change(slot, _, value) if f.slots.rebound.contains(slot) => {
@@ -33,9 +36,10 @@ pub fn action<'a>(f: &mut Lowering<'a>, action: &'a Action, fail: Exit) {
         ActionKind::Require(condition, _) => exprs::leave_if(f, condition, false, fail),
         ActionKind::If(condition, then, otherwise) => {
             exprs::branch(f, condition, &mut |f, holds| {
-                perform(f, if holds { then } else { otherwise }, fail)
+                perform_last(f, if holds { then } else { otherwise }, dead_inside, fail)
             });
         }
+        ActionKind::For(slot, source, body) if is_idle_turn(*slot, source, body) => {}
         ActionKind::For(slot, source, body) => {
             groups::removing_at_once(f, *slot, source, body, |f| {
                 each(f, *slot, source, body, &dying, &|_| {}, fail)
@@ -74,7 +78,7 @@ pub fn action<'a>(f: &mut Lowering<'a>, action: &'a Action, fail: Exit) {
         ActionKind::Rewrite(grid, direction, rule) => {
             grid_rules::rewrite(f, *grid, direction, rule)
         }
-        ActionKind::Labelled(_, body) => perform(f, body, fail),
+        ActionKind::Labelled(_, body) => perform_last(f, body, dead_inside, fail),
         ActionKind::Print(line) => f.scope(|f| {
             let line = borrow(f, line).word();
             call!(f, routines::texts::print, line);

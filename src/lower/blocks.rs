@@ -3,9 +3,9 @@
 use super::actions::action;
 use super::function::{Exit, Lowering};
 use super::slots;
-use crate::analysis::liveness::{Deaths, reads_once};
+use crate::analysis::liveness::{Deaths, last_reads};
 use crate::analysis::streams::Stream;
-use crate::ir::{Action, Slot, Usage};
+use crate::ir::{Action, ActionKind, Change, ExprKind, Slot, Usage};
 use crate::lir::Operand;
 
 /// For the body of a loop: the slots that nothing reads after the loop, and whether this is its last
@@ -18,18 +18,37 @@ pub struct Round<'r> {
 
 /// Performs a block in a scope of its own.
 pub fn perform<'a>(f: &mut Lowering<'a>, block: &'a [Action], fail: Exit) {
-    perform_round(f, block, Round { dying: &[], is_last: 0.into() }, fail);
+    perform_last(f, block, &[], fail);
+}
+
+/// The same, if nothing reads these slots afterwards.
+pub fn perform_last<'a>(f: &mut Lowering<'a>, block: &'a [Action], dead: &[Slot], fail: Exit) {
+    perform_with(f, block, dead, Round { dying: &[], is_last: 0.into() }, fail);
 }
 
 pub fn perform_round<'a>(f: &mut Lowering<'a>, block: &'a [Action], round: Round, fail: Exit) {
-    let deaths = Deaths::of(f.program, block);
+    perform_with(f, block, &[], round, fail);
+}
+
+fn perform_with<'a>(
+    f: &mut Lowering<'a>,
+    block: &'a [Action],
+    dead: &[Slot],
+    round: Round,
+    fail: Exit,
+) {
+    let deaths = Deaths::of(f.program, block, dead);
     let plainly = |f: &mut Lowering<'a>, index: usize| {
         let (own, dying) = (&block[index], deaths.after(index));
-        let is_movable = |slot: &Slot| reads_once(own, *slot) && slots::can_give_up(f, *slot);
-        f.slots.movable = dying.iter().copied().filter(is_movable).collect();
+        let given_up = dying
+            .iter()
+            .copied()
+            .filter(|slot| own.changes() != Some(*slot) && slots::can_give_up(f, *slot));
+        let moved = given_up.chain(remade_slot(f, own));
+        f.slots.moved = moved.flat_map(|slot| last_reads(f.program, own, slot)).collect();
         f.slots.dying = dying.to_vec();
         action(f, own, fail);
-        f.slots.movable.clear();
+        f.slots.moved.clear();
         f.slots.dying.clear();
         give_up(f, dying);
     };
@@ -69,6 +88,17 @@ pub fn perform_round<'a>(f: &mut Lowering<'a>, block: &'a [Action], round: Round
             index += 2;
         }
     });
+}
+
+/// The slot of an action such as `g = f(g)`, if its old value can go into the new one.
+fn remade_slot(f: &Lowering, action: &Action) -> Option<Slot> {
+    let ActionKind::Change(slot, Change::Replace, value) = &action.kind else { return None };
+    let is_call = matches!(value.kind, ExprKind::Call(..)) || value.as_call("shifted").is_some();
+    // A run reads the frame without saying so.
+    let may_be_read = f.analysis.storage.framed.contains(slot)
+        && (value.calls_run() || f.analysis.storage.functions_show);
+    (is_call && !value.ty.is_flat() && !may_be_read && slots::can_be_emptied(f, *slot))
+        .then_some(*slot)
 }
 
 /// A run could read the slot, and a profile counts each statement. In a run, a change to a tally may

@@ -154,7 +154,7 @@ fn body<'a>(f: &mut Lowering<'a>, id: RunId) -> Val {
     let b = f.b;
     let run = &f.program.runs[id];
     let outer_rules = std::mem::take(&mut f.rules);
-    let movable = std::mem::take(&mut f.slots.movable);
+    let moved = std::mem::take(&mut f.slots.moved);
     let unplaced = f.traps.set_unplaced(run.agents.iter().map(|agent| agent.pos).collect());
     add_to_count(f, offset_of!(Registers, runs), 1.into());
     let stop = traps::within(f, Enclosing::Run(id, Moment::Placed), |f| {
@@ -205,7 +205,7 @@ fn body<'a>(f: &mut Lowering<'a>, id: RunId) -> Val {
         }
     });
     f.traps.set_unplaced(unplaced);
-    f.slots.movable = movable;
+    f.slots.moved = moved;
     f.rules = outer_rules;
     Val::of(results.into_iter().map(|result| b.get(result)))
 }

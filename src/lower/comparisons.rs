@@ -2,9 +2,10 @@
 
 use super::exprs::borrow;
 use super::function::Lowering;
+use super::traps::{self, Enclosing};
 use super::value::{Val, flatten, object_words};
-use super::{loops, masks, sequences, tables};
-use crate::ir::{Comparison, Expr, Type};
+use super::{grids, loops, masks, sequences, tables};
+use crate::ir::{Comparison, Expr, Op, Type};
 use crate::lir::{Binary, Builder, Operand, Word};
 use crate::runtime::routines;
 use crate::value::Value;
@@ -101,6 +102,33 @@ fn as_mask(collection: &Expr, item: &Type) -> Option<(Word, u128)> {
     Some((least, items.iter().try_fold(0, |mask, item| Some(mask | bit(item)?))?))
 }
 
+/// `in` for the positions of a grid, of its rim or of a rectangle, which need no list.
+fn is_in_shape<'a>(f: &mut Lowering<'a>, positions: &'a Expr, item: &'a Expr) -> Option<Operand> {
+    let (b, rim) = (f.b, positions.as_call("rim"));
+    let [low, high] = if let Some(args) = positions.as_op(Op::Rectangle) {
+        let corners =
+            traps::within(f, Enclosing::Expr(positions), |f| loops::admitted_corners(f, args));
+        [0, 1].map(|index| corners[index].words.clone())
+    } else {
+        let grid = &rim.or(positions.as_op(Op::Positions))?[0];
+        let value = traps::within(f, Enclosing::Expr(positions), |f| borrow(f, grid));
+        let size = grids::size(f, &grid.ty, &value);
+        [
+            size.iter().map(|_| 0.into()).collect(),
+            size.iter().map(|extent| b.sub(*extent, 1)).collect(),
+        ]
+    };
+    let position = borrow(f, item).words;
+    let axes = || position.iter().zip(low.iter().zip(&high));
+    let is_inside = b.all(axes().map(|(at, (low, high))| b.and(b.le(*low, *at), b.le(*at, *high))));
+    if rim.is_none() {
+        return Some(is_inside);
+    }
+    let at_ends =
+        axes().rev().take(2).map(|(at, (low, high))| b.or(b.eq(*at, *low), b.eq(*at, *high)));
+    Some(b.and(is_inside, at_ends.fold(0.into(), |any, own| b.or(any, own))))
+}
+
 pub fn contains<'a>(f: &mut Lowering<'a>, args: &'a [Expr]) -> Operand {
     let b = f.b;
     let [collection, item] = args else { unreachable!("`in` has two operands") };
@@ -109,6 +137,9 @@ pub fn contains<'a>(f: &mut Lowering<'a>, args: &'a [Expr]) -> Operand {
     }
     if let Some(slot) = masks::slot_of(f, collection) {
         return masks::contains(f, slot, item);
+    }
+    if let Some(found) = is_in_shape(f, collection, item) {
+        return found;
     }
     if let Some((least, mask)) = as_mask(collection, &item.ty) {
         let offset = b.sub(borrow(f, item).word(), least);

@@ -10,7 +10,7 @@ use super::traps::{self, Enclosing};
 use super::value::{Val, field_offset};
 use super::{grids, groups, lists, loops, sequences, slots, tables, texts};
 use crate::analysis::places::{Edit, Step, Update};
-use crate::ir::{Expr, ExprKind, FoldKind, Op, Slot, Type};
+use crate::ir::{Expr, ExprKind, Op, Slot, Type};
 use crate::library::{MOVED_PART, PICKED};
 use crate::lir::{Operand, Var, Word};
 use crate::runtime::objects::Header;
@@ -43,6 +43,10 @@ impl<'t> Holder<'t> {
     /// For an object that has just been made.
     pub fn fresh(f: &Lowering, ty: &'t Type, object: Operand) -> Self {
         Self { is_alone: true, ..Self::temporary(f, ty, object) }
+    }
+
+    pub fn slot(self) -> Option<Slot> {
+        if let Place::Slot(slot, _) = self.place { Some(slot) } else { None }
     }
 
     pub fn is_recorded(self) -> bool {
@@ -147,11 +151,9 @@ impl<'a> Prepared<'a> {
             }
             _ => return None,
         };
-        let is_built =
-            matches!(&other.kind, ExprKind::Fold(fold) if fold.kind == FoldKind::Collect);
         let is_apart = slot.is_none_or(|slot| !other.reads_or_shows().contains(&slot));
         let has_own_items = other.ty.item() == expr.ty.item() && !matches!(other.ty, Type::Map(..));
-        (is_built && is_apart && has_own_items).then(|| Self {
+        (other.is_comprehension() && is_apart && has_own_items).then(|| Self {
             edit,
             operands: Vec::new(),
             fused: Some(other),

@@ -3,7 +3,7 @@
 use super::function::{Exit, Lowering};
 use super::traps::{self, Enclosing};
 use super::value::{Val, flat_constant, ranges};
-use super::{calls, folds, grids, operations, slots};
+use super::{calls, census, folds, grids, operations, slots, timed};
 use crate::ir::{Comparison, Expr, ExprKind, Op, Slot, Type};
 use crate::lir::{FRAME, Operand, Range, Var};
 use crate::runtime::objects::scalars;
@@ -17,7 +17,7 @@ pub fn evaluate<'a>(f: &mut Lowering<'a>, expr: &'a Expr) -> Val {
     }
     match &expr.kind {
         ExprKind::Const(value) => constant(f, value, &expr.ty),
-        ExprKind::Load(slot) => slots::take(f, *slot),
+        ExprKind::Load(slot) => slots::take(f, *slot, expr),
         // A flat value borrows nothing, so what it was made from can go at once.
         _ if expr.ty.is_flat() => {
             traps::within(f, Enclosing::Expr(expr), |f| f.scope(|f| compound(f, expr)))
@@ -61,6 +61,16 @@ fn constant(f: &mut Lowering, value: &Value, ty: &Type) -> Val {
 }
 
 fn compound<'a>(f: &mut Lowering<'a>, expr: &'a Expr) -> Val {
+    if let Some(totals) = census::totals_for(f, expr) {
+        totals.answer(f, |f| as_written(f, expr))
+    } else if let Some(timed) = timed::of(f, expr) {
+        timed.value(f, |f| as_written(f, expr))
+    } else {
+        as_written(f, expr)
+    }
+}
+
+fn as_written<'a>(f: &mut Lowering<'a>, expr: &'a Expr) -> Val {
     match &expr.kind {
         ExprKind::Const(_) | ExprKind::Load(_) => unreachable!("`evaluate` has these"),
         ExprKind::Cached(slot, _) => cached(f, *slot),

@@ -208,13 +208,13 @@ fn extreme_of_table<'a>(f: &mut Lowering<'a>, fold: &'a Fold, ty: &Type) -> Opti
         FoldKind::Reduce(Op::Max) => true,
         _ => return None,
     };
-    let table = borrow(f, source).word();
+    // A map's entries begin with their keys.
+    let table = borrow(f, source.as_call("keys").map_or(source, |map| &map[0])).word();
     let words = f.choose(tables::len(f, table), false, ty.width(), |f, has_entries| {
         if !has_entries {
             return otherwise(f, fold).words;
         }
-        call!(f, routines::tables::extreme, table, Word::from(is_greatest));
-        f.owned(ty, f.result(ty)).words
+        f.owned(ty, tables::extreme(f, table, is_greatest, ty)).words
     });
     Some(Val { is_owned: true, ..Val::of(words) })
 }

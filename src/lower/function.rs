@@ -6,10 +6,13 @@ use std::mem::offset_of;
 
 use indexmap::IndexMap;
 
+use super::census::Totals;
 use super::choices::Choices;
 use super::slots::{Cell, Environment};
+use super::timed::Timed;
 use super::traps::{self, Traps};
 use super::value::{Val, Words, object_words};
+use super::worklist::Front;
 use crate::analysis::Analysis;
 use crate::diagnostic::Fault;
 use crate::ir::{Program, RunId, Slot, Type};
@@ -56,7 +59,7 @@ pub struct Links {
 
 /// What holds only in a function that performs a run's ticks.
 #[derive(Default)]
-pub struct Rules {
+pub struct Rules<'a> {
     pub run: Option<RunId>,
     /// The tallies that are not kept up, because only the winning path's count.
     pub ignored: Vec<Slot>,
@@ -64,6 +67,9 @@ pub struct Rules {
     pub skipped: Vec<Slot>,
     /// The lists of positions that have an occupancy index.
     pub indexed: Vec<Slot>,
+    pub totals: Vec<Totals<'a>>,
+    pub fronts: Vec<Front<'a>>,
+    pub timed: Vec<Timed<'a>>,
     /// The members of a group that the open loop removes only at its end, and whether it has any to.
     pub removing: Option<(Slot, Var)>,
     /// A leap's parameter, and the corners round the positions that it has been compared with.
@@ -86,7 +92,7 @@ pub struct Lowering<'a> {
     pub links: Links,
     pub slots: Environment<'a>,
     pub traps: Traps<'a>,
-    pub rules: Rules,
+    pub rules: Rules<'a>,
     pub marks: super::profile::Marks,
     pub held: Vec<Held>,
     /// Set in `Unit::Function`.

@@ -1,11 +1,12 @@
-//! Calls of functions that have a frame. A function borrows its arguments.
+//! Calls of functions that have a frame. A function borrows its arguments, but for those that its
+//! value may be made from.
 //!
 //! A small one is lowered where it is called. Any other is a unit, which finds its arguments in the
 //! scratch and leaves its value there. A memo is looked into before the call, and filled by the unit.
 
 use std::mem::offset_of;
 
-use super::blocks::perform;
+use super::blocks::perform_last;
 use super::calls::done;
 use super::edits::Holder;
 use super::exprs::{borrow, own};
@@ -13,8 +14,9 @@ use super::function::Lowering;
 use super::traps::{self, Enclosing};
 use super::value::{Val, Words, ranges};
 use super::{slots, tables};
+use crate::analysis::liveness::is_consumed;
 use crate::engine::needs_own_value;
-use crate::ir::{Action, Expr, Function, FunctionId, Type};
+use crate::ir::{Action, Expr, Function, FunctionId, Slot, Type};
 use crate::limits;
 use crate::lir::{Callee, FRAME, Operand, Range, Word};
 use crate::runtime::frame::{Registers, WORD};
@@ -31,10 +33,17 @@ pub fn call<'a>(f: &mut Lowering<'a>, call: &'a Expr, id: FunctionId, args: &'a 
         && (size <= SMALL_FUNCTION || f.analysis.storage.function_calls[id] == 1)
         && f.affords(2, size);
     // A slot that is passed as itself keeps its binding, with all that is known of it.
-    let is_kept =
-        |index: usize| is_inlined && args[index].as_load() == Some(function.parameters[index]);
+    let is_kept = |index: usize| {
+        is_inlined
+            && !is_consumed(f.program, function, index)
+            && args[index].as_load() == Some(function.parameters[index])
+    };
     let values: Vec<Val> = (0..args.len())
-        .map(|index| if is_kept(index) { Val::default() } else { borrow(f, &args[index]) })
+        .map(|index| match index {
+            _ if is_consumed(f.program, function, index) => own(f, &args[index]),
+            _ if is_kept(index) => Val::default(),
+            _ => borrow(f, &args[index]),
+        })
         .collect();
     let shown = values[..function.arity].iter().map(|value| value.words.clone()).collect();
     traps::within(f, Enclosing::Call(call, shown), |f| {
@@ -113,15 +122,27 @@ fn recurse(f: &mut Lowering, id: FunctionId) -> Operand {
 
 /// The value is owned.
 fn body<'a>(f: &mut Lowering<'a>, function: &'a Function) -> Val {
-    let (movable, ty) = (std::mem::take(&mut f.slots.movable), f.type_of(function.result));
+    let (moved, ty) = (std::mem::take(&mut f.slots.moved), f.type_of(function.result));
+    // A parameter may have the slot of the run's grid, and another value.
+    let totals = std::mem::take(&mut f.rules.totals);
     let value = f.scope(|f| {
+        let parameters = function.parameters.iter().copied().enumerate();
+        let consumed: Vec<Slot> = parameters
+            .filter(|(index, _)| is_consumed(f.program, function, *index))
+            .map(|(_, slot)| slot)
+            .collect();
+        for slot in &consumed {
+            let value = slots::read(f, *slot);
+            slots::bind(f, *slot, Val { is_owned: true, ..value }, true);
+        }
         let blank = own(f, &function.blank);
         slots::bind(f, function.result, blank, true);
-        f.block(|f, never| perform(f, &function.body, never));
+        f.block(|f, never| perform_last(f, &function.body, &consumed, never));
         let value = slots::read(f, function.result);
         f.owned(ty, value)
     });
-    f.slots.movable = movable;
+    f.slots.moved = moved;
+    f.rules.totals = totals;
     value
 }
 

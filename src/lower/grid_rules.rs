@@ -5,7 +5,7 @@ use super::exprs::{borrow, word};
 use super::function::{Exit, Lowering};
 use super::grids::{Window, each_kept, grid_type};
 use super::value::{Val, known};
-use super::{slots, tables, traps};
+use super::{slots, tables, traps, worklist};
 use crate::analysis::kernels::{Reach, Stencil, Unroller, formula};
 use crate::ir::{Edges, Expr, Rewrite, Slot, Type};
 use crate::lir::{FRAME, Operand, Word};
@@ -45,13 +45,21 @@ pub fn stencil(f: &mut Lowering, grid: Slot, pos: Slot, cell: &Expr) -> Option<S
 
 pub fn cells<'a>(f: &mut Lowering<'a>, grid: Slot, pos: Slot, cell: &'a Expr) {
     let holder = slot_holder(f, grid);
-    let is_endless = grid_type(f.type_of(grid)).edges == Edges::Endless;
     if let Some(stencil) = stencil(f, grid, pos, cell) {
         let (stencil, old) = (f.pin(stencil), holder.object(f));
         let new = call!(f, routines::apply_stencil, holder.trail(f), old, stencil);
         traps::checked(f, new);
         return holder.set(f, new);
     }
+    match worklist::front_of(f, grid) {
+        Some(front) => front.advance(f, |f| sweep(f, grid, pos, cell)),
+        None => sweep(f, grid, pos, cell),
+    }
+}
+
+/// Applies a rule that has no stencil to every cell.
+fn sweep<'a>(f: &mut Lowering<'a>, grid: Slot, pos: Slot, cell: &'a Expr) {
+    let is_endless = grid_type(f.type_of(grid)).edges == Edges::Endless;
     let unrolled = Unroller::new(f.program, []).expr(cell);
     let reach = Reach::of(grid, pos, &unrolled).filter(|_| is_endless);
     f.block(|f, done| {

@@ -8,9 +8,9 @@ use super::function::Lowering;
 use super::loops::{self, Body};
 use super::operations::{by_library, error_of, with_operands};
 use super::value::{Val, Words};
-use super::{slots, traps};
+use super::{census, slots, traps, worklist};
 use crate::ir::{Edges, Expr, GridType, Op, Type};
-use crate::lir::{Operand, Range, Width, Word};
+use crate::lir::{Binary, Operand, Range, Width, Word};
 use crate::runtime::objects::Grid;
 use crate::runtime::routines;
 use crate::value::Chunks;
@@ -176,13 +176,14 @@ pub fn cell<'a>(f: &mut Lowering<'a>, args: &'a [Expr]) -> Val {
     Val::one(b.get(result))
 }
 
+fn window_of(f: &mut Lowering, holder: Holder) -> Window {
+    let grid = holder.value(f);
+    Window::of(f, holder.ty, &grid)
+}
+
 pub fn store(f: &mut Lowering, holder: Holder, position: &[Operand], cell: Operand) {
     let b = f.b;
-    let window_of = |f: &mut Lowering| {
-        let grid = holder.value(f);
-        Window::of(f, holder.ty, &grid)
-    };
-    let (axes, mut index) = window_of(f).locate(f, position);
+    let (axes, mut index) = window_of(f, holder).locate(f, position);
     if grid_type(holder.ty).edges == Edges::Endless {
         let found = b.var(index);
         b.rarely(b.not(b.all(axes)), || {
@@ -202,9 +203,20 @@ pub fn store(f: &mut Lowering, holder: Holder, position: &[Operand], cell: Opera
             });
         }
     }
-    let window = window_of(f);
+    let window = window_of(f, holder);
     window.admit(f, cell);
+    let Some(slot) = holder.slot() else { return write(f, holder, index, cell) };
+    census::count_cell(f, slot, Binary::Sub, position, |f| window.load(f, index));
+    write(f, holder, index, cell);
+    census::count_cell(f, slot, Binary::Add, position, |_| cell);
+    worklist::note_write(f, slot, index);
+}
+
+/// Sets a cell that the grid keeps.
+fn write(f: &mut Lowering, holder: Holder, index: Operand, cell: Operand) {
+    let b = f.b;
     if holder.is_recorded() {
+        let window = window_of(f, holder);
         return b.when(b.ne(window.load(f, index), cell), || {
             let grid = holder.object(f);
             let new = call!(f, routines::grids::set_cell, holder.trail(f), grid, index, cell);
@@ -212,7 +224,7 @@ pub fn store(f: &mut Lowering, holder: Holder, position: &[Operand], cell: Opera
         });
     }
     holder.unshare(f);
-    let window = window_of(f);
+    let window = window_of(f, holder);
     b.store_as(window.width, window.address(f, index), 0, cell);
 }
 

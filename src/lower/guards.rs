@@ -8,7 +8,7 @@ use std::mem::offset_of;
 use super::comparisons::same_words;
 use super::function::{Held, Lowering};
 use super::value::{Val, Words, object_words};
-use super::{groups, slots};
+use super::{census, groups, slots, worklist};
 use crate::ir::{Slot, SlotSet, Type};
 use crate::lir::{FRAME, Operand};
 use crate::runtime::objects::{List, Table, Text};
@@ -125,6 +125,8 @@ impl Guard {
                         &slots::view(f, f.type_of(*slot), &Val::one(words[*index])),
                     );
                     groups::forget_index(f, *slot);
+                    census::forget(f, *slot);
+                    worklist::forget_front(f, *slot);
                 });
             }
         }

@@ -1,12 +1,14 @@
 //! The library's functions that have code of their own, because the cost of converting their
 //! operands would show.
 
-use super::exprs::{own, word};
+use super::exprs::{borrow, own, word};
 use super::function::{Lowering, layout_of};
-use super::operations::{by_library, error_of, with_operands};
+use super::operations::{
+    by_library, error_of, find_in_fixed_grid, is_in_fixed_grid, with_operands,
+};
 use super::value::{COUNT, Val, flatten};
 use super::{arithmetic, edits, grids, lists, sequences, tables, texts, traps};
-use crate::ir::{Expr, Op, Type};
+use crate::ir::{Edges, Expr, Op, Type};
 use crate::library::{Function, JOIN};
 use crate::lir::{Operand, Range, Unary, WORD_BYTES, Word};
 use crate::runtime::frame::WORD;
@@ -48,6 +50,29 @@ pub fn function<'a>(
         (_, [Expr { ty: Type::Char, .. }]) if ty.is_flat() => {
             with_operands(f, args, |f, operands| tabulated(f, op, operands[0].1[0], ty))
         }
+        ("last", [list])
+            if let Some([table @ Expr { ty: Type::Set(_) | Type::Map(..), .. }]) =
+                list.as_op(Op::Items) =>
+        {
+            let table = borrow(f, table).word();
+            traps::fail_if(f, b.not(tables::len(f, table)), &[], move |_| {
+                error_of(op)(&[Value::list([])])
+            });
+            tables::extreme(f, table, true, ty)
+        }
+        ("find", _)
+            if is_in_fixed_grid(f, args)
+                && grids::grid_type(&args[0].ty).edges != Edges::Endless =>
+        {
+            with_operands(f, args, |f, operands| {
+                let found = ty.clone().set();
+                let set = find_in_fixed_grid(f, operands, &found);
+                let set = f.borrowed(&found, set).word();
+                arithmetic::unless(f, b.ne(tables::len(f, set), 1), op, operands, ty, |f| {
+                    tables::extreme(f, set, false, ty).words
+                })
+            })
+        }
         ("last", [list]) => {
             let items = sequences::of(f, list, &nothing);
             traps::fail_if(f, b.not(items.len(b)), &[], move |_| error_of(op)(&[Value::list([])]));
@@ -70,11 +95,10 @@ pub fn function<'a>(
                 call!(f, routines::lists::groups, operands[0].1[0], layout_of(ty), size, overlaps);
             Val::owned(traps::limited(f, groups))
         }),
-        ("combinations", _) => with_operands(f, args, |f, operands| {
-            let [list, size] = [operands[0].1[0], operands[1].1[0]];
-            let ways = call!(f, routines::lists::combinations, list, layout_of(ty), size);
-            Val::owned(traps::limited(f, ways))
-        }),
+        ("shifted", [list @ Expr { ty: Type::List(_), .. }, places]) => {
+            let (list, places) = (own(f, list).word(), word(f, places));
+            Val::owned(call!(f, routines::lists::shift, list, places))
+        }
         ("grid_of", [rows]) if matches!(rows.ty.item(), Some(Type::List(_))) => {
             with_operands(f, args, |f, operands| {
                 let of_numbers = Word::from(grids::grid_type(ty).of_numbers);

@@ -1,6 +1,6 @@
 //! Loops over every kind of collection. A short one is written out, if the budget allows.
 
-use super::exprs::borrow;
+use super::exprs::{borrow, define, own, word};
 use super::function::{Held, Lowering, layout_of};
 use super::operations::{pass_all, with_operands};
 use super::sequences::{self, Sequence};
@@ -11,7 +11,7 @@ use crate::ir::{Expr, ExprKind, Op, SlotSet, Type};
 use crate::library::REGIONS;
 use crate::limits;
 use crate::lir::{Binary, Operand, Range, Word};
-use crate::runtime::routines;
+use crate::runtime::routines::{self, arrangements::Arrangement};
 
 /// Is called with each item, borrowed, in a scope of its own.
 pub type Body<'b, 'a> = &'b mut dyn FnMut(&mut Lowering<'a>, Val);
@@ -32,14 +32,18 @@ pub fn each_integer<'a>(
         let counter = b.var_in(range);
         b.set(counter, first);
         let end = b.add(last, 1);
+        let is_long = b.lt_unsigned(UNPOLLED_ROUNDS, b.sub(last, first));
+        let may_be_long = range.high.saturating_sub(range.low) > UNPOLLED_ROUNDS;
         let (start, mut is_light) = (b.position(), false);
         b.repeat(|again| {
             let round = b.position();
             let number = b.get(counter);
             f.scope(|f| body(f, number));
             is_light = !b.may_take_long(round);
-            if !is_light || range.high.saturating_sub(range.low) > UNPOLLED_ROUNDS {
+            if !is_light {
                 traps::poll(f);
+            } else if may_be_long {
+                b.rarely(is_long, || traps::poll(f));
             }
             let next = b.add(number, 1);
             b.set(counter, next);
@@ -97,9 +101,11 @@ pub fn each<'a>(
     };
     f.scope(|f| match &source.kind {
         _ if !f.b.is_reachable() => {}
-        ExprKind::Load(slot) if let Some(own) = f.slots.stream.take_if(|own| own.slot == *slot) => {
-            traps::in_other_action(f, own.producer.span, |f| each_once(f, own.list, body));
-            f.slots.stream = Some(own);
+        ExprKind::Load(slot)
+            if let Some(stream) = f.slots.stream.take_if(|own| own.slot == *slot) =>
+        {
+            traps::in_other_action(f, stream.producer.span, |f| each_once(f, stream.list, body));
+            f.slots.stream = Some(stream);
         }
         ExprKind::Op(Op::Range, args) if args[0].ty == Type::Int => {
             let ends = enclosed(f, &mut |f| args.iter().map(|arg| borrow(f, arg)).collect());
@@ -129,6 +135,18 @@ pub fn each<'a>(
         ExprKind::Op(Op::Library(function), args) if **function == REGIONS => {
             each_region(f, source, args, body)
         }
+        ExprKind::Op(_, args) if let Some(kind) = arrangement(source) => {
+            each_arrangement(f, source, kind, args, body)
+        }
+        // Reading a grid's own cells cannot be an error, so they need not be listed first.
+        ExprKind::Fold(cells)
+            if source
+                .as_cells_of()
+                .and_then(Expr::as_load)
+                .is_some_and(|grid| !changed.contains(&grid)) =>
+        {
+            folds::items(f, cells, source, body)
+        }
         ExprKind::Op(Op::Items, args) => each(f, &args[0], changed, size, body),
         _ if let Some(slot) = masks::slot_of(f, source) => masks::each(f, slot, body),
         _ if matches!(source.ty, Type::Set(_) | Type::Map(..))
@@ -150,22 +168,28 @@ pub fn each<'a>(
 
 /// Goes through a list with a body that cannot be an error, so a comprehension need not be built.
 pub fn each_once<'a>(f: &mut Lowering<'a>, list: &'a Expr, body: Body<'_, 'a>) {
-    let ExprKind::Fold(fold) = &list.kind else {
-        return each(f, list, &Default::default(), usize::MAX, body);
-    };
-    traps::within(f, Enclosing::Expr(list), |f| {
-        folds::items(f, fold, list, &mut |f, item| {
+    match &list.kind {
+        ExprKind::Let(slot, parts) => traps::within(f, Enclosing::Expr(list), |f| {
             f.scope(|f| {
-                let item = f.borrowed(&fold.item.ty, item);
-                body(f, item);
+                define(f, *slot, &parts[0]);
+                each_once(f, &parts[1], body);
             });
-        });
-    });
+        }),
+        ExprKind::Fold(fold) => traps::within(f, Enclosing::Expr(list), |f| {
+            folds::items(f, fold, list, &mut |f, item| {
+                f.scope(|f| {
+                    let item = f.borrowed(&fold.item.ty, item);
+                    body(f, item);
+                });
+            });
+        }),
+        _ => each(f, list, &Default::default(), usize::MAX, body),
+    }
 }
 
 /// Each region is found when its turn comes, and freed after it.
 fn each_region<'a>(f: &mut Lowering<'a>, source: &'a Expr, args: &'a [Expr], body: Body<'_, 'a>) {
-    let (b, ty) = (f.b, source.ty.item().unwrap_or_default());
+    let ty = source.ty.item().unwrap_or_default();
     let regions = f.scope(|f| {
         traps::within(f, Enclosing::Expr(source), |f| {
             let types = with_operands(f, args, |f, operands| pass_all(f, operands));
@@ -175,16 +199,56 @@ fn each_region<'a>(f: &mut Lowering<'a>, source: &'a Expr, args: &'a [Expr], bod
         })
     });
     f.held.push(Held::Regions(regions));
+    each_given(f, &ty, body, |f| call!(f, routines::regions::next, regions, layout_of(&ty)));
+}
+
+fn arrangement(source: &Expr) -> Option<Arrangement> {
+    Arrangement::NAMED.into_iter().find_map(|(name, kind)| source.as_call(name).map(|_| kind))
+}
+
+/// Whether a routine gives the list's items one at a time.
+pub fn is_given_singly(list: &Expr) -> bool {
+    list.as_op(Op::Library(&REGIONS)).is_some() || arrangement(list).is_some()
+}
+
+fn each_arrangement<'a>(
+    f: &mut Lowering<'a>,
+    source: &'a Expr,
+    kind: Arrangement,
+    args: &'a [Expr],
+    body: Body<'_, 'a>,
+) {
+    let kind = f.pin(kind);
+    let [items, cursor] = traps::within(f, Enclosing::Expr(source), |f| {
+        let items = own(f, &args[0]);
+        let items = f.borrowed(&args[0].ty, items).word();
+        let size = args.get(1).map_or(0.into(), |size| word(f, size));
+        let cursor = call!(f, routines::arrangements::begin, kind, items, size);
+        [items, traps::limited(f, cursor)]
+    });
+    f.borrowed(&Type::Int.list(), Val::owned(cursor));
+    each_given(f, &args[0].ty, body, |f| {
+        call!(f, routines::arrangements::next, kind, items, cursor)
+    });
+}
+
+/// Goes through the objects that `next` gives, until it gives null.
+fn each_given<'a>(
+    f: &mut Lowering<'a>,
+    ty: &Type,
+    body: Body<'_, 'a>,
+    next: impl Fn(&Lowering) -> Operand,
+) {
     f.block(|f, end| {
-        b.repeat(|again| {
-            let region = call!(f, routines::regions::next, regions, layout_of(&ty));
-            f.leave_if(b.not(region), end);
+        f.b.repeat(|again| {
+            let item = next(f);
+            f.leave_if(f.b.not(item), end);
             f.scope(|f| {
-                let region = f.borrowed(&ty, Val::owned(region));
-                body(f, region);
+                let item = f.borrowed(ty, Val::owned(item));
+                body(f, item);
             });
             traps::poll(f);
-            b.jump(again);
+            f.b.jump(again);
         });
     });
 }
@@ -240,7 +304,7 @@ fn each_between<'a>(
 }
 
 /// The corners of a rectangle that is within the limits of a list.
-fn admitted_corners<'a>(f: &mut Lowering<'a>, args: &'a [Expr]) -> Vec<Val> {
+pub fn admitted_corners<'a>(f: &mut Lowering<'a>, args: &'a [Expr]) -> Vec<Val> {
     let b = f.b;
     let corners: Vec<Val> = args.iter().map(|arg| borrow(f, arg)).collect();
     let rank = corners[0].words.len();
@@ -263,7 +327,7 @@ fn admitted_corners<'a>(f: &mut Lowering<'a>, args: &'a [Expr]) -> Vec<Val> {
 }
 
 /// The grid's size, the start and a step that is not zero.
-fn admitted_ray<'a>(f: &mut Lowering<'a>, args: &'a [Expr]) -> Vec<Val> {
+pub fn admitted_ray<'a>(f: &mut Lowering<'a>, args: &'a [Expr]) -> Vec<Val> {
     let b = f.b;
     let [grid, from, step] = [0, 1, 2].map(|index| borrow(f, &args[index]));
     let is_still = b.all(step.words.iter().map(|word| b.eq(*word, 0)));

@@ -42,13 +42,9 @@ pub fn operation<'a>(f: &mut Lowering<'a>, op: Op, args: &'a [Expr], expr: &'a E
             nothing(ty)
         }),
 
-        (Op::FindAll, _) if is_in_fixed_grid(f, args) => with_operands(f, args, |f, operands| {
-            let types = args.iter().map(|arg| arg.ty.clone()).collect();
-            let operation = f.pin(Operation { op, operands: types, result: scalars(ty) });
-            let set =
-                call!(f, routines::grids::find_all, operands[0].1[0], operands[1].1[0], operation);
-            Val::owned(traps::checked(f, set))
-        }),
+        (Op::FindAll, _) if is_in_fixed_grid(f, args) => {
+            with_operands(f, args, |f, operands| find_in_fixed_grid(f, operands, ty))
+        }
         (Op::Length, _)
             if let Some(args) =
                 args[0].as_op(Op::FindAll).filter(|args| !is_in_fixed_grid(f, args)) =>
@@ -75,7 +71,7 @@ pub fn operation<'a>(f: &mut Lowering<'a>, op: Op, args: &'a [Expr], expr: &'a E
                 candidates.into_iter().fold(0.into(), |count, (passes, _)| f.b.add(count, passes)),
             )
         }
-        (Op::Length, _) if args[0].as_op(Op::Library(&crate::library::REGIONS)).is_some() => {
+        (Op::Length, _) if loops::is_given_singly(&args[0]) => {
             let count = f.b.var(0);
             loops::each(f, &args[0], &Default::default(), 1, &mut |f, _| {
                 f.b.set(count, f.b.add(f.b.get(count), 1))
@@ -85,6 +81,7 @@ pub fn operation<'a>(f: &mut Lowering<'a>, op: Op, args: &'a [Expr], expr: &'a E
         (Op::Length, _) => Val::one(sequences::of(f, &args[0], &Default::default()).len(f.b)),
         (Op::Index | Op::Lookup, Some(Type::Grid(_))) => grids::cell(f, args),
         (Op::Index | Op::Lookup, Some(Type::Map(..))) => tables::value(f, args, ty),
+        (Op::Index, _) if let Some(line) = texts::line_of_grid(f, args) => line,
         (Op::Index | Op::Lookup, Some(Type::List(_) | Type::Text)) => lists::item(f, args, ty),
         (Op::Contains, _) => Val::one(comparisons::contains(f, args)),
         (Op::Inside, _) => {
@@ -139,12 +136,20 @@ pub fn operation<'a>(f: &mut Lowering<'a>, op: Op, args: &'a [Expr], expr: &'a E
 }
 
 /// Whether these operands of `Op::FindAll` are a grid that never changes and a cell that varies.
-fn is_in_fixed_grid(f: &Lowering, args: &[Expr]) -> bool {
+pub fn is_in_fixed_grid(f: &Lowering, args: &[Expr]) -> bool {
     let is_fixed = match args[0].kind {
         ExprKind::Load(slot) => !f.analysis.storage.changed.contains(&slot),
         ref kind => matches!(kind, ExprKind::Cached(..)),
     };
     is_fixed && matches!(args[1].ty, Type::Char | Type::Int) && args[1].as_constant().is_none()
+}
+
+/// `Op::FindAll` for such operands.
+pub fn find_in_fixed_grid(f: &mut Lowering, operands: &[Typed], ty: &Type) -> Val {
+    let types = operands.iter().map(|(ty, _)| Type::clone(ty)).collect();
+    let operation = f.pin(Operation { op: Op::FindAll, operands: types, result: scalars(ty) });
+    let set = call!(f, routines::finding::find_all, operands[0].1[0], operands[1].1[0], operation);
+    Val::owned(traps::checked(f, set))
 }
 
 /// Evaluates the arguments from left to right.

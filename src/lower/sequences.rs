@@ -5,8 +5,8 @@ use std::mem::offset_of;
 use super::exprs::{borrow, evaluate, word};
 use super::function::Lowering;
 use super::traps::{self, Enclosing};
-use super::value::{COUNT, Val, flat_constant, flatten, ranges};
-use super::{groups, slots};
+use super::value::{COUNT, EXTENT, Val, Words, flat_constant, flatten, ranges};
+use super::{groups, loops, slots};
 use crate::ir::{Expr, ExprKind, Op, SlotSet, Type};
 use crate::limits;
 use crate::lir::{Binary, Builder, Operand, Range, WORD_BYTES, Width, Word};
@@ -22,6 +22,7 @@ const MOST_KNOWN: usize = 128;
 pub enum Sequence {
     Listed(Vec<Val>),
     Range { first: Operand, len: Operand },
+    Ray { first: Words, step: Words, len: Operand },
     Memory { data: Operand, len: Operand, ranges: Vec<Range>, known: Option<Vec<Val>> },
     Text { text: Operand, len: Operand, known: Option<Vec<Val>> },
     Enumerated(Box<Self>),
@@ -35,6 +36,7 @@ impl Sequence {
         match self {
             Self::Listed(items) => (items.len() as Word).into(),
             Self::Range { len, .. }
+            | Self::Ray { len, .. }
             | Self::Memory { len, .. }
             | Self::Text { len, .. }
             | Self::Slice { len, .. } => *len,
@@ -75,6 +77,9 @@ impl Sequence {
                 },
             ),
             Self::Range { first, .. } => Val::one(b.add(*first, index)),
+            Self::Ray { first, step, .. } => {
+                Val::of(first.iter().zip(step).map(|(at, step)| b.add(*at, b.mul(*step, index))))
+            }
             Self::Memory { data, ranges, .. } => f.load_words(
                 b.add(*data, b.mul(index, WORD_BYTES * ranges.len() as Word)),
                 0,
@@ -109,7 +114,7 @@ impl Sequence {
 pub fn is_generated(expr: &Expr) -> bool {
     match &expr.kind {
         ExprKind::Op(Op::Range, args) => args[0].ty == Type::Int,
-        ExprKind::Op(Op::Library(function), _) => **function == crate::library::REGIONS,
+        ExprKind::Op(Op::Library(_), _) => loops::is_given_singly(expr),
         ExprKind::Op(Op::Reversed, _) => expr.ty != Type::Text,
         ExprKind::Op(op, _) => matches!(
             op,
@@ -169,6 +174,7 @@ fn of_operation<'a>(
             });
             Sequence::Range { first, len: b.add(span, b.not(is_empty)) }
         }
+        Op::Ray => ray(f, args),
         Op::Items => of(f, &args[0], changed),
         Op::Enumerate => Sequence::Enumerated(Box::new(of(f, &args[0], changed))),
         Op::Reversed => Sequence::Reversed(Box::new(of(f, &args[0], changed))),
@@ -186,6 +192,24 @@ fn of_operation<'a>(
         }
         _ => return None,
     })
+}
+
+fn ray<'a>(f: &mut Lowering<'a>, args: &'a [Expr]) -> Sequence {
+    let (b, parts) = (f.b, loops::admitted_ray(f, args));
+    let [size, from, step] = [0, 1, 2].map(|index| &parts[index].words);
+    let (mut first, mut len) = (Words::new(), Operand::from(EXTENT.high));
+    for ((extent, from), step) in size.iter().zip(from).zip(step) {
+        // A sum that has wrapped onto the grid came from two negative numbers.
+        let at = b.add(*from, *step);
+        let is_inside = b.and(b.lt_unsigned(at, *extent), b.le(0, b.and(*from, *step)));
+        let goes_back = b.lt(*step, 0);
+        let room = b.select(goes_back, at, b.sub(b.sub(*extent, 1), at));
+        let stride = b.or(b.select(goes_back, b.sub(0, *step), *step), b.not(*step));
+        let steps = b.add(b.binary(Binary::DivUnsigned, room, stride), 1);
+        len = b.select(is_inside, b.select(*step, b.min(len, steps), len), 0);
+        first.push(at);
+    }
+    Sequence::Ray { first, step: step.clone(), len: b.within(len, EXTENT) }
 }
 
 /// The first and the last index that `take`, `drop` or a slice asks for.

@@ -12,7 +12,7 @@ use super::value::{COUNT, EXTENT, Val, Words, object_words, ranges};
 use super::{grids, groups, lists, masks};
 use crate::analysis::Analysis;
 use crate::analysis::streams::Stream;
-use crate::ir::{Edges, Op, Program, Slot, SlotSet, Type};
+use crate::ir::{Edges, Expr, Op, Program, Slot, SlotSet, Type};
 use crate::lir::{Builder, FRAME, Operand, Range, Var};
 use crate::runtime::frame::WORD;
 use crate::runtime::objects::{Grid, List};
@@ -65,8 +65,8 @@ pub struct Environment<'a> {
     pub on_grid: HashMap<Slot, Slot>,
     /// The slots whose edits go on their trails, once for each guard that needs that.
     pub recording: Vec<Slot>,
-    /// The slots that the action being lowered may take the objects of.
-    pub movable: Vec<Slot>,
+    /// The loads in the action being lowered that take their slots' objects.
+    pub moved: Vec<&'a Expr>,
     /// The slots that nothing reads after that action.
     pub dying: Vec<Slot>,
     /// A list that has not been built, and that the action goes through.
@@ -256,16 +256,24 @@ pub fn read(f: &mut Lowering, slot: Slot) -> Val {
 }
 
 /// Like `read`, but at the slot's last use the value is moved out of it.
-pub fn take(f: &mut Lowering, slot: Slot) -> Val {
+pub fn take(f: &mut Lowering, slot: Slot, load: &Expr) -> Val {
     let value = read(f, slot);
-    if !f.slots.movable.contains(&slot) {
+    if !f.slots.moved.iter().any(|own| std::ptr::eq(*own, load)) {
         return value;
     }
-    let binding = binding(f, slot);
-    object_words(f.type_of(slot))
-        .into_iter()
-        .for_each(|index| binding.words[index].set(f.b, 0.into()));
+    object_words(f.type_of(slot)).into_iter().for_each(|index| set_word(f, slot, index, 0.into()));
     Val { is_owned: true, ..value }
+}
+
+/// Whether the slot's objects may be moved out just before it gets others.
+pub fn can_be_emptied(f: &Lowering, slot: Slot) -> bool {
+    let is_in_frame = f.slots.changes.contains(&slot) && is_written_through(f, slot);
+    let is_special = f.slots.is_unboxed(slot)
+        || f.slots.recording.contains(&slot)
+        || f.slots.rebound.contains(&slot)
+        || f.rules.ignored.contains(&slot)
+        || f.rules.run.is_some_and(|run| f.program.runs[run].grid == Some(slot));
+    (can_give_up(f, slot) || is_in_frame) && !is_special
 }
 
 /// Whether the slot's objects may be moved or released before its scope ends.

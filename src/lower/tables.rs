@@ -7,7 +7,7 @@ use super::exprs::{borrow, nothing, own};
 use super::function::{Held, Lowering, layout_of};
 use super::loops::{self, Body};
 use super::operations::error_of;
-use super::value::{COUNT, Val, ranges};
+use super::value::{COUNT, Val, Words, ranges};
 use super::{probing, sequences, traps};
 use crate::ir::{Expr, Op, Type};
 use crate::lir::{Operand, WORD_BYTES, Word};
@@ -23,8 +23,8 @@ pub fn len(f: &Lowering, table: Operand) -> Operand {
 /// Where a key would be in a dense table.
 struct Spot {
     window: Operand,
-    /// Whether the table is dense and the key is in its box.
-    is_in_box: Operand,
+    /// They all hold if the table is dense and the key is in its box.
+    tests: Words,
     index: Operand,
 }
 
@@ -33,18 +33,18 @@ impl Spot {
         let b = f.b;
         let mut spot = Self {
             window: b.load(table, offset_of!(Table, window)),
-            is_in_box: 0.into(),
+            tests: Words::from_elem(0.into(), 1),
             index: 0.into(),
         };
         if Dense::most_cells(layout, 0) > 0 {
-            spot.is_in_box = 1.into();
+            spot.tests.clear();
             for (axis, word) in key.iter().enumerate() {
                 let offset = b.sub(
                     *word,
                     b.load(spot.window, offset_of!(Window, bounds.origin) + WORD * axis),
                 );
                 let extent = b.load(spot.window, offset_of!(Window, bounds.extent) + WORD * axis);
-                spot.is_in_box = b.and(spot.is_in_box, b.lt_unsigned(offset, extent));
+                spot.tests.push(b.lt_unsigned(offset, extent));
                 spot.index = b.add(b.mul(spot.index, extent), offset);
             }
         }
@@ -62,14 +62,33 @@ impl Spot {
         [address, bits, b.and(b.shr_unsigned(bits, self.index), 1)]
     }
 
-    /// Whether the code itself can edit the holder's table here.
-    fn needs_no_call(&self, f: &mut Lowering, holder: Holder) -> Operand {
-        if holder.is_recorded() || !Layout::of(holder.ty).is_flat {
-            return 0.into();
+    /// Also asks that the code itself can edit the holder's table.
+    fn for_edit(f: &mut Lowering, holder: Holder, key: &[Operand]) -> Self {
+        let (b, layout, table) = (f.b, Layout::of(holder.ty), holder.object(f));
+        let mut spot = Self::of(f, layout, table, key);
+        if holder.is_recorded() || !layout.is_flat {
+            spot.tests = Words::from_elem(0.into(), 1);
         }
-        let b = f.b;
-        let order = b.load(holder.object(f), offset_of!(Table, order));
-        b.and(self.is_in_box, b.not(b.or(holder.is_shared(f), order)))
+        let order = b.load(table, offset_of!(Table, order));
+        spot.tests.extend([b.not(holder.is_shared(f)), b.not(order)]);
+        spot
+    }
+
+    /// Lowers `arm` for the case that the tests hold, and for the other. Each test is a jump of its own,
+    /// which costs less than joining them.
+    fn branch<'a>(&self, f: &mut Lowering<'a>, mut arm: impl FnMut(&mut Lowering<'a>, bool)) {
+        f.block(|f, end| {
+            f.block(|f, otherwise| {
+                self.tests.iter().for_each(|test| f.leave_if(f.b.not(*test), otherwise));
+                if f.b.is_reachable() {
+                    arm(f, true);
+                    f.leave(end);
+                }
+            });
+            if f.b.is_reachable() {
+                arm(f, false);
+            }
+        });
     }
 
     fn add_key(&self, f: &Lowering, table: Operand) {
@@ -92,7 +111,7 @@ impl Spot {
 pub fn contains(f: &mut Lowering, ty: &Type, table: Operand, key: &[Operand]) -> Operand {
     let (b, layout, is_there) = (f.b, Layout::of(ty), f.b.join());
     let spot = Spot::of(f, layout, table, key);
-    b.branch(spot.is_in_box, |is_in_box| {
+    spot.branch(f, |f, is_in_box| {
         if is_in_box {
             return b.set(is_there, spot.bit(f)[2]);
         }
@@ -136,7 +155,7 @@ pub fn find<'a>(
     };
     f.block(|f, done| {
         f.block(|f, absent| {
-            b.branch(spot.is_in_box, |is_in_box| {
+            spot.branch(f, |f, is_in_box| {
                 if is_in_box {
                     f.leave_if(b.not(spot.bit(f)[2]), absent);
                     return b.set(address, spot.value(f, layout));
@@ -153,14 +172,19 @@ pub fn find<'a>(
     Val::of(results.iter().map(|var| b.get(*var)))
 }
 
+/// The first words of the least or the greatest entry, borrowed. There must be one.
+pub fn extreme(f: &Lowering, table: Operand, is_greatest: bool, ty: &Type) -> Val {
+    call!(f, routines::tables::extreme, table, Word::from(is_greatest));
+    f.result(ty)
+}
+
 /// The entry is borrowed.
 pub fn insert(f: &mut Lowering, holder: Holder, entry: &[Operand]) {
-    let b = f.b;
     let layout = Layout::of(holder.ty);
     let table = holder.object(f);
     let (key, value) = entry.split_at(layout.key_width);
-    let spot = Spot::of(f, layout, table, key);
-    b.branch(spot.needs_no_call(f, holder), |is_plain| {
+    let spot = Spot::for_edit(f, holder, key);
+    spot.branch(f, |f, is_plain| {
         if !is_plain {
             return holder
                 .set(f, call!(f, routines::tables::insert, holder.trail(f), table, f.pass(entry)));
@@ -172,8 +196,8 @@ pub fn insert(f: &mut Lowering, holder: Holder, entry: &[Operand]) {
 
 pub fn remove(f: &mut Lowering, holder: Holder, key: &[Operand]) {
     let (b, table) = (f.b, holder.object(f));
-    let spot = Spot::of(f, Layout::of(holder.ty), table, key);
-    b.branch(spot.needs_no_call(f, holder), |is_plain| {
+    let spot = Spot::for_edit(f, holder, key);
+    spot.branch(f, |f, is_plain| {
         if !is_plain {
             return holder
                 .set(f, call!(f, routines::tables::remove, holder.trail(f), table, f.pass(key)));
@@ -188,7 +212,7 @@ pub fn remove(f: &mut Lowering, holder: Holder, key: &[Operand]) {
 pub fn tally(f: &mut Lowering, holder: Holder, key: &[Operand]) {
     let (b, layout, table) = (f.b, Layout::of(holder.ty), holder.object(f));
     let spot = Spot::of(f, layout, table, key);
-    b.branch(spot.is_in_box, |is_in_box| {
+    spot.branch(f, |f, is_in_box| {
         if !is_in_box {
             call!(f, routines::tables::tally, table, f.pass(key));
             return;

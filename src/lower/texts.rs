@@ -120,3 +120,24 @@ pub fn join<'a>(f: &mut Lowering<'a>, args: &'a [Expr]) -> Val {
     }
     text.into_value(f)
 }
+
+/// `Op::Index`, if it takes one of the `lines` of a variable's grid or of its transpose.
+pub fn line_of_grid<'a>(f: &mut Lowering<'a>, args: &'a [Expr]) -> Option<Val> {
+    let whole = &args[0].as_call("lines")?[0];
+    let transposed = whole.as_call("transposed").map(|args| &args[0]);
+    let grid = transposed.unwrap_or(whole);
+    let ty = grid.ty.grid().filter(|_| grid.as_load().is_some())?;
+    if ty.of_numbers || ty.rank != 2 || ty.edges == Edges::Endless {
+        return None;
+    }
+    let object = super::slots::words(f, grid.as_load()?)[0];
+    let index = super::exprs::word(f, &args[1]);
+    let line = call!(f, routines::texts::line_of, object, index, i64::from(transposed.is_some()));
+    f.b.rarely(f.b.not(line), || {
+        f.scope(|f| {
+            let count = super::sequences::of(f, &args[0], &Default::default()).len(f.b);
+            super::lists::check_index(f, index, count);
+        })
+    });
+    Some(Val::owned(line))
+}

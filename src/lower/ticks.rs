@@ -4,11 +4,12 @@ use std::mem::offset_of;
 
 use super::blocks::perform;
 use super::calls::test_stops;
+use super::census::Totals;
 use super::comparisons::{equal, same_words};
 use super::function::{Exit as Label, Lowering};
 use super::traps::{self, Enclosing};
 use super::value::{EXTENT, ranges};
-use super::{groups, guards, slots};
+use super::{groups, guards, slots, worklist};
 use crate::analysis::effects::{changed_before_failure, monotone};
 use crate::analysis::keys::is_closed;
 use crate::engine::Moment;
@@ -70,6 +71,11 @@ pub fn ticks(f: &mut Lowering, id: RunId, leap: Option<Slot>) {
     let until = b.load(FRAME, registers + offset_of!(RunRegisters, until));
     traps::within(f, Enclosing::Run(id, Moment::Placed), |f| {
         f.block(|f, end| {
+            if f.settings.uses_kernels {
+                let censuses = &f.analysis.plan(f.program, id).censuses;
+                f.rules.totals = censuses.iter().map(|census| Totals::new(f, census)).collect();
+                worklist::declare_fronts(f, run);
+            }
             b.repeat(|again| {
                 let start = b.position();
                 let time = slots::words(f, run.time)[0];

@@ -264,20 +264,9 @@ impl Walls {
 
 /// Where two grids differ. A point may be given twice.
 fn differences(old: &Grid, new: &Grid) -> Vec<Point> {
-    fn indices<T: PartialEq>(old: &[T], new: &[T]) -> Vec<usize> {
-        let chunks = (0..).step_by(CHUNK).zip(old.chunks(CHUNK).zip(new.chunks(CHUNK)));
-        let changed = chunks.filter(|(_, (old, new))| old != new);
-        let cells = changed.flat_map(|(start, (chunk, _))| start..start + chunk.len());
-        cells.filter(|index| old[*index] != new[*index]).collect()
+    if old.is_aligned_with(new) {
+        return old.cells.differences(&new.cells).map(|index| new.point(index)).collect();
     }
-    let is_aligned = old.is_aligned_with(new);
-    let indices = match (&old.cells, &new.cells) {
-        (Cells::Chars(old), Cells::Chars(new)) if is_aligned => indices(old, new),
-        (Cells::Numbers(old), Cells::Numbers(new)) if is_aligned => indices(old, new),
-        _ => {
-            let points = new.touched().chain(old.touched()).map(|(point, _)| point);
-            return points.filter(|point| old.get(*point) != new.get(*point)).collect();
-        }
-    };
-    indices.into_iter().map(|index| new.point(index)).collect()
+    let points = new.touched().chain(old.touched()).map(|(point, _)| point);
+    points.filter(|point| old.get(*point) != new.get(*point)).collect()
 }

@@ -51,6 +51,10 @@ pub struct Thresholds {
     pub rounds_before_tiles: i64,
     /// A stencil keeps an endless grid in chunks if its window has this many cells for each in use.
     pub sparse: usize,
+    /// `cells` goes only near the last tick's changes while the grid has this many cells for each.
+    pub cells_per_change: usize,
+    /// A grid that never changes gets an index once it has been searched for this many values.
+    pub scans_before_index: usize,
     /// The most bits of a key that indexes a table.
     pub dense_bits: u32,
     /// The fewest bits of a key for which dynamic programming is tried.
@@ -74,6 +78,8 @@ impl Default for Thresholds {
             fewest_stencilled: 400,
             rounds_before_tiles: 24,
             sparse: 256,
+            cells_per_change: 64,
+            scans_before_index: 100,
             dense_bits: 30,
             fewest_recycled: 1 << 12,
             most_flooded: 160,

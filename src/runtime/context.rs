@@ -64,7 +64,7 @@ pub struct Context<'c> {
     pub(super) moved_cells: RefCell<super::objects::MovedCells>,
     pub(super) lanes: RefCell<super::kernels::Lanes>,
     pub(super) worklist: RefCell<super::kernels::Worklist>,
-    pub(super) found: RefCell<super::routines::grids::Found>,
+    pub(super) found: RefCell<super::routines::finding::Found>,
     /// `Unit::Case` for each of its flags.
     case_code: [Option<Arc<Code>>; 2],
     pub output: RefCell<String>,

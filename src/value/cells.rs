@@ -109,6 +109,19 @@ impl Cells {
         }
     }
 
+    /// The indexes at which these cells differ from as many others.
+    pub fn differences(&self, other: &Self) -> impl Iterator<Item = usize> {
+        const STRIDE: usize = 64;
+        let stretches =
+            (0..self.len()).step_by(STRIDE).map(|start| start..self.len().min(start + STRIDE));
+        let may_differ = move |part: &Range<usize>| match (self, other) {
+            (Self::Chars(own), Self::Chars(other)) => own[part.clone()] != other[part.clone()],
+            (Self::Numbers(own), Self::Numbers(other)) => own[part.clone()] != other[part.clone()],
+            _ => true,
+        };
+        stretches.filter(may_differ).flatten().filter(|index| self.get(*index) != other.get(*index))
+    }
+
     /// Overwrites the cells from `start` on with a stretch of others of the same type.
     pub fn copy_from(&mut self, start: usize, other: &Self, stretch: Range<usize>) {
         let target = start..start + stretch.len();

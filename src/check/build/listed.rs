@@ -11,6 +11,7 @@ use crate::ir::{
     Type, after,
 };
 use crate::library::{Function, NUMBERED, PART, Scheme};
+use crate::value::Value;
 
 pub fn listed_grid(indexes: Expr, cells: Expr) -> Expr {
     let shape = indexes.ty.grid().expect("the indexes are a grid");
@@ -61,10 +62,15 @@ impl Builder {
                 (grid.clone(), self.each_position(&grid))
             }
         };
-        after(
-            lets,
-            Expr::list_of(Expr::op(Op::Index, vec![grid, pos], ty.cell(), span), vec![clause]),
-        )
+        // As clauses, the names let `sum` and its kin take the fold over. A fold must start with a `For`.
+        let mut clauses = Vec::new();
+        if !lets.is_empty() {
+            let once = Expr::constant(Value::list([Value::Int(0)]), Type::Int.list(), span);
+            clauses.push(Clause::For(self.slots.add("", &Type::Int), once));
+        }
+        clauses.extend(lets.into_iter().map(|(slot, value)| Clause::Let(slot, value)));
+        clauses.push(clause);
+        Expr::list_of(Expr::op(Op::Index, vec![grid, pos], ty.cell(), span), clauses)
     }
 
     /// For a rectangle of a variable's grid with edges: that grid and the corners, so that the cells can

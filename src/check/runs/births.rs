@@ -84,6 +84,16 @@ fn check_no_member_is_kept(
 }
 
 fn renumbering(build: &mut Builder, run: &mut RunBuilder, agent: usize, group: Group) -> Block {
+    let is_own_field = |slot: &Slot| {
+        run.agents[agent]
+            .fields
+            .iter()
+            .any(|(_, place)| place.as_ref().is_some_and(|place| place.slot == *slot))
+    };
+    if group.present.is_none() && !run.history.previous.iter().any(|(field, _)| is_own_field(field))
+    {
+        return Block::new();
+    }
     // A trace does not show what has no place in the scenario.
     let span = Span::default();
     let slot = build.slots.add("", &Type::Agent(agent));

@@ -10,7 +10,7 @@ use super::recurrence::Step;
 use super::ticks::enter_rules;
 use super::traps::{self, Enclosing};
 use super::value::Words;
-use super::{guards, slots};
+use super::{guards, slots, timed};
 use crate::analysis::Tag;
 use crate::engine::Moment;
 use crate::ir::{
@@ -204,6 +204,7 @@ pub fn expand(f: &mut Lowering, id: RunId, keying: &Keying, output: Output, may_
         }
     }
     emitting(f, id, keying, output, |f, emitter| {
+        timed::declare(f, run);
         let layer_end = b.var(b.load(FRAME, register!(emitter, layer_end)));
         let time = b.var(b.load(FRAME, register!(emitter, time)));
         if !matches!(output, Output::Queue(_)) {

@@ -47,6 +47,9 @@ impl Worklist {
         changed: impl ExactSizeIterator<Item = usize>,
         see: impl FnMut(Stretch),
     ) {
+        if changed.len() == 0 {
+            return;
+        }
         if changed.len() * reach.offsets.len() > 2 * shape.cells() {
             return whole_rows(shape).for_each(see);
         }

@@ -9,7 +9,7 @@ use super::{Cx, exchange, unshared};
 use crate::analysis::kernels::Stencil;
 use crate::diagnostic::Fallible;
 use crate::engine::{Technique, rewritten};
-use crate::ir::{GridType, Op, Rewrite, Type};
+use crate::ir::{GridType, Op, Rewrite};
 use crate::library;
 use crate::lir::Word;
 use crate::runtime::context::Context;
@@ -278,53 +278,4 @@ pub extern "C" fn settle(
 ) -> Word {
     cx.watch.note(Technique::Settling);
     renew(&cx, trail, grid, Ok(Some(kernels::settled(grid.grid(), point(direction, 2), &rule))))
-}
-
-/// `Op::FindAll` of one cell's value, in a grid that never changes. Each answer is kept for as long
-/// as the calls are about the same grid.
-pub extern "C" fn find_all(
-    cx: Cx,
-    grid: Ptr<Grid>,
-    cell: Word,
-    operation: Ptr<super::Operation>,
-) -> Word {
-    let mut found = cx.found.borrow_mut();
-    if found.grid.is_none_or(|known| known.word() != grid.word()) {
-        found.clear(&cx.heap);
-        found.grid = Some(grid.object().retain());
-    }
-    let sets = &mut found.sets;
-    if let Some(set) = sets.get(&cell) {
-        return set.retain().word();
-    }
-    let wanted = if operation.operands[1] == Type::Char {
-        Value::character(cell as u64)
-    } else {
-        Value::Int(cell)
-    };
-    let set = operation
-        .op
-        .apply(&[&grid.borrowed_value(), &wanted])
-        .and_then(|set| cx.import(set, &operation.result));
-    cx.outcome(set.map(|words| {
-        sets.extend(operation.result[0].object(words[0]).map(|set| (cell, set.retain())));
-        words[0]
-    }))
-}
-
-/// The sets that `find_all` has made for one grid. It holds them all.
-#[derive(Default)]
-pub struct Found {
-    grid: Option<Object>,
-    sets: foldhash::HashMap<Word, Object>,
-}
-
-impl Found {
-    pub fn clear(&mut self, heap: &Heap) {
-        self.grid
-            .take()
-            .into_iter()
-            .chain(self.sets.drain().map(|(_, set)| set))
-            .for_each(|old| old.release(heap));
-    }
 }

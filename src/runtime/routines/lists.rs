@@ -244,6 +244,14 @@ pub extern "C" fn sort(cx: Cx, list: Ptr<List>) -> Word {
     list.word()
 }
 
+/// Edits, with no trail: moves each item this many places on, round the end.
+pub extern "C" fn shift(cx: Cx, list: Ptr<List>, places: Word) -> Word {
+    let mut list = unshared(&cx.heap, Nullable::NONE, list);
+    let words = places.rem_euclid(list.len.max(1)) as usize * list.width();
+    list.words_mut().rotate_right(words);
+    list.word()
+}
+
 pub extern "C" fn repeated(cx: Cx, list: Ptr<List>, times: Word) -> Word {
     cx.outcome(limits::collection(list.len() as u128 * times.max(0) as u128).map(|count| {
         let mut new = List::new(&cx.heap, list.header.layout, count);
@@ -284,27 +292,5 @@ pub extern "C" fn groups(
             groups.push(&cx.heap, &[group.word()]);
         }
         groups.word()
-    }))
-}
-
-/// Every way to choose this many of the list's items, in order.
-pub extern "C" fn combinations(cx: Cx, list: Ptr<List>, layout: Ptr<Layout>, size: Word) -> Word {
-    let (heap, len) = (&cx.heap, list.len());
-    cx.outcome(crate::library::combination_count(len, size).map(|count| {
-        let mut ways = List::new(heap, layout.lasting(), count);
-        let mut chosen: Vec<usize> = (0..if count == 0 { 0 } else { size as usize }).collect();
-        let size = chosen.len();
-        for _ in 0..count {
-            let mut way = List::new(heap, list.header.layout, size);
-            chosen.iter().for_each(|index| way.push(heap, list.item(*index)));
-            list.header.layout.retain(way.words());
-            ways.push(heap, &[way.word()]);
-            // The last index that can move on does, and those after it follow closely.
-            if let Some(moved) = (0..size).rfind(|place| chosen[*place] < len - size + place) {
-                let next = chosen[moved] + 1..;
-                chosen[moved..].iter_mut().zip(next).for_each(|(index, next)| *index = next);
-            }
-        }
-        ways.word()
     }))
 }

@@ -7,8 +7,10 @@
 //! A routine that *edits* takes a trail, which may be null, and a variable's object. It copies the
 //! object first if that is shared, and gives the object that the variable must have afterwards.
 
+pub mod arrangements;
 pub mod endless;
 mod fetching;
+pub mod finding;
 pub mod formulas;
 pub mod functions;
 pub mod grids;

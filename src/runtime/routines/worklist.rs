@@ -4,6 +4,7 @@ use super::Cx;
 use super::grids::write_cell;
 use crate::analysis::kernels::Reach;
 use crate::engine::Technique;
+use crate::limits;
 use crate::lir::Word;
 pub use crate::runtime::kernels::Stretch;
 use crate::runtime::kernels::whole_rows;
@@ -49,4 +50,39 @@ pub extern "C" fn apply_changes(
     let write =
         |grid, change: &[Word]| write_cell(&cx.heap, trail, grid, change[0] as usize, change[1]);
     changes.items().fold(grid, write).word()
+}
+
+/// How many changes are few enough for a rule to look only near them.
+fn most_changes(cx: &Cx, grid: &Grid) -> usize {
+    let cells = grid.grid().cells.len();
+    if cells > limits::COLLECTION_ITEMS {
+        0
+    } else {
+        cells / cx.settings.thresholds.cells_per_change
+    }
+}
+
+/// Takes over a list of changes, and gives it back if they are few.
+pub extern "C" fn if_few(cx: Cx, grid: Ptr<Grid>, changes: Ptr<List>) -> Word {
+    if changes.len() < most_changes(&cx, &grid) {
+        cx.watch.note(Technique::Worklist);
+        return changes.word();
+    }
+    changes.object().release(&cx.heap);
+    0
+}
+
+/// `if_few`, with one more change.
+pub extern "C" fn add_change(cx: Cx, grid: Ptr<Grid>, mut changes: Ptr<List>, index: Word) -> Word {
+    changes.push(&cx.heap, &[index, grid.get(index as usize)]);
+    if_few(cx, grid, changes)
+}
+
+/// The changes that lead from one grid to another of its size, if they are few.
+pub extern "C" fn few_changes(cx: Cx, old: Ptr<Grid>, new: Ptr<Grid>, layout: Ptr<Layout>) -> Word {
+    let mut changes = List::new(&cx.heap, layout.lasting(), 4);
+    for index in old.grid().cells.differences(&new.grid().cells).take(most_changes(&cx, &new)) {
+        changes.push(&cx.heap, &[index as Word, new.get(index)]);
+    }
+    if_few(cx, new, changes)
 }

@@ -43,6 +43,8 @@ fn thresholds(seed: u64) -> Thresholds {
         long_run: 16,
         fewest_tiled: 1,
         sparse: [1, 4, usual.sparse][rng.usize(..3)],
+        cells_per_change: [1, 4][rng.usize(..2)],
+        scans_before_index: rng.usize(..3),
         fewest_stencilled: [0, usual.fewest_stencilled][rng.usize(..2)],
         rounds_before_tiles: rng.i64(0..3),
         dense_bits: [0, usual.dense_bits, usual.dense_bits][rng.usize(..3)],

@@ -11,7 +11,7 @@ const TIMED_WALLS: &[&str] =
 
 impl Draw {
     pub fn scenario(&mut self) -> String {
-        let body = match self.rng.u8(..103) {
+        let body = match self.rng.u8(..119) {
             0..3 => self.free_form(false),
             3..7 => self.free_form(true),
             7 => self.group(),
@@ -63,6 +63,11 @@ impl Draw {
             95 | 96 => self.far_apart(),
             97..100 => self.fused_edits(),
             100 | 101 => self.long_lists(),
+            102..105 => self.censuses(),
+            105..108 => self.fronts(),
+            108 | 109 => self.timed_hazards(),
+            110..114 => self.handed_over(),
+            114..118 => self.unbuilt_lists(),
             _ => self.priced(),
         };
         // The checker refuses agents in a scenario that never speaks of `#`.

@@ -10,6 +10,7 @@ mod kernels;
 mod loops;
 mod questions;
 mod tables;
+mod upkeep;
 
 use fastrand::Rng;
 
