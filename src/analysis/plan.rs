@@ -4,7 +4,7 @@ use super::census::{Census, censuses};
 use super::kernels::{self, Goal, Moves, Orbits, Recurrence, Spread, Swap, Unroller};
 use super::masks::{MaskedSet, masked_sets};
 use super::{Storage, directions, keys, occupancy};
-use crate::ir::{Action, Expr, Program, Run, Slot, SurveyKind};
+use crate::ir::{Action, ActionKind, Expr, ExprKind, Op, Program, Run, Slot, SlotSet, SurveyKind};
 
 /// Why a kernel does not apply, in plain words.
 pub type Obstacle = &'static str;
@@ -39,6 +39,8 @@ pub struct RunPlan {
     pub masked_sets: Vec<MaskedSet>,
     /// The lists of positions that have an occupancy index.
     pub indexed: Vec<Slot>,
+    /// The collections and grids that a loop in the tick goes over.
+    pub looped: SlotSet,
     pub censuses: Vec<Census>,
     /// See `directions::heading_bounds`.
     pub headings: Vec<(Slot, i64)>,
@@ -78,6 +80,7 @@ impl RunPlan {
             fixed_lists: keys::fixed_lists(program, run),
             masked_sets: if run.searches { masked_sets(program, storage, run) } else { Vec::new() },
             indexed: if run.searches { Vec::new() } else { occupancy::indexed_lists(program, run) },
+            looped: looped_slots(&run.tick),
             censuses: if run.searches { Vec::new() } else { censuses(run) },
             spread: spread.and_then(|moves| Spread::of(program, run, moves)),
             saves_state: recurrence.is_ok()
@@ -114,6 +117,20 @@ impl RunPlan {
     pub fn target(&self, run: &Run) -> Result<&Expr, Obstacle> {
         self.moves.as_ref().map_err(|obstacle| *obstacle)?.target(run)
     }
+}
+
+fn looped_slots(block: &[Action]) -> SlotSet {
+    let mut sources: Vec<&Expr> = Vec::new();
+    Action::visit(block, &mut |action| {
+        if let ActionKind::For(_, source, _) | ActionKind::ForWhile(_, source, ..) = &action.kind {
+            sources.push(source);
+        }
+    });
+    let whole = |source: &Expr| match &source.kind {
+        ExprKind::Op(Op::Positions | Op::ReadingOrder | Op::Enumerate, args) => args[0].as_load(),
+        _ => source.as_load(),
+    };
+    sources.into_iter().filter_map(whole).collect()
 }
 
 fn method(run: &Run) -> Method {

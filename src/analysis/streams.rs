@@ -1,6 +1,8 @@
 //! Lists that need not be built, because the next action only goes through their items once.
 
-use crate::ir::{Action, ActionKind, Change, Clause, Expr, ExprKind, FoldKind, Op, Slot, Type};
+use crate::ir::{
+    Action, ActionKind, Change, Clause, Expr, ExprKind, FoldKind, Op, Program, Slot, Type,
+};
 use crate::value::Value;
 
 /// A comprehension that one action puts into a slot, and that the next action goes through.
@@ -32,6 +34,26 @@ impl<'a> Stream<'a> {
             && consumes(&consumer.parts().0, *slot);
         is_stream.then_some(Self { slot: *slot, list, producer, consumer })
     }
+}
+
+/// Whether a loop only adds a comprehension's items to a collection that it does not read, or takes them
+/// from that. `xs += [… for …]` is such a loop.
+pub fn is_fused_loop(program: &Program, item: Slot, source: &Expr, body: &[Action]) -> bool {
+    let [Action { kind: ActionKind::Change(slot, Change::Insert | Change::Delete, value), .. }] =
+        body
+    else {
+        return false;
+    };
+    // A set gives its items sorted and once each, which only another set does not notice.
+    let is_in_order = matches!(
+        (&source.ty, &program.slots[*slot].ty),
+        (Type::List(_), _) | (Type::Set(_), Type::Set(_))
+    );
+    is_in_order
+        && value.as_load() == Some(item)
+        && source.is_comprehension()
+        && !source.reads_or_shows().contains(slot)
+        && !source.calls_run()
 }
 
 /// Whether one of the operands goes through all of the slot's items, and nothing can be an error

@@ -2,8 +2,10 @@
 //!
 //! Brent's method finds the cycle's length with one saved state: compare every new state with it,
 //! and save again at doubling intervals. The cycle's start is the first time whose state equals the
-//! one a length later, which bisection finds with two more. Memory does not grow with the run.
+//! one a length later, which bisection finds with two more, helped by a few milestones if states are
+//! small. Memory does not grow with the run.
 
+use super::milestones::{Milestones, Snapshot};
 use super::{Schedule, stop_for};
 use crate::diagnostic::{Diagnostic, Fallible, counted};
 use crate::ir::{Arithmetic, Ending, Program, Run, Slot, Type};
@@ -44,6 +46,11 @@ pub trait Ticker {
         Ok(Event::Returned)
     }
 
+    /// The first number of ticks between two milestones, if a copy is so small that they are worth keeping.
+    fn milestone_spacing(&self) -> Option<i64> {
+        None
+    }
+
     /// The number of ticks after which `shortcut` is worth starting again for, if there is one.
     fn patience(&self) -> Option<i64> {
         None
@@ -55,19 +62,14 @@ pub trait Ticker {
     }
 }
 
-#[derive(Clone)]
-struct Snapshot<C> {
-    time: i64,
-    copy: C,
-}
-
-struct Simulation<'s, T> {
+struct Simulation<'s, T: Ticker> {
     program: &'s Program,
     run: &'s Run,
     schedule: Schedule,
     ticker: &'s mut T,
     /// The last tick that the run may perform.
     horizon: i64,
+    milestones: Milestones<T::Copy>,
 }
 
 /// Goes on from time 0, at which `holds` is the first `stop when` that holds. Gives the index of the
@@ -81,7 +83,8 @@ pub fn simulate<T: Ticker>(
 ) -> Fallible<usize> {
     let bounds = schedule.deadline.map(|(tick, _)| tick).into_iter().chain(schedule.within);
     let horizon = bounds.min().unwrap_or(i64::MAX).max(0);
-    let mut simulation = Simulation { program, run, schedule, ticker, horizon };
+    let milestones = Milestones::new(ticker.milestone_spacing());
+    let mut simulation = Simulation { program, run, schedule, ticker, horizon, milestones };
     let event = match holds {
         Some(stop) => Event::Stop(stop),
         None => simulation.first_event()?,
@@ -105,8 +108,11 @@ impl<T: Ticker> Simulation<'_, T> {
 
     /// The snapshot some ticks later, within a stretch that is known to have no event.
     fn later(&mut self, snapshot: &Snapshot<T::Copy>, ticks: i64) -> Fallible<Snapshot<T::Copy>> {
-        self.restore(snapshot);
-        self.ticker.advance(snapshot.time + ticks, None)?;
+        let time = snapshot.time + ticks;
+        let nearer =
+            self.milestones.latest_by(time).filter(|own| own.time > snapshot.time).cloned();
+        self.restore(nearer.as_ref().unwrap_or(snapshot));
+        self.ticker.advance(time, None)?;
         Ok(self.snapshot())
     }
 
@@ -118,9 +124,11 @@ impl<T: Ticker> Simulation<'_, T> {
         until: i64,
     ) -> Fallible<Event> {
         loop {
-            let event = self.ticker.advance(until, Some(&saved.copy))?;
-            if event != Event::Returned || (self.time() - saved.time) % period == 0 {
-                return Ok(event);
+            let pause = until.min(self.milestones.next_due());
+            match self.ticker.advance(pause, Some(&saved.copy))? {
+                Event::Reached if pause < until => self.milestones.add(self.snapshot()),
+                Event::Returned if (self.time() - saved.time) % period != 0 => {}
+                event => return Ok(event),
             }
         }
     }

@@ -3,6 +3,7 @@
 
 pub mod cycles;
 pub mod graph;
+mod milestones;
 pub mod search;
 
 use crate::diagnostic::{Diagnostic, Fallible, Fault};

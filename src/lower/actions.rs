@@ -11,6 +11,7 @@ use super::{choices, edits, grid_rules, groups, guards, loops, masks, repeat, sl
 use crate::analysis::effects::{changed_before_failure, is_idle_turn};
 use crate::analysis::occupancy;
 use crate::analysis::places::Update;
+use crate::analysis::streams::is_fused_loop;
 use crate::ir::{Action, ActionKind, Change, Expr, ExprKind, Op, Slot, Type, Usage};
 use crate::lir::Operand;
 use crate::runtime::routines;
@@ -177,6 +178,9 @@ fn each<'a>(
             let members = groups::holders(f, meeting);
             loops::each_item(f, &members, usize::MAX, &mut turn);
         }),
+        None if is_fused_loop(f.program, slot, source, body) => {
+            loops::each_once(f, source, &mut turn)
+        }
         None if let Some(fetcher) = Fetcher::of(f, source, &usage) => {
             fetcher.each(f, source, &usage.writes(), &mut turn)
         }

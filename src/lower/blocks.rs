@@ -3,7 +3,7 @@
 use super::actions::action;
 use super::function::{Exit, Lowering};
 use super::slots;
-use crate::analysis::liveness::{Deaths, last_reads};
+use crate::analysis::liveness::{Deaths, Part};
 use crate::analysis::streams::Stream;
 use crate::ir::{Action, ActionKind, Change, ExprKind, Slot, Usage};
 use crate::lir::Operand;
@@ -40,12 +40,13 @@ fn perform_with<'a>(
     let deaths = Deaths::of(f.program, block, dead);
     let plainly = |f: &mut Lowering<'a>, index: usize| {
         let (own, dying) = (&block[index], deaths.after(index));
-        let given_up = dying
-            .iter()
-            .copied()
-            .filter(|slot| own.changes() != Some(*slot) && slots::can_give_up(f, *slot));
-        let moved = given_up.chain(remade_slot(f, own));
-        f.slots.moved = moved.flat_map(|slot| last_reads(f.program, own, slot)).collect();
+        let is_given_up =
+            |part: &Part| own.changes() != Some(part.slot) && slots::can_give_up(f, part.slot);
+        let moved = deaths
+            .parts_after(index)
+            .filter(is_given_up)
+            .chain(remade_slot(f, own).map(Part::whole));
+        f.slots.moved = moved.flat_map(|part| part.last_reads(f.program, own)).collect();
         f.slots.dying = dying.to_vec();
         action(f, own, fail);
         f.slots.moved.clear();

@@ -151,7 +151,9 @@ impl<'a> Prepared<'a> {
             }
             _ => return None,
         };
-        let is_apart = slot.is_none_or(|slot| !other.reads_or_shows().contains(&slot));
+        // An unnamed run reads the slot without saying so.
+        let is_apart =
+            slot.is_none_or(|slot| !other.reads_or_shows().contains(&slot) && !other.calls_run());
         let has_own_items = other.ty.item() == expr.ty.item() && !matches!(other.ty, Type::Map(..));
         (other.is_comprehension() && is_apart && has_own_items).then(|| Self {
             edit,

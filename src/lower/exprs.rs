@@ -17,7 +17,8 @@ pub fn evaluate<'a>(f: &mut Lowering<'a>, expr: &'a Expr) -> Val {
     }
     match &expr.kind {
         ExprKind::Const(value) => constant(f, value, &expr.ty),
-        ExprKind::Load(slot) => slots::take(f, *slot, expr),
+        _ if let Some(value) = slots::take(f, expr) => value,
+        ExprKind::Load(slot) => slots::read(f, *slot),
         // A flat value borrows nothing, so what it was made from can go at once.
         _ if expr.ty.is_flat() => {
             traps::within(f, Enclosing::Expr(expr), |f| f.scope(|f| compound(f, expr)))

@@ -8,9 +8,10 @@ use std::mem::offset_of;
 use foldhash::HashMap;
 
 use super::function::{Held, Lowering};
-use super::value::{COUNT, EXTENT, Val, Words, object_words, ranges};
+use super::value::{COUNT, EXTENT, Val, Words, field_offset, object_words, ranges};
 use super::{grids, groups, lists, masks};
 use crate::analysis::Analysis;
+use crate::analysis::liveness::Part;
 use crate::analysis::streams::Stream;
 use crate::ir::{Edges, Expr, Op, Program, Slot, SlotSet, Type};
 use crate::lir::{Builder, FRAME, Operand, Range, Var};
@@ -65,7 +66,7 @@ pub struct Environment<'a> {
     pub on_grid: HashMap<Slot, Slot>,
     /// The slots whose edits go on their trails, once for each guard that needs that.
     pub recording: Vec<Slot>,
-    /// The loads in the action being lowered that take their slots' objects.
+    /// The reads in the action being lowered that take their slots' objects.
     pub moved: Vec<&'a Expr>,
     /// The slots that nothing reads after that action.
     pub dying: Vec<Slot>,
@@ -255,14 +256,17 @@ pub fn read(f: &mut Lowering, slot: Slot) -> Val {
     Val { words: words(f, slot), view, is_owned: false }
 }
 
-/// Like `read`, but at the slot's last use the value is moved out of it.
-pub fn take(f: &mut Lowering, slot: Slot, load: &Expr) -> Val {
-    let value = read(f, slot);
-    if !f.slots.moved.iter().any(|own| std::ptr::eq(*own, load)) {
-        return value;
+/// The value of a slot or of a field, moved out, if this is its last read.
+pub fn take(f: &mut Lowering, expr: &Expr) -> Option<Val> {
+    let is_last = f.slots.moved.iter().any(|own| std::ptr::eq(*own, expr));
+    let Part { slot, field } = Part::of(expr).filter(|_| is_last)?;
+    let mut value = read(f, slot);
+    let first = field.map_or(0, |field| field_offset(f.type_of(slot), field));
+    if field.is_some() {
+        value = Val::of(value.words[first..][..expr.ty.width()].iter().copied());
     }
-    object_words(f.type_of(slot)).into_iter().for_each(|index| set_word(f, slot, index, 0.into()));
-    Val { is_owned: true, ..value }
+    object_words(&expr.ty).into_iter().for_each(|index| set_word(f, slot, first + index, 0.into()));
+    Some(Val { is_owned: true, ..value })
 }
 
 /// Whether the slot's objects may be moved out just before it gets others.

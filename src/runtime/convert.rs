@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::context::{Context, Row};
 use super::objects::table::Dense;
 use super::objects::{
-    Grid, Kind, Layout, List, Object, Scalar, Table, Text, Typed, release_all, scalars,
+    Grid, Layout, List, Object, Scalar, Table, Text, Typed, release_all, scalars,
 };
 use super::ptr::Ptr;
 use crate::diagnostic::{Diagnostic, Fallible};
@@ -19,13 +19,17 @@ impl Context<'_> {
     /// The words of a value that stays alive elsewhere. Its grids are not copied until they change.
     pub(super) fn import_shared(&self, value: &Value, scalars: &[Scalar]) -> Fallible<Row> {
         let mut importer = Importer { context: self, shares: true, words: Row::new() };
-        importer.value(value.clone(), scalars)?;
+        importer.value(value, scalars)?;
         Ok(importer.words)
     }
 
     pub(super) fn import(&self, value: Value, scalars: &[Scalar]) -> Fallible<Row> {
         let mut importer = Importer { context: self, shares: false, words: Row::new() };
-        importer.value(value, scalars)?;
+        match value {
+            // Moved, it has no second holder and need not be copied.
+            Value::Grid(grid) => importer.words.push(importer.grid(grid)?.word()),
+            _ => importer.value(&value, scalars)?,
+        }
         Ok(importer.words)
     }
 
@@ -144,16 +148,16 @@ struct Importer<'i, 'c> {
 
 impl Importer<'_, '_> {
     /// `scalars` go with all of `words`, this value's included.
-    fn value(&mut self, value: Value, scalars: &[Scalar]) -> Fallible<()> {
+    fn value(&mut self, value: &Value, scalars: &[Scalar]) -> Fallible<()> {
         let word = match value {
             Value::Unset => 0,
             _ if let Some(word) = value.scalar_word() => word,
             Value::Pair(first, second) => {
-                self.words.push(first);
-                second
+                self.words.push(*first);
+                *second
             }
             Value::Tuple(fields) => {
-                return fields.iter().try_for_each(|field| self.value(field.clone(), scalars));
+                return fields.iter().try_for_each(|field| self.value(field, scalars));
             }
             _ => {
                 let Scalar::Object(layout) = scalars[self.words.len()] else {
@@ -166,47 +170,41 @@ impl Importer<'_, '_> {
         Ok(())
     }
 
-    /// Calls `see` with the words of each item, whose objects it takes over.
-    fn items(
-        &self,
-        layout: &Layout,
-        items: impl Iterator<Item = Value>,
-        mut see: impl FnMut(&[Word]),
-    ) -> Fallible<()> {
-        let mut inner = Importer { words: Row::new(), ..*self };
+    fn list(&self, layout: &'static Layout, items: &[Value]) -> Fallible<Ptr<List>> {
+        let heap = &self.context.heap;
+        let (mut list, mut inner) =
+            (List::new(heap, layout, items.len()), Importer { words: Row::new(), ..*self });
         for item in items {
-            inner.words.clear();
-            inner.value(item, &layout.item)?;
-            see(&inner.words);
+            match (item, &layout.item[..]) {
+                (Value::Int(number), _) => list.push(heap, &[*number]),
+                (Value::Pair(first, second), _) => list.push(heap, &[*first, *second]),
+                (Value::Text(text), _) => list.push(heap, &[Text::of(heap, text.as_str()).word()]),
+                (_, scalars) => {
+                    inner.words.clear();
+                    inner.value(item, scalars)?;
+                    list.push(heap, &inner.words);
+                }
+            }
         }
-        Ok(())
+        Ok(list)
     }
 
-    fn object(&self, value: Value, layout: &'static Layout) -> Fallible<Object> {
+    fn object(&self, value: &Value, layout: &'static Layout) -> Fallible<Object> {
         let heap = &self.context.heap;
-        let entries = match value {
-            Value::Text(text) => return Ok(Text::of(heap, text.as_str()).object()),
-            Value::Grid(grid) => return self.grid(grid),
-            Value::List(items) => {
-                let mut list = List::new(heap, layout, items.len());
-                self.items(layout, items.iter().cloned(), |item| list.push(heap, item))?;
-                return Ok(list.object());
+        Ok(match value {
+            Value::Text(text) => Text::of(heap, text.as_str()).object(),
+            Value::Grid(grid) => self.grid(Arc::clone(grid))?,
+            Value::List(items) => self.list(layout, items)?.object(),
+            Value::Set(set) if let Set::Cells(cells) = set.listed() => {
+                let widths = [layout.key_width, 0];
+                let dense =
+                    Dense::of(cells.frame.into(), cells.words().to_vec(), Vec::new(), widths);
+                Table::of_dense(heap, layout, dense, cells.len()).object()
             }
-            Value::Set(ref set) if let Set::Cells(cells) = set.listed() => {
-                let dense = Dense::of(
-                    cells.frame.into(),
-                    cells.words().to_vec(),
-                    Vec::new(),
-                    [layout.key_width, 0],
-                );
-                return Ok(Table::of_dense(heap, layout, dense, cells.len()).object());
+            table => {
+                Table::of_sorted(heap, layout, self.list(layout.list(), &table.items()?)?).object()
             }
-            collection => collection.items()?,
-        };
-        debug_assert!(layout.kind == Kind::Table);
-        let mut list = List::new(heap, layout.list(), entries.len());
-        self.items(layout, entries.iter().cloned(), |entry| list.push(heap, entry))?;
-        Ok(Table::of_sorted(heap, layout, list).object())
+        })
     }
 
     fn grid(&self, grid: Arc<value::Grid>) -> Fallible<Object> {

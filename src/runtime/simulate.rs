@@ -7,7 +7,7 @@ use super::context::{Context, Row};
 use super::frame::{Exit, Watched};
 use super::heap::Heap;
 use super::kernels::{self, Leap, Leaps};
-use super::objects::{Scalar, equal, release_all, retain_all};
+use super::objects::{Grid, Scalar, Typed, equal, release_all, retain_all};
 use super::ptr::Ptr;
 use super::tuning::Tuner;
 use crate::diagnostic::Fallible;
@@ -127,15 +127,40 @@ impl Compiled<'_> {
         })
     }
 
+    /// How many ticks without a loop take as long as the next one may.
+    fn weight_of_tick(&self) -> usize {
+        let looped = &self.cx.analysis.plan(self.cx.program, self.id).looped;
+        let in_frame = looped.iter().filter(|slot| self.cx.layout.slots[**slot].offset != 0);
+        let sizes =
+            in_frame.filter_map(|slot| self.cx.object(*slot)).map(|object| match object.typed() {
+                Typed::List(list) => list.len(),
+                Typed::Table(table) => table.len(),
+                Typed::Text(text) => text.len as usize,
+                Typed::Grid(grid) => grid.grid().shape.cells(),
+            });
+        1 + sizes.sum::<usize>()
+    }
+
+    /// Each stretch begins its censuses again, so it must be long enough to pay for that.
+    fn longest_stretch(&self) -> usize {
+        let censuses = &self.cx.analysis.plan(self.cx.program, self.id).censuses;
+        let grids = censuses.iter().filter_map(|census| self.cx.object(census.grid));
+        let cells = grids.map(|grid| grid.downcast::<Grid>().grid().cells.len());
+        cells.fold(self.cx.settings.thresholds.stretch, usize::max)
+    }
+
     fn tick_in_stretches(&mut self, until: i64) -> Fallible<Event> {
         let cx = self.cx;
         loop {
             cx.watch.check()?;
             let from = cx.integer(self.run.time);
-            let pause = until.min(from.saturating_add(cx.settings.thresholds.stretch as i64));
+            let weight = self.weight_of_tick();
+            let before_hot = self.ticks.work_before_hot().saturating_mul(TICKS_PER_STATE) / weight;
+            let stretch = self.longest_stretch().min(before_hot.saturating_add(1));
+            let pause = until.min(from.saturating_add(stretch as i64));
             let event = self.tick_until(self.ticks.code(), pause)?;
-            self.ticks
-                .add_work(cx, (cx.integer(self.run.time) - from) as usize / TICKS_PER_STATE)?;
+            let ticks = (cx.integer(self.run.time) - from) as usize;
+            self.ticks.add_work(cx, ticks.saturating_mul(weight).div_ceil(TICKS_PER_STATE))?;
             if event != Event::Reached || pause == until {
                 return Ok(event);
             }
@@ -229,6 +254,11 @@ impl<'s> Ticker for Compiled<'s> {
         cx.write(cx.layout.runs[self.id].state, &words);
         cx.run_registers(self.id).watches = Watched::Numbers as Word;
         self.tick_in_stretches(until)
+    }
+
+    fn milestone_spacing(&self) -> Option<i64> {
+        let is_flat = !self.scalars.iter().any(|scalar| matches!(scalar, Scalar::Object(_)));
+        is_flat.then_some(self.cx.settings.thresholds.stretch as i64)
     }
 
     fn patience(&self) -> Option<i64> {

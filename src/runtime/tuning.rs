@@ -98,10 +98,15 @@ impl Tuner {
         }
     }
 
+    /// How much more work makes the code hot, or `usize::MAX` if it is.
+    pub fn work_before_hot(&self) -> usize {
+        if self.specialised.is_some() { usize::MAX } else { self.due.saturating_sub(self.work) }
+    }
+
     /// Counts states, or as many ticks as take as long.
     #[inline]
     pub fn add_work(&mut self, cx: &Context, work: usize) -> Fallible<()> {
-        self.work += work;
+        self.work = self.work.saturating_add(work);
         if self.work >= self.due && self.specialised.is_none() {
             self.specialise(cx)
         } else {

@@ -6,6 +6,8 @@ use super::{Frame, Point, Shape, Tiling};
 
 /// Below this many cells, setting tiles up costs more than they save.
 const FEWEST_TILED: usize = 2048;
+/// Nor do they pay if the frame has this many cells for each of the terrain's.
+const CELLS_PER_TILED: usize = 128;
 
 /// A bit for each of 64 bytes that are 0 or 1.
 #[inline(always)]
@@ -159,7 +161,8 @@ impl Terrain {
     /// The steps, if a flood fill on tiles applies and pays.
     pub(super) fn tiled_steps(&self) -> Option<&[Point]> {
         let is_tiled = !self.wraps
-            && self.cells.frame.shape.cells() >= FEWEST_TILED
+            && (FEWEST_TILED..self.cells.len().saturating_mul(CELLS_PER_TILED))
+                .contains(&self.cells.frame.shape.cells())
             && self.steps.iter().all(|step| Tiling::allows(*step));
         is_tiled.then_some(&self.steps)
     }

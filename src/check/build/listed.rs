@@ -73,13 +73,15 @@ impl Builder {
         Expr::list_of(Expr::op(Op::Index, vec![grid, pos], ty.cell(), span), clauses)
     }
 
-    /// For a rectangle of a variable's grid with edges: that grid and the corners, so that the cells can
+    /// For a rectangle of a named grid with edges: that grid and the corners, so that the cells can
     /// be read where they are. `lets` gets the errors that cutting the rectangle out would give.
     pub fn part_in_place(&mut self, part: &Expr, lets: &mut Lets) -> Option<[Expr; 3]> {
         let [whole, low, high, wraps] = part.as_op(Op::Library(&PART))? else { return None };
-        whole.as_load().filter(|_| {
-            whole.ty.grid().is_some_and(|grid| matches!(grid.edges, Edges::Wall | Edges::Open))
-        })?;
+        let is_named = matches!(whole.kind, ExprKind::Load(_) | ExprKind::Cached(..));
+        whole
+            .ty
+            .grid()
+            .filter(|grid| is_named && matches!(grid.edges, Edges::Wall | Edges::Open))?;
         let span = part.span;
         let [low, high] = [low, high].map(|corner| self.slots.share(corner.clone(), "", lets));
         let is_inside = |corner: &Expr| {

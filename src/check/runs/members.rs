@@ -122,7 +122,7 @@ pub fn members_of(
     span: Span,
 ) -> Expr {
     let members = build.slots.load(group.members, span);
-    if agents[agent].acting.is_none() {
+    if agents[agent].acting.is_none() || group.present.is_none() {
         return members;
     }
     let slot = build.slots.add("", &Type::Agent(agent));

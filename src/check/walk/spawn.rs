@@ -27,7 +27,6 @@ pub fn lower_spawn<'a>(cx: &mut Context<'a>, spawn: &'a ast::Spawn, span: Span) 
     let definition = scope.definition;
     let fields = scope.fields.clone();
     cx.learnt.growing.insert(definition.name.span);
-    cx.learnt.uses_remove = true;
     let mut lets = Lets::new();
     let number = Expr { ty: Type::Agent(agent), ..cx.build.slots.load(ir.pos, span).length() };
     let member = cx.build.slots.share(number, "", &mut lets);

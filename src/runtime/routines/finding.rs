@@ -4,11 +4,10 @@
 use foldhash::HashMap;
 
 use super::{Cx, Operation};
-use crate::ir::Type;
 use crate::lir::Word;
 use crate::runtime::context::Context;
 use crate::runtime::heap::Heap;
-use crate::runtime::objects::{Grid, Layout, List, Object, Table};
+use crate::runtime::objects::{Grid, Layout, List, Object, Scalar, Table};
 use crate::runtime::ptr::Ptr;
 
 /// It holds the grid and the sets.
@@ -27,7 +26,7 @@ impl Found {
         self.index.clear();
     }
 
-    fn by_index(&mut self, cx: &Context, grid: &Grid, cell: Word) -> Word {
+    fn by_index(&mut self, cx: &Context, grid: &Grid, cell: Word, layout: &'static Layout) -> Word {
         let shape = grid.grid().shape;
         if self.index.is_empty() {
             self.index.extend((0..shape.cells()).map(|index| (grid.get(index), index as u32)));
@@ -35,7 +34,6 @@ impl Found {
         }
         let from = &self.index[self.index.partition_point(|(own, _)| *own < cell)..];
         let found = &from[..from.partition_point(|(own, _)| *own == cell)];
-        let layout = Layout::of(&Type::position(shape.rank).set());
         let mut positions = List::new(&cx.heap, layout.list(), found.len());
         for (_, index) in found {
             positions.push(&cx.heap, &shape.point(*index as usize)[3 - layout.key_width..]);
@@ -55,7 +53,8 @@ pub extern "C" fn find_all(cx: Cx, grid: Ptr<Grid>, cell: Word, operation: Ptr<O
     }
     let is_asked_often = found.sets.len() >= cx.settings.thresholds.scans_before_index;
     let set = if is_asked_often && grid.has_background == 0 {
-        Ok(found.by_index(&cx, &grid, cell))
+        let Scalar::Object(layout) = operation.result[0] else { unreachable!("it is a set") };
+        Ok(found.by_index(&cx, &grid, cell, layout))
     } else {
         let set =
             operation.op.apply(&[&grid.borrowed_value(), &operation.operands[1].scalar_of(cell)]);

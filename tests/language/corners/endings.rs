@@ -1,6 +1,6 @@
 //! How runs end, and skipping ahead.
 
-use crate::engines::{assert_prints, assert_refused};
+use crate::engines::{assert_prints, assert_prints_on, assert_refused};
 
 /// Counts 0, 1, 2, 3, 4 and then goes to `back`.
 fn counter(back: u8, stops: &str) -> String {
@@ -82,4 +82,20 @@ fn an_ending_with_no_stop_is_named() {
         "on blank(1, 2) { agent a at (0, 0) { move east }; stop when a.pos.col == 5 => 0 }";
     assert_refused(&format!("simulate {walker}"), "", &["stop on stuck"]);
     assert_refused(&format!("search {walker}"), "", &["stop on exhausted"]);
+}
+
+#[test]
+fn a_cycle_that_starts_late_has_its_exact_start_and_tally() {
+    let scenario = "
+        input { line start, length }
+        simulate {
+          tally ticks = 0
+          var n = 0
+          tick { n = if n == start + length - 1 then start else n + 1; ticks += 1 }
+          stop on cycle => (cycle.start, cycle.length, ticks)
+        }";
+    for (start, length) in [(3_000_001, 7), (98_304, 32_768), (5, 700_001)] {
+        let wanted = format!("({start}, {length}, {})", start + length);
+        assert_prints_on(&["jit", "auto"], scenario, &format!("{start} {length}"), &wanted);
+    }
 }

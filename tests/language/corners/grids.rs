@@ -129,3 +129,22 @@ fn a_rule_that_changes_an_endless_stretch_is_refused() {
         assert!(error.contains("at any distance"), "{error}");
     }
 }
+
+#[test]
+fn a_grid_with_no_cells_suits_every_function() {
+    let questions = "rim(g), g.lines, g.values, g.positions, find_all(g, '.'), ray(g, (0, 0), east), \
+                     regions(g, '.', compass), shifted(g, (1, 1)).values, rotated(g).values, \
+                     mirrored(g).values, transposed(g).lines, painted(g, [], '#').values";
+    for size in ["0 0", "0 2", "2 0"] {
+        let scenario = format!(
+            "input {{ line rows, cols }}\nvar g = blank(rows, cols)\nprint {questions}\nprint (0, 0) in rim(g)"
+        );
+        assert_prints(&scenario, size, "[] [] [] [] {} [] [] [] [] [] [] []\nfalse");
+    }
+}
+
+#[test]
+fn a_line_is_a_row_whatever_its_cells_are() {
+    let scenario = "var g = blank(2, 2)\ng[0, 1] = char(10)\nprint [count(row) for row in g.lines], count(g.lines[0])";
+    assert_prints(scenario, "", "[2, 2] 2");
+}

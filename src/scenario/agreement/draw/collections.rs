@@ -164,6 +164,7 @@ impl Draw {
             "seen += {p + $s for p in trail if p.row != k}",
             "seen -= {p for p in grid.positions if grid[p] == 'a' or p.col == time}",
             "seen -= [p + $s for p in seen]",
+            "trail -= [p for p in seen if p.col > k]; trail += list({p % 2 for p in seen})",
             "const old = seen; seen += {p + $s for p in old}",
             "const old = trail; trail += [p * 2 % 5 for p in take(old, 3)]",
             "trail += [p for p in seen if 6 / (p.row + 2 - k) > 1]",
