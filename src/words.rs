@@ -176,6 +176,26 @@ mod tests {
         assert_eq!(missing.collect::<Vec<_>>(), [""; 0]);
     }
 
+    #[test]
+    fn a_word_has_one_row() {
+        assert_eq!(all().map(|(word, ..)| word).duplicates().collect::<Vec<_>>(), [""; 0]);
+    }
+
+    /// A word that a release adds must not take over a call of a rule with that name.
+    #[test]
+    fn a_rule_can_have_the_name_of_a_keyword() {
+        const TAKEN_IN_0_1: &str =
+            "and cost else follow for if in match move not or print remove require then turn wall";
+        for (word, ..) in all().filter(|(word, ..)| !TAKEN_IN_0_1.split(' ').contains(word)) {
+            let text = format!(
+                "rule {word}(n) {{ x += n }}\nsimulate {{ var x = 0\ntick {{ {word}(3) }}\nstop at 1 => x }}"
+            );
+            let scenario = crate::scenario::Scenario::parse(&text, &[]).expect(word);
+            let output = scenario.output(b"", Default::default(), &Default::default());
+            assert_eq!(output.ok().as_deref(), Some("3\n"), "{word}");
+        }
+    }
+
     /// Each class's words stand in the first brackets after its mark. To refresh the files:
     /// `UPDATE_DOCS=1 cargo test --lib words`.
     #[test]

@@ -1,5 +1,7 @@
 // Marks every triple by negating it, then compacts each column, until nothing is marked.
-#include <bits/stdc++.h>
+#include <cstdlib>
+#include <iostream>
+#include <vector>
 using namespace std;
 
 int main() {

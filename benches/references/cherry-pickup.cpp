@@ -1,5 +1,7 @@
 // Dynamic programming from the bottom row up, over the two robots' columns.
-#include <bits/stdc++.h>
+#include <algorithm>
+#include <iostream>
+#include <vector>
 using namespace std;
 
 int main() {

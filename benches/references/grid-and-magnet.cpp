@@ -1,5 +1,10 @@
 // Flood fills from each loose cell, stamping stuck cells so that each area counts them once.
-#include <bits/stdc++.h>
+#include <algorithm>
+#include <iostream>
+#include <queue>
+#include <string>
+#include <utility>
+#include <vector>
 using namespace std;
 
 int main() {

@@ -1,5 +1,8 @@
 // Breadth-first search over the head's cell and two bits of direction for each body block.
-#include <bits/stdc++.h>
+#include <array>
+#include <iostream>
+#include <queue>
+#include <vector>
 using namespace std;
 
 int main() {

@@ -1,5 +1,9 @@
 // Flood fills each area of water, sorts the lakes by size, and fills the smallest.
-#include <bits/stdc++.h>
+#include <algorithm>
+#include <iostream>
+#include <string>
+#include <utility>
+#include <vector>
 using namespace std;
 
 int main() {

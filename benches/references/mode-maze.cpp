@@ -1,5 +1,10 @@
 // Dijkstra over (region, tool), in tables that grow as the search goes further.
-#include <bits/stdc++.h>
+#include <array>
+#include <climits>
+#include <cstdio>
+#include <functional>
+#include <queue>
+#include <vector>
 using namespace std;
 
 int depth, tx, ty;

@@ -1,5 +1,8 @@
 // Walks the path a tile at a time, and scans back across the board to wrap.
-#include <bits/stdc++.h>
+#include <cctype>
+#include <iostream>
+#include <string>
+#include <vector>
 using namespace std;
 
 int main() {

@@ -1,5 +1,7 @@
 // A table of the cheapest station plus track to each cell, on the grid and on its mirror.
-#include <bits/stdc++.h>
+#include <algorithm>
+#include <iostream>
+#include <vector>
 using namespace std;
 
 int main() {

@@ -1,5 +1,7 @@
 // Counts the paths to each cell move by move, and adds up those that step outside.
-#include <bits/stdc++.h>
+#include <algorithm>
+#include <iostream>
+#include <vector>
 using namespace std;
 
 int main() {

@@ -1,5 +1,6 @@
 // Steps all robots through one whole period, and stamps tiles to find overlaps.
-#include <bits/stdc++.h>
+#include <cstdio>
+#include <vector>
 using namespace std;
 
 struct Robot {

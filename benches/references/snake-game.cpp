@@ -1,5 +1,10 @@
 // Keeps the body in a queue, and its cells in a hash set.
-#include <bits/stdc++.h>
+#include <deque>
+#include <iostream>
+#include <string>
+#include <unordered_set>
+#include <utility>
+#include <vector>
 using namespace std;
 
 int main() {

@@ -1,5 +1,11 @@
 // 0-1 breadth-first search with a deque.
-#include <bits/stdc++.h>
+#include <array>
+#include <climits>
+#include <cstdlib>
+#include <deque>
+#include <iostream>
+#include <string>
+#include <vector>
 using namespace std;
 
 int main() {

@@ -3,7 +3,7 @@
 
 use crate::ir::{
     Action, ActionKind, Arithmetic, Change, Clause, Edges, Expr, ExprKind, Fold, FoldKind, Op, Run,
-    Slot, SlotSet, Type, Usage,
+    Slot, SlotSet, Type,
 };
 use crate::value::Value;
 
@@ -26,11 +26,9 @@ pub enum CensusKind {
 }
 
 pub fn censuses(run: &Run) -> Vec<Census> {
-    let mut varying = run.varying_slots();
-    let conditions = || run.conditions().map(|(_, test)| test);
-    conditions().for_each(|test| varying.extend(Usage::of_expr(test).bound));
+    let varying = run.varying_in_rules();
     let mut found: Vec<Census> = Vec::new();
-    for expr in Action::exprs(&run.tick).into_iter().chain(conditions()) {
+    for expr in Action::exprs(&run.tick).into_iter().chain(run.conditions().map(|(_, test)| test)) {
         expr.visit(&mut |part| {
             if let Some((grid, kind)) = question(part, &varying)
                 && has_few_writes(run, grid)

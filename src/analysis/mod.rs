@@ -12,6 +12,7 @@ pub mod places;
 mod plan;
 mod storage;
 pub mod streams;
+pub mod timed;
 
 use std::sync::OnceLock;
 

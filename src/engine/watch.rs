@@ -42,7 +42,8 @@ pub enum Technique {
 }
 
 impl Technique {
-    pub const NAMED: [(Self, &str); 19] = [
+    /// What `--stats` can name.
+    pub const NAMED: &[(Self, &'static str)] = &[
         (Self::Interpreter, "interpreter"),
         (Self::Sweep, "breadth first with bits"),
         (Self::Cheapest, "cheapest first with bits"),

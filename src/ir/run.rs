@@ -198,6 +198,12 @@ impl Run {
         slots
     }
 
+    /// `varying_slots`, with those that the stops' conditions bind.
+    pub fn varying_in_rules(&self) -> SlotSet {
+        let bound = self.conditions().flat_map(|(_, test)| Usage::of_expr(test).bound);
+        self.varying_slots().into_iter().chain(bound).collect()
+    }
+
     /// Whether the rules are of the kind that a kernel may skip or reorder.
     pub fn is_plain(&self) -> bool {
         let calls = |expr: &Expr| expr.contains(&|part| matches!(part.kind, ExprKind::Call(..)));

@@ -8,11 +8,11 @@ use indexmap::IndexMap;
 
 use super::census::Totals;
 use super::choices::Choices;
+use super::fronts::Front;
 use super::slots::{Cell, Environment};
 use super::timed::Timed;
 use super::traps::{self, Traps};
 use super::value::{Val, Words, object_words};
-use super::worklist::Front;
 use crate::analysis::Analysis;
 use crate::diagnostic::Fault;
 use crate::ir::{Program, RunId, Slot, Type};

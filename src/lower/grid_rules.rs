@@ -5,7 +5,7 @@ use super::exprs::{borrow, word};
 use super::function::{Exit, Lowering};
 use super::grids::{Window, each_kept, grid_type};
 use super::value::{Val, known};
-use super::{slots, tables, traps, worklist};
+use super::{fronts, slots, tables, traps};
 use crate::analysis::kernels::{Reach, Stencil, Unroller, formula};
 use crate::ir::{Edges, Expr, Rewrite, Slot, Type};
 use crate::lir::{FRAME, Operand, Word};
@@ -51,7 +51,7 @@ pub fn cells<'a>(f: &mut Lowering<'a>, grid: Slot, pos: Slot, cell: &'a Expr) {
         traps::checked(f, new);
         return holder.set(f, new);
     }
-    match worklist::front_of(f, grid) {
+    match fronts::of(f, grid) {
         Some(front) => front.advance(f, |f| sweep(f, grid, pos, cell)),
         None => sweep(f, grid, pos, cell),
     }

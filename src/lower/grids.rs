@@ -8,7 +8,7 @@ use super::function::Lowering;
 use super::loops::{self, Body};
 use super::operations::{by_library, error_of, with_operands};
 use super::value::{Val, Words};
-use super::{census, slots, traps, worklist};
+use super::{census, fronts, slots, traps};
 use crate::ir::{Edges, Expr, GridType, Op, Type};
 use crate::lir::{Binary, Operand, Range, Width, Word};
 use crate::runtime::objects::Grid;
@@ -209,7 +209,7 @@ pub fn store(f: &mut Lowering, holder: Holder, position: &[Operand], cell: Opera
     census::count_cell(f, slot, Binary::Sub, position, |f| window.load(f, index));
     write(f, holder, index, cell);
     census::count_cell(f, slot, Binary::Add, position, |_| cell);
-    worklist::note_write(f, slot, index);
+    fronts::note_write(f, slot, index);
 }
 
 /// Sets a cell that the grid keeps.

@@ -8,7 +8,7 @@ use std::mem::offset_of;
 use super::comparisons::same_words;
 use super::function::{Held, Lowering};
 use super::value::{Val, Words, object_words};
-use super::{census, groups, slots, worklist};
+use super::{census, fronts, groups, slots};
 use crate::ir::{Slot, SlotSet, Type};
 use crate::lir::{FRAME, Operand};
 use crate::runtime::objects::{List, Table, Text};
@@ -126,7 +126,7 @@ impl Guard {
                     );
                     groups::forget_index(f, *slot);
                     census::forget(f, *slot);
-                    worklist::forget_front(f, *slot);
+                    fronts::forget(f, *slot);
                 });
             }
         }

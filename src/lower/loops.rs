@@ -1,17 +1,15 @@
 //! Loops over every kind of collection. A short one is written out, if the budget allows.
 
-use super::exprs::{borrow, define, own, word};
-use super::function::{Held, Lowering, layout_of};
-use super::operations::{pass_all, with_operands};
+use super::exprs::{borrow, define};
+use super::function::Lowering;
 use super::sequences::{self, Sequence};
 use super::traps::{self, Enclosing};
 use super::value::Val;
-use super::{folds, grids, groups, masks, sifting, tables};
+use super::{folds, grids, groups, masks, sifting, singly, tables};
 use crate::ir::{Expr, ExprKind, Op, SlotSet, Type};
-use crate::library::REGIONS;
 use crate::limits;
 use crate::lir::{Binary, Operand, Range, Word};
-use crate::runtime::routines::{self, arrangements::Arrangement};
+use crate::runtime::routines;
 
 /// Is called with each item, borrowed, in a scope of its own.
 pub type Body<'b, 'a> = &'b mut dyn FnMut(&mut Lowering<'a>, Val);
@@ -132,12 +130,7 @@ pub fn each<'a>(
             });
             each_pair(f, &items, body);
         }
-        ExprKind::Op(Op::Library(function), args) if **function == REGIONS => {
-            each_region(f, source, args, body)
-        }
-        ExprKind::Op(_, args) if let Some(kind) = arrangement(source) => {
-            each_arrangement(f, source, kind, args, body)
-        }
+        ExprKind::Op(_, args) if singly::is_given(source) => singly::each(f, source, args, body),
         // Reading a grid's own cells cannot be an error, so they need not be listed first.
         ExprKind::Fold(cells)
             if source
@@ -185,72 +178,6 @@ pub fn each_once<'a>(f: &mut Lowering<'a>, list: &'a Expr, body: Body<'_, 'a>) {
         }),
         _ => each(f, list, &Default::default(), usize::MAX, body),
     }
-}
-
-/// Each region is found when its turn comes, and freed after it.
-fn each_region<'a>(f: &mut Lowering<'a>, source: &'a Expr, args: &'a [Expr], body: Body<'_, 'a>) {
-    let ty = source.ty.item().unwrap_or_default();
-    let regions = f.scope(|f| {
-        traps::within(f, Enclosing::Expr(source), |f| {
-            let types = with_operands(f, args, |f, operands| pass_all(f, operands));
-            let types = f.pin(types);
-            let regions = call!(f, routines::regions::begin, types);
-            traps::checked(f, regions)
-        })
-    });
-    f.held.push(Held::Regions(regions));
-    each_given(f, &ty, body, |f| call!(f, routines::regions::next, regions, layout_of(&ty)));
-}
-
-fn arrangement(source: &Expr) -> Option<Arrangement> {
-    Arrangement::NAMED.into_iter().find_map(|(name, kind)| source.as_call(name).map(|_| kind))
-}
-
-/// Whether a routine gives the list's items one at a time.
-pub fn is_given_singly(list: &Expr) -> bool {
-    list.as_op(Op::Library(&REGIONS)).is_some() || arrangement(list).is_some()
-}
-
-fn each_arrangement<'a>(
-    f: &mut Lowering<'a>,
-    source: &'a Expr,
-    kind: Arrangement,
-    args: &'a [Expr],
-    body: Body<'_, 'a>,
-) {
-    let kind = f.pin(kind);
-    let [items, cursor] = traps::within(f, Enclosing::Expr(source), |f| {
-        let items = own(f, &args[0]);
-        let items = f.borrowed(&args[0].ty, items).word();
-        let size = args.get(1).map_or(0.into(), |size| word(f, size));
-        let cursor = call!(f, routines::arrangements::begin, kind, items, size);
-        [items, traps::limited(f, cursor)]
-    });
-    f.borrowed(&Type::Int.list(), Val::owned(cursor));
-    each_given(f, &args[0].ty, body, |f| {
-        call!(f, routines::arrangements::next, kind, items, cursor)
-    });
-}
-
-/// Goes through the objects that `next` gives, until it gives null.
-fn each_given<'a>(
-    f: &mut Lowering<'a>,
-    ty: &Type,
-    body: Body<'_, 'a>,
-    next: impl Fn(&Lowering) -> Operand,
-) {
-    f.block(|f, end| {
-        f.b.repeat(|again| {
-            let item = next(f);
-            f.leave_if(f.b.not(item), end);
-            f.scope(|f| {
-                let item = f.borrowed(ty, Val::owned(item));
-                body(f, item);
-            });
-            traps::poll(f);
-            f.b.jump(again);
-        });
-    });
 }
 
 fn each_in_range<'a>(

@@ -5,7 +5,7 @@ use super::function::Lowering;
 use super::value::{COUNT, EXTENT, Val, field_offset, flat_constant, known};
 use super::{
     arithmetic, comparisons, edits, grids, library, lists, loops, masks, sequences, sifting,
-    tables, texts, traps,
+    singly, tables, texts, traps,
 };
 use crate::analysis::places::editable_operands;
 use crate::diagnostic::Fault;
@@ -71,7 +71,7 @@ pub fn operation<'a>(f: &mut Lowering<'a>, op: Op, args: &'a [Expr], expr: &'a E
                 candidates.into_iter().fold(0.into(), |count, (passes, _)| f.b.add(count, passes)),
             )
         }
-        (Op::Length, _) if loops::is_given_singly(&args[0]) => {
+        (Op::Length, _) if singly::is_given(&args[0]) => {
             let count = f.b.var(0);
             loops::each(f, &args[0], &Default::default(), 1, &mut |f, _| {
                 f.b.set(count, f.b.add(f.b.get(count), 1))

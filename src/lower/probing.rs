@@ -56,13 +56,15 @@ pub fn find(
     b.get(address)
 }
 
-/// `objects::hash_each`.
-fn hash(b: &Builder, key: &[Operand]) -> Operand {
+/// The hash table's `coarse_hash`.
+fn coarse_hash(b: &Builder, key: &[Operand], bits: u32) -> (Operand, Operand) {
+    let (last, others) = key.split_last().expect("a key has a word");
     let mix = |hash: Operand, word: &Operand| {
         let product = b.mul(b.xor(hash, *word), HASH_FACTORS[0] as Word);
         b.xor(product, b.shr_unsigned(product, 32))
     };
-    b.mul(key.iter().fold(0.into(), mix), HASH_FACTORS[1] as Word)
+    let mixed = others.iter().chain([&b.shr(*last, Word::from(bits))]).fold(0.into(), mix);
+    (b.mul(mixed, HASH_FACTORS[1] as Word), *last)
 }
 
 impl Probe<'_> {
@@ -72,12 +74,11 @@ impl Probe<'_> {
 
     fn ask_filter(&self, f: &Lowering, window: Operand, shift: Operand) {
         let b = f.b;
-        let (last, others) = self.key.split_last().expect("a key has a word");
-        let hash = hash(b, &[others, &[b.shr(*last, 6)]].concat());
+        let (hash, last) = coarse_hash(b, self.key, u64::BITS.ilog2());
         let (place, filter) =
             (b.shr_unsigned(hash, shift), b.load(window, offset_of!(Window, bits)));
         let bit = |word: Operand, rotation: Operand| {
-            b.shr_unsigned(b.load(b.add(filter, b.shl(word, 3)), 0), b.add(rotation, *last))
+            b.shr_unsigned(b.load(b.add(filter, b.shl(word, 3)), 0), b.add(rotation, last))
         };
         let word = b.shr_unsigned(place, 6);
         let both =
@@ -88,10 +89,9 @@ impl Probe<'_> {
     /// The address of the entry, as `hash_in_lanes` and `Index::find` get to it.
     fn in_index(&self, f: &mut Lowering, window: Operand, shift: Operand) -> Operand {
         let b = f.b;
-        let (last, others) = self.key.split_last().expect("a key has a word");
         let in_lanes = |word| b.and(word, LANES as Word - 1);
-        let shared = hash(b, &[others, &[b.shr(*last, Word::from(LANES.ilog2()))]].concat());
-        let hash = b.xor(shared, b.shl(in_lanes(*last), 32));
+        let (shared, last) = coarse_hash(b, self.key, LANES.ilog2());
+        let hash = b.xor(shared, b.shl(in_lanes(last), 32));
         let shift = b.add(shift, FILTER_SHIFT);
         let mask = b.shr_unsigned(-1, shift);
         let is_cached = b.le(Word::from(u64::BITS - CACHED_BITS), shift);

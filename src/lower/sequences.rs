@@ -6,7 +6,7 @@ use super::exprs::{borrow, evaluate, word};
 use super::function::Lowering;
 use super::traps::{self, Enclosing};
 use super::value::{COUNT, EXTENT, Val, Words, flat_constant, flatten, ranges};
-use super::{groups, loops, slots};
+use super::{groups, loops, singly, slots};
 use crate::ir::{Expr, ExprKind, Op, SlotSet, Type};
 use crate::limits;
 use crate::lir::{Binary, Builder, Operand, Range, WORD_BYTES, Width, Word};
@@ -114,7 +114,7 @@ impl Sequence {
 pub fn is_generated(expr: &Expr) -> bool {
     match &expr.kind {
         ExprKind::Op(Op::Range, args) => args[0].ty == Type::Int,
-        ExprKind::Op(Op::Library(_), _) => loops::is_given_singly(expr),
+        ExprKind::Op(Op::Library(_), _) => singly::is_given(expr),
         ExprKind::Op(Op::Reversed, _) => expr.ty != Type::Text,
         ExprKind::Op(op, _) => matches!(
             op,

@@ -9,7 +9,7 @@ use super::comparisons::{equal, same_words};
 use super::function::{Exit as Label, Lowering};
 use super::traps::{self, Enclosing};
 use super::value::{EXTENT, ranges};
-use super::{groups, guards, slots, worklist};
+use super::{fronts, groups, guards, slots};
 use crate::analysis::effects::{changed_before_failure, monotone};
 use crate::analysis::keys::is_closed;
 use crate::engine::Moment;
@@ -74,7 +74,7 @@ pub fn ticks(f: &mut Lowering, id: RunId, leap: Option<Slot>) {
             if f.settings.uses_kernels {
                 let censuses = &f.analysis.plan(f.program, id).censuses;
                 f.rules.totals = censuses.iter().map(|census| Totals::new(f, census)).collect();
-                worklist::declare_fronts(f, run);
+                fronts::declare(f, run);
             }
             b.repeat(|again| {
                 let start = b.position();

@@ -1,10 +1,10 @@
-//! A search expands many states at one time. So a costly value that depends on the time and on nothing
-//! else that varies, such as where the guards are, is kept until the time changes.
+//! Keeps a value of `analysis::timed` until the time changes.
 
 use super::function::{Held, Lowering};
 use super::slots::{self, Cell};
 use super::value::{Val, object_words};
-use crate::ir::{Action, Expr, ExprKind, Op, Run, Slot, Usage};
+use crate::analysis::timed::timed_values;
+use crate::ir::{Expr, Run, Slot};
 use crate::lir::Var;
 
 #[derive(Clone)]
@@ -18,28 +18,7 @@ pub struct Timed<'a> {
 
 /// Gives each such value of the run its variables, which the present scope holds.
 pub fn declare<'a>(f: &mut Lowering<'a>, run: &'a Run) {
-    let mut varying = run.varying_slots();
-    let mut open: Vec<&Expr> = run.conditions().map(|(_, test)| test).collect();
-    open.iter().for_each(|test| varying.extend(Usage::of_expr(test).bound));
-    open.extend(Action::exprs(&run.tick));
-    let is_costly = |part: &Expr| matches!(part.kind, ExprKind::Fold(_) | ExprKind::Call(..));
-    let is_seen = |part: &Expr| match part.kind {
-        ExprKind::Run(..) => true,
-        ExprKind::Call(..) => f.analysis.storage.functions_show,
-        _ => false,
-    };
-    let mut found = Vec::new();
-    while let Some(expr) = open.pop() {
-        let is_whole = is_costly(expr)
-            || matches!(expr.kind, ExprKind::Let(..) | ExprKind::Op(Op::Library(_), _))
-                && expr.contains(&is_costly);
-        if is_whole && !expr.contains(&is_seen) && &expr.reads() & &varying == [run.time].into() {
-            found.push(expr);
-        } else if !matches!(expr.kind, ExprKind::Cached(..)) {
-            open.extend(expr.children());
-        }
-    }
-    for expr in found {
+    for expr in timed_values(run, &f.analysis.storage) {
         let words: Vec<Var> = (0..expr.ty.width()).map(|_| f.b.var(0)).collect();
         let objects = object_words(&expr.ty).into_iter();
         f.held.extend(objects.map(|index| Held::Object(Cell::Var(words[index]))));

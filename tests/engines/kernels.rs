@@ -127,6 +127,22 @@ fn a_repeated_rule_of_bounded_reach_gets_the_worklist() {
 }
 
 #[test]
+fn a_rule_once_a_tick_gets_the_worklist_unless_it_reads_the_time() {
+    for (new, is_used) in [("1", true), ("1 + time % 1", false)] {
+        let scenario = format!(
+            "simulate on painted(filled(40, 40, 0), [(0, 0)], 1) {{
+              cells {{ 0 if around(1, orthogonal) > 0 => {new} }}
+              stop at 5 => sum(grid)
+            }}"
+        );
+        let ran = Folder::new().write("s.gr", &scenario).run(&["run", "s.gr", "--stats"]);
+        assert_eq!(ran.stderr.contains("worklist"), is_used);
+        assert_eq!(engines(&scenario, "").contains("worklist"), is_used);
+        assert_eq!(ran.success(), "21\n");
+    }
+}
+
+#[test]
 fn a_repeated_rule_on_a_large_grid_goes_by_tiles() {
     let numbers = "painted(filled(37, 41, 0), [(0, 0)], 1)";
     let characters = "painted(blank(37, 41), [(0, 0)], '#')";

@@ -2,6 +2,7 @@
 
 mod flood;
 pub mod formula;
+mod fronts;
 mod leaps;
 mod moves;
 mod orbits;
@@ -15,6 +16,7 @@ mod unroll_folds;
 
 use super::Obstacle;
 pub use flood::flooded_position;
+pub use fronts::has_front;
 pub use leaps::what_if_parameter;
 pub use moves::{CELL, Goal, Moves, Spread};
 pub use orbits::Orbits;

@@ -5,7 +5,7 @@ use super::budget::linked;
 use super::comprehensions::extreme_by_key;
 use super::context::Context;
 use super::expressions::lower_exprs;
-use super::functions::{call_function, named_function};
+use super::functions::{call_function, call_with, lower_arguments, named_function};
 use super::history::{about_run, lower_history};
 use super::motion::lower_free;
 use super::names::{defines, read_binding, unknown};
@@ -66,15 +66,7 @@ pub fn lower_call<'a>(
             && (rows.len() == 1 || args.iter().any(|arg| named_function(cx, arg).is_some())) =>
         {
             let row = rows.iter().find(|row| matches!(row.body, Body::Written)).unwrap_or(&rows[0]);
-            if args.len() != prelude_function(&name.text).parameters.len() {
-                return cx.advise(
-                    Mistake::Arity,
-                    span,
-                    format!("`{}` cannot take {}", name.text, counted(args.len(), "argument")),
-                    format!("it is `{}`", row.signature),
-                );
-            }
-            call_function(cx, prelude_function(&name.text), Home::Library, args, span)
+            call_written(cx, row, args, span)
         }
         _ if let ("min" | "max", [first, default @ ..]) = (name.text.as_str(), args)
             && let (ExprKind::Ordered(keyed), 0 | 1) = (&*first.kind, default.len()) =>
@@ -98,6 +90,30 @@ pub fn lower_call<'a>(
             }
         },
     }
+}
+
+/// Calls a function of the library that is written in gridrule.
+fn call_written<'a>(
+    cx: &mut Context<'a>,
+    row: &library::Function,
+    args: &'a [ast::Expr],
+    span: Span,
+) -> Checked<Expr> {
+    let function = prelude_function(row.name());
+    let omits_grid = row.signature.takes_grid() && args.len() + 1 == function.parameters.len();
+    if !omits_grid && args.len() != function.parameters.len() {
+        return cx.advise(
+            Mistake::Arity,
+            span,
+            format!("`{}` cannot take {}", row.name(), counted(args.len(), "argument")),
+            format!("it is `{}`", row.signature),
+        );
+    }
+    let mut args = lower_arguments(cx, args)?;
+    if omits_grid {
+        args.insert(0, Binding::Value(grid_value(cx, span)?));
+    }
+    call_with(cx, function, Home::Library, args, span)
 }
 
 /// Calls the library's function of this name, which may read the current grid.

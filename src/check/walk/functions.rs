@@ -36,9 +36,27 @@ pub fn call_function<'a>(
     args: &'a [ast::Expr],
     span: Span,
 ) -> Checked<Expr> {
+    let args = lower_arguments(cx, args)?;
+    call_with(cx, function, home, args, span)
+}
+
+/// An argument is a value or the name of a function.
+pub fn lower_arguments<'a>(
+    cx: &mut Context<'a>,
+    args: &'a [ast::Expr],
+) -> Checked<Vec<Binding<'a>>> {
     let argument =
         |arg| named_function(cx, arg).map_or_else(|| lower_expr(cx, arg).map(Binding::Value), Ok);
-    let args = all(args.iter().map(argument))?;
+    all(args.iter().map(argument))
+}
+
+pub fn call_with<'a>(
+    cx: &mut Context<'a>,
+    function: &'a ast::Function,
+    home: Home,
+    args: Vec<Binding<'a>>,
+    span: Span,
+) -> Checked<Expr> {
     check_arity(cx, &function.name, function.parameters.len(), args.len(), span)?;
     let is_framed = function.is_memo || cx.known.recursive.contains(&function.name.span);
     match function.body.split_last() {

@@ -59,7 +59,7 @@ fn thresholds(seed: u64) -> Thresholds {
 /// How many inputs had an answer and not an error, or `None` if the checker refuses the scenario.
 fn compare(seed: u64) -> Option<usize> {
     let (mut draw, _blame) = (Draw::new(seed), Blame(seed));
-    let text = draw.scenario();
+    let text = draw.scenario(std::env::var("AGREEMENT_FAMILY").ok().as_deref());
     let mut scenario = Scenario::parse(&text, &[]).ok()?;
     scenario.set_thresholds(thresholds(seed));
     let mut answered = 0;

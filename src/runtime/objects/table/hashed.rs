@@ -36,21 +36,26 @@ pub struct Hashed {
     queues: [Option<Queue>; 2],
 }
 
+/// A hash of the key without the lowest bits of its last word, and that word. `lower/probing.rs` has the same.
+#[inline(always)]
+fn coarse_hash(key: &[Word], bits: u32) -> (u64, u64) {
+    let (last, others) = key.split_last().expect("a key has a word");
+    (hash_each(others.iter().copied().chain([last >> bits])), *last as u64)
+}
+
 /// A hash whose lane is the key's last bits, so that a loop over neighbouring keys stays in the cache.
 #[inline(always)]
 fn hash_in_lanes(key: &[Word]) -> u64 {
-    let Some((last, others)) = key.split_last() else { return 0 };
-    let hash = hash_each(others.iter().copied().chain([last >> LANES.ilog2()]));
-    hash ^ (*last as u64 % LANES) << 32
+    let (hash, last) = coarse_hash(key, LANES.ilog2());
+    hash ^ (last % LANES) << 32
 }
 
 #[inline]
 fn add_to_filter(filter: &mut [u64], shift: Word, key: &[Word]) {
-    let Some((last, others)) = key.split_last() else { return };
-    let hash = hash_each(others.iter().copied().chain([last >> 6]));
+    let (hash, last) = coarse_hash(key, u64::BITS.ilog2());
     let word = (hash >> shift) as usize / 64;
     for (word, rotation) in [(word, hash >> shift), (word ^ 1, hash >> ROTATION_SHIFT)] {
-        filter[word] |= 1 << (rotation.wrapping_add(*last as u64) % 64);
+        filter[word] |= 1 << (rotation.wrapping_add(last) % 64);
     }
 }
 

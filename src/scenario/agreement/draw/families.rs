@@ -9,67 +9,79 @@ const WALLS: &[&str] =
 const TIMED_WALLS: &[&str] =
     &["wall '#' unless time % k == 0", "wall '#'; wall 'a' when (time + 1) % 3 == 1"];
 
+type Family = fn(&mut Draw) -> String;
+
+macro_rules! families {
+    ($($name:ident $weight:literal),* $(,)?) => { &[$((stringify!($name), Draw::$name, $weight)),*] };
+}
+
+/// Each family's method, with how often it is drawn.
+const FAMILIES: &[(&str, Family, usize)] = families![
+    free_simulation 3,
+    free_search 4,
+    group 1,
+    automaton 2,
+    two_walkers 1,
+    what_if 1,
+    flood 1,
+    walker 1,
+    team 1,
+    beam 1,
+    digger 1,
+    best_paths 1,
+    long_repeat 1,
+    statements 1,
+    second_grid 1,
+    derived_lists 2,
+    scattered 2,
+    nested_tables 1,
+    thinning 1,
+    errands 1,
+    cubes 1,
+    chain_reaction 2,
+    functions 4,
+    jumps 2,
+    births 3,
+    richer_grids 3,
+    estimated 3,
+    dearest_or_total 3,
+    game 2,
+    chancy 2,
+    formulas 4,
+    small_searches 5,
+    one_way 4,
+    fixed_list 2,
+    sifted 1,
+    small_sets 4,
+    parts 1,
+    counted_loops 3,
+    streams 3,
+    each_region 2,
+    fresh_tables 2,
+    settling 1,
+    wide_sweep 2,
+    far_keys 1,
+    tiled_reaction 3,
+    short_operands 2,
+    large_cells 2,
+    far_apart 2,
+    fused_edits 3,
+    long_lists 2,
+    censuses 3,
+    fronts 3,
+    timed_hazards 2,
+    handed_over 4,
+    unbuilt_lists 4,
+    priced 1,
+];
+
 impl Draw {
-    pub fn scenario(&mut self) -> String {
-        let body = match self.rng.u8(..119) {
-            0..3 => self.free_form(false),
-            3..7 => self.free_form(true),
-            7 => self.group(),
-            8 | 9 => self.automaton(),
-            10 => self.two_walkers(),
-            11 => self.what_if(),
-            12 => self.flood(),
-            13 => self.walker(),
-            14 => self.team(),
-            15 => self.beam(),
-            16 => self.digger(),
-            17 => self.best_paths(),
-            18 => self.long_repeat(),
-            19 => self.statements(),
-            20 => self.second_grid(),
-            21 | 22 => self.derived_lists(),
-            23 | 24 => self.scattered(),
-            25 => self.nested_tables(),
-            26 => self.thinning(),
-            27 => self.errands(),
-            28 => self.cubes(),
-            29 | 30 => self.chain_reaction(),
-            31..35 => self.functions(),
-            35..37 => self.jumps(),
-            37..40 => self.births(),
-            40..43 => self.richer_grids(),
-            43..46 => self.estimated(),
-            46..49 => self.dearest_or_total(),
-            49 | 50 => self.game(),
-            51 | 52 => self.chancy(),
-            53..57 => self.formulas(),
-            57..60 => self.small_searches(),
-            60..64 => self.one_way(),
-            64 | 65 => self.fixed_list(),
-            66 => self.sifted(),
-            67..71 => self.small_sets(),
-            71 => self.parts(),
-            72..75 => self.counted_loops(),
-            75..78 => self.streams(),
-            78 | 79 => self.each_region(),
-            80 | 81 => self.fresh_tables(),
-            82 => self.settling(),
-            83 | 84 => self.small_searches(),
-            85 | 86 => self.wide_sweep(),
-            87 => self.far_keys(),
-            90..93 => self.tiled_reaction(),
-            93 | 94 => self.short_operands(),
-            88 | 89 => self.large_cells(),
-            95 | 96 => self.far_apart(),
-            97..100 => self.fused_edits(),
-            100 | 101 => self.long_lists(),
-            102..105 => self.censuses(),
-            105..108 => self.fronts(),
-            108 | 109 => self.timed_hazards(),
-            110..114 => self.handed_over(),
-            114..118 => self.unbuilt_lists(),
-            _ => self.priced(),
-        };
+    /// Of the family with this name, or else of any.
+    pub fn scenario(&mut self, only: Option<&str>) -> String {
+        let families = FAMILIES.iter().filter(|(name, ..)| only.is_none_or(|only| *name == only));
+        let lots: Vec<Family> =
+            families.flat_map(|(_, family, weight)| [*family].repeat(*weight)).collect();
+        let body = self.rng.choice(lots).expect("a family has that name")(self);
         // The checker refuses agents in a scenario that never speaks of `#`.
         format!("{HEADER}const rock = '#'\n{body}\n")
     }
@@ -88,6 +100,14 @@ impl Draw {
     pub fn walls(&mut self) -> &'static str {
         let is_timed = self.reads_clock && self.rng.bool();
         self.pick(if is_timed { TIMED_WALLS } else { WALLS })
+    }
+
+    fn free_simulation(&mut self) -> String {
+        self.free_form(false)
+    }
+
+    fn free_search(&mut self) -> String {
+        self.free_form(true)
     }
 
     fn free_form(&mut self, searches: bool) -> String {

@@ -1,10 +1,12 @@
 //! Says in plain words what a run's state is, and what its plan does with it.
 
+mod grid_rules;
+
 use super::context::Context;
 use super::kernels::bitboard_period;
 use super::search;
-use crate::analysis::kernels::{Reach, Recurrence, Stencil, Unroller, formula, settling};
-use crate::analysis::{Method, Obstacle, effects};
+use crate::analysis::kernels::Recurrence;
+use crate::analysis::{Method, Obstacle};
 use crate::diagnostic::{Diagnostic, Fallible, counted};
 use crate::drivers::Schedule;
 use crate::engine::Machine;
@@ -43,9 +45,6 @@ impl Context<'_> {
     }
 }
 
-const SETTLING: Verdict =
-    ("settling", Ok("the settling kernel, which does a repeated swap in one sweep"));
-
 fn explain(cx: &Context, id: RunId) -> Fallible<Explanation> {
     let run = &cx.program.runs[id];
     let schedule = cx.schedule(id);
@@ -61,8 +60,8 @@ fn explain(cx: &Context, id: RunId) -> Fallible<Explanation> {
     let (mut verdicts, general) =
         if run.searches { of_search(cx, id)? } else { of_simulation(cx, id) };
     match cx.analysis.plan(cx.program, id).swap {
-        Some(_) => verdicts.push(SETTLING),
-        None => grid_kernels(cx.program, &run.tick, &mut verdicts),
+        Some(_) => verdicts.push(grid_rules::SETTLING),
+        None => verdicts.extend(grid_rules::verdicts(cx.program, run, &run.tick)),
     }
     verdicts.dedup();
     let has_bitboards =
@@ -181,71 +180,6 @@ fn of_simulation(cx: &Context, id: RunId) -> (Vec<Verdict>, &'static str) {
             "the compiler"
         },
     )
-}
-
-/// The kernel for each rule over the whole grid, or what keeps it from applying.
-fn grid_kernels(program: &Program, block: &[Action], found: &mut Vec<Verdict>) {
-    const STENCIL: &str = "the stencil kernel, which applies a rule to whole rows of cells at once";
-    const FORMULA: &str =
-        "the formula kernel, if the grid is large and the rule is arithmetic on small numbers";
-    const WORKLIST: &str = "the worklist kernel, which looks again only near cells that changed";
-    const TILES: &str = "the tile kernel, which looks again only near cells that changed, if the grid \
-        is large and the rule is arithmetic on small numbers";
-    let grid_of = |action: &Action| action.changes().and_then(|slot| program.slots[slot].ty.grid());
-    for action in block {
-        let stencil = match (&action.kind, grid_of(action)) {
-            (ActionKind::Cells { grid, pos, cell }, Some(ty)) => {
-                let cell = Unroller::new(program, []).expr(cell);
-                let stencil = Stencil::of_cells(*grid, ty, *pos, &cell);
-                if stencil.is_err() {
-                    found.push(("formula", formula::operands(*pos, &cell).map(|_| FORMULA)));
-                }
-                stencil
-            }
-            (ActionKind::Rewrite(_, direction, rule), Some(ty)) => Stencil::of_rewrite(
-                ty,
-                direction.as_constant().map_or([0, 0, 1], Value::as_point),
-                rule,
-            ),
-            (ActionKind::Repeat(body, _), _)
-                if let [only @ Action { kind: ActionKind::Rewrite(_, _, rule), .. }] =
-                    effects::unlabelled(body)[..]
-                    && grid_of(only).is_some_and(|ty| settling(ty, rule)) =>
-            {
-                found.push(SETTLING);
-                continue;
-            }
-            (ActionKind::Repeat(body, _), _)
-                if let [only @ Action { kind: ActionKind::Cells { grid, pos, cell }, .. }] =
-                    effects::unlabelled(body)[..] =>
-            {
-                grid_kernels(program, body, found);
-                let is_bounded = grid_of(only).is_some_and(|ty| ty.edges != Edges::Endless);
-                if is_bounded && found.last().is_some_and(|(_, stencil)| stencil.is_err()) {
-                    let reach = Reach::of(*grid, *pos, cell);
-                    let verdict = reach.ok_or("the rule reads cells that are not at fixed offsets");
-                    if verdict.is_ok() {
-                        _ = found.remove(found.len() - 2);
-                    }
-                    found.push(("worklist", verdict.map(|_| WORKLIST)));
-                }
-                if let Some(ty) = grid_of(only) {
-                    let unrolled = Unroller::new(program, []).expr(cell);
-                    let verdict = Reach::of(*grid, *pos, cell)
-                        .ok_or("the rule reads cells that are not at fixed offsets")
-                        .and_then(|reach| reach.suits_tiles(ty))
-                        .and(formula::operands(*pos, &unrolled));
-                    found.push(("tile", verdict.map(|_| TILES)));
-                }
-                continue;
-            }
-            _ => {
-                action.parts().1.into_iter().for_each(|inner| grid_kernels(program, inner, found));
-                continue;
-            }
-        };
-        found.push(("stencil", stencil.map(|_| STENCIL)));
-    }
 }
 
 fn describe_slot(program: &Program, slot: Slot, size: Option<f64>) -> String {

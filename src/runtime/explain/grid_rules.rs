@@ -1,0 +1,95 @@
+//! The kernel for each rule over a whole grid, or what keeps it from applying. The choices mirror those of
+//! `lower/repeat.rs` and `lower/grid_rules.rs`.
+
+use super::Verdict;
+use crate::analysis::effects::unlabelled;
+use crate::analysis::kernels::{Reach, Stencil, Unroller, formula, has_front, settling};
+use crate::ir::{Action, ActionKind, Edges, Expr, GridType, Program, Run, Slot};
+use crate::value::Value;
+
+pub const SETTLING: Verdict =
+    ("settling", Ok("the settling kernel, which does a repeated swap in one sweep"));
+const STENCIL: &str = "the stencil kernel, which applies a rule to whole rows of cells at once";
+const FORMULA: &str =
+    "the formula kernel, if the grid is large and the rule is arithmetic on small numbers";
+const WORKLIST: &str = "the worklist kernel, which looks again only near cells that changed";
+const FRONT: &str = "the worklist kernel, while few cells change from one tick to the next";
+const TILES: &str = "the tile kernel, which looks again only near cells that changed, if the grid \
+    is large and the rule is arithmetic on small numbers";
+
+pub fn verdicts(program: &Program, run: &Run, block: &[Action]) -> Vec<Verdict> {
+    block.iter().flat_map(|action| of_action(program, run, action)).collect()
+}
+
+fn of_action(program: &Program, run: &Run, action: &Action) -> Vec<Verdict> {
+    let only = match &action.kind {
+        ActionKind::Repeat(body, _) if let [only] = unlabelled(body)[..] => Some(only),
+        _ => None,
+    };
+    let rule = only.unwrap_or(action);
+    match (&rule.kind, rule.changes().and_then(|slot| program.slots[slot].ty.grid())) {
+        (&ActionKind::Cells { grid, pos, ref cell }, Some(ty)) => {
+            let rule =
+                CellsRule { ty, grid, pos, cell, unrolled: Unroller::new(program, []).expr(cell) };
+            if only.is_some() { rule.repeated() } else { rule.once(run) }
+        }
+        (ActionKind::Rewrite(_, _, rule), Some(ty)) if only.is_some() && settling(ty, rule) => {
+            vec![SETTLING]
+        }
+        (ActionKind::Rewrite(_, direction, rule), Some(ty)) => {
+            let direction = direction.as_constant().map_or([0, 0, 1], Value::as_point);
+            vec![("stencil", Stencil::of_rewrite(ty, direction, rule).map(|_| STENCIL))]
+        }
+        _ => action.parts().1.into_iter().flat_map(|inner| verdicts(program, run, inner)).collect(),
+    }
+}
+
+struct CellsRule<'r> {
+    ty: GridType,
+    grid: Slot,
+    pos: Slot,
+    cell: &'r Expr,
+    unrolled: Expr,
+}
+
+impl CellsRule<'_> {
+    fn stencil(&self) -> Verdict {
+        (
+            "stencil",
+            Stencil::of_cells(self.grid, self.ty, self.pos, &self.unrolled).map(|_| STENCIL),
+        )
+    }
+
+    fn formula(&self) -> Verdict {
+        ("formula", formula::operands(self.pos, &self.unrolled).map(|_| FORMULA))
+    }
+
+    fn once(&self, run: &Run) -> Vec<Verdict> {
+        let stencil = self.stencil();
+        if stencil.1.is_ok() {
+            return vec![stencil];
+        }
+        let mut verdicts = vec![self.formula(), stencil];
+        let is_local =
+            self.ty.edges != Edges::Endless && Reach::of(self.grid, self.pos, self.cell).is_some();
+        if is_local && !run.searches && has_front(run, self.grid, self.pos, self.cell) {
+            verdicts.push(("worklist", Ok(FRONT)));
+        }
+        verdicts
+    }
+
+    fn repeated(&self) -> Vec<Verdict> {
+        let reach = Reach::of(self.grid, self.pos, self.cell)
+            .ok_or("the rule reads cells that are not at fixed offsets");
+        let worklist = ("worklist", reach.clone().map(|_| WORKLIST));
+        let mut verdicts = match self.stencil() {
+            stencil @ (_, Ok(_)) => vec![stencil],
+            stencil if self.ty.edges == Edges::Endless => vec![self.formula(), stencil],
+            stencil if reach.is_ok() => vec![stencil, worklist],
+            stencil => vec![self.formula(), stencil, worklist],
+        };
+        let suits_tiles = reach.and_then(|reach| reach.suits_tiles(self.ty));
+        verdicts.push(("tile", suits_tiles.and(self.formula().1).map(|_| TILES)));
+        verdicts
+    }
+}
