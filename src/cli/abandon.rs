@@ -67,7 +67,8 @@ fn explain(reason: impl Display) -> io::Result<()> {
         && let Ok(notes) = STATES.try_lock()
     {
         let (states, ticks) = (watch.states(), watch.ticks());
-        write!(errors, "  note: after {states} states and {ticks} ticks in all\n{notes}")?;
+        // Compiled code reports its counts only now and then.
+        write!(errors, "  note: after at least {states} states and {ticks} ticks in all\n{notes}")?;
     }
     Ok(())
 }

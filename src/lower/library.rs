@@ -100,15 +100,17 @@ pub fn function<'a>(
             Val::owned(call!(f, routines::lists::shift, list, places))
         }
         ("grid_of", [rows]) if matches!(rows.ty.item(), Some(Type::List(_))) => {
-            with_operands(f, args, |f, operands| {
-                let of_numbers = Word::from(grids::grid_type(ty).of_numbers);
-                let grid = call!(f, routines::grids::of_rows, operands[0].1[0], of_numbers);
-                Val::owned(
-                    arithmetic::unless(f, b.not(grid), op, operands, ty, |_| Val::one(grid).words)
-                        .word(),
-                )
+            let of_numbers = Word::from(grids::grid_type(ty).of_numbers);
+            by_routine(f, op, args, ty, |f, rows| {
+                call!(f, routines::rows::grid_of_lists, rows, of_numbers)
             })
         }
+        ("grid_of", [rows]) if rows.ty.item() == Some(Type::Text) => {
+            by_routine(f, op, args, ty, |f, rows| call!(f, routines::rows::grid_of_texts, rows))
+        }
+        ("lines", _) => by_routine(f, op, args, ty, |f, grid| {
+            call!(f, routines::rows::lines, grid, layout_of(ty))
+        }),
         ("counts", [list]) => super::counts::counts(f, list, ty),
         ("keys", [map]) => {
             let keys = edits::Holder::fresh(f, ty, call!(f, routines::tables::new, layout_of(ty)));
@@ -127,6 +129,21 @@ pub fn function<'a>(
             });
         }),
         _ => return None,
+    })
+}
+
+/// A function of one object, by a routine that gives zero where the library must do the work.
+fn by_routine<'a>(
+    f: &mut Lowering<'a>,
+    op: Op,
+    args: &'a [Expr],
+    ty: &Type,
+    routine: impl FnOnce(&mut Lowering<'a>, Operand) -> Operand,
+) -> Val {
+    with_operands(f, args, |f, operands| {
+        let result = routine(f, operands[0].1[0]);
+        let usual = |_: &mut Lowering| Val::one(result).words;
+        Val::owned(arithmetic::unless(f, f.b.not(result), op, operands, ty, usual).word())
     })
 }
 

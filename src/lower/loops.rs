@@ -116,9 +116,7 @@ pub fn each<'a>(
         }
         ExprKind::Op(Op::Rectangle, args) => {
             let corners = enclosed(f, &mut |f| admitted_corners(f, args));
-            let [low, high] = [&corners[0].words, &corners[1].words];
-            let has_cells = f.b.all(low.iter().zip(high).map(|(low, high)| f.b.le(*low, *high)));
-            f.b.when(has_cells, || each_between(f, low, high, &[], body));
+            each_in_rectangle(f, &corners, body);
         }
         ExprKind::Op(Op::Ray, args) => {
             let parts = enclosed(f, &mut |f| admitted_ray(f, args));
@@ -228,6 +226,12 @@ fn each_between<'a>(
             each_between(f, low, high, &[before, &[index]].concat(), body)
         }),
     }
+}
+
+pub fn each_in_rectangle<'a>(f: &mut Lowering<'a>, corners: &[Val], body: Body<'_, 'a>) {
+    let [low, high] = [&corners[0].words, &corners[1].words];
+    let has_cells = f.b.all(low.iter().zip(high).map(|(low, high)| f.b.le(*low, *high)));
+    f.b.when(has_cells, || each_between(f, low, high, &[], body));
 }
 
 /// The corners of a rectangle that is within the limits of a list.

@@ -132,7 +132,7 @@ pub fn line_of_grid<'a>(f: &mut Lowering<'a>, args: &'a [Expr]) -> Option<Val> {
     }
     let object = super::slots::words(f, grid.as_load()?)[0];
     let index = super::exprs::word(f, &args[1]);
-    let line = call!(f, routines::texts::line_of, object, index, i64::from(transposed.is_some()));
+    let line = call!(f, routines::rows::line_of, object, index, i64::from(transposed.is_some()));
     f.b.rarely(f.b.not(line), || {
         f.scope(|f| {
             let count = super::sequences::of(f, &args[0], &Default::default()).len(f.b);

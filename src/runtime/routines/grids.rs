@@ -2,7 +2,6 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use itertools::Itertools;
 use smallvec::SmallVec;
 
 use super::{Cx, exchange, unshared};
@@ -15,33 +14,16 @@ use crate::lir::Word;
 use crate::runtime::context::Context;
 use crate::runtime::heap::Heap;
 use crate::runtime::kernels;
-use crate::runtime::objects::{Grid, List, Object, word_of_cell};
+use crate::runtime::objects::{Grid, word_of_cell};
 use crate::runtime::ptr::{Nullable, Ptr, Words};
 use crate::runtime::trail::{Edit, Trail};
-use crate::value::{self, Cells, Point, Shape, Symmetry, Value, View};
+use crate::value::{self, Point, Shape, Symmetry, Value, View};
 
 pub(super) fn point(words: Words, rank: u8) -> Point {
     let mut point = [0; 3];
     // SAFETY: the code passes the address of a position.
     point[3 - usize::from(rank)..].copy_from_slice(unsafe { words.take(rank.into()) });
     point
-}
-
-/// `grid_of` for lists of numbers or of characters. Zero leaves all else, and every error, to
-/// the library.
-pub extern "C" fn of_rows(cx: Cx, rows: Ptr<List>, of_numbers: Word) -> Word {
-    let item = rows.header.layout.item[0];
-    let lists =
-        rows.words().iter().filter_map(|word| item.object(*word)).map(Object::downcast::<List>);
-    let cols = lists.clone().map(|row| row.len).all_equal_value().ok().filter(|cols| *cols > 0);
-    let Some(Ok(shape)) = cols.map(|cols| Shape::new([1, rows.len, cols], 2)) else { return 0 };
-    let mut words = Vec::with_capacity(shape.cells());
-    lists.for_each(|row| words.extend_from_slice(row.words()));
-    let cells = match of_numbers {
-        0 => words.iter().map(|code| Value::character(*code as u64).as_char()).collect(),
-        _ => Cells::Numbers(words),
-    };
-    cx.new_grid(value::Grid::new(shape, cells)).map_or(0, Ptr::word)
 }
 
 /// Edits: replaces the grid, if there is a new one.

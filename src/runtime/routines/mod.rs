@@ -18,6 +18,7 @@ pub mod lists;
 pub mod members;
 mod occupancy;
 pub mod regions;
+pub mod rows;
 pub mod tables;
 pub mod texts;
 pub mod worklist;

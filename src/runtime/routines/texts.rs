@@ -8,7 +8,7 @@ use crate::runtime::objects::{Grid, Text};
 use crate::runtime::ptr::{Nullable, Ptr};
 use crate::runtime::trail::{Edit, Trail};
 
-fn character(code: Word) -> char {
+pub(super) fn character(code: Word) -> char {
     char::from_u32(code as u32).expect("the code came from a character")
 }
 
@@ -100,21 +100,4 @@ pub extern "C" fn print(cx: Cx, line: Ptr<Text>) -> Word {
 pub extern "C" fn debug(cx: Cx, place: Ptr<crate::diagnostic::Span>, text: Ptr<Text>) -> Word {
     cx.watch.debug(*place, text.as_str());
     0
-}
-
-/// One of the `lines` of a flat, bounded grid of characters, or of its transpose. Zero if there is no
-/// such line.
-pub extern "C" fn line_of(cx: Cx, grid: Ptr<Grid>, index: Word, is_column: Word) -> Word {
-    let [_, rows, cols] = grid.size;
-    let (lines, first, step, len) = if is_column == 0 {
-        (rows, index.wrapping_mul(cols), 1, cols)
-    } else {
-        (cols, index, cols, rows)
-    };
-    if !(0..lines).contains(&index) || len == 0 {
-        return 0;
-    }
-    let line: String =
-        (0..len).map(|at| character(grid.get((first + at * step) as usize))).collect();
-    Text::of(&cx.heap, &line).word()
 }

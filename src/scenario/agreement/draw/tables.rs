@@ -88,6 +88,8 @@ impl Draw {
                 "print grid_of([[r * c for c in 2..cols] for r in 2..n + k])",
                 "print grid_of([[char(code(g[r, c]) + 11 * k) for c in 0..cols - 1] for r in 0..n - 1])",
                 "print [(i, 6 / (i - 3)) for i in k / (n - 2)..count(xs) * cols], [[i] for i in count(s)..n - k]",
+                "print grid_of(reversed(g.lines) + [join([char(46 + 80 * k)] * (cols + k / 3), \"\")])",
+                "print lines(grid_of([drop(line, k) for line in lines(rotated(g))]))",
                 "print grid_of([[g[r, 0]] * cols for r in 0..rows - 1]) == g",
             ],
             &["print old, xs, s, m, g }"],
