@@ -166,19 +166,22 @@ pub fn terrain(args: &[&Value]) -> Fallible<Terrain> {
     let cells = match args[1].as_set() {
         Set::Cells(cells) if cells.frame == grid.shape.into() => CellSet::clone(cells),
         set => {
-            let points: Vec<Point> = set.unordered().map(|position| position.as_point()).collect();
-            if let Some(stray) = points.iter().filter(|at| grid.shape.index(**at).is_none()).min() {
-                return Err(grid.off_grid(*stray));
-            }
-            // A few cells of a large grid then cost no more than their box.
-            let corners =
-                points.iter().map(|point| (*point, *point)).reduce(hull).unwrap_or_default();
-            let around =
-                Frame { origin: corners.0, shape: Shape { size: extent(corners), ..grid.shape } };
-            let mut cells =
-                CellSet::new(if args[3].as_bool() { grid.shape.into() } else { around });
-            for point in points {
-                cells.insert(cells.frame.index(point).expect("the frame holds every point"));
+            let points = || set.unordered().map(|position| position.as_point());
+            let is_on_grid = |point: &Point| grid.shape.index(*point).is_some();
+            // A few cells of a large grid cost no more than their box.
+            let frame = if !args[3].as_bool() && set.len() < grid.shape.cells() / 64 {
+                let corners = points().filter(is_on_grid).map(|at| (at, at)).reduce(hull);
+                let corners = corners.unwrap_or_default();
+                Frame { origin: corners.0, shape: Shape { size: extent(corners), ..grid.shape } }
+            } else {
+                grid.shape.into()
+            };
+            let mut cells = CellSet::new(frame);
+            points().filter_map(|at| frame.index(at)).for_each(|index| _ = cells.insert(index));
+            if cells.len() < set.len()
+                && let Some(stray) = points().filter(|at| !is_on_grid(at)).min()
+            {
+                return Err(grid.off_grid(stray));
             }
             cells
         }

@@ -69,6 +69,10 @@ fn grids() {
         ),
         ("ray((0, 0), east), neighbours((0, 0), orthogonal)", "[(0, 1), (0, 2)] [(0, 1), (1, 0)]"),
         ("count(regions('a', orthogonal)), count(regions('a', compass))", "2 1"),
+        (
+            "regions(blank(40, 40), {(35, 2), (31, 32), (30, 31)}, compass)",
+            "[{(30, 31), (31, 32)}, {(35, 2)}]",
+        ),
         ("labels(grid_of([\"a.aa.\"]), [{(0, 0)}, {(0, 4)}])", "0 -1 -1 -1 1"),
         (
             "plot([(-n, 3), (1 - n, 5)]).lines, digits(grid_of([\"1{n}\"]))[0, 1] + 1",

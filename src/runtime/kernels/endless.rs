@@ -6,7 +6,7 @@
 
 use crate::diagnostic::Fallible;
 use crate::value::{
-    CHUNK_CELLS, Cells, Chunks, Frame, Grid, Point, Shape, extent, volume, widened,
+    CHUNK_CELLS, Cells, Chunks, Corners, Frame, Grid, Point, Shape, extent, hull, volume, widened,
 };
 
 /// A window with fewer spare cells than this is not worth making smaller.
@@ -27,12 +27,22 @@ pub fn apply_to_endless(
         let mosaic = Mosaic::of(grid, margin)?;
         kernel(&mosaic.grid).map(|cells| mosaic.cut(grid, &cells))
     } else {
-        let is_loose = volume(corners) < grid.window.cells().saturating_sub(SLACK) / 4;
-        let moved = if is_loose { Some(grid.between(corners)?) } else { grid.covering(corners)? };
+        let moved = snug_corners(grid, corners, margin).map(|own| grid.between(own)).transpose()?;
         let old = moved.as_ref().unwrap_or(grid);
         kernel(old).map(|cells| old.with_cells(cells))
     };
     Ok(new.map(|new| Grid { background: Some(background.get(0)), ..new }))
+}
+
+/// The corners of a window a little larger than the box, unless the present one will do. A kernel pays
+/// for every cell of the window on every tick, so spare room costs more than moving often.
+fn snug_corners(grid: &Grid, corners: Corners, margin: Point) -> Option<Corners> {
+    let size = extent(corners);
+    let spare = [0, 1, 2].map(|axis| if margin[axis] > 0 { 2 + size[axis] / 32 } else { 0 });
+    let (snug, present) = (widened(corners, spare), grid.frame().corners());
+    let holds_box = grid.chunks.is_none() && hull(present, corners) == present;
+    let is_loose = grid.window.cells().saturating_sub(SLACK) / 5 * 4 > volume(snug);
+    (is_loose || !holds_box).then_some(snug)
 }
 
 struct Mosaic {

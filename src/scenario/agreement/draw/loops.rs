@@ -86,6 +86,7 @@ impl Draw {
             "regions(g, '.', orthogonal)",
             "regions(g, \"#a\", compass)",
             "regions(g, '.', knight)",
+            "regions(g, {(k, 40), (k + 1, 41), (9, 3 * k), (44 + k, 0)}, compass)",
         ]]);
         text.replace("ALL", &all)
     }
