@@ -32,7 +32,7 @@ static DRAWN: LazyLock<Vec<String>> = LazyLock::new(|| (0..200).map(drawn).colle
 /// A random scenario with a random sample.
 pub fn drawn(seed: u64) -> String {
     let mut draw = Draw::new(seed);
-    let scenario = draw.scenario();
+    let scenario = draw.scenario(None);
     format!("{scenario}sample \"\"\"\n{}{}\"\"\" => \"\"\n", draw.input(), draw.input())
 }
 

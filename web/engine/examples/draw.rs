@@ -14,7 +14,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     };
     for seed in (first.parse::<u64>()?..).take(count.parse()?) {
         let mut draw = draw::Draw::new(seed);
-        let source = draw.scenario();
+        let source = draw.scenario(None);
         let inputs: Vec<String> = (0..INPUTS_EACH).map(|_| draw.input()).collect();
         println!("{}", serde_json::json!({ "seed": seed, "source": source, "inputs": inputs }));
     }
