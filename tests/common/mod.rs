@@ -110,7 +110,6 @@ impl Folder {
     }
 
     /// Runs a shell command, in which `$0` is `gridrule`.
-    #[cfg(unix)]
     pub fn shell(&self, script: &str) -> Ran {
         self.program("sh").args(["-c", script, BINARY]).output().unwrap().into()
     }
