@@ -10,6 +10,7 @@ pub mod masks;
 pub mod occupancy;
 pub mod places;
 mod plan;
+pub mod predication;
 mod storage;
 pub mod streams;
 pub mod timed;

@@ -1,7 +1,7 @@
 //! How a run is to be done, as data, with the reason why each kernel does not apply.
 
 use super::census::{Census, censuses};
-use super::kernels::{self, Goal, Moves, Orbits, Recurrence, Spread, Swap, Unroller};
+use super::kernels::{self, Goal, Moves, Orbits, Passage, Recurrence, Spread, Swap, Unroller};
 use super::masks::{MaskedSet, masked_sets};
 use super::{Storage, directions, keys, occupancy};
 use crate::ir::{Action, ActionKind, Expr, ExprKind, Op, Program, Run, Slot, SlotSet, SurveyKind};
@@ -105,7 +105,7 @@ impl RunPlan {
     pub fn probe(&self, run: &Run, index: usize) -> Option<&Expr> {
         match (&self.orbits, &self.spread, index) {
             (Ok(orbits), ..) => Some(&orbits.parts[index].1),
-            (_, Ok(spread), 0) => Some(&spread.is_open),
+            (_, Ok(Spread { passage: Passage::Entry(is_open), .. }), 0) => Some(is_open),
             (_, Ok(Spread { goal: Some((_, Goal::Cells(goal) | Goal::Place(goal))), .. }), _) => {
                 Some(goal)
             }

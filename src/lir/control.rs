@@ -157,7 +157,7 @@ impl Builder {
         state.join(&construct);
     }
 
-    /// The straight-line code around this place is seldom reached.
+    /// See `Inst::Rare`.
     pub fn mark_rare(&self) {
         self.0.borrow_mut().push(Inst::Rare);
     }

@@ -157,7 +157,7 @@ pub enum Inst {
     },
     Else,
     End,
-    /// The straight-line code around this is seldom reached.
+    /// The code from the last branch to the end of the construct is seldom reached.
     Rare,
     Break(Label),
     BreakIf(Operand, Label),

@@ -223,6 +223,15 @@ fn remainder(
         let signed = b.binary(Binary::Rem, left, right);
         b.add(signed, b.and(b.shr(signed, 63), b.max(right, b.sub(0, right))))
     };
+    if let Some(divisor @ 1..=0xFFFF_FFFF) = b.constant(right)
+        && let Range { low, high } = b.range(left)
+        && -divisor <= low
+        && high < 2 * divisor
+    {
+        let raised = b.select(b.lt(left, 0), b.add(left, divisor), left);
+        let lowered = b.select(b.le(divisor, left), b.sub(left, divisor), raised);
+        return b.within(lowered, Range::new(0, divisor - 1));
+    }
     // A position that is wrapped round a grid is nearly always on it already.
     let is_extent = b.range(right).low >= 0 && b.range(right).high == super::value::EXTENT.high;
     let result = match is_extent {

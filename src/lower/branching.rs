@@ -7,7 +7,8 @@ use super::exprs;
 use super::function::Lowering;
 use super::traps::{self, Enclosing};
 use super::value::Val;
-use super::{actions, choices, groups, guards, loops, sequences, slots};
+use super::{actions, choices, groups, guards, loops, predication, sequences, slots};
+use crate::analysis::predication::is_light;
 use crate::ir::{Action, ActionKind, Block, Expr, Slot, SlotSet, Usage};
 
 /// A loop whose body branches is written out for up to this many items.
@@ -19,15 +20,22 @@ pub struct Continuation<'c, 'a> {
     /// The slots from before it that it changes.
     pub writes: SlotSet,
     /// Its size in nodes of the IR.
-    size: usize,
+    pub size: usize,
     /// Whether it branches. A loop is then not written out, which leaves the budget to those branches.
     branches: bool,
+    /// Whether its actions are light, and its last part heeds the predicate.
+    pub is_light: bool,
 }
 
 impl<'c, 'a> Continuation<'c, 'a> {
     /// One that changes no slot and does not branch.
     pub fn last(lower: &'c dyn Fn(&mut Lowering<'a>), size: usize) -> Self {
-        Self { lower, writes: SlotSet::new(), size, branches: false }
+        Self { lower, writes: SlotSet::new(), size, branches: false, is_light: false }
+    }
+
+    /// The same, for code that heeds the predicate if it `is_light`.
+    pub fn predicated(lower: &'c dyn Fn(&mut Lowering<'a>), size: usize, is_light: bool) -> Self {
+        Self { is_light, ..Self::last(lower, size) }
     }
 }
 
@@ -46,14 +54,20 @@ impl<'a> Continuation<'_, 'a> {
             writes: &(&usage.writes() | &self.writes) - &usage.bound,
             size,
             branches,
+            is_light: self.is_light && is_light(block),
         }
     }
 }
 
 /// Lowers `next` at each outcome of the block, in written order.
 pub fn outcomes<'a>(f: &mut Lowering<'a>, block: &'a [Action], next: &Continuation<'_, 'a>) {
+    let outer = f.predicate.get();
     f.block(|f, done| {
         for (index, action) in block.iter().enumerate() {
+            if next.is_light && predication::suits(f, &next.after(&block[index..], next.lower)) {
+                predication::perform(f, &block[index..], done);
+                break;
+            }
             if !Action::branches(std::slice::from_ref(action)) {
                 actions::action(f, action, done);
                 continue;
@@ -66,6 +80,7 @@ pub fn outcomes<'a>(f: &mut Lowering<'a>, block: &'a [Action], next: &Continuati
         if f.b.is_reachable() {
             (next.lower)(f);
         }
+        f.predicate.set(outer);
     });
 }
 
@@ -112,7 +127,7 @@ fn fork<'a>(f: &mut Lowering<'a>, action: &'a Action, next: &Continuation<'_, 'a
                     b.set(has_outcome, 1);
                     (next.lower)(f);
                 };
-                outcomes(f, first, &next.after(&[], &note));
+                outcomes(f, first, &Continuation { is_light: false, ..next.after(&[], &note) });
                 guard.rewind(f);
             });
             b.when(b.not(b.get(has_outcome)), || outcomes(f, second, next));

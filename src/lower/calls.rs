@@ -278,6 +278,7 @@ pub fn test_stops<'a>(
             f.block(|f, goes_on| {
                 exprs::leave_if(f, condition, false, goes_on);
                 f.b.mark_rare();
+                super::predication::settle(f);
                 leave(f, index as Word);
             });
         });

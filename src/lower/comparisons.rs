@@ -4,7 +4,7 @@ use super::exprs::borrow;
 use super::function::Lowering;
 use super::traps::{self, Enclosing};
 use super::value::{Val, flatten, object_words};
-use super::{grids, loops, masks, sequences, tables};
+use super::{grids, loops, masks, sequences, signatures, tables};
 use crate::ir::{Comparison, Expr, Op, Type};
 use crate::lir::{Binary, Builder, Operand, Word};
 use crate::runtime::routines;
@@ -163,6 +163,9 @@ pub fn contains<'a>(f: &mut Lowering<'a>, args: &'a [Expr]) -> Operand {
             return items
                 .iter()
                 .fold(0.into(), |found, own| b.or(found, same_words(b, &own.words, &wanted)));
+        }
+        if let Some(found) = signatures::contains(f, collection, &sequence, &wanted) {
+            return found;
         }
         let found = b.join();
         f.block(|f, done| {

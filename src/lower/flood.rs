@@ -7,7 +7,8 @@ use super::branching::{Continuation, outcomes};
 use super::calls::{add_to_count, test_stops};
 use super::function::{Exit, Lowering, layout_of};
 use super::value::{COUNT, EXTENT, Val};
-use super::{grids, guards, loops, slots, traps};
+use super::{grids, guards, loops, predication, slots, traps};
+use crate::analysis::predication::is_light_value;
 use crate::ir::{Action, Ending, Expr, Run, RunId, Slot, Usage};
 use crate::lir::{FRAME, Operand, Range, Var, Width, Word};
 use crate::runtime::frame::{FloodRegisters, Registers, RunRegisters, UNFLUSHED_COUNTS, WORD};
@@ -208,8 +209,10 @@ impl<'a> Flood<'a> {
         emit: &dyn Fn(&mut Lowering<'a>),
     ) {
         let tests: usize = self.run.conditions().map(|(_, test)| Expr::size(test)).sum();
+        let is_light =
+            self.winners.is_none() && self.run.conditions().all(|(_, test)| is_light_value(test));
         guards::undoing(f, &Usage::of(block).writes(), |f, guard| {
-            outcomes(f, block, &Continuation::last(emit, tests + 16));
+            outcomes(f, block, &Continuation::predicated(emit, tests + 16, is_light));
             guard.rewind(f);
         });
     }
@@ -237,9 +240,10 @@ impl<'a> Flood<'a> {
         let (b, tail) = (f.b, f.b.get(self.tail));
         let address = b.add(self.marks, self.write_entry(f, tail));
         let old = b.load_as(Width::Byte, address, 0);
-        let is_new = if self.winners.is_some() { b.not(old) } else { b.xor(old, 1) };
-        let mut mark = 1.into();
+        let mut mark = b.or(old, predication::holds(f));
+        let mut is_new = b.xor(old, mark);
         if self.winners.is_some() {
+            is_new = b.not(old);
             mark = b.select(is_new, b.add(b.shr(b.sub(tail, self.queue), ENTRY_SHIFT), 1), old);
             b.store(tail, PATHS, 0);
             let entry = b.add(self.queue, b.shl(b.sub(mark, 1), ENTRY_SHIFT));

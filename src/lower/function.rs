@@ -9,6 +9,7 @@ use indexmap::IndexMap;
 use super::census::Totals;
 use super::choices::Choices;
 use super::fronts::Front;
+use super::predication::{self, Predicate};
 use super::slots::{Cell, Environment};
 use super::timed::Timed;
 use super::traps::{self, Traps};
@@ -24,9 +25,6 @@ use crate::runtime::{Assumptions, Compiler, Input, Settings, Subject, Unit, rout
 /// How many times the threshold for one loop a whole function may grow by unrolling. The bound keeps
 /// the time to compile in line with the scenario's length.
 const UNROLLINGS: usize = 6;
-
-/// A function that has proved hot may grow this many times as much.
-const HOT_UNROLLING: usize = 4;
 
 /// What must be given up when a scope is left.
 #[derive(Clone, Copy)]
@@ -99,6 +97,8 @@ pub struct Lowering<'a> {
     pub function: Option<crate::ir::FunctionId>,
     /// Set inside an action that is performed again for each of its outcomes.
     pub choices: Option<Choices>,
+    /// Set after a requirement that has not been acted on.
+    pub predicate: std::cell::Cell<Option<Predicate>>,
     /// How many more nodes of the IR unrolling may add.
     pub budget: usize,
 }
@@ -110,10 +110,7 @@ impl<'a> Lowering<'a> {
         compiler: &'a dyn Compiler,
         assumptions: &'a Assumptions,
     ) -> Self {
-        let Subject { program, analysis, layout, mut settings } = subject;
-        if !assumptions.is_empty() {
-            settings.thresholds.unrolling *= HOT_UNROLLING;
-        }
+        let Subject { program, analysis, layout, settings } = subject;
         Self {
             b,
             program,
@@ -130,6 +127,7 @@ impl<'a> Lowering<'a> {
             held: Vec::new(),
             function: None,
             choices: None,
+            predicate: None.into(),
             budget: UNROLLINGS * settings.thresholds.unrolling,
         }
     }
@@ -156,6 +154,7 @@ impl<'a> Lowering<'a> {
     }
 
     pub fn call_routine(&self, name: &'static str, address: usize, args: &[Operand]) -> Operand {
+        predication::settle(self);
         let context = self.b.load(FRAME, offset_of!(Registers, context));
         self.b.call(Callee { name, address }, &[&[context], args].concat())
     }
@@ -165,6 +164,7 @@ impl<'a> Lowering<'a> {
         if !self.b.is_reachable() {
             return;
         }
+        predication::settle(self);
         match self.compiler.code(unit) {
             Ok(code) => {
                 let exit = self.b.call(Callee { name: "unit", address: code.entry }, &[FRAME]);

@@ -7,7 +7,7 @@ use super::operations::{
     by_library, error_of, find_in_fixed_grid, is_in_fixed_grid, with_operands,
 };
 use super::value::{COUNT, Val, flatten};
-use super::{arithmetic, edits, grids, lists, sequences, tables, texts, traps};
+use super::{arithmetic, edits, grids, lists, loops, sequences, tables, texts, traps};
 use crate::ir::{Edges, Expr, Op, Type};
 use crate::library::{Function, JOIN};
 use crate::lir::{Operand, Range, Unary, WORD_BYTES, Word};
@@ -20,9 +20,9 @@ pub fn function<'a>(
     f: &mut Lowering<'a>,
     function: &'static Function,
     args: &'a [Expr],
-    ty: &Type,
+    expr: &'a Expr,
 ) -> Option<Val> {
-    let b = f.b;
+    let (b, ty) = (f.b, &expr.ty);
     let op = Op::Library(function);
     let nothing = Default::default();
     Some(match (function.name(), args) {
@@ -112,22 +112,13 @@ pub fn function<'a>(
             call!(f, routines::rows::lines, grid, layout_of(ty))
         }),
         ("counts", [list]) => super::counts::counts(f, list, ty),
-        ("keys", [map]) => {
+        ("keys", _) => {
             let keys = edits::Holder::fresh(f, ty, call!(f, routines::tables::new, layout_of(ty)));
-            let width = map.ty.parts()[0].width();
-            f.scope(|f| {
-                tables::each(f, map, &mut |f, entry| tables::insert(f, keys, &entry.words[..width]))
-            });
+            let mut add = |f: &mut Lowering<'a>, key: Val| tables::insert(f, keys, &key.words);
+            loops::each(f, expr, &nothing, usize::MAX, &mut add);
             keys.into_value(f)
         }
-        ("values", [map]) => lists::build(f, ty, |f, sink| {
-            let width = map.ty.parts()[0].width();
-            f.scope(|f| {
-                tables::each(f, map, &mut |f, entry| {
-                    sink(f, Val::of(entry.words[width..].iter().copied()))
-                })
-            });
-        }),
+        ("values", _) => lists::collect(f, expr),
         _ => return None,
     })
 }

@@ -139,6 +139,11 @@ pub fn each<'a>(
             folds::items(f, cells, source, body)
         }
         ExprKind::Op(Op::Items, args) => each(f, &args[0], changed, size, body),
+        _ if let Some((map, words)) = tables::part_of_entries(source) => {
+            tables::each(f, map, &mut |f, entry| {
+                body(f, Val::of(entry.words[words.clone()].iter().copied()))
+            })
+        }
         _ if let Some(slot) = masks::slot_of(f, source) => masks::each(f, slot, body),
         _ if matches!(source.ty, Type::Set(_) | Type::Map(..))
             && source.as_constant().is_none() =>

@@ -127,7 +127,7 @@ pub fn operation<'a>(f: &mut Lowering<'a>, op: Op, args: &'a [Expr], expr: &'a E
             ))
         }),
         (Op::Library(function), _)
-            if let Some(value) = library::function(f, function, args, ty) =>
+            if let Some(value) = library::function(f, function, args, expr) =>
         {
             value
         }

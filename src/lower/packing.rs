@@ -34,6 +34,7 @@ pub struct Overflow {
 }
 
 fn overflow(f: &Lowering, field: usize, value: Operand) {
+    super::predication::settle(f);
     let Overflow { exit, detail, .. } = f.rules.overflow.as_ref().expect("a state is packed");
     f.store_words(FRAME, *detail, &[(field as Word).into(), value]);
     f.b.set(exit.1, Exit::Overflowed as Word);

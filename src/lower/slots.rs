@@ -49,6 +49,8 @@ pub struct Binding {
     universe: Option<Operand>,
     /// Whether the slot is the holder of its objects, and not the frame or something else.
     is_holder: bool,
+    /// Whether the slot has one value for as long as the function runs.
+    is_input: bool,
 }
 
 #[derive(Default)]
@@ -70,6 +72,8 @@ pub struct Environment<'a> {
     pub moved: Vec<&'a Expr>,
     /// The slots that nothing reads after that action.
     pub dying: Vec<Slot>,
+    /// See `signatures`.
+    pub signatures: HashMap<Slot, Var>,
     /// A list that has not been built, and that the action goes through.
     pub stream: Option<Stream<'a>>,
 }
@@ -213,9 +217,13 @@ fn binding(f: &mut Lowering, slot: Slot) -> Binding {
     if changes {
         fix_size(f, slot, &mut view);
     }
-    let binding = Binding { words, view, ..Binding::default() };
+    let binding = Binding { words, view, is_input: !changes, ..Binding::default() };
     f.slots.bindings.insert(slot, binding.clone());
     binding
+}
+
+pub fn is_input(f: &mut Lowering, slot: Slot) -> bool {
+    binding(f, slot).is_input
 }
 
 /// The slot's words: those of its items, if it is listed.

@@ -237,6 +237,17 @@ pub fn of_entries<'a>(f: &mut Lowering<'a>, ty: &Type, entries: &'a [Expr]) -> V
     Val::owned(table)
 }
 
+/// For the `keys` or the `values` of a map: the map, and which words of each entry those are.
+pub fn part_of_entries(expr: &Expr) -> Option<(&Expr, std::ops::Range<usize>)> {
+    let keys = expr.as_call("keys");
+    let map = &keys.or(expr.as_call("values"))?[0];
+    let Type::Map(key, value) = &map.ty else { return None };
+    Some((
+        map,
+        if keys.is_some() { 0..key.width() } else { key.width()..key.width() + value.width() },
+    ))
+}
+
 /// Goes through the entries in order, a chunk at a time.
 pub fn each<'a>(f: &mut Lowering<'a>, source: &'a Expr, body: Body<'_, 'a>) {
     let b = f.b;

@@ -141,6 +141,7 @@ fn calls(f: &mut Lowering) -> (Notes, usize) {
 }
 
 fn leave(f: &mut Lowering, cause: Cause) {
+    super::predication::settle(f);
     if f.b.is_reachable() {
         let (notes, own_calls) = if f.traps.is_silent || matches!(cause, Cause::Halt) {
             Default::default()

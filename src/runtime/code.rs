@@ -41,10 +41,14 @@ pub struct Settings {
 pub struct Thresholds {
     /// After this many states, a function is compiled again with its inputs as constants.
     pub hot: usize,
+    /// How many of a scenario's first inputs get code of their own, if each is one case.
+    pub tailored_inputs: usize,
     /// After this many ticks, a simulation starts again with the orbit kernel.
     pub long_run: i64,
     /// The fewest cells for the bitboard kernel.
     pub fewest_tiled: usize,
+    /// Bitboards whose moves are formulas take over once a search has a state for this many cells.
+    pub cells_per_state: usize,
     /// The fewest cells for which `rewrite` uses the stencil kernel. A formula needs some times more.
     pub fewest_stencilled: usize,
     /// After this many rounds of a repeated stencil, the tile kernel takes over.
@@ -73,8 +77,10 @@ impl Default for Thresholds {
     fn default() -> Self {
         Self {
             hot: 200_000,
+            tailored_inputs: 1,
             long_run: 1 << 15,
             fewest_tiled: 2048,
+            cells_per_state: 16,
             fewest_stencilled: 400,
             rounds_before_tiles: 24,
             sparse: 256,

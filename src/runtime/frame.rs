@@ -2,13 +2,15 @@
 //! No run is recursive and a function's slots are not in it, so each thing in it has one fixed
 //! place. Offsets are in bytes.
 
-use super::objects::{Scalar, scalars};
+use super::code::Input;
+use super::objects::{Grid, Scalar, scalars};
 use super::routines::Occupancy;
 use super::trail::Trail;
 use crate::analysis::{Storage, keys};
 use crate::diagnostic::SHOWN_CALLS;
 use crate::ir::{Function, FunctionId, Program, RunId, SHOWN_WORDS, Slot, SlotSet, Slots, Type};
 use crate::lir::{BACKEND_WORDS, Word};
+use crate::value::Value;
 
 pub const WORD: usize = size_of::<Word>();
 
@@ -212,6 +214,23 @@ pub struct FrameLayout {
 }
 
 impl FrameLayout {
+    /// The inputs that the slot's value decides, but for addresses: its words, or a grid's size.
+    pub fn numbers_of(&self, slot: Slot, value: &Value) -> Vec<(Input, Word)> {
+        let (offset, mut words) = (self.slots[slot].offset, Vec::new());
+        let input = |offset, field| Input { offset, field, flag: None };
+        match value {
+            _ if offset == 0 => Vec::new(),
+            Value::Grid(grid) => {
+                let field = |axis| Some(std::mem::offset_of!(Grid, size) + WORD * axis);
+                (0..3).map(|axis| (input(offset, field(axis)), grid.shape.size[axis])).collect()
+            }
+            _ if value.flatten(&mut words) => {
+                (offset..).step_by(WORD).map(|offset| input(offset, None)).zip(words).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
     pub fn of(program: &Program, storage: &Storage) -> Self {
         let mut size = size_of::<Registers>();
         let mut take = |bytes: usize| {

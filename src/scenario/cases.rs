@@ -61,7 +61,7 @@ impl Scenario {
                     .for_each(|warning| _ = listener(Progress::Warning(warning)));
                 let Some(case) = case? else { return Ok(()) };
                 watch.check().map_err(|halt| case.blame(halt))?;
-                let answer = trial.answer(&case).unwrap_or_else(|| solver.answer(case))?;
+                let answer = trial.answer(&case).unwrap_or_else(|| solver.answer_in_turn(case))?;
                 if !listener(Progress::Answer(answer)) {
                     return Ok(());
                 }

@@ -1,7 +1,8 @@
 //! A scenario's machine code: each function is compiled when it is first needed, and then shared by
-//! all cases and threads.
+//! all cases and threads. An input of one case can have code of its own, with its numbers as constants.
 
 use std::hash::Hash;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use foldhash::HashMap;
@@ -9,6 +10,7 @@ use foldhash::HashMap;
 use crate::analysis::Analysis;
 use crate::diagnostic::Fallible;
 use crate::engine::Watch;
+use crate::input::Case;
 use crate::ir::Program;
 use crate::runtime::frame::FrameLayout;
 use crate::runtime::{Assumptions, Code, Compiler, Settings, Subject, Thresholds, Unit};
@@ -26,27 +28,56 @@ impl<K: Hash + Eq, V: Clone> OnceMap<K, V> {
     }
 }
 
-/// The program must not change once this has been used.
-pub struct Cache {
-    pub thresholds: Thresholds,
-    facts: OnceLock<(Analysis, FrameLayout)>,
-    codes: OnceMap<(Settings, Unit), Fallible<Arc<Code>>>,
-}
-
-impl Default for Cache {
+impl<K, V> Default for OnceMap<K, V> {
     fn default() -> Self {
-        Self {
-            thresholds: Thresholds::default(),
-            facts: OnceLock::new(),
-            codes: OnceMap(Mutex::default()),
-        }
+        Self(Mutex::default())
     }
 }
 
-#[derive(Clone, Copy)]
+/// Functions that all take the same inputs for constants.
+#[derive(Default)]
+pub struct Codes {
+    given: Assumptions,
+    units: OnceMap<(Settings, Unit), Fallible<Arc<Code>>>,
+}
+
+/// The program must not change once this has been used.
+#[derive(Default)]
+pub struct Cache {
+    pub thresholds: Thresholds,
+    facts: OnceLock<(Analysis, FrameLayout)>,
+    /// The code for any case.
+    pub general: Arc<Codes>,
+    /// How many cases have asked for code of their own.
+    asked: AtomicUsize,
+}
+
+impl Cache {
+    fn facts(&self, program: &Program) -> &(Analysis, FrameLayout) {
+        self.facts.get_or_init(|| {
+            let analysis = Analysis::of(program);
+            let layout = FrameLayout::of(program, &analysis.storage);
+            (analysis, layout)
+        })
+    }
+
+    /// Room for code that is right for this case alone. `None` once the scenario has had several
+    /// inputs, for which compiling once is quicker.
+    pub fn tailored(&self, program: &Program, case: &Case) -> Option<Arc<Codes>> {
+        (self.asked.fetch_add(1, Relaxed) < self.thresholds.tailored_inputs).then(|| {
+            let (analysis, layout) = self.facts(program);
+            let is_fixed = |(slot, _): &&_| !analysis.storage.changed.contains(slot);
+            let fields = case.fields.iter().filter(is_fixed);
+            let given = fields.flat_map(|(slot, value)| layout.numbers_of(*slot, value)).collect();
+            Arc::new(Codes { given, ..Codes::default() })
+        })
+    }
+}
+
+#[derive(Clone)]
 pub struct Jit<'s> {
     pub subject: Subject<'s>,
-    cache: &'s Cache,
+    codes: Arc<Codes>,
     watch: &'s Watch,
 }
 
@@ -54,31 +85,16 @@ impl<'s> Jit<'s> {
     pub fn new(
         program: &'s Program,
         cache: &'s Cache,
+        codes: Arc<Codes>,
         watch: &'s Watch,
         settings: Settings,
     ) -> Self {
-        let (analysis, layout) = cache.facts.get_or_init(|| {
-            let analysis = Analysis::of(program);
-            let layout = FrameLayout::of(program, &analysis.storage);
-            (analysis, layout)
-        });
-        Self { subject: Subject { program, analysis, layout, settings }, cache, watch }
-    }
-}
-
-impl Compiler for Jit<'_> {
-    fn duplicate(&self) -> Box<dyn Compiler + '_> {
-        Box::new(*self)
+        let (analysis, layout) = cache.facts(program);
+        Self { subject: Subject { program, analysis, layout, settings }, codes, watch }
     }
 
-    fn code(&self, unit: &Unit) -> Fallible<Arc<Code>> {
-        self.cache.codes.get((self.subject.settings, unit.clone()), || {
-            self.specialised(unit, &Assumptions::default())
-        })
-    }
-
-    fn specialised(&self, unit: &Unit, assumptions: &Assumptions) -> Fallible<Arc<Code>> {
-        let lowered = limits::with_stack(|| lower::lower(self.subject, self, unit, assumptions))?;
+    fn compile(&self, subject: Subject, unit: &Unit, assumed: &Assumptions) -> Fallible<Arc<Code>> {
+        let lowered = limits::with_stack(|| lower::lower(subject, self, unit, assumed))?;
         debug_assert_eq!(lir::verify(&lowered.function), Ok(()), "{unit:?}\n{}", lowered.function);
         let machine_code = backend::compile(&lowered.function)?;
         self.watch.count_compilation();
@@ -88,6 +104,26 @@ impl Compiler for Jit<'_> {
             may_fail: lowered.may_fail,
             _pinned: Box::new((machine_code, lowered.pinned)),
         }))
+    }
+}
+
+impl Compiler for Jit<'_> {
+    fn duplicate(&self) -> Box<dyn Compiler + '_> {
+        Box::new(self.clone())
+    }
+
+    fn code(&self, unit: &Unit) -> Fallible<Arc<Code>> {
+        let compile = || self.compile(self.subject, unit, &self.codes.given);
+        self.codes.units.get((self.subject.settings, unit.clone()), compile)
+    }
+
+    fn specialised(&self, unit: &Unit, assumptions: &Assumptions) -> Fallible<Arc<Code>> {
+        /// A function that has proved hot may grow this many times as much.
+        const HOT_UNROLLING: usize = 4;
+        let mut subject = self.subject;
+        subject.settings.thresholds.unrolling *= HOT_UNROLLING;
+        let all = assumptions.iter().chain(&self.codes.given);
+        self.compile(subject, unit, &all.map(|(input, word)| (*input, *word)).collect())
     }
 }
 
@@ -108,7 +144,7 @@ mod tests {
             thresholds: Thresholds::default(),
         };
         let watch = Watch::default();
-        let jit = Jit::new(&scenario.program, &scenario.cache, &watch, settings);
+        let jit = Jit::new(&scenario.program, &scenario.cache, Arc::default(), &watch, settings);
         lower::lower(jit.subject, &jit, unit, &Assumptions::default()).unwrap().function.to_string()
     }
 

@@ -1,6 +1,8 @@
 //! Answers cases with compiled code.
 
-use super::compiled::Jit;
+use std::sync::Arc;
+
+use super::compiled::{Codes, Jit};
 use super::{Options, Scenario};
 use crate::diagnostic::Fallible;
 use crate::engine::{Engine, Finish, Watch};
@@ -14,6 +16,7 @@ pub struct Native<'s> {
     watch: &'s Watch,
     threads: usize,
     settings: Settings,
+    codes: Arc<Codes>,
     /// One for cells of a byte, and one for wide cells. An error ends a context's use.
     contexts: [Option<Box<Context<'s>>>; 2],
     output: String,
@@ -39,6 +42,7 @@ impl<'s> Native<'s> {
             watch,
             threads,
             settings,
+            codes: Arc::clone(&scenario.cache.general),
             contexts: [None, None],
             output: String::new(),
             finishes: None,
@@ -54,13 +58,13 @@ impl<'s> Native<'s> {
     ) -> Fallible<T> {
         for has_wide_cells in [false, true] {
             let Scenario { program, cache, .. } = self.scenario;
-            let jit =
-                Jit::new(program, cache, self.watch, Settings { has_wide_cells, ..self.settings });
             let kept = &mut self.contexts[usize::from(has_wide_cells)];
-            let context = kept.take().map_or_else(
-                || Context::new(jit.subject, Box::new(jit), self.watch, self.threads).map(Box::new),
-                Ok,
-            );
+            let new_context = || {
+                let settings = Settings { has_wide_cells, ..self.settings };
+                let jit = Jit::new(program, cache, Arc::clone(&self.codes), self.watch, settings);
+                Context::new(jit.subject, Box::new(jit), self.watch, self.threads).map(Box::new)
+            };
+            let context = kept.take().map_or_else(new_context, Ok);
             let mut finishes = None;
             let result = context.and_then(|mut context| {
                 *context.finishes.get_mut() = self.finishes.as_ref().map(|_| Vec::new());
@@ -95,6 +99,14 @@ impl<'s> Native<'s> {
         let done = self.with_context(|context| context.enter(&case, true));
         self.watch.forget_printed(case.number);
         case.conclude(done, std::mem::take(&mut self.output))
+    }
+
+    /// The same for the only case that this will be given.
+    pub fn answer_only(&mut self, case: Case) -> Fallible<String> {
+        if let Some(codes) = self.scenario.cache.tailored(&self.scenario.program, &case) {
+            self.codes = codes;
+        }
+        self.answer(case)
     }
 
     pub fn call_run(&mut self, run: RunId, slots: &mut Slots<Value>) -> Fallible<Value> {

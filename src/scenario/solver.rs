@@ -66,6 +66,14 @@ impl Solver<'_> {
         either!(self, engine => engine.answer(case))
     }
 
+    /// The same, for a solver that has all the cases of one input and no others.
+    pub(super) fn answer_in_turn(&mut self, case: Case) -> Fallible<String> {
+        match self {
+            Self::Compiler(native) if !case.is_one_of_many => native.answer_only(case),
+            _ => self.answer(case),
+        }
+    }
+
     /// From now on, keeps a `Finish` for every call that is completed.
     pub fn record_finishes(&mut self) {
         either!(self, engine => engine.record_finishes())

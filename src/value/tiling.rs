@@ -54,13 +54,31 @@ impl Tiling {
 
     /// The cells that hold one of these characters.
     pub fn plane(self, cells: &[u8], letters: &[u8]) -> Vec<u64> {
+        self.plane_by(cells, |row, flags| {
+            flags.fill(0);
+            for letter in letters {
+                flags
+                    .iter_mut()
+                    .zip(row)
+                    .for_each(|(flag, cell)| *flag |= u8::from(cell == letter));
+            }
+        })
+    }
+
+    /// The cells whose bytes have this bit.
+    pub fn plane_of_bit(self, cells: &[u8], bit: usize) -> Vec<u64> {
+        self.plane_by(cells, |row, flags| {
+            flags.iter_mut().zip(row).for_each(|(flag, cell)| *flag = cell >> bit & 1);
+        })
+    }
+
+    /// `flag` is given a row, and puts 1 or 0 for each of its cells.
+    #[inline(always)]
+    fn plane_by(self, cells: &[u8], flag: impl Fn(&[u8], &mut [u8])) -> Vec<u64> {
         let (mut plane, cols) = (vec![0; self.count()], self.shape.cols());
         let mut flags = vec![0_u8; cols.next_multiple_of(8)];
-        for (line, row) in cells.chunks(cols).enumerate().filter(|_| !letters.is_empty()) {
-            flags.fill(0);
-            letters.iter().for_each(|letter| {
-                flags.iter_mut().zip(row).for_each(|(flag, cell)| *flag |= u8::from(cell == letter))
-            });
+        for (line, row) in cells.chunks(cols).enumerate() {
+            flag(row, &mut flags);
             let (tile, bit) = self.locate(self.shape.point(line * cols));
             for (word, eight) in plane[tile..].iter_mut().zip(flags.as_chunks().0) {
                 // The product gathers the low bit of each byte into the top byte.

@@ -5,10 +5,9 @@ use foldhash::HashMap;
 use super::Obstacle;
 use super::unroll::Rules;
 use crate::ir::{
-    Action, ActionKind, Arithmetic, Change, Comparison, Edges, Expr, ExprKind, Op, Program, Run,
-    Slot, Type,
+    Action, ActionKind, Arithmetic, Change, Comparison, Edges, Expr, ExprKind, Op, Run, Slot,
 };
-use crate::value::{Point, Tiling, Value};
+use crate::value::{Point, Value};
 
 #[derive(Clone, Debug)]
 pub struct Move {
@@ -16,7 +15,7 @@ pub struct Move {
     /// An integer, or the bits of a real.
     pub cost: u64,
     /// What must hold, in terms of the position before the move.
-    guards: Vec<Expr>,
+    pub(super) guards: Vec<Expr>,
 }
 
 #[derive(Clone, Debug)]
@@ -25,7 +24,7 @@ pub struct Moves {
     pub grid: Slot,
     pub all: Vec<Move>,
     /// The `stop when`s, in terms of the position.
-    conditions: Vec<(usize, Expr)>,
+    pub(super) conditions: Vec<(usize, Expr)>,
 }
 
 /// One way through the tick so far. `values` has each local and the position, written out.
@@ -90,7 +89,7 @@ fn define(slot: Slot, value: Expr, path: &mut Path) -> Result<(), Obstacle> {
 }
 
 /// The offset, if the expression is the position plus constants.
-fn offset_from(pos: Slot, expr: &Expr) -> Option<Point> {
+pub(super) fn offset_from(pos: Slot, expr: &Expr) -> Option<Point> {
     match expr.as_arithmetic(Arithmetic::Add) {
         Some([from, step]) if step.ty == expr.ty => {
             crate::value::Shape::step(offset_from(pos, from)?, step.as_constant()?.as_point(), 1)
@@ -193,130 +192,5 @@ impl Moves {
         target
             .filter(|target| target.reads().iter().all(is_fixed))
             .ok_or("its stop is not one position")
-    }
-
-    /// The test in terms of `CELL`, if it reads only the cell at this offset and the clock's phase.
-    fn of_cell(&self, run: &Run, test: &Expr, offset: Point) -> Option<Expr> {
-        let mut test = test.clone();
-        test.replace(&mut |part| {
-            let is_there = |args: &[Expr]| {
-                args[0].as_load() == Some(self.grid)
-                    && offset_from(self.pos, &args[1]) == Some(offset)
-            };
-            part.as_op(Op::Index)
-                .filter(|args| is_there(args))
-                .map(|_| Expr::load(CELL, Type::Char, part.span))
-        });
-        let mut timeless = test.clone();
-        let is_phase = |args: &[Expr]| {
-            !args[1].loads(run.time)
-                && args[1].reads().is_disjoint(&run.varying_slots())
-                && !args[1].loads(CELL)
-                && is_polynomial(&args[0])
-        };
-        timeless.replace(&mut |part| {
-            part.as_arithmetic(Arithmetic::Remainder)
-                .filter(|args| is_phase(args))
-                .map(|_| Expr::int(0, part.span))
-        });
-        let varying = run.varying_slots();
-        (!test.loads(self.pos) && timeless.reads().is_disjoint(&varying)).then_some(test)
-    }
-}
-
-/// A sum of `time` and fixed small terms, which cannot overflow at any time that a search reaches.
-fn is_polynomial(expr: &Expr) -> bool {
-    match &expr.kind {
-        ExprKind::Op(
-            Op::Arithmetic(Arithmetic::Add | Arithmetic::Subtract)
-            | Op::Saturating(Arithmetic::Add | Arithmetic::Subtract),
-            args,
-        ) => args.iter().all(is_polynomial),
-        _ => expr.is_trivial(),
-    }
-}
-
-/// Stands for a cell's character in the tests of a `Spread`.
-pub const CELL: Slot = Slot(u32::MAX);
-
-#[derive(Clone, Debug)]
-pub enum Goal {
-    Cells(Expr),
-    Place(Expr),
-}
-
-/// A search that bitboards can do: whether a move is allowed depends only on the cell that it
-/// leads to and on the phase.
-#[derive(Clone, Debug)]
-pub struct Spread {
-    pub grid: Slot,
-    pub offsets: Vec<Point>,
-    pub is_open: Expr,
-    pub goal: Option<(usize, Goal)>,
-}
-
-impl Spread {
-    pub fn of(program: &Program, run: &Run, moves: &Moves) -> Result<Self, Obstacle> {
-        if run.cost.is_some()
-            || program.slots[moves.grid].ty.grid().is_none_or(|grid| grid.of_numbers)
-        {
-            return Err("it has costs, or a grid of numbers");
-        }
-        let reads_survey = |stop: usize| {
-            run.surveys.iter().any(|survey| run.stops[stop].reads.contains(&survey.slot))
-        };
-        if moves.conditions.iter().any(|(stop, _)| run.reads_path(*stop) || reads_survey(*stop))
-            || run.surveys.iter().any(|survey| {
-                !survey.kind.is_of_places() || run.agents[survey.agent].pos != moves.pos
-            })
-        {
-            return Err("a result reads the winning path");
-        }
-        if !moves.all.iter().all(|step| Tiling::allows(step.offset)) {
-            return Err("a move is longer than 8 cells");
-        }
-        let mut tests = moves.all.iter().map(|step| {
-            let is_edge = |guard: &Expr| {
-                guard.as_op(Op::Inside).is_some_and(|args| {
-                    args[0].as_load() == Some(moves.grid)
-                        && offset_from(moves.pos, &args[1]) == Some(step.offset)
-                })
-            };
-            let rest = match step.guards.split_first() {
-                Some((first, rest)) if is_edge(first) => rest,
-                _ if step.offset == [0; 3] => &step.guards[..],
-                _ => return None,
-            };
-            moves.of_cell(
-                run,
-                &rest
-                    .iter()
-                    .rev()
-                    .fold(Expr::bool(true, run.span), |later, guard| guard.clone().and(later)),
-                step.offset,
-            )
-        });
-        let is_open = tests
-            .next()
-            .flatten()
-            .filter(|first| tests.all(|test| test.as_ref() == Some(first)))
-            .ok_or("a move depends on more than the cell that it leads to and the phase")?;
-        let goal = match (&moves.conditions[..], moves.target(run)) {
-            ([], _) => None,
-            ([(stop, _)], Ok(target)) => Some((*stop, Goal::Place(target.clone()))),
-            ([(stop, only)], _)
-                if let Some(test) =
-                    moves.of_cell(run, only, [0; 3]).filter(|test| !test.loads(run.time)) =>
-            {
-                Some((*stop, Goal::Cells(test)))
-            }
-            _ => return Err("its stop is not one test of the cell or of the position"),
-        };
-        Ok(Self {
-            grid: moves.grid,
-            offsets: moves.all.iter().map(|step| step.offset).collect(),
-            is_open,
-            goal,
-        })
     }
 }

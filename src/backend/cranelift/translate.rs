@@ -11,14 +11,12 @@ use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext, Variable};
 use super::trampoline;
 use crate::lir::{Binary, Callee, FRAME, Function, Inst, Operand, Unary, Width};
 
-enum Open {
-    Block(Block),
-    Loop(Block),
-    /// Where the arm being made is skipped to, and where both arms meet once there is an `Else`.
-    If {
-        next: Block,
-        was_cold: bool,
-    },
+/// A construct that has begun and not ended.
+struct Open {
+    /// A loop's start. For any other, where the code goes when it leaves the present part.
+    target: Block,
+    is_loop: bool,
+    was_cold: bool,
 }
 
 struct Translator<'f> {
@@ -163,7 +161,7 @@ impl Translator<'_> {
         let address = self.code.ins().iconst(I64, callee.address as i64);
         let frame = self.value(FRAME);
         if self.is_cold
-            && self.open.iter().any(|open| matches!(open, Open::Loop(_)))
+            && self.open.iter().any(|open| open.is_loop)
             && let Some(result) = trampoline::call(&mut self.code, frame, address, args)
         {
             return result;
@@ -174,6 +172,16 @@ impl Translator<'_> {
         self.code.inst_results(call)[0]
     }
 
+    fn begin(&mut self, target: Block, is_loop: bool) {
+        self.open.push(Open { target, is_loop, was_cold: self.is_cold });
+    }
+
+    fn end(&mut self) -> Open {
+        let open = self.open.pop().expect("a construct is open");
+        self.is_cold = open.was_cold;
+        open
+    }
+
     fn control(&mut self, inst: &Inst, args: &[Value]) {
         let target = |this: &Self, label: crate::lir::Label| {
             this.targets[label.0 as usize].expect("the target is open")
@@ -182,7 +190,7 @@ impl Translator<'_> {
             Inst::Block(label) => {
                 let end = self.new_block();
                 self.targets[label.0 as usize] = Some(end);
-                self.open.push(Open::Block(end));
+                self.begin(end, false);
             }
             Inst::Loop(label) => {
                 let head = self.new_block();
@@ -190,36 +198,28 @@ impl Translator<'_> {
                 self.code.switch_to_block(head);
                 self.is_closed = false;
                 self.targets[label.0 as usize] = Some(head);
-                self.open.push(Open::Loop(head));
+                self.begin(head, true);
             }
             Inst::If { is_rare, .. } => {
                 let next = self.new_block();
-                self.open.push(Open::If { next, was_cold: self.is_cold });
+                self.begin(next, false);
                 self.is_cold |= is_rare;
                 let then = self.new_block();
                 self.code.ins().brif(args[0], then, &[], next, &[]);
                 self.enter(then);
             }
             Inst::Else => {
-                let Some(Open::If { next, was_cold }) = self.open.pop() else {
-                    unreachable!("`else` follows `if`")
-                };
-                self.is_cold = was_cold;
+                let next = self.end().target;
                 let end = self.new_block();
                 self.jump(end);
                 self.enter(next);
-                self.open.push(Open::Block(end));
+                self.begin(end, false);
             }
-            Inst::End => match self.open.pop().expect("`end` closes a construct") {
-                Open::Loop(head) => self.code.seal_block(head),
-                Open::Block(end) => {
-                    self.jump(end);
-                    self.enter(end);
-                }
-                Open::If { next, was_cold } => {
-                    self.is_cold = was_cold;
-                    self.jump(next);
-                    self.enter(next);
+            Inst::End => match self.end() {
+                Open { target, is_loop: true, .. } => self.code.seal_block(target),
+                Open { target, .. } => {
+                    self.jump(target);
+                    self.enter(target);
                 }
             },
             Inst::Rare => {
@@ -230,6 +230,7 @@ impl Translator<'_> {
                     .filter(|_| !is_entry && self.code.func.layout.entry_block().is_some())
                 {
                     self.code.set_cold_block(block);
+                    self.is_cold = true;
                 }
             }
             Inst::Break(label) => self.jump(target(self, label)),

@@ -334,13 +334,16 @@ impl<'a> Emitter<'a> {
             .chain(&self.run.labels)
             .map(Expr::size)
             .sum();
-        let emit = |f: &mut Lowering<'a>| f.block(emit);
+        let emit = |f: &mut Lowering<'a>| {
+            let outer = f.predicate.get();
+            f.block(|f, skip| {
+                emit(f, skip);
+                f.predicate.set(outer);
+            });
+        };
         guards::undoing(f, &Usage::of(block).writes(), |f, guard| {
-            outcomes(
-                f,
-                block,
-                &Continuation::last(&emit, conditions + Action::size(self.closing_tests) + 16),
-            );
+            let size = conditions + Action::size(self.closing_tests) + 16;
+            outcomes(f, block, &Continuation::predicated(&emit, size, self.heeds_predicate(f)));
             guard.rewind(f);
         });
     }

@@ -4,6 +4,7 @@ use std::mem::offset_of;
 
 use super::Emitter;
 use crate::analysis::Tag;
+use crate::analysis::predication::is_light_value;
 use crate::ir::{Ending, Trigger, Type};
 use crate::lir::{FRAME, Operand, WORD_BYTES, Word};
 use crate::lower::calls::test_stops;
@@ -11,7 +12,7 @@ use crate::lower::exprs::word;
 use crate::lower::function::{Exit as Label, Lowering};
 use crate::lower::packing::Unpacked;
 use crate::lower::value::Words;
-use crate::lower::{actions, slots};
+use crate::lower::{actions, predication, slots};
 use crate::runtime::Output;
 use crate::runtime::frame::{Exit, RunRegisters};
 use crate::runtime::search::{self, RecordTag};
@@ -20,7 +21,7 @@ impl<'a> Emitter<'a> {
     pub(super) fn emit(&self, f: &mut Lowering<'a>, from: Option<&Unpacked>, skip: Label) {
         let b = f.b;
         let choice = self.choice.map_or(0.into(), |choice| b.get(choice));
-        self.choice.inspect(|next| b.set(*next, b.add(choice, 1)));
+        self.choice.inspect(|next| b.set(*next, b.add(choice, predication::holds(f))));
         if self.has_last_layer() {
             // Nothing follows the last layer, so its states need no keys.
             b.when(
@@ -37,6 +38,14 @@ impl<'a> Emitter<'a> {
             Output::Queue(tag) => self.enqueue(f, key[0], tag, choice, skip),
             _ => self.record(f, key, choice, from.is_some(), skip),
         }
+    }
+
+    /// Whether `emit` can be lowered while there is a predicate.
+    pub(super) fn heeds_predicate(&self, f: &Lowering) -> bool {
+        let mut tests = self.run.conditions().map(|(_, test)| test).chain(&self.run.labels);
+        !f.rules.is_in_order
+            && !self.has_last_layer()
+            && (self.skips_marked || tests.all(is_light_value))
     }
 
     /// Whether the search has a `within`, and nothing reads the states that are reached at that time.
@@ -75,13 +84,16 @@ impl<'a> Emitter<'a> {
         let [address, marks, is_marked] = self.mark(f, key);
         // No stop held when the state was marked, so none holds now unless it reads more.
         if self.skips_marked {
-            f.leave_if(is_marked, skip);
+            predication::require_that(f, b.xor(is_marked, 1), skip);
+            predication::settle_for_good(f);
         }
         self.closing_tests.iter().for_each(|test| actions::action(f, test, skip));
         self.stop_sweep(f, key, own);
-        b.store(address, 0, b.or(marks, b.shl(1, key)));
+        let counts = predication::holds(f);
+        b.store(address, 0, b.or(marks, b.shl(counts, key)));
         // Without a branch, because whether a state is new cannot be predicted.
-        self.write(f, &[key, own][..1 + usize::from(tag != Tag::Nothing)], b.xor(is_marked, 1));
+        let is_new = b.and(counts, b.xor(is_marked, 1));
+        self.write(f, &[key, own][..1 + usize::from(tag != Tag::Nothing)], is_new);
     }
 
     fn stop_sweep(&self, f: &mut Lowering<'a>, key: Operand, tag: Operand) {
@@ -109,7 +121,11 @@ impl<'a> Emitter<'a> {
         {
             // The driver must see a step that costs nothing, or so much that a sum could overflow.
             let most = if *ty == Type::Real { 2_f64.powi(40).to_bits() as Word } else { 1 << 40 };
-            f.leave_if(b.and(self.mark(f, words[0])[2], b.lt_unsigned(b.sub(cost, 1), most)), skip);
+            let is_idle = b.and(self.mark(f, words[0])[2], b.lt_unsigned(b.sub(cost, 1), most));
+            predication::require_that(f, b.xor(is_idle, 1), skip);
+            if !self.heeds_predicate(f) {
+                predication::settle_for_good(f);
+            }
         }
         let stop = b.join();
         f.block(|f, tested| {
@@ -124,7 +140,7 @@ impl<'a> Emitter<'a> {
         words.push(b.or(b.or(parent, choice), b.shl(stop, RecordTag::STOP_SHIFT)));
         words.extend(cost.map(|(cost, _)| cost));
         words.extend(run.labels.iter().map(|label| word(f, label)));
-        self.write(f, &words, 1.into());
+        self.write(f, &words, predication::holds(f));
         if is_tick && cost.is_none() {
             b.rarely(stop, || {
                 b.when(b.load(FRAME, register!(self, ends_at_stop)), || {

@@ -5,7 +5,7 @@ mod grid_rules;
 use super::context::Context;
 use super::kernels::bitboard_period;
 use super::search;
-use crate::analysis::kernels::Recurrence;
+use crate::analysis::kernels::{Passage, Recurrence};
 use crate::analysis::{Method, Obstacle};
 use crate::diagnostic::{Diagnostic, Fallible, counted};
 use crate::drivers::Schedule;
@@ -64,8 +64,7 @@ fn explain(cx: &Context, id: RunId) -> Fallible<Explanation> {
         None => verdicts.extend(grid_rules::verdicts(cx.program, run, &run.tick)),
     }
     verdicts.dedup();
-    let has_bitboards =
-        verdicts.iter().any(|(name, verdict)| *name == "bitboards" && verdict.is_ok());
+    let has_bitboards = verdicts.iter().any(|(_, verdict)| *verdict == Ok(BITBOARDS));
     let used = verdicts.iter().filter_map(|(_, verdict)| verdict.ok());
     Ok(Explanation {
         state,
@@ -78,6 +77,8 @@ fn explain(cx: &Context, id: RunId) -> Fallible<Explanation> {
             .collect(),
     })
 }
+
+const BITBOARDS: &str = "the bitboard kernel, which advances 64 cells at a time";
 
 fn of_search(cx: &Context, id: RunId) -> Fallible<(Vec<Verdict>, &'static str)> {
     let run = &cx.program.runs[id];
@@ -92,12 +93,16 @@ fn of_search(cx: &Context, id: RunId) -> Fallible<(Vec<Verdict>, &'static str)> 
     }
     let (method, may_fail) = search::describe(cx, id)?;
     let verdict = if run.cost.is_none() {
-        let fits = plan
-            .spread
-            .as_ref()
-            .map_err(|obstacle| *obstacle)
-            .and(bitboard_period(cx.schedule(id)));
-        ("bitboards", fits.map(|_| "the bitboard kernel, which advances 64 cells at a time"))
+        let fits = plan.spread.as_ref().map_err(|obstacle| *obstacle).and_then(|spread| {
+            bitboard_period(cx.schedule(id)).map(|_| match spread.passage {
+                Passage::Entry(_) => BITBOARDS,
+                Passage::Exits(_) => {
+                    "the bitboard kernel, if the search covers much of a large grid and its tests \
+                     are arithmetic on small numbers"
+                }
+            })
+        });
+        ("bitboards", fits)
     } else {
         let applies = match plan.target(run) {
             Err(obstacle) => Err(obstacle),

@@ -14,7 +14,7 @@ mod vectors;
 mod verdicts;
 mod worklist;
 
-pub use bitboards::{Bitboards, bitboard_period};
+pub use bitboards::{Bitboards, Demand, bitboard_period};
 pub use bound::DistanceBound;
 pub use endless::apply_to_endless;
 pub use formula::{Lanes, RepeatedFormula, measure};

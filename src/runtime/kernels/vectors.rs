@@ -67,3 +67,16 @@ pub fn interleaved(first: [u8; 16], second: [u8; 16]) -> [[u8; 16]; 2] {
     )))]
     [0, 8].map(|half| std::array::from_fn(|index| [first, second][index % 2][half + index / 2]))
 }
+
+/// A bit for each byte that is all ones. The others must be zero.
+#[inline(always)]
+pub fn bits_of_bytes(bytes: [u8; 16]) -> u16 {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 processor has this instruction, and any 16 bytes are a vector.
+    unsafe {
+        use std::arch::x86_64::{__m128i, _mm_movemask_epi8};
+        _mm_movemask_epi8(std::mem::transmute::<[u8; 16], __m128i>(bytes)) as u16
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    bytes.iter().rev().fold(0, |bits, byte| bits << 1 | u16::from(byte & 1))
+}

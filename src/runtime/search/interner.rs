@@ -56,13 +56,37 @@ impl Interner {
 #[derive(Default)]
 pub struct RaggedInterner {
     index: Index,
-    words: Vec<Word>,
-    ends: Vec<usize>,
+    rows: Rows,
 }
 
-#[inline(always)]
-fn row<'w>(words: &'w [Word], ends: &[usize], number: usize) -> &'w [Word] {
-    &words[number.checked_sub(1).map_or(0, |before| ends[before])..ends[number]]
+#[derive(Default)]
+struct Rows {
+    words: Vec<Word>,
+    /// Where each row ends. It is empty while all are as long as the first, which spares a cache miss.
+    ends: Vec<usize>,
+    first_len: usize,
+}
+
+impl Rows {
+    #[inline(always)]
+    fn get(&self, number: usize) -> &[Word] {
+        if self.ends.is_empty() || number == 0 {
+            return &self.words[number * self.first_len..][..self.first_len];
+        }
+        &self.words[self.ends[number - 1]..self.ends[number]]
+    }
+
+    /// `number` rows have come before it.
+    #[inline(always)]
+    fn push(&mut self, number: usize, row: &[Word]) {
+        self.words.extend_from_slice(row);
+        if number == 0 {
+            self.first_len = row.len();
+        } else if row.len() != self.first_len || !self.ends.is_empty() {
+            self.ends.extend((self.ends.len()..number).map(|own| (own + 1) * self.first_len));
+            self.ends.push(self.words.len());
+        }
+    }
 }
 
 /// Each word is mixed with its place and then added, so no step waits for the one before.
@@ -79,30 +103,29 @@ fn hash_long(row: &[Word]) -> u64 {
 impl RaggedInterner {
     /// The number of rows, and their bytes.
     pub fn size(&self) -> (usize, usize) {
-        (self.ends.len(), size_of_val(&self.words[..]))
+        (self.index.len(), size_of_val(&self.rows.words[..]))
     }
 
     pub fn clear(&mut self) {
         self.index.clear();
-        self.words.clear();
-        self.ends.clear();
+        self.rows.words.clear();
+        self.rows.ends.clear();
     }
 
     #[inline]
     pub fn get(&self, number: u32) -> &[Word] {
-        row(&self.words, &self.ends, number as usize)
+        self.rows.get(number as usize)
     }
 
     #[inline]
     pub fn intern(&mut self, wanted: &[Word]) -> u32 {
         let is_it = |number| {
-            let own = row(&self.words, &self.ends, number);
+            let own = self.rows.get(number);
             own.len() == wanted.len() && same_words(wanted, own)
         };
         let (number, is_new) = self.index.number(hash_long(wanted), is_it);
         if is_new {
-            self.words.extend_from_slice(wanted);
-            self.ends.push(self.words.len());
+            self.rows.push(number as usize, wanted);
         }
         number
     }

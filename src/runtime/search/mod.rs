@@ -9,6 +9,7 @@ mod layout;
 mod numbered;
 mod ordered;
 mod parents;
+mod patches;
 mod pools;
 mod ranking;
 mod records;
@@ -82,7 +83,7 @@ struct Functions {
 
 impl Memory {
     pub fn end_case(&mut self, heap: &Heap) {
-        self.methods.bitboards.forget_grid(heap);
+        self.methods.bitboards.end_case(heap);
     }
 }
 
@@ -212,7 +213,7 @@ impl<'s> Call<'s> {
             return Ok(stop);
         }
         match self.method(*needs_numbers) {
-            Method::Sweep(tag) => self.sweep(tag, marks),
+            Method::Sweep(tag) => self.sweep(tag, marks, &mut bitboards.demand),
             Method::Cheapest => self.cheapest(marks)?.ok_or_else(|| {
                 *needs_numbers = true;
                 Interruption::Restart

@@ -1,10 +1,11 @@
 //! A pool numbers the values of one object in a search's state, so that a key can hold the number.
 //!
-//! A grid is kept as the cells in which it differs from the one that `setup` left. One working copy
-//! is patched from state to state, so a tick costs what it changes and not the size of the grid.
+//! A grid is kept as `patches` has it. One working copy is changed from state to state, so a tick costs
+//! what it changes and not the size of the grid.
 
 use super::codec::Codec;
 use super::interner::RaggedInterner;
+use super::patches;
 use super::universe::Universe;
 use crate::analysis::masks::MaskedSet;
 use crate::lir::Word;
@@ -12,22 +13,20 @@ use crate::runtime::context::Context;
 use crate::runtime::heap::Heap;
 use crate::runtime::objects::{Grid, Kind, Layout, Object, Scalar};
 use crate::runtime::ptr::{Nullable, Ptr};
-use crate::runtime::trail::{Edit, Trail};
-use crate::value::Cells;
+use crate::runtime::trail::Trail;
 
 /// Small sets and maps are kept decoded, in this many places chosen by their numbers.
 const CACHED: usize = 2048;
 const MOST_CACHED_WORDS: usize = 4;
 
-/// No patch starts with this.
+/// No row of `patches` starts with this.
 const WHOLE: Word = -1;
 
 pub struct Pool {
     layout: &'static Layout,
     /// The offset of the frame's word that holds the object.
     home: usize,
-    /// A grid's row is its patch: in order, a word for each cell that differs from the base, with the
-    /// index above the value. Any other row has the codec's bytes, after `WHOLE` if there is a base.
+    /// A row that is not from `patches` has the codec's bytes, after `WHOLE` if there is a base.
     values: RaggedInterner,
     codec: Codec,
     bytes: Vec<u8>,
@@ -93,7 +92,7 @@ impl Pool {
         }
         if let Some((base, patch)) = self.patch(number) {
             let mut grid = base.object().copy(&cx.heap).downcast::<Grid>();
-            grid.set_all(patch.iter().map(|edit| (index_of(*edit), cell_of(*edit))));
+            patches::apply(&base, &mut grid, &[], patch);
             return grid.object();
         }
         let row = &self.values.get(number)[usize::from(self.base.is_some())..];
@@ -117,8 +116,7 @@ impl Pool {
             {
                 (Some((base, patch)), Some(working)) => {
                     let mut grid = working.retain().downcast::<Grid>();
-                    grid.restore(&base, self.values.get(before).iter().map(|edit| index_of(*edit)));
-                    grid.set_all(patch.iter().map(|edit| (index_of(*edit), cell_of(*edit))));
+                    patches::apply(&base, &mut grid, self.values.get(before), patch);
                     working
                 }
                 _ => self.decode(cx, number),
@@ -135,92 +133,6 @@ impl Pool {
         }
         object
     }
-
-    /// Makes `row` the grid's patch, unless it has none. `edits` have led to it from what was loaded.
-    fn write_patch(&mut self, base: &Grid, grid: Ptr<Grid>, edits: &[Edit]) -> Option<()> {
-        const MOST_EDITS: usize = 16;
-        let row = &mut self.row;
-        row.clear();
-        let is_cell = |edit: &Edit| matches!(edit, Edit::Cell { .. });
-        if grid.word() == self.working.0 && edits.len() <= MOST_EDITS && edits.iter().all(is_cell) {
-            row.extend_from_slice(self.values.get(self.working.1));
-            for edit in edits {
-                let Edit::Cell { index, .. } = *edit else { continue };
-                let (index, cell) = (index as usize, grid.get(index as usize));
-                // A cell that is back at its first value leaves the patch, however large it is.
-                let is_kept = cell != base.get(index);
-                put_edit(row, edit_of(index, if is_kept { cell } else { 0 })?, is_kept);
-            }
-            return Some(());
-        }
-        match (&base.grid().cells, &grid.grid().cells) {
-            _ if grid.has_background != 0 || grid.size != base.size => None,
-            (Cells::Chars(old), Cells::Chars(new)) => differences(old, new, row, Word::from),
-            (Cells::Wide(old), Cells::Wide(new)) => differences(old, new, row, |cell| cell as Word),
-            (Cells::Numbers(old), Cells::Numbers(new)) => differences(old, new, row, |cell| cell),
-            _ => None,
-        }
-    }
-}
-
-/// `None` if the cell does not fit half a word.
-#[inline]
-fn edit_of(index: usize, cell: Word) -> Option<Word> {
-    Some((index as Word) << 32 | Word::from(i32::try_from(cell).ok()? as u32))
-}
-
-/// Takes the patch's edit of the same cell out, and puts this one in if it `is_kept`.
-#[inline(always)]
-fn put_edit(patch: &mut Vec<Word>, edit: Word, is_kept: bool) {
-    const MOST_SHIFTED: usize = 24;
-    if patch.len() > MOST_SHIFTED {
-        let place = patch.partition_point(|own| index_of(*own) < index_of(edit));
-        let is_there = patch.get(place).is_some_and(|own| index_of(*own) == index_of(edit));
-        patch.splice(place..place + usize::from(is_there), is_kept.then_some(edit));
-        return;
-    }
-    // A short patch is passed over without a branch, because where the edit goes cannot be predicted.
-    let (mut count, mut carried) = (0, if is_kept { edit } else { Word::MAX });
-    for place in 0..patch.len() {
-        let own = patch[place];
-        let is_other = index_of(own) != index_of(edit);
-        patch[count] = own.min(carried);
-        carried = std::hint::select_unpredictable(is_other, own.max(carried), carried);
-        count += usize::from(is_other);
-    }
-    patch.truncate(count);
-    patch.push(carried);
-    patch.truncate(count + usize::from(is_kept));
-}
-
-fn index_of(edit: Word) -> usize {
-    (edit >> 32) as usize
-}
-
-fn cell_of(edit: Word) -> Word {
-    (edit as i32).into()
-}
-
-fn differences<T: Eq + Copy>(
-    old: &[T],
-    new: &[T],
-    patch: &mut Vec<Word>,
-    word: impl Fn(T) -> Word,
-) -> Option<()> {
-    const STRETCH: usize = 64;
-    for (number, (old, new)) in old
-        .chunks(STRETCH)
-        .zip(new.chunks(STRETCH))
-        .enumerate()
-        .filter(|(_, (old, new))| old != new)
-    {
-        for (index, (_, new)) in
-            old.iter().zip(new).enumerate().filter(|(_, (old, new))| old != new)
-        {
-            patch.push(edit_of(number * STRETCH + index, word(*new))?);
-        }
-    }
-    Some(())
 }
 
 /// Puts the object with this number into the frame, and gives it.
@@ -246,7 +158,10 @@ pub extern "C" fn intern(
     }
     let trail = trail.get();
     let edits = trail.as_ref().map_or(&[][..], |trail| trail.edits());
-    if pool.base.and_then(|base| pool.write_patch(&base, object.downcast(), edits)).is_none() {
+    let edited =
+        (object.word() == pool.working.0).then(|| (pool.values.get(pool.working.1), edits));
+    let write = |base: Ptr<Grid>| patches::write(&base, &object.downcast(), edited, &mut pool.row);
+    if pool.base.and_then(write).is_none() {
         pool.bytes.clear();
         pool.codec.write(&cx.heap, object, &mut pool.bytes);
         pool.bytes.extend([0; size_of::<Word>() - 1]);
@@ -255,26 +170,4 @@ pub extern "C" fn intern(
         pool.row.extend(pool.bytes.as_chunks().0.iter().copied().map(Word::from_ne_bytes));
     }
     pool.values.intern(&pool.row).into()
-}
-
-#[cfg(test)]
-mod tests {
-    use std::collections::BTreeMap;
-
-    use super::*;
-
-    #[test]
-    fn a_patch_has_the_latest_edit_of_each_cell_in_order() {
-        let mut rng = fastrand::Rng::with_seed(1);
-        for cells in [3, 20, 70] {
-            let (mut patch, mut model) = (Vec::new(), BTreeMap::new());
-            for _ in 0..2000 {
-                let (index, is_kept) = (rng.usize(..cells), rng.bool());
-                let edit = edit_of(index, rng.i64(-3..3)).unwrap();
-                put_edit(&mut patch, edit, is_kept);
-                _ = if is_kept { model.insert(index, edit) } else { model.remove(&index) };
-                assert!(patch.iter().eq(model.values()));
-            }
-        }
-    }
 }

@@ -2,14 +2,14 @@
 //! and sets the bits. It returns here now and then, so that the front of the queue can be dropped.
 
 use super::parents::{ParentLinks, link};
-use super::{Attempted, Call, Collector, RecordTag, records};
+use super::{Attempted, Call, Collector, Interruption, RecordTag, records};
 use crate::analysis::Tag;
 use crate::drivers::search::{self, ROOT, admit_states};
 use crate::engine::Technique;
 use crate::lir::{WORD_BYTES, Word};
 use crate::runtime::code::Output;
 use crate::runtime::frame::Exit;
-use crate::runtime::kernels::vectorised;
+use crate::runtime::kernels::{Demand, vectorised};
 use crate::runtime::ptr::{address_of, bytes};
 
 /// A bit for each key. Parts that are never touched cost no memory.
@@ -63,7 +63,12 @@ struct Winner {
 }
 
 impl Call<'_> {
-    pub(super) fn sweep(&mut self, tag: Tag, marks: &mut Marks) -> Attempted<usize> {
+    pub(super) fn sweep(
+        &mut self,
+        tag: Tag,
+        marks: &mut Marks,
+        demand: &mut Demand,
+    ) -> Attempted<usize> {
         let (cx, run) = (self.cx, self.run);
         cx.watch.note(Technique::Sweep);
         self.list_starts()?;
@@ -94,7 +99,9 @@ impl Call<'_> {
             states += expanded;
             cx.count(0, expanded);
             self.add_work(expanded)?;
+            let wants_bitboards = demand.is_met_by(states);
             match exit {
+                Exit::Paused if wants_bitboards => return Err(Interruption::Restart),
                 Exit::Paused => {}
                 Exit::Stopped => {
                     let [stop, key, tag] = self.registers.detail;

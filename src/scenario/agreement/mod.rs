@@ -53,6 +53,8 @@ fn thresholds(seed: u64) -> Thresholds {
         fewest_recycled: 1,
         stretch: [1, 5, usual.stretch][rng.usize(..3)],
         unrolling: [0, 100, usual.unrolling, usual.unrolling][rng.usize(..4)],
+        tailored_inputs: [1, 6][rng.usize(..2)],
+        cells_per_state: [4, 1000][rng.usize(..2)],
     }
 }
 

@@ -1,5 +1,6 @@
 //! Runs a formula's steps over a grid, in the narrowest integers that hold all of its values.
 
+mod batch;
 mod lanes;
 mod planes;
 mod sweep;
@@ -22,6 +23,8 @@ struct Memory<L> {
     planes: Vec<Vec<L>>,
     /// A block for each step.
     values: Vec<[L; BLOCK]>,
+    /// See `batch`.
+    strips: Vec<L>,
 }
 
 /// Memory that one application leaves for the next.
@@ -59,6 +62,14 @@ impl Lanes {
     #[inline(always)]
     fn apply_portably(&mut self, formula: &Formula, grid: &Grid) -> Cells {
         narrowest!(self, formula, memory => memory.sweep(formula, grid))
+    }
+
+    /// The lowest byte of the formula's value for each cell.
+    pub fn bytes(&mut self, formula: &Formula, grid: &Grid) -> Vec<u8> {
+        vectorised(
+            #[inline(always)]
+            || narrowest!(self, formula, memory => memory.sweep_to(formula, grid, |code| code as u8)),
+        )
     }
 
     /// Applies the rule again and again to a flat, bounded grid. `None` if the watch halts, or the grid

@@ -103,14 +103,18 @@ pub fn measure(grid: &Grid) -> Range {
 pub fn range_of(grid: &Grid) -> Range {
     let cells = match &grid.cells {
         Cells::Numbers(cells) => {
-            // Narrow numbers compare many at a time. Joining the bits shows whether all are narrow.
-            let bits = cells.iter().fold(0, |bits, cell| bits | (cell ^ (cell >> 63)));
-            if bits > i32::MAX.into() {
-                return Range::ANY;
+            let (mut low, mut high) = (i32::MAX, i32::MIN);
+            // A stretch stays in the cache from one pass to the next.
+            for cells in cells.chunks(2 * BLOCK) {
+                // Narrow numbers compare many at a time. Joining the bits shows whether all are narrow.
+                if cells.iter().fold(0, |bits, cell| bits | (cell ^ (cell >> 63))) > i32::MAX.into()
+                {
+                    return Range::ANY;
+                }
+                (low, high) = cells.iter().fold((low, high), |(low, high), cell| {
+                    (low.min(*cell as i32), high.max(*cell as i32))
+                });
             }
-            let (low, high) = cells.iter().fold((i32::MAX, i32::MIN), |(low, high), cell| {
-                (low.min(*cell as i32), high.max(*cell as i32))
-            });
             Range::new(low.into(), high.into())
         }
         _ => {

@@ -9,21 +9,20 @@ use crate::value::{Cells, Grid};
 impl<L: Lane> Memory<L> {
     #[inline(always)]
     pub(super) fn sweep(&mut self, formula: &Formula, grid: &Grid) -> Cells {
-        let margins = self.prepare(formula, grid);
         match grid.cells {
-            Cells::Numbers(_) => Cells::Numbers(self.results(formula, grid, &margins, i64::from)),
-            _ => Cells::Chars(self.results(formula, grid, &margins, |code| code as u8)),
+            Cells::Numbers(_) => Cells::Numbers(self.sweep_to(formula, grid, i64::from)),
+            _ => Cells::Chars(self.sweep_to(formula, grid, |code| code as u8)),
         }
     }
 
     #[inline(always)]
-    fn results<T>(
+    pub(super) fn sweep_to<T>(
         &mut self,
         formula: &Formula,
         grid: &Grid,
-        margins: &Margins,
         cell: impl Fn(i32) -> T,
     ) -> Vec<T> {
+        let margins = &self.prepare(formula, grid);
         let (window, first) = (grid.window, margins.index([0; 3]));
         let mut cells = Vec::with_capacity(window.cells());
         let (mut block, steps) = (0..0, formula.needed_for(formula.result));

@@ -1,18 +1,15 @@
 //! Repeats a formula until nothing changes. After the first round, it looks only at the tiles that
 //! are within reach of a change.
-//!
-//! A few tiles at a time are copied side by side into one block, so that the steps run at full width
-//! however thin the front of the changes is.
 
 use super::Memory;
-use super::lanes::{BLOCK, Lane, perform};
-use super::planes::{Margins, SPARE_ROWS};
-use crate::analysis::kernels::formula::{Formula, Step};
+use super::batch::{COLS, ROWS, Recipe, TILES};
+use super::lanes::{BLOCK, Lane};
+use super::planes::Margins;
+use crate::analysis::kernels::formula::Formula;
 use crate::engine::{FIRST_WATCHED_ROUND, Watch};
-use crate::value::{Cells, Grid, packed_truths};
+use crate::runtime::kernels::vectors::bits_of_bytes;
+use crate::value::{Cells, Grid};
 
-const ROWS: usize = SPARE_ROWS + 1;
-const COLS: usize = 16;
 /// A word has a bit for each cell of a tile, in reading order.
 const CELLS: usize = ROWS * COLS;
 const FIRST_COLUMN: u64 = u64::MAX / ((1 << COLS) - 1);
@@ -35,7 +32,7 @@ struct Change<L> {
     tile: Tile,
     changed: u64,
     /// The whole tile. Its lanes past the grid's edge are as they were.
-    cells: [L; CELLS],
+    cells: [[L; COLS]; ROWS],
 }
 
 /// The tiles of the next round: those whose cells read only cells of the grid, and the others.
@@ -108,9 +105,8 @@ pub struct RepeatedFormula {
     pub inner_result: usize,
 }
 
-/// A formula that is being repeated, with where its tiles lie in the planes.
+/// Where the tiles of a formula that is being repeated lie in the planes.
 struct Rule<'r> {
-    formula: &'r Formula,
     grid: &'r Grid,
     margins: Margins,
     /// The index of the grid's first cell, and the distance from one row to the next.
@@ -124,29 +120,28 @@ impl Rule<'_> {
         self.first + tile.row * self.width + tile.col
     }
 
+    /// The change of the tile at this place in a batch, if its new cells make one.
     #[inline(always)]
-    fn read<L: Lane>(&self, plane: &[L], start: usize, cells: &mut [L; CELLS]) {
-        let rows = &plane[start..][..(ROWS - 1) * self.width + COLS];
-        for (row, line) in cells.as_chunks_mut::<COLS>().0.iter_mut().enumerate() {
-            line.copy_from_slice(&rows[row * self.width..][..COLS]);
+    fn compare<L: Lane>(
+        &self,
+        tile: Tile,
+        place: usize,
+        blocks: [&[L; BLOCK]; 2],
+    ) -> Option<Change<L>> {
+        let [old, new]: [[[L; COLS]; ROWS]; 2] =
+            blocks.map(|block| std::array::from_fn(|row| block.as_chunks().0[row * TILES + place]));
+        let mut changed = 0;
+        for row in 0..ROWS {
+            let differs = std::array::from_fn(|col| 255 * u8::from(old[row][col] != new[row][col]));
+            changed |= u64::from(bits_of_bytes(differs)) << (row * COLS);
         }
-    }
-
-    /// The tile's change, if the new cells make one.
-    #[inline(always)]
-    fn compare<L: Lane>(&self, plane: &[L], tile: Tile, new: &[L; CELLS]) -> Option<Change<L>> {
-        let mut cells = [L::default(); CELLS];
-        self.read(plane, self.start(tile), &mut cells);
-        let differs: [u8; CELLS] = std::array::from_fn(|lane| (cells[lane] != new[lane]).into());
         let rows = (self.grid.shape.rows() - tile.row).min(ROWS);
         let cols = (self.grid.shape.cols() - tile.col).min(COLS);
-        let inside = (FIRST_COLUMN * ((1 << cols) - 1)) & u64::MAX >> (CELLS - rows * COLS);
-        let changed = packed_truths(&differs) & inside;
-        if inside == u64::MAX {
-            cells = *new;
-        } else {
-            let lanes = (0..CELLS).filter(|lane| changed >> lane & 1 == 1);
-            lanes.for_each(|lane| cells[lane] = new[lane]);
+        let mut cells = new;
+        if rows * cols < CELLS {
+            changed &= (FIRST_COLUMN * ((1 << cols) - 1)) & u64::MAX >> (CELLS - rows * COLS);
+            let kept = (0..CELLS).filter(|lane| changed >> lane & 1 == 0);
+            kept.for_each(|lane| cells.as_flattened_mut()[lane] = old.as_flattened()[lane]);
         }
         (changed != 0).then_some(Change { tile, changed, cells })
     }
@@ -156,7 +151,7 @@ impl Rule<'_> {
     #[inline(always)]
     fn write<L: Lane>(&self, plane: &mut [L], change: &Change<L>) {
         let cols = self.grid.shape.cols() - change.tile.col;
-        for (row, line) in change.cells.as_chunks::<COLS>().0.iter().enumerate() {
+        for (row, line) in change.cells.iter().enumerate() {
             let place = &mut plane[self.start(change.tile) + row * self.width..][..COLS];
             if cols >= COLS {
                 place.copy_from_slice(line);
@@ -213,11 +208,11 @@ impl<L: Lane> Memory<L> {
         watch: &Watch,
     ) -> Option<Outcome> {
         let RepeatedFormula { ref formula, own, inner_result } = *repeated;
-        let ways =
-            [inner_result, formula.result].map(|result| (result, formula.needed_for(result)));
+        let recipes =
+            [inner_result, formula.result].map(|result| Recipe::new(formula, result, own));
         let margins = self.prepare(formula, grid);
         let (first, width) = (margins.index([0; 3]), margins.size[2] as usize);
-        let rule = Rule { formula, grid, margins, first, width };
+        let rule = Rule { grid, margins, first, width };
         let range = formula.planes[own].1;
         let (low, high) = (L::of(range.low), L::of(range.high));
         let mut pending = Pending::all(grid, &rule.margins);
@@ -226,11 +221,14 @@ impl<L: Lane> Memory<L> {
         while is_in_range && pending.tiles.iter().any(|tiles| !tiles.is_empty()) {
             watch.check().ok()?;
             changes.clear();
-            for (tiles, (result, steps)) in pending.tiles.iter().zip(&ways) {
-                for batch in tiles.chunks(BLOCK / CELLS) {
-                    self.perform_on_tiles(&rule, steps, batch);
-                    for (tile, new) in batch.iter().zip(self.values[*result].as_chunks().0) {
-                        if let Some(change) = rule.compare(&self.planes[own], *tile, new) {
+            for (tiles, recipe) in pending.tiles.iter().zip(&recipes) {
+                for batch in tiles.chunks(TILES) {
+                    // A short batch is filled with its last tile, so that every lane is in its step's range.
+                    let starts =
+                        std::array::from_fn(|place| rule.start(batch[place.min(batch.len() - 1)]));
+                    let blocks = self.perform_on_tiles(formula, recipe, &rule.margins, starts);
+                    for (place, tile) in batch.iter().enumerate() {
+                        if let Some(change) = rule.compare(*tile, place, blocks) {
                             changes.push(change);
                         }
                     }
@@ -240,7 +238,7 @@ impl<L: Lane> Memory<L> {
             for change in &changes {
                 rule.write(plane, change);
                 let is_inside = |all, cell: &L| all & (low <= *cell) & (*cell <= high);
-                is_in_range &= change.cells.iter().fold(true, is_inside);
+                is_in_range &= change.cells.as_flattened().iter().fold(true, is_inside);
             }
             pending.follow(&changes);
             if circle.has_come_back(&rule, plane, &changes) {
@@ -252,29 +250,5 @@ impl<L: Lane> Memory<L> {
             _ => Cells::Chars(rule.cells(&self.planes[own], |code| code as u8)),
         };
         Some(Outcome { cells, is_settled: is_in_range })
-    }
-
-    #[inline(always)]
-    fn perform_on_tiles(&mut self, rule: &Rule, steps: &[usize], tiles: &[Tile]) {
-        // A short batch is filled with its last tile, so that every lane is in its step's range.
-        let starts: [usize; BLOCK / CELLS] =
-            std::array::from_fn(|index| rule.start(tiles[index.min(tiles.len() - 1)]));
-        for &index in steps {
-            let step = &rule.formula.steps[index].0;
-            let (earlier, later) = self.values.split_at_mut(index);
-            if let Step::Source(plane, offset) = step {
-                let shifted = rule.margins.index(*offset);
-                for (start, cells) in starts.iter().zip(later[0].as_chunks_mut().0) {
-                    rule.read(&self.planes[*plane], start + shifted - rule.first, cells);
-                }
-            } else {
-                perform(
-                    step,
-                    &mut later[0],
-                    #[inline(always)]
-                    |step| &earlier[step],
-                );
-            }
-        }
     }
 }

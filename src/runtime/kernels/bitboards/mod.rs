@@ -1,0 +1,230 @@
+//! Breadth-first search on 8 by 8 tiles of one bit a cell.
+//!
+//! A move shifts a tile's word, so one operation advances up to 64 cells. Only tiles that the
+//! frontier is in are visited, which keeps a winding maze as cheap as an open field.
+
+mod letters;
+mod wave;
+
+use std::sync::Arc;
+
+use super::measure;
+use super::vectors::vectorised;
+use crate::analysis::Obstacle;
+use crate::analysis::kernels::formula::{self, Formula};
+use crate::analysis::kernels::{Goal, Passage, Spread};
+use crate::diagnostic::Fallible;
+use crate::drivers::{Schedule, search};
+use crate::engine::Technique;
+use crate::ir::Expr;
+use crate::lir::Word;
+use crate::runtime::heap::Heap;
+use crate::runtime::objects::Grid;
+use crate::runtime::ptr::Ptr;
+use crate::runtime::search::{Call, Collector, Interruption};
+use crate::value::{self, Point, Tiling};
+use letters::Letters;
+use wave::{MoveGroup, Wave};
+
+/// A bit for each cell, tile by tile.
+type Plane = Arc<Vec<u64>>;
+
+/// The number of phases, if there are few enough to give each a plane.
+pub fn bitboard_period(schedule: Schedule) -> Result<usize, Obstacle> {
+    schedule
+        .period
+        .filter(|period| *period <= 64)
+        .map(|period| period as usize)
+        .ok_or("the clock has more than 64 phases")
+}
+
+#[derive(Default)]
+pub struct Bitboards {
+    letters: Letters,
+    /// The moves of `Passage::Entry`, with the shape that they are for.
+    moves: Option<(value::Shape, Arc<[MoveGroup]>)>,
+    pub demand: Demand,
+}
+
+/// Formulas are worked out for the whole grid, which pays only if the search covers a fair part of it.
+/// So a sweep goes first, and hands over when it has got that far. The next call does as this one ended.
+#[derive(Default)]
+pub struct Demand {
+    /// The number of states that pays, unless there are no formulas.
+    break_even: Option<usize>,
+    is_met: bool,
+    has_declined: bool,
+}
+
+impl Demand {
+    /// Whether the bitboards should take over from a search that has had this many states.
+    pub fn is_met_by(&mut self, states: usize) -> bool {
+        self.is_met = self.break_even.is_some_and(|least| states >= least);
+        self.is_met
+    }
+}
+
+/// Where the moves of one call may go.
+struct Terrain {
+    /// The cells that may be entered in each phase.
+    open: Vec<Plane>,
+    moves: Arc<[MoveGroup]>,
+    /// The index of the stop, and the cells at which it holds.
+    goals: Option<(usize, Plane)>,
+}
+
+fn point(position: &[Word]) -> Point {
+    std::array::from_fn(|axis| position.len().checked_sub(3 - axis).map_or(0, |own| position[own]))
+}
+
+/// The lowest byte of the expression's value at each position. `None` if it has no formula now.
+fn bytes_of(call: &Call, spread: &Spread, grid: &value::Grid, expr: &Expr) -> Option<Vec<u8>> {
+    let operands = formula::operands(spread.pos, expr).ok()?;
+    let values = operands.iter().map(|own| Some((own.slot, call.cx.value(own.slot)?)));
+    let values: Vec<_> = values.collect::<Option<_>>()?;
+    let formula = Formula::of(grid, spread.pos, expr, values.into_iter(), &measure)?;
+    Some(call.cx.lanes.borrow_mut().bytes(&formula, grid))
+}
+
+impl Bitboards {
+    pub fn end_case(&mut self, heap: &Heap) {
+        self.letters.forget_grid(heap);
+        self.demand = Demand::default();
+    }
+
+    /// The index of the stop, or `None` if this call is left to the compiler.
+    pub fn search(
+        &mut self,
+        call: &mut Call,
+        spread: &Spread,
+    ) -> Result<Option<usize>, Interruption> {
+        let cx = call.cx;
+        self.demand.break_even = None;
+        let grid = cx.object(spread.grid).map(|grid| grid.downcast::<Grid>());
+        let (Some(grid), Ok(period)) = (grid, bitboard_period(call.schedule)) else {
+            return Ok(None);
+        };
+        let (tiling, thresholds) = (Tiling::new(grid.grid().shape), cx.settings.thresholds);
+        let needs_formulas = matches!(spread.passage, Passage::Exits(_));
+        let bytes_per_tile = if needs_formulas { 1024 } else { (period + 4) * 8 };
+        if !cx.settings.uses_kernels
+            || cx.settings.has_wide_cells
+            || tiling.shape.cells() < thresholds.fewest_tiled
+            || self.demand.has_declined
+            || !cx.watch.affords((tiling.count() * bytes_per_tile) as u64)
+        {
+            return Ok(None);
+        }
+        if needs_formulas {
+            self.demand.break_even = Some(tiling.shape.cells() / thresholds.cells_per_state);
+            if !self.demand.is_met {
+                return Ok(None);
+            }
+        }
+        let terrain = self.terrain(call, spread, grid, period)?;
+        cx.set_integer(call.run.time, 0);
+        let Some(terrain) = terrain else {
+            self.demand = Demand { has_declined: needs_formulas, ..Demand::default() };
+            return Ok(None);
+        };
+        cx.watch.note(Technique::Bitboards);
+        let (stop, states) = terrain.search(call, tiling)?;
+        self.demand.is_met_by(states);
+        Ok(Some(stop))
+    }
+
+    /// `None` if a test can be an error.
+    fn terrain(
+        &mut self,
+        call: &Call,
+        spread: &Spread,
+        grid: Ptr<Grid>,
+        period: usize,
+    ) -> Fallible<Option<Terrain>> {
+        let (shape, tiling) = (grid.grid().shape, Tiling::new(grid.grid().shape));
+        let passage = match &spread.passage {
+            Passage::Entry(_) => {
+                self.letters.take_grid(&call.cx.heap, grid);
+                let is_open = call.probe_code(0)?;
+                let plane = |phase| self.letters.plane(call, &is_open, period + phase);
+                let open: Option<Vec<_>> = (0..period).map(plane).collect();
+                self.moves.take_if(|(own, _)| *own != shape);
+                let all = || MoveGroup { from: None, shifts: tiling.shifts(&spread.offsets) };
+                open.zip(Some(Arc::clone(
+                    &self.moves.get_or_insert_with(|| (shape, [all()].into())).1,
+                )))
+            }
+            Passage::Exits(exits) => bytes_of(call, spread, grid.grid(), exits).map(|exits| {
+                let group = |(bit, offset): (usize, &Point)| MoveGroup {
+                    from: Some(tiling.plane_of_bit(&exits, bit)),
+                    shifts: tiling.shifts(&[*offset]),
+                };
+                let open = vec![Arc::new(vec![u64::MAX; tiling.count()]); period];
+                (open, spread.offsets.iter().enumerate().map(group).collect())
+            }),
+        };
+        let Some((open, moves)) = passage else { return Ok(None) };
+        let Some((stop, goal)) = &spread.goal else {
+            return Ok(Some(Terrain { open, moves, goals: None }));
+        };
+        let goals = match goal {
+            Goal::Cells(_) => self.letters.plane(call, &*call.probe_code(1)?, 0),
+            Goal::Formula(test) => bytes_of(call, spread, grid.grid(), test)
+                .map(|truths| Arc::new(tiling.plane_of_bit(&truths, 0))),
+            Goal::Place(_) => {
+                call.cx.probe(&*call.probe_code(1)?, shape.rank.into()).map(|place| {
+                    let mut plane = vec![0; tiling.count()];
+                    if shape.index(point(&place)).is_some() {
+                        let (tile, bit) = tiling.locate(point(&place));
+                        plane[tile] = bit;
+                    }
+                    Arc::new(plane)
+                })
+            }
+        };
+        Ok(goals.map(|goals| Terrain { open, moves, goals: Some((*stop, goals)) }))
+    }
+}
+
+impl Terrain {
+    /// The index of the stop, and the number of states.
+    fn search(&self, call: &mut Call, tiling: Tiling) -> Result<(usize, usize), Interruption> {
+        let (cx, run) = (call.cx, call.run);
+        let mut wave = Wave::new(&self.open);
+        call.each_start(|position| {
+            let (tile, bit) = tiling.locate(point(position));
+            wave.start(tile, bit);
+        })?;
+        let mut collectors: Vec<Collector> =
+            run.surveys.iter().map(|survey| Collector::new(cx, run, survey, false)).collect();
+        let (mut time, mut phase, mut states) = (0, 0, 0);
+        let mut cells = Vec::new();
+        while !wave.is_over() {
+            cx.set_integer(run.time, time);
+            cx.watch.check()?;
+            wave.take_frontier();
+            if let Some((stop, goals)) = &self.goals
+                && wave.frontier().any(|(tile, bits)| goals[tile] & bits != 0)
+            {
+                return Ok((*stop, states));
+            }
+            for collector in &mut collectors {
+                vectorised(
+                    #[inline(always)]
+                    || wave.survey(tiling, collector, time, &mut cells),
+                );
+            }
+            if call.schedule.within.is_some_and(|bound| time >= bound) {
+                break;
+            }
+            (time, phase) = (time + 1, if phase + 1 == self.open.len() { 0 } else { phase + 1 });
+            let expanded = vectorised(
+                #[inline(always)]
+                || wave.advance(&self.moves, phase),
+            );
+            cx.count(0, expanded);
+            states += expanded;
+        }
+        Ok((search::exhausted(run)?, states))
+    }
+}

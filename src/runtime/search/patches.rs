@@ -1,0 +1,183 @@
+//! A grid in a search's state as a row of words, given the *base*: the grid that `setup` left.
+//!
+//! A *patch* has, in order, a word for each cell that differs from the base, with the index above the
+//! value. A small board is *packed* instead, with a byte for each cell, which is shorter once most of
+//! its cells have moved.
+
+use crate::lir::Word;
+use crate::runtime::objects::Grid;
+use crate::runtime::trail::Edit;
+use crate::value::Cells;
+
+const MOST_PACKED: usize = 32;
+
+/// No packed cell has this bit. The first byte of a packed row is this, and no patch starts with it.
+const MARK: u8 = 128;
+
+fn is_packed(row: &[Word]) -> bool {
+    row.first().is_some_and(|first| first.to_be_bytes()[0] == MARK)
+}
+
+/// Makes `row` the grid's, unless it has none. `edited` is the row that it had, with the edits since.
+#[inline]
+pub fn write(
+    base: &Grid,
+    grid: &Grid,
+    edited: Option<(&[Word], &[Edit])>,
+    row: &mut Vec<Word>,
+) -> Option<()> {
+    const MOST_EDITS: usize = 16;
+    row.clear();
+    if grid.has_background != 0 || grid.size != base.size {
+        return None;
+    }
+    if pack(grid, row).is_some() {
+        return Some(());
+    }
+    let is_cell = |edit: &Edit| matches!(edit, Edit::Cell { .. });
+    if let Some((before, edits)) = edited
+        && !is_packed(before)
+        && edits.len() <= MOST_EDITS
+        && edits.iter().all(is_cell)
+    {
+        row.extend_from_slice(before);
+        for edit in edits {
+            let Edit::Cell { index, .. } = *edit else { continue };
+            let (index, cell) = (index as usize, grid.get(index as usize));
+            // A cell that is back at its first value leaves the patch, however large it is.
+            let is_kept = cell != base.get(index);
+            put_edit(row, edit_of(index, if is_kept { cell } else { 0 })?, is_kept);
+        }
+        return Some(());
+    }
+    match (&base.grid().cells, &grid.grid().cells) {
+        (Cells::Chars(old), Cells::Chars(new)) => differences(old, new, row, Word::from),
+        (Cells::Wide(old), Cells::Wide(new)) => differences(old, new, row, |cell| cell as Word),
+        (Cells::Numbers(old), Cells::Numbers(new)) => differences(old, new, row, |cell| cell),
+        _ => None,
+    }
+}
+
+/// Changes a copy of the base that has the row `old` to have the row `new`.
+#[inline]
+pub fn apply(base: &Grid, grid: &mut Grid, old: &[Word], new: &[Word]) {
+    let cells = 0..base.grid().cells.len();
+    if is_packed(new) {
+        let cell = |index: usize| new[(index + 1) / 8].to_be_bytes()[(index + 1) % 8].into();
+        return grid.set_all(cells.map(|index| (index, cell(index))));
+    }
+    if is_packed(old) {
+        grid.restore(base, cells);
+    } else {
+        grid.restore(base, old.iter().map(|edit| index_of(*edit)));
+    }
+    grid.set_all(new.iter().map(|edit| (index_of(*edit), cell_of(*edit))));
+}
+
+/// `None`, with the row left empty, unless the grid is small and so are its cells.
+#[inline]
+fn pack(grid: &Grid, row: &mut Vec<Word>) -> Option<()> {
+    #[inline(always)]
+    fn by<T: Copy + Into<Word>>(cells: &[T], row: &mut Vec<Word>) -> Option<()> {
+        let (mut word, mut all) = (Word::from(MARK), 0);
+        for (place, cell) in (1..).zip(cells) {
+            if place % 8 == 0 {
+                row.push(word);
+            }
+            word = word << 8 | (*cell).into();
+            all |= (*cell).into();
+        }
+        row.push(word << (56 - cells.len() % 8 * 8));
+        let fits = (0..MARK.into()).contains(&all);
+        row.truncate(if fits { row.len() } else { 0 });
+        fits.then_some(())
+    }
+    match &grid.grid().cells {
+        cells if cells.len() > MOST_PACKED => None,
+        Cells::Chars(cells) => by(cells, row),
+        Cells::Numbers(cells) => by(cells, row),
+        Cells::Wide(_) => None,
+    }
+}
+
+/// `None` if the cell does not fit half a word.
+#[inline]
+fn edit_of(index: usize, cell: Word) -> Option<Word> {
+    Some((index as Word) << 32 | Word::from(i32::try_from(cell).ok()? as u32))
+}
+
+/// Takes the patch's edit of the same cell out, and puts this one in if it `is_kept`.
+#[inline(always)]
+fn put_edit(patch: &mut Vec<Word>, edit: Word, is_kept: bool) {
+    const MOST_SHIFTED: usize = 24;
+    if patch.len() > MOST_SHIFTED {
+        let place = patch.partition_point(|own| index_of(*own) < index_of(edit));
+        let is_there = patch.get(place).is_some_and(|own| index_of(*own) == index_of(edit));
+        patch.splice(place..place + usize::from(is_there), is_kept.then_some(edit));
+        return;
+    }
+    // A short patch is passed over without a branch, because where the edit goes cannot be predicted.
+    let (mut count, mut carried) = (0, if is_kept { edit } else { Word::MAX });
+    for place in 0..patch.len() {
+        let own = patch[place];
+        let is_other = index_of(own) != index_of(edit);
+        patch[count] = own.min(carried);
+        carried = std::hint::select_unpredictable(is_other, own.max(carried), carried);
+        count += usize::from(is_other);
+    }
+    patch.truncate(count);
+    patch.push(carried);
+    patch.truncate(count + usize::from(is_kept));
+}
+
+fn index_of(edit: Word) -> usize {
+    (edit >> 32) as usize
+}
+
+fn cell_of(edit: Word) -> Word {
+    (edit as i32).into()
+}
+
+fn differences<T: Eq + Copy>(
+    old: &[T],
+    new: &[T],
+    patch: &mut Vec<Word>,
+    word: impl Fn(T) -> Word,
+) -> Option<()> {
+    const STRETCH: usize = 64;
+    for (number, (old, new)) in old
+        .chunks(STRETCH)
+        .zip(new.chunks(STRETCH))
+        .enumerate()
+        .filter(|(_, (old, new))| old != new)
+    {
+        for (index, (_, new)) in
+            old.iter().zip(new).enumerate().filter(|(_, (old, new))| old != new)
+        {
+            patch.push(edit_of(number * STRETCH + index, word(*new))?);
+        }
+    }
+    Some(())
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeMap;
+
+    use super::*;
+
+    #[test]
+    fn a_patch_has_the_latest_edit_of_each_cell_in_order() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for cells in [3, 20, 70] {
+            let (mut patch, mut model) = (Vec::new(), BTreeMap::new());
+            for _ in 0..2000 {
+                let (index, is_kept) = (rng.usize(..cells), rng.bool());
+                let edit = edit_of(index, rng.i64(-3..3)).unwrap();
+                put_edit(&mut patch, edit, is_kept);
+                _ = if is_kept { model.insert(index, edit) } else { model.remove(&index) };
+                assert!(patch.iter().eq(model.values()));
+            }
+        }
+    }
+}
