@@ -2,8 +2,8 @@
 //! a few cells. Each has a *census*: totals that every write keeps up to date.
 
 use crate::ir::{
-    Action, ActionKind, Arithmetic, Change, Clause, Edges, Expr, ExprKind, Fold, FoldKind, Op, Run,
-    Slot, SlotSet, Type,
+    Action, ActionKind, Arithmetic, Clause, Edges, Expr, ExprKind, Fold, FoldKind, Op, Run, Slot,
+    SlotSet, Type,
 };
 use crate::value::Value;
 
@@ -21,8 +21,8 @@ pub enum CensusKind {
     Count(Vec<i64>),
     /// The position of the only such cell. The totals are their number and the sum of their positions.
     Find(Vec<i64>),
-    /// The question is a fold that sums a number for some of the cells, or asks whether there is any.
-    Fold,
+    /// It sums a number for some of the cells, or asks whether there is any.
+    Fold(Box<Fold>),
 }
 
 pub fn censuses(run: &Run) -> Vec<Census> {
@@ -45,11 +45,10 @@ pub fn censuses(run: &Run) -> Vec<Census> {
 fn has_few_writes(run: &Run, grid: Slot) -> bool {
     let changes = |action: &Action| action.changes() == Some(grid);
     let writes_many = |action: &Action| match &action.kind {
-        ActionKind::Change(_, Change::Store(_), _) => false,
         ActionKind::For(_, source, body) if source.as_op(Op::Positions).is_some() => {
             Action::any(body, &changes)
         }
-        _ => changes(action),
+        _ => action.changes_whole(grid),
     };
     run.keeps_size_of(grid)
         && Action::any(&run.tick, &changes)
@@ -62,7 +61,7 @@ fn question(expr: &Expr, varying: &SlotSet) -> Option<(Slot, CensusKind)> {
             let (grid, wanted) = wanted_cells(args[0].as_op(Op::FindAll)?)?;
             Some((grid, CensusKind::Count(wanted)))
         }
-        ExprKind::Fold(fold) => Some((folded_grid(fold, varying)?, CensusKind::Fold)),
+        ExprKind::Fold(fold) => Some((folded_grid(fold, varying)?, CensusKind::Fold(fold.clone()))),
         _ => {
             let (grid, wanted) = wanted_cells(expr.as_call("find")?)?;
             Some((grid, CensusKind::Find(wanted)))

@@ -52,8 +52,13 @@ pub fn is_fused_loop(program: &Program, item: Slot, source: &Expr, body: &[Actio
     is_in_order
         && value.as_load() == Some(item)
         && source.is_comprehension()
-        && !source.reads_or_shows().contains(slot)
-        && !source.calls_run()
+        && is_apart(source, *slot)
+}
+
+/// Whether the slot may be edited while the expression is worked out. An unnamed run reads the slot
+/// without saying so.
+pub fn is_apart(expr: &Expr, slot: Slot) -> bool {
+    !expr.reads_or_shows().contains(&slot) && !expr.calls_run()
 }
 
 /// Whether one of the operands goes through all of the slot's items, and nothing can be an error

@@ -180,6 +180,12 @@ impl Action {
         }
     }
 
+    /// Whether it changes the slot, other than by setting one cell or item.
+    pub fn changes_whole(&self, slot: Slot) -> bool {
+        self.changes() == Some(slot)
+            && !matches!(self.kind, ActionKind::Change(_, Change::Store(_), _))
+    }
+
     /// Calls `see` on every action in the block, outermost first.
     pub fn visit<'a>(block: &'a [Self], see: &mut impl FnMut(&'a Self)) {
         for action in block {

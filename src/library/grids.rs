@@ -10,7 +10,7 @@ use super::texts::digit;
 use crate::diagnostic::{Diagnostic, Fallible, counted};
 use crate::limits;
 use crate::value::{
-    CellSet, Cells, Frame, Grid, Point, Set, Shape, Terrain, Value, ascii, extent, hull,
+    CellSet, Cells, Corners, Frame, Grid, Point, Set, Shape, Terrain, Value, ascii, extent, hull,
 };
 
 pub fn rotate(direction: &Value, turn: &Value) -> Fallible<Value> {
@@ -220,27 +220,13 @@ fn between(low: Point, high: Point, rank: u8) -> Fallible<Value> {
     Ok(Value::list((0..shape.cells()).map(position)))
 }
 
-/// How many positions lie between the corners, unless a grid cannot have so many.
-pub fn area(low: &Value, high: &Value) -> Option<usize> {
-    Shape::new(extent((low.as_point(), high.as_point())), rank_of(low)).ok().map(Shape::cells)
-}
-
 pub fn rectangle(args: &[&Value]) -> Fallible<Value> {
     between(args[0].as_point(), args[1].as_point(), rank_of(args[0]))
 }
 
 /// The least and the greatest of each coordinate.
-fn corners(positions: &[Value]) -> Option<(Point, Point)> {
-    let first = positions.first()?;
-    let corner = |pick: fn(i64, i64) -> i64| {
-        [0, 1, 2].map(|axis| {
-            positions
-                .iter()
-                .map(|position| position.as_point()[axis])
-                .fold(first.as_point()[axis], pick)
-        })
-    };
-    Some((corner(i64::min), corner(i64::max)))
+fn corners(positions: &[Value]) -> Option<Corners> {
+    positions.iter().map(|position| (position.as_point(), position.as_point())).reduce(hull)
 }
 
 pub fn bounds(args: &[&Value]) -> Fallible<Value> {

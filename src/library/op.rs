@@ -6,8 +6,7 @@ use super::arithmetic::each;
 use super::{Arithmetic, Body, Comparison, Function, collections, grids, texts};
 use crate::diagnostic::{Diagnostic, Fallible, Fault};
 use crate::limits;
-use crate::value::Format;
-use crate::value::{Map, Point, Shape, Value};
+use crate::value::{Format, Map, Point, Shape, Value, volume};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Op {
@@ -90,7 +89,7 @@ impl Op {
     pub fn folds(self, args: &[&Value]) -> bool {
         match self {
             Self::Range => Walk::range(args[0], args[1]).len() <= 128,
-            Self::Rectangle => grids::area(args[0], args[1]).is_some_and(|area| area <= 128),
+            Self::Rectangle => volume((args[0].as_point(), args[1].as_point())) <= 128,
             Self::Pairs => args[0].as_list().len() <= 16,
             Self::Repeated => args[1].as_int() <= 128,
             Self::Library(function) => !function.signature.result.is_container(),

@@ -91,9 +91,39 @@ fn may_be_never(b: &Builder, word: Operand) -> Operand {
 }
 
 fn checked(f: &mut Lowering, op: Binary, left: Operand, right: Operand) -> Operand {
-    let (result, overflows) = f.b.overflowing(op, left, right);
+    let b = f.b;
+    let range = b.range(left).saturating(op, b.range(right));
+    let (result, overflows) =
+        by_comparison(b, op, left, right).unwrap_or_else(|| b.overflowing(op, left, right));
     traps::fail_if(f, overflows, &[], |_| overflow());
-    result
+    b.within(result, range)
+}
+
+/// A sum or a difference and whether it has overflowed, if one comparison tells. That is quicker than
+/// asking the processor's flag through the back end, and it can be moved out of a loop.
+fn by_comparison(
+    b: &Builder,
+    op: Binary,
+    left: Operand,
+    right: Operand,
+) -> Option<(Operand, Operand)> {
+    let has_one_sign = |operand| b.range(operand).low >= 0 || b.range(operand).high <= 0;
+    let swaps = op == Binary::Add && (b.constant(left).is_some() || !has_one_sign(right));
+    let [base, step] = if swaps { [right, left] } else { [left, right] };
+    let is_exact = b.range(left).exact(op, b.range(right)).is_some();
+    if op == Binary::Mul || is_exact || !has_one_sign(step) {
+        return None;
+    }
+    let result = b.binary(op, base, step);
+    let rises = (b.range(step).low >= 0) == (op == Binary::Add);
+    let undone = |end: Word, step| if op == Binary::Add { end - step } else { end + step };
+    let overflows = match (b.constant(step), rises) {
+        (Some(step), true) => b.lt(undone(Word::MAX, step), base),
+        (Some(step), false) => b.lt(base, undone(Word::MIN, step)),
+        (None, true) => b.lt(result, base),
+        (None, false) => b.lt(base, result),
+    };
+    Some((result, overflows))
 }
 
 fn on_reals(f: &mut Lowering, op: Op, arithmetic: Arithmetic, operands: &[Typed]) -> Val {

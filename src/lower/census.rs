@@ -29,46 +29,28 @@ impl<'a> Totals<'a> {
     fn count(&self, f: &mut Lowering<'a>, sign: Binary, position: &[Operand], cell: Operand) {
         let b = f.b;
         let change = |var: Var, amount: Operand| b.set(var, b.binary(sign, b.get(var), amount));
-        let (CensusKind::Count(wanted) | CensusKind::Find(wanted)) = &self.census.kind else {
-            return self.each_item_at(f, position, &mut |_, item| {
-                let amount =
-                    if self.fold().kind == FoldKind::First { 1.into() } else { item.word() };
-                b.rarely(b.le_unsigned(2 * LARGE, b.add(amount, LARGE)), || {
-                    b.set(self.are_known, 0)
-                });
+        match &self.census.kind {
+            CensusKind::Fold(fold) => item_at(f, fold, position, &mut |_, item| {
+                let amount = if fold.kind == FoldKind::First { 1.into() } else { item.word() };
+                let is_large = b.le_unsigned(2 * LARGE, b.add(amount, LARGE));
+                b.rarely(is_large, || b.set(self.are_known, 0));
                 change(self.vars[0], amount);
-            });
-        };
-        let is_wanted = wanted.iter().fold(0.into(), |any, word| b.or(any, b.eq(cell, *word)));
-        let amounts = [1.into()].into_iter().chain(position.iter().copied());
-        self.vars
-            .iter()
-            .zip(amounts)
-            .for_each(|(var, amount)| change(*var, b.mul(amount, is_wanted)));
-    }
-
-    fn fold(&self) -> &'a Fold {
-        let ExprKind::Fold(fold) = &self.census.question.kind else {
-            unreachable!("the kind says so")
-        };
-        fold
-    }
-
-    /// Gives the sink the fold's item for one position, if it has one.
-    fn each_item_at(&self, f: &mut Lowering<'a>, position: &[Operand], sink: folds::Sink<'_, 'a>) {
-        let (fold, position) = (self.fold(), Val::of(position.iter().copied()));
-        f.scope(|f| match &fold.clauses[0].expr().kind {
-            ExprKind::Fold(cells) => folds::rest_of(f, cells, position, &mut |f, cell| {
-                folds::rest_of(f, fold, cell, sink)
             }),
-            _ => folds::rest_of(f, fold, position, sink),
-        });
+            CensusKind::Count(wanted) | CensusKind::Find(wanted) => {
+                let is_wanted =
+                    wanted.iter().fold(0.into(), |any, word| b.or(any, b.eq(cell, *word)));
+                let amounts = [1.into()].into_iter().chain(position.iter().copied());
+                for (var, amount) in self.vars.iter().zip(amounts) {
+                    change(*var, b.mul(amount, is_wanted));
+                }
+            }
+        }
     }
 
     /// `plainly` lowers the question as it is written.
     pub fn answer(&self, f: &mut Lowering<'a>, plainly: impl Fn(&mut Lowering<'a>) -> Val) -> Val {
         let b = f.b;
-        if let CensusKind::Fold = self.census.kind {
+        if let CensusKind::Fold(_) = self.census.kind {
             b.rarely(b.not(b.get(self.are_known)), || self.recount(f));
         }
         let mut is_answered = b.get(self.are_known);
@@ -87,7 +69,7 @@ impl<'a> Totals<'a> {
                 let totals = match self.census.kind {
                     CensusKind::Count(_) => answer.to_vec(),
                     CensusKind::Find(_) => [&[1.into()], &answer[..]].concat(),
-                    CensusKind::Fold => return answer,
+                    CensusKind::Fold(_) => return answer,
                 };
                 self.vars.iter().zip(totals).for_each(|(var, total)| b.set(*var, total));
                 b.set(self.are_known, 1);
@@ -108,11 +90,11 @@ impl<'a> Totals<'a> {
 
     fn known_answer(&self, f: &Lowering) -> Words {
         let totals: Words = self.vars.iter().map(|var| f.b.get(*var)).collect();
-        match self.census.kind {
+        match &self.census.kind {
             CensusKind::Find(_) => totals[1..].into(),
-            CensusKind::Fold
+            CensusKind::Fold(fold)
                 if let Fold { kind: FoldKind::First, item, otherwise: Some(none), .. } =
-                    self.fold() =>
+                    &**fold =>
             {
                 let [some, none] = [item, none]
                     .map(|own| flat_constant(own.as_constant().expect("it is a constant")));
@@ -125,6 +107,22 @@ impl<'a> Totals<'a> {
             _ => totals,
         }
     }
+}
+
+/// Gives the sink the fold's item for one position, if it has one.
+fn item_at<'a>(
+    f: &mut Lowering<'a>,
+    fold: &'a Fold,
+    position: &[Operand],
+    sink: folds::Sink<'_, 'a>,
+) {
+    let position = Val::of(position.iter().copied());
+    f.scope(|f| match &fold.clauses[0].expr().kind {
+        ExprKind::Fold(cells) => {
+            folds::rest_of(f, cells, position, &mut |f, cell| folds::rest_of(f, fold, cell, sink))
+        }
+        _ => folds::rest_of(f, fold, position, sink),
+    });
 }
 
 /// The totals that can answer the expression.

@@ -10,6 +10,7 @@ use super::traps::{self, Enclosing};
 use super::value::{Val, field_offset};
 use super::{grids, groups, lists, loops, sequences, slots, tables, texts};
 use crate::analysis::places::{Edit, Step, Update};
+use crate::analysis::streams;
 use crate::ir::{Expr, ExprKind, Op, Slot, Type};
 use crate::library::{MOVED_PART, PICKED};
 use crate::lir::{Operand, Var, Word};
@@ -151,9 +152,7 @@ impl<'a> Prepared<'a> {
             }
             _ => return None,
         };
-        // An unnamed run reads the slot without saying so.
-        let is_apart =
-            slot.is_none_or(|slot| !other.reads_or_shows().contains(&slot) && !other.calls_run());
+        let is_apart = slot.is_none_or(|slot| streams::is_apart(other, slot));
         let has_own_items = other.ty.item() == expr.ty.item() && !matches!(other.ty, Type::Map(..));
         (other.is_comprehension() && is_apart && has_own_items).then(|| Self {
             edit,

@@ -10,8 +10,8 @@ use crate::analysis::kernels::{Reach, Stencil, Unroller, formula};
 use crate::ir::{Edges, Expr, Rewrite, Slot, Type};
 use crate::lir::{FRAME, Operand, Word};
 use crate::runtime::routines::endless::{self, EndlessRule};
-use crate::runtime::routines::formulas::{self, FormulaRule};
-use crate::runtime::routines::grids::{self as routines, RewriteRule};
+use crate::runtime::routines::formulas;
+use crate::runtime::routines::grids::{self as routines, CellsRule, RewriteRule};
 use crate::value::Point;
 
 pub fn has_kernels(f: &Lowering) -> bool {
@@ -61,7 +61,7 @@ pub fn cells<'a>(f: &mut Lowering<'a>, grid: Slot, pos: Slot, cell: &'a Expr) {
 fn sweep<'a>(f: &mut Lowering<'a>, grid: Slot, pos: Slot, cell: &'a Expr) {
     let is_endless = grid_type(f.type_of(grid)).edges == Edges::Endless;
     let unrolled = Unroller::new(f.program, []).expr(cell);
-    let reach = Reach::of(grid, pos, &unrolled).filter(|_| is_endless);
+    let reach = is_endless.then(|| Reach::of(grid, pos, &unrolled)).flatten();
     f.block(|f, done| {
         if let Some(margin) = reach.and_then(|reach| reach.uniform_margin()) {
             by_formula(f, grid, pos, &unrolled, Task::Endless(margin), done);
@@ -125,7 +125,7 @@ pub fn by_formula(f: &mut Lowering, grid: Slot, pos: Slot, cell: &Expr, task: Ta
             words.extend(value.words);
         }
         let operands = operands.into_iter().map(|operand| (operand.slot, operand.ty)).unzip();
-        let rule = f.pin(FormulaRule { grid, pos, cell: cell.clone(), operands });
+        let rule = f.pin(CellsRule { grid, pos, cell: cell.clone(), operands });
         f.pass(&words);
         let new = match task {
             Task::Window(background) => {
@@ -184,8 +184,8 @@ fn cover_changes(f: &mut Lowering, grid: Slot, pos: Slot, cell: &Expr) -> Operan
         words.extend(f.borrowed(ty, value).words);
     }
     let framed = f.analysis.storage.read_indirectly(f.program, [cell]).into_iter().collect();
-    let rule =
-        f.pin(EndlessRule { grid, pos, cell: cell.clone(), operands: (reads, types), framed });
+    let cells = CellsRule { grid, pos, cell: cell.clone(), operands: (reads, types) };
+    let rule = f.pin(EndlessRule { cells, framed });
     let holder = slot_holder(f, grid);
     let old = holder.object(f);
     f.pass(&words);

@@ -43,12 +43,12 @@ impl CellSet {
 
     /// The same cells in a frame that holds this one.
     pub fn reframed(&self, frame: Frame) -> Self {
-        let (mut cells, cols) = (Self::new(frame), self.frame.shape.cols());
-        for (from, to) in self.frame.rows_in(frame) {
+        let mut cells = Self::new(frame);
+        self.frame.each_shared_row(frame, |from, to, cols| {
             for col in (0..cols).step_by(63) {
                 cells.insert_bits(to + col, self.bits(from + col, (cols - col).min(63)));
             }
-        }
+        });
         cells
     }
 

@@ -81,11 +81,16 @@ impl Cells {
         }
     }
 
+    /// The indexes in stretches, each of which can be passed over with a few vector comparisons.
+    fn stretches(&self) -> impl Iterator<Item = Range<usize>> {
+        const STRIDE: usize = 64;
+        (0..self.len()).step_by(STRIDE).map(|start| start..self.len().min(start + STRIDE))
+    }
+
     /// The indexes of the cells that are not the background.
     pub fn other_than(&self, background: Option<&Value>) -> impl Iterator<Item = usize> {
-        const STRIDE: usize = 64;
-        let stretches = (0..self.len()).step_by(STRIDE).filter_map(move |start| {
-            let stretch = start..self.len().min(start + STRIDE);
+        let stretches = self.stretches().filter_map(move |stretch| {
+            let start = stretch.start;
             let (first, last) = self.ends_other_than(background, stretch)?;
             Some(start + first..start + last + 1)
         });
@@ -111,15 +116,15 @@ impl Cells {
 
     /// The indexes at which these cells differ from as many others.
     pub fn differences(&self, other: &Self) -> impl Iterator<Item = usize> {
-        const STRIDE: usize = 64;
-        let stretches =
-            (0..self.len()).step_by(STRIDE).map(|start| start..self.len().min(start + STRIDE));
         let may_differ = move |part: &Range<usize>| match (self, other) {
             (Self::Chars(own), Self::Chars(other)) => own[part.clone()] != other[part.clone()],
             (Self::Numbers(own), Self::Numbers(other)) => own[part.clone()] != other[part.clone()],
             _ => true,
         };
-        stretches.filter(may_differ).flatten().filter(|index| self.get(*index) != other.get(*index))
+        self.stretches()
+            .filter(may_differ)
+            .flatten()
+            .filter(|index| self.get(*index) != other.get(*index))
     }
 
     /// Overwrites the cells from `start` on with a stretch of others of the same type.

@@ -14,8 +14,22 @@ use crate::limits;
 /// window is read several times faster than one of a chunk.
 const LARGEST_SPARSE_WINDOW: usize = 1 << 24;
 
+/// How a grid comes to keep one more point.
+pub enum Room {
+    /// By `Grid::add_chunk`.
+    InNewChunk,
+    /// By being replaced with this one.
+    InCopy(Grid),
+}
+
+/// Whether a chunk can hold the point.
+fn is_near(point: Point) -> bool {
+    point.iter().all(|at| at.unsigned_abs() < FARTHEST_CHUNK as u64)
+}
+
 impl Grid {
-    fn fill(&self) -> &Value {
+    /// The background of a grid that is known to be endless.
+    pub fn fill(&self) -> &Value {
         self.background.as_ref().expect("the grid is endless")
     }
 
@@ -64,8 +78,6 @@ impl Grid {
         const FEWEST: usize = 8;
         let most = volume(corners) / ratio;
         let touched = self.cells.other_than(self.background.as_ref());
-        let is_near =
-            |corner: Point| corner.iter().all(|at| at.unsigned_abs() < FARTHEST_CHUNK as u64);
         most > FEWEST
             && is_near(corners.0)
             && is_near(corners.1)
@@ -159,23 +171,22 @@ impl Grid {
         self.grown_corners(corners).map(|grown| self.between(grown)).transpose()
     }
 
-    /// The grid with room for a point that it does not keep. `None` if `add_chunk` can make the room.
-    pub fn with_room_for(&self, point: Point) -> Fallible<Option<Self>> {
-        let is_near = point.iter().all(|at| at.unsigned_abs() < FARTHEST_CHUNK as u64);
+    /// For a point that the grid does not keep.
+    pub fn room_for(&self, point: Point) -> Fallible<Room> {
+        let grown = || self.grown_corners((point, point)).expect("the point is outside the window");
         // Chunks become a window again once they fill a quarter of it. That is tested as they double.
-        if is_near && self.chunks.as_ref().is_some_and(|chunks| !chunks.len().is_power_of_two()) {
-            return Ok(None);
+        if let Some(chunks) = self.chunks.as_ref().filter(|_| is_near(point))
+            && (!chunks.len().is_power_of_two() || volume(grown()) > 4 * self.cells.len())
+        {
+            return Ok(Room::InNewChunk);
         }
-        let grown = self.grown_corners((point, point)).expect("the point is outside the window");
-        if self.chunks.is_some() && is_near && volume(grown) > 4 * self.cells.len() {
-            return Ok(None);
-        }
+        let grown = grown();
         if volume(grown) > LARGEST_SPARSE_WINDOW && self.is_sparse_in(grown, CHUNK_CELLS) {
             let mut chunks = self.touched_chunks([0; 3]);
             chunks.cover((point, point));
-            return self.in_chunks(chunks).map(Some);
+            return self.in_chunks(chunks).map(Room::InCopy);
         }
-        self.between(grown).map(Some)
+        self.between(grown).map(Room::InCopy)
     }
 
     /// Adds a chunk of background around the point. The cells that were kept keep their indexes.

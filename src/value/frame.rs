@@ -88,11 +88,4 @@ impl Frame {
             }
         }
     }
-
-    /// For each row, the index of its first cell here and in a frame that holds this one.
-    pub fn rows_in(self, outer: Self) -> impl Iterator<Item = (usize, usize)> {
-        (0..self.shape.cells()).step_by(self.shape.cols().max(1)).map(move |first| {
-            (first, outer.index(self.point(first)).expect("the outer frame holds the inner"))
-        })
-    }
 }

@@ -3,7 +3,7 @@
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use super::{Cells, Chunks, Frame, Point, Shape, Value, order_by};
+use super::{Cells, Chunks, Frame, Point, Room, Shape, Value, order_by};
 use crate::diagnostic::{Diagnostic, Fallible, Fault};
 
 #[derive(Clone, Debug)]
@@ -53,9 +53,9 @@ impl Grid {
 
     pub fn set(&mut self, point: Point, value: &Value) -> Fallible<()> {
         if self.index(point).is_none() && self.background.is_some() {
-            match self.with_room_for(point)? {
-                Some(roomier) => *self = roomier,
-                None => self.add_chunk(point)?,
+            match self.room_for(point)? {
+                Room::InCopy(roomier) => *self = roomier,
+                Room::InNewChunk => self.add_chunk(point)?,
             }
         }
         let index = self.index(point).ok_or_else(|| self.off_grid(point))?;

@@ -55,11 +55,10 @@ impl CellMap {
 
     /// The same entries in a frame that holds this one.
     fn reframed(&self, frame: Frame) -> Self {
-        let (mut table, cols) =
-            (Self { len: self.len, ..Self::new(frame) }, self.frame.shape.cols());
-        for (from, to) in self.frame.rows_in(frame) {
+        let mut table = Self { len: self.len, ..Self::new(frame) };
+        self.frame.each_shared_row(frame, |from, to, cols| {
             table.stamps[to..][..cols].copy_from_slice(&self.stamps[from..][..cols]);
-        }
+        });
         table
     }
 }

@@ -25,6 +25,7 @@ use crate::diagnostic::{Diagnostic, Fallible};
 pub use cell_set::{CellSet, Terrain, packed_truths};
 pub use cells::{Cells, ascii};
 pub use chunks::{CHUNK_CELLS, Chunks, Corners, FARTHEST_CHUNK, extent, hull, volume, widened};
+pub use endless::Room;
 pub use flood_fill::FloodFill;
 pub use frame::Frame;
 pub use grid::Grid;

@@ -1,14 +1,11 @@
 //! Recognises a `cells` rule in a simulation's tick that need only look near what has changed.
 
-use crate::ir::{Action, ActionKind, Change, Expr, ExprKind, Run, Slot};
+use crate::ir::{Action, ActionKind, Expr, ExprKind, Run, Slot};
 
 /// Whether the rule reads nothing that varies but its grid, and all other changes to that are single
 /// writes. It must also have a `Reach`.
 pub fn has_front(run: &Run, grid: Slot, pos: Slot, cell: &Expr) -> bool {
-    let changes_many = |action: &Action| {
-        action.changes() == Some(grid)
-            && !matches!(action.kind, ActionKind::Change(_, Change::Store(_), _))
-    };
+    let changes_many = |action: &Action| action.changes_whole(grid);
     // The kernels for a whole `repeat` do not say what they have changed.
     let repeats = |action: &Action| match &action.kind {
         ActionKind::Repeat(body, _) => Action::any(body, &changes_many),

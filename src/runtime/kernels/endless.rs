@@ -59,19 +59,17 @@ impl Mosaic {
         let block_cells = Shape { size, rank }.cells();
         size[3 - usize::from(rank)] *= chunks.len() as i64;
         let shape = Shape::new(size, rank)?;
-        let fill = grid.background.as_ref().expect("the grid is endless");
-        let mut cells = Cells::filled(fill, shape.cells());
+        let mut cells = Cells::filled(grid.fill(), shape.cells());
         for number in 0..chunks.len() {
             grid.copy_to(&mut cells, number * block_cells, block(chunks.frame(number), margin));
         }
-        let grid = Grid { background: Some(fill.clone()), ..Grid::new(shape, cells) };
+        let grid = Grid { background: grid.background.clone(), ..Grid::new(shape, cells) };
         Ok(Self { grid, chunks, margin })
     }
 
     /// The grid that the mosaic was made from, with the cells that the kernel has given.
     fn cut(self, original: &Grid, new: &Cells) -> Grid {
-        let fill = original.background.as_ref().expect("the grid is endless");
-        let mut cells = Cells::filled(fill, self.chunks.len() * CHUNK_CELLS);
+        let mut cells = Cells::filled(original.fill(), self.chunks.len() * CHUNK_CELLS);
         for number in 0..self.chunks.len() {
             let chunk = self.chunks.frame(number);
             let block = block(chunk, self.margin);

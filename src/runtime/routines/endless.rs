@@ -1,13 +1,13 @@
 //! Routines for the cells of an endless grid that lie outside its window.
 
-use super::grids::{point, renew};
-use super::{Cx, operands, unshared};
-use crate::ir::{Expr, Slot, Type};
+use super::grids::{CellsRule, point, renew};
+use super::{Cx, unshared};
+use crate::ir::Slot;
 use crate::lir::Word;
 use crate::runtime::objects::{Grid, word_of_cell};
 use crate::runtime::ptr::{Nullable, Ptr, Words};
 use crate::runtime::trail::Trail;
-use crate::value::{self, Value};
+use crate::value::{self, Room, Value};
 
 /// A cell of a grid that has chunks.
 pub extern "C" fn cell_of_chunks(
@@ -35,28 +35,29 @@ pub extern "C" fn cover(cx: Cx, trail: Nullable<Trail>, grid: Ptr<Grid>, positio
     if note_index(grid.grid()).is_some() {
         return grid.word();
     }
-    let roomier = match grid.grid().background {
-        Some(_) => grid.grid().with_room_for(point),
+    let room = match grid.grid().background {
+        Some(_) => grid.grid().room_for(point),
         None => Err(grid.grid().off_grid(point)),
     };
-    if let Ok(None) = roomier {
-        // The value stays the same, so the trail need not know.
-        let mut grid = unshared(&cx.heap, trail, grid);
-        let added = grid.add_chunk(point);
-        note_index(grid.grid());
-        return cx.outcome(added.map(|()| grid.word()));
+    match room {
+        Ok(Room::InNewChunk) => {
+            // The value stays the same, so the trail need not know.
+            let mut grid = unshared(&cx.heap, trail, grid);
+            let added = grid.add_chunk(point);
+            note_index(grid.grid());
+            cx.outcome(added.map(|()| grid.word()))
+        }
+        Ok(Room::InCopy(roomier)) => {
+            note_index(&roomier);
+            renew(&cx, trail, grid, Ok(Some(roomier)))
+        }
+        Err(fault) => cx.outcome(Err(fault)),
     }
-    roomier.iter().flatten().for_each(|roomier| _ = note_index(roomier));
-    renew(&cx, trail, grid, roomier)
 }
 
 /// A `cells` rule on an endless grid.
 pub struct EndlessRule {
-    pub grid: Slot,
-    pub pos: Slot,
-    pub cell: Expr,
-    /// The slots whose values are in the scratch, with their types.
-    pub operands: (Vec<Slot>, Vec<Type>),
+    pub cells: CellsRule,
     /// The slots of the frame that the rule reads through caches and runs.
     pub framed: Vec<Slot>,
 }
@@ -83,9 +84,8 @@ pub extern "C" fn cover_changes(
     rule: Ptr<EndlessRule>,
 ) -> Word {
     let mut machine = cx.interpreter(rule.framed.iter().copied());
-    for (slot, value) in rule.operands.0.iter().zip(operands(&cx, &rule.operands.1)) {
-        machine.set_slot(*slot, value);
-    }
+    let rule = &rule.cells;
+    rule.values(&cx).into_iter().for_each(|(slot, value)| machine.set_slot(slot, value));
     machine.set_slot(rule.grid, grid.borrowed_value());
     let grown = machine.room_for_changes(rule.grid, rule.pos, &rule.cell);
     drop(machine);

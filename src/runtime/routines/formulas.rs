@@ -2,36 +2,27 @@
 
 use std::sync::Arc;
 
+use super::Cx;
 use super::endless::like_background;
-use super::{Cx, operands};
+use super::grids::CellsRule;
 use crate::analysis::kernels::formula::{Formula, Plane};
 use crate::engine::Technique;
-use crate::ir::{Expr, Slot, Type};
+use crate::ir::Slot;
 use crate::lir::{Range, Word};
 use crate::runtime::kernels::{self, RepeatedFormula};
 use crate::runtime::objects::Grid;
 use crate::runtime::ptr::Ptr;
 use crate::value::{self, Point, Value};
 
-/// A `cells` rule that may have a formula.
-pub struct FormulaRule {
-    pub grid: Slot,
-    pub pos: Slot,
-    pub cell: Expr,
-    /// The slots whose values are in the scratch, with their types.
-    pub operands: (Vec<Slot>, Vec<Type>),
-}
-
 /// The grid after the rule, or zero if the rule has no formula now. An endless grid gets this
 /// background.
 pub extern "C" fn apply_formula(
     cx: Cx,
     grid: Ptr<Grid>,
-    rule: Ptr<FormulaRule>,
+    rule: Ptr<CellsRule>,
     background: Word,
 ) -> Word {
-    let (old, values) =
-        (grid.grid(), rule.operands.0.iter().copied().zip(operands(&cx, &rule.operands.1)));
+    let (old, values) = (grid.grid(), rule.values(&cx).into_iter());
     let Some(formula) = Formula::of(old, rule.pos, &rule.cell, values, &kernels::measure) else {
         return 0;
     };
@@ -48,13 +39,14 @@ pub extern "C" fn apply_formula(
 pub extern "C" fn apply_formula_to_endless(
     cx: Cx,
     grid: Ptr<Grid>,
-    rule: Ptr<FormulaRule>,
+    rule: Ptr<CellsRule>,
     margin: Ptr<Point>,
 ) -> Word {
-    let values = operands(&cx, &rule.operands.1);
+    let values = rule.values(&cx);
     let kernel = |window: &value::Grid| {
-        let own = Value::from(window.clone());
-        let values = rule.operands.0.iter().zip(&values);
+        let is_whole = std::ptr::eq(window, grid.grid());
+        let own = if is_whole { grid.borrowed_value() } else { window.clone().into() };
+        let values = values.iter();
         let values = values
             .map(|(slot, value)| (*slot, if *slot == rule.grid { &own } else { value }.clone()));
         let formula = Formula::of(window, rule.pos, &rule.cell, values, &kernels::measure)?;
@@ -73,19 +65,18 @@ pub extern "C" fn apply_formula_to_endless(
 
 /// The flat, bounded grid once the rule, repeated, changes nothing more. The rule must read it only
 /// at fixed offsets.
-pub extern "C" fn repeat_formula(cx: Cx, grid: Ptr<Grid>, rule: Ptr<FormulaRule>) -> Word {
+pub extern "C" fn repeat_formula(cx: Cx, grid: Ptr<Grid>, rule: Ptr<CellsRule>) -> Word {
     /// Each formula is for at least twice the range of the one before, or else for an exact one.
     const MOST_FORMULAS: usize = 32;
-    let mut values = operands(&cx, &rule.operands.1);
+    let mut values = rule.values(&cx);
     let Some(place) = rule.operands.0.iter().position(|slot| *slot == rule.grid) else { return 0 };
     // The grid's plane is known by its address, so no other operand may share that.
-    let is_own =
-        |value: &&Value| matches!(value, Value::Grid(own) if std::ptr::eq(&**own, grid.grid()));
+    let is_own = |(_, value): &&(Slot, Value)| matches!(value, Value::Grid(own) if std::ptr::eq(&**own, grid.grid()));
     if values.iter().filter(is_own).count() > 1 {
-        values[place] = grid.grid().clone().into();
+        values[place].1 = grid.grid().clone().into();
     }
     for _ in 0..MOST_FORMULAS {
-        let present = values[place].as_grid();
+        let present = values[place].1.as_grid();
         let Some(formula) = lasting_formula(&rule, present, &values) else { break };
         let Some(outcome) = cx.lanes.borrow_mut().repeat(&formula, present, cx.watch) else {
             break;
@@ -95,22 +86,21 @@ pub extern "C" fn repeat_formula(cx: Cx, grid: Ptr<Grid>, rule: Ptr<FormulaRule>
             cx.watch.note(Technique::Tiles);
             return Grid::new(&cx.heap, next).word();
         }
-        values[place] = next.into();
+        values[place].1 = next.into();
     }
     0
 }
 
 /// A formula with room for the grid's cells to grow, if there is one.
 fn lasting_formula(
-    rule: &FormulaRule,
+    rule: &CellsRule,
     grid: &value::Grid,
-    values: &[Value],
+    values: &[(Slot, Value)],
 ) -> Option<RepeatedFormula> {
     let formula_for = |range: Range| {
         let measure =
             |own: &value::Grid| if std::ptr::eq(own, grid) { range } else { kernels::measure(own) };
-        let values = rule.operands.0.iter().copied().zip(values.iter().cloned());
-        Formula::of(grid, rule.pos, &rule.cell, values, &measure)
+        Formula::of(grid, rule.pos, &rule.cell, values.iter().cloned(), &measure)
     };
     let present = kernels::measure(grid);
     let exact = formula_for(present)?;

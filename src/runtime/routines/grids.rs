@@ -8,7 +8,7 @@ use super::{Cx, exchange, unshared};
 use crate::analysis::kernels::Stencil;
 use crate::diagnostic::Fallible;
 use crate::engine::{Technique, rewritten};
-use crate::ir::{GridType, Op, Rewrite};
+use crate::ir::{Expr, GridType, Op, Rewrite, Slot, Type};
 use crate::library;
 use crate::lir::Word;
 use crate::runtime::context::Context;
@@ -24,6 +24,21 @@ pub(super) fn point(words: Words, rank: u8) -> Point {
     // SAFETY: the code passes the address of a position.
     point[3 - usize::from(rank)..].copy_from_slice(unsafe { words.take(rank.into()) });
     point
+}
+
+/// A `cells` rule, for a routine that looks into it.
+pub struct CellsRule {
+    pub grid: Slot,
+    pub pos: Slot,
+    pub cell: Expr,
+    /// The slots whose values are in the scratch, with their types.
+    pub operands: (Vec<Slot>, Vec<Type>),
+}
+
+impl CellsRule {
+    pub(super) fn values(&self, cx: &Context) -> Vec<(Slot, Value)> {
+        self.operands.0.iter().copied().zip(super::operands(cx, &self.operands.1)).collect()
+    }
 }
 
 /// Edits: replaces the grid, if there is a new one.

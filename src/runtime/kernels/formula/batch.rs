@@ -80,10 +80,9 @@ impl<L: Lane> Memory<L> {
         starts: [usize; TILES],
     ) -> [&[L; BLOCK]; 2] {
         let rows: i64 = recipe.strips.iter().map(Strip::rows).sum();
-        if self.strips.len() < rows as usize * TILES * COLS {
-            self.strips.resize(rows as usize * TILES * COLS, L::default());
-        }
-        let mut lines = self.strips.as_chunks_mut::<COLS>().0.as_chunks_mut::<TILES>().0.iter_mut();
+        self.strips.make_room(rows as usize * TILES * COLS);
+        let lines = self.strips.lanes_mut().as_chunks_mut::<COLS>().0;
+        let mut lines = lines.as_chunks_mut::<TILES>().0.iter_mut();
         for strip in &recipe.strips {
             let plane = &self.planes[strip.plane][..];
             for (row, line) in (strip.top..strip.bottom + 1).zip(&mut lines) {
@@ -94,9 +93,9 @@ impl<L: Lane> Memory<L> {
                 }
             }
         }
-        let strips = &self.strips[..];
+        let (strips, values) = (self.strips.lanes(), self.values.blocks_mut());
         for &index in &recipe.steps {
-            let (earlier, later) = self.values.split_at_mut(index);
+            let (earlier, later) = values.split_at_mut(index);
             perform(
                 &formula.steps[index].0,
                 &mut later[0],
@@ -109,7 +108,7 @@ impl<L: Lane> Memory<L> {
         let new = recipe.places[recipe.result];
         [
             block(strips, recipe.own),
-            new.map_or_else(|| &self.values[recipe.result], |place| block(strips, place)),
+            new.map_or_else(|| &values[recipe.result], |place| block(strips, place)),
         ]
     }
 }

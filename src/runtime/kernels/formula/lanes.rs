@@ -41,6 +41,44 @@ macro_rules! lane {
 
 lane!(i8, i16, i32);
 
+/// Lanes that start on a cache line. A vector that lies on two lines takes twice as long to store.
+#[derive(Default)]
+pub struct Aligned<L> {
+    lanes: Vec<L>,
+    first: usize,
+}
+
+impl<L: Lane> Aligned<L> {
+    /// The lanes may then hold anything.
+    pub fn make_room(&mut self, count: usize) {
+        const LINE: usize = 64;
+        if self.lanes.len() < count + LINE {
+            self.lanes = vec![L::default(); count + LINE];
+            self.first = self.lanes.as_ptr().addr().wrapping_neg() % LINE / size_of::<L>();
+        }
+    }
+
+    #[inline(always)]
+    pub fn lanes(&self) -> &[L] {
+        &self.lanes[self.first..]
+    }
+
+    #[inline(always)]
+    pub fn lanes_mut(&mut self) -> &mut [L] {
+        &mut self.lanes[self.first..]
+    }
+
+    #[inline(always)]
+    pub fn blocks(&self) -> &[[L; BLOCK]] {
+        self.lanes().as_chunks().0
+    }
+
+    #[inline(always)]
+    pub fn blocks_mut(&mut self) -> &mut [[L; BLOCK]] {
+        self.lanes_mut().as_chunks_mut().0
+    }
+}
+
 #[inline(always)]
 pub fn perform<'m, L: Lane + 'm>(
     step: &Step,

@@ -13,7 +13,7 @@ use crate::analysis::kernels::formula::{Formula, Step};
 use crate::engine::Watch;
 use crate::lir::Range;
 use crate::value::{Cells, Grid};
-use lanes::{BLOCK, Lane};
+use lanes::{Aligned, BLOCK, Lane};
 pub use planes::measure;
 use planes::{Margins, fill};
 pub use tiles::{Outcome, RepeatedFormula};
@@ -22,9 +22,9 @@ pub use tiles::{Outcome, RepeatedFormula};
 struct Memory<L> {
     planes: Vec<Vec<L>>,
     /// A block for each step.
-    values: Vec<[L; BLOCK]>,
+    values: Aligned<L>,
     /// See `batch`.
-    strips: Vec<L>,
+    strips: Aligned<L>,
 }
 
 /// Memory that one application leaves for the next.
@@ -96,8 +96,8 @@ impl<L: Lane> Memory<L> {
         for ((plane, range), numbers) in formula.planes.iter().zip(&mut self.planes) {
             fill(numbers, plane, *range, grid, &margins);
         }
-        self.values.resize(self.values.len().max(formula.steps.len()), [L::default(); BLOCK]);
-        for ((step, _), value) in formula.steps.iter().zip(&mut self.values) {
+        self.values.make_room(formula.steps.len() * BLOCK);
+        for ((step, _), value) in formula.steps.iter().zip(self.values.blocks_mut()) {
             if let Step::Constant(constant) = step {
                 value.fill(L::of((*constant).into()));
             }

@@ -37,7 +37,7 @@ impl<L: Lane> Memory<L> {
                 let result = value(
                     formula,
                     &self.planes,
-                    &self.values,
+                    self.values.blocks(),
                     margins,
                     block.start,
                     formula.result,
@@ -53,7 +53,7 @@ impl<L: Lane> Memory<L> {
     #[inline(always)]
     fn perform(&mut self, formula: &Formula, steps: &[usize], margins: &Margins, start: usize) {
         for &index in steps {
-            let (earlier, later) = self.values.split_at_mut(index);
+            let (earlier, later) = self.values.blocks_mut().split_at_mut(index);
             perform(
                 &formula.steps[index].0,
                 &mut later[0],

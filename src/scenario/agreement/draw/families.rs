@@ -2,7 +2,7 @@
 
 use super::{Draw, VARIABLES};
 
-const HEADER: &str = "input cases { line rows, cols, k; grid rows by cols of \".#ab\" }\n";
+const CASE: &str = "{ line rows, cols, k; grid rows by cols of \".#ab\" }";
 
 const WALLS: &[&str] =
     &["wall '#'", "wall '#'", "wall \"#b\"", "wall when cell == '#' and pos.row > 0"];
@@ -73,6 +73,9 @@ const FAMILIES: &[(&str, Family, usize)] = families![
     handed_over 4,
     unbuilt_lists 4,
     priced 1,
+    slopes 3,
+    guarded_steps 3,
+    small_boards 2,
 ];
 
 impl Draw {
@@ -82,8 +85,10 @@ impl Draw {
         let lots: Vec<Family> =
             families.flat_map(|(_, family, weight)| [*family].repeat(*weight)).collect();
         let body = self.rng.choice(lots).expect("a family has that name")(self);
+        self.has_one_case = self.rng.u8(..3) == 0;
+        let cases = if self.has_one_case { "" } else { "cases " };
         // The checker refuses agents in a scenario that never speaks of `#`.
-        format!("{HEADER}const rock = '#'\n{body}\n")
+        format!("input {cases}{CASE}\nconst rock = '#'\n{body}\n")
     }
 
     pub fn lines(&mut self, tables: &[&[&str]]) -> String {

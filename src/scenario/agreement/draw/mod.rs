@@ -9,6 +9,7 @@ mod families;
 mod kernels;
 mod loops;
 mod questions;
+mod searches;
 mod tables;
 mod upkeep;
 
@@ -23,6 +24,7 @@ pub struct Draw {
     pub writes_cells: bool,
     /// The longest side of a grid.
     pub side: usize,
+    has_one_case: bool,
 }
 
 pub const VARIABLES: &[(&str, &str)] = &[
@@ -231,6 +233,7 @@ impl Draw {
             reads_clock: false,
             writes_cells: false,
             side: 5,
+            has_one_case: false,
         }
     }
 
@@ -278,10 +281,10 @@ impl Draw {
         text
     }
 
-    /// Two cases in the format of `families::HEADER`.
+    /// One or two cases in the format of `families::CASE`.
     pub fn input(&mut self) -> String {
         let mut input = String::new();
-        for _ in 0..self.rng.usize(1..=2) {
+        for _ in 0..self.rng.usize(1..=2 - usize::from(self.has_one_case)) {
             let (rows, cols) = (self.rng.usize(1..=self.side), self.rng.usize(1..=self.side));
             input += &format!("{rows} {cols} {}\n", self.pick(&["1", "2", "2", "3", "3", "4"]));
             let letters = self.pick(&["......#ab", "...###ab", ".#ab", "..............#", ".#"]);
