@@ -107,7 +107,9 @@ pub fn indexed_lists(program: &Program, run: &Run) -> Vec<Slot> {
     let (mut found, mut blocks, mut called) = (Vec::new(), vec![&run.tick], Vec::new());
     while let Some(block) = blocks.pop() {
         Action::visit(block, &mut |action| {
-            if let ActionKind::For(member, source, body) = &action.kind {
+            if let ActionKind::For(member, source, body)
+            | ActionKind::ForWhile(member, source, body, _) = &action.kind
+            {
                 found.extend(in_loop(run, *member, source, body));
             }
         });

@@ -3,7 +3,7 @@
 use super::census::{Census, censuses};
 use super::kernels::{self, Goal, Moves, Orbits, Passage, Recurrence, Spread, Swap, Unroller};
 use super::masks::{MaskedSet, masked_sets};
-use super::{Storage, directions, keys, occupancy};
+use super::{Storage, keys, occupancy};
 use crate::ir::{Action, ActionKind, Expr, ExprKind, Op, Program, Run, Slot, SlotSet, SurveyKind};
 
 /// Why a kernel does not apply, in plain words.
@@ -42,8 +42,6 @@ pub struct RunPlan {
     /// The collections and grids that a loop in the tick goes over.
     pub looped: SlotSet,
     pub censuses: Vec<Census>,
-    /// See `directions::heading_bounds`.
-    pub headings: Vec<(Slot, i64)>,
     pub swaps_grid: bool,
     /// Whether a search can change the state that `setup` left in the frame before it is over. Numbers
     /// stay there as they are, unless another run reads them or the search goes on after an error.
@@ -89,7 +87,6 @@ impl RunPlan {
                     .into_iter()
                     .chain(run.outer_exprs())
                     .any(Expr::calls_run),
-            headings: directions::heading_bounds(program, run),
             swaps_grid: run.swaps_grid(),
             moves,
             orbits: if run.is_plain() { Orbits::of(program, run) } else { Err(NOT_PLAIN) },

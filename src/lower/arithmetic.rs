@@ -90,6 +90,15 @@ fn may_be_never(b: &Builder, word: Operand) -> Operand {
     }
 }
 
+const MODERATE: Range = Range::new(-1 << 61, (1 << 61) - 1);
+
+fn is_huge(b: &Builder, word: Operand) -> Operand {
+    match b.range(word) {
+        Range { low, .. } if low >= MODERATE.low => b.lt(MODERATE.high, word),
+        _ => b.lt_unsigned(MODERATE.high - MODERATE.low, b.sub(word, MODERATE.low)),
+    }
+}
+
 fn checked(f: &mut Lowering, op: Binary, left: Operand, right: Operand) -> Operand {
     let b = f.b;
     let range = b.range(left).saturating(op, b.range(right));
@@ -149,7 +158,10 @@ fn on_extended_integers(
     right: Operand,
 ) -> Operand {
     let b = f.b;
-    let is_infinite = b.or(may_be_never(b, left), may_be_never(b, right));
+    // One test shows that a sum's operand is finite, and that the sum will be.
+    let is_sum = matches!(arithmetic, Arithmetic::Add | Arithmetic::Subtract);
+    let is_odd = |word| if is_sum { is_huge(b, word) } else { may_be_never(b, word) };
+    let is_infinite = b.or(is_odd(left), is_odd(right));
     let slowly = |f: &mut Lowering| {
         let pinned = f.pin(arithmetic);
         let done = call!(f, routines::extended, pinned, left, right);
@@ -160,7 +172,8 @@ fn on_extended_integers(
         if holds {
             return slowly(f);
         }
-        let result = on_integers(f, arithmetic, left, right);
+        let usual = if is_sum { MODERATE } else { Range::ANY };
+        let result = on_integers(f, arithmetic, b.within(left, usual), b.within(right, usual));
         f.choose(may_be_never(b, result), true, 1, |f, holds| {
             if holds { slowly(f) } else { Val::one(result).words }
         })

@@ -2,10 +2,11 @@
 
 use super::function::{Exit, Lowering};
 use super::traps::{self, Enclosing};
-use super::value::{Val, flat_constant, ranges};
+use super::value::{Val, field_offset, flat_constant, ranges};
 use super::{calls, census, folds, grids, operations, slots, timed};
+use crate::analysis::intervals::Bounds;
 use crate::ir::{Comparison, Expr, ExprKind, Op, Slot, Type};
-use crate::lir::{FRAME, Operand, Range, Var};
+use crate::lir::{Builder, FRAME, Operand, Range, Var};
 use crate::runtime::objects::scalars;
 use crate::runtime::{Input, Unit, routines};
 use crate::value::Value;
@@ -15,6 +16,33 @@ pub fn evaluate<'a>(f: &mut Lowering<'a>, expr: &'a Expr) -> Val {
     if !f.b.is_reachable() {
         return nothing(&expr.ty);
     }
+    let value = unnarrowed(f, expr);
+    let is_fetched = matches!(
+        expr.kind,
+        ExprKind::Load(_)
+            | ExprKind::Cached(..)
+            | ExprKind::Call(..)
+            | ExprKind::Op(Op::Index | Op::Lookup | Op::Library(_), _)
+    );
+    if is_fetched && matches!(expr.ty, Type::Int | Type::Tuple(..)) {
+        let bounds = f.analysis.intervals(f.program, f.settings.numbers).of(expr);
+        narrow(f.b, &expr.ty, &value.words, &bounds);
+    }
+    value
+}
+
+/// Tells the builder what the interval analysis knows of a value's integers.
+fn narrow(b: &Builder, ty: &Type, words: &[Operand], bounds: &Bounds) {
+    match ty {
+        Type::Int => _ = b.within(words[0], bounds.range().unwrap_or(Range::ANY)),
+        Type::Tuple(fields, _) => fields.iter().enumerate().for_each(|(index, field)| {
+            narrow(b, field, &words[field_offset(ty, index)..], &bounds.field(index));
+        }),
+        _ => {}
+    }
+}
+
+fn unnarrowed<'a>(f: &mut Lowering<'a>, expr: &'a Expr) -> Val {
     match &expr.kind {
         ExprKind::Const(value) => constant(f, value, &expr.ty),
         _ if let Some(value) = slots::take(f, expr) => value,

@@ -109,9 +109,14 @@ fn collect<'a>(f: &mut Lowering<'a>, fold: &'a Fold, expr: &'a Expr) -> Val {
         return collect_list(f, fold, expr);
     }
     let table = Holder::fresh(f, ty, call!(f, routines::tables::new, layout_of(ty)));
+    let is_scalar = matches!(fold.item.ty, Type::Char | Type::Int);
+    let seen = is_scalar.then(|| tables::SmallItems::new(f));
     items(f, fold, expr, &mut |f, entry| {
         let entry = f.borrowed(&fold.item.ty, entry);
-        tables::insert(f, table, &entry.words);
+        f.block(|f, known| {
+            seen.inspect(|seen| f.leave_if(seen.add(f, entry.word()), known));
+            tables::insert(f, table, &entry.words);
+        });
     });
     table.into_value(f)
 }

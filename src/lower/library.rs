@@ -47,12 +47,6 @@ pub fn function<'a>(
                 Val::one(b.unary(Unary::SquareRoot, real)).words
             })
         }),
-        // Every direction that a character names is one step, so adding it cannot overflow.
-        ("dir", [character]) => {
-            let character = word(f, character);
-            let step = tabulated(f, op, character, ty).words;
-            Val::of(step.into_iter().map(|word| b.within(word, Range::new(-1, 1))))
-        }
         (_, [Expr { ty: Type::Char, .. }]) if ty.is_flat() => {
             with_operands(f, args, |f, operands| tabulated(f, op, operands[0].1[0], ty))
         }

@@ -10,7 +10,7 @@ use super::operations::error_of;
 use super::value::{COUNT, Val, Words, ranges};
 use super::{probing, sequences, traps};
 use crate::ir::{Expr, Op, Type};
-use crate::lir::{Operand, WORD_BYTES, Word};
+use crate::lir::{Operand, Var, WORD_BYTES, Word};
 use crate::runtime::frame::WORD;
 use crate::runtime::objects::table::{Dense, Window};
 use crate::runtime::objects::{Layout, Table};
@@ -206,6 +206,29 @@ pub fn remove(f: &mut Lowering, holder: Holder, key: &[Operand]) {
         b.store(address, 0, b.xor(bits, b.shl(was_there, spot.index)));
         b.store(table, offset_of!(Table, len), b.sub(len(f, table), was_there));
     });
+}
+
+/// A bit for each number below 128 that a set which is being made has been given. Such a set often has
+/// few items, each of which comes many times.
+#[derive(Clone, Copy)]
+pub struct SmallItems([Var; 2]);
+
+impl SmallItems {
+    pub fn new(f: &Lowering) -> Self {
+        Self([f.b.var(0), f.b.var(0)])
+    }
+
+    /// Whether the item is small, and has been added before.
+    pub fn add(self, f: &Lowering, item: Operand) -> Operand {
+        let b = f.b;
+        let mut known = 0.into();
+        for (half, var) in (0..).zip(self.0) {
+            let bit = b.shl(b.eq(b.shr(item, 6), half), item);
+            known = b.or(known, b.and(b.get(var), bit));
+            b.set(var, b.or(b.get(var), bit));
+        }
+        b.ne(known, 0)
+    }
 }
 
 /// Adds one to a key's count, in a map that has just been made.

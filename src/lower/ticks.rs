@@ -38,8 +38,6 @@ pub fn enter_rules(f: &mut Lowering, id: RunId, local: impl IntoIterator<Item = 
                 .insert(variable.slot, Range::new(low.as_int(), high.as_int().max(low.as_int())));
         }
     }
-    let headings = &f.analysis.plan(f.program, id).headings;
-    f.slots.ranges.extend(headings.iter().map(|(slot, most)| (*slot, Range::new(-most, *most))));
     for agent in run.agents.iter().filter(|_| is_closed(run)) {
         f.slots.on_grid.extend(run.grid.map(|grid| (agent.pos, grid)));
         if agent.group.is_none() {

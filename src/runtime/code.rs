@@ -6,6 +6,7 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::frame::FrameLayout;
+use crate::analysis::intervals::Numbers;
 use crate::analysis::kernels::Recurrence;
 use crate::analysis::keys::Lengths;
 use crate::analysis::masks::MaskedSet;
@@ -20,6 +21,8 @@ pub struct Settings {
     pub uses_kernels: bool,
     /// Whether a grid's character takes four bytes, and not one.
     pub has_wide_cells: bool,
+    /// The class that the input's numbers are in.
+    pub numbers: Numbers,
     /// Whether every call of a run goes through the runtime, which notes how it ends.
     pub observes_runs: bool,
     /// Whether a comprehension of runs is spread over threads.

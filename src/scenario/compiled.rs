@@ -138,6 +138,7 @@ mod tests {
             profile_words: 0,
             uses_kernels: false,
             has_wide_cells: false,
+            numbers: crate::analysis::intervals::Numbers::Any,
             observes_runs: false,
             spreads: false,
             polls: false,

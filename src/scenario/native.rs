@@ -4,12 +4,15 @@ use std::sync::Arc;
 
 use super::compiled::{Codes, Jit};
 use super::{Options, Scenario};
+use crate::analysis::intervals::Numbers;
 use crate::diagnostic::Fallible;
 use crate::engine::{Engine, Finish, Watch};
 use crate::input::Case;
 use crate::ir::{RunId, Slots};
+use crate::lir::Range;
+use crate::runtime::kernels::measure;
 use crate::runtime::{Abort, Context, Explanation, Settings};
-use crate::value::Value;
+use crate::value::{Cells, Value};
 
 pub struct Native<'s> {
     scenario: &'s Scenario,
@@ -30,6 +33,7 @@ impl<'s> Native<'s> {
         let settings = Settings {
             uses_kernels: options.engine == Engine::Auto,
             has_wide_cells: false,
+            numbers: Numbers::Counts,
             observes_runs: watch.profile.get().is_some(),
             profile_words: watch.profile.get().map_or(0, |profile| profile.words().len()),
             polls: watch.countdown().is_some(),
@@ -91,11 +95,21 @@ impl<'s> Native<'s> {
         unreachable!("wide cells hold every character")
     }
 
+    /// From now on, uses code that is right for these numbers too.
+    fn expect(&mut self, numbers: Numbers) {
+        if numbers > self.settings.numbers {
+            self.settings.numbers = numbers;
+            self.contexts = [None, None];
+        }
+    }
+
     pub fn admit(&mut self, case: &Case) -> Fallible<()> {
+        self.expect(numbers_in(case));
         self.with_context(|context| context.enter(case, false))
     }
 
     pub fn answer(&mut self, case: Case) -> Fallible<String> {
+        self.expect(numbers_in(&case));
         let done = self.with_context(|context| context.enter(&case, true));
         self.watch.forget_printed(case.number);
         case.conclude(done, std::mem::take(&mut self.output))
@@ -110,6 +124,7 @@ impl<'s> Native<'s> {
     }
 
     pub fn call_run(&mut self, run: RunId, slots: &mut Slots<Value>) -> Fallible<Value> {
+        self.expect(Numbers::Unknown);
         self.with_context(|context| context.call_run(run, slots))
     }
 
@@ -132,4 +147,24 @@ impl<'s> Native<'s> {
         self.settings.observes_runs = true;
         self.contexts = [None, None];
     }
+}
+
+fn numbers_in(case: &Case) -> Numbers {
+    fn range_of(value: &Value) -> Range {
+        match value {
+            Value::Int(number) => Range::exactly(*number),
+            Value::Pair(first, second) => Range::exactly(*first).union(Range::exactly(*second)),
+            Value::Tuple(parts) => around(parts.iter().map(range_of)),
+            Value::List(items) => around(items.iter().map(range_of)),
+            Value::Grid(grid) if matches!(grid.cells, Cells::Numbers(_)) => measure(grid),
+            Value::Set(_) | Value::Map(_) => Range::ANY,
+            _ => Range::exactly(0),
+        }
+    }
+    fn around(ranges: impl Iterator<Item = Range>) -> Range {
+        ranges.fold(Range::exactly(0), Range::union)
+    }
+    let rows = case.rows.iter().flat_map(|(_, words)| words).copied().map(Range::exactly);
+    let fields = case.fields.iter().map(|(_, value)| range_of(value));
+    Numbers::holding(around(fields).union(around(rows)))
 }

@@ -44,7 +44,7 @@ pub fn too_deep(name: &str) -> Fault {
         "the calls of `{name}` go more than {} deep, which is the limit",
         limits::CALL_DEPTH
     ))
-    .help("check that the recursion has an end")
+    .help("check that the recursion has an end; if it has, fill a table in a `for` loop instead")
 }
 
 impl Machine<'_> {

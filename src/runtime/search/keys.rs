@@ -42,6 +42,11 @@ impl Keys {
         (self.width == 1).then_some(self.layout.bits)
     }
 
+    /// The most bits that index a table. A pool's highest bits are seldom used, and so cost no memory.
+    pub fn dense_bits(&self, cx: &Context) -> u32 {
+        cx.settings.thresholds.dense_bits + if self.has_pools() { 2 } else { 0 }
+    }
+
     pub fn has_pools(&self) -> bool {
         !self.pools.is_empty()
     }
@@ -109,7 +114,9 @@ impl Keys {
     /// Gives each field its bits, and says whether any has moved to another word.
     #[inline(never)]
     fn arrange(&mut self, cx: &Context, id: RunId, grid: Option<Point>, clock: Word) -> bool {
-        let mut occasion = Occasion { grid, clock, origins: vec![0; self.fields.len()] };
+        let dense_bits = self.dense_bits(cx);
+        let mut occasion =
+            Occasion { grid, clock, dense_bits, origins: vec![0; self.fields.len()] };
         self.measured.iter().for_each(|index| occasion.origins[*index] = self.origin(cx, *index));
         self.layout.arrange(&self.fields, occasion);
         for (index, pool) in &self.pools {

@@ -19,6 +19,8 @@ pub struct Occasion {
     pub grid: Option<Point>,
     /// The greatest value of the clock's field, as far as that is known.
     pub clock: Word,
+    /// The most bits of a key that can index a table.
+    pub dense_bits: u32,
     /// Each field's value after `setup`, if that is where its bounds are measured from.
     pub origins: Vec<Word>,
 }
@@ -40,6 +42,8 @@ pub struct Layout {
     /// The bits in use in the last word.
     pub bits: u32,
     learnt: Vec<Learnt>,
+    /// What a pool has before it has needed more.
+    pool_bits: u32,
     pub ranking: Ranking,
     /// `None` if the layout must be made again.
     pub occasion: Option<Occasion>,
@@ -62,7 +66,7 @@ impl Layout {
             FieldKind::Offset { .. } => (occasion.origins[index], -1, 2),
             FieldKind::Bounded(low, high) | FieldKind::Likely(low, high) => (0, low, high),
             FieldKind::Number => (occasion.origins[index], 0, 3),
-            FieldKind::Pooled => (0, 0, 1023),
+            FieldKind::Pooled => (0, 0, (1 << self.pool_bits) - 1),
             FieldKind::Clock => (0, 0, occasion.clock),
         };
         let (least, greatest) = learnt.bounds.unwrap_or((low.into(), high.into()));
@@ -73,6 +77,21 @@ impl Layout {
         field.base.is_some() && !self.learnt[index].is_absolute
     }
 
+    /// Many pools need few numbers. So they start with fewer bits than usual if that lets a key index a table.
+    fn room_for_pools(&self, fields: &[Field], occasion: &Occasion) -> u32 {
+        const USUAL: u32 = 10;
+        let (mut pools, mut others) = (0, 0);
+        for (index, field) in fields.iter().enumerate() {
+            let (_, low, high) = self.bounds(index, field, occasion);
+            match field.kind {
+                FieldKind::Pooled => pools += 1,
+                _ => others += bits_for(high - low),
+            }
+        }
+        let each = occasion.dense_bits.saturating_sub(others) / u32::max(pools, 1);
+        if (2..USUAL).contains(&each) { each } else { USUAL }
+    }
+
     /// Keys that lie close together should be those of states that follow each other. So positions
     /// get the lowest bits, with columns below rows, and pools the highest, but for the fields that the
     /// ranking needs there.
@@ -80,6 +99,7 @@ impl Layout {
         self.learnt.resize(fields.len(), Learnt::default());
         self.fields.resize(fields.len(), FieldRegisters::default());
         self.words.resize(fields.len(), 0);
+        self.pool_bits = self.room_for_pools(fields, &occasion);
         let mut order: smallvec::SmallVec<[usize; 8]> = (0..fields.len()).collect();
         order.sort_by_key(|index| match fields[*index].kind {
             FieldKind::Coordinate { axis, .. } | FieldKind::Offset { axis }

@@ -191,10 +191,8 @@ impl<'s> Call<'s> {
     }
 
     fn method(&self, needs_numbers: bool) -> Method {
-        let spare_bits = if self.keys.has_pools() { 2 } else { 0 };
         let is_dense = self.keys.bits().is_some_and(|bits| {
-            bits <= self.cx.settings.thresholds.dense_bits + spare_bits
-                && self.cx.watch.affords((1 << bits) / 8)
+            bits <= self.keys.dense_bits(self.cx) && self.cx.watch.affords((1 << bits) / 8)
         });
         if is_dense && !needs_numbers { self.plan.method } else { Method::Numbered }
     }

@@ -90,7 +90,10 @@ impl Dense {
     /// A copy in a box that holds this one, made a row at a time.
     pub fn widened(&self, layout: &Layout, bounds: Bounds) -> Self {
         let (old, mut new) = (self.window.bounds, Self::new(layout, bounds));
-        let (cols, width) = (old.extent[self.key_width - 1] as usize, self.value_width);
+        // The axes after the last that grows are copied as part of its rows.
+        let last = (0..self.key_width).rfind(|axis| old.extent[*axis] != bounds.extent[*axis]);
+        let cols = old.extent[last.unwrap_or(0)..].iter().product::<Word>() as usize;
+        let width = self.value_width;
         let has_key = |from: &usize| {
             self.bits[from / 64..(from + cols).div_ceil(64)].iter().any(|bits| *bits != 0)
         };
