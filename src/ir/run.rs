@@ -285,6 +285,17 @@ impl Run {
         slots
     }
 
+    /// The slots to which an engine may give values that no rule has made, but for those of surveys.
+    pub fn engine_slots(&self) -> impl Iterator<Item = Slot> {
+        let answer = match self.question {
+            Question::Total { sum, .. } | Question::Average { sum, .. } => Some(sum.answer),
+            Question::Cheapest | Question::Dearest { .. } | Question::Game => None,
+        };
+        let costs = self.cost.iter().flat_map(|cost| cost.so_far.into_iter().chain([cost.total]));
+        let clock = [self.time, self.cycle_start, self.cycle_length];
+        clock.into_iter().chain(answer).chain(costs).chain(self.carried_slots())
+    }
+
     pub fn keyword(&self) -> &'static str {
         match self.question {
             _ if !self.searches => "simulate",

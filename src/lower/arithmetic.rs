@@ -260,6 +260,13 @@ fn remainder(
     }
     let divide = |f: &mut Lowering| {
         refuse(f, b.eq(right, 0));
+        // A multiple of the divisor makes the dividend natural, and such a division is quicker.
+        let lift = b
+            .constant(right)
+            .filter(|divisor| *divisor > 0)
+            .and_then(|divisor| b.range(left).low.min(0).div_euclid(divisor).checked_mul(-divisor));
+        let fits = |lift: &Word| b.range(left).high.checked_add(*lift).is_some();
+        let left = b.add(left, lift.filter(fits).unwrap_or(0));
         if b.range(left).low >= 0 && b.range(right).low >= 0 {
             return b.binary(Binary::RemUnsigned, left, right);
         }

@@ -6,13 +6,14 @@ use super::edits::Holder;
 use super::exprs::{borrow, branch, define, evaluate, own, word};
 use super::function::{Lowering, layout_of};
 use super::traps::{self, Enclosing};
-use super::value::{Val, flatten, ranges};
+use super::value::{Val, ranges};
 use super::{arithmetic, comparisons, groups, lists, loops, sequences, slots, tables};
 use crate::analysis::occupancy;
 use crate::ir::{Arithmetic, Clause, Expr, ExprKind, Fold, FoldKind, Op, Type};
 use crate::lir::{FRAME, Operand, Range, Var, Word};
 use crate::runtime::frame::{Exit, Registers, WORD};
 use crate::runtime::{self, Spreading, routines};
+use crate::value::{NEVER, Value};
 
 /// Is called with each item, owned or borrowed.
 pub type Sink<'s, 'a> = &'s mut dyn FnMut(&mut Lowering<'a>, Val);
@@ -224,19 +225,30 @@ fn extreme_of_table<'a>(f: &mut Lowering<'a>, fold: &'a Fold, ty: &Type) -> Opti
     Some(Val { is_owned: true, ..Val::of(words) })
 }
 
+/// What every partial sum lies within, if the fold is a sum that cannot overflow or meet `never`.
+fn safe_sum(f: &Lowering, op: Op, fold: &Fold, expr: &Expr) -> Option<Range> {
+    let is_sum = matches!(op, Op::Arithmetic(Arithmetic::Add) | Op::Saturating(Arithmetic::Add));
+    if !is_sum || fold.otherwise.as_ref()?.as_constant() != Some(&Value::Int(0)) {
+        return None;
+    }
+    // No loop lasts long enough for a count to overflow.
+    if fold.item.as_constant() == Some(&Value::Int(1)) {
+        return Some(Range::new(0, 1 << 60));
+    }
+    let range = f.analysis.intervals(f.program, f.settings.numbers).of(expr).range()?;
+    (-NEVER < range.low && range.high < NEVER).then_some(range)
+}
+
 fn reduce<'a>(f: &mut Lowering<'a>, op: Op, fold: &'a Fold, expr: &'a Expr) -> Val {
     let (b, ty) = (f.b, &expr.ty);
     let is_total = matches!(op, Op::Arithmetic(own) | Op::Saturating(own) if matches!(own, Arithmetic::Add | Arithmetic::Multiply));
-    // No loop lasts long enough for a count to overflow.
-    let is_count = op == Op::Arithmetic(Arithmetic::Add)
-        && *ty == Type::Int
-        && fold.item.as_constant().is_some_and(|one| flatten(one)[0] == 1);
-    let ranges = if is_count { vec![Range::new(0, 1 << 60)] } else { ranges(ty) };
+    let sum = safe_sum(f, op, fold, expr);
+    let ranges = sum.map_or_else(|| ranges(ty), |range| vec![range]);
     let results: Vec<Var> = ranges.into_iter().map(|range| b.var_in(range)).collect();
     let combine = |f: &mut Lowering<'a>, item: Val| {
         let so_far = get_all(f, &results);
-        if is_count {
-            return b.set(results[0], b.add(so_far.word(), 1));
+        if sum.is_some() {
+            return b.set(results[0], b.add(so_far.word(), item.word()));
         }
         if ty.width() == 1 && ty.is_flat() || is_total {
             let next = arithmetic::apply(f, op, &[(ty, &so_far.words), (ty, &item.words)], ty);

@@ -240,3 +240,45 @@ fn a_grid_is_shifted_along_every_axis() {
     let expected = "[4, 5, 3, 1, 2, 0] [0, 0, 0, 2, 0, 1, 0, 0]\n[d, c, █, a]\n";
     on_every_engine(scenario, "2\n", expected);
 }
+
+#[test]
+fn code_for_small_numbers_is_not_used_on_a_later_case_with_others() {
+    let scenario = "
+        input cases { line xs[2] }
+        print xs[0] / 2, xs[1] % 5, sum(xs)";
+    let cases = "7 3\n-7 -3\n4611686018427387904 4611686018427387903\n";
+    on_every_engine(
+        scenario,
+        cases,
+        "3 3 10\n-4 2 -10\n2305843009213693952 3 9223372036854775807\n",
+    );
+    let overflowing = "7 3\n4611686018427387904 4611686018427387904\n";
+    let ran = Folder::new()
+        .write("s.gr", scenario)
+        .pipe(&["run", "s.gr", "--engine", "jit"], overflowing);
+    assert_eq!(ran.stdout, "3 3 10\n");
+    assert!(ran.stderr.contains("overflow"), "{}", ran.stderr);
+}
+
+#[test]
+fn a_total_has_the_value_that_its_engine_gives() {
+    let scenario = "
+        total on blank(3, 3) {
+          agent you at (0, 0) { move any [south, east] }
+          stop when you.pos == grid.last => 1
+        }";
+    on_every_engine(scenario, "", "6\n");
+}
+
+#[test]
+fn what_follows_a_wall_is_no_error_and_no_stop() {
+    let scenario = "
+        input { grid of \".#\" }
+        wall '#'
+        search {
+          tally paid = 0
+          agent you at (0, 0) { move any orthogonal; paid += {'.': 2}[cell] }
+          stop when you.cell == '#' or you.pos == (0, 2) => \"{time} {paid}\"
+        }";
+    on_every_engine(scenario, ".#.\n...\n", "4 8\n");
+}

@@ -230,3 +230,26 @@ fn dynamic_programming_follows_its_line_for_a_result_that_reads_only_the_last_st
     assert_eq!(answer, "(3, 39)\n");
     assert!(stats.contains("dynamic programming"), "{stats}");
 }
+
+#[test]
+fn a_search_over_slopes_gets_bitboards_once_it_has_covered_much_of_the_grid() {
+    for test in
+        ["abs(cell - grid[was]) <= most", "cell <= grid[was] + most and grid[was] - cell <= most"]
+    {
+        let climbs = |mosts: &str| {
+            answer_and_stats(&format!(
+                "const heights = grid_of([[r + c for c in 0..49] for r in 0..49])
+                 search climb(most) on heights {{
+                   agent you at (0, 0) {{ move any orthogonal; require {test} }}
+                   stop when you.cell == 98 => time
+                   stop on exhausted => -1
+                 }}
+                 print [climb(most) for most in {mosts}]"
+            ))
+        };
+        let (answer, stats) = climbs("[1, 2, 3, 0]");
+        assert_eq!(answer, "[98, 98, 98, -1]\n");
+        assert!(stats.contains("bitboards"), "{stats}");
+        assert!(!climbs("[0, -1]").1.contains("bitboards"));
+    }
+}

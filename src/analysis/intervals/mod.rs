@@ -12,8 +12,9 @@ use crate::lir::{Range, Word};
 pub use bounds::Bounds;
 use sources::{Source, sources};
 
-/// It holds every length and every coordinate on a grid, and every character, truth, turn and member.
-const COUNTS: Bounds = Bounds::All(Range::new(0, 1 << 31));
+/// No length is greater, nor a coordinate on a grid, a character or the number of a member.
+const MOST_COUNTED: Word = 1 << 31;
+const COUNTS: Bounds = Bounds::All(Range::new(0, MOST_COUNTED));
 
 /// Ranges are widened after the first of these rounds, and given up after the second.
 const PRECISE_ROUNDS: usize = 6;
@@ -36,10 +37,9 @@ impl Numbers {
     }
 
     fn range(self) -> Range {
-        const MOST: Word = 1 << 31;
         match self {
-            Self::Counts => Range::new(0, MOST),
-            Self::Small => Range::new(-MOST, MOST),
+            Self::Counts => Range::new(0, MOST_COUNTED),
+            Self::Small => Range::new(-MOST_COUNTED, MOST_COUNTED),
             Self::Any | Self::Unknown => Range::ANY,
         }
     }

@@ -105,12 +105,8 @@ impl<'p> Sources<'p> {
 
     /// What an engine writes to a run's slots.
     fn add_engine(&mut self, run: &Run) {
-        let costs = run.cost.iter().flat_map(|cost| cost.so_far.into_iter().chain([cost.total]));
-        let written = [run.time, run.cycle_start, run.cycle_length].into_iter().chain(costs);
-        let written = written
-            .chain(run.tallies.iter().chain(&run.carried).copied())
-            .chain(run.sides.iter().map(|(mover, _)| *mover))
-            .chain(what_if_parameter(self.program, run).ok());
+        // A kernel tries positions of its own for the parameter of a leap.
+        let written = run.engine_slots().chain(what_if_parameter(self.program, run).ok());
         self.all.extend(written.map(|slot| (slot, Source::Known(Bounds::ANY))));
         let places = || if is_closed(run) { COUNTS } else { Bounds::ANY };
         for survey in &run.surveys {

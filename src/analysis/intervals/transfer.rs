@@ -1,7 +1,7 @@
 //! The bounds of an expression, from those of the slots. What is not listed here may be anything.
 
-use super::{Bounds, COUNTS, Intervals};
-use crate::ir::{Arithmetic, Edges, Expr, ExprKind, Fold, FoldKind, Op, Type};
+use super::{Bounds, COUNTS, Intervals, MOST_COUNTED};
+use crate::ir::{Arithmetic, Clause, Edges, Expr, ExprKind, Fold, FoldKind, Op, Type};
 use crate::lir::{Binary, Range, Word};
 use crate::value::NEVER;
 
@@ -70,11 +70,34 @@ impl Intervals {
         let own = match fold.kind {
             FoldKind::Collect | FoldKind::First | FoldKind::Reduce(Op::Min | Op::Max) => items,
             FoldKind::Reduce(Op::Arithmetic(Arithmetic::Add) | Op::Saturating(Arithmetic::Add)) => {
-                items.map(|range| if range.low >= 0 { Range::NATURAL } else { Range::ANY })
+                let counts = Range::new(0, self.most_items(fold));
+                items.map(|range| range.saturating(Binary::Mul, counts))
             }
             FoldKind::Reduce(_) => Bounds::ANY,
         };
         fold.otherwise.iter().map(|otherwise| self.of(otherwise)).fold(own, Bounds::union)
+    }
+
+    fn most_items(&self, fold: &Fold) -> Word {
+        let length = |clause: &Clause| match clause {
+            Clause::For(_, source) => self.most_length(source),
+            Clause::Let(..) | Clause::If(_) => 1,
+        };
+        fold.clauses.iter().map(length).fold(1, Word::saturating_mul)
+    }
+
+    fn most_length(&self, collection: &Expr) -> Word {
+        match &collection.kind {
+            ExprKind::Const(value) if let Ok(items) = value.items() => items.len() as Word,
+            ExprKind::Let(_, parts) => self.most_length(&parts[1]),
+            ExprKind::Fold(fold) if fold.kind == FoldKind::Collect => self.most_items(fold),
+            // A range is not held to the limit of a list.
+            ExprKind::Op(Op::Range, _) => self
+                .of(collection)
+                .range()
+                .map_or(0, |ends| ends.high.saturating_sub(ends.low).saturating_add(1)),
+            _ => MOST_COUNTED,
+        }
     }
 
     fn of_operation(&self, op: Op, args: &[Expr]) -> Bounds {

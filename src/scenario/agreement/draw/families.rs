@@ -76,6 +76,7 @@ const FAMILIES: &[(&str, Family, usize)] = families![
     slopes 3,
     guarded_steps 3,
     small_boards 2,
+    stored_numbers 4,
 ];
 
 impl Draw {

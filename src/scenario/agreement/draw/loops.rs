@@ -90,4 +90,47 @@ impl Draw {
         ]]);
         text.replace("ALL", &all)
     }
+
+    /// Numbers that come back from collections, grids and calls, and then overflow or index a list.
+    pub fn stored_numbers(&mut self) -> String {
+        const STORES: &[&str] = &[
+            "const xs = [ONE, k, TWO]",
+            "var xs = [0]; for i in 1..k { xs += [last(xs) + ONE] }",
+            "var xs = [0, 1]; xs[k % 2] = ONE; xs = sorted(xs + [TWO])",
+            "var m = {1: ONE}; m[TWO] = k; const xs = list(keys(m)) + values(m)",
+            "var g = filled(rows, cols, ONE); g[0, 0] = TWO; const xs = values(rotated(g))",
+            "const xs = [b for a, b in zip([k, 0], [ONE, TWO])] + [i for i, _ in enumerate([7, 8])]",
+            "const xs = [x for x in (ONE, k, TWO)]",
+            "const xs = [p.row * ONE - p.col for p in find_all(\".a\")] + [TWO]",
+            "fn f(n, x) = if n == 0 then x else f(n - 1, -x - ONE)\nconst xs = [f(k, TWO), f(0, 1)]",
+            "const xs = [n * ONE for _, n in counts(grid.values)] + [sum(TWO for _ in 1..k)]",
+            "var t = (0, [1]); t = (ONE, t[1] + [TWO]); const xs = [t[0]] + t[1]",
+            "const xs = [c[0] - c[1] for c in combinations([ONE, TWO, k], 2)]",
+        ];
+        const NUMBERS: &[&str] = &[
+            "k",
+            "(-k)",
+            "(k - 2)",
+            "(k << 29)",
+            "(k << 60)",
+            "(-k << 60)",
+            "(k * 7 % -5)",
+            "(-7 / k)",
+            "abs(2 - k)",
+            "(if k == 3 then never else 1)",
+            "(if k == 2 then -never else 0)",
+        ];
+        let text = self.lines(&[
+            STORES,
+            &[
+                "print sum(xs), sum(x + y for x in xs for y in xs if x != y)",
+                "print [x + 1 for x in xs], [1 - x for x in xs], [x * 4 for x in xs]",
+                "print [x % 3 for x in xs], [x / 2 for x in xs], [x % k for x in xs]",
+                "print [[5, 6, 7].get(x, 0) for x in xs], [[5, 6, 7][x] for x in xs]",
+                "print set(x % 200 - 9 for x in xs + xs), [x < 0 for x in xs]",
+                "var most = 0; for x in xs { most = max(most, x) + abs(x) }; print most",
+            ],
+        ]);
+        text.replace("ONE", self.pick(NUMBERS)).replace("TWO", self.pick(NUMBERS))
+    }
 }
