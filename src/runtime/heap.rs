@@ -77,7 +77,8 @@ impl Heap {
         let next = *unsafe { Ptr::<Word>::new(block) };
         self.free[class].set(next);
         // After many frees the list is in no order, and following it would wait for memory each time.
-        prefetch_address(next);
+        // Asking for address 0 would walk the page tables each time.
+        prefetch_address(if next == 0 { block } else { next });
         block
     }
 

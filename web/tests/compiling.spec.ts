@@ -104,7 +104,7 @@ test("random scenarios give the interpreter's answers and errors", () => {
       const expected = request("run", { job: job(source, input) }, { seconds: 1, compiles: false });
       if (!("ok" in expected) || expected.ok.problems.some(({ text }) => /(time|memory) limit/.test(text))) break;
       // The inputs are small, so the thresholds must be too for every way of working to be reached.
-      const low = { hot: 3, long_run: 16, fewest_tiled: 1, fewest_stencilled: 0, rounds_before_tiles: 1, fewest_ordered_bits: 0, most_flooded: 5 };
+      const low = { hot: 3, long_run: 16, fewest_tiled: 1, fewest_stencilled: 0, rounds_before_tiles: 1, fewest_ordered_bits: 0, most_flooded: 5, cells_per_state: 1000 };
       const thresholds = [{}, low, { ...low, dense_bits: 0, stretch: 5, unrolling: 0 }][index];
       const { output, problems, isCompiled } = demand("run", { job: job(source, input), thresholds });
       expect([output, problems, isCompiled], `seed ${seed}\n${source}\n${input}`).toEqual([expected.ok.output, expected.ok.problems, true]);

@@ -159,7 +159,8 @@ impl Bitboards {
                     from: Some(tiling.plane_of_bit(&exits, bit)),
                     shifts: tiling.shifts(&[*offset]),
                 };
-                let open = vec![Arc::new(vec![u64::MAX; tiling.count()]); period];
+                let everywhere = Arc::new(vec![u64::MAX; tiling.count()]);
+                let open = vec![everywhere; period];
                 (open, spread.offsets.iter().enumerate().map(group).collect())
             }),
         };
