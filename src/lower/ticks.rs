@@ -175,10 +175,11 @@ fn when_watched<'a>(f: &mut Lowering<'a>, id: RunId, then: impl FnOnce(&mut Lowe
         }
         let watches = b.load(FRAME, place.registers + offset_of!(RunRegisters, watches));
         f.leave_if(b.eq(watches, Watched::Nothing as Word), differs);
+        if objects.is_empty() {
+            return then(f);
+        }
         b.rarely(b.eq(watches, Watched::State as Word), || {
-            if !objects.is_empty() {
-                traps::poll(f);
-            }
+            traps::poll(f);
             for (slot, offset) in objects.into_iter().rev() {
                 let (now, saved) = watched(f, slot, offset);
                 let is_same = equal(f, f.type_of(slot), &now, &saved);

@@ -257,7 +257,7 @@ fn code_for_small_numbers_is_not_used_on_a_later_case_with_others() {
         .write("s.gr", scenario)
         .pipe(&["run", "s.gr", "--engine", "jit"], overflowing);
     assert_eq!(ran.stdout, "3 3 10\n");
-    assert!(ran.stderr.contains("overflow"), "{}", ran.stderr);
+    assert!(ran.stderr.contains("does not fit in a 64-bit integer"), "{}", ran.stderr);
 }
 
 #[test]
