@@ -19,7 +19,8 @@ function expectAgreement(source: string, input = ""): Ran {
 }
 
 test("the answer comes from the module that was made for the scenario", () => {
-  const adding = job("input { line n }\nprint n + 1_000_000", "5");
+  // With a single case, the sum would be worked out while compiling.
+  const adding = job("input cases { line n }\nprint n + 1_000_000", "5\n7");
   const { Module } = WebAssembly;
   // `i64.const 1000000` becomes `i64.const 1000001` on its way to the browser.
   WebAssembly.Module = new Proxy(Module, {
@@ -30,11 +31,11 @@ test("the answer comes from the module that was made for the scenario", () => {
     },
   });
   try {
-    expect(demand("run", { job: adding }).output).toBe("1000006\n");
+    expect(demand("run", { job: adding }).output).toBe("1000006\n1000008\n");
   } finally {
     WebAssembly.Module = Module;
   }
-  expect(demand("run", { job: adding }).output).toBe("1000005\n");
+  expect(demand("run", { job: adding }).output).toBe("1000005\n1000007\n");
 });
 
 test("arithmetic overflows exactly where the integers end", () => {
