@@ -6,6 +6,6 @@ mod cranelift;
 mod wasm;
 
 #[cfg(not(target_family = "wasm"))]
-pub use cranelift::{compile, is_available};
+pub use cranelift::{Compiled, compile, compile_vectors, is_available};
 #[cfg(target_family = "wasm")]
-pub use wasm::{Linker, compile, is_available, set_linker};
+pub use wasm::{Compiled, Linker, compile, compile_vectors, is_available, set_linker};

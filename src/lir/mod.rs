@@ -12,6 +12,7 @@ mod print;
 mod prune;
 mod range;
 mod simplify;
+pub mod vectors;
 mod verify;
 mod versioning;
 

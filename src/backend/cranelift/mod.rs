@@ -2,6 +2,7 @@
 
 mod trampoline;
 mod translate;
+mod vectors;
 
 use std::sync::LazyLock;
 
@@ -13,6 +14,7 @@ use cranelift_module::{Module, default_libcall_names};
 
 use crate::diagnostic::{Diagnostic, Fallible, Fault};
 use crate::lir::Function;
+use crate::lir::vectors::VectorFunction;
 
 /// `None` on a processor that Cranelift does not know.
 static PROCESSOR: LazyLock<Option<OwnedTargetIsa>> = LazyLock::new(|| {
@@ -36,13 +38,13 @@ pub fn is_available() -> bool {
 }
 
 /// One function's machine code.
-pub struct MachineCode {
+pub struct Compiled {
     /// The address of an `extern "C" fn(Word) -> Word`.
     pub entry: usize,
     module: std::sync::Mutex<Option<JITModule>>,
 }
 
-impl Drop for MachineCode {
+impl Drop for Compiled {
     fn drop(&mut self) {
         if let Some(module) = self.module.get_mut().ok().and_then(Option::take) {
             // SAFETY: whoever calls `entry` must keep this value alive, so nothing is running.
@@ -56,18 +58,24 @@ fn failure(error: impl std::fmt::Display) -> Fault {
         .help("`--engine interpreter` needs none")
 }
 
-pub fn compile(function: &Function) -> Fallible<MachineCode> {
+pub fn compile(function: &Function) -> Fallible<Compiled> {
     define(
         |convention| translate::signature(convention, 1),
         |into, itself, target| translate::translate(function, into, itself, target),
     )
 }
 
+/// `None` if the processor lacks the instructions.
+pub fn compile_vectors(function: &VectorFunction) -> Option<Compiled> {
+    let signature = |convention| translate::signature(convention, 1);
+    define(signature, |into, _, target| vectors::translate(function, into, target)).ok()
+}
+
 /// `signature` is given the C convention, and `build` the function with a reference to itself.
 fn define(
     signature: impl FnOnce(CallConv) -> Signature,
     build: impl FnOnce(&mut ir::Function, FuncRef, TargetFrontendConfig),
-) -> Fallible<MachineCode> {
+) -> Fallible<Compiled> {
     let isa = PROCESSOR.clone().ok_or_else(|| failure("this processor is not supported"))?;
     let mut module = JITModule::new(JITBuilder::with_isa(isa, default_libcall_names()));
     let mut context = module.make_context();
@@ -78,5 +86,5 @@ fn define(
     module.define_function(id, &mut context).map_err(failure)?;
     module.finalize_definitions().map_err(failure)?;
     let entry = module.get_finalized_function(id).expose_provenance();
-    Ok(MachineCode { entry, module: Some(module).into() })
+    Ok(Compiled { entry, module: Some(module).into() })
 }

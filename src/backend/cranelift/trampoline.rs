@@ -8,14 +8,14 @@ use cranelift_codegen::ir::{self, AbiParam, InstBuilder, MemFlagsData, Signature
 use cranelift_codegen::isa::{CallConv, TargetFrontendConfig};
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
 
-use super::{MachineCode, define, translate};
+use super::{Compiled, define, translate};
 use crate::lir::BACKEND_WORDS;
 
 /// Every callee gets this many arguments. In each C convention, it can ignore the later ones.
 const MOST_ARGUMENTS: usize = BACKEND_WORDS - 1;
 
 /// It takes the frame, which starts with a callee's address and arguments, and leaves the result there.
-static TRAMPOLINE: LazyLock<Option<MachineCode>> =
+static TRAMPOLINE: LazyLock<Option<Compiled>> =
     LazyLock::new(|| define(|_| signature(), |function, _, target| build(function, target)).ok());
 
 fn signature() -> Signature {

@@ -12,6 +12,7 @@ use std::cell::Cell;
 
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::lir::Function;
+use crate::lir::vectors::VectorFunction;
 
 /// How the host adds a function to the engine's table.
 #[derive(Clone, Copy)]
@@ -40,19 +41,24 @@ pub fn is_available() -> bool {
 }
 
 /// One function's place in the table.
-pub struct Linked {
+pub struct Compiled {
     /// The address of an `extern "C" fn(Word) -> Word`.
     pub entry: usize,
     linker: Linker,
 }
 
-impl Drop for Linked {
+impl Drop for Compiled {
     fn drop(&mut self) {
         (self.linker.unlink)(self.entry);
     }
 }
 
-pub fn compile(function: &Function) -> Fallible<Linked> {
+pub fn compile(function: &Function) -> Fallible<Compiled> {
     let linker = LINKER.get().ok_or_else(|| Diagnostic::limit("this host cannot compile"))?;
-    Ok(Linked { entry: (linker.link)(&module::encode(function)), linker })
+    Ok(Compiled { entry: (linker.link)(&module::encode(function)), linker })
+}
+
+/// Always `None`: this back end has no vectors, so a kernel keeps to its own loops.
+pub fn compile_vectors(_: &VectorFunction) -> Option<Compiled> {
+    None
 }

@@ -14,6 +14,9 @@ use crate::runtime::objects::Grid;
 use crate::runtime::ptr::Ptr;
 use crate::value::{self, Point, Value};
 
+/// A tile that is not compiled takes about as long as this many states.
+const STATES_PER_TILE: usize = 8;
+
 /// The grid after the rule, or zero if the rule has no formula now. An endless grid gets this
 /// background.
 pub extern "C" fn apply_formula(
@@ -77,7 +80,7 @@ pub extern "C" fn repeat_formula(cx: Cx, grid: Ptr<Grid>, rule: Ptr<CellsRule>) 
     }
     for _ in 0..MOST_FORMULAS {
         let present = values[place].1.as_grid();
-        let Some(formula) = lasting_formula(&rule, present, &values) else { break };
+        let Some(formula) = lasting_formula(&cx, &rule, present, &values) else { break };
         let Some(outcome) = cx.lanes.borrow_mut().repeat(&formula, present, cx.watch) else {
             break;
         };
@@ -93,6 +96,7 @@ pub extern "C" fn repeat_formula(cx: Cx, grid: Ptr<Grid>, rule: Ptr<CellsRule>) 
 
 /// A formula with room for the grid's cells to grow, if there is one.
 fn lasting_formula(
+    cx: &Cx,
     rule: &CellsRule,
     grid: &value::Grid,
     values: &[(Slot, Value)],
@@ -115,5 +119,5 @@ fn lasting_formula(
     let shows_grid = |(plane, _): &(Plane, Range)| matches!(plane, Plane::Cells(own, false) if std::ptr::eq(Arc::as_ptr(own), grid));
     let own = formula.planes.iter().position(shows_grid)?;
     let inner_result = formula.inner_result().unwrap_or(formula.result);
-    Some(RepeatedFormula { formula, own, inner_result })
+    Some(RepeatedFormula { formula, own, inner_result, hot: cx.settings.thresholds.hot / STATES_PER_TILE })
 }

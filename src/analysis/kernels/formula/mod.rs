@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use crate::analysis::Obstacle;
 use crate::ir::{Expr, ExprKind, Slot, Type};
-use crate::lir::Range;
+use crate::lir::{Binary, Range};
 use crate::value::{Grid, Point};
 
 /// A number for each cell of the window, and for a margin round it.
@@ -23,7 +23,7 @@ pub enum Plane {
     Coordinate(usize),
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Operator {
     Add,
     Subtract,
@@ -37,8 +37,23 @@ pub enum Operator {
     Less,
 }
 
+impl From<Operator> for Binary {
+fn from(operator: Operator) -> Self {
+match operator {
+Operator::Add => Self::Add,
+Operator::Subtract => Self::Sub,
+Operator::Multiply => Self::Mul,
+Operator::Min => Self::Min,
+Operator::Max => Self::Max,
+Operator::And => Self::And,
+Operator::Or => Self::Or,
+Operator::Xor => Self::Xor,
+Operator::Equal => Self::Eq,
+Operator::Less => Self::Lt,
+}}}
+
 /// A number is the index of an earlier step, and truth is 1 or 0.
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub enum Step {
     Constant(i32),
     /// A plane, at this offset from the cell being computed.

@@ -63,21 +63,9 @@ impl Formula {
         left: usize,
         right: usize,
     ) -> Option<usize> {
-        let like = match operator {
-            Operator::Add => Binary::Add,
-            Operator::Subtract => Binary::Sub,
-            Operator::Multiply => Binary::Mul,
-            Operator::Min => Binary::Min,
-            Operator::Max => Binary::Max,
-            Operator::And => Binary::And,
-            Operator::Or => Binary::Or,
-            Operator::Xor => Binary::Xor,
-            Operator::Equal => Binary::Eq,
-            Operator::Less => Binary::Lt,
-        };
         self.add(
             Step::Binary(operator, left, right),
-            self.range(left).apply(like, self.range(right)),
+            self.range(left).apply(operator.into(), self.range(right)),
         )
     }
 

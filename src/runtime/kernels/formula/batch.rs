@@ -5,12 +5,11 @@
 //! in the same way and with some rows more, so that a distance up or down is only a place in that.
 
 use super::Memory;
+use super::fronts::{COLS, ROWS};
 use super::lanes::{BLOCK, Lane, perform};
-use super::planes::{Margins, SPARE_ROWS};
+use super::planes::Margins;
 use crate::analysis::kernels::formula::{Formula, Step};
 
-pub const ROWS: usize = SPARE_ROWS + 1;
-pub const COLS: usize = 16;
 pub const TILES: usize = BLOCK / ROWS / COLS;
 
 struct Strip {

@@ -1,6 +1,8 @@
 //! Runs a formula's steps over a grid, in the narrowest integers that hold all of its values.
 
 mod batch;
+mod compiled;
+mod fronts;
 mod lanes;
 mod planes;
 mod sweep;
@@ -25,6 +27,8 @@ struct Memory<L> {
     values: Aligned<L>,
     /// See `batch`.
     strips: Aligned<L>,
+    changes: Vec<tiles::Change<L>>,
+    codes: compiled::TileCodes,
 }
 
 /// Memory that one application leaves for the next.

@@ -1,18 +1,29 @@
 //! Repeats a formula until nothing changes. After the first round, it looks only at the tiles that
 //! are within reach of a change.
 
-use super::Memory;
-use super::batch::{COLS, ROWS, Recipe, TILES};
-use super::lanes::{BLOCK, Lane};
-use super::planes::Margins;
-use crate::analysis::kernels::formula::Formula;
-use crate::engine::{FIRST_WATCHED_ROUND, Watch};
-use crate::runtime::kernels::vectors::bits_of_bytes;
-use crate::value::{Cells, Grid};
+use std::rc::Rc;
 
-/// A word has a bit for each cell of a tile, in reading order.
-const CELLS: usize = ROWS * COLS;
-const FIRST_COLUMN: u64 = u64::MAX / ((1 << COLS) - 1);
+use super::Memory;
+use super::batch::{Recipe, TILES};
+use super::compiled::{self, Source, TileCode};
+use super::fronts::{COLS, Front, ROWS};
+use super::lanes::Lane;
+use super::planes::Margins;
+use crate::analysis::kernels::formula::{Formula, Step};
+use crate::engine::{FIRST_WATCHED_ROUND, Watch};
+use crate::lir::Word;
+use crate::runtime::kernels::vectors::bits_of_bytes;
+use crate::value::{Cells, Grid, Shape};
+
+pub struct RepeatedFormula {
+    pub formula: Formula,
+    /// The plane that shows the grid itself.
+    pub own: usize,
+    /// See `Formula::inner_result`.
+    pub inner_result: usize,
+    /// After this many tiles, the formula is compiled.
+    pub hot: usize,
+}
 
 pub struct Outcome {
     pub cells: Cells,
@@ -21,151 +32,114 @@ pub struct Outcome {
     pub is_settled: bool,
 }
 
-/// The row and the column of a tile's first cell.
-#[derive(Clone, Copy)]
-struct Tile {
-    row: usize,
-    col: usize,
-}
-
-struct Change<L> {
-    tile: Tile,
-    changed: u64,
-    /// The whole tile. Its lanes past the grid's edge are as they were.
+#[derive(Clone, Copy, Default)]
+pub struct Change<L> {
+    /// The whole tile. Its lanes past the grid's edge mean nothing.
     cells: [[L; COLS]; ROWS],
+    /// A bit for each cell, in reading order.
+    changed: u64,
+    tile: u32,
 }
 
-/// The tiles of the next round: those whose cells read only cells of the grid, and the others.
-struct Pending {
-    tiles: [Vec<Tile>; 2],
-    is_listed: Vec<bool>,
-    size: [usize; 2],
-    reach: [usize; 2],
+/// The ways to work out the inner tiles, or the outer.
+struct Method {
+    recipe: Recipe,
+    source: Source,
+    code: Rc<TileCode>,
 }
 
-impl Pending {
-    fn all(grid: &Grid, margins: &Margins) -> Self {
-        let (down, across) = (grid.shape.rows().div_ceil(ROWS), grid.shape.cols().div_ceil(COLS));
-        let mut pending = Self {
-            tiles: Default::default(),
-            is_listed: vec![false; down * across],
-            size: [grid.shape.rows(), grid.shape.cols()],
-            reach: [1, 2].map(|axis| margins.margin[axis] as usize),
-        };
-        for (row, col) in itertools::iproduct!(0..down, 0..across) {
-            pending.add(Tile { row: row * ROWS, col: col * COLS });
-        }
-        pending
-    }
-
-    #[inline(always)]
-    fn add(&mut self, tile: Tile) {
-        let ([rows, cols], [above, beside]) = (self.size, self.reach);
-        let is_outer = tile.row < above
-            || tile.col < beside
-            || tile.row + ROWS + above > rows
-            || tile.col + COLS + beside > cols;
-        self.tiles[usize::from(is_outer)].push(tile);
-    }
-
-    /// Replaces the tiles by those with a cell that can read a changed one.
-    #[inline(always)]
-    fn follow<L>(&mut self, changes: &[Change<L>]) {
-        let ([rows, cols], [above, beside]) = (self.size, self.reach);
-        let across = cols.div_ceil(COLS);
-        self.tiles.iter_mut().for_each(Vec::clear);
-        for Change { tile, changed, .. } in changes {
-            let columns = changed | changed >> (2 * COLS);
-            let columns = (columns | columns >> COLS) as u16;
-            let top = tile.row + changed.trailing_zeros() as usize / COLS;
-            let bottom = tile.row + changed.ilog2() as usize / COLS;
-            let left = tile.col + columns.trailing_zeros() as usize;
-            let right = tile.col + columns.ilog2() as usize;
-            let last_row = (bottom + above).min(rows - 1) / ROWS;
-            let last_col = (right + beside).min(cols - 1) / COLS;
-            for row in top.saturating_sub(above) / ROWS..last_row + 1 {
-                for col in left.saturating_sub(beside) / COLS..last_col + 1 {
-                    if !std::mem::replace(&mut self.is_listed[row * across + col], true) {
-                        self.add(Tile { row: row * ROWS, col: col * COLS });
-                    }
-                }
-            }
-        }
-        for tile in self.tiles.iter().flatten() {
-            self.is_listed[tile.row / ROWS * across + tile.col / COLS] = false;
-        }
-    }
-}
-
-pub struct RepeatedFormula {
-    pub formula: Formula,
-    /// The plane that shows the grid itself.
-    pub own: usize,
-    /// See `Formula::inner_result`.
-    pub inner_result: usize,
-}
-
-/// Where the tiles of a formula that is being repeated lie in the planes.
-struct Rule<'r> {
-    grid: &'r Grid,
+struct Rounds<'r> {
+    rule: &'r RepeatedFormula,
     margins: Margins,
-    /// The index of the grid's first cell, and the distance from one row to the next.
-    first: usize,
+    /// The distance from one row of a plane to the next.
     width: usize,
+    front: Front,
+    /// Room for the arguments of compiled code.
+    addresses: Vec<Word>,
 }
 
-impl Rule<'_> {
+impl Rounds<'_> {
+    /// Puts these tiles' changes at the front of `changes`, and gives their number.
     #[inline(always)]
-    fn start(&self, tile: Tile) -> usize {
-        self.first + tile.row * self.width + tile.col
-    }
-
-    /// The change of the tile at this place in a batch, if its new cells make one.
-    #[inline(always)]
-    fn compare<L: Lane>(
-        &self,
-        tile: Tile,
-        place: usize,
-        blocks: [&[L; BLOCK]; 2],
-    ) -> Option<Change<L>> {
-        let [old, new]: [[[L; COLS]; ROWS]; 2] =
-            blocks.map(|block| std::array::from_fn(|row| block.as_chunks().0[row * TILES + place]));
-        let mut changed = 0;
-        for row in 0..ROWS {
-            let differs = std::array::from_fn(|col| 255 * u8::from(old[row][col] != new[row][col]));
-            changed |= u64::from(bits_of_bytes(differs)) << (row * COLS);
+    fn work_out<L: Lane>(
+        &mut self,
+        memory: &mut Memory<L>,
+        changes: &mut [Change<L>],
+        tiles: &[u32],
+        method: &Method,
+    ) -> usize {
+        let mut count = 0;
+        // Each is written, and then counted or not, because whether a tile changes cannot be predicted.
+        let mut note = |tile: u32, perform: &mut dyn FnMut(&mut [[L; COLS]; ROWS]) -> u64| {
+            let change = &mut changes[count];
+            change.changed = perform(&mut change.cells) & self.front.tile(tile).cells;
+            change.tile = tile;
+            count += usize::from(change.changed != 0);
+        };
+        if let Some(code) = method.code.after::<L>(tiles.len(), self.rule.hot, &method.source) {
+            for tile in tiles {
+                let start = self.front.tile(*tile).start;
+                // SAFETY: the code is for this formula, whose planes have margins and spare rows.
+                note(*tile, &mut |cells| unsafe {
+                    compiled::perform(code, &memory.planes, start, cells, &mut self.addresses)
+                });
+            }
+            return count;
         }
-        let rows = (self.grid.shape.rows() - tile.row).min(ROWS);
-        let cols = (self.grid.shape.cols() - tile.col).min(COLS);
-        let mut cells = new;
-        if rows * cols < CELLS {
-            changed &= (FIRST_COLUMN * ((1 << cols) - 1)) & u64::MAX >> (CELLS - rows * COLS);
-            let kept = (0..CELLS).filter(|lane| changed >> lane & 1 == 0);
-            kept.for_each(|lane| cells.as_flattened_mut()[lane] = old.as_flattened()[lane]);
-        }
-        (changed != 0).then_some(Change { tile, changed, cells })
-    }
-
-    /// Writes only what lies in the grid's rows, because a tile that passes the end of one shows the
-    /// start of the next.
-    #[inline(always)]
-    fn write<L: Lane>(&self, plane: &mut [L], change: &Change<L>) {
-        let cols = self.grid.shape.cols() - change.tile.col;
-        for (row, line) in change.cells.iter().enumerate() {
-            let place = &mut plane[self.start(change.tile) + row * self.width..][..COLS];
-            if cols >= COLS {
-                place.copy_from_slice(line);
-            } else {
-                place[..cols].copy_from_slice(&line[..cols]);
+        for batch in tiles.chunks(TILES) {
+            // A short batch is filled with its last tile, so that every lane is in its step's range.
+            let starts =
+                std::array::from_fn(|place| self.front.tile(batch[place.min(batch.len() - 1)]).start);
+            let [old, new] =
+                memory.perform_on_tiles(&self.rule.formula, &method.recipe, &self.margins, starts);
+            for (place, tile) in batch.iter().enumerate() {
+                note(*tile, &mut |cells| {
+                    (0..ROWS).fold(0, |changed, row| {
+                        let old: &[L; COLS] = &old.as_chunks().0[row * TILES + place];
+                        cells[row] = new.as_chunks().0[row * TILES + place];
+                        let differs =
+                            std::array::from_fn(|col| 255 * u8::from(old[col] != cells[row][col]));
+                        changed | u64::from(bits_of_bytes(differs)) << (row * COLS)
+                    })
+                });
             }
         }
+        count
+    }
+
+    /// The index in a plane of one of a tile's cells.
+    #[inline(always)]
+    fn index(&self, tile: u32, cell: usize) -> usize {
+        self.front.tile(tile).start + cell / COLS * self.width + cell % COLS
+    }
+
+    /// `ends` has the least and the greatest lanes that have been written in each column.
+    #[inline(always)]
+    fn write<L: Lane>(&self, plane: &mut [L], change: &Change<L>, ends: &mut [[L; COLS]; 2]) {
+        let [low, high] = ends;
+        if self.front.tile(change.tile).cells == u64::MAX {
+            for (row, line) in change.cells.iter().enumerate() {
+                plane[self.index(change.tile, row * COLS)..][..COLS].copy_from_slice(line);
+                *low = std::array::from_fn(|col| low[col].min(line[col]));
+                *high = std::array::from_fn(|col| high[col].max(line[col]));
+            }
+            return;
+        }
+        // A tile that passes the end of a row shows the start of the next.
+        let mut changed = change.changed;
+        while changed != 0 {
+            let cell = changed.trailing_zeros() as usize;
+            let lane = change.cells.as_flattened()[cell];
+            plane[self.index(change.tile, cell)] = lane;
+            (low[0], high[0]) = (low[0].min(lane), high[0].max(lane));
+            changed &= changed - 1;
+        }
     }
 
     #[inline(always)]
-    fn cells<L: Lane, T>(&self, plane: &[L], cell: impl Fn(i32) -> T) -> Vec<T> {
-        let shape = self.grid.shape;
+    fn cells<L: Lane, T>(&self, shape: Shape, plane: &[L], cell: impl Fn(i32) -> T) -> Vec<T> {
         let mut cells = Vec::with_capacity(shape.cells());
-        for line in plane[self.first..].chunks(self.width).take(shape.rows()) {
+        for line in plane[self.margins.index([0; 3])..].chunks(self.width).take(shape.rows()) {
             cells.extend(line[..shape.cols()].iter().map(|lane| cell(lane.number())));
         }
         cells
@@ -181,11 +155,10 @@ struct CircleTest<L> {
 
 impl<L: Lane> CircleTest<L> {
     #[inline(always)]
-    fn has_come_back(&mut self, rule: &Rule, plane: &[L], changes: &[Change<L>]) -> bool {
+    fn has_come_back(&mut self, rounds: &Rounds, plane: &[L], changes: &[Change<L>]) -> bool {
         // A change usually tells the plane from the saved one.
         let is_as_saved = |change: &Change<L>| {
-            let lane = change.changed.trailing_zeros() as usize;
-            let index = rule.start(change.tile) + lane / COLS * rule.width + lane % COLS;
+            let index = rounds.index(change.tile, change.changed.trailing_zeros() as usize);
             self.saved.get(index) == Some(&plane[index])
         };
         if !changes.is_empty() && changes.iter().all(is_as_saved) && self.saved == plane {
@@ -203,52 +176,51 @@ impl<L: Lane> Memory<L> {
     #[inline(always)]
     pub(super) fn repeat(
         &mut self,
-        repeated: &RepeatedFormula,
+        rule: &RepeatedFormula,
         grid: &Grid,
         watch: &Watch,
     ) -> Option<Outcome> {
-        let RepeatedFormula { ref formula, own, inner_result } = *repeated;
-        let recipes =
-            [inner_result, formula.result].map(|result| Recipe::new(formula, result, own));
+        let RepeatedFormula { ref formula, own, inner_result, .. } = *rule;
         let margins = self.prepare(formula, grid);
-        let (first, width) = (margins.index([0; 3]), margins.size[2] as usize);
-        let rule = Rule { grid, margins, first, width };
+        let width = margins.size[2] as usize;
+        let methods = [inner_result, formula.result].map(|result| {
+            let source = Source::new(formula, result, own, width);
+            Method { recipe: Recipe::new(formula, result, own), code: self.codes.of(&source), source }
+        });
+        let offsets = formula.steps.iter().filter_map(|(step, _)| match *step {
+            Step::Source(plane, [_, down, across]) if plane == own => Some([down, across]),
+            _ => None,
+        });
+        let front = Front::new(grid.shape, &margins, offsets);
+        let addresses = vec![0; 1 + formula.planes.len()];
+        let mut rounds = Rounds { rule, margins, width, front, addresses };
         let range = formula.planes[own].1;
-        let (low, high) = (L::of(range.low), L::of(range.high));
-        let mut pending = Pending::all(grid, &rule.margins);
-        let (mut changes, mut circle) = (Vec::new(), CircleTest::default());
-        let mut is_in_range = true;
-        while is_in_range && pending.tiles.iter().any(|tiles| !tiles.is_empty()) {
+        let allowed = [range.low, range.high].map(|end| [L::of(end); COLS]);
+        let (mut ends, mut changes) = (allowed, std::mem::take(&mut self.changes));
+        let (mut round, mut circle) = (Default::default(), CircleTest::default());
+        while ends == allowed && !rounds.front.is_empty() {
             watch.check().ok()?;
-            changes.clear();
-            for (tiles, recipe) in pending.tiles.iter().zip(&recipes) {
-                for batch in tiles.chunks(TILES) {
-                    // A short batch is filled with its last tile, so that every lane is in its step's range.
-                    let starts =
-                        std::array::from_fn(|place| rule.start(batch[place.min(batch.len() - 1)]));
-                    let blocks = self.perform_on_tiles(formula, recipe, &rule.margins, starts);
-                    for (place, tile) in batch.iter().enumerate() {
-                        if let Some(change) = rule.compare(*tile, place, blocks) {
-                            changes.push(change);
-                        }
-                    }
-                }
+            rounds.front.take(&mut round);
+            changes.resize(changes.len().max(round[0].len() + round[1].len()), Change::default());
+            let mut count = 0;
+            for (tiles, method) in round.iter().zip(&methods) {
+                count += rounds.work_out(self, &mut changes[count..], tiles, method);
             }
             let plane = &mut self.planes[own];
-            for change in &changes {
-                rule.write(plane, change);
-                let is_inside = |all, cell: &L| all & (low <= *cell) & (*cell <= high);
-                is_in_range &= change.cells.as_flattened().iter().fold(true, is_inside);
+            for change in &changes[..count] {
+                rounds.write(plane, change, &mut ends);
+                rounds.front.wake(change.tile, change.changed);
             }
-            pending.follow(&changes);
-            if circle.has_come_back(&rule, plane, &changes) {
+            if circle.has_come_back(&rounds, plane, &changes[..count]) {
                 return None;
             }
         }
+        self.changes = changes;
+        let plane = &self.planes[own];
         let cells = match grid.cells {
-            Cells::Numbers(_) => Cells::Numbers(rule.cells(&self.planes[own], i64::from)),
-            _ => Cells::Chars(rule.cells(&self.planes[own], |code| code as u8)),
+            Cells::Numbers(_) => Cells::Numbers(rounds.cells(grid.shape, plane, i64::from)),
+            _ => Cells::Chars(rounds.cells(grid.shape, plane, |code| code as u8)),
         };
-        Some(Outcome { cells, is_settled: is_in_range })
+        Some(Outcome { cells, is_settled: ends == allowed })
     }
 }

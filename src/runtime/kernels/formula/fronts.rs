@@ -1,0 +1,114 @@
+//! Cuts a flat grid into tiles, and keeps the list of those that are within reach of a change.
+
+use super::planes::{Margins, SPARE_ROWS};
+use crate::value::Shape;
+
+pub const ROWS: usize = SPARE_ROWS + 1;
+pub const COLS: usize = 16;
+
+/// In a word with a bit for each cell of a tile, in reading order.
+const FIRST_COLUMN: u64 = u64::MAX / ((1 << COLS) - 1);
+
+#[derive(Clone, Copy, Default)]
+pub struct Tile {
+    /// Its cells that are on the grid.
+    pub cells: u64,
+    /// The index of its first cell in a plane.
+    pub start: usize,
+    /// Whether one of its cells can read beyond the grid.
+    is_outer: bool,
+}
+
+pub struct Front {
+    /// In reading order, inside a border of empty ones that is as wide as the rule's reach.
+    tiles: Vec<Tile>,
+    /// The border's tiles count as listed, so they never are.
+    is_listed: Vec<bool>,
+    /// How far each tile lies that can read a given one, and which of its cells.
+    readers: Vec<(isize, u64)>,
+    /// The numbers of the next round's tiles, in `listed[..count]`.
+    listed: Vec<u32>,
+    count: usize,
+}
+
+impl Front {
+    /// Every tile is listed. `offsets` are the rows and columns at which the rule reads the grid.
+    pub fn new(shape: Shape, margins: &Margins, offsets: impl Iterator<Item = [i64; 2]>) -> Self {
+        let ([_, rows, cols], [_, above, beside]) = (shape.size, margins.margin);
+        let (height, width) = (ROWS as i64, COLS as i64);
+        let firsts = |extent: i64, margin: i64, step: i64| {
+            let border = (margin + step - 1) / step;
+            (-border..(extent + step - 1) / step + border).map(move |tile| tile * step)
+        };
+        let tile = |(row, col): (i64, i64)| {
+            if shape.index([0, row, col]).is_none() {
+                return Tile::default();
+            }
+            let in_columns = FIRST_COLUMN * ((1 << width.min(cols - col)) - 1);
+            Tile {
+                cells: in_columns & u64::MAX >> ((height - height.min(rows - row)) * width),
+                start: margins.index([0, row, col]),
+                is_outer: row < above
+                    || col < beside
+                    || row + height + above > rows
+                    || col + width + beside > cols,
+            }
+        };
+        let (down, across) = (firsts(rows, above, height), firsts(cols, beside, width));
+        let tiles: Vec<Tile> = itertools::iproduct!(down, across.clone()).map(tile).collect();
+        let stride = across.count() as i64;
+        let mut readers: Vec<(isize, u64)> = Vec::new();
+        for [down, across] in offsets {
+            for cell in 0..height * width {
+                let (row, col) = (cell / width - down, cell % width - across);
+                let distance = (row.div_euclid(height) * stride + col.div_euclid(width)) as isize;
+                match readers.iter_mut().find(|(own, _)| *own == distance) {
+                    Some((_, cells)) => *cells |= 1 << cell,
+                    None => readers.push((distance, 1 << cell)),
+                }
+            }
+        }
+        let mut listed: Vec<u32> =
+            (0..).zip(&tiles).filter(|(_, tile)| tile.cells != 0).map(|(number, _)| number).collect();
+        let count = listed.len();
+        listed.push(0);
+        Self { is_listed: tiles.iter().map(|tile| tile.cells == 0).collect(), tiles, readers, listed, count }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.count == 0
+    }
+
+    #[inline(always)]
+    pub fn tile(&self, number: u32) -> Tile {
+        self.tiles[number as usize]
+    }
+
+    /// Empties the list, into one of the inner tiles and one of the outer.
+    #[inline(always)]
+    pub fn take(&mut self, round: &mut [Vec<u32>; 2]) {
+        round.iter_mut().for_each(Vec::clear);
+        for number in &self.listed[..std::mem::take(&mut self.count)] {
+            self.is_listed[*number as usize] = false;
+            match self.tiles[*number as usize].is_outer {
+                false => round[0].push(*number),
+                true => round[1].push(*number),
+            }
+        }
+    }
+
+    /// Lists the tiles that read these cells of a tile. It has no branch, because which those are cannot
+    /// be predicted.
+    #[inline(always)]
+    pub fn wake(&mut self, number: u32, changed: u64) {
+        let (is_listed, listed, mut count) = (&mut self.is_listed[..], &mut self.listed[..], self.count);
+        for (distance, cells) in &self.readers {
+            let reader = (number as usize).wrapping_add_signed(*distance);
+            let (was_listed, reads_change) = (is_listed[reader], changed & cells != 0);
+            is_listed[reader] = was_listed | reads_change;
+            listed[count] = reader as u32;
+            count += usize::from(reads_change & !was_listed);
+        }
+        self.count = count;
+    }
+}
