@@ -1,7 +1,9 @@
 //! How a run is to be done, as data, with the reason why each kernel does not apply.
 
 use super::census::{Census, censuses};
-use super::kernels::{self, Goal, Moves, Orbits, Passage, Recurrence, Spread, Swap, Unroller};
+use super::kernels::{
+    self, Goal, Moves, Orbits, Passage, Recurrence, Spread, Swap, Unroller, WordFlood,
+};
 use super::masks::{MaskedSet, masked_sets};
 use super::{Storage, keys, occupancy};
 use crate::ir::{Action, ActionKind, Expr, ExprKind, Op, Program, Run, Slot, SlotSet, SurveyKind};
@@ -50,6 +52,7 @@ pub struct RunPlan {
     pub spread: Result<Spread, Obstacle>,
     /// The position, if the flood kernel applies.
     pub flood: Result<Slot, Obstacle>,
+    pub word_flood: Option<WordFlood>,
     pub recurrence: Result<Recurrence, Obstacle>,
     /// Set if the settling kernel does the whole run.
     pub swap: Option<Swap>,
@@ -69,9 +72,11 @@ impl RunPlan {
         };
         let spread = moves.as_ref().map_err(|obstacle| *obstacle);
         let recurrence = Recurrence::of(program, run);
+        let flood = kernels::flooded_position(program, run);
         Self {
             recurrence,
-            flood: kernels::flooded_position(program, run),
+            flood,
+            word_flood: flood.and(spread).ok().and_then(|moves| WordFlood::of(run, moves)),
             swap: kernels::settled_swap(program, run),
             method: method(run),
             groups: keys::group_lists(program, run),

@@ -1,11 +1,16 @@
 //! Reads long stretches of lines that are just as a judge would write them. A line that is anything
 //! else is left to the readers that repair and refuse.
 
+use std::ops::Range;
+
+use smallvec::SmallVec;
+
 use super::Evaluator;
+use super::cells::Letters;
 use super::grid::Rows;
 use super::reader::{Notice, Reader};
 use crate::diagnostic::Fallible;
-use crate::ir::{Alphabet, Expr, Field, Limits, LinePart, Records, Slot, Token};
+use crate::ir::{Alphabet, Expr, Field, GridFormat, Limits, LinePart, Records, Token};
 use crate::limits;
 use crate::value::{Cells, Value};
 
@@ -35,29 +40,44 @@ enum Part<'f> {
     Literal(&'f [u8]),
     Integer([Bound; 2]),
     /// A bit for each character that it may be.
-    Character(u128),
+    Character([u64; 2]),
 }
 
 /// A record of one line, whose fields are integers and characters.
-pub struct Pattern<'f>(Vec<Part<'f>>);
+pub struct Pattern<'f>(SmallVec<[Part<'f>; 8]>);
 
 impl Pattern<'_> {
-    /// The records that have these fields, end to end.
-    pub fn records(&self, words: &[i64]) -> impl Iterator<Item = Value> {
-        let fields = || self.0.iter().filter(|part| !matches!(part, Part::Literal(_)));
+    /// The values of a record that has these words.
+    pub fn fields(&self, words: &[i64]) -> impl Iterator<Item = Value> {
         let value = |(part, word): (&Part, &i64)| match part {
             Part::Character(_) => Value::character(*word as u64),
             _ => Value::Int(*word),
         };
-        let rows = words.chunks_exact(fields().count());
-        rows.map(move |row| Value::tuple(fields().zip(row).map(value).collect()))
+        self.field_parts().zip(words).map(value)
     }
 
-    /// Adds the record's fields to `words`. After `None`, some may have been added.
+    fn field_parts(&self) -> impl Iterator<Item = &Part<'_>> {
+        self.0.iter().filter(|part| !matches!(part, Part::Literal(_)))
+    }
+
+    /// The records that have these fields, end to end.
+    pub fn records(&self, words: &[i64]) -> impl Iterator<Item = Value> {
+        let rows = words.chunks_exact(self.field_parts().count());
+        rows.map(|row| Value::tuple(self.fields(row).collect()))
+    }
+
+    /// Adds the record's fields to `words`, and shows `see` where each stands. After `None`, some may
+    /// have been added.
     #[inline(always)]
-    fn scan(&self, mut line: &[u8], words: &mut Vec<i64>) -> Option<()> {
-        let first = words.len();
+    pub fn scan(
+        &self,
+        mut line: &[u8],
+        words: &mut Vec<i64>,
+        mut see: impl FnMut(Range<usize>),
+    ) -> Option<()> {
+        let (first, length) = (words.len(), line.len());
         for part in &self.0 {
+            let start = length - line.len();
             match part {
                 Part::Literal([only]) => _ = line.split_off_first().filter(|own| *own == only)?,
                 Part::Literal(literal) => line = line.strip_prefix(*literal)?,
@@ -70,69 +90,172 @@ impl Pattern<'_> {
                 }
                 Part::Character(allowed) => {
                     let code = *line.split_off_first().filter(|code| code.is_ascii_graphic())?;
-                    words.push((allowed >> code & 1 == 1).then_some(code.into())?);
+                    words.push(
+                        (allowed[usize::from(code / 64)] >> (code % 64) & 1 == 1)
+                            .then_some(code.into())?,
+                    );
                 }
+            }
+            if !matches!(part, Part::Literal(_)) {
+                see(start..length - line.len());
             }
         }
         line.is_empty().then_some(())
     }
 }
 
-/// Adds the numbers of a row. After `None`, some may have been added.
-#[inline(always)]
-fn scan_numbers(mut line: &[u8], [low, high]: [i64; 2], cells: &mut Vec<i64>) -> Option<()> {
-    loop {
-        cells.push(integer(&mut line).filter(|number| (low..=high).contains(number))?);
-        if line.is_empty() {
-            return Some(());
+/// The rows of a grid that is neither padded nor compressed.
+#[derive(Clone, Copy)]
+pub struct RowPattern<'f> {
+    format: &'f GridFormat,
+    letters: &'f Letters,
+    /// The least and the greatest number that is not a mark.
+    ends: [i64; 2],
+}
+
+impl RowPattern<'_> {
+    /// Adds the line's cells if it is a row of this width, and says whether it is.
+    #[inline(always)]
+    pub fn scan(&self, line: &[u8], width: usize, cells: &mut Cells) -> bool {
+        match cells {
+            Cells::Numbers(cells) => {
+                let end = cells.len() + width;
+                let is_row = self.scan_numbers(line, cells).is_some() && cells.len() == end;
+                cells.truncate(if is_row { end } else { end - width });
+                is_row
+            }
+            Cells::Chars(cells) if self.format.spaced => {
+                let first = cells.len();
+                cells.extend(line.iter().step_by(2));
+                let is_row = line.len() + 1 == 2 * width
+                    && line.iter().skip(1).step_by(2).all(|gap| *gap == b' ')
+                    && self.letters.has_all(&cells[first..]);
+                cells.truncate(if is_row { first + width } else { first });
+                is_row
+            }
+            Cells::Chars(cells) => {
+                let is_row = line.len() == width && self.letters.has_all(line);
+                cells.extend_from_slice(if is_row { line } else { &[] });
+                is_row
+            }
+            Cells::Wide(_) => false,
         }
-        line = line.strip_prefix(b" ")?.trim_ascii_start();
+    }
+
+    /// After `None`, some numbers may have been added.
+    #[inline(always)]
+    fn scan_numbers(&self, mut line: &[u8], cells: &mut Vec<i64>) -> Option<()> {
+        let [low, high] = self.ends;
+        loop {
+            let number = integer(&mut line)?;
+            cells.push(((low..=high).contains(&number) || self.is_mark(number)).then_some(number)?);
+            if line.is_empty() {
+                return Some(());
+            }
+            line = line.strip_prefix(b" ")?.trim_ascii_start();
+        }
+    }
+
+    #[cold]
+    fn is_mark(&self, number: i64) -> bool {
+        self.format.marks.iter().any(|mark| mark.cells.contains(&number))
     }
 }
 
-impl<'r, E: Evaluator> Reader<'r, E> {
-    /// The limits, unless they have been warned of already and so no longer matter.
-    fn watched<'l>(&self, limits: Option<&'l Limits>) -> Option<&'l Limits> {
-        limits.filter(|_| !self.has_noticed(Notice::PastLimits))
-    }
+/// Makes patterns, with the values that sizes and limits have now. `None` is for what is too rich, and for
+/// an error, which the careful readers then meet.
+pub struct Patterns<'p, E> {
+    pub evaluator: &'p mut E,
+    /// Limits no longer matter once they have been warned of.
+    pub has_warned: bool,
+}
 
-    fn bound(&mut self, end: &Expr, fields: &[Slot]) -> Option<Bound> {
-        if let Some(index) = fields.iter().position(|field| end.as_load() == Some(*field)) {
-            return Some(Bound::Field(index));
+impl<E: Evaluator> Patterns<'_, E> {
+    #[inline]
+    pub fn number(&mut self, expr: &Expr) -> Option<i64> {
+        match (expr.as_constant(), expr.as_load()) {
+            (Some(value), _) => Some(value.as_int()),
+            (_, Some(slot)) if let Value::Int(number) = self.evaluator.slot(slot) => Some(*number),
+            _ => Some(self.evaluator.evaluate(expr).ok()?.as_int()),
         }
-        let is_fixed = !fields.iter().any(|field| end.loads(*field));
-        Some(Bound::Fixed(is_fixed.then(|| self.evaluator.evaluate(end).ok())??.as_int()))
     }
 
-    fn part(&mut self, field: &Field, fields: &[Slot]) -> Option<Part<'r>> {
+    /// The least and the greatest number that needs no warning.
+    pub fn ends(&mut self, limits: &Limits) -> Option<[i64; 2]> {
+        let ends = [self.number(&limits.low)?, self.number(&limits.high)?];
+        Some(if self.has_warned { [i64::MIN, i64::MAX] } else { ends })
+    }
+
+    #[inline]
+    fn bound(&mut self, end: &Expr, parts: &[LinePart]) -> Option<Bound> {
+        let fields = || LinePart::fields(parts).map(|field| field.slot);
+        match fields().position(|field| end.as_load() == Some(field)) {
+            Some(index) => Some(Bound::Field(index)),
+            None if !end.is_trivial() && fields().any(|field| end.loads(field)) => None,
+            None => self.number(end).map(Bound::Fixed),
+        }
+    }
+
+    #[inline]
+    fn part<'f>(&mut self, field: &Field, parts: &[LinePart]) -> Option<Part<'f>> {
         if field.count.is_some() || field.default.is_some() {
             return None;
         }
-        match (field.token, self.watched(field.limits.as_ref()), &field.letters) {
+        match (field.token, field.limits.as_ref().filter(|_| !self.has_warned), &field.letters) {
             (Token::Int, None, None) => Some(Part::Integer([i64::MIN, i64::MAX].map(Bound::Fixed))),
             (Token::Int, Some(Limits { low, high, .. }), None) => {
-                Some(Part::Integer([self.bound(low, fields)?, self.bound(high, fields)?]))
+                Some(Part::Integer([self.bound(low, parts)?, self.bound(high, parts)?]))
             }
-            (Token::Char, None, None) => Some(Part::Character(u128::MAX)),
+            (Token::Char, None, None) => Some(Part::Character([u64::MAX; 2])),
             (Token::Char, None, Some(letters)) => {
                 let bits = letters.iter().filter_map(|letter| 1_u128.checked_shl(*letter as u32));
-                Some(Part::Character(bits.fold(0, |all, bit| all | bit)))
+                let bits = bits.fold(0, |all, bit| all | bit);
+                Some(Part::Character([bits as u64, (bits >> 64) as u64]))
             }
             _ => None,
         }
     }
 
-    /// `None` if the records are too rich to be read in stretches.
-    pub(super) fn pattern(&mut self, records: &'r Records) -> Option<Pattern<'r>> {
+    #[inline]
+    pub fn line<'f>(&mut self, parts: &'f [LinePart]) -> Option<Pattern<'f>> {
+        let mut pattern = Pattern(SmallVec::new());
+        for part in parts {
+            pattern.0.push(match part {
+                LinePart::Literal(text) => {
+                    text.is_ascii().then_some(Part::Literal(text.as_bytes()))?
+                }
+                LinePart::Field(field) => self.part(field, parts)?,
+            });
+        }
+        Some(pattern)
+    }
+
+    pub fn records<'f>(&mut self, records: &'f Records) -> Option<Pattern<'f>> {
         let [only] = &records.items[..] else { return None };
-        let parts = only
-            .as_line()
-            .filter(|_| records.requirements.is_empty() && !records.fields.is_empty())?;
-        let part = |part: &'r LinePart| match part {
-            LinePart::Literal(text) => text.is_ascii().then_some(Part::Literal(text.as_bytes())),
-            LinePart::Field(field) => self.part(field, &records.fields),
+        let is_plain = records.requirements.is_empty() && !records.fields.is_empty();
+        self.line(only.as_line().filter(|_| is_plain)?)
+    }
+
+    pub fn rows<'f>(
+        &mut self,
+        format: &'f GridFormat,
+        letters: &'f Letters,
+    ) -> Option<RowPattern<'f>> {
+        let ends = match &format.alphabet {
+            _ if format.padded || format.compressed => None,
+            Alphabet::Numbers(limits) => self.ends(limits),
+            Alphabet::Letters(_) => letters.are_plain().then_some([0; 2]),
         };
-        parts.iter().map(part).collect::<Option<_>>().map(Pattern)
+        Some(RowPattern { format, letters, ends: ends? })
+    }
+}
+
+impl<E: Evaluator> Reader<'_, E> {
+    pub(super) fn patterns(&mut self) -> Patterns<'_, E> {
+        Patterns {
+            has_warned: self.has_noticed(Notice::PastLimits),
+            evaluator: &mut self.evaluator,
+        }
     }
 
     /// Adds the fields of at most this many records to `words`, and says how many records it has read.
@@ -144,7 +267,7 @@ impl<'r, E: Evaluator> Reader<'r, E> {
     ) -> Fallible<usize> {
         self.source.take_while(most, |line| {
             let before = words.len();
-            let is_record = pattern.scan(line, words).is_some();
+            let is_record = pattern.scan(line, words, drop).is_some();
             if !is_record {
                 words.truncate(before);
             }
@@ -154,36 +277,14 @@ impl<'r, E: Evaluator> Reader<'r, E> {
 
     /// Adds rows like the latest one, and says whether there were any.
     pub(super) fn clean_rows(&mut self, rows: &mut Rows) -> Fallible<bool> {
-        let format = rows.format;
-        let latest = rows.read.last().filter(|_| !format.padded && !format.compressed);
-        let Some(&(_, width @ 1..)) = latest else { return Ok(false) };
+        let Some(&(_, width @ 1..)) = rows.read.last() else { return Ok(false) };
         let most =
             rows.count().unwrap_or(limits::GRID_CELLS / width).saturating_sub(rows.read.len());
-        let count = match (&mut rows.cells, &format.alphabet) {
-            (Cells::Numbers(cells), Alphabet::Numbers(limits)) => {
-                let ends = match self.watched(Some(limits)) {
-                    Some(Limits { low, high, .. }) => {
-                        [self.evaluator.evaluate(low)?, self.evaluator.evaluate(high)?]
-                            .map(|end| end.as_int())
-                    }
-                    None => [i64::MIN, i64::MAX],
-                };
-                self.source.take_while(most, |line| {
-                    let end = cells.len() + width;
-                    let is_row = scan_numbers(line, ends, cells).is_some() && cells.len() == end;
-                    cells.truncate(if is_row { end } else { end - width });
-                    is_row
-                })?
-            }
-            (Cells::Chars(cells), _) if !format.spaced && rows.letters.are_plain() => {
-                self.source.take_while(most, |line| {
-                    let is_row = line.len() == width && rows.letters.has_all(line);
-                    cells.extend_from_slice(if is_row { line } else { &[] });
-                    is_row
-                })?
-            }
-            _ => 0,
+        let Some(pattern) = self.patterns().rows(rows.format, &rows.letters) else {
+            return Ok(false);
         };
+        let count =
+            self.source.take_while(most, |line| pattern.scan(line, width, &mut rows.cells))?;
         let last = self.source.latest.as_ref().map_or(0, |line| line.number);
         rows.read.extend((last + 1 - count..=last).map(|number| (number, width)));
         Ok(count > 0)

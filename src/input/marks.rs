@@ -1,5 +1,7 @@
 //! Holds a grid to the number of each of its marks.
 
+use smallvec::SmallVec;
+
 use super::Evaluator;
 use super::grid::Rows;
 use super::reader::Reader;
@@ -14,18 +16,7 @@ impl<E: Evaluator> Reader<'_, E> {
             self.evaluator.evaluate(&mark.count.low)?.as_int(),
             self.evaluator.evaluate(&mark.count.high)?.as_int(),
         );
-        let mut found: Vec<usize> = match &grid.cells {
-            Cells::Chars(cells) => {
-                let codes = mark.cells.iter().filter_map(|cell| u8::try_from(*cell).ok());
-                codes.flat_map(|code| memchr::memchr_iter(code, cells)).collect()
-            }
-            Cells::Wide(cells) => (0..cells.len())
-                .filter(|index| mark.cells.contains(&(cells[*index] as i64)))
-                .collect(),
-            Cells::Numbers(cells) => {
-                (0..cells.len()).filter(|index| mark.cells.contains(&cells[*index])).collect()
-            }
-        };
+        let mut found = marked(&grid.cells, mark);
         if (low..=high).contains(&(found.len() as i64)) {
             return Ok(());
         }
@@ -63,6 +54,22 @@ impl<E: Evaluator> Reader<'_, E> {
         } else {
             fault
         })
+    }
+}
+
+/// The indexes of the cells that are the mark, in any order.
+pub fn marked(cells: &Cells, mark: &Mark) -> SmallVec<[usize; 8]> {
+    match cells {
+        Cells::Chars(cells) => {
+            let codes = mark.cells.iter().filter_map(|cell| u8::try_from(*cell).ok());
+            codes.flat_map(|code| memchr::memchr_iter(code, cells)).collect()
+        }
+        Cells::Wide(cells) => {
+            (0..cells.len()).filter(|index| mark.cells.contains(&(cells[*index] as i64))).collect()
+        }
+        Cells::Numbers(cells) => {
+            (0..cells.len()).filter(|index| mark.cells.contains(&cells[*index])).collect()
+        }
     }
 }
 

@@ -4,6 +4,7 @@
 
 mod cells;
 mod clean;
+mod clean_case;
 mod closing;
 mod comments;
 mod cursor;
@@ -22,6 +23,7 @@ mod records;
 mod rows;
 mod run_lengths;
 mod source;
+mod stretch;
 mod table;
 #[cfg(test)]
 mod tests;

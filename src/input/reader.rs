@@ -51,6 +51,8 @@ pub struct Reader<'r, E> {
     fields: Vec<Slot>,
     /// That of each grid that has been read.
     pub(super) alphabets: BTreeMap<Slot, Rc<Letters>>,
+    /// Room for `clean_case`.
+    pub(super) words: Vec<i64>,
     strictness: Strictness,
     /// The number of cases that the first line promises, and where.
     promised: Option<(usize, Quote)>,
@@ -79,6 +81,7 @@ impl<'r, E: Evaluator> Reader<'r, E> {
             flattened: None,
             fields: format.items.iter().flat_map(Item::slots).collect(),
             alphabets: BTreeMap::new(),
+            words: Vec::new(),
             source,
             evaluator,
             case,
@@ -145,6 +148,15 @@ impl<'r, E: Evaluator> Reader<'r, E> {
         if self.case.number == 0 && !format.items.is_empty() {
             self.open()?;
         }
+        let next = self.case.number + 1;
+        let may_come = match &self.promised {
+            Some((count, _)) => next <= *count,
+            None => !matches!(format.cases, Cases::One),
+        };
+        if may_come && self.clean_case(next)? {
+            self.case.number = next;
+            return Ok(Some(self.take_case()));
+        }
         if !self.has_another_case()? {
             return self.source.finish().map(|()| None);
         }
@@ -170,10 +182,14 @@ impl<'r, E: Evaluator> Reader<'r, E> {
                 .quote(extra.quote_whole(), "nothing should be here")
                 .help("for several, the scenario needs `input cases`"));
         }
+        Ok(Some(self.take_case()))
+    }
+
+    fn take_case(&mut self) -> Case {
         let take = |slot: &Slot| (*slot, std::mem::take(self.evaluator.slot(*slot)));
         let fields = self.fields.iter().map(take).collect();
         let (rows, quotes) = (self.case.rows.take(), std::mem::take(&mut self.case.quotes));
-        Ok(Some(Case { fields, rows, quotes, ..self.case }))
+        Case { fields, rows, quotes, ..self.case }
     }
 
     /// If a case ends with a list of flat records, which no other item can read, gives that as

@@ -156,7 +156,7 @@ impl<'r, E: Evaluator> Reader<'r, E> {
             // A new pattern forgets the limits that have been warned of.
             let noticed = Some(self.has_noticed(Notice::PastLimits));
             if may_stretch && std::mem::replace(&mut had_noticed, noticed) != noticed {
-                pattern = self.pattern(records);
+                pattern = self.patterns().records(records);
             }
             if let Some(pattern) = &pattern {
                 let most = count.unwrap_or(usize::MAX).min(limits::COLLECTION_ITEMS) - read;

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use super::comments::Verdict;
 use super::exact::Proofreader;
 use super::layout::Place;
+use super::stretch::Stretch;
 use crate::diagnostic::{Diagnostic, Fallible, Fault, Quote};
 use crate::encoding::{self, CTRL_Z, JOINER, is_fancy_space, is_invisible};
 use crate::limits;
@@ -164,38 +165,48 @@ impl<'r> Source<'r> {
     }
 
     /// Takes at most this many lines, for as long as `accepts` does, straight from the stream's buffer.
-    /// It sees a line without the blanks at its end, and must refuse an empty one and all but ASCII.
+    /// It must refuse all but ASCII.
     #[inline]
     pub fn take_while(
         &mut self,
         most: usize,
         mut accepts: impl FnMut(&[u8]) -> bool,
     ) -> Fallible<usize> {
-        if self.proofreader.is_some() || self.skips_lines || !self.ahead.is_empty() || most == 0 {
-            return Ok(0);
-        }
-        let buffer = self.bytes.fill_buf().map_err(unreadable)?;
-        let (mut count, mut used, mut latest) = (0, 0, &buffer[..0]);
-        for end in memchr::memchr_iter(b'\n', buffer).take(most) {
-            let line = &buffer[used..end];
-            let line = line.strip_suffix(b"\r").unwrap_or(line);
-            let length = line.iter().rposition(|byte| *byte != b' ').map_or(0, |last| last + 1);
-            if !accepts(&line[..length]) {
-                break;
-            }
-            (count, used, latest) = (count + 1, end + 1, line);
-        }
-        if count > 0 {
-            self.lines_read += count;
-            self.lines_taken += count;
-            self.position = self.lines_read - self.comments_read;
-            self.comments_passed = self.comments_read;
-            let kept = self.latest.get_or_insert_default();
-            kept.number = self.lines_read;
-            str::from_utf8(latest).unwrap_or_default().clone_into(&mut kept.text);
-            self.bytes.consume(used);
+        let mut count = 0;
+        if most > 0 {
+            self.take_stretch(|lines| {
+                count = lines.take_while(most, &mut accepts);
+                Some(())
+            })?;
         }
         Ok(count)
+    }
+
+    /// Lets `read` go through the lines in the stream's buffer, and takes those that it has passed,
+    /// unless it gives `None`. It must refuse all but ASCII. Says whether any line was taken.
+    #[inline]
+    pub fn take_stretch(
+        &mut self,
+        read: impl FnOnce(&mut Stretch) -> Option<()>,
+    ) -> Fallible<bool> {
+        if self.proofreader.is_some() || self.skips_lines || !self.ahead.is_empty() {
+            return Ok(false);
+        }
+        let buffer = self.bytes.fill_buf().map_err(unreadable)?;
+        let mut lines = Stretch::new(buffer, self.lines_read);
+        if read(&mut lines).is_none() || lines.taken == 0 {
+            return Ok(false);
+        }
+        let (used, (number, latest)) = (buffer.len() - lines.bytes_left(), lines.latest());
+        self.lines_read = number;
+        self.lines_taken += lines.taken;
+        self.position = self.lines_read - self.comments_read;
+        self.comments_passed = self.comments_read;
+        let kept = self.latest.get_or_insert_default();
+        kept.number = self.lines_read;
+        str::from_utf8(latest).unwrap_or_default().clone_into(&mut kept.text);
+        self.bytes.consume(used);
+        Ok(true)
     }
 
     pub fn take_filled(&mut self) -> Fallible<Option<Line>> {

@@ -183,7 +183,8 @@ pub fn repeat<'a>(
             f.scope(|f| {
                 // The path holds the state's objects, so the body cannot change them.
                 let before = state(f);
-                let is_on_path = tables::contains(f, &path_type, path, &before.words);
+                let is_on_path =
+                    tables::contains(f, tables::Lookup::new(&path_type, path, &before.words));
                 traps::fail_if(f, is_on_path, &[], move |_| endless_repeat(span));
                 tables::insert(f, Holder::fresh(f, &path_type, path), &before.words);
                 attempt(f, body, fail, |f, has_succeeded| {

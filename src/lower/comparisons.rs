@@ -188,6 +188,9 @@ pub fn contains<'a>(f: &mut Lowering<'a>, args: &'a [Expr]) -> Operand {
         (Type::List(_), _) => {
             b.le(0, call!(f, routines::lists::position, object, f.pass(&wanted.words)))
         }
-        (table, _) => tables::contains(f, table, object, &wanted.words),
+        _ => {
+            let lookup = tables::Lookup::of(f, (collection, object), (item, &wanted.words));
+            tables::contains(f, lookup)
+        }
     }
 }

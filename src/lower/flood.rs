@@ -7,7 +7,8 @@ use super::branching::{Continuation, outcomes};
 use super::calls::{add_to_count, test_stops};
 use super::function::{Exit, Lowering, layout_of};
 use super::value::{COUNT, EXTENT, Val};
-use super::{grids, guards, loops, predication, slots, traps};
+use super::{grids, guards, loops, predication, slots, traps, word_flood};
+use crate::analysis::kernels::WordFlood;
 use crate::analysis::predication::is_light_value;
 use crate::ir::{Action, Ending, Expr, Run, RunId, Slot, Usage};
 use crate::lir::{FRAME, Operand, Range, Var, Width, Word};
@@ -44,7 +45,8 @@ pub fn attempt<'a>(f: &mut Lowering<'a>, id: RunId, pos: Slot, stop: Var, ended:
     let load = |offset: usize| b.load(FRAME, registers + offset);
     let grid = run.grid.expect("a closed run has a grid");
     let cells = slots::read(f, grid);
-    let size = grids::size(f, f.type_of(grid), &cells);
+    let window = grids::Window::of(f, f.type_of(grid), &cells);
+    let size = &window.extent;
     let is_placed = run.setup.iter().any(|action| action.binds() == Some(pos));
     let after_setup = is_placed.then(|| slots::words(f, pos));
     f.block(|f, skipped| {
@@ -73,16 +75,14 @@ pub fn attempt<'a>(f: &mut Lowering<'a>, id: RunId, pos: Slot, stop: Var, ended:
                 given_up,
             };
             flood.start(f);
-            let has_winner = b.var(1);
-            f.block(|f, over| {
-                flood.spread(f, stop, over);
-                let Some(exhausted) = run.stop_on(Ending::Exhausted) else {
-                    return f.leave(given_up);
-                };
-                b.set(stop, exhausted as Word);
-                b.set(has_winner, 0);
+            f.block(|f, done| {
+                if let Some(word) = &f.analysis.plan(f.program, id).word_flood {
+                    b.when(b.lt_unsigned(b.sub(cells, 1), Word::from(Word::BITS)), || {
+                        flood.on_one_word(f, id, word, &window, stop, done)
+                    });
+                }
+                flood.cell_by_cell(f, id, stop);
             });
-            flood.end(f, id, b.get(has_winner));
             b.store(FRAME, registers + offset_of!(FloodRegisters, room), room);
             b.store(FRAME, registers + offset_of!(FloodRegisters, next_rest), 0);
             f.leave(ended);
@@ -94,6 +94,11 @@ pub fn attempt<'a>(f: &mut Lowering<'a>, id: RunId, pos: Slot, stop: Var, ended:
     });
 }
 
+fn count_states(f: &Lowering, count: Operand) {
+    let states = add_to_count(f, offset_of!(Registers, states), count);
+    f.b.rarely(f.b.lt(UNFLUSHED_COUNTS, states), || _ = call!(f, routines::flush_counts));
+}
+
 impl<'a> Flood<'a> {
     fn start(&self, f: &mut Lowering<'a>) {
         // What an error says of the agent depends on how far the start has got, in this one copy of it.
@@ -103,6 +108,45 @@ impl<'a> Flood<'a> {
             self.enqueue(f, 1.into());
         });
         f.budget = budget;
+    }
+
+    /// Leaves by `done`, unless no cell is known to be open.
+    fn on_one_word(
+        &self,
+        f: &mut Lowering<'a>,
+        id: RunId,
+        word: &'a WordFlood,
+        window: &grids::Window,
+        stop: Var,
+        done: Exit,
+    ) {
+        let (b, open) = (f.b, word_flood::open_cells(f, word, window));
+        b.when(open, || {
+            let starts = b.var(0);
+            self.clear_marks(f, &|cell, _| b.set(starts, b.or(b.get(starts), b.shl(1, cell))));
+            let flooded = word_flood::spread(b, word, self.size, open, b.get(starts));
+            count_states(f, flooded.count);
+            slots::store_in_frame(f, self.run.time, &[flooded.time]);
+            for index in 0..self.run.surveys.len() {
+                call!(f, routines::survey_word, id as Word, index as Word, flooded.cells);
+            }
+            let exhausted = self.run.stop_on(Ending::Exhausted).expect("`WordFlood` asks for one");
+            b.set(stop, exhausted as Word);
+            f.leave(done);
+        });
+    }
+
+    fn cell_by_cell(&self, f: &mut Lowering<'a>, id: RunId, stop: Var) {
+        let (b, has_winner) = (f.b, f.b.var(1));
+        f.block(|f, over| {
+            self.spread(f, stop, over);
+            let Some(exhausted) = self.run.stop_on(Ending::Exhausted) else {
+                return f.leave(self.given_up);
+            };
+            b.set(stop, exhausted as Word);
+            b.set(has_winner, 0);
+        });
+        self.end(f, id, b.get(has_winner));
     }
 
     /// Falls through when the queue runs out.
@@ -162,20 +206,25 @@ impl<'a> Flood<'a> {
         }
     }
 
-    /// Clears the marks, and leaves the time and the surveys as a result reads them.
-    fn end(&self, f: &mut Lowering<'a>, id: RunId, has_winner: Operand) {
-        let (b, tail) = (f.b, f.b.get(self.tail));
-        let count = b.within(b.shr(b.sub(tail, self.queue), ENTRY_SHIFT), COUNT);
-        let time = b.var(0);
+    /// Gives the number of the queue's entries. `see` is lowered with each one's cell and time.
+    fn clear_marks(&self, f: &mut Lowering<'a>, see: &dyn Fn(Operand, Operand)) -> Operand {
+        let b = f.b;
+        let count = b.within(b.shr(b.sub(b.get(self.tail), self.queue), ENTRY_SHIFT), COUNT);
         loops::each_index(f, count, &mut |f, index| {
             let entry = b.add(self.queue, b.shl(index, ENTRY_SHIFT));
             let words = f.load_words(entry, 0, &[Range::ANY; 3]).words;
             let cell = b.add(b.mul(words[0], self.size[1]), words[1]);
             b.store_as(Width::Byte, b.add(self.marks, cell), 0, 0);
-            b.set(time, words[2]);
+            see(cell, words[2]);
         });
-        let states = add_to_count(f, offset_of!(Registers, states), count);
-        b.rarely(b.lt(UNFLUSHED_COUNTS, states), || _ = call!(f, routines::flush_counts));
+        count
+    }
+
+    /// Clears the marks, and leaves the time and the surveys as a result reads them.
+    fn end(&self, f: &mut Lowering<'a>, id: RunId, has_winner: Operand) {
+        let (b, tail, time) = (f.b, f.b.get(self.tail), f.b.var(0));
+        let count = self.clear_marks(f, &|_, latest| b.set(time, latest));
+        count_states(f, count);
         let surveys = || (0..).zip(&self.run.surveys).filter(|(_, own)| !own.kind.is_best());
         let count = f.choose(has_winner, false, 1, |f, has_winner| {
             if !has_winner {

@@ -74,11 +74,11 @@ pub fn call<'a>(f: &mut Lowering<'a>, call: &'a Expr, id: FunctionId, args: &'a 
         }
         let [known, _] = memo_tables(f, id);
         let ty = &f.layout.memo(id).types[1];
-        let value =
-            tables::find(f, ty, known, &key(&values, steady, false), |f, found| match found {
-                Some(value) => f.owned(&call.ty, value),
-                None => invoke(f, id, &values, &call.ty),
-            });
+        let key = key(&values, steady, false);
+        let value = tables::find(f, tables::Lookup::new(ty, known, &key), |f, found| match found {
+            Some(value) => f.owned(&call.ty, value),
+            None => invoke(f, id, &values, &call.ty),
+        });
         Val { is_owned: true, ..value }
     })
 }

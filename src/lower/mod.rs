@@ -33,6 +33,7 @@ mod folds;
 mod fronts;
 mod function;
 mod functions;
+mod gaps;
 mod grid_rules;
 mod grids;
 mod groups;
@@ -60,6 +61,7 @@ mod ticks;
 mod timed;
 mod traps;
 mod value;
+mod word_flood;
 mod worklist;
 
 use std::any::Any;

@@ -1,7 +1,7 @@
 //! Chooses how each operation is done. One that has no code of its own goes to the library.
 
 use super::exprs::{borrow, evaluate, nothing, own, word};
-use super::function::Lowering;
+use super::function::{Lowering, layout_of};
 use super::value::{COUNT, EXTENT, Val, field_offset, flat_constant, known};
 use super::{
     arithmetic, comparisons, edits, grids, library, lists, loops, masks, sequences, sifting,
@@ -9,7 +9,7 @@ use super::{
 };
 use crate::analysis::places::editable_operands;
 use crate::diagnostic::Fault;
-use crate::ir::{Expr, ExprKind, Op, Type};
+use crate::ir::{Edges, Expr, ExprKind, Op, Type};
 use crate::lir::Operand;
 use crate::runtime::objects::scalars;
 use crate::runtime::routines::{self, Operation};
@@ -45,13 +45,19 @@ pub fn operation<'a>(f: &mut Lowering<'a>, op: Op, args: &'a [Expr], expr: &'a E
         (Op::FindAll, _) if is_in_fixed_grid(f, args) => {
             with_operands(f, args, |f, operands| find_in_fixed_grid(f, operands, ty))
         }
+        (Op::FindAll, _) if is_for_one_cell(args) => with_operands(f, args, |f, operands| {
+            let [grid, cell] = [0, 1].map(|index| operands[index].1[0]);
+            Val::owned(call!(f, routines::finding::scan, grid, cell, layout_of(ty)))
+        }),
         (Op::Length, _)
             if let Some(args) =
                 args[0].as_op(Op::FindAll).filter(|args| !is_in_fixed_grid(f, args)) =>
         {
-            let count =
-                with_operands(f, args, |f, operands| by_library(f, Op::CountCells, operands, ty));
-            Val::one(f.b.within(count.word(), COUNT))
+            let count = with_operands(f, args, |f, operands| match is_for_one_cell(args) {
+                true => call!(f, routines::finding::count, operands[0].1[0], operands[1].1[0]),
+                false => by_library(f, Op::CountCells, operands, ty).word(),
+            });
+            Val::one(f.b.within(count, COUNT))
         }
         (Op::Length, _)
             if let Some(map) = args[0].as_call("keys").or(args[0].as_call("values")) =>
@@ -133,6 +139,14 @@ pub fn operation<'a>(f: &mut Lowering<'a>, op: Op, args: &'a [Expr], expr: &'a E
         }
         _ => with_operands(f, args, |f, operands| by_library(f, op, operands, ty)),
     }
+}
+
+/// Whether these operands of `Op::FindAll` are a grid with edges and one value of its cells.
+fn is_for_one_cell(args: &[Expr]) -> bool {
+    args[0].ty.grid().is_some_and(|grid| {
+        grid.edges != Edges::Endless
+            && args[1].ty == if grid.of_numbers { Type::Int } else { Type::Char }
+    })
 }
 
 /// Whether these operands of `Op::FindAll` are a grid that never changes and a cell that varies.

@@ -197,7 +197,13 @@ impl<'a> Packing<'a> {
     }
 
     /// The field's value in the slots now.
-    fn value(&self, f: &mut Lowering, index: usize, from: Option<&Unpacked>) -> Operand {
+    fn value(
+        &self,
+        f: &mut Lowering,
+        index: usize,
+        from: Option<&Unpacked>,
+        deferred: Option<Operand>,
+    ) -> Operand {
         let b = f.b;
         let Field { slot, word, kind, .. } = self.fields[index];
         match (kind, from) {
@@ -229,10 +235,14 @@ impl<'a> Packing<'a> {
                 let Some(from) = from else { return call!(f, search::intern, pool, object, 0) };
                 let trail = f.layout.trail(slot, word);
                 f.choose(guards::trail_len(f, trail), false, 1, |f, is_edited| {
-                    Val::one(if is_edited {
-                        call!(f, search::intern, pool, object, f.frame_address(trail))
-                    } else {
-                        from.values[index]
+                    let (trail, old) = (f.frame_address(trail), from.values[index]);
+                    Val::one(match deferred {
+                        _ if !is_edited => old,
+                        None => call!(f, search::intern, pool, object, trail),
+                        Some(offset) => {
+                            call!(f, search::defer, pool, object, trail, offset);
+                            old
+                        }
                     })
                     .words
                 })[0]
@@ -250,7 +260,13 @@ impl<'a> Packing<'a> {
 
     /// The key of the state in the slots, which is a start or has come from an unpacked state. Only
     /// the differences are added to that one's key, and a fixed step then costs one addition.
-    pub fn pack(&self, f: &mut Lowering, from: Option<&Unpacked>) -> Words {
+    /// `deferred` is the key's offset in the queue, if the driver is to put the objects' numbers in.
+    pub fn pack(
+        &self,
+        f: &mut Lowering,
+        from: Option<&Unpacked>,
+        deferred: Option<Operand>,
+    ) -> Words {
         let b = f.b;
         let mut key = from.map_or_else(
             || Words::from_elem(0.into(), self.keying.width()),
@@ -258,7 +274,7 @@ impl<'a> Packing<'a> {
         );
         let mut changes = Words::new();
         for (index, field) in self.fields.iter().enumerate() {
-            let value = self.value(f, index, from);
+            let value = self.value(f, index, from, deferred);
             changes.push(from.map_or(value, |from| b.sub(value, from.values[index])));
             let mut change = b.sub(changes[index], self.base(f, index, &changes));
             if from.is_none() {

@@ -4,7 +4,8 @@ use std::mem::offset_of;
 
 use super::edits::Holder;
 use super::exprs::{borrow, nothing, own};
-use super::function::{Held, Lowering, layout_of};
+use super::function::{Exit, Held, Lowering, layout_of};
+use super::gaps::Gap;
 use super::loops::{self, Body};
 use super::operations::error_of;
 use super::value::{COUNT, Val, Words, ranges};
@@ -108,16 +109,45 @@ impl Spot {
     }
 }
 
-pub fn contains(f: &mut Lowering, ty: &Type, table: Operand, key: &[Operand]) -> Operand {
-    let (b, layout, is_there) = (f.b, Layout::of(ty), f.b.join());
-    let spot = Spot::of(f, layout, table, key);
-    spot.branch(f, |f, is_in_box| {
-        if is_in_box {
-            return b.set(is_there, spot.bit(f)[2]);
-        }
-        b.set(is_there, 0);
-        f.block(|f, absent| {
-            probing::find(f, layout, table, spot.window, key, absent);
+/// A key to look for in a table.
+#[derive(Clone, Copy)]
+pub struct Lookup<'l> {
+    ty: &'l Type,
+    table: Operand,
+    key: &'l [Operand],
+    gap: Option<Gap>,
+}
+
+impl<'l> Lookup<'l> {
+    pub fn new(ty: &'l Type, table: Operand, key: &'l [Operand]) -> Self {
+        Self { ty, table, key, gap: None }
+    }
+
+    /// For the values of these expressions.
+    pub fn of(
+        f: &mut Lowering,
+        (table, object): (&'l Expr, Operand),
+        (key, words): (&Expr, &'l [Operand]),
+    ) -> Self {
+        Self { gap: Gap::of(f, table, key), ..Self::new(&table.ty, object, words) }
+    }
+
+    fn spot(self, f: &Lowering, absent: Exit) -> Spot {
+        self.gap.inspect(|gap| gap.test(f, self.table, self.key[0], absent));
+        Spot::of(f, Layout::of(self.ty), self.table, self.key)
+    }
+}
+
+pub fn contains(f: &mut Lowering, lookup: Lookup) -> Operand {
+    let (b, Lookup { ty, table, key, .. }, is_there) = (f.b, lookup, f.b.join());
+    b.set(is_there, 0);
+    f.block(|f, absent| {
+        let spot = lookup.spot(f, absent);
+        spot.branch(f, |f, is_in_box| {
+            if is_in_box {
+                return b.set(is_there, spot.bit(f)[2]);
+            }
+            probing::find(f, Layout::of(ty), table, spot.window, key, absent);
             b.set(is_there, 1);
         });
     });
@@ -128,7 +158,8 @@ pub fn contains(f: &mut Lowering, ty: &Type, table: Operand, key: &[Operand]) ->
 pub fn value<'a>(f: &mut Lowering<'a>, args: &'a [Expr], ty: &Type) -> Val {
     let [map, key] = [borrow(f, &args[0]), borrow(f, &args[1])];
     let default = args.get(2).map(|default| borrow(f, default));
-    find(f, &args[0].ty, map.word(), &key.words, |f, found| {
+    let lookup = Lookup::of(f, (&args[0], map.word()), (&args[1], &key.words));
+    find(f, lookup, |f, found| {
         found.or(default.clone()).unwrap_or_else(|| {
             f.b.mark_rare();
             let operands = [(&args[0].ty, &map.words[..]), (&args[1].ty, &key.words[..])];
@@ -141,13 +172,11 @@ pub fn value<'a>(f: &mut Lowering<'a>, args: &'a [Expr], ty: &Type) -> Val {
 /// The words that `arm` gives. It is lowered once with the key's value, borrowed, and once without.
 pub fn find<'a>(
     f: &mut Lowering<'a>,
-    ty: &Type,
-    map: Operand,
-    key: &[Operand],
+    lookup: Lookup,
     mut arm: impl FnMut(&mut Lowering<'a>, Option<Val>) -> Val,
 ) -> Val {
+    let Lookup { ty, table: map, key, .. } = lookup;
     let (b, layout, ranges) = (f.b, Layout::of(ty), ranges(ty.parts()[1]));
-    let spot = Spot::of(f, layout, map, key);
     let (address, results): (_, Vec<_>) = (b.join(), ranges.iter().map(|_| b.join()).collect());
     let mut give = |f: &mut Lowering<'a>, found| {
         let words = f.scope(|f| arm(f, found)).words;
@@ -155,6 +184,7 @@ pub fn find<'a>(
     };
     f.block(|f, done| {
         f.block(|f, absent| {
+            let spot = lookup.spot(f, absent);
             spot.branch(f, |f, is_in_box| {
                 if is_in_box {
                     f.leave_if(b.not(spot.bit(f)[2]), absent);

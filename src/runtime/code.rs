@@ -66,6 +66,8 @@ pub struct Thresholds {
     pub dense_bits: u32,
     /// The fewest bits of a key for which dynamic programming is tried.
     pub fewest_ordered_bits: u32,
+    /// The most bits of a pool that a sweep numbers object by object. A larger one outgrows the cache.
+    pub cached_pool_bits: u32,
     /// The flood kernel gives a search up at this many states, which must be some.
     pub most_flooded: usize,
     /// A memo keeps every table with fewer entries than this.
@@ -90,6 +92,7 @@ impl Default for Thresholds {
             cells_per_change: 64,
             scans_before_index: 100,
             dense_bits: 30,
+            cached_pool_bits: 16,
             fewest_recycled: 1 << 12,
             most_flooded: 160,
             fewest_ordered_bits: 10,
@@ -107,6 +110,8 @@ pub struct Keying {
     pub masked: Vec<MaskedSet>,
     /// For each field, the word of the key that it is in.
     pub words: Vec<usize>,
+    /// Whether a sweep leaves it to its driver to number objects and to mark keys.
+    pub is_deferred: bool,
 }
 
 impl Keying {

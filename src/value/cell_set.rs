@@ -18,6 +18,15 @@ pub fn packed_truths(truths: &[u8]) -> u64 {
     truths[..64].as_chunks().0.iter().rev().fold(0, |word, eight| word << 8 | gather(eight))
 }
 
+/// A bit for each of up to 64 cells that passes a test.
+#[inline(always)]
+pub fn bits_where<T: Copy>(cells: &[T], test: impl Fn(T) -> bool) -> u64 {
+    // Tests into bytes become vector instructions.
+    let mut truths = [0_u8; 64];
+    truths.iter_mut().zip(cells).for_each(|(truth, cell)| *truth = test(*cell).into());
+    packed_truths(&truths)
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct CellSet {
     pub frame: Frame,
@@ -54,13 +63,10 @@ impl CellSet {
 
     /// The cells, in reading order, that pass a test.
     pub fn of<T: Copy>(shape: Shape, cells: &[T], test: impl Fn(T) -> bool) -> Self {
-        let pack = |chunk: &[T]| {
-            // Tests into bytes become vector instructions.
-            let mut truths = [0_u8; 64];
-            truths.iter_mut().zip(chunk).for_each(|(truth, cell)| *truth = test(*cell).into());
-            packed_truths(&truths)
-        };
-        Self::of_words(shape.into(), cells.chunks(64).map(pack).collect())
+        Self::of_words(
+            shape.into(),
+            cells.chunks(64).map(|chunk| bits_where(chunk, &test)).collect(),
+        )
     }
 
     pub fn len(&self) -> usize {

@@ -22,7 +22,7 @@ use std::sync::Arc;
 use ordered_float::OrderedFloat;
 
 use crate::diagnostic::{Diagnostic, Fallible};
-pub use cell_set::{CellSet, Terrain, packed_truths};
+pub use cell_set::{CellSet, Terrain, bits_where, packed_truths};
 pub use cells::{Cells, ascii};
 pub use chunks::{CHUNK_CELLS, Chunks, Corners, FARTHEST_CHUNK, extent, hull, volume, widened};
 pub use endless::Room;
@@ -33,7 +33,7 @@ pub use map::Map;
 pub use print::Format;
 pub use print::Printer;
 pub use set::Set;
-pub use shape::{Point, Shape};
+pub use shape::{Point, Shape, point_of};
 pub use sorting::sort;
 pub use text::Text;
 pub use tiling::{Shift, Tiling};

@@ -7,6 +7,15 @@ use crate::limits;
 /// Level, row and column. A flat grid has only level 0.
 pub type Point = [i64; 3];
 
+/// The point of a position's two or three coordinates.
+#[inline(always)]
+pub fn point_of(position: &[i64]) -> Point {
+    match *position {
+        [row, col] => [0, row, col],
+        _ => [position[0], position[1], position[2]],
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Shape {
     pub size: Point,

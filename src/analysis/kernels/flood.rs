@@ -1,8 +1,10 @@
 //! Recognises a search that is called by name and whose state is one position on its grid.
 
+use super::Moves;
 use crate::analysis::Obstacle;
 use crate::analysis::keys::is_closed;
-use crate::ir::{Action, Clock, Expr, Program, Run, Slot, SurveyKind};
+use crate::ir::{Action, Clock, Ending, Expr, Program, Run, Slot, SurveyKind};
+use crate::value::Tiling;
 
 /// The rules are compiled twice, so they may have at most this many nodes.
 const LARGEST: usize = 300;
@@ -35,4 +37,28 @@ pub fn flooded_position(program: &Program, run: &Run) -> Result<Slot, Obstacle> 
         Action::size(&run.start) + Action::size(&run.tick) + tests().map(Expr::size).sum::<usize>();
     let calls_run = Action::exprs(&run.tick).into_iter().chain(tests()).any(Expr::calls_run);
     if size > LARGEST || calls_run { Err("the rules are long, or call a run") } else { Ok(pos) }
+}
+
+/// A flood that can be done on one word, with a bit for each cell, when its grid is that small.
+pub struct WordFlood {
+    /// The rows and the columns of each move.
+    pub offsets: Vec<[i64; 2]>,
+    /// See `Moves::without_blocked`.
+    pub blocked: Vec<Expr>,
+    /// A test of the `CELL` that a move leads to.
+    pub is_open: Expr,
+}
+
+impl WordFlood {
+    /// The run must suit `flooded_position`.
+    pub fn of(run: &Run, moves: &Moves) -> Option<Self> {
+        let (moves, blocked) = moves.without_blocked(run);
+        let is_open = moves.entry_test(run).filter(|test| !test.loads(run.time))?;
+        let suits = moves.conditions.is_empty()
+            && run.stop_on(Ending::Exhausted).is_some()
+            && run.surveys.iter().all(|survey| survey.kind == SurveyKind::Visited)
+            && moves.all.iter().all(|step| Tiling::allows(step.offset));
+        let offsets = moves.all.iter().map(|step| [step.offset[1], step.offset[2]]).collect();
+        suits.then_some(Self { offsets, blocked, is_open })
+    }
 }

@@ -16,7 +16,7 @@ mod unroll;
 mod unroll_folds;
 
 use super::Obstacle;
-pub use flood::flooded_position;
+pub use flood::{WordFlood, flooded_position};
 pub use fronts::has_front;
 pub use leaps::what_if_parameter;
 pub use moves::Moves;

@@ -2,10 +2,10 @@
 
 use super::moves::{Move, Moves, offset_from};
 use super::{Obstacle, formula};
-use crate::ir::{Arithmetic, Expr, ExprKind, Op, Program, Run, Slot, Type};
+use crate::ir::{Arithmetic, Expr, ExprKind, Op, Program, Run, Slot};
 use crate::value::{Point, Tiling};
 
-/// Stands for a cell's character in the tests of a `Spread`.
+/// Stands for what a cell holds in the tests of a `Spread`.
 pub const CELL: Slot = Slot(u32::MAX);
 
 /// A formula gives a byte for each cell, with a bit for each move.
@@ -34,6 +34,8 @@ pub struct Spread {
     pub grid: Slot,
     pub pos: Slot,
     pub offsets: Vec<Point>,
+    /// See `Moves::without_blocked`.
+    pub blocked: Vec<Expr>,
     pub passage: Passage,
     pub goal: Option<(usize, Goal)>,
 }
@@ -56,6 +58,7 @@ impl Spread {
         if !moves.all.iter().all(|step| Tiling::allows(step.offset)) {
             return Err("a move is longer than 8 cells");
         }
+        let (moves, blocked) = moves.without_blocked(run);
         let has_letters = program.slots[moves.grid].ty.grid().is_some_and(|grid| !grid.of_numbers);
         let by_entry = || {
             let is_open = moves.entry_test(run).filter(|_| has_letters)?;
@@ -69,13 +72,13 @@ impl Spread {
             let exits = moves.exits(run).filter(|exits| moves.is_formula(run, exits))?;
             Some((Passage::Exits(exits), moves.goal(run, as_goal)))
         };
-        let (passage, goal) = [by_entry(), by_exits()]
-            .into_iter()
-            .flatten()
-            .min_by_key(|(_, goal)| goal.is_err())
-            .ok_or("a move depends on more than the cell that it leads to and the phase, and is not one of eight that read only cells nearby")?;
+        let (passage, goal) = match by_entry() {
+            Some(whole @ (_, Ok(_))) => Some(whole),
+            partial => by_exits().filter(|(_, goal)| goal.is_ok() || partial.is_none()).or(partial),
+        }
+        .ok_or("a move depends on more than the cell that it leads to and the phase, and is not one of eight that read only cells nearby")?;
         let offsets = moves.all.iter().map(|step| step.offset).collect();
-        Ok(Self { grid: moves.grid, pos: moves.pos, offsets, passage, goal: goal? })
+        Ok(Self { grid: moves.grid, pos: moves.pos, offsets, blocked, passage, goal: goal? })
     }
 }
 
@@ -98,6 +101,33 @@ impl Moves {
         }
     }
 
+    /// Takes out the guards by which every move keeps off the positions of a collection, as in
+    /// `wall at stones`. Gives those collections too, which stay the same for a whole call.
+    pub(super) fn without_blocked(&self, run: &Run) -> (Self, Vec<Expr>) {
+        let varying = run.varying_slots();
+        let blocking = |offset: Point, guard: &Expr| {
+            let [whole, position] = guard.as_op(Op::Not)?[0].as_op(Op::Contains)? else {
+                return None;
+            };
+            let is_fixed = matches!(whole.kind, ExprKind::Load(_) | ExprKind::Cached(..))
+                && whole.reads().is_disjoint(&varying);
+            let has_positions = whole.ty.item().as_ref() == Some(&position.ty);
+            (is_fixed && has_positions && offset_from(self.pos, position) == Some(offset))
+                .then(|| whole.clone())
+        };
+        let of = |step: &Move| -> Vec<Expr> {
+            step.guards.iter().filter_map(|guard| blocking(step.offset, guard)).collect()
+        };
+        let mut blocked = self.all.first().map(of).unwrap_or_default();
+        blocked.retain(|whole| self.all.iter().all(|step| of(step).contains(whole)));
+        let mut rest = self.clone();
+        for Move { offset, guards, .. } in &mut rest.all {
+            guards
+                .retain(|guard| blocking(*offset, guard).is_none_or(|own| !blocked.contains(&own)));
+        }
+        (rest, blocked)
+    }
+
     /// Whether the guard keeps the move on the grid.
     fn is_edge(&self, step: &Move, guard: &Expr) -> bool {
         guard.as_op(Op::Inside).is_some_and(|args| {
@@ -107,7 +137,7 @@ impl Moves {
     }
 
     /// See `Passage::Entry`.
-    fn entry_test(&self, run: &Run) -> Option<Expr> {
+    pub(super) fn entry_test(&self, run: &Run) -> Option<Expr> {
         let mut tests = self.all.iter().map(|step| {
             let rest = match step.guards.split_first() {
                 Some((first, rest)) if self.is_edge(step, first) => rest,
@@ -151,7 +181,7 @@ impl Moves {
             };
             part.as_op(Op::Index)
                 .filter(|args| is_there(args))
-                .map(|_| Expr::load(CELL, Type::Char, part.span))
+                .map(|_| Expr::load(CELL, part.ty.clone(), part.span))
         });
         let mut timeless = test.clone();
         let is_phase = |args: &[Expr]| {

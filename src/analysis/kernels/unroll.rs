@@ -8,7 +8,7 @@ use foldhash::HashMap;
 use super::sift::{Sifted, sift};
 use crate::ir::{
     Action, ActionKind, Block, Expr, ExprKind, Op, Program, Reason, Run, Slot, SlotSet, Type,
-    lets_then,
+    indexed_membership, lets_then,
 };
 use crate::value::Value;
 
@@ -130,6 +130,9 @@ impl Unroller {
 
     pub fn expr(&mut self, expr: &Expr) -> Expr {
         match &expr.kind {
+            _ if let Some([list, item]) = indexed_membership(expr) => {
+                operation(Op::Contains, vec![self.expr(list), self.expr(item)], expr)
+            }
             ExprKind::Load(slot) => self.known.get(slot).unwrap_or(expr).clone().at(expr.span),
             ExprKind::Cached(_, value) => {
                 let budget = self.budget;

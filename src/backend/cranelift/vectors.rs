@@ -31,7 +31,8 @@ pub fn translate(function: &VectorFunction, into: &mut ir::Function, target: Tar
     let mut scratch = FunctionBuilderContext::new();
     let mut code = FunctionBuilder::new(into, &mut scratch);
     let lanes = VECTOR_BYTES / function.lane_bytes;
-    let ty = Type::int_with_byte_size(function.lane_bytes as u16).and_then(|ty| ty.by(lanes as u32));
+    let ty =
+        Type::int_with_byte_size(function.lane_bytes as u16).and_then(|ty| ty.by(lanes as u32));
     let mut this = Translator {
         addresses: begin(&mut code),
         code,
@@ -85,7 +86,8 @@ impl Translator<'_> {
         let lanes = match self.function.vectors[vector] {
             Vector::Splat(number) => {
                 let bits = u64::MAX >> (u64::BITS - self.ty.lane_bits());
-                let lane = self.code.ins().iconst(self.ty.lane_type(), i64::from(number) & bits as i64);
+                let lane =
+                    self.code.ins().iconst(self.ty.lane_type(), i64::from(number) & bits as i64);
                 Lanes::Numbers(self.code.ins().splat(self.ty, lane))
             }
             Vector::Load((base, offset)) => {

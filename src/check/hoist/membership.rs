@@ -1,10 +1,10 @@
 //! Gives a long list that cannot change a cached set, for `in` to look into.
 
 use super::{Hoister, RunCache};
-use crate::ir::{Action, ActionKind, Clause, Comparison, Expr, ExprKind, Fold, FoldKind, Op, Type};
-
-/// A list of up to this many items is looked through as quickly as a set.
-const LONGEST_SCANNED: i64 = 12;
+use crate::ir::{
+    Action, ActionKind, Clause, Comparison, Expr, ExprKind, FoldKind, Op, Type, set_of_items,
+    with_index,
+};
 
 impl Hoister<'_> {
     /// The kernels for `cells` take its lists as they are.
@@ -35,25 +35,11 @@ impl Hoister<'_> {
         if !is_fixed_for_case && run.is_none() {
             return;
         }
-        let (span, each) = (expr.span, self.slots.add("", &item.ty));
-        let (clauses, own) = (vec![Clause::For(each, list.clone())], self.slots.load(each, span));
-        let fold = Fold { kind: FoldKind::Collect, clauses, item: own, otherwise: None };
-        let mut set = Expr::fold(fold, item.ty.clone().set(), span);
+        let mut set = set_of_items(list, self.slots.add("", &item.ty));
         let cache = self.cache(&mut set);
         run.into_iter().for_each(|run| run.slots.push(cache));
-
-        // The list is worked out before the item, as it was.
-        let [is_short, wanted] = [&Type::Bool, &item.ty].map(|ty| self.slots.add("", ty));
-        let look_in = |whole| {
-            Expr::op(Op::Contains, vec![whole, self.slots.load(wanted, span)], Type::Bool, span)
-        };
-        let found =
-            Expr::choice(self.slots.load(is_short, span), look_in(list.clone()), look_in(set));
-        let test = list
-            .clone()
-            .length()
-            .compare(Comparison::LessOrEqual, Expr::int(LONGEST_SCANNED, span));
-        expr.kind = Expr::bind(is_short, test, Expr::bind(wanted, item.clone(), found)).kind;
+        let slots = [&Type::Bool, &item.ty].map(|ty| self.slots.add("", ty));
+        *expr = with_index([list, item], set, slots, expr);
     }
 }
 

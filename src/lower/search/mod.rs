@@ -47,6 +47,8 @@ struct Emitter<'a> {
     /// worth skipping for a state that is not new.
     closing_tests: &'a [Action],
     skips_marked: bool,
+    /// See `Keying::is_deferred`.
+    is_deferred: bool,
     exit: Var,
     end: Label,
 }
@@ -106,7 +108,9 @@ fn emitting<'a>(
         f.block(|f, end| {
             let packing = Packing::new(f, id, keying, (end, exit));
             let choice = run.winner_reads_history().then(|| b.var(0));
-            let may_skip = matches!(output, Output::Queue(_)) && run.stops_read_only_state();
+            let is_sweep = matches!(output, Output::Queue(_));
+            let is_deferred = is_sweep && keying.is_deferred;
+            let may_skip = is_sweep && !is_deferred && run.stops_read_only_state();
             let (_, tests) =
                 split_closing_tests(&run.tick, &|slot| f.slots.is_of_members(f.analysis, slot));
             let closing_tests = if may_skip && choice.is_none() { tests } else { &[] };
@@ -126,6 +130,7 @@ fn emitting<'a>(
                     run,
                     closing_tests,
                     skips_marked,
+                    is_deferred,
                     registers,
                     output,
                     packing,
@@ -305,7 +310,7 @@ impl<'a> Emitter<'a> {
             f.block(|f, declined| {
                 let step = Step::new(f, self.id, state.key[0], declined);
                 self.each_outcome(f, &self.run.tick, &|f, skip| {
-                    let next = self.packing.pack(f, Some(state))[0];
+                    let next = self.packing.pack(f, Some(state), None)[0];
                     match self.output {
                         Output::Values(recurrence) => step.add(f, recurrence, next),
                         _ => step.mark(f, next, self.tail, skip),

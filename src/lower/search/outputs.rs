@@ -33,7 +33,8 @@ impl<'a> Emitter<'a> {
                 },
             );
         }
-        let key = self.packing.pack(f, from);
+        let offset = || b.sub(b.get(self.tail), b.load(FRAME, register!(self, base)));
+        let key = self.packing.pack(f, from, self.is_deferred.then(offset));
         match self.output {
             Output::Queue(tag) => self.enqueue(f, key[0], tag, choice, skip),
             _ => self.record(f, key, choice, from.is_some(), skip),
@@ -81,6 +82,11 @@ impl<'a> Emitter<'a> {
             Tag::Time => slots::words(f, self.run.time)[0],
             Tag::Parent => b.or(b.shl(b.get(self.number), 32), choice),
         };
+        let entry = &[key, own][..1 + usize::from(tag != Tag::Nothing)];
+        if self.is_deferred {
+            self.write(f, entry, predication::holds(f));
+            return self.stop_sweep(f, key, own);
+        }
         let [address, marks, is_marked] = self.mark(f, key);
         // No stop held when the state was marked, so none holds now unless it reads more.
         if self.skips_marked {
@@ -93,7 +99,7 @@ impl<'a> Emitter<'a> {
         b.store(address, 0, b.or(marks, b.shl(counts, key)));
         // Without a branch, because whether a state is new cannot be predicted.
         let is_new = b.and(counts, b.xor(is_marked, 1));
-        self.write(f, &[key, own][..1 + usize::from(tag != Tag::Nothing)], is_new);
+        self.write(f, entry, is_new);
     }
 
     fn stop_sweep(&self, f: &mut Lowering<'a>, key: Operand, tag: Operand) {

@@ -25,6 +25,8 @@ pub struct List {
 /// A list lies at the start of this many words. The rest are its first block.
 const OWN_WORDS: usize = 16;
 const HEAD_WORDS: usize = size_of::<List>().div_ceil(size_of::<Word>());
+/// A list that grows out of its own words gets at least this many.
+const FIRST_BLOCK_WORDS: usize = 2 * OWN_WORDS;
 /// A new list of this many words starts on a cache line, so that few items lie on two.
 const ALIGNED_WORDS: usize = 1 << 12;
 
@@ -179,7 +181,8 @@ impl List {
             let new_slack = if before > 0 { before * width + used / width / 2 * width } else { 0 };
             let wanted = new_slack + used + (after * width).max(used / 2).max(width);
             if wanted > self.capacity {
-                let capacity = Heap::capacity_for(wanted.max(self.capacity + self.capacity / 2));
+                let grown = (self.capacity + self.capacity / 2).max(FIRST_BLOCK_WORDS);
+                let capacity = Heap::capacity_for(wanted.max(grown));
                 // SAFETY: the block is this list's, and has that many words in use.
                 self.block = unsafe {
                     match self.has_own_block() {

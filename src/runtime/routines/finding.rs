@@ -1,4 +1,4 @@
-//! `find_all` of one cell's value, in a grid that never changes. Each answer is kept for as long as the
+//! `find_all` of one cell's value. In a grid that never changes, each answer is kept for as long as the
 //! calls are about the same grid, and a grid that is asked about many values gets an index.
 
 use foldhash::HashMap;
@@ -7,8 +7,10 @@ use super::{Cx, Operation};
 use crate::lir::Word;
 use crate::runtime::context::Context;
 use crate::runtime::heap::Heap;
+use crate::runtime::kernels::vectorised;
 use crate::runtime::objects::{Grid, Layout, List, Object, Scalar, Table};
 use crate::runtime::ptr::Ptr;
+use crate::value::{Cells, bits_where};
 
 /// It holds the grid and the sets.
 #[derive(Default)]
@@ -63,4 +65,46 @@ pub extern "C" fn find_all(cx: Cx, grid: Ptr<Grid>, cell: Word, operation: Ptr<O
     cx.outcome(set.inspect(|word| {
         found.sets.extend(operation.result[0].object(*word).map(|set| (cell, set.retain())));
     }))
+}
+
+/// Calls `see` with a word of bits for each 64 cells in turn, which says where the grid has this cell.
+#[inline(always)]
+fn each_word(grid: &Grid, cell: Word, see: impl FnMut(u64)) {
+    #[inline(always)]
+    fn by<T: Copy>(cells: &[T], is_it: impl Fn(T) -> bool, mut see: impl FnMut(u64)) {
+        for chunk in cells.chunks(64) {
+            see(bits_where(chunk, &is_it));
+        }
+    }
+    // No byte of a grid is past ASCII.
+    let byte = u8::try_from(cell).unwrap_or(u8::MAX);
+    vectorised(
+        #[inline(always)]
+        || match &grid.grid().cells {
+            Cells::Chars(cells) => by(cells, |own| own == byte, see),
+            Cells::Wide(cells) => by(cells, |own| own as Word == cell, see),
+            Cells::Numbers(cells) => by(cells, |own| own == cell, see),
+        },
+    );
+}
+
+/// The positions of a cell in a grid with edges.
+pub extern "C" fn scan(cx: Cx, grid: Ptr<Grid>, cell: Word, layout: Ptr<Layout>) -> Word {
+    let mut set = Table::new(&cx.heap, layout.lasting());
+    if grid.grid().cells.len() > 0 {
+        set.spread_over(&cx.heap, grid.grid().frame().into());
+        let (mut dense, mut first) = (set.as_dense(&cx.heap).expect("it has been spread"), 0);
+        each_word(&grid, cell, |bits| {
+            set.len += dense.add_bits(first, bits) as Word;
+            first += 64;
+        });
+    }
+    set.word()
+}
+
+/// How many they are.
+pub extern "C" fn count(_: Cx, grid: Ptr<Grid>, cell: Word) -> Word {
+    let mut count = 0;
+    each_word(&grid, cell, |bits| count += Word::from(bits.count_ones()));
+    count
 }

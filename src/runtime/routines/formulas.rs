@@ -119,5 +119,10 @@ fn lasting_formula(
     let shows_grid = |(plane, _): &(Plane, Range)| matches!(plane, Plane::Cells(own, false) if std::ptr::eq(Arc::as_ptr(own), grid));
     let own = formula.planes.iter().position(shows_grid)?;
     let inner_result = formula.inner_result().unwrap_or(formula.result);
-    Some(RepeatedFormula { formula, own, inner_result, hot: cx.settings.thresholds.hot / STATES_PER_TILE })
+    Some(RepeatedFormula {
+        formula,
+        own,
+        inner_result,
+        hot: cx.settings.thresholds.hot / STATES_PER_TILE,
+    })
 }

@@ -29,6 +29,20 @@ pub extern "C" fn find(cx: Cx, mut table: Ptr<Table>, wanted: Words) -> Word {
     table.find(&cx.heap, wanted).map_or(0, Ptr::word)
 }
 
+/// How many numbers in a row are not keys, from this one on, as an unsigned word. The keys are integers.
+pub extern "C" fn gap(cx: Cx, mut table: Ptr<Table>, from: Word) -> Word {
+    let entries = table.sorted(&cx.heap);
+    let (mut low, mut high) = (0, entries.len());
+    while low < high {
+        let middle = low.midpoint(high);
+        (low, high) =
+            if entries.item(middle)[0] < from { (middle + 1, high) } else { (low, middle) };
+    }
+    let next = if low < entries.len() { entries.item(low)[0] } else { Word::MAX };
+    entries.object().release(&cx.heap);
+    next.wrapping_sub(from)
+}
+
 #[inline]
 fn put(heap: &Heap, trail: Nullable<Trail>, mut table: Ptr<Table>, entry: &[Word]) -> Ptr<Table> {
     let layout = table.header.layout;

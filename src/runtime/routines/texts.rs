@@ -91,6 +91,7 @@ pub extern "C" fn has_text(_: Cx, text: Ptr<Text>, part: Ptr<Text>) -> Word {
 
 pub extern "C" fn print(cx: Cx, line: Ptr<Text>) -> Word {
     let mut output = cx.output.borrow_mut();
+    output.reserve(line.as_str().len() + 1);
     output.push_str(line.as_str());
     output.push('\n');
     cx.watch.note_printed(cx.integer(cx.program.case) as usize, &output);

@@ -134,6 +134,13 @@ pub extern "C" fn survey(cx: Ptr<Context>, id: Word, index: Word, count: Word, c
     0
 }
 
+/// Fills the survey of this index from a bit for each cell.
+pub extern "C" fn survey_word(cx: Ptr<Context>, id: Word, index: Word, cells: Word) -> Word {
+    let run = &cx.program.runs[id as RunId];
+    Collector::new(&cx, run, &run.surveys[index as usize], false).add_word(cells as u64);
+    0
+}
+
 /// The set or the map of a few entries.
 pub extern "C" fn small_survey(
     cx: Ptr<Context>,

@@ -2,6 +2,7 @@
 //! compared whole: a hash only says where to look.
 
 use crate::lir::Word;
+use crate::runtime::kernels::prefetch;
 use crate::runtime::objects::{HASH_FACTORS, Index, hash_numbers, same_words};
 
 /// For rows of one width.
@@ -31,7 +32,7 @@ impl Interner {
     /// Starts fetching the memory that `intern` will read for this row.
     #[inline(always)]
     pub fn prefetch(&self, row: &[Word]) {
-        crate::runtime::kernels::prefetch(self.index.first_slot(hash_numbers(row)));
+        prefetch(self.index.first_slot(hash_numbers(row)));
     }
 
     pub fn is_large(&self) -> bool {
@@ -91,7 +92,7 @@ impl Rows {
 
 /// Each word is mixed with its place and then added, so no step waits for the one before.
 #[inline(always)]
-fn hash_long(row: &[Word]) -> u64 {
+pub fn hash_long(row: &[Word]) -> u64 {
     let mix = |(place, word): (u64, &Word)| {
         let product = u128::from(*word as u64 ^ place.wrapping_mul(HASH_FACTORS[1]))
             * u128::from(HASH_FACTORS[0]);
@@ -117,13 +118,31 @@ impl RaggedInterner {
         self.rows.get(number as usize)
     }
 
+    /// Starts fetching the first memory that `intern` will read for a row with this hash.
+    #[inline(always)]
+    pub fn prefetch_slot(&self, hash: u64) {
+        prefetch(self.index.first_slot(hash));
+    }
+
+    /// The same for the rest, once that has come.
+    #[inline(always)]
+    pub fn prefetch_row(&self, hash: u64) {
+        let likely = self.index.find(hash, |_| true);
+        likely.and_then(|number| self.rows.get(number).first()).inspect(|first| prefetch(*first));
+    }
+
     #[inline]
     pub fn intern(&mut self, wanted: &[Word]) -> u32 {
+        self.intern_hashed(wanted, hash_long(wanted))
+    }
+
+    #[inline(always)]
+    pub fn intern_hashed(&mut self, wanted: &[Word], hash: u64) -> u32 {
         let is_it = |number| {
             let own = self.rows.get(number);
             own.len() == wanted.len() && same_words(wanted, own)
         };
-        let (number, is_new) = self.index.number(hash_long(wanted), is_it);
+        let (number, is_new) = self.index.number(hash, is_it);
         if is_new {
             self.rows.push(number as usize, wanted);
         }

@@ -111,7 +111,7 @@ impl Keys {
         }
     }
 
-    /// Gives each field its bits, and says whether any has moved to another word.
+    /// Gives each field its bits, and says whether that changes the `keying`.
     #[inline(never)]
     fn arrange(&mut self, cx: &Context, id: RunId, grid: Option<Point>, clock: Word) -> bool {
         let dense_bits = self.dense_bits(cx);
@@ -135,7 +135,14 @@ impl Keys {
             first.filter(|first| is_plain(*first) && is_plain(first + 1))
         };
         self.plain_positions = cx.program.runs[id].agents.iter().map(plain_position).collect();
-        let has_moved = self.keying.words != self.layout.words;
+        let is_large = |(index, pool): &(usize, Ptr<Pool>)| {
+            let bits = self.layout.fields[*index].mask.count_ones();
+            pool.universe.is_none() && bits > cx.settings.thresholds.cached_pool_bits
+        };
+        let is_deferred = self.pools.iter().any(is_large);
+        let has_moved =
+            self.keying.words != self.layout.words || self.keying.is_deferred != is_deferred;
+        self.keying.is_deferred = is_deferred;
         self.keying.words.clone_from(&self.layout.words);
         self.width = self.keying.width();
         has_moved
@@ -232,6 +239,21 @@ impl Keys {
         }
         profile.state_bytes = WORD * self.width;
         profile.parts = parts.into_values().collect();
+    }
+
+    /// Numbers the objects that the pools have been left, and puts each number into its key. The error is
+    /// a field and a number that does not fit it.
+    pub fn number_deferred(&mut self, queue: &mut [Word]) -> Result<(), [Word; 2]> {
+        for (index, pool) in &mut self.pools {
+            let FieldRegisters { shift, mask, .. } = self.layout.fields[*index];
+            for (place, number) in pool.number_deferred() {
+                if number > mask {
+                    return Err([*index as Word, number]);
+                }
+                queue[place] = queue[place] & !(mask << shift) | number << shift;
+            }
+        }
+        Ok(())
     }
 
     pub fn empty_pools(&mut self, heap: &Heap) {

@@ -35,7 +35,7 @@ use crate::ir::{Run, RunId};
 use crate::lir::Word;
 pub use interner::Interner;
 use keys::Keys;
-pub use pools::{intern, load};
+pub use pools::{defer, intern, load};
 pub use records::{RecordTag, grow};
 pub use surveys::Collector;
 

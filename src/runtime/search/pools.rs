@@ -3,8 +3,10 @@
 //! A grid is kept as `patches` has it. One working copy is changed from state to state, so a tick costs
 //! what it changes and not the size of the grid.
 
+use std::ops::Range;
+
 use super::codec::Codec;
-use super::interner::RaggedInterner;
+use super::interner::{RaggedInterner, hash_long};
 use super::patches;
 use super::universe::Universe;
 use crate::analysis::masks::MaskedSet;
@@ -22,6 +24,14 @@ const MOST_CACHED_WORDS: usize = 4;
 /// No row of `patches` starts with this.
 const WHOLE: Word = -1;
 
+/// Rows that have no numbers yet.
+#[derive(Default)]
+struct Deferred {
+    words: Vec<Word>,
+    /// For each: where it is in `words`, its hash, and the place of its key in the queue.
+    rows: Vec<(Range<usize>, u64, usize)>,
+}
+
 pub struct Pool {
     layout: &'static Layout,
     /// The offset of the frame's word that holds the object.
@@ -31,6 +41,7 @@ pub struct Pool {
     codec: Codec,
     bytes: Vec<u8>,
     row: Vec<Word>,
+    deferred: Deferred,
     cache: Vec<Option<(u32, Object)>>,
     /// The grid that `setup` left, which the search holds.
     base: Option<Ptr<Grid>>,
@@ -50,6 +61,7 @@ impl Pool {
             codec: Codec::default(),
             bytes: Vec::new(),
             row: Vec::new(),
+            deferred: Deferred::default(),
             cache: Vec::new(),
             base: None,
             working: (0, 0),
@@ -75,8 +87,36 @@ impl Pool {
         self.cache.drain(..).flatten().for_each(|(_, object)| object.release(heap));
         self.values.clear();
         self.codec.clear();
+        self.deferred.rows.clear();
         self.universe.iter_mut().for_each(|universe| universe.clear());
         self.working = (0, 0);
+    }
+
+    /// The place of each deferred object's key in the queue, and its number.
+    pub fn number_deferred(&mut self) -> impl Iterator<Item = (usize, Word)> {
+        let Self { values, deferred: Deferred { words, rows }, .. } = self;
+        rows.iter().for_each(|(_, hash, _)| values.prefetch_row(*hash));
+        rows.drain(..)
+            .map(|(row, hash, place)| (place, values.intern_hashed(&words[row], hash).into()))
+    }
+
+    /// Makes `row` the object's. The trail must have all the edits since `load`.
+    #[inline(always)]
+    fn write_row(&mut self, heap: &Heap, object: Object, trail: Nullable<Trail>) {
+        let trail = trail.get();
+        let edits = trail.as_ref().map_or(&[][..], |trail| trail.edits());
+        let edited =
+            (object.word() == self.working.0).then(|| (self.values.get(self.working.1), edits));
+        let write =
+            |base: Ptr<Grid>| patches::write(&base, &object.downcast(), edited, &mut self.row);
+        if self.base.and_then(write).is_none() {
+            self.bytes.clear();
+            self.codec.write(heap, object, &mut self.bytes);
+            self.bytes.extend([0; size_of::<Word>() - 1]);
+            self.row.clear();
+            self.row.extend(self.base.map(|_| WHOLE));
+            self.row.extend(self.bytes.as_chunks().0.iter().copied().map(Word::from_ne_bytes));
+        }
     }
 
     /// The base and the patch, if this number's value is kept so.
@@ -156,18 +196,24 @@ pub extern "C" fn intern(
     if let Some(universe) = &mut pool.universe {
         return universe.intern(&cx.heap, object.downcast()).map_or(-1, Word::from);
     }
-    let trail = trail.get();
-    let edits = trail.as_ref().map_or(&[][..], |trail| trail.edits());
-    let edited =
-        (object.word() == pool.working.0).then(|| (pool.values.get(pool.working.1), edits));
-    let write = |base: Ptr<Grid>| patches::write(&base, &object.downcast(), edited, &mut pool.row);
-    if pool.base.and_then(write).is_none() {
-        pool.bytes.clear();
-        pool.codec.write(&cx.heap, object, &mut pool.bytes);
-        pool.bytes.extend([0; size_of::<Word>() - 1]);
-        pool.row.clear();
-        pool.row.extend(pool.base.map(|_| WHOLE));
-        pool.row.extend(pool.bytes.as_chunks().0.iter().copied().map(Word::from_ne_bytes));
-    }
+    pool.write_row(&cx.heap, object, trail);
     pool.values.intern(&pool.row).into()
+}
+
+/// Leaves the object for `number_deferred`. Its key is this many bytes into the queue.
+pub extern "C" fn defer(
+    cx: Ptr<Context>,
+    mut pool: Ptr<Pool>,
+    object: Object,
+    trail: Nullable<Trail>,
+    offset: Word,
+) -> Word {
+    pool.write_row(&cx.heap, object, trail);
+    let Pool { row, values, deferred: Deferred { words, rows }, .. } = &mut *pool;
+    let (start, hash) = (rows.last().map_or(0, |(earlier, ..)| earlier.end), hash_long(row));
+    values.prefetch_slot(hash);
+    words.truncate(start);
+    words.extend(row.iter().copied());
+    rows.push((start..words.len(), hash, offset as usize / size_of::<Word>()));
+    0
 }

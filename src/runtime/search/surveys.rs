@@ -10,7 +10,7 @@ use crate::runtime::kernels::prefetch_address;
 use crate::runtime::objects::table::Dense;
 use crate::runtime::objects::{Grid, List, Object, Scalar, Table, release_all};
 use crate::runtime::ptr::{Ptr, bytes};
-use crate::value::{Frame, Point, Shape};
+use crate::value::{Frame, Shape, point_of};
 
 pub struct Collector<'c> {
     cx: &'c Context<'c>,
@@ -21,13 +21,6 @@ pub struct Collector<'c> {
     shape: Option<Shape>,
     /// The table, once it has a place for every cell of that grid.
     whole: Option<Ptr<Dense>>,
-}
-
-fn point(position: &[Word]) -> Point {
-    match *position {
-        [row, col] => [0, row, col],
-        _ => [position[0], position[1], position[2]],
-    }
 }
 
 impl<'c> Collector<'c> {
@@ -75,7 +68,7 @@ impl<'c> Collector<'c> {
 
     #[inline(always)]
     fn add_position(&mut self, position: &[Word], cost: Word) {
-        match self.shape.map(|shape| shape.index(point(position))) {
+        match self.shape.map(|shape| shape.index(point_of(position))) {
             Some(None) => {}
             Some(Some(index)) if self.whole.is_some() => self.add_cell(index, cost),
             _ => self.add_entry(position, cost),
@@ -137,6 +130,20 @@ impl<'c> Collector<'c> {
         }
     }
 
+    /// The first 64 cells, with a bit for each, in a survey that has no costs.
+    #[inline]
+    pub(super) fn add_word(&mut self, cells: u64) {
+        self.expect(cells.count_ones() as usize);
+        match self.whole {
+            Some(mut dense) => self.table.len += dense.add_bits(0, cells) as Word,
+            None => {
+                let rest = |bits: &u64| Some(bits & bits.wrapping_sub(1));
+                let rests = std::iter::successors(Some(cells), rest).take_while(|bits| *bits != 0);
+                self.add_cells(rests.map(|bits| (bits.trailing_zeros() as usize, 0)));
+            }
+        }
+    }
+
     /// Whether a word of a sweep's marks is a stretch of one row of the set, after this many states.
     pub(super) fn can_read_marks(&mut self, keys: &Keys, states: usize) -> bool {
         self.expect(states);
@@ -190,7 +197,7 @@ impl<'c> Collector<'c> {
             let shape =
                 own_grid.map(|grid| object(grid, decode(grid)).downcast::<Grid>().grid().shape);
             let mut add = |position: &[Word]| {
-                if shape.is_none_or(|shape| shape.index(point(position)).is_some()) {
+                if shape.is_none_or(|shape| shape.index(point_of(position)).is_some()) {
                     self.add_position(position, cost);
                 }
             };

@@ -8,8 +8,8 @@ use crate::drivers::search::{self, ROOT, admit_states};
 use crate::engine::Technique;
 use crate::lir::{WORD_BYTES, Word};
 use crate::runtime::code::Output;
-use crate::runtime::frame::Exit;
-use crate::runtime::kernels::{Demand, vectorised};
+use crate::runtime::frame::{Exit, RunRegisters};
+use crate::runtime::kernels::{Demand, prefetch, vectorised};
 use crate::runtime::ptr::{address_of, bytes};
 
 /// A bit for each key. Parts that are never touched cost no memory.
@@ -91,17 +91,24 @@ impl Call<'_> {
         let mark_words = (1_usize << self.keys.bits().unwrap_or_default()).div_ceil(64);
         while winner.is_none() {
             let first = self.registers.head - self.registers.base;
-            self.registers.pause =
-                self.registers.head + bytes(width * cx.settings.thresholds.stretch);
-            let exit = self.expand()?;
+            let exit = match self.keys.keying.is_deferred {
+                true => self.expand_deferring(width, marks)?,
+                false => {
+                    self.registers.pause =
+                        self.registers.head + bytes(width * cx.settings.thresholds.stretch);
+                    self.expand()?
+                }
+            };
             let expanded =
                 ((self.registers.head - self.registers.base - first) / bytes(width)) as usize;
             states += expanded;
             cx.count(0, expanded);
             self.add_work(expanded)?;
-            let wants_bitboards = demand.is_met_by(states);
+            if demand.is_met_by(states) {
+                *demand = Demand::Met;
+            }
             match exit {
-                Exit::Paused if wants_bitboards => return Err(Interruption::Restart),
+                Exit::Paused if *demand == Demand::Met => return Err(Interruption::Restart),
                 Exit::Paused => {}
                 Exit::Stopped => {
                     let [stop, key, tag] = self.registers.detail;
@@ -164,6 +171,37 @@ impl Call<'_> {
         }
         cx.set_integer(run.time, winner.time);
         Ok(winner.stop)
+    }
+
+    /// Expands a few states of one layer. The code leaves every outcome in the queue, and its objects with
+    /// their pools. Those are numbered here, together, so that the waits for their tables overlap.
+    fn expand_deferring(&mut self, width: usize, marks: &mut Marks) -> Attempted<Exit> {
+        const BATCH: usize = 128;
+        let RunRegisters { head, layer_end, base, tail, .. } = *self.registers;
+        let batch_end = head + bytes(width * self.cx.settings.thresholds.stretch.min(BATCH));
+        let layer_end = if head == layer_end { tail } else { layer_end };
+        self.registers.pause = if head == tail { batch_end } else { batch_end.min(layer_end) };
+        let exit = self.expand()?;
+        let (queue, first) =
+            (records::written(self.registers), ((tail - base) / WORD_BYTES) as usize);
+        if let Err([field, number]) = self.keys.number_deferred(queue) {
+            self.registers.detail = [field, number, 0];
+            return self.unless_overflowed(Exit::Overflowed);
+        }
+        if exit == Exit::Stopped && first < queue.len() {
+            self.registers.detail[1] = queue[queue.len() - width];
+        }
+        queue[first..]
+            .iter()
+            .step_by(width)
+            .for_each(|key| prefetch(&marks.words[*key as usize / 64]));
+        let mut kept = first;
+        for outcome in (first..queue.len()).step_by(width) {
+            (queue[kept], queue[kept + width - 1]) = (queue[outcome], queue[outcome + width - 1]);
+            kept += width * usize::from(marks.mark(queue[kept]));
+        }
+        self.registers.tail = self.registers.base + bytes(kept);
+        Ok(exit)
     }
 
     /// Turns the starts' records into the first layer, unless a start is at a stop.

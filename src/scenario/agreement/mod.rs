@@ -55,6 +55,7 @@ fn thresholds(seed: u64) -> Thresholds {
         unrolling: [0, 100, usual.unrolling, usual.unrolling][rng.usize(..4)],
         tailored_inputs: [1, 6][rng.usize(..2)],
         cells_per_state: [4, 1000][rng.usize(..2)],
+        cached_pool_bits: [0, usual.cached_pool_bits][rng.usize(..2)],
     }
 }
 

@@ -38,19 +38,21 @@ pub enum Operator {
 }
 
 impl From<Operator> for Binary {
-fn from(operator: Operator) -> Self {
-match operator {
-Operator::Add => Self::Add,
-Operator::Subtract => Self::Sub,
-Operator::Multiply => Self::Mul,
-Operator::Min => Self::Min,
-Operator::Max => Self::Max,
-Operator::And => Self::And,
-Operator::Or => Self::Or,
-Operator::Xor => Self::Xor,
-Operator::Equal => Self::Eq,
-Operator::Less => Self::Lt,
-}}}
+    fn from(operator: Operator) -> Self {
+        match operator {
+            Operator::Add => Self::Add,
+            Operator::Subtract => Self::Sub,
+            Operator::Multiply => Self::Mul,
+            Operator::Min => Self::Min,
+            Operator::Max => Self::Max,
+            Operator::And => Self::And,
+            Operator::Or => Self::Or,
+            Operator::Xor => Self::Xor,
+            Operator::Equal => Self::Eq,
+            Operator::Less => Self::Lt,
+        }
+    }
+}
 
 /// A number is the index of an earlier step, and truth is 1 or 0.
 #[derive(Clone, PartialEq, Eq, Hash)]

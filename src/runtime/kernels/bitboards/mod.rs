@@ -16,13 +16,14 @@ use crate::analysis::kernels::{Goal, Passage, Spread};
 use crate::diagnostic::Fallible;
 use crate::drivers::{Schedule, search};
 use crate::engine::Technique;
-use crate::ir::Expr;
+use crate::ir::{Expr, ExprKind};
 use crate::lir::Word;
+use crate::runtime::Unit;
 use crate::runtime::heap::Heap;
-use crate::runtime::objects::Grid;
+use crate::runtime::objects::{Grid, Object, Typed};
 use crate::runtime::ptr::Ptr;
 use crate::runtime::search::{Call, Collector, Interruption};
-use crate::value::{self, Point, Tiling};
+use crate::value::{self, Point, Tiling, point_of};
 use letters::Letters;
 use wave::{MoveGroup, Wave};
 
@@ -48,33 +49,33 @@ pub struct Bitboards {
 
 /// Formulas are worked out for the whole grid, which pays only if the search covers a fair part of it.
 /// So a sweep goes first, and hands over when it has got that far. The next call does as this one ended.
-#[derive(Default)]
-pub struct Demand {
-    /// The number of states that pays, unless there are no formulas.
-    break_even: Option<usize>,
-    is_met: bool,
-    has_declined: bool,
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Demand {
+    /// No call has needed formulas.
+    #[default]
+    Unknown,
+    /// With the number of states that pays.
+    Unmet(usize),
+    Met,
+    /// A formula could not be made.
+    Declined,
 }
 
 impl Demand {
-    /// Whether the bitboards should take over from a search that has had this many states.
-    pub fn is_met_by(&mut self, states: usize) -> bool {
-        self.is_met = self.break_even.is_some_and(|least| states >= least);
-        self.is_met
+    pub fn is_met_by(self, states: usize) -> bool {
+        matches!(self, Self::Unmet(least) if states >= least)
     }
 }
 
 /// Where the moves of one call may go.
-struct Terrain {
-    /// The cells that may be entered in each phase.
-    open: Vec<Plane>,
+struct Board {
+    /// The cells that may be entered in each phase. `None` stands for all.
+    open: Vec<Option<Plane>>,
+    /// The lists and sets of positions that may not, which the frame holds.
+    blocked: Vec<Object>,
     moves: Arc<[MoveGroup]>,
     /// The index of the stop, and the cells at which it holds.
     goals: Option<(usize, Plane)>,
-}
-
-fn point(position: &[Word]) -> Point {
-    std::array::from_fn(|axis| position.len().checked_sub(3 - axis).map_or(0, |own| position[own]))
 }
 
 /// The lowest byte of the expression's value at each position. `None` if it has no formula now.
@@ -84,6 +85,18 @@ fn bytes_of(call: &Call, spread: &Spread, grid: &value::Grid, expr: &Expr) -> Op
     let values: Vec<_> = values.collect::<Option<_>>()?;
     let formula = Formula::of(grid, spread.pos, expr, values.into_iter(), &measure)?;
     Some(call.cx.lanes.borrow_mut().bytes(&formula, grid))
+}
+
+/// The object of a variable or of a cache. `None` if filling that is an error.
+fn object_of(call: &Call, whole: &Expr) -> Fallible<Option<Object>> {
+    let cx = call.cx;
+    let (ExprKind::Load(slot) | ExprKind::Cached(slot, _)) = &whole.kind else {
+        unreachable!("`Spread::blocked` has no others")
+    };
+    if cx.object(*slot).is_none() && whole.as_load().is_none() {
+        cx.probe(&*cx.compiler.code(&Unit::Cache(*slot))?, 0);
+    }
+    Ok(cx.object(*slot))
 }
 
 impl Bitboards {
@@ -99,7 +112,11 @@ impl Bitboards {
         spread: &Spread,
     ) -> Result<Option<usize>, Interruption> {
         let cx = call.cx;
-        self.demand.break_even = None;
+        let demand = self.demand;
+        if demand == Demand::Declined {
+            return Ok(None);
+        }
+        self.demand = Demand::Unknown;
         let grid = cx.object(spread.grid).map(|grid| grid.downcast::<Grid>());
         let (Some(grid), Ok(period)) = (grid, bitboard_period(call.schedule)) else {
             return Ok(None);
@@ -110,43 +127,43 @@ impl Bitboards {
         if !cx.settings.uses_kernels
             || cx.settings.has_wide_cells
             || tiling.shape.cells() < thresholds.fewest_tiled
-            || self.demand.has_declined
             || !cx.watch.affords((tiling.count() * bytes_per_tile) as u64)
         {
             return Ok(None);
         }
-        if needs_formulas {
-            self.demand.break_even = Some(tiling.shape.cells() / thresholds.cells_per_state);
-            if !self.demand.is_met {
-                return Ok(None);
-            }
+        let unmet = Demand::Unmet(tiling.shape.cells() / thresholds.cells_per_state);
+        if needs_formulas && demand != Demand::Met {
+            self.demand = unmet;
+            return Ok(None);
         }
-        let terrain = self.terrain(call, spread, grid, period)?;
+        let board = self.board(call, spread, grid, period)?;
         cx.set_integer(call.run.time, 0);
-        let Some(terrain) = terrain else {
-            self.demand = Demand { has_declined: needs_formulas, ..Demand::default() };
+        let Some(board) = board else {
+            self.demand = if needs_formulas { Demand::Declined } else { Demand::Unknown };
             return Ok(None);
         };
         cx.watch.note(Technique::Bitboards);
-        let (stop, states) = terrain.search(call, tiling)?;
-        self.demand.is_met_by(states);
+        let (stop, states) = board.search(call, tiling)?;
+        if needs_formulas && unmet.is_met_by(states) {
+            self.demand = Demand::Met;
+        }
         Ok(Some(stop))
     }
 
     /// `None` if a test can be an error.
-    fn terrain(
+    fn board(
         &mut self,
         call: &Call,
         spread: &Spread,
         grid: Ptr<Grid>,
         period: usize,
-    ) -> Fallible<Option<Terrain>> {
+    ) -> Fallible<Option<Board>> {
         let (shape, tiling) = (grid.grid().shape, Tiling::new(grid.grid().shape));
         let passage = match &spread.passage {
             Passage::Entry(_) => {
                 self.letters.take_grid(&call.cx.heap, grid);
                 let is_open = call.probe_code(0)?;
-                let plane = |phase| self.letters.plane(call, &is_open, period + phase);
+                let plane = |phase| self.letters.plane(call, &is_open, period + phase).map(Some);
                 let open: Option<Vec<_>> = (0..period).map(plane).collect();
                 self.moves.take_if(|(own, _)| *own != shape);
                 let all = || MoveGroup { from: None, shifts: tiling.shifts(&spread.offsets) };
@@ -159,14 +176,14 @@ impl Bitboards {
                     from: Some(tiling.plane_of_bit(&exits, bit)),
                     shifts: tiling.shifts(&[*offset]),
                 };
-                let everywhere = Arc::new(vec![u64::MAX; tiling.count()]);
-                let open = vec![everywhere; period];
-                (open, spread.offsets.iter().enumerate().map(group).collect())
+                (vec![None; period], spread.offsets.iter().enumerate().map(group).collect())
             }),
         };
-        let Some((open, moves)) = passage else { return Ok(None) };
+        let blocked = spread.blocked.iter().map(|whole| object_of(call, whole));
+        let blocked: Option<Vec<_>> = blocked.collect::<Fallible<_>>()?;
+        let Some(((open, moves), blocked)) = passage.zip(blocked) else { return Ok(None) };
         let Some((stop, goal)) = &spread.goal else {
-            return Ok(Some(Terrain { open, moves, goals: None }));
+            return Ok(Some(Board { open, blocked, moves, goals: None }));
         };
         let goals = match goal {
             Goal::Cells(_) => self.letters.plane(call, &*call.probe_code(1)?, 0),
@@ -175,25 +192,37 @@ impl Bitboards {
             Goal::Place(_) => {
                 call.cx.probe(&*call.probe_code(1)?, shape.rank.into()).map(|place| {
                     let mut plane = vec![0; tiling.count()];
-                    if shape.index(point(&place)).is_some() {
-                        let (tile, bit) = tiling.locate(point(&place));
+                    if shape.index(point_of(&place)).is_some() {
+                        let (tile, bit) = tiling.locate(point_of(&place));
                         plane[tile] = bit;
                     }
                     Arc::new(plane)
                 })
             }
         };
-        Ok(goals.map(|goals| Terrain { open, moves, goals: Some((*stop, goals)) }))
+        Ok(goals.map(|goals| Board { open, blocked, moves, goals: Some((*stop, goals)) }))
     }
 }
 
-impl Terrain {
+impl Board {
     /// The index of the stop, and the number of states.
     fn search(&self, call: &mut Call, tiling: Tiling) -> Result<(usize, usize), Interruption> {
         let (cx, run) = (call.cx, call.run);
-        let mut wave = Wave::new(&self.open);
+        let mut wave = Wave::new(&self.open, tiling.count());
+        let mut block = |position: &[Word]| {
+            if tiling.shape.index(point_of(position)).is_some() {
+                wave.block(tiling.locate(point_of(position)));
+            }
+        };
+        for blocked in &self.blocked {
+            match blocked.typed() {
+                Typed::List(list) => list.items().for_each(&mut block),
+                Typed::Table(mut set) => set.each(&cx.heap, &mut block),
+                _ => unreachable!("positions are in a list or a set"),
+            }
+        }
         call.each_start(|position| {
-            let (tile, bit) = tiling.locate(point(position));
+            let (tile, bit) = tiling.locate(point_of(position));
             wave.start(tile, bit);
         })?;
         let mut collectors: Vec<Collector> =

@@ -21,6 +21,8 @@ pub struct Wave {
     /// The frontier's tiles, and its cells in each.
     tiles: Vec<u32>,
     bits: Vec<u64>,
+    /// For a chunk of those: the cells that a move may leave, and where they go.
+    leaving: [u64; CHUNK],
     moved: [u64; CHUNK],
 }
 
@@ -28,20 +30,30 @@ pub struct Wave {
 const CHUNK: usize = 64;
 
 impl Wave {
-    pub fn new(open: &[Plane]) -> Self {
+    /// `open` has a plane of this many tiles for each phase, or `None` if every cell is open.
+    pub fn new(open: &[Option<Plane>], tiles: usize) -> Self {
+        let unreached = |open: &Option<Plane>| {
+            open.as_deref().map_or_else(|| vec![u64::MAX; tiles], Vec::clone)
+        };
         Self {
-            unreached: open.iter().map(|plane| plane.to_vec()).collect(),
-            fresh: vec![0; open[0].len()],
-            fresh_tiles: vec![0; open[0].len() + 1],
+            unreached: open.iter().map(unreached).collect(),
+            fresh: vec![0; tiles],
+            fresh_tiles: vec![0; tiles + 1],
             count: 0,
             tiles: Vec::new(),
             bits: Vec::new(),
+            leaving: [0; CHUNK],
             moved: [0; CHUNK],
         }
     }
 
     pub fn is_over(&self) -> bool {
         self.count == 0
+    }
+
+    /// Closes a cell in every phase.
+    pub fn block(&mut self, (tile, bit): (usize, u64)) {
+        self.unreached.iter_mut().for_each(|plane| plane[tile] &= !bit);
     }
 
     /// A start need not be open.
@@ -90,16 +102,15 @@ impl Wave {
         let (unreached, fresh_tiles, mut count) =
             (&mut self.unreached[phase][..], &mut self.fresh_tiles[..], 0);
         let fresh = &mut self.fresh[..unreached.len()];
-        let mut leaving = [0; CHUNK];
         let chunks = self.tiles.chunks(CHUNK).zip(self.bits.chunks(CHUNK));
         for ((tiles, mut bits), group) in
             chunks.flat_map(|chunk| groups.iter().map(move |group| (chunk, group)))
         {
             if let Some(from) = &group.from {
-                for ((own, tile), bits) in leaving.iter_mut().zip(tiles).zip(bits) {
+                for ((own, tile), bits) in self.leaving.iter_mut().zip(tiles).zip(bits) {
                     *own = bits & from[*tile as usize];
                 }
-                bits = &leaving[..tiles.len()];
+                bits = &self.leaving[..tiles.len()];
             }
             for (distance, masks) in &group.shifts {
                 // The first pass starts from zero by keeping none of what was there.

@@ -68,11 +68,20 @@ impl Front {
                 }
             }
         }
-        let mut listed: Vec<u32> =
-            (0..).zip(&tiles).filter(|(_, tile)| tile.cells != 0).map(|(number, _)| number).collect();
+        let mut listed: Vec<u32> = (0..)
+            .zip(&tiles)
+            .filter(|(_, tile)| tile.cells != 0)
+            .map(|(number, _)| number)
+            .collect();
         let count = listed.len();
         listed.push(0);
-        Self { is_listed: tiles.iter().map(|tile| tile.cells == 0).collect(), tiles, readers, listed, count }
+        Self {
+            is_listed: tiles.iter().map(|tile| tile.cells == 0).collect(),
+            tiles,
+            readers,
+            listed,
+            count,
+        }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -101,7 +110,8 @@ impl Front {
     /// be predicted.
     #[inline(always)]
     pub fn wake(&mut self, number: u32, changed: u64) {
-        let (is_listed, listed, mut count) = (&mut self.is_listed[..], &mut self.listed[..], self.count);
+        let (is_listed, listed, mut count) =
+            (&mut self.is_listed[..], &mut self.listed[..], self.count);
         for (distance, cells) in &self.readers {
             let reader = (number as usize).wrapping_add_signed(*distance);
             let (was_listed, reads_change) = (is_listed[reader], changed & cells != 0);

@@ -88,8 +88,9 @@ impl Rounds<'_> {
         }
         for batch in tiles.chunks(TILES) {
             // A short batch is filled with its last tile, so that every lane is in its step's range.
-            let starts =
-                std::array::from_fn(|place| self.front.tile(batch[place.min(batch.len() - 1)]).start);
+            let starts = std::array::from_fn(|place| {
+                self.front.tile(batch[place.min(batch.len() - 1)]).start
+            });
             let [old, new] =
                 memory.perform_on_tiles(&self.rule.formula, &method.recipe, &self.margins, starts);
             for (place, tile) in batch.iter().enumerate() {
@@ -185,7 +186,11 @@ impl<L: Lane> Memory<L> {
         let width = margins.size[2] as usize;
         let methods = [inner_result, formula.result].map(|result| {
             let source = Source::new(formula, result, own, width);
-            Method { recipe: Recipe::new(formula, result, own), code: self.codes.of(&source), source }
+            Method {
+                recipe: Recipe::new(formula, result, own),
+                code: self.codes.of(&source),
+                source,
+            }
         });
         let offsets = formula.steps.iter().filter_map(|(step, _)| match *step {
             Step::Source(plane, [_, down, across]) if plane == own => Some([down, across]),

@@ -8,6 +8,9 @@ use crate::runtime::ptr::Ptr;
 /// A loop takes a large dense table's entries this many at a time.
 const CHUNK: usize = 512;
 
+/// A dense table of up to this many entries keeps their list, if it is gone through again unchanged.
+const MOST_KEPT: usize = 1 << 14;
+
 /// Replaces the list's items by the entries that `write` puts into its room.
 fn fill(list: &mut List, write: impl FnOnce(&mut [i64]) -> usize) {
     list.len = list.room;
@@ -40,13 +43,17 @@ impl Table {
         }
         layout.retain(list.words());
         match form {
-            Form::Dense(_) if self.len() > CHUNK => return list,
+            Form::Dense(dense) if !self.keeps_list(&dense) => return list,
             Form::Hashed(_) => list.sort(heap),
             _ => {}
         }
         self.order = list.into();
         list.object().retain();
         list
+    }
+
+    fn keeps_list(&self, dense: &Dense) -> bool {
+        self.len() <= CHUNK || self.len() <= MOST_KEPT && self.len() == dense.listed_len
     }
 
     /// Whether going through this box would take much longer than going through the entries.
@@ -63,11 +70,12 @@ impl Table {
             fill(&mut chunk, |out| counts.write(0, layout.width(), out));
             return chunk;
         }
-        if let Form::Dense(dense) = self.listed(heap) {
+        if let Form::Dense(mut dense) = self.listed(heap) {
             if self.is_too_sparse(dense.window.bounds) && dense.bits().len() > 8 * self.len() {
                 // Most of its keys have been removed.
                 self.convert(heap, None);
-            } else if self.len() > CHUNK {
+            } else if !self.keeps_list(&dense) {
+                dense.listed_len = self.len();
                 let mut chunk = List::new(heap, layout.list(), CHUNK);
                 fill(&mut chunk, |out| dense.write(0, out));
                 layout.retain(chunk.words());

@@ -44,6 +44,8 @@ pub struct Dense {
     value_width: usize,
     /// How many words have been looked through for the least or the greatest key.
     pub effort: usize,
+    /// How many keys there were when a loop last went through them.
+    pub listed_len: usize,
     /// The words of `bits` outside which there is no key.
     ends: std::ops::Range<usize>,
 }
@@ -84,7 +86,7 @@ impl Dense {
             shift: -1,
             slots: 0,
         };
-        Self { window, bits, values, key_width, value_width, effort: 0, ends: 0..0 }
+        Self { window, bits, values, key_width, value_width, effort: 0, listed_len: 0, ends: 0..0 }
     }
 
     /// A copy in a box that holds this one, made a row at a time.
@@ -129,6 +131,7 @@ impl Dense {
 
     pub fn clear(&mut self) {
         self.bits.fill(0);
+        self.listed_len = 0;
         self.window.has_ends = 0;
     }
 

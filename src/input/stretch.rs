@@ -1,0 +1,81 @@
+//! The whole lines in a stream's buffer, read where they lie. Each comes without the spaces at its end.
+
+pub struct Stretch<'b> {
+    rest: &'b [u8],
+    /// The number of the line before `rest`, and its bytes up to the line end.
+    number: usize,
+    latest: &'b [u8],
+    /// How many lines have been passed that are not blank.
+    pub taken: usize,
+}
+
+#[inline(always)]
+fn without_return(line: &[u8]) -> &[u8] {
+    line.strip_suffix(b"\r").unwrap_or(line)
+}
+
+#[inline(always)]
+fn trimmed(line: &[u8]) -> &[u8] {
+    &line[..line.iter().rposition(|byte| *byte != b' ').map_or(0, |last| last + 1)]
+}
+
+impl<'b> Stretch<'b> {
+    /// This many lines have come before the buffer.
+    pub fn new(buffer: &'b [u8], number: usize) -> Self {
+        Self { rest: buffer, number, latest: &[], taken: 0 }
+    }
+
+    pub fn bytes_left(&self) -> usize {
+        self.rest.len()
+    }
+
+    /// The number of the line that was passed last, and all of its text.
+    pub fn latest(&self) -> (usize, &'b [u8]) {
+        (self.number, self.latest)
+    }
+
+    /// The next line up to its line end, and what follows it.
+    #[inline(always)]
+    fn split(&self) -> Option<(&'b [u8], &'b [u8])> {
+        let end = memchr::memchr(b'\n', self.rest)?;
+        Some((without_return(&self.rest[..end]), &self.rest[end + 1..]))
+    }
+
+    /// Shows the first line that is not blank.
+    #[inline]
+    pub fn skip_blank_lines(&mut self) -> Option<&'b [u8]> {
+        loop {
+            let (line, rest) = self.split()?;
+            if !trimmed(line).is_empty() {
+                return Some(line);
+            }
+            (self.rest, self.number) = (rest, self.number + 1);
+        }
+    }
+
+    /// `None` at a blank line too.
+    #[inline(always)]
+    pub fn next(&mut self) -> Option<&'b [u8]> {
+        (self.latest, self.rest) = self.split()?;
+        self.number += 1;
+        self.taken += 1;
+        Some(trimmed(self.latest)).filter(|line| !line.is_empty())
+    }
+
+    /// Passes at most this many lines, for as long as `accepts` does, and says how many.
+    #[inline(always)]
+    pub fn take_while(&mut self, most: usize, mut accepts: impl FnMut(&[u8]) -> bool) -> usize {
+        let (mut count, mut used) = (0, 0);
+        for end in memchr::memchr_iter(b'\n', self.rest).take(most) {
+            let line = without_return(&self.rest[used..end]);
+            if trimmed(line).is_empty() || !accepts(trimmed(line)) {
+                break;
+            }
+            (count, used, self.latest) = (count + 1, end + 1, line);
+        }
+        self.rest = &self.rest[used..];
+        self.number += count;
+        self.taken += count;
+        count
+    }
+}
