@@ -9,6 +9,9 @@ pub const MOST_MEMBERS: usize = 6;
 /// Any other list of fixed length is kept so if it has up to this many words.
 pub const MOST_LISTED_WORDS: usize = 16;
 
+/// A state's pose has at most this many bits, so that a word has a bit for each pose.
+pub const POSE_BITS: u32 = 6;
+
 /// The lists that are kept item by item, with their lengths.
 pub type Lengths = Vec<(Slot, usize)>;
 

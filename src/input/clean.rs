@@ -1,16 +1,12 @@
 //! Reads long stretches of lines that are just as a judge would write them. A line that is anything
 //! else is left to the readers that repair and refuse.
 
-use std::ops::Range;
-
-use smallvec::SmallVec;
-
 use super::Evaluator;
 use super::cells::Letters;
 use super::grid::Rows;
 use super::reader::{Notice, Reader};
 use crate::diagnostic::Fallible;
-use crate::ir::{Alphabet, Expr, Field, GridFormat, Limits, LinePart, Records, Token};
+use crate::ir::{Alphabet, Expr, GridFormat, Limits, LinePart, Records, Token};
 use crate::limits;
 use crate::value::{Cells, Value};
 
@@ -30,75 +26,67 @@ pub fn integer(bytes: &mut &[u8]) -> Option<i64> {
 
 /// One end of a field's limits.
 #[derive(Clone, Copy)]
-enum Bound {
+pub enum Bound {
     Fixed(i64),
     /// The index of an earlier field of the record.
     Field(usize),
 }
 
-enum Part<'f> {
+pub enum Part<'f> {
     Literal(&'f [u8]),
     Integer([Bound; 2]),
     /// A bit for each character that it may be.
-    Character([u64; 2]),
+    Character(u128),
 }
 
 /// A record of one line, whose fields are integers and characters.
-pub struct Pattern<'f>(SmallVec<[Part<'f>; 8]>);
+pub struct Pattern<'f>(Vec<Part<'f>>);
+
+impl Part<'_> {
+    /// Takes this part from the front of the line, and adds a field's word to `words`. The record's
+    /// earlier fields are there from `first` on.
+    #[inline(always)]
+    pub fn scan(&self, line: &mut &[u8], words: &mut Vec<i64>, first: usize) -> Option<()> {
+        match self {
+            Self::Literal([only]) => _ = line.split_off_first().filter(|own| *own == only)?,
+            Self::Literal(literal) => *line = line.strip_prefix(*literal)?,
+            Self::Integer(bounds) => {
+                let [low, high] = bounds.map(|bound| match bound {
+                    Bound::Fixed(number) => number,
+                    Bound::Field(index) => words[first + index],
+                });
+                words.push(integer(line).filter(|number| (low..=high).contains(number))?);
+            }
+            Self::Character(allowed) => {
+                let code = *line.split_off_first().filter(|code| code.is_ascii_graphic())?;
+                words.push((allowed >> code & 1 == 1).then_some(code.into())?);
+            }
+        }
+        Some(())
+    }
+
+    /// The value of a field that has this word.
+    pub fn value(&self, word: i64) -> Value {
+        if let Self::Character(_) = self { Value::character(word as u64) } else { Value::Int(word) }
+    }
+}
 
 impl Pattern<'_> {
-    /// The values of a record that has these words.
-    pub fn fields(&self, words: &[i64]) -> impl Iterator<Item = Value> {
-        let value = |(part, word): (&Part, &i64)| match part {
-            Part::Character(_) => Value::character(*word as u64),
-            _ => Value::Int(*word),
-        };
-        self.field_parts().zip(words).map(value)
-    }
-
-    fn field_parts(&self) -> impl Iterator<Item = &Part<'_>> {
-        self.0.iter().filter(|part| !matches!(part, Part::Literal(_)))
-    }
-
     /// The records that have these fields, end to end.
     pub fn records(&self, words: &[i64]) -> impl Iterator<Item = Value> {
-        let rows = words.chunks_exact(self.field_parts().count());
-        rows.map(|row| Value::tuple(self.fields(row).collect()))
+        let fields = || self.0.iter().filter(|part| !matches!(part, Part::Literal(_)));
+        let rows = words.chunks_exact(fields().count());
+        rows.map(move |row| {
+            Value::tuple(fields().zip(row).map(|(part, word)| part.value(*word)).collect())
+        })
     }
 
-    /// Adds the record's fields to `words`, and shows `see` where each stands. After `None`, some may
-    /// have been added.
+    /// Adds the record's fields to `words`. After `None`, some may have been added.
     #[inline(always)]
-    pub fn scan(
-        &self,
-        mut line: &[u8],
-        words: &mut Vec<i64>,
-        mut see: impl FnMut(Range<usize>),
-    ) -> Option<()> {
-        let (first, length) = (words.len(), line.len());
+    pub fn scan(&self, mut line: &[u8], words: &mut Vec<i64>) -> Option<()> {
+        let first = words.len();
         for part in &self.0 {
-            let start = length - line.len();
-            match part {
-                Part::Literal([only]) => _ = line.split_off_first().filter(|own| *own == only)?,
-                Part::Literal(literal) => line = line.strip_prefix(*literal)?,
-                Part::Integer(bounds) => {
-                    let [low, high] = bounds.map(|bound| match bound {
-                        Bound::Fixed(number) => number,
-                        Bound::Field(index) => words[first + index],
-                    });
-                    words.push(integer(&mut line).filter(|number| (low..=high).contains(number))?);
-                }
-                Part::Character(allowed) => {
-                    let code = *line.split_off_first().filter(|code| code.is_ascii_graphic())?;
-                    words.push(
-                        (allowed[usize::from(code / 64)] >> (code % 64) & 1 == 1)
-                            .then_some(code.into())?,
-                    );
-                }
-            }
-            if !matches!(part, Part::Literal(_)) {
-                see(start..length - line.len());
-            }
+            part.scan(&mut line, words, first)?;
         }
         line.is_empty().then_some(())
     }
@@ -186,8 +174,11 @@ impl<E: Evaluator> Patterns<'_, E> {
         Some(if self.has_warned { [i64::MIN, i64::MAX] } else { ends })
     }
 
-    #[inline]
+    #[inline(always)]
     fn bound(&mut self, end: &Expr, parts: &[LinePart]) -> Option<Bound> {
+        if let Some(value) = end.as_constant() {
+            return Some(Bound::Fixed(value.as_int()));
+        }
         let fields = || LinePart::fields(parts).map(|field| field.slot);
         match fields().position(|field| end.as_load() == Some(field)) {
             Some(index) => Some(Bound::Field(index)),
@@ -196,44 +187,37 @@ impl<E: Evaluator> Patterns<'_, E> {
         }
     }
 
-    #[inline]
-    fn part<'f>(&mut self, field: &Field, parts: &[LinePart]) -> Option<Part<'f>> {
-        if field.count.is_some() || field.default.is_some() {
-            return None;
-        }
+    /// `parts` are those of the whole line.
+    #[inline(always)]
+    pub fn part<'f>(&mut self, part: &'f LinePart, parts: &[LinePart]) -> Option<Part<'f>> {
+        let field = match part {
+            LinePart::Literal(text) => {
+                return text.is_ascii().then_some(Part::Literal(text.as_bytes()));
+            }
+            LinePart::Field(field) if field.count.is_some() || field.default.is_some() => {
+                return None;
+            }
+            LinePart::Field(field) => field,
+        };
         match (field.token, field.limits.as_ref().filter(|_| !self.has_warned), &field.letters) {
             (Token::Int, None, None) => Some(Part::Integer([i64::MIN, i64::MAX].map(Bound::Fixed))),
             (Token::Int, Some(Limits { low, high, .. }), None) => {
                 Some(Part::Integer([self.bound(low, parts)?, self.bound(high, parts)?]))
             }
-            (Token::Char, None, None) => Some(Part::Character([u64::MAX; 2])),
+            (Token::Char, None, None) => Some(Part::Character(u128::MAX)),
             (Token::Char, None, Some(letters)) => {
                 let bits = letters.iter().filter_map(|letter| 1_u128.checked_shl(*letter as u32));
-                let bits = bits.fold(0, |all, bit| all | bit);
-                Some(Part::Character([bits as u64, (bits >> 64) as u64]))
+                Some(Part::Character(bits.fold(0, |all, bit| all | bit)))
             }
             _ => None,
         }
     }
 
-    #[inline]
-    pub fn line<'f>(&mut self, parts: &'f [LinePart]) -> Option<Pattern<'f>> {
-        let mut pattern = Pattern(SmallVec::new());
-        for part in parts {
-            pattern.0.push(match part {
-                LinePart::Literal(text) => {
-                    text.is_ascii().then_some(Part::Literal(text.as_bytes()))?
-                }
-                LinePart::Field(field) => self.part(field, parts)?,
-            });
-        }
-        Some(pattern)
-    }
-
     pub fn records<'f>(&mut self, records: &'f Records) -> Option<Pattern<'f>> {
         let [only] = &records.items[..] else { return None };
         let is_plain = records.requirements.is_empty() && !records.fields.is_empty();
-        self.line(only.as_line().filter(|_| is_plain)?)
+        let parts = only.as_line().filter(|_| is_plain)?;
+        parts.iter().map(|part| self.part(part, parts)).collect::<Option<_>>().map(Pattern)
     }
 
     pub fn rows<'f>(
@@ -267,7 +251,7 @@ impl<E: Evaluator> Reader<'_, E> {
     ) -> Fallible<usize> {
         self.source.take_while(most, |line| {
             let before = words.len();
-            let is_record = pattern.scan(line, words, drop).is_some();
+            let is_record = pattern.scan(line, words).is_some();
             if !is_record {
                 words.truncate(before);
             }

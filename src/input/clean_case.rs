@@ -68,19 +68,22 @@ impl<E: Evaluator> Scanner<'_, '_, E> {
     }
 
     fn line(&mut self, parts: &[LinePart]) -> Option<()> {
-        let (pattern, text) = (self.patterns.line(parts)?, self.lines.next()?);
-        let (line_number, whole) = self.lines.latest();
+        let mut rest = self.lines.next()?;
+        let (length, (line_number, whole)) = (rest.len(), self.lines.latest());
         let line: Arc<str> = str::from_utf8(whole).ok()?.into();
-        let mut slots = LinePart::fields(parts).map(|field| field.slot);
         self.words.clear();
-        pattern.scan(text, self.words, |bytes| {
-            let quote = Quote { line_number, line: Arc::clone(&line), bytes };
-            self.case.quotes.extend(slots.next().map(|slot| (slot, quote)));
-        })?;
-        for (field, value) in LinePart::fields(parts).zip(pattern.fields(self.words)) {
-            *self.patterns.evaluator.slot(field.slot) = value;
+        for written in parts {
+            let (start, part) = (length - rest.len(), self.patterns.part(written, parts)?);
+            part.scan(&mut rest, self.words, 0)?;
+            if let LinePart::Field(field) = written {
+                *self.patterns.evaluator.slot(field.slot) = part.value(*self.words.last()?);
+                let bytes = start..length - rest.len();
+                self.case
+                    .quotes
+                    .push((field.slot, Quote { line_number, line: Arc::clone(&line), bytes }));
+            }
         }
-        Some(())
+        rest.is_empty().then_some(())
     }
 
     fn records(&mut self, records: &Records) -> Option<()> {
@@ -89,7 +92,7 @@ impl<E: Evaluator> Scanner<'_, '_, E> {
             .filter(|count| *count <= limits::COLLECTION_ITEMS)?;
         let pattern = self.patterns.records(records)?;
         self.words.clear();
-        (0..count).try_for_each(|_| pattern.scan(self.lines.next()?, self.words, drop))?;
+        (0..count).try_for_each(|_| pattern.scan(self.lines.next()?, self.words))?;
         let is_flattened = self.flattened == Some(records.slot);
         if is_flattened {
             self.case.rows = Some((records.slot, self.words.clone()));

@@ -6,7 +6,7 @@ use std::cell::RefCell;
 
 use super::control::Construct;
 use super::knowledge::Knowledge;
-use super::simplify::simplified;
+use super::simplify::{are_equal, simplified};
 use super::{Binary, Callee, Function, Inst, Operand, Range, Unary, Var, Width, Word};
 
 pub struct Builder(pub(super) RefCell<State>);
@@ -82,6 +82,11 @@ impl Builder {
 
     pub fn constant(&self, operand: Operand) -> Option<Word> {
         self.range(operand).only()
+    }
+
+    pub fn are_unequal(&self, a: Operand, b: Operand) -> bool {
+        let [a, b] = self.ordered(Binary::Eq, a, b);
+        are_equal(&self.0.borrow().known, a, b) == Some(false)
     }
 
     fn resolve(&self, operand: impl Into<Operand>) -> Operand {

@@ -36,6 +36,14 @@ pub fn evaluate(op: Binary, a: Word, b: Word) -> Option<Word> {
     })
 }
 
+/// Whether the two are equal, if that is known.
+pub fn are_equal(known: &Knowledge, a: Operand, b: Operand) -> Option<bool> {
+    match simplified(known, Binary::Eq, [a, b]) {
+        Some(Operand::Const(truth)) => Some(truth != 0),
+        _ => known.range(a).apply(Binary::Eq, known.range(b)).only().map(|truth| truth != 0),
+    }
+}
+
 impl Binary {
     pub(super) fn commutes(self) -> bool {
         use Binary::*;
@@ -57,15 +65,21 @@ impl Binary {
 }
 
 /// The operand as another one plus a constant, where that sum cannot wrap.
-fn with_offset(known: &Knowledge, operand: Operand) -> (Operand, Word) {
-    match known.definition(operand) {
-        Some((Binary::Add, [base, Operand::Const(offset)]))
-            if known.range(base).exact(Binary::Add, Range::exactly(offset)).is_some() =>
-        {
-            (base, offset)
+fn with_offset(known: &Knowledge, mut operand: Operand) -> (Operand, Word) {
+    const MOST_TERMS: usize = 4;
+    let mut sum: Word = 0;
+    for _ in 0..MOST_TERMS {
+        match known.definition(operand) {
+            Some((Binary::Add, [base, Operand::Const(offset)]))
+                if known.range(base).exact(Binary::Add, Range::exactly(offset)).is_some()
+                    && let Some(more) = sum.checked_add(offset) =>
+            {
+                (operand, sum) = (base, more)
+            }
+            _ => break,
         }
-        _ => (operand, 0),
     }
+    (operand, sum)
 }
 
 /// An operand that already has the operation's value. A constant comes second if it can.
@@ -86,11 +100,20 @@ pub fn simplified(known: &Knowledge, op: Binary, [a, b]: [Operand; 2]) -> Option
         (And | Or | Min | Max, ..) if a == b => a,
         (Sub | Xor | Ne | Lt | LtUnsigned, ..) if a == b => Const(0),
         (Eq | Le | LeUnsigned, ..) if a == b => Const(1),
-        (Eq | Ne | Lt | Le, ..)
+        (Eq | Ne | Lt | Le | Sub | Min | Max, ..)
             if let [(base, left), (same, right)] = [a, b].map(|own| with_offset(known, own))
                 && base == same =>
         {
-            Const(evaluate(op, left, right)?)
+            match (op, evaluate(op, left, right)?) {
+                (Min | Max, offset) => {
+                    if offset == left {
+                        a
+                    } else {
+                        b
+                    }
+                }
+                (_, word) => Const(word),
+            }
         }
         (Min, ..) if known.range(a).high <= known.range(b).low => a,
         (Max, ..) if known.range(a).low >= known.range(b).high => a,

@@ -7,7 +7,7 @@ use super::fetching::Fetcher;
 use super::function::{Exit, Lowering};
 use super::traps::{self, Enclosing};
 use super::value::Val;
-use super::{choices, edits, grid_rules, groups, guards, loops, masks, repeat, slots};
+use super::{choices, edits, grid_rules, groups, guards, loops, masks, predication, repeat, slots};
 use crate::analysis::effects::{changed_before_failure, is_idle_turn};
 use crate::analysis::occupancy;
 use crate::analysis::places::Update;
@@ -35,6 +35,8 @@ pub fn action<'a>(f: &mut Lowering<'a>, action: &'a Action, fail: Exit) {
             f.scope(|f| self::change(f, *slot, change, value))
         }
         ActionKind::Require(condition, _) => exprs::leave_if(f, condition, false, fail),
+        ActionKind::If(condition, then, otherwise)
+            if otherwise.is_empty() && predication::store_if(f, condition, then) => {}
         ActionKind::If(condition, then, otherwise) => {
             exprs::branch(f, condition, &mut |f, holds| {
                 perform_last(f, if holds { then } else { otherwise }, dead_inside, fail)

@@ -43,6 +43,7 @@ pub fn comparison<'a>(f: &mut Lowering<'a>, comparison: Comparison, args: &'a [E
 pub fn same_words(b: &Builder, left: &[Operand], right: &[Operand]) -> Operand {
     match (left, right) {
         ([left], [right]) => b.eq(*left, *right),
+        _ if left.iter().zip(right).any(|(left, right)| b.are_unequal(*left, *right)) => 0.into(),
         _ => b.eq(
             left.iter()
                 .zip(right)

@@ -148,7 +148,7 @@ fn cached(f: &mut Lowering, slot: Slot) -> Val {
 }
 
 /// Whether the condition is an `and`, an `or` or a choice, whose parts are best tested one by one.
-fn has_parts(condition: &Expr) -> bool {
+pub fn has_parts(condition: &Expr) -> bool {
     match &condition.kind {
         ExprKind::Op(Op::Not, args) => has_parts(&args[0]),
         ExprKind::Let(_, parts) => has_parts(&parts[1]),

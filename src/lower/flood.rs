@@ -245,7 +245,7 @@ impl<'a> Flood<'a> {
                     return;
                 }
                 let layout = layout_of(f.type_of(survey.slot));
-                let table = call!(f, routines::small_survey, layout, self.queue, count);
+                let table = call!(f, routines::small_survey, id as Word, layout, count);
                 slots::store_in_frame(f, survey.slot, &[table]);
             });
         }

@@ -8,7 +8,7 @@ use super::function::Lowering;
 use super::loops::{self, Body};
 use super::operations::{by_library, error_of, with_operands};
 use super::value::{Val, Words};
-use super::{census, fronts, slots, traps};
+use super::{census, fronts, predication, slots, traps};
 use crate::ir::{Edges, Expr, GridType, Op, Type};
 use crate::lir::{Binary, Operand, Range, Width, Word};
 use crate::runtime::objects::Grid;
@@ -204,6 +204,10 @@ pub fn store(f: &mut Lowering, holder: Holder, position: &[Operand], cell: Opera
         }
     }
     let window = window_of(f, holder);
+    let cell = match f.predicate.get() {
+        Some(_) => b.select(predication::holds(f), cell, window.load(f, index)),
+        None => cell,
+    };
     window.admit(f, cell);
     let Some(slot) = holder.slot() else { return write(f, holder, index, cell) };
     census::count_cell(f, slot, Binary::Sub, position, |f| window.load(f, index));

@@ -103,7 +103,9 @@ pub fn operation<'a>(f: &mut Lowering<'a>, op: Op, args: &'a [Expr], expr: &'a E
         (Op::Concat | Op::Format(..), _) if *ty == Type::Text => texts::build(f, expr),
         (Op::Take | Op::Drop | Op::Slice, Some(Type::Text)) => texts::slice(f, op, args),
         (Op::Replaced, _) => edits::replaced(f, args),
-        _ if !editable_operands(expr).is_empty() => edits::edited(f, expr),
+        _ if !editable_operands(expr).is_empty() && !sequences::is_generated(expr) => {
+            edits::edited(f, expr)
+        }
         (Op::List, _) => {
             let items = args.iter().map(|arg| own(f, arg)).collect();
             lists::of_items(f, ty, items)

@@ -2,10 +2,12 @@
 
 use std::mem::offset_of;
 
+use itertools::Itertools;
+
 use super::function::{Exit as Label, Lowering};
 use super::value::{Val, Words, ranges};
 use super::{guards, masks, sequences, slots};
-use crate::analysis::keys::{self, Field, FieldKind};
+use crate::analysis::keys::{self, Field, FieldKind, POSE_BITS};
 use crate::ir::{Run, RunId, Slot, Usage};
 use crate::lir::{FRAME, Operand, Range, Var, Word};
 use crate::runtime::frame::{Exit, FieldRegisters, RunRegisters, WORD};
@@ -45,6 +47,13 @@ fn overflow(f: &Lowering, field: usize, value: Operand) {
 pub fn unmask(f: &Lowering, slot: Slot) {
     let slots = f.rules.overflow.iter().flat_map(|overflow| &overflow.slots);
     overflow(f, slots.take_while(|own| **own != slot).count(), (-1).into());
+}
+
+/// Some bits of a key of one word, and what they are. The default knows none.
+#[derive(Clone, Copy, Default)]
+pub struct Pose {
+    pub mask: Word,
+    pub bits: Word,
 }
 
 /// The state that is being expanded.
@@ -129,16 +138,53 @@ impl<'a> Packing<'a> {
         self.keying.lengths.iter().find(|(own, _)| *own == slot).map(|(_, length)| *length)
     }
 
-    /// Gives the state's slots their values from the key at this address.
-    pub fn unpack(&self, f: &mut Lowering, address: Operand) -> Unpacked {
+    /// The poses that hot code knows the search to have. See `Keys::poses`.
+    pub fn poses(&self, f: &mut Lowering) -> Vec<Pose> {
+        let offset = f.layout.runs[self.id].registers + offset_of!(RunRegisters, poses);
+        let met = Input { offset, field: None, flag: Some(offset) };
+        let bases: Vec<usize> =
+            self.fields.iter().positions(|field| field.base.is_some()).collect();
+        if bases.is_empty() {
+            return Vec::new();
+        }
+        let met = f.input(met, Range::ANY);
+        // The mask and the shift of each distance, the last one first.
+        let mut distances = Vec::new();
+        for index in bases.into_iter().rev() {
+            let relative =
+                self.register(f, index, offset_of!(FieldRegisters, relative), Range::new(-1, 0));
+            match [relative, self.mask(f, index), self.shift(f, index)].map(|own| f.b.constant(own))
+            {
+                [Some(0), ..] => {}
+                [Some(_), Some(mask), Some(shift)] => distances.push((mask, shift)),
+                _ => return Vec::new(),
+            }
+        }
+        let pose = |mut number: Word| {
+            let mut pose = Pose::default();
+            for (mask, shift) in &distances {
+                pose.mask |= mask << shift;
+                pose.bits |= (number & mask) << shift;
+                number >>= mask.count_ones().min(POSE_BITS);
+            }
+            pose
+        };
+        let met = f.b.constant(met).filter(|_| !distances.is_empty()).unwrap_or(0);
+        (0..1 << POSE_BITS).filter(|number| met >> number & 1 == 1).map(pose).collect()
+    }
+
+    /// Gives the state's slots their values from the key at this address, which has the pose.
+    pub fn unpack(&self, f: &mut Lowering, address: Operand, pose: Pose) -> Unpacked {
         let b = f.b;
         let key = f.load_words(address, 0, &vec![Range::ANY; self.keying.width()]).words;
         let mut state = Unpacked { key, bits: Words::new(), values: Words::new() };
         for (index, field) in self.fields.iter().enumerate() {
-            let bits = b.and(
-                b.shr_unsigned(state.key[self.keying.words[index]], self.shift(f, index)),
-                self.mask(f, index),
-            );
+            let (shift, mask) = (self.shift(f, index), self.mask(f, index));
+            let of = |word| b.and(b.shr_unsigned(word, shift), mask);
+            let is_posed =
+                pose.mask != 0 && b.constant(of(pose.mask.into())).is_some_and(|own| own != 0);
+            let bits =
+                of(if is_posed { pose.bits.into() } else { state.key[self.keying.words[index]] });
             let value = b.add(b.add(bits, self.bias(f, index)), self.base(f, index, &state.values));
             if let FieldKind::Bounded(low, high) = field.kind {
                 b.within(value, Range::new(low, high.max(low)));

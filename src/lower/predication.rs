@@ -3,13 +3,15 @@
 //! Whether a neighbour is a wall can seldom be predicted. So the rest of the tick is performed either
 //! way, and the *predicate* says whether its outcome counts. The search undoes the changes in both
 //! cases. Whatever else could be noticed, such as an error, a stop or a call, first `settle`s it.
+//!
+//! An `if` that only sets a cell is done so too: the cell gets its new value or its old one.
 
 use super::branching::Continuation;
 use super::function::{Exit, Lowering};
 use super::traps::{self, Enclosing};
 use super::{actions, exprs};
 use crate::analysis::effects::unlabelled;
-use crate::analysis::predication::reads_memory;
+use crate::analysis::predication::{conditional_store, reads_memory};
 use crate::ir::{Action, ActionKind, Expr, ExprKind, Op, Reason};
 use crate::lir::Operand;
 
@@ -65,6 +67,25 @@ pub fn perform<'a>(f: &mut Lowering<'a>, block: &'a [Action], failed: Exit) {
             _ => actions::action(f, action, failed),
         }
     }
+}
+
+/// Performs an `if` with no `else`, if it only sets a cell. Says whether it has.
+pub fn store_if<'a>(f: &mut Lowering<'a>, condition: &'a Expr, then: &'a [Action]) -> bool {
+    let Some((grid, store)) = conditional_store(f.program, condition, then) else { return false };
+    let suits = f.predicate.get().is_none()
+        && f.settings.profile_words == 0
+        && f.rules.fronts.is_empty()
+        && !f.slots.recording.contains(&grid)
+        && !exprs::has_parts(condition);
+    if suits {
+        f.block(|f, skipped| {
+            let truth = exprs::word(f, condition);
+            require_that(f, truth, skipped);
+            actions::action(f, store, skipped);
+            f.predicate.set(None);
+        });
+    }
+    suits
 }
 
 /// Adds to the predicate that the condition has this value.

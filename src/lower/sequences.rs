@@ -2,7 +2,7 @@
 
 use std::mem::offset_of;
 
-use super::exprs::{borrow, evaluate, word};
+use super::exprs::{borrow, define, evaluate, word};
 use super::function::Lowering;
 use super::traps::{self, Enclosing};
 use super::value::{COUNT, EXTENT, Val, Words, flat_constant, flatten, ranges};
@@ -116,6 +116,7 @@ pub fn is_generated(expr: &Expr) -> bool {
         ExprKind::Op(Op::Range, args) => args[0].ty == Type::Int,
         ExprKind::Op(Op::Library(_), _) => singly::is_given(expr),
         ExprKind::Op(Op::Reversed, _) => expr.ty != Type::Text,
+        ExprKind::Op(Op::Take | Op::Drop | Op::Slice, args) => args[0].as_op(Op::Ray).is_some(),
         ExprKind::Op(op, _) => matches!(
             op,
             Op::Items
@@ -144,6 +145,12 @@ pub fn of<'a>(f: &mut Lowering<'a>, expr: &'a Expr, changed: &SlotSet) -> Sequen
     match &expr.kind {
         ExprKind::Load(slot) if let Some(items) = slots::items(f, *slot) => Sequence::Listed(items),
         _ if let Some(items) = groups::listed(f, expr) => Sequence::Listed(items),
+        ExprKind::Let(slot, parts) if parts[0].ty.is_flat() && matches!(expr.ty, Type::List(_)) => {
+            traps::within(f, Enclosing::Expr(expr), |f| {
+                define(f, *slot, &parts[0]);
+                of(f, &parts[1], changed)
+            })
+        }
         ExprKind::Op(op, args) if expr.ty != Type::Text => {
             let made =
                 traps::within(f, Enclosing::Expr(expr), |f| of_operation(f, *op, args, changed));

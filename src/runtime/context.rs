@@ -218,6 +218,7 @@ impl<'c> Context<'c> {
         self.clear_slots(&self.layout.cleared);
         for memory in &mut self.runs {
             memory.get_mut().search.end_case(&self.heap);
+            memory.get_mut().flood.end_case(&self.heap);
             memory.get_mut().simulation.end_case();
         }
         self.found.get_mut().clear(&self.heap);

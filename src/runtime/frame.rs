@@ -73,6 +73,8 @@ pub struct RunRegisters {
     pub highest: Word,
     pub values: Word,
     pub ends_at_stop: Word,
+    /// A bit for each pose that a sweep has met, or zero before one has looked. See `Keys::poses`.
+    pub poses: Word,
 
     /// What goes with an `Exit`, or a function's argument.
     pub detail: [Word; 3],

@@ -16,7 +16,8 @@ use crate::lir::Word;
 /// A small block has 2^n words, for an `n` below this.
 const CLASSES: usize = 9;
 pub const LINE_WORDS: usize = 8;
-const CHUNK_WORDS: usize = 1 << 13;
+/// A chunk is a quarter of all the earlier ones, within these bounds. A long one gets large pages.
+const CHUNK_WORDS: (usize, usize) = (1 << 13, 1 << 21);
 
 /// What lies before an adopted value.
 #[repr(C)]
@@ -36,6 +37,8 @@ pub struct Heap {
     /// The unused part of the latest chunk.
     next: Cell<Word>,
     end: Cell<Word>,
+    /// The size of all the chunks.
+    chunk_words: Cell<usize>,
     /// The capacity of each chunk and large block.
     owned: RefCell<HashMap<Word, usize>>,
     adopted: RefCell<Vec<Ptr<Tag>>>,
@@ -94,8 +97,10 @@ impl Heap {
         let alignment = bytes(words.min(LINE_WORDS));
         let aligned = |address: Word| (address + alignment - 1) & -alignment;
         if self.end.get() - aligned(self.next.get()) < bytes(words) {
-            self.next.set(self.large(Vec::with_capacity(CHUNK_WORDS)));
-            self.end.set(self.next.get() + bytes(CHUNK_WORDS));
+            let chunk = (self.chunk_words.get() / 4).clamp(CHUNK_WORDS.0, CHUNK_WORDS.1);
+            self.chunk_words.set(self.chunk_words.get() + chunk);
+            self.next.set(self.large(Vec::with_capacity(chunk)));
+            self.end.set(self.next.get() + bytes(chunk));
         }
         let block = aligned(self.next.get());
         self.next.set(block + bytes(words));
@@ -118,9 +123,17 @@ impl Heap {
         unsafe {
             match Self::class_of(words) {
                 Some(class) => Ptr::<Word>::new(block).raw().write(self.free[class].replace(block)),
-                None => drop(self.take_large(block)),
+                None => self.free_large(block),
             }
         }
+    }
+
+    /// # Safety
+    /// As for `take_large`.
+    #[inline(never)]
+    unsafe fn free_large(&self, block: Word) {
+        // SAFETY: the caller's.
+        drop(unsafe { self.take_large(block) });
     }
 
     /// Moves a block to a larger one, which begins with the same `used` words.

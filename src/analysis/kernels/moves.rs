@@ -98,6 +98,18 @@ pub(super) fn offset_from(pos: Slot, expr: &Expr) -> Option<Point> {
     }
 }
 
+/// Adds the conditions that must all hold, in order. `not (a or b)` is two of them.
+fn add_guards(condition: &Expr, guards: &mut Vec<Expr>) {
+    for guard in condition.conjuncts() {
+        match guard.as_op(Op::Not).map(|args| &args[0].kind) {
+            Some(ExprKind::If(parts)) if parts[1].as_bool() == Some(true) => {
+                [0, 2].into_iter().for_each(|side| add_guards(&parts[side].clone().not(), guards))
+            }
+            _ => guards.push(guard.clone()),
+        }
+    }
+}
+
 fn follow(block: &[Action], mut paths: Vec<Path>) -> Result<Vec<Path>, Obstacle> {
     for action in block {
         if let ActionKind::Either(branches) = &action.kind {
@@ -118,7 +130,7 @@ fn follow(block: &[Action], mut paths: Vec<Path>) -> Result<Vec<Path>, Obstacle>
                 }
                 ActionKind::Require(condition, _) => {
                     let condition = written_out(condition, path)?;
-                    path.guards.extend(condition.conjuncts().into_iter().cloned());
+                    add_guards(&condition, &mut path.guards);
                 }
                 _ => return Err(UNFIXED),
             }

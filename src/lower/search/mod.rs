@@ -5,7 +5,7 @@ use std::mem::offset_of;
 use super::branching::{Continuation, outcomes};
 use super::calls::done;
 use super::function::{Exit as Label, Lowering};
-use super::packing::{Packing, Unpacked};
+use super::packing::{Packing, Pose, Unpacked};
 use super::recurrence::Step;
 use super::ticks::enter_rules;
 use super::traps::{self, Enclosing};
@@ -221,7 +221,7 @@ pub fn expand(f: &mut Lowering, id: RunId, keying: &Keying, output: Output, may_
                 Output::Queue(_) => emitter.next_in_queue(f, time),
                 _ => f.leave_if(b.eq(b.get(emitter.head), b.get(layer_end)), emitter.end),
             }
-            emitter.expand_one(f, keying, b.get(time));
+            emitter.for_each_pose(f, |f, pose| emitter.expand_one(f, keying, b.get(time), pose));
             if b.may_take_long(start) {
                 traps::poll(f);
             }
@@ -255,10 +255,10 @@ impl<'a> Emitter<'a> {
     }
 
     /// Expands the state at `head`, and moves on. Without costs the state is at this time.
-    fn expand_one(&self, f: &mut Lowering<'a>, keying: &Keying, time: Operand) {
+    fn expand_one(&self, f: &mut Lowering<'a>, keying: &Keying, time: Operand, pose: Pose) {
         let b = f.b;
         let run = self.run;
-        let state = self.packing.unpack(f, b.get(self.head));
+        let state = self.packing.unpack(f, b.get(self.head), pose);
         let stride = keying.width()
             + usize::from(matches!(self.output, Output::Queue(Tag::Time | Tag::Parent)));
         b.set(self.head, b.add(b.get(self.head), WORD_BYTES * stride as Word));
@@ -291,6 +291,27 @@ impl<'a> Emitter<'a> {
         if !f.rules.is_in_order && !matches!(self.output, Output::Queue(Tag::Nothing | Tag::Time)) {
             b.set(self.number, b.add(b.get(self.number), 1));
         }
+    }
+
+    /// Lowers `body` once for each pose that a sweep usually has, and once for any. The rules of a piece
+    /// that covers two cells then come down to fixed steps.
+    fn for_each_pose(&self, f: &mut Lowering<'a>, body: impl Fn(&mut Lowering<'a>, Pose)) {
+        const MOST_POSES: usize = 4;
+        let b = f.b;
+        let is_sweep = matches!(self.output, Output::Queue(_));
+        let mut poses = if is_sweep { self.packing.poses(f) } else { Vec::new() };
+        if poses.len() > MOST_POSES {
+            poses.clear();
+        }
+        f.block(|f, done| {
+            for pose in poses {
+                b.when(b.eq(b.and(b.load(b.get(self.head), 0), pose.mask), pose.bits), || {
+                    f.scope(|f| body(f, pose));
+                    f.leave(done);
+                });
+            }
+            body(f, Pose::default());
+        });
     }
 
     /// Lowers `body` once for each side of a game if it can, so that each copy knows who is to move.

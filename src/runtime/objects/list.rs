@@ -96,11 +96,20 @@ impl List {
     pub unsafe fn destroy(list: Ptr<Self>, heap: &Heap) {
         list.header.layout.release(heap, list.words());
         // SAFETY: the caller's.
+        unsafe { Self::free(list, heap) }
+    }
+
+    /// # Safety
+    /// The list must not be used again, and must hold no object.
+    #[inline(always)]
+    pub unsafe fn free(list: Ptr<Self>, heap: &Heap) {
+        let block = list.has_own_block().then_some((list.block, list.capacity));
+        // SAFETY: the caller's.
         unsafe {
-            if list.has_own_block() {
-                heap.free(list.block, list.capacity);
-            }
             heap.free(list.word(), OWN_WORDS);
+            if let Some((block, capacity)) = block {
+                heap.free(block, capacity);
+            }
         }
     }
 

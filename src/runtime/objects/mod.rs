@@ -102,8 +102,19 @@ impl Object {
         }
     }
 
+    #[inline(always)]
     fn destroy(self, heap: &Heap) {
         heap.objects.set(heap.objects.get() - 1);
+        match self.layout.kind {
+            // SAFETY: the object has no holder left.
+            Kind::List if self.layout.is_flat => unsafe { List::free(self.downcast(), heap) },
+            _ => self.destroy_whole(heap),
+        }
+    }
+
+    /// It stands apart so that freeing a list of numbers saves no registers.
+    #[inline(never)]
+    fn destroy_whole(self, heap: &Heap) {
         // SAFETY: the object has no holder left.
         unsafe {
             match self.typed() {

@@ -8,7 +8,7 @@ use crate::runtime::Settings;
 use crate::runtime::context::Context;
 use crate::runtime::heap::Heap;
 use crate::runtime::objects::{Layout, List, Scalar, Table};
-use crate::runtime::ptr::{Ptr, Words, address_of};
+use crate::runtime::ptr::{Ptr, address_of};
 
 /// A row, a column, a time, and for `best` the number of cheapest paths.
 pub type Entry = [Word; 4];
@@ -32,9 +32,15 @@ pub struct Memory {
     is_marked: bool,
     /// How many calls are still to go straight to the driver.
     rest: Word,
+    /// The latest small survey, which this holds. Once nothing else does, the next takes its place.
+    survey: Option<Ptr<Table>>,
 }
 
 impl Memory {
+    pub fn end_case(&mut self, heap: &Heap) {
+        self.survey.take().inspect(|table| table.object().release(heap));
+    }
+
     fn number_of(&self, entry: Word) -> usize {
         (entry - address_of(self.queue.as_ptr())) as usize / size_of::<Entry>()
     }
@@ -115,7 +121,7 @@ pub extern "C" fn survey_best(cx: Ptr<Context>, id: Word, tail: Word, end: Word)
                 };
                 cx.assign(
                     survey.slot,
-                    &[table_of(&cx.heap, layout, &mut memory.queue[first..distinct])],
+                    &[table_of(&cx.heap, layout, &mut memory.queue[first..distinct]).word()],
                 );
             }
             _ => {}
@@ -141,28 +147,51 @@ pub extern "C" fn survey_word(cx: Ptr<Context>, id: Word, index: Word, cells: Wo
     0
 }
 
-/// The set or the map of a few entries.
+/// The set or the map of the first few entries.
 pub extern "C" fn small_survey(
     cx: Ptr<Context>,
+    id: Word,
     layout: Ptr<Layout>,
-    queue: Words,
     count: Word,
 ) -> Word {
-    // SAFETY: the code has written this many entries, and nothing else has the queue now.
-    let words = unsafe { queue.take(count as usize * size_of::<Entry>() / size_of::<Word>()) };
-    table_of(&cx.heap, layout.lasting(), words.as_chunks_mut().0)
+    let Memory { queue, survey, .. } = &mut cx.runs[id as RunId].borrow_mut().flood;
+    let (layout, entries) = (layout.lasting(), &mut queue[..count as usize]);
+    let is_free = |table: &Ptr<Table>| {
+        let has_room = |list: Ptr<List>| !list.object().is_shared() && list.room >= count;
+        !table.object().is_shared()
+            && std::ptr::eq(table.header.layout, layout)
+            && table.order.get().is_some_and(has_room)
+    };
+    let table = match survey.filter(is_free) {
+        Some(mut table) => {
+            table.len = count;
+            table.order.get().inspect(|list| write_in_order(*list, entries));
+            table
+        }
+        None => {
+            let table = table_of(&cx.heap, layout, entries);
+            survey.replace(table).inspect(|old| old.object().release(&cx.heap));
+            table
+        }
+    };
+    table.object().retain().word()
+}
+
+#[inline(never)]
+fn table_of(heap: &Heap, layout: &'static Layout, entries: &mut [Entry]) -> Ptr<Table> {
+    let list = List::new(heap, layout.list(), entries.len().max(3));
+    write_in_order(list, entries);
+    Table::of_sorted(heap, layout, list)
 }
 
 #[inline(always)]
-fn table_of(heap: &Heap, layout: &'static Layout, entries: &mut [Entry]) -> Word {
+fn write_in_order(mut list: Ptr<List>, entries: &mut [Entry]) {
     entries.sort_unstable_by_key(|[row, col, ..]| row << 32 | col);
-    let mut list = List::new(heap, layout.list(), entries.len());
     list.len = entries.len() as Word;
-    match layout.width() {
+    match list.width() {
         3 => copy_fronts::<3>(list.words_mut(), entries),
         _ => copy_fronts::<2>(list.words_mut(), entries),
     }
-    Table::of_sorted(heap, layout, list).word()
 }
 
 #[inline(always)]

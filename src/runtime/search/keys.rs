@@ -5,7 +5,9 @@ use itertools::Itertools;
 use super::layout::{Layout, Occasion};
 use super::pools::Pool;
 use crate::analysis::RunPlan;
-use crate::analysis::keys::{self, Field, FieldKind, Lengths, MOST_LISTED_WORDS, MOST_MEMBERS};
+use crate::analysis::keys::{
+    self, Field, FieldKind, Lengths, MOST_LISTED_WORDS, MOST_MEMBERS, POSE_BITS,
+};
 use crate::drivers::Schedule;
 use crate::engine::profile::{RunProfile, StatePart};
 use crate::ir::{Agent, RunId, Slot};
@@ -198,6 +200,21 @@ impl Keys {
         };
         let others = self.fields.iter().positions(is_alike);
         others.for_each(|other| self.layout.widen_like(other, index));
+    }
+
+    /// A bit for each *pose* of these keys: the distances between a state's positions, side by side in the
+    /// order of their fields. Zero if there are none, or they take more than six bits.
+    pub fn poses(&self, keys: impl Iterator<Item = Word>) -> Word {
+        let distances = || self.layout.fields.iter().filter(|field| field.relative != 0);
+        let pose = |key: Word| {
+            distances()
+                .fold(0, |pose, own| pose << own.mask.count_ones() | key >> own.shift & own.mask)
+        };
+        let bits: u32 = distances().map(|field| field.mask.count_ones()).sum();
+        match bits {
+            1..=POSE_BITS => keys.fold(0, |poses, key| poses | 1 << pose(key)),
+            _ => 0,
+        }
     }
 
     /// The bits in which a key of one word differs from its rank.

@@ -12,6 +12,9 @@ use crate::runtime::frame::{Exit, RunRegisters};
 use crate::runtime::kernels::{Demand, prefetch, vectorised};
 use crate::runtime::ptr::{address_of, bytes};
 
+/// How many states show which poses a search has.
+const SAMPLED: usize = 256;
+
 /// A bit for each key. Parts that are never touched cost no memory.
 #[derive(Default)]
 pub struct Marks {
@@ -103,6 +106,10 @@ impl Call<'_> {
                 ((self.registers.head - self.registers.base - first) / bytes(width)) as usize;
             states += expanded;
             cx.count(0, expanded);
+            if exit == Exit::Paused && self.registers.poses == 0 {
+                let latest = records::written(self.registers).rchunks_exact(width).take(SAMPLED);
+                self.registers.poses = self.keys.poses(latest.map(|entry| entry[0]));
+            }
             self.add_work(expanded)?;
             if demand.is_met_by(states) {
                 *demand = Demand::Met;

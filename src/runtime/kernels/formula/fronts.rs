@@ -93,17 +93,19 @@ impl Front {
         self.tiles[number as usize]
     }
 
-    /// Empties the list, into one of the inner tiles and one of the outer.
+    /// Empties the list into `round`, and gives the inner tiles and the outer.
     #[inline(always)]
-    pub fn take(&mut self, round: &mut [Vec<u32>; 2]) {
-        round.iter_mut().for_each(Vec::clear);
-        for number in &self.listed[..std::mem::take(&mut self.count)] {
+    pub fn take<'r>(&mut self, round: &'r mut Vec<u32>) -> [&'r [u32]; 2] {
+        let count = std::mem::take(&mut self.count);
+        round.resize(count, 0);
+        let (mut inner, mut outer) = (0, count);
+        for number in &self.listed[..count] {
             self.is_listed[*number as usize] = false;
-            match self.tiles[*number as usize].is_outer {
-                false => round[0].push(*number),
-                true => round[1].push(*number),
-            }
+            let is_outer = self.tiles[*number as usize].is_outer;
+            (round[inner], round[outer - 1]) = (*number, *number);
+            (inner, outer) = (inner + usize::from(!is_outer), outer - usize::from(is_outer));
         }
+        round.split_at(inner).into()
     }
 
     /// Lists the tiles that read these cells of a tile. It has no branch, because which those are cannot

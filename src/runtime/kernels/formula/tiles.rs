@@ -202,10 +202,10 @@ impl<L: Lane> Memory<L> {
         let range = formula.planes[own].1;
         let allowed = [range.low, range.high].map(|end| [L::of(end); COLS]);
         let (mut ends, mut changes) = (allowed, std::mem::take(&mut self.changes));
-        let (mut round, mut circle) = (Default::default(), CircleTest::default());
+        let (mut tiles, mut circle) = (Vec::new(), CircleTest::default());
         while ends == allowed && !rounds.front.is_empty() {
             watch.check().ok()?;
-            rounds.front.take(&mut round);
+            let round = rounds.front.take(&mut tiles);
             changes.resize(changes.len().max(round[0].len() + round[1].len()), Change::default());
             let mut count = 0;
             for (tiles, method) in round.iter().zip(&methods) {
