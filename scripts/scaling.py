@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Print how CPU time and memory grow when a scenario, a grid or the number of cases grows tenfold.
+"""Print how CPU time and memory grow when a scenario or its input grows tenfold.
 
 Usage: scripts/scaling.py [BINARY], after `cargo build --release`.
 """
@@ -52,12 +52,57 @@ def cases(count: int) -> tuple[str, str]:
     return built_in("robot"), "2 3 1\nEES\nNWW\n" * count + "0 0 0\n"
 
 
+def agents(count: int) -> tuple[str, str]:
+    scenario = """
+    input { line n }
+    simulate on blank(n / 100, 200) {
+      edges wrap
+      tally met = 0
+      agents bots at [(i / 100, i % 100 * 2) for i in 0..n - 1] {
+        move (pos.row % 3 - 1, 1)
+        met += count(at(bots, pos)) - 1
+      }
+      stop at 20 => met
+    }"""
+    return scenario, f"{count}\n"
+
+
+def drained(take: str) -> Job:
+    """Goes through a binary tree, with a list of the nodes that are waiting."""
+    scenario = f"""
+    input {{ line n }}
+    var waiting, total = [1], 0
+    while count(waiting) > 0 {{
+      const item = waiting.{take}()
+      total += item
+      if 2 * item < n {{ waiting += [2 * item, 2 * item + 1] }}
+    }}
+    print total"""
+    return lambda count: (scenario, f"{count}\n")
+
+
+def nested_appends(count: int) -> tuple[str, str]:
+    scenario = """
+    input { line n }
+    var rows, groups = [[]] * 10, {}
+    for i in 1..n {
+      rows[i % 10] += [i]
+      groups[i % 7] = groups.get(i % 7, []) + [i]
+    }
+    print count(rows[0]), count(groups[0])"""
+    return scenario, f"{count}\n"
+
+
 JOBS: list[tuple[str, Job, int]] = [
     ("Rules in one tick", rules, 30),
     ("Cells that `maze` searches", searched_grid, 250_000),
     ("Cells that `robot` walks", walked_grid, 250_000),
     ("Cells of `life`", living_grid, 250_000),
     ("Cases of `robot`", cases, 10_000),
+    ("Agents that look for each other", agents, 10_000),
+    ("Items through a queue", drained("pop_first"), 500_000),
+    ("Items through a stack", drained("pop"), 500_000),
+    ("Appends to lists in a list and in a map", nested_appends, 200_000),
 ]
 
 

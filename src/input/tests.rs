@@ -1,5 +1,7 @@
 //! The reader, with no engine behind it. To accept new snapshots: `INSTA_UPDATE=always cargo test`.
 
+use std::io::BufReader;
+
 use insta::assert_snapshot;
 use itertools::Itertools;
 
@@ -67,4 +69,67 @@ fn records_follow_their_pattern_and_their_limits() {
     let format = "{ line n in 1..2; lines n moves \"{way: char}{steps} to {row},{col}\" }";
     let inputs = ["2\nU3 to 1,-2\nD10 to 0, 0\n", "3\nU1 to 1,1\n", "1\nU3 from 1,2\n"];
     assert_snapshot!(table(format, Strictness::Repair, &inputs));
+}
+
+/// The cases, with their quotes, and the warnings and the error, from a buffer of this size.
+fn transcript(
+    program: &Program,
+    input: &[u8],
+    strictness: Strictness,
+    buffer: usize,
+) -> Vec<String> {
+    let watch = Watch::default();
+    let (machine, bytes) = (Machine::new(program, &watch), BufReader::with_capacity(buffer, input));
+    let mut reader = Reader::new(&program.input, machine, bytes, strictness);
+    let mut lines = Vec::new();
+    loop {
+        let case = reader.next_case();
+        lines.push(format!("{case:?} {:?}", reader.take_warnings()));
+        if !matches!(case, Ok(Some(_))) {
+            return lines;
+        }
+    }
+}
+
+/// A buffer of one byte holds no clean line, so each goes to the careful readers.
+#[test]
+fn clean_lines_are_read_as_any_others_are() {
+    let formats = [
+        (GRIDS, "1 2\n.#\n2 1\n#\n.\n\n2 2\n..\n##\n1 1\n#\n0 0\n"),
+        (
+            "cases counted { line n in 1..2, m in 1..n + 1; grid n by m spaced of 0..3 with one 7 }",
+            "3\n1 2\n7 0\n2 2\n1 2\n3 7\r\n2 1 \n7\n3\n",
+        ),
+        (
+            "cases { line \"{n} x {c: char}\"; grid n by 2 spaced of \".#\" with 1..2 'S' }",
+            "1 x a\nS .\n2 x b\n. #\nS S\n1 x c\n# S\n",
+        ),
+        (
+            "cases { line n in 0..2; lines n steps \"{row},{col}\"; grid 1 by 2 of \"[1\" }",
+            "1\n1,2\n[1\n0\n11\n2\n-3,4\n5,6\n1[\n",
+        ),
+        (
+            "cases until \"0\" { line n; lines n steps \"{row} {col}\" }",
+            "1\n1 2\n2\n0 1\n0 0\n1\n3 4\n0\n",
+        ),
+    ];
+    let mut rng = fastrand::Rng::with_seed(1);
+    for (format, clean) in formats {
+        let program = Scenario::parse(&format!("input {format}\nprint 0"), &[]).unwrap().program;
+        let whole = transcript(&program, clean.as_bytes(), Strictness::Strict, 1 << 10);
+        assert!(whole.len() > 3 && whole.last().unwrap().starts_with("Ok(None)"), "{whole:?}");
+        for _ in 0..500 {
+            let mut input = clean.as_bytes().to_vec();
+            for _ in 0..rng.usize(..3) {
+                let at = rng.usize(..input.len());
+                let new = rng.choice(b"0123 \n\r\t,.#S7-").copied().filter(|_| rng.bool());
+                input.splice(at..at + rng.usize(..2), new);
+            }
+            for strictness in [Strictness::Repair, Strictness::Strict] {
+                let [careful, quick] =
+                    [1, 1 << 10].map(|buffer| transcript(&program, &input, strictness, buffer));
+                assert_eq!(quick, careful, "{:?}", String::from_utf8_lossy(&input));
+            }
+        }
+    }
 }

@@ -150,6 +150,7 @@ pub fn cell<'a>(f: &mut Lowering<'a>, args: &'a [Expr]) -> Val {
             f.leave(done);
         });
         if !is_endless {
+            b.mark_rare();
             return b.set(result, default.unwrap_or(0.into()));
         }
         let has_background = b.load(grid.word(), offset_of!(Grid, has_background));

@@ -77,6 +77,12 @@ const FAMILIES: &[(&str, Family, usize)] = families![
     guarded_steps 3,
     small_boards 2,
     stored_numbers 4,
+    listed_walls 4,
+    rolling_piece 2,
+    timetable 2,
+    guarded_stores 3,
+    lines_of_sight 2,
+    found_cells 2,
 ];
 
 impl Draw {

@@ -50,6 +50,8 @@ impl Draw {
             "_ if cell < [3, 40, 200, 9][cell % 4] and pos.col > pos.row => cell + 1",
             "_ if pos == (k, 15 + k) => (cell + 1) % (40 * k); _ => max(cell, grid.get(pos + east, 0))",
             "_ => old[pos] + grid.get(pos + (0, 16), 0) / 2",
+            "_ => max(cell, min(grid.get(pos + (-5, k), 0) * 3, 90 * k * k * k * k * k * k))",
+            "_ => cell | xor(grid.get(pos + $s, 0), k) & 6",
         ];
         self.side = 5;
         let (cell, rule) = match self.rng.u8(..3) {

@@ -98,4 +98,70 @@ impl Draw {
             &["stop on exhausted => \"{count(reached(grid))}\" }"],
         ])
     }
+
+    /// Walls that are a list or a set, on grids for one word, for the flood and for bitboards.
+    pub fn listed_walls(&mut self) -> String {
+        self.side = *self.rng.choice(&[4, 8, 12]).unwrap_or(&4);
+        let (grid, rock) = match self.rng.bool() {
+            true => ("grid", "cell == '#'"),
+            false => (
+                "grid_of([[index_of(\".#ab\", c) for c in row] for row in lines(grid)])",
+                "cell == 1",
+            ),
+        };
+        let run = self.lines(&[
+            &["const board = GRID", "const board = transposed(GRID)"],
+            &["const far = [(k, c) for c in -1..2 * k * k]\nsearch near(stones) on board {"],
+            &[
+                "wall at stones",
+                "wall at stones; wall when ROCK",
+                "wall when ROCK or pos in stones; wall at far",
+                "wall at {s + east for s in stones}",
+                "wall at [s / (k - 1) for s in stones]; wall when ROCK",
+                "wall when ROCK",
+                "wall when pos in stones or 6 / (if ROCK then k - 2 else 1) > 7",
+                "wall at stones; wall when ROCK and time % 2 == 0",
+            ],
+            &["agent a at (0, 0) {", "agent a at any [grid.last, (0, 0), grid.size / 2] {"],
+            &[
+                "move any orthogonal }",
+                "move any knight }",
+                "either { wait } or { move any compass } }",
+                "move any [(0, 8), (-7, 1), (1, -2), south] }",
+                "move any orthogonal; require cell != grid[was] }",
+            ],
+            &["", "", "stop when a.pos == (k, k) => \"{time}\""],
+            &[
+                "stop on exhausted => \"{time} {visited(a)}\" }",
+                "stop on exhausted => \"{time}\" }",
+            ],
+            &[
+                "for two in windows(list(find_all(\"ab\")), 2) { print near(two) }",
+                "print near(find_all('b')), near({(-1, 0), (0, 64)})",
+                "print near(list(find_all(\".b\")))",
+            ],
+        ]);
+        run.replace("GRID", grid).replace("ROCK", rock)
+    }
+
+    /// Two positions that move together, so that a state has a pose.
+    pub fn rolling_piece(&mut self) -> String {
+        self.side = 9;
+        self.lines(&[
+            &["search {\nvar a = (0, 0)", "search {\nvar a = grid.size / 2"],
+            &["var b = a", "var b = a + east"],
+            &["tick { choose d in orthogonal"],
+            &[
+                "if a == b { a, b = min(a + d, a + 2 * d), max(a + d, a + 2 * d) } \
+                 else if b - a == d { a, b = b + d, b + d } else if a - b == d { a, b = a + d, a + d } \
+                 else { a, b = a + d, b + d }",
+                "either { a, b = a + d, b + d } or { b = a + d }",
+                "if b > a { a, b = b, a + d } else { a, b = a + d, b + d }",
+                "a, b = a + d, if a.col > k + 2 then a + (1, 1) else b + d",
+            ],
+            &["require grid.get(a, '#') != '#' and grid.get(b, '#') != '#' }", "require inside(a) and inside(b) }"],
+            &["", "stop when a == b and grid[a] == 'b' => \"{time} {a}\"", "stop when b == grid.last => \"{time} {a}\""],
+            &["stop on exhausted => \"{time}\" }"],
+        ])
+    }
 }

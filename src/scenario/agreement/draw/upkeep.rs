@@ -47,6 +47,91 @@ impl Draw {
         )
     }
 
+    /// Tables that are looked into by the time.
+    pub fn timetable(&mut self) -> String {
+        self.side = 4;
+        self.lines(&[
+            &[
+                "const due = {i * i * k: i for i in 1..4}",
+                "const due = {i * 7 + k: i for i in -2..20} + {1 << 62: 0}",
+                "const due = {i + k: i for i in 0..30}",
+                "const due = {p.row * 5 + p.col: 1 for p in find_all('a')}",
+                "const due = {3: 1, 4: 2, 40: 3}",
+            ],
+            &[
+                "simulate {\nvar own = due\nvar total = 0\ntick {",
+                "search within 30 {\nvar own = due\nvar total = 0\ntick {",
+            ],
+            &[
+                "total = (total * 3 + due.get(time, 0)) % 101",
+                "if time - 2 in due { total = (total + time) % 11 }",
+                "if time + 1 in {key + k for key, _ in due} { total += due[time + 1 - k] }",
+                "own[time + 2] = 1; total += own.get(time, 5)",
+                "total += if time % 9 == 0 then due[time] else due.get(time + k, 1)",
+            ],
+            &["}\nstop when time == 25 + k => \"{total}\" }"],
+        ])
+    }
+
+    /// An `if` that only sets a cell, whose position or value may be an error where it is not taken.
+    pub fn guarded_stores(&mut self) -> String {
+        const STORES: &[&str] = &[
+            "if g[p] > 0 { g[p] -= 1 }",
+            "if g.get(p + $s, 0) > k { g[p + east] = 7 }",
+            "if g[p] != 1 { g[p] = 12 / (g[p] - 1) }",
+            "if g[p] < k { g[p] = g[p] * (1 << 62) }",
+            "if grid[p] == 'a' { marks[p] = 'z' }",
+            "if g[p] == 2 { marks[p] = 'é' }",
+            "if g[p] == k { g[(p.row, 2 * p.col)] = old[p] }",
+        ];
+        self.side = 4;
+        let stores = self.lines(&[STORES, STORES]);
+        let frame = self.lines(&[&[
+            "BEGIN\nfor _ in 1..2 { const old = g\nLOOP\nprint old }\nprint g, marks",
+            "simulate { BEGIN\ntick { const old = g\nLOOP }\nstop when sum(g) % 5 == k => \"{time}\"\nstop at 3 => \"{g} {marks}\" }",
+            "search within 3 { BEGIN\ntick { const old = g\nchoose p in grid.positions\nSTORES }\n\
+             stop when sum(g) % 7 == k => \"{g}\"\nstop on exhausted => \"none\" }",
+        ]]);
+        let begin = "var marks = grid\nvar g = grid_of([[index_of(\".#ab\", c) for c in row] for row in lines(grid)])";
+        let frame = frame.replace("LOOP", "for p in grid.positions { STORES }");
+        frame.replace("BEGIN", begin).replace("STORES", &stores)
+    }
+
+    /// `sight`, which is a slice of a ray.
+    pub fn lines_of_sight(&mut self) -> String {
+        self.side = 6;
+        let walls = self.walls();
+        self.lines(&[
+            &[walls],
+            &["for p in grid.positions for d in [$s, (k - 1, 1 - k)] {"],
+            &[
+                "print sight(p, d)",
+                "print count(sight(p, d)), sum(q.col for q in sight(p - d, d))",
+                "for q in sight(p, d) { print q, drop(ray(q, d), k) }",
+                "print grid.last in sight(p, d), last([p] + sight(p, d))",
+            ],
+            &["}"],
+        ])
+    }
+
+    /// `find_all` in grids that change, and loops that go through a large set again.
+    pub fn found_cells(&mut self) -> String {
+        self.side = 9;
+        let (grid, cell) = match self.rng.bool() {
+            true => ("grid", self.pick(&["'a'", "'.'", "'é'"])),
+            false => {
+                ("painted(filled(7 * rows, 7 * cols, 1), find_all('#'), k)", self.pick(&["1", "k"]))
+            }
+        };
+        let body = self.lines(&[
+            &["var g = GRID\nfor round in 0..2 {\nvar found = find_all(g, CELL)"],
+            &["print count(find_all(g, CELL)), sum(p.row * p.col for p in found), sum(p.col for p in found)"],
+            &["found += {(round, -1)}", "found -= {min(found, (0, 0))}; found += {(1, 1)}", ""],
+            &["print sum(p.row - p.col for p in found), max(found, (0, 0))\ng[(0, 0)] = CELL }"],
+        ]);
+        body.replace("GRID", grid).replace("CELL", cell)
+    }
+
     /// A rule once a tick that changes few cells, among other writes.
     pub fn fronts(&mut self) -> String {
         self.side = *self.rng.choice(&[3, 6, 12]).unwrap_or(&3);
