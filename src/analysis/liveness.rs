@@ -4,7 +4,9 @@
 use foldhash::HashMap;
 use itertools::Itertools;
 
-use crate::ir::{Action, ActionKind, Change, Expr, ExprKind, Function, Op, Program, Slot, Usage};
+use crate::ir::{
+    Action, ActionKind, Change, Expr, ExprKind, Function, Op, Program, Slot, Type, Usage,
+};
 
 /// For each action of a block, what holds a collection that no later action reads.
 pub struct Deaths {
@@ -74,6 +76,13 @@ pub fn is_consumed(program: &Program, function: &Function, index: usize) -> bool
         && own.iter().any(|leaf| !leaf.is_flat() && result.contains(leaf))
 }
 
+/// Whether this is a slice of a variable's list, whose ends are worked out before the list is read. So
+/// `take(xs, count(xs) - 1)` can take `xs` over.
+pub fn has_ends_first(expr: &Expr) -> bool {
+    matches!((&expr.kind, &expr.ty), (ExprKind::Op(Op::Take | Op::Drop | Op::Slice, args), Type::List(_))
+        if Part::of(&args[0]).is_some())
+}
+
 /// A slot, or one field of a slot that is a tuple.
 #[derive(Clone, Copy)]
 pub struct Part {
@@ -94,6 +103,10 @@ impl Part {
             }
             _ => expr.as_load().map(Self::whole),
         }
+    }
+
+    fn is(self, expr: &Expr) -> bool {
+        Self::of(expr).is_some_and(|read| (read.slot, read.field) == (self.slot, self.field))
     }
 
     fn is_read_by(self, expr: &Expr) -> bool {
@@ -121,11 +134,15 @@ impl Part {
         }
     }
 
-    fn last_reads_in<'e>(self, program: &Program, expr: &'e Expr) -> Vec<&'e Expr> {
-        if Self::of(expr).is_some_and(|read| (read.slot, read.field) == (self.slot, self.field)) {
+    /// The same within one expression.
+    pub fn last_reads_in<'e>(self, program: &Program, expr: &'e Expr) -> Vec<&'e Expr> {
+        if self.is(expr) {
             return vec![expr];
         }
         let parts = expr.children();
+        if has_ends_first(expr) && self.is(parts[0]) {
+            return vec![parts[0]];
+        }
         let Some(last) =
             parts.iter().rposition(|part| self.is_read_by(part)).filter(|_| self.is_read_by(expr))
         else {
@@ -133,7 +150,10 @@ impl Part {
         };
         // Whether an earlier part has been worked out by then, and borrows nothing.
         let is_over = |index: usize| match &expr.kind {
-            ExprKind::Let(..) => parts[index].ty.is_flat(),
+            ExprKind::Let(..) | ExprKind::Op(Op::Tuple, _) => parts[index].ty.is_flat(),
+            ExprKind::Op(Op::Concat, _) => parts[index]
+                .as_op(Op::List)
+                .is_some_and(|items| items.iter().all(|item| item.ty.is_flat())),
             ExprKind::Call(id, _) => {
                 parts[index].ty.is_flat() || is_consumed(program, &program.functions[*id], index)
             }

@@ -11,6 +11,7 @@ pub mod occupancy;
 pub mod places;
 mod plan;
 pub mod predication;
+pub mod replaced;
 mod storage;
 pub mod streams;
 pub mod timed;

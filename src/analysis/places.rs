@@ -78,7 +78,7 @@ pub fn editable_operands(expr: &Expr) -> &'static [usize] {
 }
 
 /// Whether working the operand out late cannot change which error comes first.
-fn is_at_hand(operand: &Expr) -> bool {
+pub fn is_at_hand(operand: &Expr) -> bool {
     operand.as_op(Op::List).map_or(operand.is_trivial(), |items| items.iter().all(Expr::is_trivial))
 }
 

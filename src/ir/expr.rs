@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Arithmetic, Comparison, FunctionId, InlinedCall, Op, RunId, Slot, Type};
+use super::{Arithmetic, Comparison, FunctionId, InlinedCall, Op, RunId, Slot, Type, Usage};
 use crate::diagnostic::Span;
 use crate::value::Value;
 
@@ -282,6 +282,28 @@ impl Expr {
             ExprKind::Op(Op::Field(_), args) => args[0].is_trivial(),
             _ => false,
         }
+    }
+
+    /// Whether they are equal, but for the slots that they bind themselves.
+    pub fn is_spelt_like(&self, other: &Self) -> bool {
+        let [own, theirs] = [self, other].map(|expr| Usage::of_expr(expr).bound);
+        let rename = |slot: &mut Slot| {
+            *slot = theirs
+                .iter()
+                .zip(&own)
+                .find(|(old, _)| *old == slot)
+                .map_or(*slot, |(_, new)| *new);
+        };
+        let mut renamed = other.clone();
+        renamed.visit_mut(&mut |part| match &mut part.kind {
+            ExprKind::Load(slot) | ExprKind::Let(slot, _) => rename(slot),
+            ExprKind::Fold(fold) => fold.clauses.iter_mut().for_each(|clause| match clause {
+                Clause::For(slot, _) | Clause::Let(slot, _) => rename(slot),
+                Clause::If(_) => {}
+            }),
+            _ => {}
+        });
+        self.ty == other.ty && own.len() == theirs.len() && *self == renamed
     }
 
     /// The conditions that an `and` joins, in order.

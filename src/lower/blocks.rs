@@ -1,11 +1,15 @@
 //! A block's actions in order, with each collection given up after its last use.
 
+use itertools::Itertools;
+
 use super::actions::action;
 use super::function::{Exit, Lowering};
 use super::slots;
 use crate::analysis::liveness::{Deaths, Part};
+use crate::analysis::places::Update;
+use crate::analysis::replaced::replaced_items;
 use crate::analysis::streams::Stream;
-use crate::ir::{Action, ActionKind, Change, ExprKind, Slot, Usage};
+use crate::ir::{Action, ActionKind, Change, Expr, ExprKind, Op, Slot, Usage};
 use crate::lir::Operand;
 
 /// For the body of a loop: the slots that nothing reads after the loop, and whether this is its last
@@ -42,14 +46,15 @@ fn perform_with<'a>(
         let (own, dying) = (&block[index], deaths.after(index));
         let is_given_up =
             |part: &Part| own.changes() != Some(part.slot) && slots::can_give_up(f, part.slot);
-        let moved = deaths
-            .parts_after(index)
-            .filter(is_given_up)
-            .chain(remade_slot(f, own).map(Part::whole));
+        let moved = deaths.parts_after(index).filter(is_given_up).chain(remade_parts(f, own));
         f.slots.moved = moved.flat_map(|part| part.last_reads(f.program, own)).collect();
+        let items = replaced_items(f.program, &block[index..]).into_iter();
+        let items = items.filter(|(slot, _)| is_movable(f, *slot, own));
+        f.slots.moved_items = items.map(|(_, read)| read).collect();
         f.slots.dying = dying.to_vec();
         action(f, own, fail);
         f.slots.moved.clear();
+        f.slots.moved_items.clear();
         f.slots.dying.clear();
         give_up(f, dying);
     };
@@ -91,15 +96,32 @@ fn perform_with<'a>(
     });
 }
 
-/// The slot of an action such as `g = f(g)`, if its old value can go into the new one.
-fn remade_slot(f: &Lowering, action: &Action) -> Option<Slot> {
-    let ActionKind::Change(slot, Change::Replace, value) = &action.kind else { return None };
-    let is_call = matches!(value.kind, ExprKind::Call(..)) || value.as_call("shifted").is_some();
+/// Whether the action may take objects out of a slot that is about to get others.
+fn is_movable(f: &Lowering, slot: Slot, action: &Action) -> bool {
     // A run reads the frame without saying so.
-    let may_be_read = f.analysis.storage.framed.contains(slot)
-        && (value.calls_run() || f.analysis.storage.functions_show);
-    (is_call && !value.ty.is_flat() && !may_be_read && slots::can_be_emptied(f, *slot))
-        .then_some(*slot)
+    let may_be_read = f.analysis.storage.framed.contains(&slot)
+        && (f.analysis.storage.functions_show || action.parts().0.into_iter().any(Expr::calls_run));
+    !may_be_read && slots::can_be_emptied(f, slot)
+}
+
+/// For an action such as `g = f(g)`: the parts of the slot whose old values can go into the new one.
+fn remade_parts(f: &Lowering, action: &Action) -> Vec<Part> {
+    let ActionKind::Change(slot, change @ Change::Replace, value) = &action.kind else {
+        return Vec::new();
+    };
+    // These are edits in place, or are made so arm by arm.
+    let is_edit = || {
+        matches!(value.kind, ExprKind::If(_) | ExprKind::Let(..))
+            || Update::of(*slot, f.type_of(*slot), change, value).is_some()
+    };
+    match value.as_op(Op::Tuple) {
+        _ if value.ty.is_flat() || !is_movable(f, *slot, action) || is_edit() => Vec::new(),
+        Some(fields) => {
+            let fields = fields.iter().positions(|field| !field.ty.is_flat());
+            fields.map(|field| Part { slot: *slot, field: Some(field) }).collect()
+        }
+        None => vec![Part::whole(*slot)],
+    }
 }
 
 /// A run could read the slot, and a profile counts each statement. In a run, a change to a tally may

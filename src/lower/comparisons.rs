@@ -142,6 +142,13 @@ pub fn contains<'a>(f: &mut Lowering<'a>, args: &'a [Expr]) -> Operand {
     if let Some(found) = is_in_shape(f, collection, item) {
         return found;
     }
+    if let Some(found) = collection.as_op(Op::FindAll).filter(|args| grids::is_for_one_cell(args)) {
+        let [grid, cell] = traps::within(f, Enclosing::Expr(collection), |f| {
+            [0, 1].map(|index| borrow(f, &found[index]))
+        });
+        let position = borrow(f, item).words;
+        return grids::has_cell(f, &found[0].ty, &grid, &position, cell.word());
+    }
     if let Some((least, mask)) = as_mask(collection, &item.ty) {
         let offset = b.sub(borrow(f, item).word(), least);
         let span = Word::from(u128::BITS - mask.leading_zeros());

@@ -9,7 +9,8 @@ use super::function::Lowering;
 use super::traps::{self, Enclosing};
 use super::value::{Val, field_offset};
 use super::{grids, groups, lists, loops, sequences, slots, tables, texts};
-use crate::analysis::places::{Edit, Step, Update};
+use crate::analysis::liveness::has_ends_first;
+use crate::analysis::places::{Edit, Step, Update, editable_operands};
 use crate::analysis::streams;
 use crate::ir::{Expr, ExprKind, Op, Slot, Type};
 use crate::library::{MOVED_PART, PICKED};
@@ -327,12 +328,20 @@ fn apply<'a>(
     });
 }
 
-/// An operation whose result is its first operand, edited.
+/// An operation whose result is one of its operands, edited.
 pub fn edited<'a>(f: &mut Lowering<'a>, expr: &'a Expr) -> Val {
-    let first = own(f, expr.children()[0]).word();
-    let edit = Edit::Apply(expr, 0);
-    let prepared = Prepared::fused(edit, None).unwrap_or_else(|| prepare(f, edit, None));
-    let holder = Holder::temporary(f, &expr.ty, first);
+    let is_added_to_second = editable_operands(expr).contains(&1)
+        && few_items(expr, 1).is_some()
+        && few_items(expr, 0).is_none();
+    let (object, prepared) = if is_added_to_second || has_ends_first(expr) {
+        let index = usize::from(is_added_to_second);
+        let prepared = prepare(f, Edit::Apply(expr, index), None);
+        (own(f, expr.children()[index]).word(), prepared)
+    } else {
+        let (first, edit) = (own(f, expr.children()[0]).word(), Edit::Apply(expr, 0));
+        (first, Prepared::fused(edit, None).unwrap_or_else(|| prepare(f, edit, None)))
+    };
+    let holder = Holder::temporary(f, &expr.ty, object);
     apply(f, holder, &prepared);
     holder.into_value(f)
 }

@@ -5,6 +5,7 @@ use super::traps::{self, Enclosing};
 use super::value::{Val, field_offset, flat_constant, ranges};
 use super::{calls, census, folds, grids, operations, slots, timed};
 use crate::analysis::intervals::Bounds;
+use crate::analysis::liveness::Part;
 use crate::ir::{Comparison, Expr, ExprKind, Op, Slot, Type};
 use crate::lir::{Builder, FRAME, Operand, Range, Var};
 use crate::runtime::objects::scalars;
@@ -103,10 +104,7 @@ fn as_written<'a>(f: &mut Lowering<'a>, expr: &'a Expr) -> Val {
     match &expr.kind {
         ExprKind::Const(_) | ExprKind::Load(_) => unreachable!("`evaluate` has these"),
         ExprKind::Cached(slot, _) => cached(f, *slot),
-        ExprKind::Let(slot, parts) => {
-            define(f, *slot, &parts[0]);
-            evaluate(f, &parts[1])
-        }
+        ExprKind::Let(slot, parts) => with_local(f, *slot, &parts[0], &parts[1]),
         ExprKind::If(parts) => {
             let b = f.b;
             let results: Vec<Var> = (0..expr.ty.width()).map(|_| b.join()).collect();
@@ -116,11 +114,46 @@ fn as_written<'a>(f: &mut Lowering<'a>, expr: &'a Expr) -> Val {
             });
             Val { is_owned: true, ..Val::of(results.into_iter().map(|result| b.get(result))) }
         }
+        ExprKind::Op(op, args)
+            if f.slots.moved_items.iter().any(|own| std::ptr::eq(*own, expr)) =>
+        {
+            moved_item(f, *op, args, expr)
+        }
         ExprKind::Op(op, args) => operations::operation(f, *op, args, expr),
         ExprKind::Fold(fold) => folds::fold(f, fold, expr),
         ExprKind::Run(run, args) => calls::call(f, *run, args, expr),
         ExprKind::Call(function, args) => super::functions::call(f, expr, *function, args),
     }
+}
+
+/// The body of a `Let`. If that is a collection, it may take the local's over at its last read.
+fn with_local<'a>(f: &mut Lowering<'a>, slot: Slot, local: &'a Expr, body: &'a Expr) -> Val {
+    let value = evaluate(f, local);
+    let may_move = value.is_owned && !local.ty.is_flat() && !body.ty.is_flat();
+    slots::bind(f, slot, value, may_move);
+    let outer = f.slots.moved.len();
+    if may_move && slots::can_give_up(f, slot) {
+        f.slots.moved.extend(Part::whole(slot).last_reads_in(f.program, body));
+    }
+    let value = evaluate(f, body);
+    f.slots.moved.truncate(outer);
+    value
+}
+
+/// Takes a list's item or a map's value out, if that is there and nothing else has the collection.
+fn moved_item<'a>(f: &mut Lowering<'a>, op: Op, args: &'a [Expr], expr: &'a Expr) -> Val {
+    let is_taken = f.scope(|f| {
+        let [whole, key] = [borrow(f, &args[0]), borrow(f, &args[1])];
+        call!(f, routines::move_item, whole.word(), f.pass(&key.words))
+    });
+    let words = f.choose(is_taken, false, expr.ty.width(), |f, is_taken| {
+        if is_taken {
+            return f.result(&expr.ty).words;
+        }
+        let item = operations::operation(f, op, args, expr);
+        f.owned(&expr.ty, item).words
+    });
+    Val { is_owned: true, ..Val::of(words) }
 }
 
 /// Binds a slot that only expressions read.

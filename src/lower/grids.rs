@@ -177,6 +177,29 @@ pub fn cell<'a>(f: &mut Lowering<'a>, args: &'a [Expr]) -> Val {
     Val::one(b.get(result))
 }
 
+/// Whether these operands of `Op::FindAll` are a grid with edges and one value of its cells.
+pub fn is_for_one_cell(args: &[Expr]) -> bool {
+    args[0].ty.grid().is_some_and(|grid| {
+        grid.edges != Edges::Endless
+            && args[1].ty == if grid.of_numbers { Type::Int } else { Type::Char }
+    })
+}
+
+/// Whether the position is on a grid with edges, and has this cell.
+pub fn has_cell(
+    f: &mut Lowering,
+    ty: &Type,
+    grid: &Val,
+    position: &[Operand],
+    cell: Operand,
+) -> Operand {
+    let (b, window) = (f.b, Window::of(f, ty, grid));
+    let (axes, index) = window.locate(f, position);
+    f.choose(b.all(axes), false, 1, |f, is_inside| {
+        Val::one(if is_inside { b.eq(window.load(f, index), cell) } else { 0.into() }).words
+    })[0]
+}
+
 fn window_of(f: &mut Lowering, holder: Holder) -> Window {
     let grid = holder.value(f);
     Window::of(f, holder.ty, &grid)

@@ -2,14 +2,14 @@
 
 use super::exprs::{borrow, evaluate, nothing, own, word};
 use super::function::{Lowering, layout_of};
-use super::value::{COUNT, EXTENT, Val, field_offset, flat_constant, known};
+use super::value::{COUNT, EXTENT, Val, field_offset, flat_constant, known, object_words};
 use super::{
     arithmetic, comparisons, edits, grids, library, lists, loops, masks, sequences, sifting,
     singly, tables, texts, traps,
 };
 use crate::analysis::places::editable_operands;
 use crate::diagnostic::Fault;
-use crate::ir::{Edges, Expr, ExprKind, Op, Type};
+use crate::ir::{Expr, ExprKind, Op, Type};
 use crate::lir::Operand;
 use crate::runtime::objects::scalars;
 use crate::runtime::routines::{self, Operation};
@@ -29,9 +29,15 @@ pub fn operation<'a>(f: &mut Lowering<'a>, op: Op, args: &'a [Expr], expr: &'a E
             let fields: Vec<Val> = args.iter().map(|arg| own(f, arg)).collect();
             Val { is_owned: true, ..Val::of(fields.into_iter().flat_map(|field| field.words)) }
         }
-        (Op::Field(index), Some(tuple)) => Val::of(
-            borrow(f, &args[0]).words[field_offset(tuple, index)..][..ty.width()].iter().copied(),
-        ),
+        (Op::Field(index), Some(tuple)) => {
+            let (whole, first) = (evaluate(f, &args[0]), field_offset(tuple, index));
+            let kept = first..first + ty.width();
+            let others = object_words(tuple)
+                .into_iter()
+                .filter(|word| whole.is_owned && !kept.contains(word));
+            others.for_each(|word| f.release_object(whole.words[word]));
+            Val { is_owned: whole.is_owned, ..Val::of(whole.words[kept].iter().copied()) }
+        }
         (Op::Compare(comparison), _) => Val::one(comparisons::comparison(f, comparison, args)),
         (Op::ToReal(_) | Op::Negate | Op::Abs | Op::Sign | Op::Rotate, _)
         | (Op::Arithmetic(_) | Op::Saturating(_) | Op::Min | Op::Max, _) => {
@@ -45,15 +51,17 @@ pub fn operation<'a>(f: &mut Lowering<'a>, op: Op, args: &'a [Expr], expr: &'a E
         (Op::FindAll, _) if is_in_fixed_grid(f, args) => {
             with_operands(f, args, |f, operands| find_in_fixed_grid(f, operands, ty))
         }
-        (Op::FindAll, _) if is_for_one_cell(args) => with_operands(f, args, |f, operands| {
-            let [grid, cell] = [0, 1].map(|index| operands[index].1[0]);
-            Val::owned(call!(f, routines::finding::scan, grid, cell, layout_of(ty)))
-        }),
+        (Op::FindAll, _) if grids::is_for_one_cell(args) => {
+            with_operands(f, args, |f, operands| {
+                let [grid, cell] = [0, 1].map(|index| operands[index].1[0]);
+                Val::owned(call!(f, routines::finding::scan, grid, cell, layout_of(ty)))
+            })
+        }
         (Op::Length, _)
             if let Some(args) =
                 args[0].as_op(Op::FindAll).filter(|args| !is_in_fixed_grid(f, args)) =>
         {
-            let count = with_operands(f, args, |f, operands| match is_for_one_cell(args) {
+            let count = with_operands(f, args, |f, operands| match grids::is_for_one_cell(args) {
                 true => call!(f, routines::finding::count, operands[0].1[0], operands[1].1[0]),
                 false => by_library(f, Op::CountCells, operands, ty).word(),
             });
@@ -141,14 +149,6 @@ pub fn operation<'a>(f: &mut Lowering<'a>, op: Op, args: &'a [Expr], expr: &'a E
         }
         _ => with_operands(f, args, |f, operands| by_library(f, op, operands, ty)),
     }
-}
-
-/// Whether these operands of `Op::FindAll` are a grid with edges and one value of its cells.
-fn is_for_one_cell(args: &[Expr]) -> bool {
-    args[0].ty.grid().is_some_and(|grid| {
-        grid.edges != Edges::Endless
-            && args[1].ty == if grid.of_numbers { Type::Int } else { Type::Char }
-    })
 }
 
 /// Whether these operands of `Op::FindAll` are a grid that never changes and a cell that varies.

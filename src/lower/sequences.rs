@@ -7,6 +7,7 @@ use super::function::Lowering;
 use super::traps::{self, Enclosing};
 use super::value::{COUNT, EXTENT, Val, Words, flat_constant, flatten, ranges};
 use super::{groups, loops, singly, slots};
+use crate::analysis::liveness::has_ends_first;
 use crate::ir::{Expr, ExprKind, Op, SlotSet, Type};
 use crate::limits;
 use crate::lir::{Binary, Builder, Operand, Range, WORD_BYTES, Width, Word};
@@ -152,8 +153,9 @@ pub fn of<'a>(f: &mut Lowering<'a>, expr: &'a Expr, changed: &SlotSet) -> Sequen
             })
         }
         ExprKind::Op(op, args) if expr.ty != Type::Text => {
-            let made =
-                traps::within(f, Enclosing::Expr(expr), |f| of_operation(f, *op, args, changed));
+            let made = traps::within(f, Enclosing::Expr(expr), |f| {
+                of_operation(f, *op, args, expr, changed)
+            });
             made.unwrap_or_else(|| of_value(f, expr, changed))
         }
         _ => of_value(f, expr, changed),
@@ -164,6 +166,7 @@ fn of_operation<'a>(
     f: &mut Lowering<'a>,
     op: Op,
     args: &'a [Expr],
+    expr: &Expr,
     changed: &SlotSet,
 ) -> Option<Sequence> {
     let b = f.b;
@@ -187,8 +190,9 @@ fn of_operation<'a>(
         Op::Reversed => Sequence::Reversed(Box::new(of(f, &args[0], changed))),
         Op::Zip => Sequence::Zipped(Box::new([of(f, &args[0], changed), of(f, &args[1], changed)])),
         Op::Take | Op::Drop | Op::Slice => {
+            let early = has_ends_first(expr).then(|| slice_ends(f, op, &args[1..]));
             let whole = of(f, &args[0], changed);
-            let [first, last] = slice_ends(f, op, &args[1..]);
+            let [first, last] = early.unwrap_or_else(|| slice_ends(f, op, &args[1..]));
             let end = b.add(b.max(b.min(last, b.sub(whole.len(b), 1)), -1), 1);
             let start = b.min(b.max(first, 0), end);
             Sequence::Slice {

@@ -70,6 +70,8 @@ pub struct Environment<'a> {
     pub recording: Vec<Slot>,
     /// The reads in the action being lowered that take their slots' objects.
     pub moved: Vec<&'a Expr>,
+    /// Its reads that take an item out of a list or a map. See `analysis::replaced`.
+    pub moved_items: Vec<&'a Expr>,
     /// The slots that nothing reads after that action.
     pub dying: Vec<Slot>,
     /// See `signatures`.

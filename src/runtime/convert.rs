@@ -97,8 +97,12 @@ impl Context<'_> {
     }
 
     fn export(&self, ty: &Type, words: &mut &[Word], grid: &dyn Fn(&Grid) -> Value) -> Value {
-        // SAFETY: a leaf that is not flat is an object.
-        ty.value_of(words, &|ty, word| self.export_object(ty, unsafe { Object::new(word) }, grid))
+        ty.value_of(words, &|ty, word| match word {
+            // An error has come after the object was moved out.
+            0 => Value::Unset,
+            // SAFETY: a leaf that is not flat is an object.
+            _ => self.export_object(ty, unsafe { Object::new(word) }, grid),
+        })
     }
 
     fn export_object(&self, ty: &Type, object: Object, grid: &dyn Fn(&Grid) -> Value) -> Value {

@@ -92,10 +92,25 @@ fn assign_to<'a>(
         }
         _ => {
             let target = lower_target(cx, left, &mut lets)?;
-            update_target(cx, target, operator, value?, span)?
+            update_target(cx, target, operator, with_shared_keys(value?, &lets), span)?
         }
     };
     Ok(lets_then(lets, block))
+}
+
+/// The value, reading the target's keys where it spells them again. An engine can then see that
+/// `m[i % 7] = m[i % 7] + [x]` is an edit of one place.
+fn with_shared_keys(mut value: Expr, keys: &Lets) -> Expr {
+    if !value.ty.is_flat() {
+        value.visit_mut(&mut |part| {
+            if let crate::ir::ExprKind::Op(Op::Index | Op::Lookup, args) = &mut part.kind
+                && let Some((slot, _)) = keys.iter().find(|(_, key)| key.is_spelt_like(&args[1]))
+            {
+                args[1] = Expr::load(*slot, args[1].ty.clone(), args[1].span);
+            }
+        });
+    }
+    value
 }
 
 pub fn update_target(

@@ -25,7 +25,7 @@ pub mod worklist;
 
 use super::context::Context;
 use super::heap::Heap;
-use super::objects::{IsObject, Object, Scalar};
+use super::objects::{IsObject, Object, Scalar, Typed};
 use super::ptr::{Nullable, Ptr, Words};
 use super::trail::{Edit, Trail};
 use crate::diagnostic::Fallible;
@@ -73,6 +73,29 @@ pub extern "C" fn unshare(cx: Cx, trail: Nullable<Trail>, object: Object) -> Wor
 pub extern "C" fn replace(cx: Cx, trail: Nullable<Trail>, old: Object, new: Object) -> Word {
     exchange(&cx.heap, trail, old, new);
     0
+}
+
+/// Moves a list's item or a map's value to the scratch, and leaves zeros in its place. Gives zero, and does
+/// nothing, if the collection is shared or lacks the key.
+pub extern "C" fn move_item(cx: Cx, whole: Object, key: Words) -> Word {
+    let take = |item: &mut [Word]| {
+        leave(item, cx.scratch());
+        item.fill(0);
+        1
+    };
+    match whole.typed() {
+        _ if whole.is_shared() => 0,
+        Typed::List(mut list) if (0..list.len).contains(&key) => {
+            let width = list.width();
+            take(&mut list.words_mut()[*key as usize * width..][..width])
+        }
+        Typed::Table(mut table) => {
+            // SAFETY: the code passes the address of a key.
+            let key = unsafe { key.take(whole.layout.key_width) };
+            table.get_mut(&cx.heap, key).map_or(0, take)
+        }
+        _ => 0,
+    }
 }
 
 /// The object may be null.

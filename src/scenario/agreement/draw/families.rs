@@ -83,6 +83,7 @@ const FAMILIES: &[(&str, Family, usize)] = families![
     guarded_stores 3,
     lines_of_sight 2,
     found_cells 2,
+    replaced_items 4,
 ];
 
 impl Draw {
