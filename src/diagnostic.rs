@@ -122,6 +122,16 @@ pub type Fault = Box<Diagnostic>;
 pub type Fallible<T> = Result<T, Fault>;
 
 impl Diagnostic {
+    /// Points at the scenario's call, in place of a line of the library.
+    pub fn outside_library(mut self) -> Self {
+        self.calls.retain(|(site, _)| !site.file.is_library());
+        if let Some((site, _)) = self.calls.first() {
+            let hidden = self.labels.iter_mut().filter(|(span, _)| span.file.is_library());
+            hidden.for_each(|(span, _)| *span = *site);
+        }
+        self
+    }
+
     #[cold]
     fn boxed(cause: Cause, message: String) -> Fault {
         Box::new(Self {

@@ -39,11 +39,16 @@ impl File {
         Some(SOURCES.lock().unwrap_or_else(PoisonError::into_inner)[index])
     }
 
+    /// Whether it holds the library's own functions, and so is no file on the disk.
+    pub fn is_library(self) -> bool {
+        self.source().is_some_and(|source| source.name.starts_with('<'))
+    }
+
     /// Its name, given the scenario's. It lies in the same folder, or is found from there.
     pub fn name(self, scenario: &str) -> String {
         match self.source() {
             None => scenario.to_owned(),
-            Some(source) if source.name.starts_with('<') => source.name.clone(),
+            Some(source) if self.is_library() => source.name.clone(),
             Some(source) => {
                 std::path::Path::new(scenario).with_file_name(&source.name).display().to_string()
             }

@@ -19,7 +19,8 @@ pub fn lay_out(tokens: &mut [Token]) -> Vec<Line> {
     let mut lines = Vec::new();
     while indents.len() < tokens.len() {
         let start = indents.len();
-        let indent = indent_of(&tokens[start], tokens, &indents);
+        let indent = indent_of(&tokens[start], tokens, &indents)
+            + INDENT * usize::from(continues_arm(tokens, start));
         if let Some(overflow) = first_past_the_margin(tokens, start, indent) {
             wrap(tokens, start..overflow);
         }
@@ -43,6 +44,22 @@ fn indent_of(first: &Token, tokens: &[Token], indents: &[usize]) -> usize {
         _ if first.starts_item => items,
         _ => items + INDENT,
     }
+}
+
+/// Whether the line goes on with the `then` or the `else` that begins an earlier line.
+fn continues_arm(tokens: &[Token], start: usize) -> bool {
+    let first = &tokens[start];
+    let follows_operator = |index: usize| index > 0 && tokens[index - 1].rule == Rule::operator;
+    let begins_line =
+        |index: &usize| tokens[*index].gap.breaks_line && tokens[*index].opener == first.opener;
+    let opening = || {
+        let mut starts = (first.opener.unwrap_or(0)..start).rev().filter(begins_line);
+        starts.find(|index| !follows_operator(*index)).map(|index| &tokens[index])
+    };
+    follows_operator(start)
+        && opening().is_some_and(|own| {
+            matches!((own.rule, own.parent), (Rule::k_then | Rule::k_else, Rule::conditional))
+        })
 }
 
 fn first_past_the_margin(tokens: &[Token], start: usize, indent: usize) -> Option<usize> {

@@ -50,6 +50,12 @@ fn a_long_comprehension_is_broken_before_a_clause() {
 }
 
 #[test]
+fn the_rest_of_an_arm_is_indented_under_its_else() {
+    let text = "fn f(x) =\n  if x > 0 then 1\n  else x +\n    2 +\n    3\nprint 1 +\n  2\n";
+    assert_eq!(tidy(&text.replace("\n    ", "\n")), text);
+}
+
+#[test]
 fn line_ends_and_samples_are_kept() {
     let sample = "sample \"\"\"\r\n   a  b \r\n\"\"\" => \"1\"\r\n";
     assert_eq!(tidy(&format!("print  1\r\n{sample}")), format!("print 1\r\n{sample}"));

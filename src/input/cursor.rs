@@ -107,7 +107,7 @@ impl Cursor {
         }
         let mut after = self.rest().as_bytes();
         if token == Token::Int
-            && let Some(number) = super::clean::integer(&mut after)
+            && let Some(number) = super::pattern::integer(&mut after)
             && matches!(after, [] | [b' ', ..])
         {
             let end = self.text.len() - after.len();

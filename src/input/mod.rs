@@ -17,6 +17,7 @@ mod line;
 mod lookahead;
 mod marks;
 mod misfit;
+mod pattern;
 mod plain;
 mod reader;
 mod records;
@@ -71,7 +72,9 @@ impl Case {
     pub fn conclude(&self, done: Fallible<()>, output: String) -> Fallible<String> {
         match done {
             Ok(()) => Ok(output),
-            Err(fault) => Err(self.blame(Box::new(Diagnostic { printed: output, ..*fault }))),
+            Err(fault) => {
+                Err(self.blame(Box::new(Diagnostic { printed: output, ..fault.outside_library() })))
+            }
         }
     }
 

@@ -103,13 +103,19 @@ impl<'s> Native<'s> {
         }
     }
 
+    fn expect_those_of(&mut self, case: &Case) {
+        if self.settings.numbers < Numbers::Any {
+            self.expect(numbers_in(case));
+        }
+    }
+
     pub fn admit(&mut self, case: &Case) -> Fallible<()> {
-        self.expect(numbers_in(case));
+        self.expect_those_of(case);
         self.with_context(|context| context.enter(case, false))
     }
 
     pub fn answer(&mut self, case: Case) -> Fallible<String> {
-        self.expect(numbers_in(&case));
+        self.expect_those_of(&case);
         let done = self.with_context(|context| context.enter(&case, true));
         self.watch.forget_printed(case.number);
         case.conclude(done, std::mem::take(&mut self.output))

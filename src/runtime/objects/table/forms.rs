@@ -12,6 +12,10 @@ use crate::runtime::ptr::Ptr;
 const MOST_SPARED: usize = 1 << 14;
 const MOST_SPARED_PER_ENTRY: usize = 1 << 10;
 
+/// A set that is growing gets room on every side if its box then has at most this many cells. Each
+/// widening would cost more than those bits.
+const MOST_PADDED: usize = 1 << 12;
+
 impl Table {
     /// Chooses the form again, with room for a new key. Growing takes time anyway.
     #[inline(never)]
@@ -74,8 +78,11 @@ impl Table {
             _ => {
                 let mut corners = key.map(Corners::of);
                 self.each(heap, |entry| Corners::extend(&mut corners, &entry[..layout.key_width]));
+                let tight = Bounds::between(corners?)?;
+                let is_growing_set = key.is_some() && layout.value().is_empty();
+                let padded = tight.padded().filter(|own| is_growing_set && own.fits(MOST_PADDED));
                 // Half the size leaves room to grow before the table must be hashed again.
-                (Bounds::between(corners?)?, 2)
+                (padded.unwrap_or(tight), 2)
             }
         };
         let is_allowed =

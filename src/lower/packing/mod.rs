@@ -1,17 +1,18 @@
 //! Between a search's state and its key. See `runtime::search::layout`.
 
-use std::mem::offset_of;
+mod poses;
 
-use itertools::Itertools;
+use std::mem::offset_of;
 
 use super::function::{Exit as Label, Lowering};
 use super::value::{Val, Words, ranges};
 use super::{guards, masks, sequences, slots};
-use crate::analysis::keys::{self, Field, FieldKind, POSE_BITS};
+use crate::analysis::keys::{self, Field, FieldKind};
 use crate::ir::{Run, RunId, Slot, Usage};
 use crate::lir::{FRAME, Operand, Range, Var, Word};
 use crate::runtime::frame::{Exit, FieldRegisters, RunRegisters, WORD};
 use crate::runtime::{Input, Keying, search};
+pub use poses::Pose;
 
 pub struct Packing<'a> {
     id: RunId,
@@ -47,13 +48,6 @@ fn overflow(f: &Lowering, field: usize, value: Operand) {
 pub fn unmask(f: &Lowering, slot: Slot) {
     let slots = f.rules.overflow.iter().flat_map(|overflow| &overflow.slots);
     overflow(f, slots.take_while(|own| **own != slot).count(), (-1).into());
-}
-
-/// Some bits of a key of one word, and what they are. The default knows none.
-#[derive(Clone, Copy, Default)]
-pub struct Pose {
-    pub mask: Word,
-    pub bits: Word,
 }
 
 /// The state that is being expanded.
@@ -136,41 +130,6 @@ impl<'a> Packing<'a> {
 
     fn length_of(&self, slot: Slot) -> Option<usize> {
         self.keying.lengths.iter().find(|(own, _)| *own == slot).map(|(_, length)| *length)
-    }
-
-    /// The poses that hot code knows the search to have. See `Keys::poses`.
-    pub fn poses(&self, f: &mut Lowering) -> Vec<Pose> {
-        let offset = f.layout.runs[self.id].registers + offset_of!(RunRegisters, poses);
-        let met = Input { offset, field: None, flag: Some(offset) };
-        let bases: Vec<usize> =
-            self.fields.iter().positions(|field| field.base.is_some()).collect();
-        if bases.is_empty() {
-            return Vec::new();
-        }
-        let met = f.input(met, Range::ANY);
-        // The mask and the shift of each distance, the last one first.
-        let mut distances = Vec::new();
-        for index in bases.into_iter().rev() {
-            let relative =
-                self.register(f, index, offset_of!(FieldRegisters, relative), Range::new(-1, 0));
-            match [relative, self.mask(f, index), self.shift(f, index)].map(|own| f.b.constant(own))
-            {
-                [Some(0), ..] => {}
-                [Some(_), Some(mask), Some(shift)] => distances.push((mask, shift)),
-                _ => return Vec::new(),
-            }
-        }
-        let pose = |mut number: Word| {
-            let mut pose = Pose::default();
-            for (mask, shift) in &distances {
-                pose.mask |= mask << shift;
-                pose.bits |= (number & mask) << shift;
-                number >>= mask.count_ones().min(POSE_BITS);
-            }
-            pose
-        };
-        let met = f.b.constant(met).filter(|_| !distances.is_empty()).unwrap_or(0);
-        (0..1 << POSE_BITS).filter(|number| met >> number & 1 == 1).map(pose).collect()
     }
 
     /// Gives the state's slots their values from the key at this address, which has the pose.
