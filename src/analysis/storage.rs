@@ -7,8 +7,8 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 
 use crate::ir::{
-    Action, ActionKind, Clause, Expr, ExprKind, FoldKind, Program, Run, RunId, Slot, SlotSet, Type,
-    Usage,
+    Action, ActionKind, Clause, Expr, ExprKind, FoldKind, Op, Program, Run, RunId, Slot, SlotSet,
+    Type, Usage,
 };
 use crate::value::Value;
 
@@ -17,6 +17,8 @@ pub struct Storage {
     pub framed: SlotSet,
     /// The slots that some action changes.
     pub changed: SlotSet,
+    /// The sets and maps that some expression looks a key up in.
+    pub looked_into: SlotSet,
     /// What each `Cached` slot is computed from.
     pub caches: BTreeMap<Slot, Arc<Expr>>,
     /// The constants that hold a collection, text or a grid.
@@ -93,6 +95,12 @@ impl Storage {
             ExprKind::Cached(slot, value) if !self.caches.contains_key(slot) => {
                 self.caches.insert(*slot, Arc::clone(value));
                 self.add(&[], vec![value], &[]);
+            }
+            ExprKind::Op(Op::Contains | Op::Index | Op::Lookup, args)
+                if let ExprKind::Load(slot) | ExprKind::Cached(slot, _) = args[0].kind
+                    && matches!(args[0].ty, Type::Set(_) | Type::Map(..)) =>
+            {
+                self.looked_into.insert(slot);
             }
             ExprKind::Run(run, _) => self.calls[*run] += 1,
             ExprKind::Call(function, _) => self.function_calls[*function] += 1,

@@ -7,7 +7,9 @@ use super::fetching::Fetcher;
 use super::function::{Exit, Lowering};
 use super::traps::{self, Enclosing};
 use super::value::Val;
-use super::{choices, edits, grid_rules, groups, guards, loops, masks, predication, repeat, slots};
+use super::{
+    choices, edits, grid_rules, groups, guards, loops, masks, predication, repeat, slots, tables,
+};
 use crate::analysis::effects::{changed_before_failure, is_idle_turn};
 use crate::analysis::occupancy;
 use crate::analysis::places::Update;
@@ -98,6 +100,7 @@ fn define<'a>(f: &mut Lowering<'a>, slot: Slot, value: &'a Expr) {
         return slots::declare_listed(f, slot, count, &words, false);
     }
     let value = f.scope(|f| exprs::own(f, value));
+    tables::fix(f, slot, &value);
     slots::bind(f, slot, value, true);
 }
 

@@ -8,7 +8,7 @@ use super::exprs::{self, borrow, own, word};
 use super::function::Lowering;
 use super::traps::{self, Enclosing};
 use super::value::Val;
-use super::{flood, grid_rules, guards, loops, slots};
+use super::{flood, grid_rules, guards, loops, slots, tables};
 use crate::analysis::kernels::CELL;
 use crate::diagnostic::Diagnostic;
 use crate::drivers::negative_deadline;
@@ -56,6 +56,7 @@ pub fn fill_cache(f: &mut Lowering, slot: Slot) {
     // A cache that a run fills is not spread over threads, which that run may be one of.
     f.settings.spreads &= !f.program.runs.iter().any(|run| run.caches.contains(&slot));
     let value = f.scope(|f| own(f, expr));
+    tables::fix(f, slot, &value);
     slots::store_in_frame(f, slot, &value.words);
     f.b.store(FRAME, f.layout.slots[slot].flag, 1);
     done(f);

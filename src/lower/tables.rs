@@ -10,7 +10,7 @@ use super::loops::{self, Body};
 use super::operations::error_of;
 use super::value::{COUNT, Val, Words, ranges};
 use super::{probing, sequences, traps};
-use crate::ir::{Expr, Op, Type};
+use crate::ir::{Expr, Op, Slot, Type};
 use crate::lir::{Operand, Var, WORD_BYTES, Word};
 use crate::runtime::frame::WORD;
 use crate::runtime::objects::table::{Dense, Window};
@@ -19,6 +19,16 @@ use crate::runtime::routines;
 
 pub fn len(f: &Lowering, table: Operand) -> Operand {
     f.b.within(f.b.load(table, offset_of!(Table, len)), COUNT)
+}
+
+/// Readies a slot's first value, if that is a table that never changes and that runs look into.
+pub fn fix(f: &Lowering, slot: Slot, value: &Val) {
+    let storage = &f.analysis.storage;
+    let is_fixed = storage.caches.contains_key(&slot)
+        || storage.framed.contains(&slot) && !storage.changed.contains(&slot);
+    if is_fixed && storage.looked_into.contains(&slot) {
+        call!(f, routines::tables::fix, value.word());
+    }
 }
 
 /// Where a key would be in a dense table.

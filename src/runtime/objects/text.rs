@@ -125,6 +125,23 @@ impl Text {
         }
     }
 
+    /// Adds an ASCII character if that needs no new memory, and says whether it has.
+    #[inline(always)]
+    pub fn push_in_place(&mut self, code: u8) -> bool {
+        let size = self.size as usize;
+        let has_room = size < self.capacity.max(1) * size_of::<Word>();
+        let suits = has_room && code.is_ascii() && self.characters.get().is_none();
+        if suits {
+            match self.capacity {
+                0 => self.short |= (u64::from(code) << (8 * size)).to_le(),
+                // SAFETY: the block has room for the byte.
+                _ => unsafe { Ptr::<u8>::new(self.data).raw().add(size).write(code) },
+            }
+            (self.len, self.size) = (self.len + 1, self.size + 1);
+        }
+        suits
+    }
+
     #[inline(never)]
     fn grow(&mut self, heap: &Heap, words: usize) {
         let capacity = Heap::capacity_for((words + 1).max(2 * self.capacity).max(4));

@@ -23,6 +23,12 @@ pub extern "C" fn new(cx: Cx, layout: Ptr<Layout>) -> Word {
     Table::new(&cx.heap, layout.lasting()).word()
 }
 
+/// For a table that will only be looked into.
+pub extern "C" fn fix(cx: Cx, mut table: Ptr<Table>) -> Word {
+    table.favour_lookups(&cx.heap);
+    0
+}
+
 /// The address of the key's value, or zero.
 pub extern "C" fn find(cx: Cx, mut table: Ptr<Table>, wanted: Words) -> Word {
     let wanted = key(&table, wanted);

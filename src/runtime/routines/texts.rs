@@ -40,9 +40,15 @@ pub extern "C" fn append(cx: Cx, trail: Nullable<Trail>, text: Ptr<Text>, more: 
 pub extern "C" fn append_character(
     cx: Cx,
     trail: Nullable<Trail>,
-    text: Ptr<Text>,
+    mut text: Ptr<Text>,
     code: Word,
 ) -> Word {
+    let is_free = trail.get().is_none()
+        && !text.object().is_shared()
+        && text.size < limits::COLLECTION_ITEMS as Word;
+    if is_free && u8::try_from(code).is_ok_and(|code| text.push_in_place(code)) {
+        return text.word();
+    }
     push(cx, trail, text, character(code).encode_utf8(&mut [0; 4]))
 }
 

@@ -14,6 +14,9 @@ use crate::value::Point;
 /// A distance from another position is given up if it needs more bits than this.
 const MOST_RELATIVE_BITS: u32 = 3;
 
+/// Up to this many bits, a field gets only one to spare.
+const FEW_BITS: u32 = 10;
+
 /// All that a layout depends on, but for what it has learnt.
 pub struct Occasion {
     pub grid: Option<Point>,
@@ -27,8 +30,10 @@ pub struct Occasion {
 
 #[derive(Clone, Copy, Default)]
 struct Learnt {
-    /// The least and the greatest offset from the field's origin that have been needed.
+    /// The least and the greatest offset from the field's origin that it has room for.
     bounds: Option<(i128, i128)>,
+    /// The same for those that have not fitted.
+    needed: (i128, i128),
     is_absolute: bool,
     /// Whether a position has gone far enough to be given the whole grid.
     roams: bool,
@@ -140,8 +145,12 @@ impl Layout {
         let occasion = self.occasion.take().expect("the layout was in use");
         let (origin, low, high) = self.bounds(index, field, &occasion);
         let offset = i128::from(value.wrapping_sub(origin));
+        let mut learnt = self.learnt[index];
+        learnt.needed = (learnt.needed.0.min(offset), learnt.needed.1.max(offset));
+        // Spare room would otherwise add up in a small number that goes both ways.
+        let is_small = field.kind == FieldKind::Number && bits_for(high - low) < FEW_BITS;
+        let (low, high) = if is_small { learnt.needed } else { (low, high) };
         let bits = bits_for(offset.max(high) - offset.min(low));
-        let learnt = self.learnt[index];
         let is_on_grid =
             |axis: usize| occasion.grid.is_some_and(|size| (0..size[axis]).contains(&value));
         self.learnt[index] = match field.kind {
@@ -158,8 +167,8 @@ impl Layout {
                 let roomy = match bits {
                     _ if self.is_relative(index, field) => bits,
                     _ if kind == FieldKind::Pooled => bits + 5,
-                    ..=10 => bits + 1,
-                    11..15 => bits + bits / 2,
+                    ..=FEW_BITS => bits + 1,
+                    ..15 => bits + bits / 2,
                     _ => 2 * bits + 4,
                 };
                 let span = (1_i128 << roomy.min(Word::BITS)) - 1;
@@ -167,7 +176,7 @@ impl Layout {
                 // A field that has gone both ways from its origin gets its room on both sides.
                 let below = if offset < low {
                     spare - spare / 4
-                } else if low < -1 {
+                } else if low < -1 || is_small && low < 0 {
                     spare / 4
                 } else {
                     0
@@ -180,6 +189,8 @@ impl Layout {
 
     /// Gives a field the room that another has learnt, as well as its own.
     pub fn widen_like(&mut self, index: usize, model: usize) {
+        let [own, more] = [index, model].map(|field| self.learnt[field].needed);
+        self.learnt[index].needed = (own.0.min(more.0), own.1.max(more.1));
         let both = [index, model].into_iter().filter_map(|field| self.learnt[field].bounds);
         self.learnt[index].bounds =
             both.reduce(|one, other| (one.0.min(other.0), one.1.max(other.1)));

@@ -1,7 +1,7 @@
 //! Chooses a table's form from the keys that it holds, and moves its entries there.
 
 use super::bounds::Corners;
-use super::spares::MOST_ALLOWED;
+use super::spares::{MOST_ALLOWED, MOST_CELLS_PER_ENTRY};
 use super::{Bounds, Dense, Form, Hashed, Spares, Table};
 use crate::lir::Word;
 use crate::runtime::heap::Heap;
@@ -50,6 +50,35 @@ impl Table {
         }
     }
 
+    /// Makes a small table dense even if its box is nearly empty, which pays when it no longer changes.
+    pub fn favour_lookups(&mut self, heap: &Heap) {
+        const MOST_ENTRIES: usize = 1 << 12;
+        let layout = self.header.layout;
+        let suits = matches!(self.form, Form::Sorted | Form::Hashed(_))
+            && self.len() <= MOST_ENTRIES
+            && Dense::most_cells(layout, 0) > 0;
+        let most = MOST_CELLS_PER_ENTRY * self.len() / layout.value().len().max(1);
+        if suits && let Some(bounds) = self.tight_bounds(heap, None).filter(|own| own.fits(most)) {
+            self.spread_over(heap, bounds);
+        }
+    }
+
+    /// An empty table starts in the box that the last one of its layout has grown to, if that was long.
+    #[inline]
+    pub(super) fn start_in_spare(&mut self, heap: &Heap, key: &[Word]) {
+        let is_expected = Spares::of(heap, self.header.layout).take_expectation();
+        if is_expected && let Some(spare) = self.take_spare(heap, Some(key)) {
+            self.move_to(heap, Some(spare));
+        }
+    }
+
+    /// The least box that holds the keys and the new one.
+    fn tight_bounds(&mut self, heap: &Heap, key: Option<&[Word]>) -> Option<Bounds> {
+        let (mut corners, width) = (key.map(Corners::of), self.header.layout.key_width);
+        self.each(heap, |entry| Corners::extend(&mut corners, &entry[..width]));
+        Bounds::between(corners?)
+    }
+
     /// An empty dense table that an earlier one has left, if its box holds these keys and the new one.
     fn take_spare(&mut self, heap: &Heap, key: Option<&[Word]>) -> Option<Ptr<Dense>> {
         let layout = self.header.layout;
@@ -76,9 +105,7 @@ impl Table {
                 (dense.window.bounds.grown(key)?, 1)
             }
             _ => {
-                let mut corners = key.map(Corners::of);
-                self.each(heap, |entry| Corners::extend(&mut corners, &entry[..layout.key_width]));
-                let tight = Bounds::between(corners?)?;
+                let tight = self.tight_bounds(heap, key)?;
                 let is_growing_set = key.is_some() && layout.value().is_empty();
                 let padded = tight.padded().filter(|own| is_growing_set && own.fits(MOST_PADDED));
                 // Half the size leaves room to grow before the table must be hashed again.
