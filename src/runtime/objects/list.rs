@@ -161,7 +161,11 @@ impl List {
                 self.items().position(|item| layout.equal(heap, wanted, &item[..wanted.len()]))
             }
             ([only], 1) => self.words().iter().position(|word| word == only),
+            ([only], 2) => self.words().as_chunks().0.iter().position(|[key, _]| key == only),
             ([a, b], 2) => self.words().as_chunks().0.iter().position(|item| *item == [*a, *b]),
+            ([a, b], 3) => {
+                self.words().as_chunks().0.iter().position(|[row, col, _]| (row == a) & (col == b))
+            }
             _ => self.items().position(|item| same_words(wanted, item)),
         }
     }

@@ -82,16 +82,6 @@ impl Bounds {
             .fold(0, |distance, (word, extent)| distance.wrapping_mul(extent).wrapping_add(word))
     }
 
-    /// A box with half this one's extent more on every side.
-    pub fn padded(&self) -> Option<Self> {
-        let mut ends = [(0, 0); MOST_AXES];
-        for ((ends, origin), extent) in ends.iter_mut().zip(self.origin).zip(self.extent) {
-            *ends =
-                (origin.checked_sub(extent / 2)?, (origin + extent - 1).checked_add(extent / 2)?);
-        }
-        Self::between(Corners(ends))
-    }
-
     /// A box that holds this one and the key, with room to spare.
     pub fn grown(&self, key: &[Word]) -> Option<Self> {
         let mut ends: [_; MOST_AXES] = std::array::from_fn(|axis| {

@@ -12,10 +12,6 @@ use crate::runtime::ptr::Ptr;
 const MOST_SPARED: usize = 1 << 14;
 const MOST_SPARED_PER_ENTRY: usize = 1 << 10;
 
-/// A set that is growing gets room on every side if its box then has at most this many cells. Each
-/// widening would cost more than those bits.
-const MOST_PADDED: usize = 1 << 12;
-
 impl Table {
     /// Chooses the form again, with room for a new key. Growing takes time anyway.
     #[inline(never)]
@@ -42,7 +38,7 @@ impl Table {
                 self.reform(heap, key);
             }
         } else if let (Form::Dense(dense), Some(bounds), Some(_)) = (self.form, bounds, key)
-            && bounds.cells() < 16 * self.len()
+            && (layout.value().is_empty() || bounds.cells() < 16 * self.len())
         {
             self.set_form(heap, Form::Dense(heap.adopt(dense.widened(layout, bounds))));
         } else if bounds.is_some() || !matches!(self.form, Form::Hashed(_)) {
@@ -60,15 +56,6 @@ impl Table {
         let most = MOST_CELLS_PER_ENTRY * self.len() / layout.value().len().max(1);
         if suits && let Some(bounds) = self.tight_bounds(heap, None).filter(|own| own.fits(most)) {
             self.spread_over(heap, bounds);
-        }
-    }
-
-    /// An empty table starts in the box that the last one of its layout has grown to, if that was long.
-    #[inline]
-    pub(super) fn start_in_spare(&mut self, heap: &Heap, key: &[Word]) {
-        let is_expected = Spares::of(heap, self.header.layout).take_expectation();
-        if is_expected && let Some(spare) = self.take_spare(heap, Some(key)) {
-            self.move_to(heap, Some(spare));
         }
     }
 
@@ -104,13 +91,8 @@ impl Table {
             (Form::Dense(dense) | Form::Strayed(dense, _), Some(key)) => {
                 (dense.window.bounds.grown(key)?, 1)
             }
-            _ => {
-                let tight = self.tight_bounds(heap, key)?;
-                let is_growing_set = key.is_some() && layout.value().is_empty();
-                let padded = tight.padded().filter(|own| is_growing_set && own.fits(MOST_PADDED));
-                // Half the size leaves room to grow before the table must be hashed again.
-                (padded.unwrap_or(tight), 2)
-            }
+            // Half the size leaves room to grow before the table must be hashed again.
+            _ => (self.tight_bounds(heap, key)?, 2),
         };
         let is_allowed =
             || bounds.fits(MOST_ALLOWED / share) && Spares::of(heap, layout).may_make(self);

@@ -200,12 +200,6 @@ impl Table {
         self.len as usize
     }
 
-    /// Whether it has never had an entry.
-    #[inline(always)]
-    fn is_new(&self) -> bool {
-        self.len == 0 && self.order.get().is_none() && matches!(self.form, Form::Sorted)
-    }
-
     pub fn as_dense(&mut self, heap: &Heap) -> Option<Ptr<Dense>> {
         if let Form::Dense(dense) = self.listed(heap) { Some(dense) } else { None }
     }
@@ -261,9 +255,6 @@ impl Table {
     pub fn add(&mut self, heap: &Heap, entry: &[Word]) {
         let layout = self.header.layout;
         let key = &entry[..layout.key_width];
-        if self.is_new() {
-            self.start_in_spare(heap, key);
-        }
         let has_room = match self.begin_change(heap) {
             Form::Dense(dense) | Form::Strayed(dense, _) => {
                 dense.window.bounds.index(key).is_some()
@@ -295,10 +286,7 @@ impl Table {
     #[inline]
     pub fn add_if_absent(&mut self, heap: &Heap, entry: &[Word]) {
         let layout = self.header.layout;
-        if self.is_new() {
-            self.start_in_spare(heap, &entry[..layout.key_width]);
-        }
-        if self.is_new() {
+        if self.len == 0 && self.order.get().is_none() && matches!(self.form, Form::Sorted) {
             let mut entries = List::new(heap, layout.list(), 4);
             layout.retain(entry);
             entries.push(heap, entry);

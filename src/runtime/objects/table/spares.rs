@@ -6,7 +6,7 @@
 
 use std::cell::{RefCell, RefMut};
 
-use super::{Bounds, Dense, MOST_SORTED, Table};
+use super::{Bounds, Dense, Table};
 use crate::runtime::heap::Heap;
 use crate::runtime::objects::Layout;
 use crate::runtime::ptr::Ptr;
@@ -24,8 +24,6 @@ pub struct Spares(RefCell<Vec<Stock>>);
 pub(super) struct Stock {
     layout: &'static Layout,
     spare: Option<Ptr<Dense>>,
-    /// Whether the table that left the spare was too long for a sorted list.
-    is_expected: bool,
     has_allowance: bool,
     borrowers: Vec<Ptr<Table>>,
 }
@@ -35,13 +33,7 @@ impl Spares {
         RefMut::map(heap.spares.0.borrow_mut(), |stocks| {
             let index = stocks.iter().position(|stock| std::ptr::eq(stock.layout, layout));
             let index = index.unwrap_or_else(|| {
-                stocks.push(Stock {
-                    layout,
-                    spare: None,
-                    is_expected: false,
-                    has_allowance: false,
-                    borrowers: vec![],
-                });
+                stocks.push(Stock { layout, spare: None, has_allowance: false, borrowers: vec![] });
                 stocks.len() - 1
             });
             &mut stocks[index]
@@ -57,15 +49,9 @@ impl Stock {
     pub unsafe fn keep(&mut self, heap: &Heap, dense: Ptr<Dense>, len: usize) {
         let allowed = MOST_ALLOWED.min(MOST_CELLS_PER_ENTRY.saturating_mul(len));
         let is_useful = dense.window.bounds.fits(Dense::most_cells(self.layout, len).max(allowed));
-        self.is_expected = is_useful && len > MOST_SORTED;
         let freed = if is_useful { self.spare.replace(dense) } else { Some(dense) };
         // SAFETY: the caller's, and only this stock had a spare.
         freed.inspect(|dense| unsafe { heap.destroy(dense.word()) });
-    }
-
-    /// Whether the next table is likely to need the spare. It says so only once.
-    pub fn take_expectation(&mut self) -> bool {
-        std::mem::take(&mut self.is_expected)
     }
 
     /// A hashed table with this many entries has been freed.
