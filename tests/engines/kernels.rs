@@ -253,3 +253,19 @@ fn a_search_over_slopes_gets_bitboards_once_it_has_covered_much_of_the_grid() {
         assert!(!climbs("[0, -1]").1.contains("bitboards"));
     }
 }
+
+#[test]
+fn walls_in_a_list_or_a_set_keep_the_bitboards() {
+    for stones in ["[(r, 25) for r in 1..49]", "{(r, 25) for r in 1..49}"] {
+        let (answer, stats) = answer_and_stats(&format!(
+            "const stones = {stones}
+             search on blank(50, 50) {{
+               wall at stones
+               agent you at (49, 0) {{ move any orthogonal }}
+               stop when you.pos == grid.last => time
+             }}"
+        ));
+        assert_eq!(answer, format!("{}\n", 3 * 49));
+        assert!(stats.contains("bitboards"), "{stats}");
+    }
+}

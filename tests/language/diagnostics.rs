@@ -79,3 +79,14 @@ fn no_syntax_error_names_a_rule_of_the_grammar() {
         );
     }
 }
+
+#[test]
+fn an_error_inside_a_library_function_points_at_the_call() {
+    let folder = Folder::new();
+    folder.write("s.gr", "input { line n }\nprint hex_rotate((n, n), 1)\n");
+    for engine in ["interpreter", "jit"] {
+        let error = folder.pipe(&["run", "s.gr", "--engine", engine], i64::MAX.to_string());
+        let error = error.failure(2);
+        assert!(error.contains("[s.gr:2:7]") && !error.contains("<library>"), "{error}");
+    }
+}

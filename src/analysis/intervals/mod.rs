@@ -15,10 +15,8 @@ use sources::{Source, sources};
 
 /// No length is greater, nor a coordinate on a grid, a character or the number of a member.
 const MOST_COUNTED: Word = 1 << 31;
-const _: () = assert!(
-    limits::GRID_CELLS <= MOST_COUNTED as usize
-        && 16 * limits::COLLECTION_ITEMS <= MOST_COUNTED as usize
-);
+const _: () = assert!(limits::GRID_CELLS <= MOST_COUNTED as usize);
+const _: () = assert!(16 * limits::COLLECTION_ITEMS <= MOST_COUNTED as usize);
 const COUNTS: Bounds = Bounds::All(Range::new(0, MOST_COUNTED));
 
 /// Ranges are widened after the first of these rounds, and given up after the second.

@@ -167,7 +167,7 @@ impl Layout {
                 let roomy = match bits {
                     _ if self.is_relative(index, field) => bits,
                     _ if kind == FieldKind::Pooled => bits + 5,
-                    ..=FEW_BITS => bits + 1,
+                    _ if bits <= FEW_BITS => bits + 1,
                     ..15 => bits + bits / 2,
                     _ => 2 * bits + 4,
                 };
