@@ -53,6 +53,8 @@ pub struct Context<'c> {
     /// The error on its way out of compiled code.
     pub(super) fault: RefCell<Option<Fault>>,
     pub(super) needs_wide_cells: Cell<bool>,
+    /// Such an error leaves behind the objects that were being made.
+    pub has_ignored_error: Cell<bool>,
     pub(super) quotes: Vec<(Slot, Quote)>,
     /// The second holders of objects whose items or cells are shared with values outside the heap.
     pub(super) pinned: RefCell<Vec<Object>>,
@@ -94,6 +96,7 @@ impl<'c> Context<'c> {
             threads,
             fault: RefCell::default(),
             needs_wide_cells: Cell::new(false),
+            has_ignored_error: Cell::new(false),
             quotes: Vec::new(),
             pinned: RefCell::default(),
             lasting: (0, 0),
@@ -250,7 +253,7 @@ impl<'c> Context<'c> {
 
     /// The flat value that a `Unit::Probe` gives, unless it is an error.
     pub(super) fn probe(&self, code: &Code, width: usize) -> Option<Row> {
-        self.call(code).ok()?;
+        self.call(code).inspect_err(|_| self.has_ignored_error.set(true)).ok()?;
         Some(self.cells(self.layout.scratch, width).iter().map(Cell::get).collect())
     }
 

@@ -96,5 +96,6 @@ pub extern "C" fn raise(cx: Ptr<Context>, site: Ptr<Site>) -> Word {
 
 /// Drops the fault of an expression whose errors are ignored. Gives zero if it cannot be ignored.
 pub extern "C" fn dismiss(cx: Ptr<Context>) -> Word {
+    cx.has_ignored_error.set(true);
     (!cx.needs_wide_cells.get()).into()
 }

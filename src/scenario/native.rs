@@ -77,10 +77,11 @@ impl<'s> Native<'s> {
                 std::mem::swap(context.explanations.get_mut(), &mut self.explanations);
                 self.output = context.output.take();
                 finishes = context.finishes.take();
+                let has_ignored_error = context.has_ignored_error.take();
                 match result {
                     Ok(_) if context.is_clean() => *kept = Some(context),
-                    Ok(_) => self.watch.count_leak(),
-                    Err(_) => {}
+                    Ok(_) if !has_ignored_error => self.watch.count_leak(),
+                    _ => {}
                 }
                 result
             });
