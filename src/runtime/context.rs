@@ -11,6 +11,7 @@ use super::explain::Explanation;
 use super::frame::{Exit, FrameLayout, Registers, RunRegisters, UNFLUSHED_COUNTS, WORD};
 use super::heap::Heap;
 use super::kernels::Planes;
+use super::lasting::Lasting;
 use super::objects::{List, Object, Scalar, scalars};
 use super::ptr::{Ptr, Words, address_of};
 use super::{search, simulate};
@@ -58,8 +59,7 @@ pub struct Context<'c> {
     pub(super) quotes: Vec<(Slot, Quote)>,
     /// The second holders of objects whose items or cells are shared with values outside the heap.
     pub(super) pinned: RefCell<Vec<Object>>,
-    /// How many of those are constants', and how many objects the constants are made of.
-    lasting: (usize, usize),
+    lasting: Lasting,
     pub(super) runs: Vec<RefCell<RunMemory>>,
     pub(super) functions: super::routines::functions::Functions,
     pub(super) planes: RefCell<Planes>,
@@ -99,7 +99,7 @@ impl<'c> Context<'c> {
             has_ignored_error: Cell::new(false),
             quotes: Vec::new(),
             pinned: RefCell::default(),
-            lasting: (0, 0),
+            lasting: Lasting::default(),
             runs: program.runs.iter().map(|_| RefCell::default()).collect(),
             functions: super::routines::functions::Functions::new(program.functions.len()),
             planes: RefCell::default(),
@@ -112,12 +112,15 @@ impl<'c> Context<'c> {
             finishes: RefCell::default(),
             explanations: RefCell::default(),
         };
+        let mut constants = Vec::new();
         for ((value, ty), offset) in analysis.storage.constants.iter().zip(&layout.constants) {
+            let scalars = scalars(ty);
             let words =
-                context.import_shared(value, &scalars(ty)).map_err(|fault| context.abort(fault))?;
+                context.import_shared(value, &scalars).map_err(|fault| context.abort(fault))?;
             context.write(*offset, &words);
+            constants.extend(scalars.iter().zip(words).filter_map(|(own, word)| own.object(word)));
         }
-        context.lasting = (context.pinned.get_mut().len(), context.heap.objects.get());
+        context.lasting = Lasting::new(&context.heap, constants, context.pinned.get_mut().len());
         Ok(context)
     }
 
@@ -228,12 +231,15 @@ impl<'c> Context<'c> {
         self.functions.end_case(&self.heap);
         let memos = self.program.functions.iter().positions(|function| function.memo.is_some());
         memos.for_each(|id| self.write(self.layout.memo(id).tables, &[0, 0]));
-        self.pinned.get_mut().drain(self.lasting.0..).for_each(|grid| grid.release(&self.heap));
+        self.pinned
+            .get_mut()
+            .drain(self.lasting.pinned..)
+            .for_each(|grid| grid.release(&self.heap));
     }
 
     /// Whether the last case left no object behind. Only an error that was ignored can leave any.
-    pub fn is_clean(&self) -> bool {
-        self.heap.objects.get() == self.lasting.1
+    pub fn is_clean(&mut self) -> bool {
+        self.lasting.is_all_of(&self.heap)
     }
 
     /// Gives zero if the code fails, and leaves the fault where it is.

@@ -11,6 +11,7 @@ mod explain;
 pub mod frame;
 mod heap;
 pub mod kernels;
+mod lasting;
 pub mod objects;
 mod profiling;
 mod ptr;

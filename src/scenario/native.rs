@@ -78,10 +78,10 @@ impl<'s> Native<'s> {
                 self.output = context.output.take();
                 finishes = context.finishes.take();
                 let has_ignored_error = context.has_ignored_error.take();
-                match result {
-                    Ok(_) if context.is_clean() => *kept = Some(context),
-                    Ok(_) if !has_ignored_error => self.watch.count_leak(),
-                    _ => {}
+                if result.is_ok() && context.is_clean() {
+                    *kept = Some(context);
+                } else if result.is_ok() && !has_ignored_error {
+                    self.watch.count_leak();
                 }
                 result
             });
