@@ -269,3 +269,21 @@ fn walls_in_a_list_or_a_set_keep_the_bitboards() {
         assert!(stats.contains("bitboards"), "{stats}");
     }
 }
+
+#[test]
+fn a_flood_s_set_that_was_made_dense_does_not_show_in_the_next_call() {
+    let (answer, stats) = answer_and_stats(
+        "search near(from) on blank(20, 20) {
+           agent a at from { move any [east, west]; require pos.col < 3 }
+           stop on exhausted => visited(a)
+         }
+         simulate own(row) {
+           const seen = near((row, 0))
+           stop when (row, time) in seen => sum(q.row * 10 + q.col for q in seen)
+           stop at 4 => -1
+         }
+         for row in 0..2 { print own(row), (row, 1) in near((row, 0)) }",
+    );
+    assert_eq!(answer, "3 true\n33 true\n63 true\n");
+    assert!(stats.contains("flood"), "{stats}");
+}

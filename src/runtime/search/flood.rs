@@ -160,12 +160,12 @@ pub extern "C" fn small_survey(
         let has_room = |list: Ptr<List>| !list.object().is_shared() && list.room >= count;
         !table.object().is_shared()
             && std::ptr::eq(table.header.layout, layout)
-            && table.order.get().is_some_and(has_room)
+            && table.as_sorted().is_some_and(has_room)
     };
     let table = match survey.filter(is_free) {
         Some(mut table) => {
             table.len = count;
-            table.order.get().inspect(|list| write_in_order(*list, entries));
+            table.as_sorted().inspect(|list| write_in_order(*list, entries));
             table
         }
         None => {

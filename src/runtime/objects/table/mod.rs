@@ -200,6 +200,12 @@ impl Table {
         self.len as usize
     }
 
+    /// The list of the entries, if they are kept nowhere else.
+    #[inline]
+    pub fn as_sorted(&self) -> Option<Ptr<List>> {
+        self.order.get().filter(|_| matches!(self.form, Form::Sorted))
+    }
+
     pub fn as_dense(&mut self, heap: &Heap) -> Option<Ptr<Dense>> {
         if let Form::Dense(dense) = self.listed(heap) { Some(dense) } else { None }
     }
