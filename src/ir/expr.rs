@@ -287,6 +287,9 @@ impl Expr {
     /// Whether they are equal, but for the slots that they bind themselves.
     pub fn is_spelt_like(&self, other: &Self) -> bool {
         let [own, theirs] = [self, other].map(|expr| Usage::of_expr(expr).bound);
+        if self.ty != other.ty || own.len() != theirs.len() {
+            return false;
+        }
         let rename = |slot: &mut Slot| {
             *slot = theirs
                 .iter()
@@ -303,7 +306,7 @@ impl Expr {
             }),
             _ => {}
         });
-        self.ty == other.ty && own.len() == theirs.len() && *self == renamed
+        *self == renamed
     }
 
     /// The conditions that an `and` joins, in order.

@@ -6,7 +6,7 @@ use std::cell::RefCell;
 
 use super::control::Construct;
 use super::knowledge::Knowledge;
-use super::simplify::{are_equal, simplified};
+use super::simplify::{are_unequal, simplified};
 use super::{Binary, Callee, Function, Inst, Operand, Range, Unary, Var, Width, Word};
 
 pub struct Builder(pub(super) RefCell<State>);
@@ -86,7 +86,7 @@ impl Builder {
 
     pub fn are_unequal(&self, a: Operand, b: Operand) -> bool {
         let [a, b] = self.ordered(Binary::Eq, a, b);
-        are_equal(&self.0.borrow().known, a, b) == Some(false)
+        are_unequal(&self.0.borrow().known, a, b)
     }
 
     fn resolve(&self, operand: impl Into<Operand>) -> Operand {

@@ -36,11 +36,11 @@ pub fn evaluate(op: Binary, a: Word, b: Word) -> Option<Word> {
     })
 }
 
-/// Whether the two are equal, if that is known.
-pub fn are_equal(known: &Knowledge, a: Operand, b: Operand) -> Option<bool> {
+/// Whether the two are known to differ.
+pub fn are_unequal(known: &Knowledge, a: Operand, b: Operand) -> bool {
     match simplified(known, Binary::Eq, [a, b]) {
-        Some(Operand::Const(truth)) => Some(truth != 0),
-        _ => known.range(a).apply(Binary::Eq, known.range(b)).only().map(|truth| truth != 0),
+        Some(Operand::Const(truth)) => truth == 0,
+        _ => known.range(a).apply(Binary::Eq, known.range(b)).only() == Some(0),
     }
 }
 

@@ -13,7 +13,7 @@ use super::heap::Heap;
 use super::kernels::Planes;
 use super::lasting::Lasting;
 use super::objects::{List, Object, Scalar, scalars};
-use super::ptr::{Ptr, Words, address_of};
+use super::ptr::{Ptr, Words, address_of, call_at};
 use super::{search, simulate};
 use crate::analysis::Analysis;
 use crate::diagnostic::{Fallible, Fault, Quote};
@@ -246,9 +246,7 @@ impl<'c> Context<'c> {
     #[inline]
     pub(super) fn enter_code(&self, code: &Code) -> Word {
         // SAFETY: `Code` says what is at `entry`. The compiler of this context made it, for this layout.
-        let entry: extern "C" fn(Word) -> Word =
-            unsafe { std::mem::transmute(std::ptr::with_exposed_provenance::<()>(code.entry)) };
-        entry(address_of(self.frame.as_ptr()))
+        unsafe { call_at(code.entry, address_of(self.frame.as_ptr())) }
     }
 
     #[inline]

@@ -109,3 +109,15 @@ impl Words {
         unsafe { std::slice::from_raw_parts_mut(self.raw(), count) }
     }
 }
+
+/// Calls compiled code.
+///
+/// # Safety
+/// `entry` must be the address of an `extern "C" fn(Word) -> Word` that takes this argument.
+#[inline(always)]
+pub unsafe fn call_at(entry: usize, argument: Word) -> Word {
+    // SAFETY: the caller's.
+    let entry: extern "C" fn(Word) -> Word =
+        unsafe { std::mem::transmute(std::ptr::with_exposed_provenance::<()>(entry)) };
+    entry(argument)
+}

@@ -10,7 +10,7 @@ use crate::analysis::kernels::formula::{Formula, Step};
 use crate::backend::{Compiled, compile_vectors};
 use crate::lir::Word;
 use crate::lir::vectors::{VECTOR_BYTES, Vector, VectorFunction};
-use crate::runtime::ptr::address_of;
+use crate::runtime::ptr::{address_of, call_at};
 
 /// A rule whose constants keep changing would otherwise leave a formula for each.
 const MOST_KEPT: usize = 64;
@@ -113,7 +113,5 @@ pub unsafe fn perform<L: Lane>(
         *address = address_of(plane.as_ptr().wrapping_add(start));
     }
     // SAFETY: `Compiled` says what is at `entry`.
-    let entry: extern "C" fn(Word) -> Word =
-        unsafe { std::mem::transmute(std::ptr::with_exposed_provenance::<()>(code.entry)) };
-    entry(address_of(addresses.as_ptr())) as u64
+    unsafe { call_at(code.entry, address_of(addresses.as_ptr())) as u64 }
 }
