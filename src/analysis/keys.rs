@@ -37,6 +37,11 @@ pub enum FieldKind {
     Clock,
 }
 
+impl FieldKind {
+    /// One axis of a heading.
+    pub const HEADING: Self = Self::Likely(-1, 2);
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Field {
     pub slot: Slot,
@@ -121,7 +126,7 @@ fn kinds(run: &Run, slot: Slot, ty: &Type, range: Option<&(Expr, Expr)>) -> Vec<
             .iter()
             .find(|agent| agent.pos == slot || agent.heading == Some(slot))
         {
-            Some(agent) if agent.pos != slot => FieldKind::Likely(-1, 2),
+            Some(agent) if agent.pos != slot => FieldKind::HEADING,
             Some(_) if run.grid.is_some() => FieldKind::Coordinate { axis, is_proved },
             _ => FieldKind::Offset { axis },
         };

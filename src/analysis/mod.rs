@@ -3,6 +3,7 @@
 pub mod census;
 pub mod effects;
 pub mod intervals;
+pub mod invariants;
 pub mod kernels;
 pub mod keys;
 pub mod liveness;
@@ -14,7 +15,6 @@ pub mod predication;
 pub mod replaced;
 mod storage;
 pub mod streams;
-pub mod timed;
 
 use std::sync::OnceLock;
 

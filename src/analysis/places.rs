@@ -64,7 +64,7 @@ pub fn editable_operands(expr: &Expr) -> &'static [usize] {
         {
             &[0]
         }
-        (ExprKind::Op(Op::Take | Op::Drop | Op::Slice, _), Type::List(_)) => &[0],
+        (ExprKind::Op(Op::Take | Op::Drop | Op::Slice, _), Type::List(_) | Type::Text) => &[0],
         (ExprKind::Op(Op::Union, _), Type::Set(_)) => &[0, 1],
         (ExprKind::Op(Op::Union | Op::Difference, _), _) => &[0],
         (ExprKind::Op(Op::Library(function), _), _)
@@ -170,6 +170,10 @@ impl<'e> Reader<'e> {
     }
 
     fn chain(&mut self, value: &'e Expr) -> Option<Vec<Edit<'e>>> {
+        // Cutting a text can give another object, which only a slot can take.
+        if value.ty == Type::Text && value.as_op(Op::Concat).is_none() && !self.path.is_empty() {
+            return None;
+        }
         editable_operands(value).iter().find_map(|index| {
             let operand = value.children()[*index];
             // An operand before the place would have its errors met out of order.

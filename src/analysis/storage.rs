@@ -6,9 +6,10 @@ use std::sync::Arc;
 
 use indexmap::IndexSet;
 
+use super::places::Update;
 use crate::ir::{
-    Action, ActionKind, Clause, Expr, ExprKind, FoldKind, Op, Program, Run, RunId, Slot, SlotSet,
-    Type, Usage,
+    Action, ActionKind, Change, Clause, Expr, ExprKind, FoldKind, Op, Program, Run, RunId, Slot,
+    SlotSet, Type, Usage,
 };
 use crate::value::Value;
 
@@ -17,6 +18,8 @@ pub struct Storage {
     pub framed: SlotSet,
     /// The slots that some action changes.
     pub changed: SlotSet,
+    /// Those of them that it gives a value which is not the old one, edited. Any other grid keeps its size.
+    pub replaced: SlotSet,
     /// The sets and maps that some expression looks a key up in.
     pub looked_into: SlotSet,
     /// What each `Cached` slot is computed from.
@@ -29,6 +32,8 @@ pub struct Storage {
     pub function_calls: Vec<usize>,
     /// Whether some function has `debug` or calls a run, so that a second call of it can be seen.
     pub functions_show: bool,
+    /// Whether a second call of some run can be seen, by `debug` or by a report.
+    pub runs_show: bool,
     /// The comprehensions outside any run whose items call runs, and that need every item.
     pub spreadable: Vec<Expr>,
     /// The most words that one operation's operands and result take.
@@ -60,12 +65,14 @@ impl Storage {
         for run in &program.runs {
             storage.add(&[&run.setup, &run.start, &run.tick], run.outer_exprs(), &[]);
             storage.framed.extend(run.own_slots().into_iter().chain(run.grid));
+            storage.runs_show |= run.reporting.is_some()
+                || [&run.setup, &run.start, &run.tick].into_iter().any(|block| has_debug(block));
         }
         for function in &program.functions {
             storage.add(&[&function.body], vec![&function.blank], &function.locals);
-            storage.functions_show |=
-                Action::any(&function.body, &|action| matches!(action.kind, ActionKind::Debug(_)))
-                    || Action::exprs(&function.body).into_iter().any(Expr::calls_run);
+            storage.runs_show |= has_debug(&function.body);
+            storage.functions_show |= has_debug(&function.body)
+                || Action::exprs(&function.body).into_iter().any(Expr::calls_run);
         }
         storage
     }
@@ -79,7 +86,14 @@ impl Storage {
             exprs.iter().fold(usage, |usage, expr| usage.and_expr(expr).with_shown([*expr]));
         self.framed.extend(usage.touches().into_iter().filter(|slot| !own.contains(slot)));
         for block in blocks {
-            Action::visit(block, &mut |action| self.changed.extend(action.changes()));
+            Action::visit(block, &mut |action| {
+                self.changed.extend(action.changes());
+                if let ActionKind::Change(slot, change @ Change::Replace, value) = &action.kind
+                    && Update::of(*slot, &value.ty, change, value).is_none()
+                {
+                    self.replaced.insert(*slot);
+                }
+            });
         }
         let inner = blocks.iter().flat_map(|block| Action::exprs(block));
         inner.chain(exprs).for_each(|expr| expr.visit(&mut |part| self.note(part)));
@@ -141,6 +155,10 @@ impl Storage {
         }
         slots
     }
+}
+
+fn has_debug(block: &[Action]) -> bool {
+    Action::any(block, &|action| matches!(action.kind, ActionKind::Debug(_)))
 }
 
 /// A fold that stops at its first item would waste what the other threads did, and might never end.

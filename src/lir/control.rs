@@ -98,6 +98,12 @@ impl Builder {
         self.0.borrow().body.len()
     }
 
+    /// How many loops are open.
+    pub fn loop_depth(&self) -> usize {
+        let state = self.0.borrow();
+        state.open.iter().filter(|open| matches!(state.body[open.start], Inst::Loop(_))).count()
+    }
+
     /// Whether the instructions since `position` hold a call or a loop that is usually reached.
     pub fn may_take_long(&self, position: usize) -> bool {
         let (state, mut open) = (self.0.borrow(), Vec::new());
@@ -105,6 +111,7 @@ impl Builder {
             match inst {
                 Inst::If { is_rare, .. } => open.push(*is_rare),
                 Inst::Block(_) | Inst::Loop(_) => open.push(false),
+                Inst::Else => _ = open.last_mut().map(|is_rare| *is_rare = false),
                 Inst::End => _ = open.pop(),
                 _ => {}
             }

@@ -2,10 +2,12 @@
 //!
 //! An index such as `i + 1` moves in one direction as `i` does. So if it is within bounds in the first
 //! round and in the last, it is in every round. When such a test fails, the loop runs as it was.
+//!
+//! If the copy changes no memory, it also makes only once the loads that every round begins with.
 
 use foldhash::{HashMap, HashSet};
 
-use super::{Binary, Builder, Inst, Label, Operand, Range, Temp, Var};
+use super::{Binary, Builder, Inst, Label, Operand, Range, Temp, Var, Width};
 
 /// A longer loop is not copied.
 const LONGEST: usize = 300;
@@ -85,6 +87,32 @@ fn end_of_arm(body: &[Inst], start: usize) -> usize {
     start + body[start..].iter().position(closes).expect("the branch has an end")
 }
 
+/// Whether a round of the loop can change memory and go on to another.
+fn may_write(body: &[Inst]) -> bool {
+    let is_own = |label: &Label| {
+        body.iter().any(|inst| matches!(inst, Inst::Block(own) | Inst::Loop(own) if own == label))
+    };
+    let leaves = |arm: &[Inst]| {
+        let stays = |inst: &Inst| matches!(inst, Inst::Break(label) | Inst::BreakIf(_, label) if is_own(label));
+        matches!(arm.last(), Some(Inst::Break(_))) && !arm.iter().any(stays)
+    };
+    let mut index = 0;
+    while let Some(inst) = body.get(index) {
+        match inst {
+            Inst::Store(..) | Inst::Call(..) => return true,
+            Inst::If { .. }
+                if let end = end_of_arm(body, index)
+                    && leaves(&body[index..end]) =>
+            {
+                index = end
+            }
+            _ => {}
+        }
+        index += 1;
+    }
+    false
+}
+
 impl Builder {
     /// Versions the loop that has just been made, from the instruction `start` on. Its counter goes
     /// up by one from the first of `ends` to the second.
@@ -123,6 +151,8 @@ impl Builder {
         // Those that come from the counter with no load on the way.
         let mut positional = HashSet::<Operand>::default();
         let (mut kept, mut hoisted, mut index) = (Vec::new(), Vec::new(), 0);
+        // Whether every round comes this far, and finds the same in memory.
+        let mut is_steady = !may_write(body);
         while let Some(inst) = body.get(index) {
             let course = |operand: Operand| match operand {
                 Operand::Temp(temp) if let Some(own) = courses.get(&temp) => *own,
@@ -137,6 +167,16 @@ impl Builder {
                 }
                 Inst::Get(_, var) if !changed.contains(&var) => {
                     results[0] = Some(Course::Invariant(self.get(var)));
+                }
+                Inst::Load(temp, width, address, offset)
+                    if is_steady
+                        && width != Width::Flag
+                        && let Some(Course::Invariant(address)) = course(address) =>
+                {
+                    kept.insert(0, Inst::Load(temp, width, address, offset));
+                    courses.insert(temp, None);
+                    index += 1;
+                    continue;
                 }
                 Inst::Binary(_, op, operands) => {
                     results[0] = both(operands).and_then(|both| Course::of_binary(self, op, both));
@@ -158,7 +198,10 @@ impl Builder {
                 {
                     match course(condition).and_then(|own| own.may_hold(self)) {
                         Some(may_hold) => hoisted.push(may_hold),
-                        None => kept.extend_from_slice(&body[index..=end]),
+                        None => {
+                            kept.extend_from_slice(&body[index..=end]);
+                            is_steady = false;
+                        }
                     }
                     index = end + 1;
                     continue;
@@ -171,6 +214,7 @@ impl Builder {
                 }
                 _ => {}
             }
+            is_steady &= !matches!(inst, Inst::If { .. } | Inst::Break(_) | Inst::BreakIf(..));
             let is_pure = matches!(inst, Inst::Binary(..) | Inst::Overflowing(..));
             if is_pure && inst.operands().iter().any(|operand| positional.contains(operand)) {
                 positional.insert(Operand::Temp(inst.results()[0]));

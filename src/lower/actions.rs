@@ -8,13 +8,14 @@ use super::function::{Exit, Lowering};
 use super::traps::{self, Enclosing};
 use super::value::Val;
 use super::{
-    choices, edits, grid_rules, groups, guards, loops, masks, predication, repeat, slots, tables,
+    choices, edits, grid_rules, groups, guards, invariants, loops, masks, predication, repeat,
+    slots, tables, turns,
 };
 use crate::analysis::effects::{changed_before_failure, is_idle_turn};
 use crate::analysis::occupancy;
 use crate::analysis::places::Update;
 use crate::analysis::streams::is_fused_loop;
-use crate::ir::{Action, ActionKind, Change, Expr, ExprKind, Op, Slot, Type, Usage};
+use crate::ir::{Action, ActionKind, Change, Expr, ExprKind, Op, Slot, SlotSet, Type, Usage};
 use crate::lir::Operand;
 use crate::runtime::routines;
 use crate::value::Value;
@@ -25,10 +26,35 @@ pub fn action<'a>(f: &mut Lowering<'a>, action: &'a Action, fail: Exit) {
         return;
     }
     let dying = std::mem::take(&mut f.slots.dying);
+    traps::within(f, Enclosing::Action(action.span), |f| {
+        let repeated = repeated_in(action);
+        let varying = if repeated.is_empty() {
+            SlotSet::new()
+        } else {
+            Usage::of(std::slice::from_ref(action)).varies()
+        };
+        invariants::around(f, repeated, varying, |f| by_kind(f, action, &dying, fail))
+    });
+}
+
+/// The expressions that a loop works out in each round.
+fn repeated_in(action: &Action) -> Vec<&Expr> {
+    match &action.kind {
+        ActionKind::For(.., body) | ActionKind::Repeat(body, _) => Action::exprs(body),
+        ActionKind::ForWhile(_, _, body, test) | ActionKind::While(test, body) => {
+            Action::exprs(body).into_iter().chain([test]).collect()
+        }
+        ActionKind::Cells { cell, .. } => vec![cell],
+        _ => Vec::new(),
+    }
+}
+
+/// Nothing reads the `dying` slots after the action.
+fn by_kind<'a>(f: &mut Lowering<'a>, action: &'a Action, dying: &[Slot], fail: Exit) {
     // An action that branches is performed again for each outcome.
     let is_once = dying.is_empty() || !Action::branches(std::slice::from_ref(action));
-    let dead_inside = if is_once { &dying[..] } else { &[] };
-    traps::within(f, Enclosing::Action(action.span), |f| match &action.kind {
+    let dead_inside = if is_once { dying } else { &[] };
+    match &action.kind {
         ActionKind::Let(slot, value) => define(f, *slot, value),
         ActionKind::Change(slot, _, value) if f.slots.rebound.contains(slot) => {
             define(f, *slot, value)
@@ -47,11 +73,11 @@ pub fn action<'a>(f: &mut Lowering<'a>, action: &'a Action, fail: Exit) {
         ActionKind::For(slot, source, body) if is_idle_turn(*slot, source, body) => {}
         ActionKind::For(slot, source, body) => {
             groups::removing_at_once(f, *slot, source, body, |f| {
-                each(f, *slot, source, body, &dying, &|_| {}, fail)
+                each(f, *slot, source, body, dying, &|_| {}, fail)
             })
         }
         ActionKind::ForWhile(slot, source, body, goes_on) => f.block(|f, end| {
-            each(f, *slot, source, body, &dying, &|f| exprs::leave_if(f, goes_on, false, end), fail)
+            each(f, *slot, source, body, dying, &|f| exprs::leave_if(f, goes_on, false, end), fail)
         }),
         ActionKind::While(condition, body) => f.block(|f, end| {
             f.b.repeat(|again| {
@@ -88,7 +114,7 @@ pub fn action<'a>(f: &mut Lowering<'a>, action: &'a Action, fail: Exit) {
             let line = borrow(f, line).word();
             call!(f, routines::texts::print, line);
         }),
-    });
+    }
 }
 
 fn define<'a>(f: &mut Lowering<'a>, slot: Slot, value: &'a Expr) {
@@ -190,7 +216,7 @@ fn each<'a>(
             fetcher.each(f, source, &usage.writes(), &mut turn)
         }
         None => {
-            let source = groups::in_any_order(f, slot, source, body).unwrap_or(source);
+            let source = turns::in_any_order(f, slot, source, body).unwrap_or(source);
             loops::each(f, source, &usage.writes(), Action::size(body) + 4, &mut turn);
         }
     }

@@ -7,9 +7,10 @@ use super::exprs;
 use super::function::Lowering;
 use super::traps::{self, Enclosing};
 use super::value::Val;
-use super::{actions, choices, groups, guards, loops, predication, sequences, slots};
+use super::{actions, choices, groups, guards, loops, predication, sequences, slots, turns};
 use crate::analysis::predication::is_light;
 use crate::ir::{Action, ActionKind, Block, Expr, Slot, SlotSet, Usage};
+use crate::lir::Operand;
 
 /// A loop whose body branches is written out for up to this many items.
 const MOST_TURNS: i64 = 8;
@@ -22,15 +23,25 @@ pub struct Continuation<'c, 'a> {
     /// Its size in nodes of the IR.
     pub size: usize,
     /// Whether it branches. A loop is then not written out, which leaves the budget to those branches.
-    branches: bool,
+    pub branches: bool,
     /// Whether its actions are light, and its last part heeds the predicate.
     pub is_light: bool,
+    /// Set if it does nothing for a state that is marked.
+    pub sieve: Option<&'c dyn Sieve>,
+}
+
+/// Tells the states that a sweep has marked. A change to one field adds the same to any state's key.
+pub trait Sieve {
+    /// That of the state in the slots.
+    fn key(&self, f: &mut Lowering) -> Operand;
+    /// The address of the marks.
+    fn marks(&self, f: &Lowering) -> Operand;
 }
 
 impl<'c, 'a> Continuation<'c, 'a> {
     /// One that changes no slot and does not branch.
     pub fn last(lower: &'c dyn Fn(&mut Lowering<'a>), size: usize) -> Self {
-        Self { lower, writes: SlotSet::new(), size, branches: false, is_light: false }
+        Self { lower, writes: SlotSet::new(), size, branches: false, is_light: false, sieve: None }
     }
 
     /// The same, for code that heeds the predicate if it `is_light`.
@@ -55,6 +66,7 @@ impl<'a> Continuation<'_, 'a> {
             size,
             branches,
             is_light: self.is_light && is_light(block),
+            sieve: None,
         }
     }
 }
@@ -73,8 +85,13 @@ pub fn outcomes<'a>(f: &mut Lowering<'a>, block: &'a [Action], next: &Continuati
                 continue;
             }
             let rest = &block[index + 1..];
+            let sieve = next.sieve.filter(|_| rest.is_empty());
             return stacker::maybe_grow(1 << 20, 16 << 20, || {
-                fork(f, action, &next.after(rest, &|f| outcomes(f, rest, next)))
+                fork(
+                    f,
+                    action,
+                    &Continuation { sieve, ..next.after(rest, &|f| outcomes(f, rest, next)) },
+                )
             });
         }
         if f.b.is_reachable() {
@@ -133,9 +150,9 @@ fn fork<'a>(f: &mut Lowering<'a>, action: &'a Action, next: &Continuation<'_, 'a
             b.when(b.not(b.get(has_outcome)), || outcomes(f, second, next));
         }
         ActionKind::For(slot, source, body)
-            if let Some(members) = groups::in_any_order(f, *slot, source, body) =>
+            if let Some(members) = turns::in_any_order(f, *slot, source, body) =>
         {
-            groups::turns_apart(f, *slot, members, body, next);
+            turns::apart(f, *slot, members, body, next);
         }
         ActionKind::For(slot, source, body) if has_few_items(f, source, body) => f.scope(|f| {
             let sequence = traps::within(f, Enclosing::Action(action.span), |f| {
@@ -143,7 +160,7 @@ fn fork<'a>(f: &mut Lowering<'a>, action: &'a Action, next: &Continuation<'_, 'a
             });
             let len = f.b.constant(sequence.len(f.b)).unwrap_or_default();
             let items: Vec<Val> = (0..len).map(|index| sequence.item(f, index.into())).collect();
-            turns(f, *slot, &items, body, next);
+            one_by_one(f, *slot, &items, body, next);
         }),
         _ => choices::replay(f, action, &changed, next),
     }
@@ -161,7 +178,7 @@ fn has_few_items(f: &mut Lowering, source: &Expr, body: &Block) -> bool {
     })
 }
 
-fn turns<'a>(
+fn one_by_one<'a>(
     f: &mut Lowering<'a>,
     slot: Slot,
     items: &[Val],
@@ -172,7 +189,7 @@ fn turns<'a>(
     let rest = |f: &mut Lowering<'a>| {
         // The later turns bind the body's slots again, and this one's branches are not all lowered yet.
         let bindings = f.slots.bindings_of(Usage::of(body).bound.into_iter().chain([slot]));
-        turns(f, slot, later, body, next);
+        one_by_one(f, slot, later, body, next);
         f.slots.rebind(bindings);
     };
     f.scope(|f| {

@@ -277,6 +277,7 @@ pub fn test_stops<'a>(
     for (index, condition) in run.conditions() {
         super::profile::at(f, run.stops[index].span, true, |f| {
             f.block(|f, goes_on| {
+                f.leave_if(f.b.not(may_have_come_true(f, run, condition)), goes_on);
                 exprs::leave_if(f, condition, false, goes_on);
                 f.b.mark_rare();
                 super::predication::settle(f);
@@ -284,6 +285,24 @@ pub fn test_stops<'a>(
             });
         });
     }
+}
+
+/// A condition that did not hold before the tick still does not, if it reads only collections that the
+/// tick has left alone.
+fn may_have_come_true(f: &Lowering, run: &Run, condition: &Expr) -> Operand {
+    if !f.rules.was_at_no_stop || condition.calls_run() || f.analysis.storage.functions_show {
+        return 1.into();
+    }
+    let mut varying = run.varying_slots();
+    varying.extend(run.engine_slots());
+    let is_edited = |slot: &Slot| {
+        let is_recorded =
+            f.type_of(*slot).width() == 1 && run.state_slots().any(|own| own == *slot);
+        slots::trail(f, *slot, 0).filter(|_| is_recorded).map(|trail| guards::trail_len(f, trail))
+    };
+    let edits: Option<Vec<Operand>> =
+        condition.reads().intersection(&varying).map(is_edited).collect();
+    edits.map_or(1.into(), |edits| edits.into_iter().fold(0.into(), |any, own| f.b.or(any, own)))
 }
 
 /// The index of the stop that ends the simulation.

@@ -274,6 +274,10 @@ fn apply<'a>(
             let edit = if *op == Op::Difference { delete } else { insert };
             loops::each_once(f, items, &mut |f, item| edit(f, holder, &item));
         }
+        (Op::Take | Op::Drop | Op::Slice, Type::Text) => {
+            let (trail, text, ends) = (holder.trail(f), holder.object(f), &operands[0].words);
+            holder.set(f, call!(f, routines::texts::keep, trail, text, ends[0], ends[1]));
+        }
         (Op::Take | Op::Drop | Op::Slice, _) => {
             lists::keep(f, holder, operands[0].words[0], operands[0].words[1])
         }
@@ -430,17 +434,7 @@ fn follow<'a>(f: &mut Lowering<'a>, slot: Slot, mut path: &[Step], keys: Vec<Val
         let word = enter_fields(&mut ty, &mut path);
         let inner = match holder.ty {
             Type::List(_) => lists::descend(f, holder, key.word(), word),
-            _ => {
-                let table = holder.object(f);
-                call!(
-                    f,
-                    routines::tables::descend,
-                    holder.trail(f),
-                    table,
-                    f.pass(&key.words),
-                    word as Word
-                )
-            }
+            _ => tables::descend(f, holder, &key.words, word),
         };
         holder = Holder { trail: holder.trail, ..Holder::fresh(f, ty, inner) };
     }

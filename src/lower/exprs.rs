@@ -3,7 +3,7 @@
 use super::function::{Exit, Lowering};
 use super::traps::{self, Enclosing};
 use super::value::{Val, field_offset, flat_constant, ranges};
-use super::{calls, census, folds, grids, operations, slots, timed};
+use super::{calls, census, folds, grids, invariants, operations, slots};
 use crate::analysis::intervals::Bounds;
 use crate::analysis::liveness::Part;
 use crate::ir::{Comparison, Expr, ExprKind, Op, Slot, Type};
@@ -92,12 +92,9 @@ fn constant(f: &mut Lowering, value: &Value, ty: &Type) -> Val {
 
 fn compound<'a>(f: &mut Lowering<'a>, expr: &'a Expr) -> Val {
     if let Some(totals) = census::totals_for(f, expr) {
-        totals.answer(f, |f| as_written(f, expr))
-    } else if let Some(timed) = timed::of(f, expr) {
-        timed.value(f, |f| as_written(f, expr))
-    } else {
-        as_written(f, expr)
+        return totals.answer(f, |f| as_written(f, expr));
     }
+    invariants::value(f, expr, |f| as_written(f, expr)).unwrap_or_else(|| as_written(f, expr))
 }
 
 fn as_written<'a>(f: &mut Lowering<'a>, expr: &'a Expr) -> Val {
@@ -164,7 +161,7 @@ pub fn define<'a>(f: &mut Lowering<'a>, slot: Slot, value: &'a Expr) {
 
 fn cached(f: &mut Lowering, slot: Slot) -> Val {
     let offset = f.layout.slots[slot].flag;
-    let flag = Input { offset, field: None, flag: Some(offset) };
+    let flag = Input { flag: Some(offset), ..Input::at(offset) };
     let inputs = slots::inputs(f, slot);
     if f.assumptions.contains_key(&flag) {
         f.input(flag, Range::TRUTH);
@@ -218,8 +215,13 @@ pub fn leave_if<'a>(f: &mut Lowering<'a>, condition: &'a Expr, wanted: bool, exi
     let inside = |f: &mut Lowering<'a>, body: &mut dyn FnMut(&mut Lowering<'a>)| {
         traps::within(f, Enclosing::Expr(condition), |f| f.scope(body));
     };
+    let as_a_whole = |f: &mut Lowering<'a>| {
+        let truth = word(f, condition);
+        f.leave_if(if wanted { truth } else { f.b.not(truth) }, exit);
+    };
     match &condition.kind {
         _ if !f.b.is_reachable() => {}
+        _ if invariants::is_kept(f, condition) => as_a_whole(f),
         ExprKind::Op(Op::Not, args) => inside(f, &mut |f| leave_if(f, &args[0], !wanted, exit)),
         ExprKind::Let(slot, parts) => inside(f, &mut |f| {
             define(f, *slot, &parts[0]);
@@ -254,9 +256,6 @@ pub fn leave_if<'a>(f: &mut Lowering<'a>, condition: &'a Expr, wanted: bool, exi
                 .into_iter()
                 .for_each(|is_inside| f.leave_if(f.b.not(is_inside), exit));
         }),
-        _ => {
-            let truth = word(f, condition);
-            f.leave_if(if wanted { truth } else { f.b.not(truth) }, exit);
-        }
+        _ => as_a_whole(f),
     }
 }

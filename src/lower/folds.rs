@@ -7,7 +7,7 @@ use super::exprs::{borrow, branch, define, evaluate, own, word};
 use super::function::{Lowering, layout_of};
 use super::traps::{self, Enclosing};
 use super::value::{Val, ranges};
-use super::{arithmetic, comparisons, groups, lists, loops, sequences, slots, tables};
+use super::{arithmetic, comparisons, groups, invariants, lists, loops, sequences, slots, tables};
 use crate::analysis::occupancy;
 use crate::ir::{Arithmetic, Clause, Expr, ExprKind, Fold, FoldKind, Op, Type};
 use crate::lir::{FRAME, Operand, Range, Var, Word};
@@ -48,9 +48,12 @@ fn clauses<'a>(f: &mut Lowering<'a>, all: &'a [Clause], item: &'a Expr, sink: Si
             }
         }),
         [Clause::For(slot, source), rest @ ..] => {
-            loops::each(f, source, &Default::default(), size(rest, item), &mut |f, value| {
-                slots::bind(f, *slot, value, false);
-                clauses(f, rest, item, sink);
+            let repeated = rest.iter().map(Clause::expr).chain([item]);
+            invariants::around(f, repeated, all.iter().filter_map(Clause::binds), |f| {
+                loops::each(f, source, &Default::default(), size(rest, item), &mut |f, value| {
+                    slots::bind(f, *slot, value, false);
+                    clauses(f, rest, item, sink);
+                })
             })
         }
     }
@@ -165,10 +168,12 @@ fn collect_list<'a>(f: &mut Lowering<'a>, fold: &'a Fold, expr: &'a Expr) -> Val
                 && indexed_meeting(f, fold).is_none() =>
         {
             let size = size(rest, &fold.item);
-            loops::each(f, source, &Default::default(), size, &mut |f, value| {
-                slots::bind(f, *slot, value, false);
-                let (passes, item) = (word(f, filter), evaluate(f, &fold.item));
-                list.add(f, item, passes);
+            invariants::around(f, [filter], [*slot], |f| {
+                loops::each(f, source, &Default::default(), size, &mut |f, value| {
+                    slots::bind(f, *slot, value, false);
+                    let (passes, item) = (word(f, filter), evaluate(f, &fold.item));
+                    list.add(f, item, passes);
+                })
             });
         }
         _ => items(f, fold, expr, &mut |f, item| list.add(f, item, 1.into())),

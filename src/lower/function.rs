@@ -9,9 +9,9 @@ use indexmap::IndexMap;
 use super::census::Totals;
 use super::choices::Choices;
 use super::fronts::Front;
+use super::invariants::Kept;
 use super::predication::{self, Predicate};
 use super::slots::{Cell, Environment};
-use super::timed::Timed;
 use super::traps::{self, Traps};
 use super::value::{Val, Words, object_words};
 use crate::analysis::Analysis;
@@ -67,7 +67,10 @@ pub struct Rules<'a> {
     pub indexed: Vec<Slot>,
     pub totals: Vec<Totals<'a>>,
     pub fronts: Vec<Front<'a>>,
-    pub timed: Vec<Timed<'a>>,
+    /// In a loop outside a run too.
+    pub kept: Vec<Kept<'a>>,
+    /// Whether the state that the tick began from is known to be at no stop.
+    pub was_at_no_stop: bool,
     /// The members of a group that the open loop removes only at its end, and whether it has any to.
     pub removing: Option<(Slot, Var)>,
     /// A leap's parameter, and the corners round the positions that it has been compared with.

@@ -4,11 +4,10 @@
 use std::mem::offset_of;
 
 use super::function::{Exit, Lowering};
-use super::slots;
+use super::{probing, slots};
 use crate::ir::{Arithmetic, Expr, ExprKind, Op, Slot};
 use crate::lir::{Operand, Range, Var};
 use crate::runtime::objects::Table;
-use crate::runtime::objects::table::Window;
 use crate::runtime::routines;
 
 /// Numbers in a row that are not keys.
@@ -48,7 +47,7 @@ impl Gap {
         f.leave_if(b.lt_unsigned(b.sub(key, b.get(self.first)), b.get(self.len)), absent);
         // A dense table is as quick to look into, and its gaps are short.
         let window = b.load(table, offset_of!(Table, window));
-        b.rarely(b.le(0, b.load(window, offset_of!(Window, shift))), || {
+        b.rarely(b.not(probing::is_all_in_box(f, window)), || {
             let len = call!(f, routines::tables::gap, table, key);
             b.set(self.first, key);
             b.set(self.len, len);

@@ -5,20 +5,15 @@ use std::mem::offset_of;
 
 use itertools::Itertools;
 
-use super::branching::{Continuation, outcomes};
-use super::edits::{Holder, slot_holder};
+use super::edits::slot_holder;
 use super::exprs::{borrow, word};
 use super::function::{Lowering, layout_of};
 use super::sequences::{self, Sequence};
 use super::value::Val;
-use super::{comparisons, guards, lists, loops, slots};
+use super::{comparisons, lists, slots};
 use crate::analysis::occupancy::{self, Meeting};
-use crate::ir::{
-    Action, ActionKind, Block, Change, Expr, ExprKind, Group, Op, Slot, Type, Usage,
-    keeps_to_itself,
-};
+use crate::ir::{Action, ActionKind, Block, Change, Expr, ExprKind, Group, Op, Slot, Type, Usage};
 use crate::lir::{FRAME, Operand, Word};
-use crate::runtime::objects::List;
 use crate::runtime::routines::{self, Occupancy};
 
 /// The length of a listed group, or of its members in reading order.
@@ -80,91 +75,6 @@ pub fn store<'a>(f: &mut Lowering<'a>, slot: Slot, member: &'a Expr, value: &'a 
         let is_own = f.b.eq(member, (index / new.len()) as Word);
         slots::set_word(f, slot, index, f.b.select(is_own, new[index % new.len()], old));
     }
-}
-
-/// The group's members in the order of their numbers, if the source is their reading order and the
-/// search cannot tell the two apart.
-pub fn in_any_order<'a>(
-    f: &mut Lowering<'a>,
-    member: Slot,
-    source: &'a Expr,
-    body: &Block,
-) -> Option<&'a Expr> {
-    let members = &source
-        .as_op(Op::ReadingOrder)
-        .filter(|_| f.rules.may_reorder && count(f, source).is_some())?[0];
-    let is_apart = keeps_to_itself(member, body)
-        && Usage::of(body).writes().iter().all(|slot| f.slots.listed(*slot).is_some());
-    f.rules.is_reordered |= is_apart;
-    is_apart.then_some(members)
-}
-
-/// The turns of members that act without regard to each other. A member has the same options
-/// whatever the others choose, so they are listed once.
-pub fn turns_apart<'a>(
-    f: &mut Lowering<'a>,
-    member: Slot,
-    members: &Expr,
-    body: &'a Block,
-    next: &Continuation<'_, 'a>,
-) {
-    let count = count(f, members).expect("the group is listed");
-    let fields = Usage::of(body).writes();
-    let item = Type::tuple(
-        fields
-            .iter()
-            .filter_map(|slot| f.type_of(*slot).item())
-            .chain(fields.is_empty().then_some(Type::Int)),
-    );
-    let ty = item.clone().list();
-    guards::undoing(f, &(&fields | &next.writes), |f, guard| {
-        let options = Val::owned(call!(f, routines::lists::new, layout_of(&ty), 8 * count as Word));
-        let options = f.borrowed(&ty, options).word();
-        let mut ends = vec![Operand::Const(0)];
-        for own in 0..count {
-            let note = |f: &mut Lowering<'a>| {
-                let mut option = Val::of(fields.iter().flat_map(|slot| {
-                    slots::items(f, *slot).expect("it is listed").swap_remove(own).words
-                }));
-                option.words.resize(item.width(), 0.into());
-                lists::push(f, Holder::fresh(f, &ty, options), option);
-            };
-            slots::bind(f, member, Val::one((own as Word).into()), false);
-            outcomes(f, body, &Continuation::last(&note, 4));
-            guard.rewind(f);
-            ends.push(f.b.load(options, offset_of!(List, len)));
-        }
-        let options = sequences::in_memory(f, &item, options);
-        each_combination(f, &options, &ends, &[], &mut |f, chosen| {
-            for (own, option) in chosen.iter().enumerate() {
-                let mut words = option.words.iter();
-                for slot in &fields {
-                    let width = f.type_of(*slot).item().map_or(0, |item| item.width());
-                    (own * width..)
-                        .zip(words.by_ref().take(width))
-                        .for_each(|(index, word)| slots::set_word(f, *slot, index, *word));
-                }
-            }
-            (next.lower)(f);
-            guard.rewind(f);
-        });
-    });
-}
-
-/// Goes through every way to take one option from each stretch between two `ends`.
-fn each_combination<'a>(
-    f: &mut Lowering<'a>,
-    options: &Sequence,
-    ends: &[Operand],
-    chosen: &[Val],
-    body: &mut dyn FnMut(&mut Lowering<'a>, &[Val]),
-) {
-    let [first, end, ..] = ends[chosen.len()..] else { return body(f, chosen) };
-    let [first, end] = [first, end].map(|index| f.b.within(index, super::value::COUNT));
-    loops::each_integer(f, first, f.b.sub(end, 1), &mut |f, index| {
-        let option = options.item(f, index);
-        each_combination(f, options, ends, &[chosen, &[option]].concat(), body);
-    });
 }
 
 /// Lowers a loop. If it goes over all of a group and removes members without looking at the group again,

@@ -6,8 +6,8 @@ use super::function::{Lowering, layout_of};
 use super::operations::{
     by_library, error_of, find_in_fixed_grid, is_in_fixed_grid, with_operands,
 };
-use super::value::{COUNT, Val, flatten};
-use super::{arithmetic, edits, grids, lists, loops, sequences, tables, texts, traps};
+use super::value::{COUNT, EXTENT, Val, flatten};
+use super::{arithmetic, edits, grids, lists, loops, sequences, slots, tables, texts, traps};
 use crate::ir::{Edges, Expr, Op, Type};
 use crate::library::{Function, JOIN};
 use crate::lir::{Operand, Range, Unary, WORD_BYTES, Word};
@@ -110,6 +110,15 @@ pub fn function<'a>(
         }
         ("lines", _) => by_routine(f, op, args, ty, |f, grid| {
             call!(f, routines::rows::lines, grid, layout_of(ty))
+        }),
+        ("blank" | "filled", _) => with_operands(f, args, |f, operands| {
+            let mut grid = by_library(f, op, operands, ty);
+            grid.view = slots::view(f, ty, &grid);
+            let size = &mut grid.view[1..=grids::grid_type(ty).rank.into()];
+            size.iter_mut()
+                .zip(operands)
+                .for_each(|(own, (_, given))| *own = b.within(given[0], EXTENT));
+            grid
         }),
         ("counts", [list]) => super::counts::counts(f, list, ty),
         ("keys", _) => {

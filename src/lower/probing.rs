@@ -25,19 +25,14 @@ pub fn find(
     key: &[Operand],
     absent: Exit,
 ) -> Operand {
-    let by_call = |f: &mut Lowering| {
-        let address = call!(f, routines::tables::find, table, f.pass(key));
-        f.leave_if(f.b.not(address), absent);
-        address
-    };
     if !layout.has_integer_key {
-        return by_call(f);
+        return by_call(f, table, key, absent);
     }
     let (b, address) = (f.b, f.b.join());
     let probe = Probe { key, entry_bytes: WORD_BYTES * layout.width() as Word, absent };
     let value_of = |entry| b.add(entry, WORD_BYTES * key.len() as Word);
+    f.leave_if(is_all_in_box(f, window), absent);
     let shift = b.load(window, offset_of!(Window, shift));
-    f.leave_if(b.lt(shift, 0), absent);
     b.branch(shift, |is_hashed| {
         if is_hashed {
             probe.ask_filter(f, window, shift);
@@ -49,11 +44,26 @@ pub fn find(
         b.branch_with(b.not(entries), true, |is_unlisted| {
             b.set(
                 address,
-                if is_unlisted { by_call(f) } else { value_of(probe.in_list(f, entries)) },
+                if is_unlisted {
+                    by_call(f, table, key, absent)
+                } else {
+                    value_of(probe.in_list(f, entries))
+                },
             )
         });
     });
     b.get(address)
+}
+
+/// The same as `find`, with little code.
+pub fn by_call(f: &Lowering, table: Operand, key: &[Operand], absent: Exit) -> Operand {
+    let address = call!(f, routines::tables::find, table, f.pass(key));
+    f.leave_if(f.b.not(address), absent);
+    address
+}
+
+pub fn is_all_in_box(f: &Lowering, window: Operand) -> Operand {
+    f.b.lt(f.b.load(window, offset_of!(Window, shift)), 0)
 }
 
 /// The hash table's `coarse_hash`.

@@ -47,7 +47,7 @@ impl<'a> Step<'a> {
     }
 
     fn register(&self, f: &mut Lowering, offset: usize) -> Operand {
-        f.input(Input { offset: self.registers + offset, field: None, flag: None }, Range::ANY)
+        f.input(Input::at(self.registers + offset), Range::ANY)
     }
 
     fn rank(&self, f: &mut Lowering, key: Operand) -> Operand {

@@ -172,11 +172,8 @@ fn is_written_through(f: &Lowering, slot: Slot) -> bool {
 pub fn inputs(f: &Lowering, slot: Slot) -> [Vec<(Input, Range)>; 2] {
     let (place, ty) = (&f.layout.slots[slot], f.type_of(slot));
     assert!(place.offset != 0, "slot {slot:?} is neither bound nor in the frame");
-    let first = Input {
-        offset: place.offset,
-        field: None,
-        flag: Some(place.flag).filter(|flag| *flag != 0),
-    };
+    let first =
+        Input { flag: Some(place.flag).filter(|flag| *flag != 0), ..Input::at(place.offset) };
     let words = word_ranges(f, slot, ty).into_iter().enumerate();
     [
         words
@@ -189,13 +186,14 @@ pub fn inputs(f: &Lowering, slot: Slot) -> [Vec<(Input, Range)>; 2] {
     ]
 }
 
-/// Takes a grid's size from the inputs, if the run sets it up and then only edits its cells. Hot code
-/// then has the size as a constant.
+/// Takes a grid's size from the inputs, if only its cells are edited. Hot code then has the size as a
+/// constant.
 fn fix_size(f: &mut Lowering, slot: Slot, view: &mut [Cell]) {
-    let Some((run, grid)) = f.rules.run.zip(f.type_of(slot).grid()) else { return };
-    if !f.program.runs[run].keeps_size_of(slot) {
-        return;
-    }
+    let keeps_size = match f.rules.run {
+        Some(run) => f.program.runs[run].keeps_size_of(slot),
+        None => !f.analysis.storage.replaced.contains(&slot),
+    };
+    let Some(grid) = f.type_of(slot).grid().filter(|_| keeps_size) else { return };
     let [_, fields] = inputs(f, slot);
     for (cell, (input, range)) in view.iter_mut().zip(fields).skip(1).take(grid.rank.into()) {
         *cell = Cell::Fixed(f.input_of_changing(input, range));
@@ -325,12 +323,12 @@ fn cells(
 pub fn declare(f: &mut Lowering, slot: Slot, value: &Val, has_vars: bool) {
     let ty = f.type_of(slot);
     let words = cells(f.b, &value.words, word_ranges(f, slot, ty), has_vars);
-    let view = cells(
-        f.b,
-        &view(f, ty, value),
-        view_fields(ty).into_iter().map(|(_, range)| range),
-        has_vars,
-    );
+    let fields = view(f, ty, value);
+    let mut view =
+        cells(f.b, &fields, view_fields(ty).into_iter().map(|(_, range)| range), has_vars);
+    if let Some(grid) = ty.grid().filter(|_| !f.analysis.storage.replaced.contains(&slot)) {
+        (1..=grid.rank.into()).for_each(|axis: usize| view[axis] = Cell::Fixed(fields[axis]));
+    }
     f.slots.bindings.insert(slot, Binding { words, view, ..Binding::default() });
 }
 

@@ -4,17 +4,18 @@ use std::mem::offset_of;
 
 use super::edits::Holder;
 use super::exprs::{borrow, nothing, own};
+use super::fixed_boxes::FixedBox;
 use super::function::{Exit, Held, Lowering, layout_of};
 use super::gaps::Gap;
 use super::loops::{self, Body};
 use super::operations::error_of;
-use super::value::{COUNT, Val, Words, ranges};
+use super::spots::Spot;
+use super::value::{COUNT, Val, ranges};
 use super::{probing, sequences, traps};
 use crate::ir::{Expr, Op, Slot, Type};
-use crate::lir::{Operand, Var, WORD_BYTES, Word};
+use crate::lir::{Operand, Var, Word};
 use crate::runtime::frame::WORD;
-use crate::runtime::objects::table::{Dense, Window};
-use crate::runtime::objects::{Layout, Table};
+use crate::runtime::objects::{Header, Layout, Table};
 use crate::runtime::routines;
 
 pub fn len(f: &Lowering, table: Operand) -> Operand {
@@ -31,94 +32,6 @@ pub fn fix(f: &Lowering, slot: Slot, value: &Val) {
     }
 }
 
-/// Where a key would be in a dense table.
-struct Spot {
-    window: Operand,
-    /// They all hold if the table is dense and the key is in its box.
-    tests: Words,
-    index: Operand,
-}
-
-impl Spot {
-    fn of(f: &Lowering, layout: &Layout, table: Operand, key: &[Operand]) -> Self {
-        let b = f.b;
-        let mut spot = Self {
-            window: b.load(table, offset_of!(Table, window)),
-            tests: Words::from_elem(0.into(), 1),
-            index: 0.into(),
-        };
-        if Dense::most_cells(layout, 0) > 0 {
-            spot.tests.clear();
-            for (axis, word) in key.iter().enumerate() {
-                let offset = b.sub(
-                    *word,
-                    b.load(spot.window, offset_of!(Window, bounds.origin) + WORD * axis),
-                );
-                let extent = b.load(spot.window, offset_of!(Window, bounds.extent) + WORD * axis);
-                spot.tests.push(b.lt_unsigned(offset, extent));
-                spot.index = b.add(b.mul(spot.index, extent), offset);
-            }
-        }
-        spot
-    }
-
-    /// The address of the word with the key's bit, that word, and the bit as 0 or 1.
-    fn bit(&self, f: &Lowering) -> [Operand; 3] {
-        let b = f.b;
-        let address = b.add(
-            b.load(self.window, offset_of!(Window, bits)),
-            b.shl(b.shr_unsigned(self.index, 6), 3),
-        );
-        let bits = b.load(address, 0);
-        [address, bits, b.and(b.shr_unsigned(bits, self.index), 1)]
-    }
-
-    /// Also asks that the code itself can edit the holder's table.
-    fn for_edit(f: &mut Lowering, holder: Holder, key: &[Operand]) -> Self {
-        let (b, layout, table) = (f.b, Layout::of(holder.ty), holder.object(f));
-        let mut spot = Self::of(f, layout, table, key);
-        if holder.is_recorded() || !layout.is_flat {
-            spot.tests = Words::from_elem(0.into(), 1);
-        }
-        let order = b.load(table, offset_of!(Table, order));
-        spot.tests.extend([b.not(holder.is_shared(f)), b.not(order)]);
-        spot
-    }
-
-    /// Lowers `arm` for the case that the tests hold, and for the other. Each test is a jump of its own,
-    /// which costs less than joining them.
-    fn branch<'a>(&self, f: &mut Lowering<'a>, mut arm: impl FnMut(&mut Lowering<'a>, bool)) {
-        f.block(|f, end| {
-            f.block(|f, otherwise| {
-                self.tests.iter().for_each(|test| f.leave_if(f.b.not(*test), otherwise));
-                if f.b.is_reachable() {
-                    arm(f, true);
-                    f.leave(end);
-                }
-            });
-            if f.b.is_reachable() {
-                arm(f, false);
-            }
-        });
-    }
-
-    fn add_key(&self, f: &Lowering, table: Operand) {
-        let b = f.b;
-        let [address, bits, was_there] = self.bit(f);
-        b.store(address, 0, b.or(bits, b.shl(1, self.index)));
-        b.store(table, offset_of!(Table, len), b.add(len(f, table), b.xor(was_there, 1)));
-        b.store(self.window, offset_of!(Window, has_ends), 0);
-    }
-
-    fn value(&self, f: &Lowering, layout: &Layout) -> Operand {
-        let b = f.b;
-        b.add(
-            b.load(self.window, offset_of!(Window, values)),
-            b.mul(self.index, WORD_BYTES * layout.value().len() as Word),
-        )
-    }
-}
-
 /// A key to look for in a table.
 #[derive(Clone, Copy)]
 pub struct Lookup<'l> {
@@ -126,11 +39,12 @@ pub struct Lookup<'l> {
     table: Operand,
     key: &'l [Operand],
     gap: Option<Gap>,
+    fixed: Option<FixedBox>,
 }
 
 impl<'l> Lookup<'l> {
     pub fn new(ty: &'l Type, table: Operand, key: &'l [Operand]) -> Self {
-        Self { ty, table, key, gap: None }
+        Self { ty, table, key, gap: None, fixed: None }
     }
 
     /// For the values of these expressions.
@@ -139,25 +53,49 @@ impl<'l> Lookup<'l> {
         (table, object): (&'l Expr, Operand),
         (key, words): (&Expr, &'l [Operand]),
     ) -> Self {
-        Self { gap: Gap::of(f, table, key), ..Self::new(&table.ty, object, words) }
+        let fixed = FixedBox::of(f, table);
+        let gap = if fixed.is_none() { Gap::of(f, table, key) } else { None };
+        Self { gap, fixed, ..Self::new(&table.ty, object, words) }
     }
 
     fn spot(self, f: &Lowering, absent: Exit) -> Spot {
         self.gap.inspect(|gap| gap.test(f, self.table, self.key[0], absent));
-        Spot::of(f, Layout::of(self.ty), self.table, self.key)
+        Spot::of(f, Layout::of(self.ty), self.table, self.key, self.fixed)
+    }
+
+    /// The address of the value of a key that is outside the box.
+    fn outside(self, f: &mut Lowering, spot: &Spot, absent: Exit) -> Operand {
+        if self.fixed.is_some() {
+            f.leave(absent);
+            return 0.into();
+        }
+        if self.gap.is_none() {
+            return probing::find(
+                f,
+                Layout::of(self.ty),
+                self.table,
+                spot.window,
+                self.key,
+                absent,
+            );
+        }
+        // Few keys are in no gap, and the code for them would take the loop's registers.
+        f.leave_if(probing::is_all_in_box(f, spot.window), absent);
+        f.b.mark_rare();
+        probing::by_call(f, self.table, self.key, absent)
     }
 }
 
 pub fn contains(f: &mut Lowering, lookup: Lookup) -> Operand {
-    let (b, Lookup { ty, table, key, .. }, is_there) = (f.b, lookup, f.b.join());
+    let (b, is_there) = (f.b, f.b.join());
     b.set(is_there, 0);
     f.block(|f, absent| {
         let spot = lookup.spot(f, absent);
         spot.branch(f, |f, is_in_box| {
             if is_in_box {
-                return b.set(is_there, spot.bit(f)[2]);
+                return b.set(is_there, spot.has_key(f));
             }
-            probing::find(f, Layout::of(ty), table, spot.window, key, absent);
+            lookup.outside(f, &spot, absent);
             b.set(is_there, 1);
         });
     });
@@ -185,7 +123,7 @@ pub fn find<'a>(
     lookup: Lookup,
     mut arm: impl FnMut(&mut Lowering<'a>, Option<Val>) -> Val,
 ) -> Val {
-    let Lookup { ty, table: map, key, .. } = lookup;
+    let ty = lookup.ty;
     let (b, layout, ranges) = (f.b, Layout::of(ty), ranges(ty.parts()[1]));
     let (address, results): (_, Vec<_>) = (b.join(), ranges.iter().map(|_| b.join()).collect());
     let mut give = |f: &mut Lowering<'a>, found| {
@@ -197,10 +135,10 @@ pub fn find<'a>(
             let spot = lookup.spot(f, absent);
             spot.branch(f, |f, is_in_box| {
                 if is_in_box {
-                    f.leave_if(b.not(spot.bit(f)[2]), absent);
+                    f.leave_if(b.not(spot.has_key(f)), absent);
                     return b.set(address, spot.value(f, layout));
                 }
-                let found = probing::find(f, layout, map, spot.window, key, absent);
+                let found = lookup.outside(f, &spot, absent);
                 b.set(address, found);
             });
             let value = f.load_words(b.get(address), 0, &ranges);
@@ -223,7 +161,7 @@ pub fn insert(f: &mut Lowering, holder: Holder, entry: &[Operand]) {
     let layout = Layout::of(holder.ty);
     let table = holder.object(f);
     let (key, value) = entry.split_at(layout.key_width);
-    let spot = Spot::for_edit(f, holder, key);
+    let spot = Spot::for_entry(f, holder, key);
     spot.branch(f, |f, is_plain| {
         if !is_plain {
             return holder
@@ -235,17 +173,36 @@ pub fn insert(f: &mut Lowering, holder: Holder, entry: &[Operand]) {
 }
 
 pub fn remove(f: &mut Lowering, holder: Holder, key: &[Operand]) {
-    let (b, table) = (f.b, holder.object(f));
-    let spot = Spot::for_edit(f, holder, key);
+    let table = holder.object(f);
+    let spot = Spot::for_entry(f, holder, key);
     spot.branch(f, |f, is_plain| {
         if !is_plain {
             return holder
                 .set(f, call!(f, routines::tables::remove, holder.trail(f), table, f.pass(key)));
         }
-        let [address, bits, was_there] = spot.bit(f);
-        b.store(address, 0, b.xor(bits, b.shl(was_there, spot.index)));
-        b.store(table, offset_of!(Table, len), b.sub(len(f, table), was_there));
+        spot.remove_key(f, table);
     });
+}
+
+/// The object in one word of a key's value, with one holder. The map has one. If it can lack the key,
+/// the words are a whole entry.
+pub fn descend(f: &mut Lowering, holder: Holder, words: &[Operand], word: usize) -> Operand {
+    let (b, layout, inner) = (f.b, Layout::of(holder.ty), f.b.join());
+    f.block(|f, done| {
+        let spot = Spot::for_edit(f, holder, &words[..layout.key_width]);
+        spot.branch(f, |f, is_plain| {
+            b.when(if is_plain { spot.has_key(f) } else { 0.into() }, || {
+                b.set(inner, b.load(spot.value(f, layout), WORD * word));
+                f.leave_if(b.eq(b.load(b.get(inner), offset_of!(Header, holders)), 1), done);
+            });
+        });
+        let (trail, table) = (holder.trail(f), holder.object(f));
+        b.set(
+            inner,
+            call!(f, routines::tables::descend, trail, table, f.pass(words), word as Word),
+        );
+    });
+    b.get(inner)
 }
 
 /// A bit for each number below 128 that a set which is being made has been given. Such a set often has
@@ -274,7 +231,7 @@ impl SmallItems {
 /// Adds one to a key's count, in a map that has just been made.
 pub fn tally(f: &mut Lowering, holder: Holder, key: &[Operand]) {
     let (b, layout, table) = (f.b, Layout::of(holder.ty), holder.object(f));
-    let spot = Spot::of(f, layout, table, key);
+    let spot = Spot::of(f, layout, table, key, None);
     spot.branch(f, |f, is_in_box| {
         if !is_in_box {
             call!(f, routines::tables::tally, table, f.pass(key));
@@ -282,7 +239,7 @@ pub fn tally(f: &mut Lowering, holder: Holder, key: &[Operand]) {
         }
         let address = spot.value(f, layout);
         // An absent key's value is whatever an earlier table has left.
-        let so_far = b.and(b.load(address, 0), b.sub(0, spot.bit(f)[2]));
+        let so_far = b.and(b.load(address, 0), b.sub(0, spot.has_key(f)));
         b.store(address, 0, b.add(so_far, 1));
         spot.add_key(f, table);
     });

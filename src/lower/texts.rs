@@ -3,11 +3,11 @@
 use super::edits::Holder;
 use super::exprs::{borrow, evaluate};
 use super::function::Lowering;
-use super::loops;
 use super::operations::{by_library, with_operands};
 use super::sequences::slice_ends;
 use super::traps::{self, Enclosing};
 use super::value::Val;
+use super::{invariants, loops};
 use crate::ir::{Edges, Expr, ExprKind, GridType, Op, Type};
 use crate::lir::Operand;
 use crate::runtime::routines;
@@ -123,7 +123,7 @@ pub fn join<'a>(f: &mut Lowering<'a>, args: &'a [Expr]) -> Val {
 
 /// `Op::Index`, if it takes one of the `lines` of a variable's grid or of its transpose.
 pub fn line_of_grid<'a>(f: &mut Lowering<'a>, args: &'a [Expr]) -> Option<Val> {
-    let whole = &args[0].as_call("lines")?[0];
+    let whole = &args[0].as_call("lines").filter(|_| !invariants::is_kept(f, &args[0]))?[0];
     let transposed = whole.as_call("transposed").map(|args| &args[0]);
     let grid = transposed.unwrap_or(whole);
     let ty = grid.ty.grid().filter(|_| grid.as_load().is_some())?;

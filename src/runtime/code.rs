@@ -170,8 +170,17 @@ pub struct Input {
     pub offset: usize,
     /// If set, the frame has an object there, and the word is at this offset in it.
     pub field: Option<usize>,
+    /// Whether that object is a table, and the offset is one in its `settled_window`.
+    pub is_in_window: bool,
     /// For a part of a cache: the offset of the cache's flag.
     pub flag: Option<usize>,
+}
+
+impl Input {
+    /// A word of the frame itself.
+    pub fn at(offset: usize) -> Self {
+        Self { offset, field: None, is_in_window: false, flag: None }
+    }
 }
 
 pub type Assumptions = HashMap<Input, Word>;

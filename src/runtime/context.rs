@@ -12,7 +12,7 @@ use super::frame::{Exit, FrameLayout, Registers, RunRegisters, UNFLUSHED_COUNTS,
 use super::heap::Heap;
 use super::kernels::Planes;
 use super::lasting::Lasting;
-use super::objects::{List, Object, Scalar, scalars};
+use super::objects::{List, Object, Scalar, Table, scalars};
 use super::ptr::{Ptr, Words, address_of, call_at};
 use super::{search, simulate};
 use crate::analysis::Analysis;
@@ -343,12 +343,18 @@ impl<'c> Context<'c> {
     #[inline]
     pub(super) fn input(&self, input: Input) -> Option<Word> {
         let word = |offset: usize| self.frame[offset / WORD].get();
-        match input.field {
-            _ if input.flag.is_some_and(|flag| word(flag) == 0) => None,
-            None => Some(word(input.offset)),
-            Some(_) if word(input.offset) == 0 => None,
-            // SAFETY: the lowering asks only for the fields that the slot's type of object has.
-            Some(field) => Some(*unsafe { Words::new(word(input.offset) + field as Word) }),
+        if input.flag.is_some_and(|flag| word(flag) == 0) {
+            return None;
+        }
+        let Some(field) = input.field else { return Some(word(input.offset)) };
+        let object = Some(word(input.offset)).filter(|object| *object != 0)?;
+        // SAFETY: the lowering asks only for the fields that the slot's type of object has.
+        unsafe {
+            let whole = match input.is_in_window {
+                true => Ptr::<Table>::new(object).settled_window()?,
+                false => object,
+            };
+            Some(*Words::new(whole + field as Word))
         }
     }
 

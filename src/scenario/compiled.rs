@@ -14,6 +14,7 @@ use crate::input::Case;
 use crate::ir::Program;
 use crate::runtime::frame::FrameLayout;
 use crate::runtime::{Assumptions, Code, Compiler, Settings, Subject, Thresholds, Unit};
+use crate::value::Value;
 use crate::{backend, limits, lir, lower};
 
 /// Values that are each made once, by whichever thread asks first.
@@ -66,7 +67,10 @@ impl Cache {
     pub fn tailored(&self, program: &Program, case: &Case) -> Option<Arc<Codes>> {
         (self.asked.fetch_add(1, Relaxed) < self.thresholds.tailored_inputs).then(|| {
             let (analysis, layout) = self.facts(program);
-            let is_fixed = |(slot, _): &&_| !analysis.storage.changed.contains(slot);
+            let is_fixed = |(slot, value): &&_| match value {
+                Value::Grid(_) => !analysis.storage.replaced.contains(slot),
+                _ => !analysis.storage.changed.contains(slot),
+            };
             let fields = case.fields.iter().filter(is_fixed);
             let given = fields.flat_map(|(slot, value)| layout.numbers_of(*slot, value)).collect();
             Arc::new(Codes { given, ..Codes::default() })

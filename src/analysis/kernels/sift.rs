@@ -3,8 +3,11 @@
 //! Every candidate and its test are worked out first, as the list's own loop would. The loop then
 //! goes over them all, and passes over those that failed.
 
+use itertools::Itertools;
+
 use super::unroll::{FreshSlots, listed};
-use crate::ir::{Clause, Expr, ExprKind, FoldKind, Lets, Op, Slot, Type};
+use crate::ir::{Arithmetic, Clause, Expr, ExprKind, FoldKind, Lets, Op, Slot, Type};
+use crate::value::Value;
 
 const MOST_CANDIDATES: usize = 27;
 
@@ -57,7 +60,8 @@ fn candidates(fresh: &mut FreshSlots, mut source: &Expr, lets: &mut Lets) -> Opt
         _ => {
             let always = Expr::bool(true, span);
             return Some(
-                listed(source)?
+                listed(source)
+                    .or_else(|| block_around(source))?
                     .iter()
                     .map(|item| candidate(fresh, [&always, item], lets))
                     .collect(),
@@ -90,6 +94,39 @@ fn candidates(fresh: &mut FreshSlots, mut source: &Expr, lets: &mut Lets) -> Opt
         candidates.push(candidate(fresh, [&test, &fold.item], lets));
     }
     Some(candidates)
+}
+
+/// The positions of a small rectangle whose corners are fixed steps from one position.
+fn block_around(source: &Expr) -> Option<Vec<Expr>> {
+    let corners =
+        source.as_op(Op::Rectangle).filter(|_| source.ty.item() == Some(Type::position(2)))?;
+    let [(centre, low), (same, high)] = [stepped(&corners[0])?, stepped(&corners[1])?];
+    let position = |(row, col)| {
+        let step = Expr::constant(Value::Pair(row, col), Type::position(2), source.span);
+        centre.clone().apply(Arithmetic::Add, step)
+    };
+    let steps = (low[0]..=high[0]).cartesian_product(low[1]..=high[1]);
+    (centre == same).then(|| steps.map(position).collect())
+}
+
+/// The variable and the short step that the position is the sum of.
+fn stepped(position: &Expr) -> Option<(&Expr, [i64; 2])> {
+    const LONGEST: u64 = 4;
+    if position.is_trivial() {
+        return Some((position, [0; 2]));
+    }
+    let (args, sign) = position
+        .as_arithmetic(Arithmetic::Add)
+        .zip(Some(1))
+        .or(position.as_arithmetic(Arithmetic::Subtract).zip(Some(-1)))?;
+    let step = match *args[1].as_constant()? {
+        Value::Int(both) => [both; 2],
+        Value::Pair(row, col) => [row, col],
+        _ => return None,
+    };
+    let is_short = step.iter().all(|length| length.unsigned_abs() <= LONGEST);
+    (is_short && args[0].is_trivial() && args[0].ty == position.ty)
+        .then(|| (&args[0], step.map(|length| sign * length)))
 }
 
 fn candidate(fresh: &mut FreshSlots, parts: [&Expr; 2], lets: &mut Lets) -> Expr {

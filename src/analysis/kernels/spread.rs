@@ -111,7 +111,8 @@ impl Moves {
             };
             let is_fixed = matches!(whole.kind, ExprKind::Load(_) | ExprKind::Cached(..))
                 && whole.reads().is_disjoint(&varying);
-            let has_positions = whole.ty.item().as_ref() == Some(&position.ty);
+            let has_positions =
+                whole.ty.item().is_some_and(|item| item.leaves() == position.ty.leaves());
             (is_fixed && has_positions && offset_from(self.pos, position) == Some(offset))
                 .then(|| whole.clone())
         };

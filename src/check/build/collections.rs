@@ -156,6 +156,7 @@ impl Builder {
             Type::Map(key, _) => Type::clone(key),
             collection => collection.item().unwrap_or_default(),
         };
+        self.types.guess(&items.ty, place.ty.clone());
         let given = match &items.ty {
             Type::List(item) | Type::Set(item) if self.types.unify(item, &wanted) => {
                 Type::clone(item)

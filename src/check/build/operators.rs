@@ -3,8 +3,9 @@
 use super::Builder;
 use crate::check::faults::Checked;
 use crate::diagnostic::{Mistake, Span};
-use crate::ir::{Arithmetic, Comparison, Expr, Lets, Op, Type, after};
+use crate::ir::{Arithmetic, Comparison, Edges, Expr, GridType, Lets, Op, Type, after};
 use crate::syntax::ast::Operator;
+use crate::value::Value;
 
 impl Builder {
     pub fn operate(
@@ -59,7 +60,7 @@ impl Builder {
                 return Ok(self.coerce(left, &Type::Real, "")?.compare(comparison, right));
             }
             _ => match self.convert(&right, &left.ty) {
-                Some(right) => return Ok(left.compare(comparison, right)),
+                Some(right) => return Ok(compared(comparison, left, right)),
                 None => (&right, &left.ty),
             },
         };
@@ -109,6 +110,14 @@ impl Builder {
                 lets,
                 at_least.and(item.compare(Comparison::LessOrEqual, high.clone())),
             ));
+        }
+        if let Some(grid) = collection.as_cells_of().filter(|_| item.as_constant().is_some())
+            && let Some(GridType { rank, edges: Edges::Wall | Edges::Open | Edges::Wrap, .. }) =
+                grid.ty.grid()
+        {
+            let found =
+                Expr::op(Op::FindAll, vec![grid.clone(), item], Type::position(rank).set(), span);
+            return Ok(found.length().is(0).not());
         }
         Ok(Expr::op(Op::Contains, vec![collection, item], Type::Bool, span))
     }
@@ -258,5 +267,17 @@ impl Builder {
             Op::ToReal(_) => Op::ToReal(true),
             _ => op,
         }
+    }
+}
+
+/// A set that is compared with an empty one is counted, which need not build it.
+fn compared(comparison: Comparison, left: Expr, right: Expr) -> Expr {
+    let is_empty =
+        |side: &Expr| matches!(side.as_constant(), Some(Value::Set(items)) if items.len() == 0);
+    let zero = Expr::int(0, left.span);
+    match [&left, &right].map(is_empty) {
+        [false, true] => left.length().compare(comparison, zero),
+        [true, false] => zero.compare(comparison, right.length()),
+        _ => left.compare(comparison, right),
     }
 }

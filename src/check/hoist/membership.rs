@@ -26,7 +26,10 @@ impl Hoister<'_> {
         let is_key =
             item.ty.leaves().iter().all(|leaf| matches!(leaf, Type::Int | Type::Char | Type::Text));
         let is_stored = matches!(list.kind, ExprKind::Load(_) | ExprKind::Cached(..));
-        if !is_key || !is_stored || list.ty != item.ty.clone().list() {
+        if !is_key
+            || !is_stored
+            || !matches!(&list.ty, Type::List(own) if own.leaves() == item.ty.leaves())
+        {
             return;
         }
         let reads = list.reads();
@@ -35,7 +38,7 @@ impl Hoister<'_> {
         if !is_fixed_for_case && run.is_none() {
             return;
         }
-        let mut set = set_of_items(list, self.slots.add("", &item.ty));
+        let mut set = set_of_items(list, self.slots.add("", &list.ty.item().unwrap_or_default()));
         let cache = self.cache(&mut set);
         run.into_iter().for_each(|run| run.slots.push(cache));
         let slots = [&Type::Bool, &item.ty].map(|ty| self.slots.add("", ty));

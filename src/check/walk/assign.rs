@@ -140,6 +140,21 @@ pub fn update_target(
         {
             cx.build.change_items(&target.place, update, value, span)?
         }
+        // As a store, `m += {k: m[k] + [x]}` edits the list in place.
+        Some(Operator::Add)
+            if target.path.is_empty()
+                && !matches!(target.place.role, Role::Tally)
+                && value.ty == target.old.ty
+                && let Some([entry]) = value.as_op(Op::Map)
+                && let Some([key, item]) = entry.as_op(Op::Tuple) =>
+        {
+            let mut lets = Lets::new();
+            let key = cx.build.slots.share(key.clone(), "", &mut lets);
+            let item = with_shared_keys(item.clone(), &lets);
+            let entry =
+                Target { path: vec![Step::Key(target.old, key)], old: item.clone(), ..target };
+            lets_then(lets, store_target(cx, entry, item, span)?)
+        }
         Some(update) => {
             let value = cx.build.operate(update, target.old.clone(), value, span)?;
             store_target(cx, target, value, span)?

@@ -78,10 +78,7 @@ impl<'a> Packing<'a> {
     }
 
     fn register(&self, f: &mut Lowering, index: usize, offset: usize, range: Range) -> Operand {
-        f.input(
-            Input { offset: f.layout.field(self.id, index) + offset, field: None, flag: None },
-            range,
-        )
+        f.input(Input::at(f.layout.field(self.id, index) + offset), range)
     }
 
     fn shift(&self, f: &mut Lowering, index: usize) -> Operand {
@@ -126,6 +123,15 @@ impl<'a> Packing<'a> {
 
     pub fn has_pools(&self) -> bool {
         self.loaded.iter().any(Option::is_some)
+    }
+
+    /// Whether each field's bits depend on that field alone, and cost nothing to work out.
+    pub fn is_additive(&self) -> bool {
+        let changing = |index: usize| self.may_change[index];
+        let stands_alone = |(index, field): (usize, &Field)| {
+            field.base.is_none_or(|base| !(changing(index) && changing(base)))
+        };
+        !self.has_pools() && self.fields.iter().enumerate().all(stands_alone)
     }
 
     fn length_of(&self, slot: Slot) -> Option<usize> {
@@ -215,11 +221,8 @@ impl<'a> Packing<'a> {
             (_, Some(from)) if !self.may_change[index] => from.values[index],
             (FieldKind::Clock, None) => 0.into(),
             (FieldKind::Clock, Some(from)) => {
-                let period = Input {
-                    offset: f.layout.runs[self.id].registers + offset_of!(RunRegisters, period),
-                    field: None,
-                    flag: None,
-                };
+                let period =
+                    Input::at(f.layout.runs[self.id].registers + offset_of!(RunRegisters, period));
                 let next = b.add(from.values[index], 1);
                 b.select(b.eq(next, f.input(period, Range::NATURAL)), 0, next)
             }

@@ -22,7 +22,7 @@ impl Packing<'_> {
     /// The poses that hot code knows the search to have. See `Keys::poses`.
     pub fn poses(&self, f: &mut Lowering) -> Vec<Pose> {
         let offset = f.layout.runs[self.id].registers + offset_of!(RunRegisters, poses);
-        let met = Input { offset, field: None, flag: Some(offset) };
+        let met = Input { flag: Some(offset), ..Input::at(offset) };
         let bases: Vec<usize> =
             self.fields.iter().positions(|field| field.base.is_some()).collect();
         if bases.is_empty() {

@@ -1,8 +1,9 @@
 //! A search's functions: its starts, the expansion of its states, and following the winning path.
 
+use std::cell::Cell;
 use std::mem::offset_of;
 
-use super::branching::{Continuation, outcomes};
+use super::branching::{Continuation, Sieve, outcomes};
 use super::calls::done;
 use super::function::{Exit as Label, Lowering};
 use super::packing::{Packing, Pose, Unpacked};
@@ -10,7 +11,7 @@ use super::recurrence::Step;
 use super::ticks::enter_rules;
 use super::traps::{self, Enclosing};
 use super::value::Words;
-use super::{guards, slots, timed};
+use super::{guards, invariants, slots};
 use crate::analysis::Tag;
 use crate::engine::Moment;
 use crate::ir::{
@@ -18,6 +19,7 @@ use crate::ir::{
 };
 use crate::lir::{FRAME, Operand, Range, Var, WORD_BYTES, Word};
 use crate::runtime::frame::{Exit, RunRegisters};
+use crate::runtime::search::SPARE_RECORDS;
 use crate::runtime::{Keying, Output};
 
 /// The offset in the frame of a field of a run's `RunRegisters`.
@@ -28,6 +30,8 @@ macro_rules! register {
 }
 
 mod outputs;
+
+pub use outputs::mark;
 
 /// Writes a search's outcomes out.
 struct Emitter<'a> {
@@ -49,6 +53,8 @@ struct Emitter<'a> {
     skips_marked: bool,
     /// See `Keying::is_deferred`.
     is_deferred: bool,
+    /// How many more places may write a record without making room.
+    spare_records: Cell<usize>,
     exit: Var,
     end: Label,
 }
@@ -131,6 +137,7 @@ fn emitting<'a>(
                     closing_tests,
                     skips_marked,
                     is_deferred,
+                    spare_records: Cell::new(0),
                     registers,
                     output,
                     packing,
@@ -163,7 +170,7 @@ pub fn starts(f: &mut Lowering, id: RunId, keying: &Keying) {
     );
     emitting(f, id, keying, Output::Records, |f, emitter| {
         f.b.set(emitter.number, 0);
-        emitter.each_outcome(f, &run.start, &|f, skip| emitter.emit(f, None, skip));
+        emitter.each_outcome(f, &run.start, None, &|f, skip| emitter.emit(f, None, skip));
     });
 }
 
@@ -196,6 +203,7 @@ pub fn expand(f: &mut Lowering, id: RunId, keying: &Keying, output: Output, may_
             .filter(is_local)
             .collect::<Vec<_>>(),
     );
+    f.rules.was_at_no_stop = true;
     f.rules.may_reorder = may_reorder && ignores_ties(run);
     for group in run.agents.iter().filter_map(|agent| agent.group) {
         if let Some((_, count)) = keying.lengths.iter().find(|(own, _)| *own == group.members) {
@@ -209,7 +217,7 @@ pub fn expand(f: &mut Lowering, id: RunId, keying: &Keying, output: Output, may_
         }
     }
     emitting(f, id, keying, output, |f, emitter| {
-        timed::declare(f, run);
+        invariants::declare_timed(f, run);
         let layer_end = b.var(b.load(FRAME, register!(emitter, layer_end)));
         let time = b.var(b.load(FRAME, register!(emitter, time)));
         if !matches!(output, Output::Queue(_)) {
@@ -281,13 +289,21 @@ impl<'a> Emitter<'a> {
         } else {
             0.into()
         };
+        self.spare_records.set(SPARE_RECORDS - 1);
         let tick = &run.tick[..run.tick.len() - self.closing_tests.len()];
         b.when(b.not(is_late), || {
             self.for_each_side(f, |f| match self.output {
                 Output::Marks | Output::Values(_) => self.take_step(f, &state),
-                _ => self.each_outcome(f, tick, &|f, skip| self.emit(f, Some(&state), skip)),
+                _ => {
+                    let sieve = self.may_sieve().then_some((self, &state));
+                    let sieve = sieve.as_ref().map(|own| own as &dyn Sieve);
+                    self.each_outcome(f, tick, sieve, &|f, skip| self.emit(f, Some(&state), skip))
+                }
             })
         });
+        if !f.rules.is_in_order {
+            self.make_room(f);
+        }
         if !f.rules.is_in_order && !matches!(self.output, Output::Queue(Tag::Nothing | Tag::Time)) {
             b.set(self.number, b.add(b.get(self.number), 1));
         }
@@ -330,7 +346,7 @@ impl<'a> Emitter<'a> {
         f.block(|f, done| {
             f.block(|f, declined| {
                 let step = Step::new(f, self.id, state.key[0], declined);
-                self.each_outcome(f, &self.run.tick, &|f, skip| {
+                self.each_outcome(f, &self.run.tick, None, &|f, skip| {
                     let next = self.packing.pack(f, Some(state), None)[0];
                     match self.output {
                         Output::Values(recurrence) => step.add(f, recurrence, next),
@@ -351,6 +367,7 @@ impl<'a> Emitter<'a> {
         &self,
         f: &mut Lowering<'a>,
         block: &'a [Action],
+        sieve: Option<&dyn Sieve>,
         emit: &dyn Fn(&mut Lowering<'a>, Label),
     ) {
         let conditions: usize = self
@@ -369,7 +386,8 @@ impl<'a> Emitter<'a> {
         };
         guards::undoing(f, &Usage::of(block).writes(), |f, guard| {
             let size = conditions + Action::size(self.closing_tests) + 16;
-            outcomes(f, block, &Continuation::predicated(&emit, size, self.heeds_predicate(f)));
+            let last = Continuation::predicated(&emit, size, self.heeds_predicate(f));
+            outcomes(f, block, &Continuation { sieve, ..last });
             guard.rewind(f);
         });
     }

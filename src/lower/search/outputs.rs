@@ -6,7 +6,8 @@ use super::Emitter;
 use crate::analysis::Tag;
 use crate::analysis::predication::is_light_value;
 use crate::ir::{Ending, Trigger, Type};
-use crate::lir::{FRAME, Operand, WORD_BYTES, Word};
+use crate::lir::{Builder, FRAME, Operand, WORD_BYTES, Word};
+use crate::lower::branching::Sieve;
 use crate::lower::calls::test_stops;
 use crate::lower::exprs::word;
 use crate::lower::function::{Exit as Label, Lowering};
@@ -16,6 +17,24 @@ use crate::lower::{actions, predication, slots};
 use crate::runtime::Output;
 use crate::runtime::frame::{Exit, RunRegisters};
 use crate::runtime::search::{self, RecordTag};
+
+/// The address of the word with the key's mark, that word, and the mark as 0 or 1.
+pub fn mark(b: &Builder, marks: Operand, key: Operand) -> [Operand; 3] {
+    let address = b.add(marks, b.shl(b.shr_unsigned(key, 6), 3));
+    let marks = b.load(address, 0);
+    [address, marks, b.and(b.shr_unsigned(marks, key), 1)]
+}
+
+/// For the outcomes of one state.
+impl Sieve for (&Emitter<'_>, &Unpacked) {
+    fn key(&self, f: &mut Lowering) -> Operand {
+        self.0.packing.pack(f, Some(self.1), None)[0]
+    }
+
+    fn marks(&self, f: &Lowering) -> Operand {
+        self.0.marks(f)
+    }
+}
 
 impl<'a> Emitter<'a> {
     pub(super) fn emit(&self, f: &mut Lowering<'a>, from: Option<&Unpacked>, skip: Label) {
@@ -66,13 +85,13 @@ impl<'a> Emitter<'a> {
             && self.packing.has_pools()
     }
 
-    /// The address of the word with the key's mark, that word, and the mark as 0 or 1.
-    fn mark(&self, f: &Lowering, key: Operand) -> [Operand; 3] {
-        let b = f.b;
-        let address =
-            b.add(b.load(FRAME, register!(self, marks)), b.shl(b.shr_unsigned(key, 6), 3));
-        let marks = b.load(address, 0);
-        [address, marks, b.and(b.shr_unsigned(marks, key), 1)]
+    fn marks(&self, f: &Lowering) -> Operand {
+        f.b.load(FRAME, register!(self, marks))
+    }
+
+    /// Whether an outcome that is marked may be passed over before it is even made.
+    pub(super) fn may_sieve(&self) -> bool {
+        self.skips_marked && self.choice.is_none() && self.packing.is_additive()
     }
 
     fn enqueue(&self, f: &mut Lowering<'a>, key: Operand, tag: Tag, choice: Operand, skip: Label) {
@@ -87,7 +106,7 @@ impl<'a> Emitter<'a> {
             self.write(f, entry, predication::holds(f));
             return self.stop_sweep(f, key, own);
         }
-        let [address, marks, is_marked] = self.mark(f, key);
+        let [address, marks, is_marked] = mark(b, self.marks(f), key);
         // No stop held when the state was marked, so none holds now unless it reads more.
         if self.skips_marked {
             predication::require_that(f, b.xor(is_marked, 1), skip);
@@ -127,7 +146,8 @@ impl<'a> Emitter<'a> {
         {
             // The driver must see a step that costs nothing, or so much that a sum could overflow.
             let most = if *ty == Type::Real { 2_f64.powi(40).to_bits() as Word } else { 1 << 40 };
-            let is_idle = b.and(self.mark(f, words[0])[2], b.lt_unsigned(b.sub(cost, 1), most));
+            let is_idle =
+                b.and(mark(b, self.marks(f), words[0])[2], b.lt_unsigned(b.sub(cost, 1), most));
             predication::require_that(f, b.xor(is_idle, 1), skip);
             if !self.heeds_predicate(f) {
                 predication::settle_for_good(f);
@@ -156,11 +176,21 @@ impl<'a> Emitter<'a> {
         }
     }
 
-    /// Adds the words at `tail` if `is_kept` is 1, and makes room for the next record.
+    /// Adds the words at `tail` if `is_kept` is 1. Each state ends by making room, which is enough for
+    /// the first few places that no loop comes back to.
     fn write(&self, f: &mut Lowering, words: &[Operand], is_kept: Operand) {
         let b = f.b;
         f.store_words(b.get(self.tail), 0, words);
         b.set(self.tail, b.add(b.get(self.tail), b.mul(is_kept, WORD_BYTES * words.len() as Word)));
+        let spare = self.spare_records.get();
+        match spare > 0 && b.loop_depth() == 1 {
+            true => self.spare_records.set(spare - 1),
+            false => self.make_room(f),
+        }
+    }
+
+    pub(super) fn make_room(&self, f: &Lowering) {
+        let b = f.b;
         b.rarely(b.lt_unsigned(b.load(FRAME, register!(self, limit)), b.get(self.tail)), || {
             let distance = call!(f, search::grow, f.frame_address(self.registers));
             b.set(self.tail, b.add(b.get(self.tail), distance));

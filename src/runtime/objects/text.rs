@@ -1,5 +1,6 @@
 //! Text, as UTF-8.
 
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use super::{Header, IsObject, Kind, Layout, List};
@@ -18,9 +19,10 @@ pub struct Text {
     pub len: Word,
     pub data: Word,
     pub size: Word,
-    /// The size of `data` in words, or zero while that is `short`.
+    /// The size in words of the block that `data` is in, or zero while that is `short`.
     capacity: usize,
-    /// The bytes of a text that fits here, with zeros after them.
+    /// The bytes of a text that fits here, with zeros after them. With a block, how many of its bytes
+    /// come before `data`.
     short: u64,
     /// The characters of text that is not ASCII, once one has been asked for.
     characters: Nullable<List>,
@@ -72,7 +74,7 @@ impl Text {
         // SAFETY: the caller's.
         unsafe {
             if text.capacity > 0 {
-                heap.free(text.data, text.capacity);
+                heap.free(text.block(), text.capacity);
             }
             heap.remove(text);
         }
@@ -91,6 +93,15 @@ impl Text {
         }
     }
 
+    #[inline]
+    fn skipped(&self) -> usize {
+        if self.capacity == 0 { 0 } else { self.short as usize }
+    }
+
+    fn block(&self) -> Word {
+        self.data - self.skipped() as Word
+    }
+
     fn forget_characters(&mut self, heap: &Heap) {
         if let Some(list) = self.characters.take() {
             list.object().release(heap);
@@ -100,7 +111,7 @@ impl Text {
     #[inline]
     pub fn push(&mut self, heap: &Heap, more: &str) {
         let size = self.size as usize;
-        let words = (size + more.len()).div_ceil(size_of::<Word>());
+        let words = (self.skipped() + size + more.len()).div_ceil(size_of::<Word>());
         if words > self.capacity.max(1) {
             self.grow(heap, words);
         }
@@ -129,7 +140,7 @@ impl Text {
     #[inline(always)]
     pub fn push_in_place(&mut self, code: u8) -> bool {
         let size = self.size as usize;
-        let has_room = size < self.capacity.max(1) * size_of::<Word>();
+        let has_room = self.skipped() + size < self.capacity.max(1) * size_of::<Word>();
         let suits = has_room && code.is_ascii() && self.characters.get().is_none();
         if suits {
             match self.capacity {
@@ -149,9 +160,10 @@ impl Text {
         unsafe {
             if self.capacity == 0 {
                 self.data = heap.allocate(capacity);
-                Ptr::<u64>::new(self.data).raw().write(self.short);
+                Ptr::<u64>::new(self.data).raw().write(std::mem::take(&mut self.short));
             } else {
-                self.data = heap.grow(self.data, self.capacity, self.capacity, capacity);
+                self.data = heap.grow(self.block(), self.capacity, self.capacity, capacity)
+                    + self.skipped() as Word;
             }
         }
         self.capacity = capacity;
@@ -159,11 +171,27 @@ impl Text {
 
     pub fn truncate(&mut self, heap: &Heap, size: usize) {
         self.len -= length(&self.as_str()[size..]);
-        let mut short = self.short.to_ne_bytes();
-        short.iter_mut().skip(size).for_each(|byte| *byte = 0);
-        self.short = u64::from_ne_bytes(short);
+        if self.capacity == 0 {
+            let mut short = self.short.to_ne_bytes();
+            short[size..].fill(0);
+            self.short = u64::from_ne_bytes(short);
+        }
         self.size = size as Word;
         self.forget_characters(heap);
+    }
+
+    /// Keeps these characters, if the text is ASCII and they stay at least a quarter of its block. Says
+    /// whether it has.
+    pub fn keep_in_place(&mut self, heap: &Heap, kept: Range<usize>) -> bool {
+        let bytes = self.capacity * size_of::<Word>();
+        let suits = self.len == self.size && self.capacity > 0 && 4 * kept.len() >= bytes;
+        if suits {
+            self.truncate(heap, kept.end);
+            self.short += kept.start as u64;
+            self.data += kept.start as Word;
+            (self.len, self.size) = (kept.len() as Word, kept.len() as Word);
+        }
+        suits
     }
 
     /// The code of each character.

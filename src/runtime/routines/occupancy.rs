@@ -5,38 +5,66 @@ use crate::lir::Word;
 use crate::runtime::objects::{Layout, List, hash_numbers, same_words};
 use crate::runtime::ptr::{Nullable, Ptr, Words};
 
-const NOBODY: u32 = u32::MAX;
+/// Positions that differ only in this many low bits of their last two words have neighbouring buckets.
+const TILE_BITS: Word = 4;
+const BUCKETS_PER_MEMBER: usize = 4;
 
-/// A hash table of members by position, with a linked list in each bucket.
+/// A hash table of members by position, with a doubly linked list in each bucket. Its nodes are numbered:
+/// `END`, then the buckets, and then the members. So no link is a special case.
 #[derive(Default)]
 struct Buckets {
-    first: Vec<u32>,
-    /// For each member, its bucket and the next member in that.
-    links: Vec<(u32, u32)>,
+    /// A power of two.
+    count: usize,
+    /// For each node.
+    next: Vec<u32>,
+    /// For `END` and each member.
+    previous: Vec<u32>,
 }
 
+const END: u32 = 0;
+
 impl Buckets {
+    fn rebuild(&mut self, positions: &List) {
+        self.count = (BUCKETS_PER_MEMBER * positions.len() + 2).next_power_of_two();
+        self.next.clear();
+        self.next.resize(1 + self.count + positions.len(), END);
+        self.previous.resize(1 + positions.len(), END);
+        positions.items().enumerate().for_each(|(member, position)| self.link(member, position));
+    }
+
+    /// Members that are near each other usually act one after the other, and then share cache lines.
+    #[inline(always)]
     fn bucket(&self, position: &[Word]) -> usize {
-        (hash_numbers(position) >> (u64::BITS - self.first.len().ilog2())) as usize
+        let (level, row, col) = match *position {
+            [row, col] => (0, row, col),
+            _ => (position[0], position[1], position[2]),
+        };
+        let tile =
+            hash_numbers(&[row >> TILE_BITS ^ level.rotate_left(32), col >> TILE_BITS]) >> 32;
+        let within = |word: Word| word as u64 % (1 << TILE_BITS);
+        1 + ((tile + (within(row) << TILE_BITS | within(col))) as usize & (self.count - 1))
     }
 
+    /// The node's place in `previous`. It must not be a bucket.
+    #[inline(always)]
+    fn place(&self, node: u32) -> usize {
+        (node as usize).saturating_sub(self.count)
+    }
+
+    #[inline(always)]
     fn link(&mut self, member: usize, position: &[Word]) {
-        let bucket = self.bucket(position);
-        self.links[member] =
-            (bucket as u32, std::mem::replace(&mut self.first[bucket], member as u32));
+        let (node, bucket) = (1 + self.count + member, self.bucket(position));
+        let first = std::mem::replace(&mut self.next[bucket], node as u32);
+        let place = self.place(first);
+        (self.next[node], self.previous[1 + member]) = (first, bucket as u32);
+        self.previous[place] = node as u32;
     }
 
+    #[inline(always)]
     fn unlink(&mut self, member: usize) {
-        let (bucket, next) = self.links[member];
-        let mut before = self.first[bucket as usize] as usize;
-        if before == member {
-            self.first[bucket as usize] = next;
-            return;
-        }
-        while self.links[before].1 as usize != member {
-            before = self.links[before].1 as usize;
-        }
-        self.links[before].1 = next;
+        let (before, after) = (self.previous[1 + member], self.next[1 + self.count + member]);
+        let place = self.place(after);
+        (self.next[before as usize], self.previous[place]) = (after, before);
     }
 }
 
@@ -53,6 +81,7 @@ pub struct Occupancy {
 
 impl Occupancy {
     /// Links the member that was moving, and takes this value in its place.
+    #[inline(always)]
     fn settle(&mut self, positions: &List, moving: Word) {
         let member = (std::mem::replace(&mut self.moving, moving) as usize).checked_sub(1);
         let buckets = self.buckets.get().filter(|_| self.is_current != 0);
@@ -77,10 +106,11 @@ pub extern "C" fn moved(
 /// The list's last position has just been added.
 pub extern "C" fn born(_: Cx, mut index: Ptr<Occupancy>, positions: Ptr<List>) -> Word {
     if let Some(mut buckets) = index.buckets.get().filter(|_| index.is_current != 0) {
-        let member = buckets.links.len();
-        buckets.links.push((0, 0));
+        let member = positions.len() - 1;
+        buckets.next.push(END);
+        buckets.previous.push(END);
         buckets.link(member, positions.item(member));
-        index.is_current = (member < buckets.first.len()).into();
+        index.is_current = (member < buckets.count).into();
     }
     0
 }
@@ -96,21 +126,19 @@ pub extern "C" fn holders(
     index.settle(&positions, 0);
     let mut buckets = index.buckets.get().unwrap_or_else(|| cx.heap.adopt(Buckets::default()));
     if index.is_current == 0 {
-        buckets.first.clear();
-        buckets.first.resize((4 * positions.len() + 2).next_power_of_two(), NOBODY);
-        buckets.links.resize(positions.len(), (0, 0));
-        positions.items().enumerate().for_each(|(member, position)| buckets.link(member, position));
+        buckets.rebuild(&positions);
         *index = Occupancy { is_current: 1, moving: 0, buckets: buckets.into() };
     }
     // SAFETY: the code passes the address of a position.
     let place = unsafe { place.take(positions.width()) };
     let mut found = List::new(&cx.heap, layout.lasting(), 4);
-    let mut member = buckets.first[buckets.bucket(place)];
-    while member != NOBODY {
-        if same_words(place, positions.item(member as usize)) {
-            found.push(&cx.heap, &[member.into()]);
+    let mut node = buckets.next[buckets.bucket(place)];
+    while node != END {
+        let member = buckets.place(node) - 1;
+        if same_words(place, positions.item(member)) {
+            found.push(&cx.heap, &[member as Word]);
         }
-        member = buckets.links[member as usize].1;
+        node = buckets.next[node as usize];
     }
     found.words_mut().sort_unstable();
     found.word()

@@ -131,17 +131,12 @@ pub extern "C" fn descend(
     if let (None, None, 1) = (trail.get(), table.order.get(), layout.value().len())
         && let Some(mut dense) = table.as_dense(heap)
         && let Some(index) = dense.window.bounds.index(wanted)
+        && !dense.has(index)
     {
-        if !dense.has(index) {
-            let copy = inner(&entry(&table, words)[wanted.len()..]).copy(heap).word();
-            dense.add_at(index, &[copy]);
-            table.len += 1;
-            return copy;
-        } else if let own = inner(dense.value_at(index))
-            && !own.is_shared()
-        {
-            return own.word();
-        }
+        let copy = inner(&entry(&table, words)[wanted.len()..]).copy(heap).word();
+        dense.add_at(index, &[copy]);
+        table.len += 1;
+        return copy;
     }
     let (old, is_absent) = match table.get_mut(heap, wanted) {
         Some(value) if !inner(value).is_shared() => return value[word],

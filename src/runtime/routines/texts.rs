@@ -1,6 +1,6 @@
 //! Routines for text.
 
-use super::{Cx, unshared};
+use super::{Cx, exchange, unshared};
 use crate::library;
 use crate::limits;
 use crate::lir::Word;
@@ -78,13 +78,34 @@ pub extern "C" fn character_at(cx: Cx, mut text: Ptr<Text>, index: Word) -> Word
 }
 
 /// The characters from `first` to `last`, as far as there are any.
-pub extern "C" fn slice(cx: Cx, mut text: Ptr<Text>, first: Word, last: Word) -> Word {
+fn part_of(cx: Cx, mut text: Ptr<Text>, first: Word, last: Word) -> Ptr<Text> {
     let kept = library::clamped(text.len as usize, first, last);
     if text.len == text.size {
-        return Text::of(&cx.heap, &text.as_str()[kept]).word();
+        return Text::of(&cx.heap, &text.as_str()[kept]);
     }
     let part: String = text.codes(&cx.heap)[kept].iter().copied().map(character).collect();
-    Text::of(&cx.heap, &part).word()
+    Text::of(&cx.heap, &part)
+}
+
+pub extern "C" fn slice(cx: Cx, text: Ptr<Text>, first: Word, last: Word) -> Word {
+    part_of(cx, text, first, last).word()
+}
+
+/// Edits: `slice`.
+pub extern "C" fn keep(
+    cx: Cx,
+    trail: Nullable<Trail>,
+    mut text: Ptr<Text>,
+    first: Word,
+    last: Word,
+) -> Word {
+    let kept = library::clamped(text.len as usize, first, last);
+    if trail.get().is_none() && !text.object().is_shared() && text.keep_in_place(&cx.heap, kept) {
+        return text.word();
+    }
+    let part = part_of(cx, text, first, last);
+    exchange(&cx.heap, trail, text.object(), part.object());
+    part.word()
 }
 
 pub extern "C" fn has_character(_: Cx, text: Ptr<Text>, code: Word) -> Word {

@@ -45,8 +45,10 @@ impl Keys {
     }
 
     /// The most bits that index a table. A pool's highest bits are seldom used, and so cost no memory.
+    /// Nor do most of a heading's values.
     pub fn dense_bits(&self, cx: &Context) -> u32 {
-        cx.settings.thresholds.dense_bits + if self.has_pools() { 2 } else { 0 }
+        let has_heading = self.fields.iter().any(|field| field.kind == FieldKind::HEADING);
+        cx.settings.thresholds.dense_bits + if has_heading || self.has_pools() { 2 } else { 0 }
     }
 
     pub fn has_pools(&self) -> bool {

@@ -36,7 +36,7 @@ use crate::lir::Word;
 pub use interner::Interner;
 use keys::Keys;
 pub use pools::{defer, intern, load};
-pub use records::{RecordTag, grow};
+pub use records::{RecordTag, SPARE_RECORDS, grow};
 pub use surveys::Collector;
 
 /// Why an attempt gave no ending.

@@ -29,14 +29,17 @@ impl RecordTag {
     }
 }
 
+/// This many records fit after the buffer's `limit`, so the code need not test that after each.
+pub const SPARE_RECORDS: usize = 64;
+
 /// Empties the buffer, for records of up to this many words.
 pub fn clear(cx: &Context, mut registers: Ptr<RunRegisters>, width: usize) {
-    if (registers.capacity as usize) < 2 * width {
-        registers.capacity = 256 * width as Word;
+    if (registers.capacity as usize) < 2 * SPARE_RECORDS * width {
+        registers.capacity = (4 * SPARE_RECORDS * width) as Word;
         registers.base = cx.heap.allocate(registers.capacity as usize);
     }
     registers.tail = registers.base;
-    registers.limit = registers.base + bytes(registers.capacity as usize - width);
+    registers.limit = registers.base + bytes(registers.capacity as usize - SPARE_RECORDS * width);
 }
 
 /// The words from `base` to `tail`, which hold until the code is next called.

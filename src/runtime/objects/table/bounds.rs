@@ -42,6 +42,13 @@ pub struct Bounds {
 }
 
 impl Bounds {
+    pub fn new(origin: &[Word], extent: &[Word]) -> Self {
+        let padded = |words: &[Word], other| {
+            std::array::from_fn(|axis| words.get(axis).copied().unwrap_or(other))
+        };
+        Self { origin: padded(origin, 0), extent: padded(extent, 1) }
+    }
+
     pub fn between(Corners(ends): Corners) -> Option<Self> {
         let [a, b, c, d] = ends.map(|(low, high)| high.checked_add(1)?.checked_sub(low));
         Some(Self { origin: ends.map(|(low, _)| low), extent: [a?, b?, c?, d?] })
@@ -100,11 +107,7 @@ impl Bounds {
 
 impl From<Frame> for Bounds {
     fn from(Frame { origin, shape }: Frame) -> Self {
-        let own = |point: [Word; 3], other| {
-            std::array::from_fn(|axis| {
-                point.get(axis + 3 - usize::from(shape.rank)).copied().unwrap_or(other)
-            })
-        };
-        Self { origin: own(origin, 0), extent: own(shape.size, 1) }
+        let first = 3 - usize::from(shape.rank);
+        Self::new(&origin[first..], &shape.size[first..])
     }
 }

@@ -20,7 +20,7 @@ use super::{Header, IsObject, Kind, Layout, List, copy_words, release_all, retai
 use crate::lir::Word;
 use crate::runtime::heap::Heap;
 use crate::runtime::ptr::{Nullable, Ptr, Words, address_of};
-pub use bounds::Bounds;
+pub use bounds::{Bounds, Corners};
 pub use dense::{Dense, Window};
 use hashed::Hashed;
 pub use hashed::{FILTER_SHIFT, ROTATION_SHIFT};

@@ -1,6 +1,7 @@
 //! A table's entries in the order of their keys.
 
 use super::{Bounds, Dense, Entry, Form, Table};
+use crate::lir::Word;
 use crate::runtime::heap::Heap;
 use crate::runtime::objects::List;
 use crate::runtime::ptr::Ptr;
@@ -61,6 +62,20 @@ impl Table {
         !bounds.fits(Dense::most_cells(self.header.layout, self.len()).saturating_mul(4))
     }
 
+    /// Whether most of its keys have been removed.
+    fn is_thinned(&self, dense: &Dense) -> bool {
+        dense.bits().len() > 8 * self.len() && self.is_too_sparse(dense.window.bounds)
+    }
+
+    /// The address of a dense table's window, if only an edit can change that. A loop hashes a table
+    /// that is thinned, and `extreme` one whose ends have cost too much. Until an edit, those cost at
+    /// most one more pass over the bits.
+    #[inline]
+    pub fn settled_window(&self) -> Option<Word> {
+        let Form::Dense(dense) = self.form else { return None };
+        (!self.is_thinned(&dense) && dense.effort <= dense.bits().len()).then_some(self.window)
+    }
+
     /// Like `sorted`, but of a large dense table only the first entries.
     #[inline]
     pub fn first_chunk(&mut self, heap: &Heap) -> Ptr<List> {
@@ -71,8 +86,7 @@ impl Table {
             return chunk;
         }
         if let Form::Dense(mut dense) = self.listed(heap) {
-            if self.is_too_sparse(dense.window.bounds) && dense.bits().len() > 8 * self.len() {
-                // Most of its keys have been removed.
+            if self.is_thinned(&dense) {
                 self.convert(heap, None);
             } else if !self.keeps_list(&dense) {
                 dense.listed_len = self.len();

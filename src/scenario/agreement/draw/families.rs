@@ -84,6 +84,10 @@ const FAMILIES: &[(&str, Family, usize)] = families![
     lines_of_sight 2,
     found_cells 2,
     replaced_items 4,
+    loop_invariants 4,
+    shared_tables 3,
+    collecting 2,
+    cut_texts 2,
 ];
 
 impl Draw {

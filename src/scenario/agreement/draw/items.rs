@@ -9,6 +9,7 @@ impl Draw {
             "m[i % 3] = m.get(i % 3, []) + [i]",
             "m[slot(i + k)] = m.get(slot(i + k), [k]) + [i]",
             "m[i % 2] = [i] + m[i % 2]",
+            "m += {i % 3: m.get(i % 3, []) + [6 / (i - 2 * k)]}",
             "m[i % 4] = if i % 4 in m then m[i % 4] + [i] else [i]",
             "m[0] = longer(m[0], 6 / (i - 2 * k - 1))",
             "m[1] = twice(m[1], count(m[1]))",

@@ -1,0 +1,94 @@
+//! Keeps the values of `analysis::invariants`. Each is worked out when it is first needed, so an error
+//! comes where it would anyway.
+
+use super::function::{Held, Lowering};
+use super::slots::{self, Cell};
+use super::value::{Val, object_words, ranges};
+use crate::analysis::invariants::Finder;
+use crate::ir::{Expr, Run, Slot};
+use crate::lir::{Range, Var};
+
+#[derive(Clone)]
+pub struct Kept<'a> {
+    expr: &'a Expr,
+    /// The clock, if the value lasts only until that changes.
+    time: Option<Slot>,
+    /// The time that the words are for, or without a clock 0. It is -1 while there are none.
+    made_at: Var,
+    words: Vec<Var>,
+}
+
+fn finder<'a>(f: &Lowering<'a>) -> Finder<'a> {
+    Finder {
+        program: f.program,
+        storage: &f.analysis.storage,
+        counts_runs: f.settings.observes_runs,
+    }
+}
+
+/// The present scope holds the value.
+fn declare<'a>(f: &mut Lowering<'a>, expr: &'a Expr, time: Option<Slot>) {
+    let var = |range: Range| {
+        let var = f.b.var_in(range);
+        f.b.set(var, 0);
+        var
+    };
+    let words: Vec<Var> = ranges(&expr.ty).into_iter().map(var).collect();
+    let objects = object_words(&expr.ty).into_iter();
+    f.held.extend(objects.map(|index| Held::Object(Cell::Var(words[index]))));
+    f.rules.kept.push(Kept { expr, time, made_at: f.b.var(-1), words });
+}
+
+/// For a function that expands a search's states.
+pub fn declare_timed<'a>(f: &mut Lowering<'a>, run: &'a Run) {
+    finder(f).timed_values(run).into_iter().for_each(|expr| declare(f, expr, Some(run.time)));
+}
+
+/// Lowers a loop, which works these expressions out in each round while these slots vary.
+pub fn around<'a, T>(
+    f: &mut Lowering<'a>,
+    repeated: impl IntoIterator<Item = &'a Expr>,
+    varying: impl IntoIterator<Item = Slot>,
+    lower: impl FnOnce(&mut Lowering<'a>) -> T,
+) -> T {
+    let found = finder(f).invariants(repeated, varying, &|expr| is_kept(f, expr));
+    if found.is_empty() {
+        return lower(f);
+    }
+    f.scope(|f| {
+        let outer = f.rules.kept.len();
+        found.into_iter().for_each(|expr| declare(f, expr, None));
+        let result = lower(f);
+        f.rules.kept.truncate(outer);
+        result
+    })
+}
+
+pub fn is_kept(f: &Lowering, expr: &Expr) -> bool {
+    f.rules.kept.iter().any(|own| std::ptr::eq(own.expr, expr))
+}
+
+/// The value, borrowed, if it is kept. `plainly` lowers it as it is written.
+pub fn value<'a>(
+    f: &mut Lowering<'a>,
+    expr: &Expr,
+    plainly: impl Fn(&mut Lowering<'a>) -> Val,
+) -> Option<Val> {
+    let Kept { time, made_at, words, .. } =
+        f.rules.kept.iter().find(|own| std::ptr::eq(own.expr, expr))?.clone();
+    let (b, now) = (f.b, time.map_or(0.into(), |time| slots::words(f, time)[0]));
+    let kept = || Val::of(words.iter().map(|var| b.get(*var)));
+    // A short loop needs its value nearly as often as not, and a rare branch has slower calls.
+    b.branch_with(b.ne(now, b.get(made_at)), time.is_some(), |is_due| {
+        if is_due {
+            f.scope(|f| {
+                let new = plainly(f);
+                let new = f.owned(&expr.ty, new);
+                time.inspect(|_| f.release(&expr.ty, &kept().words));
+                words.iter().zip(new.words).for_each(|(var, word)| b.set(*var, word));
+                b.set(made_at, now);
+            });
+        }
+    });
+    Some(kept())
+}

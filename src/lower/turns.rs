@@ -1,0 +1,131 @@
+//! The turns of a search's group whose members act without regard to each other.
+
+use std::mem::offset_of;
+
+use super::branching::{Continuation, outcomes};
+use super::edits::Holder;
+use super::function::{Lowering, layout_of};
+use super::groups::count;
+use super::sequences::{self, Sequence};
+use super::value::{COUNT, Val};
+use super::{guards, lists, loops, search, slots};
+use crate::ir::{Block, Expr, Op, Slot, Type, Usage, keeps_to_itself};
+use crate::lir::{Operand, Word};
+use crate::runtime::objects::List;
+use crate::runtime::routines;
+
+/// The group's members in the order of their numbers, if the source is their reading order and the
+/// search cannot tell the two apart.
+pub fn in_any_order<'a>(
+    f: &mut Lowering<'a>,
+    member: Slot,
+    source: &'a Expr,
+    body: &Block,
+) -> Option<&'a Expr> {
+    let members = &source
+        .as_op(Op::ReadingOrder)
+        .filter(|_| f.rules.may_reorder && count(f, source).is_some())?[0];
+    let is_apart = keeps_to_itself(member, body)
+        && Usage::of(body).writes().iter().all(|slot| f.slots.listed(*slot).is_some());
+    f.rules.is_reordered |= is_apart;
+    is_apart.then_some(members)
+}
+
+/// A member has the same options whatever the others choose, so they are listed once. An option is what it
+/// adds to the state's key, if there is a sieve, and then the member's fields.
+pub fn apart<'a>(
+    f: &mut Lowering<'a>,
+    member: Slot,
+    members: &Expr,
+    body: &'a Block,
+    next: &Continuation<'_, 'a>,
+) {
+    let count = count(f, members).expect("the group is listed");
+    let fields = Usage::of(body).writes();
+    let parts = fields.iter().filter_map(|slot| f.type_of(*slot).item());
+    let item = Type::tuple([Type::Int].into_iter().chain(parts));
+    let ty = item.clone().list();
+    let key = |f: &mut Lowering| next.sieve.map_or(0.into(), |sieve| sieve.key(f));
+    guards::undoing(f, &(&fields | &next.writes), |f, guard| {
+        let options = Val::owned(call!(f, routines::lists::new, layout_of(&ty), 8 * count as Word));
+        let (options, before) = (f.borrowed(&ty, options).word(), key(f));
+        let mut ends = vec![Operand::Const(0)];
+        // The first member has the key's lowest bits. With its options innermost, their marks lie together.
+        let order = (0..count).rev();
+        for own in order.clone() {
+            let note = |f: &mut Lowering<'a>| {
+                let step = f.b.sub(key(f), before);
+                let words = fields.iter().flat_map(|slot| {
+                    slots::items(f, *slot).expect("it is listed").swap_remove(own).words
+                });
+                let option = Val::of([step].into_iter().chain(words));
+                lists::push(f, Holder::fresh(f, &ty, options), option);
+            };
+            slots::bind(f, member, Val::one((own as Word).into()), false);
+            outcomes(f, body, &Continuation::last(&note, 4));
+            guard.rewind(f);
+            ends.push(f.b.within(f.b.load(options, offset_of!(List, len)), COUNT));
+        }
+        let marks = next.sieve.map(|sieve| sieve.marks(f));
+        let options = Options { all: sequences::in_memory(f, &item, options), ends, marks };
+        options.each_combination(f, before, &[], &mut |f, chosen| {
+            for (own, index) in order.clone().zip(chosen) {
+                let mut words = options.all.item(f, *index).words.into_iter().skip(1);
+                for slot in &fields {
+                    let width = f.type_of(*slot).item().map_or(0, |item| item.width());
+                    (own * width..)
+                        .zip(words.by_ref().take(width))
+                        .for_each(|(index, word)| slots::set_word(f, *slot, index, word));
+                }
+            }
+            (next.lower)(f);
+            guard.rewind(f);
+        });
+    });
+}
+
+struct Options {
+    all: Sequence,
+    /// Each member's lie between two of these.
+    ends: Vec<Operand>,
+    marks: Option<Operand>,
+}
+
+impl Options {
+    /// Goes through the indexes of every way to take one option for each member, but for those that lead
+    /// to a marked state. `key` is that of the state with the `chosen` ones.
+    fn each_combination<'a>(
+        &self,
+        f: &mut Lowering<'a>,
+        key: Operand,
+        chosen: &[Operand],
+        body: &mut dyn FnMut(&mut Lowering<'a>, &[Operand]),
+    ) {
+        let b = f.b;
+        let key_with = |f: &mut Lowering, index| b.add(key, self.all.item(f, index).word());
+        match (&self.ends[chosen.len()..], self.marks) {
+            (&[first, end], Some(marks)) => f.block(|f, done| {
+                let next = b.var_in(COUNT);
+                b.set(next, first);
+                b.repeat(|again| {
+                    // Most states are marked. In a loop of its own, that case gets the registers.
+                    b.scan(|skip| {
+                        let index = b.get(next);
+                        f.leave_if(b.eq(index, end), done);
+                        b.set(next, b.add(index, 1));
+                        b.jump_if(search::mark(b, marks, key_with(f, index))[2], skip);
+                    });
+                    f.scope(|f| body(f, &[chosen, &[b.sub(b.get(next), 1)]].concat()));
+                    b.jump(again);
+                });
+            }),
+            (&[first, end, ..], _) => {
+                loops::each_integer(f, first, b.sub(end, 1), &mut |f, index| {
+                    let key = key_with(f, index);
+                    self.each_combination(f, key, &[chosen, &[index]].concat(), body);
+                })
+            }
+            _ => body(f, chosen),
+        }
+    }
+}
