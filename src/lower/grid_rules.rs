@@ -38,7 +38,7 @@ pub fn stencil(f: &mut Lowering, grid: Slot, pos: Slot, cell: &Expr) -> Option<S
         grid,
         grid_type(f.type_of(grid)),
         pos,
-        &Unroller::new(f.program, constants).expr(cell),
+        &Unroller::cell(f.program, grid, cell, constants),
     )
     .ok()
 }
@@ -60,7 +60,7 @@ pub fn cells<'a>(f: &mut Lowering<'a>, grid: Slot, pos: Slot, cell: &'a Expr) {
 /// Applies a rule that has no stencil to every cell.
 fn sweep<'a>(f: &mut Lowering<'a>, grid: Slot, pos: Slot, cell: &'a Expr) {
     let is_endless = grid_type(f.type_of(grid)).edges == Edges::Endless;
-    let unrolled = Unroller::new(f.program, []).expr(cell);
+    let unrolled = Unroller::cell(f.program, grid, cell, []);
     let reach = is_endless.then(|| Reach::of(grid, pos, &unrolled)).flatten();
     f.block(|f, done| {
         if let Some(margin) = reach.and_then(|reach| reach.uniform_margin()) {

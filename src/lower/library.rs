@@ -6,14 +6,15 @@ use super::function::{Lowering, layout_of};
 use super::operations::{
     by_library, error_of, find_in_fixed_grid, is_in_fixed_grid, with_operands,
 };
+use super::traps::Enclosing;
 use super::value::{COUNT, EXTENT, Val, flatten};
 use super::{arithmetic, edits, grids, lists, loops, sequences, slots, tables, texts, traps};
-use crate::ir::{Edges, Expr, Op, Type};
+use crate::ir::{Edges, Expr, ExprKind, Op, Type};
 use crate::library::{Function, JOIN};
 use crate::lir::{Operand, Range, Unary, WORD_BYTES, Word};
 use crate::runtime::frame::WORD;
 use crate::runtime::routines;
-use crate::value::Value;
+use crate::value::{Format, Value};
 
 /// `None`, with nothing lowered, if the function has no code of its own.
 pub fn function<'a>(
@@ -35,6 +36,21 @@ pub fn function<'a>(
                 Val::one(b.within(code, plain)).words
             })
         }),
+        ("int", [text])
+            if let ExprKind::Op(Op::Format(format, _), of) = &text.kind
+                && (*format, &of[0].ty) == (Format::default(), &Type::Char)
+                && !of[0].contains(&|part| {
+                    matches!(part.kind, ExprKind::Run(..) | ExprKind::Call(..))
+                }) =>
+        {
+            let digit = traps::within(f, Enclosing::Expr(text), |f| {
+                b.sub(word(f, &of[0]), Word::from(b'0'))
+            });
+            Val::of(f.choose(b.lt_unsigned(9, digit), true, 1, |f, is_other| match is_other {
+                true => with_operands(f, args, |f, operands| by_library(f, op, operands, ty)).words,
+                false => Val::one(digit).words,
+            }))
+        }
         ("bits", [number]) => Val::one(b.unary(Unary::CountOnes, word(f, number))),
         ("sqrt", _) => with_operands(f, args, |f, operands| {
             let real = operands[0].1[0];

@@ -301,12 +301,16 @@ fn each_along<'a>(f: &mut Lowering<'a>, ray: &[Val], body: Body<'_, 'a>) {
 fn admitted_for_pairs<'a>(f: &mut Lowering<'a>, list: &'a Expr, changed: &SlotSet) -> Sequence {
     let b = f.b;
     let items = sequences::of(f, list, changed);
-    let count = b.shr(b.mul(items.len(b), items.len(b)), 1);
-    b.rarely(b.lt(limits::COLLECTION_ITEMS as Word, count), || {
+    admit_items(f, b.shr(b.mul(items.len(b), items.len(b)), 1));
+    items
+}
+
+/// Refuses a list of this many items if it is past the limit, though it is never built.
+pub fn admit_items(f: &mut Lowering, count: Operand) {
+    f.b.rarely(f.b.lt(limits::COLLECTION_ITEMS as Word, count), || {
         let done = call!(f, routines::admit_items, count);
         traps::limited(f, done);
     });
-    items
 }
 
 fn each_pair<'a>(f: &mut Lowering<'a>, items: &Sequence, body: Body<'_, 'a>) {

@@ -72,6 +72,17 @@ pub fn operation<'a>(f: &mut Lowering<'a>, op: Op, args: &'a [Expr], expr: &'a E
         {
             operation(f, op, map, expr)
         }
+        (Op::Length, _)
+            if let Some([grid]) = args[0].as_op(Op::Positions)
+                && grid.is_trivial() =>
+        {
+            let (b, value) = (f.b, borrow(f, grid));
+            let cells = grids::size(f, &grid.ty, &value)
+                .into_iter()
+                .fold(1.into(), |cells, extent| b.mul(cells, extent));
+            loops::admit_items(f, cells);
+            Val::one(b.within(cells, EXTENT))
+        }
         (Op::Length, _) if let Some(slot) = masks::slot_of(f, &args[0]) => {
             Val::one(masks::len(f, slot))
         }

@@ -55,7 +55,7 @@ pub fn repeat<'a>(f: &mut Lowering<'a>, body: &'a [Action], watched: &[Slot], sp
 /// Does all the rounds that are left and leaves, if the tile kernel takes the rule.
 fn by_tiles(f: &mut Lowering, rule: &LocalRule, done: Exit) {
     if rule.reach.suits_tiles(grids::grid_type(f.type_of(rule.grid))).is_ok() {
-        let unrolled = Unroller::new(f.program, []).expr(rule.cell);
+        let unrolled = Unroller::cell(f.program, rule.grid, rule.cell, []);
         grid_rules::by_formula(f, rule.grid, rule.pos, &unrolled, Task::Settle, done);
     }
 }

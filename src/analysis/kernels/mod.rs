@@ -10,9 +10,11 @@ mod reach;
 mod recurrence;
 mod settling;
 mod sift;
+mod spans;
 mod spread;
 mod stencil;
 mod unroll;
+mod unroll_calls;
 mod unroll_folds;
 
 use super::Obstacle;

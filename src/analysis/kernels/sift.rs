@@ -3,14 +3,16 @@
 //! Every candidate and its test are worked out first, as the list's own loop would. The loop then
 //! goes over them all, and passes over those that failed.
 
-use itertools::Itertools;
-
-use super::unroll::{FreshSlots, listed};
-use crate::ir::{Arithmetic, Clause, Expr, ExprKind, FoldKind, Lets, Op, Slot, Type};
-use crate::value::Value;
+use super::spans;
+use super::unroll::{Unroller, listed};
+use crate::ir::{Clause, Expr, ExprKind, Fold, FoldKind, Lets, Op, Slot, Type};
 
 const MOST_CANDIDATES: usize = 27;
 
+/// Whether the list has an item, and the item. Both are trivial.
+type Candidate = [Expr; 2];
+
+/// None of it has been unrolled.
 pub struct Sifted {
     /// To be bound first, in order.
     pub lets: Lets,
@@ -22,118 +24,134 @@ pub struct Sifted {
     pub value: Expr,
 }
 
-/// `source` has not been unrolled, and nor has the result.
-pub fn sift(fresh: &mut FreshSlots, source: &Expr) -> Option<Sifted> {
-    let (mut lets, span) = (Lets::new(), source.span);
-    if source.as_constant().is_some() || source.as_op(Op::List).is_some() {
-        return None;
+/// The value where the guard holds. Elsewhere it could be an error, so any other will do.
+pub fn guarded(guard: &Expr, value: Expr) -> Expr {
+    // The kernels follow a position only if it is the same either way.
+    if value.is_trivial() || value.ty.is_vector() {
+        return value;
     }
-    let candidates = candidates(fresh, source, &mut lets)
-        .filter(|all| (1..=MOST_CANDIDATES).contains(&all.len()))?;
-    let ty = candidates[0].ty.clone();
-    let slot = fresh.take();
-    let [passes, value] = [0, 1].map(|field| Expr::load(slot, ty.clone(), span).field(field));
-    Some(Sifted {
-        lets,
-        candidates: Expr::op(Op::List, candidates, ty.list(), span),
-        slot,
-        passes,
-        value,
-    })
+    let blank = Expr::blank(&value.ty, value.span);
+    Expr::choice(guard.clone(), value, blank)
 }
 
-/// Each item that the list may have, after whether it does.
-fn candidates(fresh: &mut FreshSlots, mut source: &Expr, lets: &mut Lets) -> Option<Vec<Expr>> {
-    let span = source.span;
-    source.ty.item().filter(|item| item.is_flat() && matches!(source.ty, Type::List(_)))?;
-    while let ExprKind::Let(slot, parts) = &source.kind {
-        lets.push((*slot, parts[0].clone()));
-        source = &parts[1];
+impl Unroller<'_> {
+    /// `None` for a list that is written out already.
+    pub(super) fn sift(&mut self, source: &Expr) -> Option<Sifted> {
+        let (mut lets, span) = (Lets::new(), source.span);
+        if source.as_constant().is_some() || source.as_op(Op::List).is_some() {
+            return None;
+        }
+        let pair = |candidate: Candidate| Expr::tuple(candidate.into(), span);
+        let candidates: Vec<Expr> =
+            self.candidates(source, &mut lets)?.into_iter().map(pair).collect();
+        let (ty, slot) = (candidates.first()?.ty.clone(), self.fresh());
+        let [passes, value] = [0, 1].map(|field| Expr::load(slot, ty.clone(), span).field(field));
+        let candidates = Expr::op(Op::List, candidates, ty.list(), span);
+        Some(Sifted { lets, candidates, slot, passes, value })
     }
-    let fold = match &source.kind {
-        ExprKind::Fold(fold) => fold,
-        ExprKind::Op(Op::Concat, parts) => {
-            let parts: Option<Vec<_>> =
-                parts.iter().map(|part| candidates(fresh, part, lets)).collect();
-            return Some(parts?.concat());
+
+    fn candidates(&mut self, source: &Expr, lets: &mut Lets) -> Option<Vec<Candidate>> {
+        source.ty.item().filter(|item| item.is_flat() && matches!(source.ty, Type::List(_)))?;
+        let all = match &source.kind {
+            ExprKind::Let(slot, parts) => {
+                lets.push((*slot, parts[0].clone()));
+                self.candidates(&parts[1], lets)?
+            }
+            ExprKind::Op(Op::Concat, parts) => parts
+                .iter()
+                .map(|part| self.candidates(part, lets))
+                .collect::<Option<Vec<_>>>()?
+                .concat(),
+            ExprKind::Fold(fold)
+                if fold.kind == FoldKind::Collect
+                    && (self.is_thorough || is_filter_of_constant(fold)) =>
+            {
+                let mut all = Vec::new();
+                self.gather(
+                    &fold.clauses,
+                    &fold.item,
+                    Expr::bool(true, source.span),
+                    lets,
+                    &mut all,
+                )?;
+                all
+            }
+            _ => {
+                let items =
+                    listed(source).or_else(|| spans::items(source).filter(|_| self.is_thorough))?;
+                items
+                    .into_iter()
+                    .map(|item| [Expr::bool(true, source.span), self.kept(item, lets)])
+                    .collect()
+            }
+        };
+        (all.len() <= MOST_CANDIDATES).then_some(all)
+    }
+
+    /// Adds the candidates that the clauses give, which count only where `passes` holds.
+    fn gather(
+        &mut self,
+        clauses: &[Clause],
+        item: &Expr,
+        passes: Expr,
+        lets: &mut Lets,
+        all: &mut Vec<Candidate>,
+    ) -> Option<()> {
+        let Some((clause, later)) = clauses.split_first() else {
+            let item = self.kept(guarded(&passes, item.clone()), lets);
+            all.push([self.kept(passes, lets), item]);
+            return (all.len() <= MOST_CANDIDATES).then_some(());
+        };
+        match clause {
+            Clause::For(slot, source) => {
+                let items = match listed(source) {
+                    Some(items) if source.as_constant().is_some() => items
+                        .into_iter()
+                        .map(|item| [Expr::bool(true, source.span), item])
+                        .collect(),
+                    _ => self.candidates(source, lets)?,
+                };
+                // Every way through then adds a candidate, so their limit bounds the work.
+                items.first()?;
+                items.into_iter().try_for_each(|[is_item, value]| {
+                    lets.push((*slot, value));
+                    self.gather(later, item, passes.clone().and(is_item), lets, all)
+                })
+            }
+            Clause::Let(slot, value) => {
+                lets.push((*slot, guarded(&passes, value.clone())));
+                self.gather(later, item, passes, lets, all)
+            }
+            Clause::If(test) => {
+                let passes = self.kept(passes.and(test.clone()), lets);
+                self.gather(later, item, passes, lets, all)
+            }
         }
-        _ => {
-            let always = Expr::bool(true, span);
-            return Some(
-                listed(source)
-                    .or_else(|| block_around(source))?
-                    .iter()
-                    .map(|item| candidate(fresh, [&always, item], lets))
-                    .collect(),
-            );
+    }
+
+    /// A new slot for the value, because those that it reads are bound again for the next candidate.
+    fn kept(&mut self, value: Expr, lets: &mut Lets) -> Expr {
+        if value.as_constant().is_some() {
+            return value;
         }
-    };
-    let [Clause::For(each, items), rest @ ..] = &fold.clauses[..] else { return None };
-    let (bound, filters) =
-        rest.split_at(rest.iter().take_while(|clause| matches!(clause, Clause::Let(..))).count());
-    let values = items
-        .as_constant()?
-        .items()
-        .ok()
-        .filter(|values| (1..=MOST_CANDIDATES).contains(&values.len()))?;
-    let is_simple = fold.kind == FoldKind::Collect
+        let slot = self.fresh();
+        let load = Expr::load(slot, value.ty.clone(), value.span);
+        lets.push((slot, value));
+        load
+    }
+}
+
+impl Sifted {
+    /// The clauses that give this slot the list's items.
+    pub fn clauses(self, item: Slot) -> (Lets, [Clause; 3]) {
+        let Self { lets, candidates, slot, passes, value } = self;
+        (lets, [Clause::For(slot, candidates), Clause::Let(item, value), Clause::If(passes)])
+    }
+}
+
+fn is_filter_of_constant(fold: &Fold) -> bool {
+    let mut later = fold.clauses[1..].iter().skip_while(|clause| matches!(clause, Clause::Let(..)));
+    fold.clauses[0].expr().as_constant().is_some()
         && fold.item.is_trivial()
-        && filters.iter().all(|clause| matches!(clause, Clause::If(_)));
-    let item_type = items.ty.item().filter(|_| is_simple)?;
-
-    let test = filters
-        .iter()
-        .rev()
-        .fold(Expr::bool(true, span), |later, filter| filter.expr().clone().and(later));
-    let mut candidates = Vec::new();
-    for value in values.iter() {
-        lets.push((*each, Expr::constant(value.clone(), item_type.clone(), span)));
-        lets.extend(
-            bound.iter().filter_map(|clause| Some((clause.binds()?, clause.expr().clone()))),
-        );
-        candidates.push(candidate(fresh, [&test, &fold.item], lets));
-    }
-    Some(candidates)
-}
-
-/// The positions of a small rectangle whose corners are fixed steps from one position.
-fn block_around(source: &Expr) -> Option<Vec<Expr>> {
-    let corners =
-        source.as_op(Op::Rectangle).filter(|_| source.ty.item() == Some(Type::position(2)))?;
-    let [(centre, low), (same, high)] = [stepped(&corners[0])?, stepped(&corners[1])?];
-    let position = |(row, col)| {
-        let step = Expr::constant(Value::Pair(row, col), Type::position(2), source.span);
-        centre.clone().apply(Arithmetic::Add, step)
-    };
-    let steps = (low[0]..=high[0]).cartesian_product(low[1]..=high[1]);
-    (centre == same).then(|| steps.map(position).collect())
-}
-
-/// The variable and the short step that the position is the sum of.
-fn stepped(position: &Expr) -> Option<(&Expr, [i64; 2])> {
-    const LONGEST: u64 = 4;
-    if position.is_trivial() {
-        return Some((position, [0; 2]));
-    }
-    let (args, sign) = position
-        .as_arithmetic(Arithmetic::Add)
-        .zip(Some(1))
-        .or(position.as_arithmetic(Arithmetic::Subtract).zip(Some(-1)))?;
-    let step = match *args[1].as_constant()? {
-        Value::Int(both) => [both; 2],
-        Value::Pair(row, col) => [row, col],
-        _ => return None,
-    };
-    let is_short = step.iter().all(|length| length.unsigned_abs() <= LONGEST);
-    (is_short && args[0].is_trivial() && args[0].ty == position.ty)
-        .then(|| (&args[0], step.map(|length| sign * length)))
-}
-
-fn candidate(fresh: &mut FreshSlots, parts: [&Expr; 2], lets: &mut Lets) -> Expr {
-    let kept = parts.map(|part| {
-        let slot = fresh.take();
-        lets.push((slot, part.clone()));
-        Expr::load(slot, part.ty.clone(), part.span)
-    });
-    Expr::tuple(kept.into(), parts[1].span)
+        && later.all(|clause| matches!(clause, Clause::If(_)))
 }

@@ -5,14 +5,16 @@
 
 use foldhash::HashMap;
 
-use super::sift::{Sifted, sift};
+use super::sift::Sifted;
 use crate::ir::{
-    Action, ActionKind, Block, Expr, ExprKind, Op, Program, Reason, Run, Slot, SlotSet, Type,
-    indexed_membership, lets_then,
+    Action, ActionKind, Block, Edges, Expr, ExprKind, Op, Program, Reason, Run, Slot, SlotSet,
+    Type, indexed_membership, lets_then,
 };
 use crate::value::Value;
 
 const MOST_ITEMS: usize = 48;
+/// In nodes.
+const LARGEST_COPIED: usize = 400;
 
 /// A search's tick and its `stop when`s.
 pub struct Rules {
@@ -20,18 +22,13 @@ pub struct Rules {
     pub conditions: Vec<(usize, Expr)>,
 }
 
-/// Gives out slots that the program does not have.
-pub struct FreshSlots(u32);
-
-impl FreshSlots {
-    pub fn take(&mut self) -> Slot {
-        self.0 += 1;
-        Slot(self.0 - 1)
-    }
-}
-
-pub struct Unroller {
-    pub(super) fresh: FreshSlots,
+pub struct Unroller<'p> {
+    pub(super) program: &'p Program,
+    /// Whether it also writes out calls, named lists, nested loops and loops round a position. That may
+    /// work out a value which the rule skips, so it is only for a kernel that proves there is no error.
+    pub(super) is_thorough: bool,
+    /// The next slot that the program does not have.
+    next_slot: u32,
     /// What stands for each slot that was renamed or is known.
     known: HashMap<Slot, Expr>,
     mutable: SlotSet,
@@ -62,19 +59,34 @@ fn is_cheap(value: &Expr) -> bool {
         || matches!(&value.kind, ExprKind::Op(Op::Tuple | Op::List, parts) if parts.iter().all(Expr::is_trivial))
 }
 
-impl Unroller {
-    /// `known` has constants for some slots.
-    pub fn new(program: &Program, known: impl IntoIterator<Item = (Slot, Expr)>) -> Self {
+impl<'p> Unroller<'p> {
+    fn new(program: &'p Program) -> Self {
+        let (known, mutable) = Default::default();
         Self {
-            fresh: FreshSlots(program.slots.0.len() as u32),
-            known: known.into_iter().collect(),
-            mutable: SlotSet::new(),
+            program,
+            is_thorough: false,
+            next_slot: program.slots.0.len() as u32,
+            known,
+            mutable,
             budget: 6000,
         }
     }
 
-    pub fn rules(program: &Program, run: &Run) -> Rules {
-        let mut this = Self::new(program, []);
+    /// A `cells` rule of this grid. `known` has constants for some slots.
+    pub fn cell(
+        program: &'p Program,
+        grid: Slot,
+        cell: &Expr,
+        known: impl IntoIterator<Item = (Slot, Expr)>,
+    ) -> Expr {
+        // The interpreter refuses a rule unless it can bound its changes, and a kernel must not do more.
+        let is_thorough =
+            program.slots[grid].ty.grid().is_some_and(|ty| ty.edges != Edges::Endless);
+        Self { is_thorough, known: known.into_iter().collect(), ..Self::new(program) }.expr(cell)
+    }
+
+    pub fn rules(program: &'p Program, run: &Run) -> Rules {
+        let mut this = Self::new(program);
         Action::visit(&run.tick, &mut |action| this.mutable.extend(action.changes()));
         // Only the winning path's tallies count. What is added must still be no error.
         let mut tick = this.block(&run.tick);
@@ -91,9 +103,14 @@ impl Unroller {
         is_affordable
     }
 
+    pub(super) fn fresh(&mut self) -> Slot {
+        self.next_slot += 1;
+        Slot(self.next_slot - 1)
+    }
+
     /// A fresh slot that stands for this one from now on.
     pub(super) fn rename(&mut self, slot: Slot, ty: Type) -> Slot {
-        let fresh = self.fresh.take();
+        let fresh = self.fresh();
         self.known.insert(slot, Expr::load(fresh, ty, Default::default()));
         fresh
     }
@@ -128,10 +145,15 @@ impl Unroller {
         }
     }
 
-    pub fn expr(&mut self, expr: &Expr) -> Expr {
+    pub(super) fn expr(&mut self, expr: &Expr) -> Expr {
         match &expr.kind {
             _ if let Some([list, item]) = indexed_membership(expr) => {
                 operation(Op::Contains, vec![self.expr(list), self.expr(item)], expr)
+            }
+            _ if self.is_thorough
+                && let Some(plainer) = self.without_list(expr) =>
+            {
+                self.expr(&plainer)
             }
             ExprKind::Load(slot) => self.known.get(slot).unwrap_or(expr).clone().at(expr.span),
             ExprKind::Cached(_, value) => {
@@ -155,10 +177,11 @@ impl Unroller {
                 operation(*op, args.iter().map(|arg| self.expr(arg)).collect(), expr)
             }
             ExprKind::Fold(fold) => self.fold(fold, expr),
-            ExprKind::Call(id, args) => Expr {
-                kind: ExprKind::Call(*id, args.iter().map(|arg| self.expr(arg)).collect()),
-                ..expr.clone()
-            },
+            ExprKind::Call(id, args) => {
+                let args: Vec<Expr> = args.iter().map(|arg| self.expr(arg)).collect();
+                self.call(*id, &args)
+                    .unwrap_or_else(|| Expr { kind: ExprKind::Call(*id, args), ..expr.clone() })
+            }
             ExprKind::Const(_) | ExprKind::Run(..) => expr.clone(),
         }
     }
@@ -214,9 +237,7 @@ impl Unroller {
 
     fn choice(&mut self, slot: Slot, source: &Expr, body: &Block) -> Option<Block> {
         let span = source.span;
-        let Some(Sifted { lets, candidates, slot: each, passes, value }) =
-            sift(&mut self.fresh, source)
-        else {
+        let Some(Sifted { lets, candidates, slot: each, passes, value }) = self.sift(source) else {
             return Some(vec![ActionKind::Either(self.copies(slot, source, body)?).at(span)]);
         };
         let opening = [ActionKind::Require(passes, Reason::Stated), ActionKind::Let(slot, value)];
@@ -265,6 +286,17 @@ fn operation(op: Op, args: Vec<Expr>, like: &Expr) -> Expr {
             if (0..items.len() as i64).contains(index) =>
         {
             return items[*index as usize].clone();
+        }
+        // A kernel can look into either of two constants, but cannot choose a whole one.
+        (Op::Index | Op::Lookup | Op::Contains, ..)
+            if let ExprKind::If(parts) = &args[0].kind
+                && parts[1..].iter().all(|arm| arm.as_constant().is_some())
+                && args[1..].iter().all(|arg| arg.size() <= LARGEST_COPIED) =>
+        {
+            let with = |arm: &Expr| {
+                operation(op, [arm].into_iter().chain(&args[1..]).cloned().collect(), like)
+            };
+            return Expr::choice(parts[0].clone(), with(&parts[1]), with(&parts[2]));
         }
         // The checker leaves these alone, because it cannot bound what they give.
         (Op::Library(_), ..) if args.iter().all(is_short_list) => {

@@ -1,21 +1,21 @@
 //! Writes out a fold over a short list, for the kernels to recognise.
 
-use super::sift::{Sifted, sift};
 use super::unroll::{Unroller, listed};
-use crate::ir::{Arithmetic, Clause, Expr, Fold, FoldKind, Op, Slot, Type, after};
+use crate::ir::{
+    Arithmetic, Clause, Comparison, Expr, ExprKind, Fold, FoldKind, Op, Slot, Type, after,
+};
 use crate::value::Value;
 
-impl Unroller {
+impl Unroller<'_> {
     /// The same fold, if one of its sources is a list that need not be built.
     fn sifted(&mut self, fold: &Fold, like: &Expr) -> Option<Expr> {
-        let (index, item, Sifted { lets, candidates, slot, passes, value }) =
+        let (index, (lets, own)) =
             fold.clauses.iter().enumerate().find_map(|(index, clause)| {
                 let Clause::For(item, source) = clause else { return None };
-                Some((index, *item, sift(&mut self.fresh, source)?))
+                Some((index, self.sift(source)?.clauses(*item)))
             })?;
         // A fold starts with a `For`, so what the first needs is bound outside it.
         let (outside, inside) = if index == 0 { (lets, Vec::new()) } else { (Vec::new(), lets) };
-        let own = [Clause::For(slot, candidates), Clause::Let(item, value), Clause::If(passes)];
         let mut fold = fold.clone();
         fold.clauses.splice(
             index..=index,
@@ -24,8 +24,62 @@ impl Unroller {
         Some(after(outside, Expr::fold(fold, like.ty.clone(), like.span)))
     }
 
+    /// The same fold with one loop, if it has several short ones.
+    fn flattened(&mut self, fold: &Fold, like: &Expr) -> Option<Expr> {
+        let is_nested = fold.clauses[1..].iter().any(|clause| matches!(clause, Clause::For(..)));
+        let items = (self.is_thorough && is_nested)
+            .then(|| Expr::list_of(fold.item.clone(), fold.clauses.clone()))?;
+        self.over(&items, like, |item, clauses| Fold { clauses, item, ..fold.clone() })
+    }
+
+    /// The fold that `make` gives for an item of a list that need not be built, and its clauses.
+    fn over(
+        &mut self,
+        list: &Expr,
+        like: &Expr,
+        make: impl FnOnce(Expr, Vec<Clause>) -> Fold,
+    ) -> Option<Expr> {
+        let slot = self.fresh();
+        let (lets, clauses) = self.sift(list)?.clauses(slot);
+        let fold = make(Expr::load(slot, list.ty.item()?, list.span), clauses.into());
+        Some(after(lets, Expr::fold(fold, like.ty.clone(), like.span)))
+    }
+
+    /// The same expression, if it names, counts or looks through a list that need not be built.
+    pub(super) fn without_list(&mut self, expr: &Expr) -> Option<Expr> {
+        let span = expr.span;
+        match &expr.kind {
+            ExprKind::Let(slot, parts) => {
+                let item = self.fresh();
+                let (lets, clauses) = self.sift(&parts[0])?.clauses(item);
+                let list =
+                    Expr::list_of(Expr::load(item, parts[0].ty.item()?, span), clauses.into());
+                let mut body = parts[1].clone();
+                body.replace(&mut |part| (part.as_load() == Some(*slot)).then(|| list.clone()));
+                Some(after(lets, body))
+            }
+            ExprKind::Op(Op::Length, args) => self.over(&args[0], expr, |_, clauses| {
+                let kind = FoldKind::Reduce(Op::Arithmetic(Arithmetic::Add));
+                Fold {
+                    kind,
+                    clauses,
+                    item: Expr::int(1, span),
+                    otherwise: Some(Expr::int(0, span)),
+                }
+            }),
+            ExprKind::Op(Op::Contains, args) if args[1].is_trivial() => {
+                self.over(&args[0], expr, |item, mut clauses| {
+                    clauses.push(Clause::If(item.compare(Comparison::Equal, args[1].clone())));
+                    let [item, otherwise] = [true, false].map(|truth| Expr::bool(truth, span));
+                    Fold { kind: FoldKind::First, clauses, item, otherwise: Some(otherwise) }
+                })
+            }
+            _ => None,
+        }
+    }
+
     pub(super) fn fold(&mut self, fold: &Fold, like: &Expr) -> Expr {
-        if let Some(sifted) = self.sifted(fold, like) {
+        if let Some(sifted) = self.flattened(fold, like).or_else(|| self.sifted(fold, like)) {
             return self.expr(&sifted);
         }
         let Some((Clause::For(slot, source), rest)) = fold.clauses.split_first() else {

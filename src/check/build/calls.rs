@@ -3,7 +3,7 @@
 use super::Builder;
 use crate::check::faults::{Checked, Reported};
 use crate::diagnostic::{Diagnostic, Mistake, Span, one_of};
-use crate::ir::{Expr, Op};
+use crate::ir::{Expr, Op, Type};
 use crate::library::{self, Body, Function};
 
 impl Builder {
@@ -62,6 +62,11 @@ impl Builder {
             }
             ("count", [grid, _]) if grid.ty.cell().is_some() => {
                 self.faults.report(fault.help("write `count(find_all(grid, what))`"))
+            }
+            (_, [grid, .., steps])
+                if grid.ty.grid().is_some_and(|ty| ty.rank == 3) && steps.ty == Type::position(2).list() =>
+            {
+                self.faults.report(fault.help("these positions are flat; a 3-D grid's directions are `orthogonal(3)` and `compass(3)`"))
             }
             ("count", [_, _]) => {
                 self.faults.report(fault.help("write `count(x for x in xs if x == wanted)`"))

@@ -29,8 +29,13 @@ fn of_action(program: &Program, run: &Run, action: &Action) -> Vec<Verdict> {
     let rule = only.unwrap_or(action);
     match (&rule.kind, rule.changes().and_then(|slot| program.slots[slot].ty.grid())) {
         (&ActionKind::Cells { grid, pos, ref cell }, Some(ty)) => {
-            let rule =
-                CellsRule { ty, grid, pos, cell, unrolled: Unroller::new(program, []).expr(cell) };
+            let rule = CellsRule {
+                ty,
+                grid,
+                pos,
+                cell,
+                unrolled: Unroller::cell(program, grid, cell, []),
+            };
             if only.is_some() { rule.repeated() } else { rule.once(run) }
         }
         (ActionKind::Rewrite(_, _, rule), Some(ty)) if only.is_some() && settling(ty, rule) => {

@@ -252,7 +252,7 @@ mod tests {
         else {
             panic!("the tick is one `cells`")
         };
-        let cell = Unroller::new(program, []).expr(cell);
+        let cell = Unroller::cell(program, *grid, cell, []);
         Stencil::of_cells(*grid, program.slots[*grid].ty.grid().unwrap(), *pos, &cell).unwrap()
     }
 

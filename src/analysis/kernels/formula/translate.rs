@@ -11,6 +11,9 @@ use crate::ir::{Arithmetic, Comparison, Expr, ExprKind, Op, Slot, Type};
 use crate::lir::Range;
 use crate::value::{Grid, Point, Value};
 
+/// A tuple is looked for among at most this many.
+const MOST_COMPARED: usize = 16;
+
 #[derive(Clone)]
 enum Symbol {
     Constant(Value),
@@ -21,6 +24,8 @@ enum Symbol {
     Wrapped(Point),
     /// One axis of such a position, and the offset along it.
     Coordinate(usize, i64),
+    /// Any other tuple.
+    Fields(Vec<Self>),
 }
 
 struct Translator<'g> {
@@ -82,7 +87,7 @@ impl Translator<'_> {
                 let own = self.formula.source(Plane::Coordinate(axis), [0; 3], || range)?;
                 self.formula.with(Operator::Add, own, offset)
             }
-            Symbol::Place(_) | Symbol::Wrapped(_) => None,
+            Symbol::Place(_) | Symbol::Wrapped(_) | Symbol::Fields(_) => None,
         }
     }
 
@@ -144,6 +149,27 @@ impl Translator<'_> {
             return Some(place);
         }
         let step = match symbols {
+            _ if op == Op::Tuple => return Some(Symbol::Fields(symbols.to_vec())),
+            [Symbol::Fields(fields)] if let Op::Field(index) = op => {
+                return Some(fields[index].clone());
+            }
+            [left, right] if let (Op::Compare(comparison), Type::Tuple(..)) = (op, &args[0].ty) => {
+                let holds = self.equal(left, right, &args[0].ty)?;
+                match comparison {
+                    Comparison::Equal => Some(holds),
+                    Comparison::NotEqual => self.formula.not(holds),
+                    _ => None,
+                }
+            }
+            [Symbol::Constant(all @ (Value::List(_) | Value::Set(_))), item]
+                if let (Op::Contains, Type::Tuple(..)) = (op, &args[1].ty) =>
+            {
+                let all = all.items().ok().filter(|all| all.len() <= MOST_COMPARED)?;
+                all.iter().try_fold(self.formula.constant(0)?, |any, own| {
+                    let is_it = self.equal(&Symbol::Constant(own.clone()), item, &args[1].ty)?;
+                    self.formula.binary(Operator::Or, any, is_it)
+                })
+            }
             [
                 Symbol::Constant(Value::Grid(grid)),
                 place @ (Symbol::Place(_) | Symbol::Wrapped(_)),
@@ -152,6 +178,19 @@ impl Translator<'_> {
             _ => self.arithmetic(op, symbols).or_else(|| self.tabulated(op, symbols, args)),
         };
         step.map(Symbol::Step)
+    }
+
+    fn equal(&mut self, left: &Symbol, right: &Symbol, ty: &Type) -> Option<usize> {
+        let Type::Tuple(fields, _) = ty else {
+            let steps = [self.step(left)?, self.step(right)?];
+            return self.formula.binary(Operator::Equal, steps[0], steps[1]);
+        };
+        fields.iter().enumerate().try_fold(self.formula.constant(1)?, |all, (index, ty)| {
+            let [left, right] = [left, right]
+                .map(|whole| self.operate(Op::Field(index), std::slice::from_ref(whole), &[]));
+            let is_equal = self.equal(&left?, &right?, ty)?;
+            self.formula.binary(Operator::And, all, is_equal)
+        })
     }
 
     /// The operation's value, if that is a position at a fixed offset, or an axis of one.
@@ -175,7 +214,8 @@ impl Translator<'_> {
                     [0, 1, 2].map(|axis| moved(sign, from[axis], by.as_point()[axis]));
                 Some(Place([level?, row?, col?]))
             }
-            (
+            (Op::Arithmetic(sign @ Add), [Constant(Value::Int(by)), Coordinate(axis, from)])
+            | (
                 Op::Arithmetic(sign @ (Add | Subtract)),
                 [Coordinate(axis, from), Constant(Value::Int(by))],
             ) => Some(Coordinate(*axis, moved(sign, *from, *by)?)),

@@ -88,6 +88,7 @@ const FAMILIES: &[(&str, Family, usize)] = families![
     shared_tables 3,
     collecting 2,
     cut_texts 2,
+    spelt_rules 4,
 ];
 
 impl Draw {

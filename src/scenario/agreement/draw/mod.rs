@@ -12,6 +12,7 @@ mod kernels;
 mod loops;
 mod questions;
 mod searches;
+mod spellings;
 mod tables;
 mod upkeep;
 
