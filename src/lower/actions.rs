@@ -28,10 +28,11 @@ pub fn action<'a>(f: &mut Lowering<'a>, action: &'a Action, fail: Exit) {
     let dying = std::mem::take(&mut f.slots.dying);
     traps::within(f, Enclosing::Action(action.span), |f| {
         let repeated = repeated_in(action);
-        let varying = if repeated.is_empty() {
-            SlotSet::new()
-        } else {
-            Usage::of(std::slice::from_ref(action)).varies()
+        let varying = match action.kind {
+            // Every cell is worked out from the grid as it was.
+            ActionKind::Cells { pos, .. } => [pos].into(),
+            _ if repeated.is_empty() => SlotSet::new(),
+            _ => Usage::of(std::slice::from_ref(action)).varies(),
         };
         invariants::around(f, repeated, varying, |f| by_kind(f, action, &dying, fail))
     });

@@ -282,3 +282,17 @@ fn what_follows_a_wall_is_no_error_and_no_stop() {
         }";
     on_every_engine(scenario, ".#.\n...\n", "4 8\n");
 }
+
+#[test]
+fn a_value_is_kept_only_while_its_loop_leaves_it_unchanged() {
+    let scenario = "
+        var xs, total = [1, 2], 0
+        for i in 1..3 { for j in 1..2 { total += max(xs) }; xs[0] += 10 }
+        print total
+        for i in 1..3 { if i > 3 { print min(drop(xs, 2)) } }
+        simulate on grid_of([[1, 2, 3]]) {
+          cells { _ if cell == max(grid) => 0, _ => cell + 1 }
+          stop at 2 => sum(grid)
+        }";
+    on_every_engine(scenario, "", "68\n4\n");
+}

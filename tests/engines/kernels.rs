@@ -78,6 +78,34 @@ fn the_stencil_survives_a_count_written_out() {
 }
 
 #[test]
+fn a_rule_keeps_a_kernel_with_ranges_lists_loops_and_tuples() {
+    let counts = [
+        "= count(1 for r in p.row - 1..p.row + 1 for c in p.col - 1..p.col + 1
+                 if (r, c) != p and grid.get((r, c), '.') == '#')",
+        "{ const near = [grid[q] for q in neighbours(p, compass)]; count(c for c in near if c == '#') }",
+        "{ var n = 0
+           for d in compass { if inside(p + d) and grid[p + d] == '#' { n += 1 } }
+           if n > 3 { return 4 }
+           n }",
+    ];
+    let blinker = ".".repeat(40) + "\n" + &(".#".to_owned() + &".".repeat(38) + "\n").repeat(3);
+    let input = blinker + &(".".repeat(40) + "\n").repeat(36);
+    for count in counts {
+        let scenario = format!(
+            "input {{ grid of \".#\" }}
+             fn near(p) {count}
+             simulate {{
+               cells {{ _ => match (cell, near(pos)) {{ ('#', 2) | (_, 3) => '#', _ => '.' }} }}
+               stop at 1 => find_all('#')
+             }}"
+        );
+        let ran = Folder::new().write("s.gr", scenario).pipe(&["run", "s.gr", "--stats"], &input);
+        assert_eq!(ran.stdout, "{(2, 0), (2, 1), (2, 2)}\n", "{}", ran.stderr);
+        assert!(ran.stderr.contains("stencil") || ran.stderr.contains("formula"), "{count}");
+    }
+}
+
+#[test]
 fn explain_says_what_keeps_a_kernel_from_applying() {
     let text = Folder::new().run(&["explain", "labyrinth"]).success();
     assert!(text.contains("bitboards: a result reads the winning path"), "{text}");

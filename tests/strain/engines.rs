@@ -24,6 +24,17 @@ fn a_simulation_that_never_ends_times_out() {
 }
 
 #[test]
+fn a_loop_around_a_short_loop_times_out_at_its_place() {
+    let run = "var xs, t = [i % 7 for i in 0..300_000], 0
+      for a in 1..-goal * 300_000 { for b in 1..a - 1 { t += xs[b] + xs[b - 1] } }
+      print t";
+    for engine in ENGINES {
+        let message = stopped(run, engine, ["--timeout", "2"]);
+        assert!(message.contains("case 2: the time limit was reached"), "{message}");
+    }
+}
+
+#[test]
 fn a_search_that_grows_without_end_reaches_the_memory_limit() {
     let run = "search {
       var path = [0] * 2000

@@ -64,9 +64,12 @@ impl Builder {
                 self.faults.report(fault.help("write `count(find_all(grid, what))`"))
             }
             (_, [grid, .., steps])
-                if grid.ty.grid().is_some_and(|ty| ty.rank == 3) && steps.ty == Type::position(2).list() =>
+                if rows.iter().any(|row| row.signature.takes_grid())
+                    && grid.ty.grid().is_some_and(|ty| ty.rank == 3)
+                    && steps.ty == Type::position(2).list() =>
             {
-                self.faults.report(fault.help("these positions are flat; a 3-D grid's directions are `orthogonal(3)` and `compass(3)`"))
+                let help = "in three dimensions, write `orthogonal(3)` or `compass(3)`";
+                self.faults.report(fault.help(help))
             }
             ("count", [_, _]) => {
                 self.faults.report(fault.help("write `count(x for x in xs if x == wanted)`"))

@@ -15,6 +15,12 @@ fn recursion_goes_a_million_deep_and_has_a_limit() {
 }
 
 #[test]
+fn a_recursive_function_can_add_its_own_value_to_a_set() {
+    let grow = "fn grow(s, k) { var t = s + {k}; if k < 3 { t += grow(t, k + 1) }; t }";
+    assert_prints(&format!("{grow}\nprint grow({{9}}, 0)"), "", "{0, 1, 2, 3, 9}");
+}
+
+#[test]
 fn a_recursive_function_takes_its_type_from_all_its_values() {
     assert_prints(
         "fn half(n) = if n == 0 then 1 else half(n - 1) * 0.5\nprint half(2)",

@@ -82,6 +82,7 @@ impl Draw {
             "cells { '.' if first((grid[q] for q in ray(pos, west) if grid[q] != '.'), 'b') == 'a' => '#'; \"#b\" => '.' }",
             "cells { '.' if count(q for q in neighbours(pos, compass) if grid[q] == 'a') == 2 => 'a'; 'a' => 'b' }",
             "cells { \"ab\" if count(q for q in rectangle(pos - 1, pos + (0, 2)) if grid.get(q, '.') == '#') == 2 => '#' }",
+            "cells { 'a' if count(find_all('b')) % 3 > k => 'b'; 'b' if cell == max(grid.values) => '#' }",
             "rewrite east \"a.\" => \".a\"",
             "rewrite south \"b.\" => \".b\"",
             "rewrite northwest \"ab.\" => \"#.a\"",
