@@ -1,8 +1,11 @@
 //! What a line looks like that is just as a judge would write it, with the sizes and limits worked out.
 
+use itertools::Itertools;
+use smallvec::SmallVec;
+
 use super::Evaluator;
 use super::cells::Letters;
-use crate::ir::{Alphabet, Expr, GridFormat, Limits, LinePart, Records, Token};
+use crate::ir::{Alphabet, Expr, Field, GridFormat, Limits, LinePart, Records, Token};
 use crate::value::{Cells, Value};
 
 /// Takes an integer from the front, if it is short enough to be sure to fit.
@@ -35,7 +38,11 @@ pub enum Part<'f> {
 }
 
 /// A record of one line, whose fields are integers and characters.
-pub struct Pattern<'f>(Vec<Part<'f>>);
+pub struct Pattern<'f> {
+    parts: Vec<Part<'f>>,
+    /// The indexes of the fields that are named `_`, which a record does not keep.
+    ignored: Vec<usize>,
+}
 
 impl Part<'_> {
     /// Takes this part from the front of the line, and adds a field's word to `words`. The record's
@@ -69,10 +76,11 @@ impl Part<'_> {
 impl Pattern<'_> {
     /// The records that have these fields, end to end.
     pub fn records(&self, words: &[i64]) -> impl Iterator<Item = Value> {
-        let fields = || self.0.iter().filter(|part| !matches!(part, Part::Literal(_)));
-        let rows = words.chunks_exact(fields().count());
-        rows.map(move |row| {
-            Value::tuple(fields().zip(row).map(|(part, word)| part.value(*word)).collect())
+        let fields = self.parts.iter().filter(|part| !matches!(part, Part::Literal(_)));
+        let kept = fields.enumerate().filter(|(index, _)| !self.ignored.contains(index));
+        let kept: SmallVec<[&Part; 8]> = kept.map(|(_, part)| part).collect();
+        words.chunks_exact(kept.len()).map(move |row| {
+            Value::tuple(kept.iter().zip(row).map(|(part, word)| part.value(*word)).collect())
         })
     }
 
@@ -80,9 +88,10 @@ impl Pattern<'_> {
     #[inline(always)]
     pub fn scan(&self, mut line: &[u8], words: &mut Vec<i64>) -> Option<()> {
         let first = words.len();
-        for part in &self.0 {
+        for part in &self.parts {
             part.scan(&mut line, words, first)?;
         }
+        self.ignored.iter().rev().for_each(|index| _ = words.remove(first + index));
         line.is_empty().then_some(())
     }
 }
@@ -212,7 +221,11 @@ impl<E: Evaluator> Patterns<'_, E> {
         let [only] = &records.items[..] else { return None };
         let is_plain = records.requirements.is_empty() && !records.fields.is_empty();
         let parts = only.as_line().filter(|_| is_plain)?;
-        parts.iter().map(|part| self.part(part, parts)).collect::<Option<_>>().map(Pattern)
+        let is_ignored = |field: &Field| !records.fields.contains(&field.slot);
+        Some(Pattern {
+            parts: parts.iter().map(|part| self.part(part, parts)).collect::<Option<_>>()?,
+            ignored: LinePart::fields(parts).positions(is_ignored).collect(),
+        })
     }
 
     pub fn rows<'f>(

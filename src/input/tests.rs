@@ -114,22 +114,52 @@ fn clean_lines_are_read_as_any_others_are() {
         ),
     ];
     let mut rng = fastrand::Rng::with_seed(1);
-    for (format, clean) in formats {
-        let program = Scenario::parse(&format!("input {format}\nprint 0"), &[]).unwrap().program;
-        let whole = transcript(&program, clean.as_bytes(), Strictness::Strict, 1 << 10);
-        assert!(whole.len() > 3 && whole.last().unwrap().starts_with("Ok(None)"), "{whole:?}");
-        for _ in 0..500 {
-            let mut input = clean.as_bytes().to_vec();
-            for _ in 0..rng.usize(..3) {
-                let at = rng.usize(..input.len());
-                let new = rng.choice(b"0123 \n\r\t,.#S7-").copied().filter(|_| rng.bool());
-                input.splice(at..at + rng.usize(..2), new);
-            }
-            for strictness in [Strictness::Repair, Strictness::Strict] {
-                let [careful, quick] =
-                    [1, 1 << 10].map(|buffer| transcript(&program, &input, strictness, buffer));
-                assert_eq!(quick, careful, "{:?}", String::from_utf8_lossy(&input));
-            }
+    formats.iter().for_each(|(format, clean)| compare_readers(format, clean, 500, &mut rng));
+}
+
+#[test]
+fn clean_records_of_any_pattern_are_read_as_any_others_are() {
+    let kinds = [
+        ("", "-7"),
+        (" in 0..3", "2"),
+        (": char", "S"),
+        (": char in \".#\"", "#"),
+        (": word", "ab"),
+    ];
+    let mut rng = fastrand::Rng::with_seed(1);
+    for _ in 0..100 {
+        let (mut pattern, mut line) = (String::new(), String::new());
+        for name in ["a", "b", "c", "d"].iter().take(rng.usize(1..=4)) {
+            let before = if line.is_empty() { "" } else { [" ", "=", " to "][rng.usize(..3)] };
+            let (name, (kind, text)) = (["_", name][rng.usize(..2)], rng.choice(kinds).unwrap());
+            pattern += &format!("{before}{{{name}{kind}}}");
+            line += &format!("{before}{text}");
+        }
+        let lines = format!("{line}\n").repeat(4);
+        let (items, case) = match rng.bool() {
+            true => (format!("line n; lines n all \"{pattern}\""), format!("4\n{lines}")),
+            false => (format!("lines all \"{pattern}\"; line n"), format!("{lines}\n4\n")),
+        };
+        compare_readers(&format!("cases {{ {items} }}"), &case.repeat(3), 10, &mut rng);
+    }
+}
+
+/// Reads the input of at least three cases, and this many copies of it with up to two bytes changed.
+fn compare_readers(format: &str, clean: &str, copies: usize, rng: &mut fastrand::Rng) {
+    let program = Scenario::parse(&format!("input {format}\nprint 0"), &[]).expect(format).program;
+    let whole = transcript(&program, clean.as_bytes(), Strictness::Strict, 1 << 10);
+    assert!(whole.len() > 3 && whole.last().unwrap().starts_with("Ok(None)"), "{whole:?}");
+    for _ in 0..copies {
+        let mut input = clean.as_bytes().to_vec();
+        for _ in 0..rng.usize(..3) {
+            let at = rng.usize(..input.len());
+            let new = rng.choice(b"0123 \n\r\t,.#S7-").copied().filter(|_| rng.bool());
+            input.splice(at..at + rng.usize(..2), new);
+        }
+        for strictness in [Strictness::Repair, Strictness::Strict] {
+            let [careful, quick] =
+                [1, 1 << 10].map(|buffer| transcript(&program, &input, strictness, buffer));
+            assert_eq!(quick, careful, "{format} {:?}", String::from_utf8_lossy(&input));
         }
     }
 }
