@@ -1,6 +1,8 @@
 //! The fields of a search's key: one for each number of the state, one for each collection, and
 //! one for the clock.
 
+use super::Analysis;
+use super::intervals::{Bounds, Numbers};
 use crate::ir::{Action, ActionKind, Change, Clock, Edges, Expr, Program, Run, Slot, Type};
 
 /// A group of up to this many members has its fields' lists in the key, item by item.
@@ -11,6 +13,9 @@ pub const MOST_LISTED_WORDS: usize = 16;
 
 /// A state's pose has at most this many bits, so that a word has a bit for each pose.
 pub const POSE_BITS: u32 = 6;
+
+/// A number that the interval analysis holds to at most this many values gets room for just those.
+const FEW_VALUES: u64 = 64;
 
 /// The lists that are kept item by item, with their lengths.
 pub type Lengths = Vec<(Slot, usize)>;
@@ -39,7 +44,12 @@ pub enum FieldKind {
 
 impl FieldKind {
     /// One axis of a heading.
-    pub const HEADING: Self = Self::Likely(-1, 2);
+    pub const HEADING: Self = Self::Likely(-1, 1);
+
+    fn of_few_values(bounds: &Bounds) -> Option<Self> {
+        let range = bounds.range().filter(|own| own.high.abs_diff(own.low) < FEW_VALUES)?;
+        Some(Self::Likely(range.low, range.high))
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -117,25 +127,34 @@ pub fn fixed_lists(program: &Program, run: &Run) -> Vec<Slot> {
     run.state_slots().filter(is_fixed).collect()
 }
 
-fn kinds(run: &Run, slot: Slot, ty: &Type, range: Option<&(Expr, Expr)>) -> Vec<FieldKind> {
+fn kinds(
+    run: &Run,
+    slot: Slot,
+    ty: &Type,
+    range: Option<&(Expr, Expr)>,
+    bounds: &Bounds,
+) -> Vec<FieldKind> {
     let axes = 3 - usize::from(ty.rank().unwrap_or(0))..3;
     if ty.rank().is_some() {
         let is_proved = is_closed(run);
-        let kind = |axis| match run
+        let kind = |(index, axis)| match run
             .agents
             .iter()
             .find(|agent| agent.pos == slot || agent.heading == Some(slot))
         {
             Some(agent) if agent.pos != slot => FieldKind::HEADING,
             Some(_) if run.grid.is_some() => FieldKind::Coordinate { axis, is_proved },
-            _ => FieldKind::Offset { axis },
+            _ => {
+                FieldKind::of_few_values(&bounds.field(index)).unwrap_or(FieldKind::Offset { axis })
+            }
         };
-        return axes.map(kind).collect();
+        return axes.enumerate().map(kind).collect();
     }
     let ends = range.and_then(|(low, high)| low.as_constant().zip(high.as_constant()));
     match ty {
         Type::Tuple(fields, _) => {
-            fields.iter().flat_map(|field| kinds(run, slot, field, None)).collect()
+            let of_field = |(index, field)| kinds(run, slot, field, None, &bounds.field(index));
+            fields.iter().enumerate().flat_map(of_field).collect()
         }
         Type::Int if let Some((low, high)) = ends => {
             vec![FieldKind::Bounded(low.as_int(), high.as_int())]
@@ -143,20 +162,23 @@ fn kinds(run: &Run, slot: Slot, ty: &Type, range: Option<&(Expr, Expr)>) -> Vec<
         Type::Bool => vec![FieldKind::Bounded(0, 1)],
         Type::Turn => vec![FieldKind::Bounded(0, 3)],
         Type::Char => vec![FieldKind::Likely(0, 127)],
+        Type::Int if let Some(kind) = FieldKind::of_few_values(bounds) => vec![kind],
         _ if ty.is_flat() => vec![FieldKind::Number],
         _ => vec![FieldKind::Pooled],
     }
 }
 
 /// The fields in the order of the state's slots and words, and then the clock's.
-pub fn fields(program: &Program, run: &Run, lengths: &Lengths) -> Vec<Field> {
+pub fn fields(program: &Program, analysis: &Analysis, run: &Run, lengths: &Lengths) -> Vec<Field> {
+    let intervals = analysis.intervals(program, Numbers::Any);
     let mut fields: Vec<Field> = Vec::new();
     for variable in &run.state {
         let slot = variable.slot;
         let ty = &program.slots[slot].ty;
         let length = lengths.iter().find(|(own, _)| *own == slot).map(|(_, length)| *length);
         let item = length.and(ty.item());
-        let kinds = kinds(run, slot, item.as_ref().unwrap_or(ty), variable.range.as_ref());
+        let (range, bounds) = (variable.range.as_ref(), intervals.of_slot(slot));
+        let kinds = kinds(run, slot, item.as_ref().unwrap_or(ty), range, &bounds);
         for (word, kind) in kinds.repeat(length.unwrap_or(1)).into_iter().enumerate() {
             let is_base = |other: &Field| match (kind, other.kind) {
                 (

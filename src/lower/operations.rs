@@ -4,8 +4,8 @@ use super::exprs::{borrow, evaluate, nothing, own, word};
 use super::function::{Lowering, layout_of};
 use super::value::{COUNT, EXTENT, Val, field_offset, flat_constant, known, object_words};
 use super::{
-    arithmetic, comparisons, edits, grids, library, lists, loops, masks, sequences, sifting,
-    singly, tables, texts, traps,
+    arithmetic, comparisons, edits, grids, invariants, library, lists, loops, masks, sequences,
+    sifting, singly, tables, texts, traps,
 };
 use crate::analysis::places::editable_operands;
 use crate::diagnostic::Fault;
@@ -102,6 +102,18 @@ pub fn operation<'a>(f: &mut Lowering<'a>, op: Op, args: &'a [Expr], expr: &'a E
                 f.b.set(count, f.b.add(f.b.get(count), 1))
             });
             Val::one(f.b.within(f.b.get(count), EXTENT))
+        }
+        (Op::Length, Some(Type::List(_)))
+            if args[0].is_comprehension() && !invariants::is_kept(f, &args[0]) =>
+        {
+            let count = f.b.var_in(COUNT);
+            f.b.set(count, 0);
+            loops::each_once(f, &args[0], &mut |f, _| {
+                let more = f.b.add(f.b.get(count), 1);
+                loops::admit_items(f, more);
+                f.b.set(count, more);
+            });
+            Val::one(f.b.get(count))
         }
         (Op::Length, _) => Val::one(sequences::of(f, &args[0], &Default::default()).len(f.b)),
         (Op::Index | Op::Lookup, Some(Type::Grid(_))) => grids::cell(f, args),

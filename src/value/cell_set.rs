@@ -146,6 +146,16 @@ impl CellSet {
     }
 }
 
+/// The places of the word's set bits, from the lowest.
+#[inline(always)]
+pub fn ones(mut word: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let place = (word != 0).then(|| word.trailing_zeros() as usize)?;
+        word &= word - 1;
+        Some(place)
+    })
+}
+
 /// Some cells, and the steps that join them into regions.
 #[derive(Debug)]
 pub struct Terrain {

@@ -22,7 +22,7 @@ use std::sync::Arc;
 use ordered_float::OrderedFloat;
 
 use crate::diagnostic::{Diagnostic, Fallible};
-pub use cell_set::{CellSet, Terrain, bits_where, packed_truths};
+pub use cell_set::{CellSet, Terrain, bits_where, ones, packed_truths};
 pub use cells::{Cells, ascii};
 pub use chunks::{CHUNK_CELLS, Chunks, Corners, FARTHEST_CHUNK, extent, hull, volume, widened};
 pub use endless::Room;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use itertools::iproduct;
 
-use super::{Point, Shape};
+use super::{Point, Shape, ones};
 
 /// The distance to a tile, and the masks and rotations that take a tile's bits there.
 pub type Shift = (isize, Vec<(u64, u32)>);
@@ -42,11 +42,9 @@ impl Tiling {
     #[inline(always)]
     pub fn each_cell(self, tiles: impl Iterator<Item = (usize, u64)>, mut see: impl FnMut(usize)) {
         let cols = self.shape.cols();
-        for (tile, mut bits) in tiles {
+        for (tile, bits) in tiles {
             let corner = self.shape.distance(self.corner(tile)) as usize;
-            while bits != 0 {
-                let bit = bits.trailing_zeros() as usize;
-                bits &= bits - 1;
+            for bit in ones(bits) {
                 see(corner + bit / 8 * cols + bit % 8);
             }
         }

@@ -70,7 +70,7 @@ impl Intervals {
         if (0..MOST_ROUNDS).any(is_settled) { found } else { unknown }
     }
 
-    fn of_slot(&self, slot: Slot) -> Bounds {
+    pub fn of_slot(&self, slot: Slot) -> Bounds {
         self.slots.0.get(slot.0 as usize).cloned().unwrap_or(Bounds::ANY)
     }
 

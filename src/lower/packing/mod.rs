@@ -61,7 +61,7 @@ pub struct Unpacked {
 impl<'a> Packing<'a> {
     pub fn new(f: &mut Lowering<'a>, id: RunId, keying: &Keying, exit: (Label, Var)) -> Self {
         let run = &f.program.runs[id];
-        let fields = keys::fields(f.program, run, &keying.lengths);
+        let fields = keys::fields(f.program, f.analysis, run, &keying.lengths);
         let written = Usage::of(&run.tick).writes();
         let may_change = fields
             .iter()

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use crate::analysis::kernels::Reach;
 use crate::lir::Word;
-use crate::value::Shape;
+use crate::value::{Shape, ones};
 
 /// Cells that lie side by side: a level, a row, the first and the last column, and the index of the
 /// row's first cell.
@@ -103,10 +103,7 @@ impl Worklist {
         // The latest row. Only a new one needs a division.
         let [mut level, mut row, mut start] = [0, 0, 0];
         for group in groups {
-            let mut words = std::mem::take(&mut self.used[group]);
-            while words != 0 {
-                let word = 64 * group + words.trailing_zeros() as usize;
-                words &= words - 1;
+            for word in ones(std::mem::take(&mut self.used[group])).map(|bit| 64 * group + bit) {
                 let mut bits = std::mem::take(&mut self.marks[word]);
                 while bits != 0 {
                     let first = bits.trailing_zeros();

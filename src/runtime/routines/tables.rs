@@ -159,6 +159,21 @@ pub extern "C" fn descend(
     copy.word()
 }
 
+/// Edits: `Table::combine`, which no trail can undo. The tables must be two objects.
+fn combine(
+    heap: &Heap,
+    trail: Nullable<Trail>,
+    table: &mut Ptr<Table>,
+    mut other: Ptr<Table>,
+    both: impl Fn(u64, u64) -> u64,
+) -> bool {
+    if trail.get().is_some() || table.aligned_with(heap, &mut other).is_none() {
+        return false;
+    }
+    *table = unshared(heap, trail, *table);
+    table.combine(heap, &mut other, both)
+}
+
 /// Edits: adds the other table's entries.
 pub extern "C" fn union(
     cx: Cx,
@@ -170,7 +185,9 @@ pub extern "C" fn union(
         exchange(&cx.heap, trail, table.object(), other.object().retain());
         return other.word();
     }
-    if table.word() != other.word() {
+    if table.word() != other.word()
+        && !combine(&cx.heap, trail, &mut table, other, |own, more| own | more)
+    {
         other.each(&cx.heap, |entry| {
             match trail.get().is_none()
                 && entry.len() == table.header.layout.key_width
@@ -195,6 +212,9 @@ pub extern "C" fn subtract(
     let mut keys = Entry::new();
     match gone.typed() {
         Typed::List(list) => keys.extend_from_slice(list.words()),
+        Typed::Table(other)
+            if table.word() != other.word()
+                && combine(heap, trail, &mut table, other, |own, gone| own & !gone) => {}
         Typed::Table(mut other) if other.len <= table.len => {
             other.each(heap, |entry| keys.extend_from_slice(&entry[..width]))
         }
@@ -208,19 +228,11 @@ pub extern "C" fn subtract(
     table.word()
 }
 
-pub extern "C" fn intersection(cx: Cx, left: Ptr<Table>, right: Ptr<Table>) -> Word {
+pub extern "C" fn intersection(cx: Cx, mut left: Ptr<Table>, mut right: Ptr<Table>) -> Word {
     if left.word() == right.word() {
         return left.object().retain().word();
     }
-    let (mut smaller, mut larger) =
-        if left.len <= right.len { (left, right) } else { (right, left) };
-    let mut common = Table::new(&cx.heap, left.header.layout);
-    smaller.each(&cx.heap, |entry| {
-        if larger.find(&cx.heap, entry).is_some() {
-            common.add(&cx.heap, entry);
-        }
-    });
-    common.word()
+    left.intersection(&cx.heap, &mut right).word()
 }
 
 /// Adds one to the count of a key in a map that is not shared.

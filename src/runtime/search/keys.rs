@@ -156,7 +156,7 @@ impl Keys {
         let run = &cx.program.runs[id];
         // SAFETY: the pools are empty between calls, and only the old layout has their addresses.
         self.pools.drain(..).for_each(|(_, pool)| unsafe { cx.heap.destroy(pool.word()) });
-        self.fields = keys::fields(cx.program, run, &lengths);
+        self.fields = keys::fields(cx.program, cx.analysis, run, &lengths);
         let is_measured = |field: &Field| {
             matches!(field.kind, FieldKind::Number | FieldKind::Offset { .. })
                 && run.setup.iter().any(|action| action.binds() == Some(field.slot))

@@ -110,7 +110,7 @@ impl Memory {
     /// Whether the values of so many states would take far more memory than their edges.
     fn is_sparse(&self, states: usize) -> bool {
         let pages = self.expanded[self.used.clone()].chunks(PAGE);
-        pages.filter(|page| page.iter().any(|word| *word != 0)).count() > 256 + states / 64
+        pages.filter(|page| page.iter().any(|word| *word != 0)).count() > 256 + states / 16
     }
 }
 

@@ -9,6 +9,7 @@ use crate::ir::Slot;
 use crate::lir::Word;
 use crate::runtime::code::Output;
 use crate::runtime::kernels::prefetch;
+use crate::value::ones;
 
 /// Every key takes memory, also one that is never reached.
 const MOST_BITS: u32 = 25;
@@ -72,10 +73,8 @@ impl Diagonals {
     #[inline(always)]
     fn each_predecessor(&self, key: usize, mut see: impl FnMut(usize)) {
         for (plane, differences) in self.planes.iter().zip(self.differences.chunks(PLANE)) {
-            let mut bits = plane[key];
-            while bits != 0 {
-                see((key as Word - differences[bits.trailing_zeros() as usize]) as usize);
-                bits &= bits - 1;
+            for bit in ones(plane[key].into()) {
+                see((key as Word - differences[bit]) as usize);
             }
         }
     }

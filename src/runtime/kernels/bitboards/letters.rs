@@ -46,9 +46,18 @@ impl Letters {
         }
     }
 
-    pub fn take_grid(&mut self, heap: &Heap, object: Ptr<Grid>) {
+    /// Forgets any other grid, and says whether it knows this one.
+    pub fn keep_only(&mut self, heap: &Heap, object: Ptr<Grid>) -> bool {
+        if self.grid.is_some_and(|own| own.word() != object.word()) {
+            self.forget_grid(heap);
+        }
+        self.grid.is_some()
+    }
+
+    /// It must know no other.
+    pub fn take_grid(&mut self, object: Ptr<Grid>) {
         let grid = object.grid();
-        if self.grid.is_none_or(|own| own.word() != object.word()) {
+        if self.grid.is_none() {
             let mut is_present = [false; 256];
             // A chunk that holds nothing new is passed over with a few vector comparisons.
             self.letters.clear();
@@ -56,7 +65,7 @@ impl Letters {
                 let known: usize = self
                     .letters
                     .iter()
-                    .take(8)
+                    .take(16)
                     .map(|letter| memchr::memchr_iter(*letter, chunk).count())
                     .sum();
                 for cell in chunk.iter().take(if known == chunk.len() { 0 } else { usize::MAX }) {
@@ -67,7 +76,6 @@ impl Letters {
                 }
             }
             self.planes.clear();
-            self.forget_grid(heap);
             self.grid = Some(object.object().retain().downcast());
         }
     }

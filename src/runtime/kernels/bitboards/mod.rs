@@ -27,6 +27,9 @@ use crate::value::{self, Point, Tiling, point_of};
 use letters::Letters;
 use wave::{MoveGroup, Wave};
 
+/// Copying a grid's planes is about this many times quicker than making them.
+const COPYING_GAIN: usize = 32;
+
 /// A bit for each cell, tile by tile.
 type Plane = Arc<Vec<u64>>;
 
@@ -47,11 +50,11 @@ pub struct Bitboards {
     pub demand: Demand,
 }
 
-/// Formulas are worked out for the whole grid, which pays only if the search covers a fair part of it.
-/// So a sweep goes first, and hands over when it has got that far. The next call does as this one ended.
+/// Planes are made for the whole grid, which pays only if the search covers a fair part of it. So a sweep
+/// goes first, and hands over when it has got that far. The next call does as this one ended.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Demand {
-    /// No call has needed formulas.
+    /// No call has ended. The first goes without a sweep, unless it needs formulas.
     #[default]
     Unknown,
     /// With the number of states that pays.
@@ -131,8 +134,9 @@ impl Bitboards {
         {
             return Ok(None);
         }
-        let unmet = Demand::Unmet(tiling.shape.cells() / thresholds.cells_per_state);
-        if needs_formulas && demand != Demand::Met {
+        let gain = if self.letters.keep_only(&cx.heap, grid) { COPYING_GAIN } else { 1 };
+        let unmet = Demand::Unmet(tiling.shape.cells() / thresholds.cells_per_state / gain);
+        if demand != Demand::Met && (needs_formulas || demand != Demand::Unknown) {
             self.demand = unmet;
             return Ok(None);
         }
@@ -144,9 +148,7 @@ impl Bitboards {
         };
         cx.watch.note(Technique::Bitboards);
         let (stop, states) = board.search(call, tiling)?;
-        if needs_formulas && unmet.is_met_by(states) {
-            self.demand = Demand::Met;
-        }
+        self.demand = if unmet.is_met_by(states) { Demand::Met } else { unmet };
         Ok(Some(stop))
     }
 
@@ -161,7 +163,7 @@ impl Bitboards {
         let (shape, tiling) = (grid.grid().shape, Tiling::new(grid.grid().shape));
         let passage = match &spread.passage {
             Passage::Entry(_) => {
-                self.letters.take_grid(&call.cx.heap, grid);
+                self.letters.take_grid(grid);
                 let is_open = call.probe_code(0)?;
                 let plane = |phase| self.letters.plane(call, &is_open, period + phase).map(Some);
                 let open: Option<Vec<_>> = (0..period).map(plane).collect();

@@ -13,7 +13,7 @@ use crate::analysis::kernels::formula::{Formula, Step};
 use crate::engine::{FIRST_WATCHED_ROUND, Watch};
 use crate::lir::Word;
 use crate::runtime::kernels::vectors::bits_of_bytes;
-use crate::value::{Cells, Grid, Shape};
+use crate::value::{Cells, Grid, Shape, ones};
 
 pub struct RepeatedFormula {
     pub formula: Formula,
@@ -127,13 +127,10 @@ impl Rounds<'_> {
             return;
         }
         // A tile that passes the end of a row shows the start of the next.
-        let mut changed = change.changed;
-        while changed != 0 {
-            let cell = changed.trailing_zeros() as usize;
+        for cell in ones(change.changed) {
             let lane = change.cells.as_flattened()[cell];
             plane[self.index(change.tile, cell)] = lane;
             (low[0], high[0]) = (low[0].min(lane), high[0].max(lane));
-            changed &= changed - 1;
         }
     }
 

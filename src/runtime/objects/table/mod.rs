@@ -3,6 +3,7 @@
 //! A table is a short sorted list, a bitmap over a box of keys, or a hash table. The form follows
 //! the keys that it holds, and no scenario can tell which one it got.
 
+mod algebra;
 mod bounds;
 mod counts;
 mod dense;

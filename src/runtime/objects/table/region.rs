@@ -6,7 +6,7 @@ use crate::lir::Word;
 use crate::runtime::heap::Heap;
 use crate::runtime::objects::{Layout, List};
 use crate::runtime::ptr::Ptr;
-use crate::value::{FloodFill, Point, Terrain};
+use crate::value::{FloodFill, Point, Terrain, ones};
 
 /// What all the regions of one call share.
 pub struct Regions {
@@ -109,10 +109,8 @@ impl Table {
             return self.set_form(heap, Form::Dense(heap.adopt(dense)));
         }
         points.clear();
-        for ([level, row, col], mut bits) in fill.pieces(terrain) {
-            while bits != 0 {
-                let bit = Word::from(bits.trailing_zeros());
-                bits &= bits - 1;
+        for ([level, row, col], bits) in fill.pieces(terrain) {
+            for bit in ones(bits).map(|bit| bit as Word) {
                 points.push([level, row + bit / 8, col + bit % 8]);
             }
         }

@@ -89,6 +89,7 @@ const FAMILIES: &[(&str, Family, usize)] = families![
     collecting 2,
     cut_texts 2,
     spelt_rules 4,
+    territories 3,
 ];
 
 impl Draw {

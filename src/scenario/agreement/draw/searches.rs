@@ -164,4 +164,31 @@ impl Draw {
             &["stop on exhausted => \"{time}\" }"],
         ])
     }
+
+    /// Searches of all sizes on a grid that may change between them, and the algebra of their sets.
+    pub fn territories(&mut self) -> String {
+        self.side = 12;
+        self.lines(&[
+            &["search near(from, steps) within steps {", "search near(from, steps) {"],
+            &["wall '#'", "wall \"#b\"", "wall when cell != '.'"],
+            &[
+                "agent a at any from { move any orthogonal }",
+                "agent a at any from { move any [east, south, (1, 1)] }",
+                "agent a at any from { var last = (0, 0); choose d in orthogonal; require d != -last; last = d; move d }",
+                "agent a at any from { var beat = (k, 0); beat = ((beat.row + 1) % 3, -1); move any [east * beat.row, south] }",
+            ],
+            &["stop on exhausted => visited(a) }"],
+            &["var board, own, other = grid, near({(0, 0)}, 20), near({grid.last}, 9)"],
+            &["for i in 0..5 { const before = own", "for i in 0..3 { const before = other"],
+            &["const fresh = near({(i, k) % grid.size, grid.last}, [1, 30, 0, 4][(i + k) % 4]) on board"],
+            &["own += fresh", "own -= fresh", "own = fresh - own", "own = own & fresh", "own = other | own"],
+            &["other -= own", "other = fresh & other", "other = fresh + before", "other -= other", ""],
+            &["", "board[(i, i) % grid.size] = '#'", "for p in take(fresh, 3) { board[p] = 'b' }"],
+            &[
+                "print count(own), min(own, (0, 0)), max(other, (0, 0)), own == before }",
+                "print own, count(before), count([p for p in other if 5 / (p.row - 10) < 0]) }",
+            ],
+            &["print own, other"],
+        ])
+    }
 }

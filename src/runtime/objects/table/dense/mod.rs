@@ -6,9 +6,10 @@ mod listing;
 use super::Entry;
 use super::bounds::{Bounds, MOST_AXES};
 use crate::lir::Word;
+use crate::runtime::kernels::vectorised;
 use crate::runtime::objects::{Layout, copy_words};
 use crate::runtime::ptr::{address_of, bytes};
-use crate::value::zeroes;
+use crate::value::{ones, zeroes};
 
 /// The part of a dense or a hashed table that compiled code reads.
 #[repr(C)]
@@ -137,11 +138,9 @@ impl Dense {
 
     #[inline]
     pub fn each_value(&self, mut see: impl FnMut(&[Word])) {
-        for (place, mut bits) in self.bits.iter().copied().enumerate() {
-            while bits != 0 {
-                let index = place * 64 + bits.trailing_zeros() as usize;
-                bits &= bits - 1;
-                see(self.value_at(index));
+        for (place, bits) in self.bits.iter().enumerate() {
+            for bit in ones(*bits) {
+                see(self.value_at(place * 64 + bit));
             }
         }
     }
@@ -230,6 +229,22 @@ impl Dense {
             .sum()
     }
 
+    /// Makes each word of a set's bits from it and that of a set in the same box. Gives the number of keys.
+    pub fn combine(&mut self, other: &Self, both: impl Fn(u64, u64) -> u64) -> usize {
+        self.window.has_ends = 0;
+        vectorised(
+            #[inline(always)]
+            || {
+                let mut count = 0;
+                for (ours, theirs) in self.bits.iter_mut().zip(&other.bits) {
+                    *ours = both(*ours, *theirs);
+                    count += ours.count_ones() as usize;
+                }
+                count
+            },
+        )
+    }
+
     #[inline]
     pub fn add(&mut self, entry: &[Word]) {
         let (key, value) = entry.split_at(self.key_width);
@@ -239,9 +254,7 @@ impl Dense {
     pub fn remove(&mut self, key: &[Word]) -> Option<Entry> {
         let index = self.window.bounds.index(key).filter(|index| self.has(*index))?;
         self.bits[index / 64] ^= 1 << (index % 64);
-        let mut entry = Entry::from_slice(key);
-        entry.extend_from_slice(self.value_at(index));
-        Some(entry)
+        Some(key.iter().chain(self.value_at(index)).copied().collect())
     }
 
     /// Calls `see` with the entries in order, from the index `from` on, but with at most `most`.
@@ -255,9 +268,7 @@ impl Dense {
         let mut row = 0..0;
         for (place, mut bits) in self.bits.iter().copied().enumerate().skip(from / 64) {
             bits &= if place == from / 64 { u64::MAX << (from % 64) } else { u64::MAX };
-            while bits != 0 {
-                let index = place * 64 + bits.trailing_zeros() as usize;
-                bits &= bits - 1;
+            for index in ones(bits).map(|bit| place * 64 + bit) {
                 if index >= row.end {
                     let mut line = index / extent[last] as usize;
                     row = line * extent[last] as usize..(line + 1) * extent[last] as usize;
