@@ -2,6 +2,7 @@
 //! else is left to the readers that repair and refuse.
 
 use super::Evaluator;
+use super::clean_case::may_begin;
 use super::grid::Rows;
 use super::pattern::{Pattern, Patterns};
 use super::reader::{Notice, Reader};
@@ -33,16 +34,18 @@ impl<E: Evaluator> Reader<'_, E> {
         })
     }
 
-    /// Adds rows like the latest one, and says whether there were any.
-    pub(super) fn clean_rows(&mut self, rows: &mut Rows) -> Fallible<bool> {
+    /// Adds rows like the latest one, up to any that may be the closing text. Says whether there were any.
+    pub(super) fn clean_rows(&mut self, rows: &mut Rows, closing: Option<&str>) -> Fallible<bool> {
         let Some(&(_, width @ 1..)) = rows.read.last() else { return Ok(false) };
         let most =
             rows.count().unwrap_or(limits::GRID_CELLS / width).saturating_sub(rows.read.len());
         let Some(pattern) = self.patterns().rows(rows.format, &rows.letters) else {
             return Ok(false);
         };
-        let count =
-            self.source.take_while(most, |line| pattern.scan(line, width, &mut rows.cells))?;
+        let count = self.source.take_while(most, |line| {
+            !closing.is_some_and(|closing| may_begin(line, closing))
+                && pattern.scan(line, width, &mut rows.cells)
+        })?;
         let last = self.source.latest.as_ref().map_or(0, |line| line.number);
         rows.read.extend((last + 1 - count..=last).map(|number| (number, width)));
         Ok(count > 0)

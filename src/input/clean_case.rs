@@ -57,7 +57,7 @@ impl<E: Evaluator> Reader<'_, E> {
 }
 
 /// Whether the line's words are those of the closing text, as far as both have any.
-fn may_begin(line: &[u8], closing: &str) -> bool {
+pub fn may_begin(line: &[u8], closing: &str) -> bool {
     let words = line.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty());
     words.zip(closing.split_whitespace()).all(|(own, wanted)| own == wanted.as_bytes())
 }

@@ -182,6 +182,18 @@ impl Cursor {
         Ok((value, bytes))
     }
 
+    /// Reads one item of a list, which ends at a comma too.
+    pub fn item(&mut self, field: &Field, until: Option<&str>) -> Fallible<(Value, Range<usize>)> {
+        let rest = self.rest().trim_ascii_start();
+        let is_end = |at: usize| until.is_some_and(|next| rest[at..].starts_with(next));
+        let is_one_word = !matches!(field.token, Token::Text | Token::Raw);
+        let stops = |(at, c): &(usize, char)| {
+            *c == ',' || is_one_word && c.is_ascii_whitespace() || is_end(*at)
+        };
+        let is_last = rest.char_indices().find(stops).is_some_and(|(at, _)| is_end(at));
+        self.field(field, if is_last { until } else { Some(",") })
+    }
+
     /// Reads the literal that stands before the `later` parts of a pattern.
     pub fn literal_before(&mut self, literal: &str, later: &[LinePart]) -> Fallible<()> {
         let start = self.at;

@@ -10,6 +10,10 @@ use crate::ir::{Cases, Item, ItemKind, LinePart};
 const HEADING_LINES: usize = 5;
 const HEADING_WORDS: [&str; 4] = ["input", "sample", "example", "test"];
 
+fn begins(closing: &str, line: &str) -> bool {
+    closing.trim().lines().next() == Some(line)
+}
+
 /// Whether the line is prose, and cannot be a damaged form of the first item.
 fn is_heading(text: &str, items: &[Item], next_width: usize) -> bool {
     if let [first, later @ ..] = items
@@ -39,7 +43,10 @@ fn is_heading(text: &str, items: &[Item], next_width: usize) -> bool {
         Some(ItemKind::Grid(grid)) if grid.takes_any => false,
         Some(ItemKind::Grid(grid)) => is_foreign(&grid.letters()),
         Some(ItemKind::Rest(_, letters)) => is_foreign(letters),
-        Some(ItemKind::Records(records)) => is_heading(text, &records.items, next_width),
+        Some(ItemKind::Records(records)) => {
+            !records.until.as_ref().is_some_and(|closing| begins(closing, text))
+                && is_heading(text, &records.items, next_width)
+        }
         Some(ItemKind::Line(parts)) => match parts.first() {
             Some(LinePart::Field(field)) => field.token.is_number() && without_numbers,
             Some(LinePart::Literal(opening)) => {
@@ -72,9 +79,7 @@ impl<E: Evaluator> Reader<'_, E> {
         let text = line.text.trim();
         let items: &[Item] = match &self.format.cases {
             _ if text.len() > 200 => return Ok(None),
-            Cases::Until(closing) if closing.trim().lines().next() == Some(text) => {
-                return Ok(None);
-            }
+            Cases::Until(closing) if begins(closing, text) => return Ok(None),
             Cases::Counted(_) => &[],
             _ => &self.format.items,
         };

@@ -52,15 +52,19 @@ impl Layout {
         self
     }
 
-    fn close_open_ends(&mut self, items: &[Item], after_last: Place) {
+    /// Says whether the items are just one, and that needs a blank line to end.
+    fn close_open_ends(&mut self, items: &[Item], after_last: Place) -> bool {
+        let mut is_open = false;
         for (index, item) in items.iter().enumerate() {
-            let is_open = match &item.kind {
+            is_open = match &item.kind {
                 ItemKind::Line(_) => false,
                 ItemKind::Rest(..) => true,
                 ItemKind::Grid(grid) => grid.size[0].is_none(),
                 ItemKind::Records(records) => {
-                    self.close_open_ends(&records.items, Place::BetweenRecords(records.slot));
-                    records.count.is_none() && records.until.is_none()
+                    let between = Place::BetweenRecords(records.slot);
+                    // The last record would run on into the first of the next list.
+                    let runs_on = self.close_open_ends(&records.items, between) && items.len() == 1;
+                    records.until.is_none() && (records.count.is_none() || runs_on)
                 }
             };
             if is_open {
@@ -68,5 +72,6 @@ impl Layout {
                 self.blank_lines.entry(next.unwrap_or(after_last)).or_insert(1);
             }
         }
+        is_open && items.len() == 1
     }
 }

@@ -76,9 +76,12 @@ impl<E: Evaluator> Reader<'_, E> {
 
     fn match_line(&mut self, parts: &[LinePart], line: &Line) -> Fallible<()> {
         let mut cursor = Cursor::new(line);
+        let mut is_empty_list = false;
         for (index, part) in parts.iter().enumerate() {
             let later = &parts[index + 1..];
+            let follows_empty_list = std::mem::take(&mut is_empty_list);
             match part {
+                _ if follows_empty_list && LinePart::is_spare_blank(parts, index) => {}
                 LinePart::Literal(literal) => {
                     cursor.literal_before(literal, later)?;
                     if self.is_exact() {
@@ -86,7 +89,9 @@ impl<E: Evaluator> Reader<'_, E> {
                     }
                 }
                 LinePart::Field(field) if field.count.is_some() => {
-                    *self.evaluator.slot(field.slot) = self.list(&mut cursor, field, later)?
+                    let list = self.list(&mut cursor, field, later)?;
+                    is_empty_list = list.as_list().is_empty();
+                    *self.evaluator.slot(field.slot) = list;
                 }
                 LinePart::Field(field) if cursor.lacks_closing_text(parts, index) => {
                     *self.evaluator.slot(field.slot) = Value::text("")
@@ -112,7 +117,10 @@ impl<E: Evaluator> Reader<'_, E> {
         field: &Field,
         until: Option<&str>,
     ) -> Fallible<(Value, Range<usize>)> {
-        let (value, bytes) = cursor.field(field, until)?;
+        let (value, bytes) = match field.count {
+            Some(_) => cursor.item(field, until)?,
+            None => cursor.field(field, until)?,
+        };
         if self.is_exact() && !bytes.is_empty() {
             cursor.proofread_token(field.token, bytes.clone())?;
         }
@@ -136,7 +144,7 @@ impl<E: Evaluator> Reader<'_, E> {
         let mut items = Vec::new();
         loop {
             let (line_number, previous_end) = (cursor.number, cursor.at);
-            let is_over = cursor.is_past_list(until);
+            let is_over = count != Some(items.len()) && cursor.is_past_list(until);
             if count.map_or(is_over, |count| items.len() == count) {
                 return Ok(Value::list(items));
             }
@@ -163,7 +171,7 @@ impl<E: Evaluator> Reader<'_, E> {
             } else if !items.is_empty() && cursor.rest().starts_with(',') {
                 cursor.at += 1;
             }
-            let (item, bytes) = self.value(cursor, field, until.or(Some(",")))?;
+            let (item, bytes) = self.value(cursor, field, until)?;
             if let Some(proofreader) = self.source.proofreader.as_mut().filter(|_| items.len() == 1)
             {
                 let is_same_line = cursor.number == line_number;

@@ -36,7 +36,7 @@ fn fits(parts: &[LinePart], cursor: &mut Cursor) -> Fallible<bool> {
                 let mut is_first = true;
                 while !cursor.is_past_list(until) {
                     cursor.at += usize::from(!is_first && cursor.rest().starts_with(','));
-                    cursor.field(field, until.or(Some(",")))?;
+                    cursor.item(field, until)?;
                     is_first = false;
                 }
             }

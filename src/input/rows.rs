@@ -41,10 +41,11 @@ impl<E: Evaluator> Reader<'_, E> {
             }
             let row = self.without_delimiters(rows, line)?;
             self.add_row(rows, row)?;
-            // Otherwise each line must be asked whether it begins what comes next.
-            if count.is_some() || matches!(sequel, Sequel::Nothing) {
-                has_touching_rows |= self.clean_rows(rows)?;
-            }
+            let closing = match sequel {
+                Sequel::More { closing, .. } if count.is_none() => closing,
+                _ => None,
+            };
+            has_touching_rows |= self.clean_rows(rows, closing)?;
         }
         self.warn_of_doubtful_delimiter(rows);
         // A blank line after every row is how a page pastes. After some rows, it separates two grids.

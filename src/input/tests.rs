@@ -112,6 +112,12 @@ fn clean_lines_are_read_as_any_others_are() {
             "cases until \"0\" { line n; lines n steps \"{row} {col}\" }",
             "1\n1 2\n2\n0 1\n0 0\n1\n3 4\n0\n",
         ),
+        (
+            "cases until \"##\" { grid of \".#\"; line n }",
+            ".#\n#.\n..\n1\n.\n#\n.\n\n20\n..\n..\n3\n##\n",
+        ),
+        ("cases until \"0 0\" { grid spaced of 0..3 }", "1 2\n0 1\n\n1\n0\n2\n\n3 3\n2 2\n0 0\n"),
+        ("cases { grid spaced of \".#\" }", ". #\n# #\n. .\n\n.\n#\n.\n\n# #\n# .\n"),
     ];
     let mut rng = fastrand::Rng::with_seed(1);
     formats.iter().for_each(|(format, clean)| compare_readers(format, clean, 500, &mut rng));

@@ -167,6 +167,15 @@ impl LinePart {
             .is_some_and(|field| matches!(field.count, Some(Some(_))))
     }
 
+    /// Whether the part at this index is a blank that an empty list before it leaves with nothing to part.
+    pub fn is_spare_blank(parts: &[Self], index: usize) -> bool {
+        let is_list_apart = match &parts[..index] {
+            [.., Self::Literal(before), _] => before.ends_with(' '),
+            before => before.len() == 1,
+        };
+        is_list_apart && matches!(&parts[index], Self::Literal(text) if text.trim().is_empty())
+    }
+
     /// What the line starts with, if that is a single field.
     pub fn opening(parts: &[Self]) -> Option<Token> {
         parts.first()?.as_field().filter(|field| field.count.is_none()).map(|field| field.token)

@@ -117,10 +117,30 @@ pub struct Program {
 }
 
 impl Program {
+    /// Whether it reads a list of records that have no named field. Compiled code needs a word for each item.
+    pub fn reads_empty_records(&self) -> bool {
+        let is_empty = |ty: &Type| ty.mentions(&|part| part.width() == 0);
+        if !self.slots.0.iter().any(|slot| is_empty(&slot.ty)) {
+            return false;
+        }
+        let runs = self.runs.iter().flat_map(|run| [&run.setup, &run.start, &run.tick]);
+        let blocks = runs.chain(self.functions.iter().map(|own| &own.body)).chain([&self.main]);
+        let mut exprs = blocks
+            .flat_map(|block| Action::exprs(block))
+            .chain(self.runs.iter().flat_map(Run::outer_exprs))
+            .chain(self.input.requirements.iter().flat_map(|(test, message)| [test, message]));
+        exprs.any(|expr| mentions_type(expr, &is_empty))
+    }
+
     /// Makes the engines work out the exact time of every ending, as if each result read it.
     pub fn time_every_stop(&mut self) {
         for run in &mut self.runs {
             run.stops.iter_mut().for_each(|stop| _ = stop.reads.insert(run.time));
         }
     }
+}
+
+fn mentions_type(expr: &Expr, test: &impl Fn(&Type) -> bool) -> bool {
+    let is_cached = |part: &Expr| matches!(&part.kind, ExprKind::Cached(_, value) if mentions_type(value, test));
+    expr.contains(&|part| test(&part.ty) || is_cached(part))
 }

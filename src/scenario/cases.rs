@@ -36,7 +36,7 @@ impl Scenario {
         // A stack that is there from the start is not mapped again for each deep call.
         let recurses = self.program.functions.iter().any(|function| function.is_recursive);
         let is_deep =
-            recurses && options.compiles() && watch.affords(limits::DEEP_STACK_BYTES as u64);
+            recurses && self.compiles(options) && watch.affords(limits::DEEP_STACK_BYTES as u64);
         let bytes = if is_deep { limits::DEEP_STACK_BYTES } else { limits::STACK_BYTES };
         let mut trial = self.trial(&mut input, options, watch);
         stacker::maybe_grow(bytes / 2, bytes, || {
@@ -46,7 +46,7 @@ impl Scenario {
                 input,
                 options.strictness,
             );
-            if options.compiles() {
+            if self.compiles(options) {
                 reader.flatten_last_list(|field| self.program.slots[field].ty.is_flat());
             }
             if options.threads > 1 && !matches!(self.program.input.cases, Cases::One) {

@@ -16,13 +16,12 @@ pub enum Solver<'s> {
     Compiler(Box<Native<'s>>),
 }
 
-impl Options {
-    pub(super) fn compiles(self) -> bool {
-        self.engine == Engine::Jit || self.engine == Engine::Auto && crate::backend::is_available()
-    }
-}
-
 impl Scenario {
+    pub(super) fn compiles(&self, Options { engine, .. }: Options) -> bool {
+        (engine == Engine::Jit || engine == Engine::Auto && crate::backend::is_available())
+            && !self.program.reads_empty_records()
+    }
+
     /// What may answer the input's first cases in the solver's place.
     pub(super) fn trial<'s>(
         &'s self,
@@ -31,13 +30,13 @@ impl Scenario {
         watch: &'s Watch,
     ) -> Trial<'s> {
         let is_wanted =
-            options.engine == Engine::Auto && options.compiles() && !options.trial.is_zero();
+            options.engine == Engine::Auto && self.compiles(options) && !options.trial.is_zero();
         let is_tried = is_wanted && input.fill_buf().is_ok_and(|start| start.len() <= SMALL);
         Trial::new(&self.program, watch, if is_tried { options.trial } else { Duration::ZERO })
     }
 
     pub fn solver<'s>(&'s self, options: Options, watch: &'s Watch) -> Solver<'s> {
-        if options.compiles() {
+        if self.compiles(options) {
             return Solver::Compiler(Box::new(Native::new(self, options, watch)));
         }
         watch.note(Technique::Interpreter);

@@ -148,6 +148,8 @@ fn every_kind_of_item_is_generated_validly() {
         r#"input cases { grid sized 1..4 by 1..4 of ".x"; rest moves of "<>" }"#,
         r#"input { grid sized 1..5 by 1..5 padded of " x" with 0..2 'o' }"#,
         r#"input { grid 3 by 3 spaced of 1..8 with one 0; require count({grid[p] for p in grid.positions}) == 9 }"#,
+        r#"input cases counted in 4..4 { line n in 0..1, xs[n] in 0..9, ys[2]: word, z }"#,
+        r#"input cases counted in 2..3 { lines 2 boards { grid sized 1..3 by 1..3 of ".x" as g } }"#,
         r#"input { line n in 9..9; line xs[n] in 1..n; require count(set(xs)) == n }"#,
         r#"input { line n in -9_223_372_036_854_775_807..9_223_372_036_854_775_807 }"#,
     ];

@@ -41,6 +41,36 @@ fn a_record_does_not_keep_a_field_that_is_named_with_an_underscore() {
 }
 
 #[test]
+fn records_with_no_named_field_are_values_like_any_other() {
+    let shown = "count(rs), count(set(rs)), sorted(rs + rs)[3]";
+    reads("{ lines rs \"{_}\" }", shown, "1\n2\n3\n", "3 1 ()");
+    reads("{ lines 2 rs \"x\"; line n }", "n", "x\nx\n7\n", "7");
+}
+
+#[test]
+fn a_list_can_stand_before_other_parts_of_its_line() {
+    reads("{ line xs[2], y }", "xs, y", "1 2 3", "[1, 2] 3");
+    reads(
+        "cases { line n, xs[n], ys[2]: word }",
+        "xs, ys",
+        "1 5 a b\n0 c,d",
+        "[5] [a, b]\n[] [c, d]",
+    );
+    reads(
+        "cases { line \"{w[]: word} -> {n}\" }",
+        "w, n",
+        "a, b -> 2\nc,d->3",
+        "[a, b] 2\n[c, d] 3",
+    );
+    reads("{ line \"[{t[]: text}]\" }", "count(t), t[0]", "[a b, c]", "2 a b");
+}
+
+#[test]
+fn a_closing_line_at_the_top_is_no_heading() {
+    reads("cases { lines a \"{x}\" until \"END\" }", "count(a)", "END\n3\nEND\n", "0\n1");
+}
+
+#[test]
 fn fields() {
     reads(
         "{ line _, x: real, c: char, w: word, t: text }",

@@ -29,8 +29,11 @@ impl Composer<'_, '_> {
         wishes: &[Wish],
     ) -> Fallible<Draft> {
         let (mut drafts, mut line) = (Vec::new(), String::new());
-        for part in parts {
+        for (index, part) in parts.iter().enumerate() {
+            let follows_empty_list =
+                matches!(drafts.last(), Some(Draft::List(items)) if items.is_empty());
             match part {
+                _ if follows_empty_list && LinePart::is_spare_blank(parts, index) => {}
                 LinePart::Literal(literal) => line += literal,
                 LinePart::Field(field) => {
                     let old = child(old, drafts.len());
