@@ -125,7 +125,8 @@ pub fn by_formula(f: &mut Lowering, grid: Slot, pos: Slot, cell: &Expr, task: Ta
             words.extend(value.words);
         }
         let operands = operands.into_iter().map(|operand| (operand.slot, operand.ty)).unzip();
-        let rule = f.pin(CellsRule { grid, pos, cell: cell.clone(), operands });
+        let rule =
+            f.pin(CellsRule { grid, pos, cell: cell.clone(), operands, memo: Default::default() });
         f.pass(&words);
         let new = match task {
             Task::Window(background) => {
@@ -184,7 +185,13 @@ fn cover_changes(f: &mut Lowering, grid: Slot, pos: Slot, cell: &Expr) -> Operan
         words.extend(f.borrowed(ty, value).words);
     }
     let framed = f.analysis.storage.read_indirectly(f.program, [cell]).into_iter().collect();
-    let cells = CellsRule { grid, pos, cell: cell.clone(), operands: (reads, types) };
+    let cells = CellsRule {
+        grid,
+        pos,
+        cell: cell.clone(),
+        operands: (reads, types),
+        memo: Default::default(),
+    };
     let rule = f.pin(EndlessRule { cells, framed });
     let holder = slot_holder(f, grid);
     let old = holder.object(f);

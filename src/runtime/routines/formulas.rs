@@ -25,12 +25,14 @@ pub extern "C" fn apply_formula(
     rule: Ptr<CellsRule>,
     background: Word,
 ) -> Word {
-    let (old, values) = (grid.grid(), rule.values(&cx).into_iter());
-    let Some(formula) = Formula::of(old, rule.pos, &rule.cell, values, &kernels::measure) else {
+    let (old, values) = (grid.grid(), rule.values(&cx));
+    let apply = |formula: &Formula| cx.lanes.borrow_mut().apply(formula, old);
+    let Some(cells) =
+        rule.memo.with(old, (rule.pos, &rule.cell), &values, &kernels::measure, apply)
+    else {
         return 0;
     };
     cx.watch.note(Technique::Formula);
-    let cells = cx.lanes.borrow_mut().apply(&formula, old);
     Grid::new(
         &cx.heap,
         value::Grid { background: like_background(old, background), ..old.with_cells(cells) },

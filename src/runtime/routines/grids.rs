@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 
 use super::{Cx, exchange, unshared};
 use crate::analysis::kernels::Stencil;
+use crate::analysis::kernels::formula::Memo;
 use crate::diagnostic::Fallible;
 use crate::engine::{Technique, rewritten};
 use crate::ir::{Expr, GridType, Op, Rewrite, Slot, Type};
@@ -33,6 +34,7 @@ pub struct CellsRule {
     pub cell: Expr,
     /// The slots whose values are in the scratch, with their types.
     pub operands: (Vec<Slot>, Vec<Type>),
+    pub memo: Memo,
 }
 
 impl CellsRule {

@@ -1,8 +1,9 @@
 //! Turns a `cells` rule into arithmetic on vectors of small integers.
 //!
-//! This is done each time that the rule is applied, so every variable is a constant and every grid
+//! This is done when the rule is applied, so every variable is a constant and every grid
 //! has a known least and greatest cell. Those bound each step, which proves that none is an error.
 
+mod memo;
 mod steps;
 mod translate;
 
@@ -12,6 +13,7 @@ use crate::analysis::Obstacle;
 use crate::ir::{Expr, ExprKind, Slot, Type};
 use crate::lir::{Binary, Range};
 use crate::value::{Grid, Point};
+pub use memo::Memo;
 
 /// A number for each cell of the window, and for a margin round it.
 #[derive(Clone)]
@@ -75,6 +77,8 @@ pub struct Formula {
     pub steps: Vec<(Step, Range)>,
     /// The step that is the cell's new value.
     pub result: usize,
+    /// Whether some constant may have come from a grid's cells.
+    pub reads_cells: bool,
 }
 
 /// A variable or a cache that a rule reads.

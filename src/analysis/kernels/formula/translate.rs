@@ -143,6 +143,7 @@ impl Translator<'_> {
             .iter()
             .map(|symbol| if let Symbol::Constant(value) = symbol { Some(value) } else { None });
         if let Some(values) = constants.collect::<Option<Vec<_>>>() {
+            self.note_grids(op, symbols);
             return op.apply(&values).ok().map(Symbol::Constant);
         }
         if let Some(place) = self.place(op, symbols) {
@@ -178,6 +179,13 @@ impl Translator<'_> {
             _ => self.arithmetic(op, symbols).or_else(|| self.tabulated(op, symbols, args)),
         };
         step.map(Symbol::Step)
+    }
+
+    /// For an operation that the library does now.
+    fn note_grids(&mut self, op: Op, symbols: &[Symbol]) {
+        let is_grid = |symbol: &Symbol| matches!(symbol, Symbol::Constant(Value::Grid(_)));
+        self.formula.reads_cells |=
+            !matches!(op, Op::Size | Op::Inside) && symbols.iter().any(is_grid);
     }
 
     fn equal(&mut self, left: &Symbol, right: &Symbol, ty: &Type) -> Option<usize> {
@@ -341,6 +349,7 @@ impl Translator<'_> {
             .positions(|symbol| !matches!(symbol, Symbol::Constant(_)))
             .exactly_one()
             .ok()?;
+        self.note_grids(op, symbols);
         let step = self.step(&symbols[varying])?;
         let Range { low, high } = self.formula.range(step);
         if high - low > 128 + self.grid.cells.len() as i64 / 8 {

@@ -135,6 +135,7 @@ mod tests {
                     (Step::Quotient(0, divisor), range),
                 ],
                 result: 1,
+                reads_cells: false,
             };
             let below = cells.iter().cycle().skip(700).take(2100);
             let wanted = Cells::Numbers(below.map(|cell| cell / i64::from(divisor)).collect());

@@ -53,7 +53,7 @@ impl Table {
         let suits = matches!(self.form, Form::Sorted | Form::Hashed(_))
             && self.len() <= MOST_ENTRIES
             && Dense::most_cells(layout, 0) > 0;
-        let most = MOST_CELLS_PER_ENTRY * self.len() / layout.value().len().max(1);
+        let most = MOST_CELLS_PER_ENTRY * self.len() / layout.value().len().div_ceil(4).max(1);
         if suits && let Some(bounds) = self.tight_bounds(heap, None).filter(|own| own.fits(most)) {
             self.spread_over(heap, bounds);
         }

@@ -86,11 +86,12 @@ impl Draw {
         self.side = 7;
         let edges = self.pick(&["wall", "open", "wrap", "endless 0", "endless 3"]);
         let first = self.pick(&["code(c) % 7", "code(c) - 50", "code(c) * 400", "code(c) << 23"]);
-        let rule = self.term(3);
+        // With a remainder the cells keep their range, so a formula serves several ticks.
+        let rule = self.term(3) + self.pick(&["", " % 3"]);
         format!(
             "const table = [3, -1, k, 0, 9]\nconst other = grid_of([[code(c) % 5 for c in line] for line in grid.lines])\n\
      simulate on grid_of([[{first} for c in line] for line in grid.lines]) {{ edges {edges}\n\
-     cells {{ _ => {rule} }}\nstop at 3 => grid }}"
+     cells {{ _ => {rule} }}\nstop at 4 => grid }}"
         )
     }
 
@@ -110,6 +111,8 @@ impl Draw {
                     "grid.get((pos.row + 2, pos.col - 1), k)",
                     "other.get(pos + south, 2)",
                     "table[cell % 5]",
+                    "grid[0, 0]",
+                    "grid.cols",
                     "count(q for q in neighbours(pos, orthogonal) if grid[q] > 2)",
                     "sum(grid[q] for q in neighbours(pos, compass))",
                 ])
