@@ -74,7 +74,14 @@ pub fn during(
         fault = fault.at(run.span);
     } else if matches!(moment, Moment::Placed | Moment::Ended) {
         let place = |agent: &crate::ir::Agent| {
-            Some(format!("{} at {}", agent.name, value(agent.pos)?.quoted()))
+            let mut places = value(agent.pos)?;
+            if let Some(present) = agent.group.and_then(|group| value(group.present?)) {
+                let all = places.as_list().iter().zip(present.as_list());
+                places = Value::list(
+                    all.filter(|(_, is_there)| is_there.as_bool()).map(|(place, _)| place.clone()),
+                );
+            }
+            Some(format!("{} at {}", agent.name, places.quoted()))
         };
         let places: Vec<String> = run
             .agents

@@ -101,6 +101,9 @@ fn hint(code: &str, at: usize, token: &str, expected: &[String]) -> Option<Strin
     let first_word = statement.split([' ', '(']).next().unwrap_or("");
     let expects = |word: &str| expected.iter().any(|item| item == word);
     let fixed = match (first_word, token) {
+        (_, "=") if before.ends_with(['+', '-', '*', '/', '%']) => {
+            "a value is needed here, and not a change: write `x + 1` for `x += 1`"
+        }
         (_, "=") if !expects("`=`") => "compare with `==`",
         (_, "then") => "an `if` among actions takes a block: `if condition { … }`",
         (_, "if" | "else") if expects("`)`") => {
@@ -113,6 +116,12 @@ fn hint(code: &str, at: usize, token: &str, expected: &[String]) -> Option<Strin
             && token.contains(char::is_alphabetic) =>
         {
             "write a number out, such as `1_000_000_000`, `0xff` or `0b101`"
+        }
+        _ if statement
+            .rsplit_once('.')
+            .is_some_and(|(_, last)| words::of(Class::Action).any(|own| own == last)) =>
+        {
+            "to have another agent act, write `as cow { forward }`"
         }
         ("stop", _) if expects("`=>`") => "a stop gives the run's value: `stop when … => time`",
         _ => "",

@@ -43,6 +43,9 @@ impl Builder {
             (Type::Tuple(..), Type::Turn, _) => {
                 Some("to face a direction, write `heading = …`".to_owned())
             }
+            (_, Type::Turn, _) => Some(
+                "the turns are `left`, `right`, `around` and `straight`; a name of your own hides the one that it shares".to_owned(),
+            ),
             (Type::Char, Type::Tuple(..), _) => Some(
                 "an agent stands on `.cell`, `find(c)` is where a character is, and `dir(c)` is \
                  the direction that it names"

@@ -140,11 +140,15 @@ pub fn remove_member(
     span: Span,
 ) -> Checked<Block> {
     let Some(group) = agents.scope_of(&member).and_then(|scope| scope.ir.group) else {
+        let help = match member.ty.item() {
+            Some(Type::Agent(_)) => "to remove several, write `for one in some { remove one }`",
+            _ => "declare the group with `agents`; to take an item from a set, write `s -= {x}`",
+        };
         return build.faults.advise(
             Mistake::WrongType,
             member.span,
             "only a member of a group can be removed",
-            "declare the group with `agents`; to take an item from a set, write `s -= {x}`",
+            help,
         );
     };
     let member = build.slots.share(member, "", lets);

@@ -5,7 +5,7 @@ use super::budget::linked;
 use super::context::Context;
 use super::expressions::{as_sides, lower_condition, lower_expr};
 use crate::check::faults::{Checked, all};
-use crate::diagnostic::Span;
+use crate::diagnostic::{Mistake, Span};
 use crate::ir::{Action, ActionKind, Block, Expr, Lets, Type, lets_then};
 use crate::syntax::ast::{self, Arm, ExprKind, Operator, Statement};
 
@@ -88,6 +88,15 @@ fn pattern_test<'a>(cx: &mut Context<'a>, subject: &Expr, pattern: &'a ast::Expr
         }
         _ => {
             let wanted = lower_expr(cx, pattern)?;
+            if wanted.ty == Type::Bool && matches!(subject.ty, Type::Int | Type::Char) {
+                let message = format!("this is a condition, but the arm must match {}", subject.ty);
+                return cx.advise(
+                    Mistake::WrongType,
+                    pattern.span,
+                    message,
+                    "put `_ if` before it",
+                );
+            }
             let (subject, wanted) = match subject.ty {
                 Type::Text => as_sides(cx, subject.clone(), wanted)?,
                 _ => (subject.clone(), wanted),

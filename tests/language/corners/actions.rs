@@ -113,6 +113,16 @@ fn never_saturates_and_cannot_be_paid() {
 }
 
 #[test]
+fn an_error_shows_only_the_members_that_remain() {
+    let scenario = "
+        simulate on blank(1, 4) {
+          agents cows at [(0, 0), (0, 3)] { move east else remove self }
+          stop when cows[time].pos == (9, 9) => 0
+        }";
+    assert_refused(scenario, "", &["at tick 1", "with cows at [(0, 1)]"]);
+}
+
+#[test]
 fn an_error_shows_its_rule_case_tick_and_place() {
     let faults = [
         ("match time { 1 => {} }", "no arm matches 2"),
