@@ -3,9 +3,9 @@
 use std::hash::{Hash, Hasher};
 use std::ops::Range;
 
-use itertools::Either;
+use itertools::{Either, izip};
 
-use super::Value;
+use super::{Value, ones, packed_truths};
 
 /// The character's byte, if it has one of its own.
 #[inline]
@@ -116,15 +116,19 @@ impl Cells {
 
     /// The indexes at which these cells differ from as many others.
     pub fn differences(&self, other: &Self) -> impl Iterator<Item = usize> {
-        let may_differ = move |part: &Range<usize>| match (self, other) {
-            (Self::Chars(own), Self::Chars(other)) => own[part.clone()] != other[part.clone()],
-            (Self::Numbers(own), Self::Numbers(other)) => own[part.clone()] != other[part.clone()],
-            _ => true,
-        };
-        self.stretches()
-            .filter(may_differ)
-            .flatten()
-            .filter(|index| self.get(*index) != other.get(*index))
+        self.stretches().flat_map(move |part| {
+            let start = part.start;
+            let bits = match (self, other) {
+                (Self::Chars(own), Self::Chars(other)) => unequal(&own[part.clone()], &other[part]),
+                (Self::Numbers(own), Self::Numbers(other)) => {
+                    unequal(&own[part.clone()], &other[part])
+                }
+                _ => part
+                    .rev()
+                    .fold(0, |bits, at| bits << 1 | u64::from(self.get(at) != other.get(at))),
+            };
+            ones(bits).map(move |bit| start + bit)
+        })
     }
 
     /// Overwrites the cells from `start` on with a stretch of others of the same type.
@@ -153,6 +157,17 @@ impl Cells {
         let Self::Wide(cells) = self else { unreachable!("they were just made wide") };
         cells
     }
+}
+
+/// A bit for each of up to 64 places at which the cells differ.
+#[inline]
+fn unequal<T: Eq>(own: &[T], other: &[T]) -> u64 {
+    if own == other {
+        return 0;
+    }
+    let mut truths = [0_u8; 64];
+    izip!(&mut truths, own, other).for_each(|(truth, own, other)| *truth = (own != other).into());
+    packed_truths(&truths)
 }
 
 #[inline]

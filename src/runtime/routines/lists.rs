@@ -180,7 +180,10 @@ pub extern "C" fn pick(
     let (count, moves, words) = (indexes.len(), indexes.enumerate(), list.words_mut());
     match layout.width() {
         1 => moves.for_each(|(to, from)| words[to] = words[from]),
-        2 => moves.for_each(|(to, from)| words.copy_within(2 * from..2 * from + 2, 2 * to)),
+        2 => {
+            let pairs = words.as_chunks_mut::<2>().0;
+            moves.for_each(|(to, from)| pairs[to] = pairs[from]);
+        }
         width => moves
             .for_each(|(to, from)| words.copy_within(width * from..width * (from + 1), width * to)),
     }

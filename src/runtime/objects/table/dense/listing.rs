@@ -61,8 +61,7 @@ impl Dense {
     ) -> usize {
         let entries = out.as_chunks_mut::<WIDTH>().0;
         let mut count = 0;
-        for (place, mut bits) in self.bits.iter().copied().enumerate().skip(from / 64) {
-            bits &= if place == from / 64 { u64::MAX << (from % 64) } else { u64::MAX };
+        for (place, mut bits) in self.words_from(from) {
             let end = entries.len().min(count + bits.count_ones() as usize);
             let mut take = |entry: &mut [Word; WIDTH]| {
                 entry[0] = (place * 64) as Word + Word::from(bits.trailing_zeros());

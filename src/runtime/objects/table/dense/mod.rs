@@ -6,6 +6,7 @@ mod listing;
 use super::Entry;
 use super::bounds::{Bounds, MOST_AXES};
 use crate::lir::Word;
+use crate::runtime::heap::LINE_WORDS;
 use crate::runtime::kernels::vectorised;
 use crate::runtime::objects::{Layout, copy_words};
 use crate::runtime::ptr::{address_of, bytes};
@@ -257,6 +258,28 @@ impl Dense {
         Some(key.iter().chain(self.value_at(index)).copied().collect())
     }
 
+    /// The bits from this index on, word by word with each one's place. Empty cache lines are left out.
+    #[inline(always)]
+    fn words_from(&self, from: usize) -> impl Iterator<Item = (usize, u64)> {
+        let (mut place, mut mask) = (from / 64, u64::MAX << (from % 64));
+        let is_empty = |line: &[u64; LINE_WORDS]| line.iter().fold(0, |all, bits| all | bits) == 0;
+        std::iter::from_fn(
+            #[inline(always)]
+            move || {
+                while place % LINE_WORDS == 0
+                    && self.bits.get(place..)?.first_chunk().is_some_and(is_empty)
+                {
+                    (place, mask) = (place + LINE_WORDS, u64::MAX);
+                }
+                place += 1;
+                Some((
+                    place - 1,
+                    self.bits.get(place - 1)? & std::mem::replace(&mut mask, u64::MAX),
+                ))
+            },
+        )
+    }
+
     /// Calls `see` with the entries in order, from the index `from` on, but with at most `most`.
     #[inline]
     pub fn each(&self, from: usize, mut most: usize, mut see: impl FnMut(&[Word])) {
@@ -266,8 +289,7 @@ impl Dense {
         let entry = &mut entry[..];
         // The indexes whose keys differ only in the last word. Only a new row needs a division.
         let mut row = 0..0;
-        for (place, mut bits) in self.bits.iter().copied().enumerate().skip(from / 64) {
-            bits &= if place == from / 64 { u64::MAX << (from % 64) } else { u64::MAX };
+        for (place, bits) in self.words_from(from) {
             for index in ones(bits).map(|bit| place * 64 + bit) {
                 if index >= row.end {
                     let mut line = index / extent[last] as usize;
