@@ -62,6 +62,10 @@ impl SlotTable {
         self.mutable.contains(&slot)
     }
 
+    pub fn len(&self) -> usize {
+        self.slots.0.len()
+    }
+
     pub fn fix_for_case(&mut self, slot: Slot) {
         self.case_fixed.insert(slot);
     }

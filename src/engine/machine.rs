@@ -28,7 +28,7 @@ pub struct Machine<'p> {
     /// Set while the run to replay is being looked for.
     pub(super) trap: Option<Trap<'p>>,
     /// Where in the input each of the case's numbers stands.
-    pub(super) quotes: Vec<(Slot, Quote)>,
+    pub quotes: Vec<(Slot, Quote)>,
 }
 
 impl<'p> Machine<'p> {

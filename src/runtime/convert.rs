@@ -90,6 +90,7 @@ impl Context<'_> {
     /// An interpreter that has the values of these slots.
     pub(super) fn interpreter(&self, slots: impl IntoIterator<Item = Slot>) -> Machine<'_> {
         let mut machine = Machine::new(self.program, self.watch);
+        machine.quotes.clone_from(&self.quotes);
         for slot in slots {
             machine.set_slot(slot, self.value(slot).unwrap_or_default());
         }

@@ -141,6 +141,10 @@ impl Functions {
         self.first_visible = first_visible;
     }
 
+    pub fn all_mut(&mut self) -> &mut [Function] {
+        &mut self.lowered
+    }
+
     /// Leaves no function.
     pub fn take(&mut self) -> Vec<Function> {
         std::mem::take(self).lowered

@@ -8,7 +8,9 @@ mod membership;
 use std::sync::Arc;
 
 use super::slots::SlotTable;
-use crate::ir::{Action, ActionKind, Expr, ExprKind, Op, Run, Slot, SlotSet, Trigger, Usage};
+use crate::ir::{
+    Action, ActionKind, Expr, ExprKind, Function, Op, Run, Slot, SlotSet, Trigger, Usage,
+};
 
 /// What stays the same for one call of a run.
 #[derive(Default)]
@@ -40,12 +42,20 @@ impl<'h> Hoister<'h> {
         Self { slots, runs, steady: SlotSet::new() }
     }
 
-    pub fn hoist_run(&mut self, run: &mut Run) {
-        use_grid_in_place(run);
+    pub fn hoist_run(&mut self, run: &mut Run, functions: &mut [Function]) {
+        let grid = use_grid_in_place(run);
         self.find_steady(run);
         for block in [&mut run.setup, &mut run.start] {
             Action::edit_exprs(block, &mut |expr| self.hoist(expr, true, None));
         }
+        let steady = run.setup.iter().filter_map(|action| match &action.kind {
+            ActionKind::Let(slot, value) if self.steady.contains(slot) => {
+                Some((*slot, value.clone()))
+            }
+            _ => None,
+        });
+        let known: Vec<(Slot, Expr)> = grid.into_iter().chain(steady).collect();
+        functions.iter_mut().for_each(|function| self.hoist_captured(function, &known));
         let mut cache = RunCache { varying: run.varying_slots(), slots: Vec::new() };
         cache.varying.extend(run.walls.as_ref().map(|walls| walls.pos));
         Action::edit_exprs(&mut run.tick, &mut |expr| self.hoist(expr, true, Some(&mut cache)));
@@ -68,6 +78,31 @@ impl<'h> Hoister<'h> {
         }
         run.caches = cache.slots;
         self.steady.clear();
+    }
+
+    /// A function gets what it reads of a run as arguments. Where those are values of the whole case, it can
+    /// cache what it makes of them.
+    fn hoist_captured(&mut self, function: &mut Function, known: &[(Slot, Expr)]) {
+        let is_at_hand = |value: &Expr| match &value.kind {
+            ExprKind::Load(slot) => self.slots.fixed_for_case().contains(slot),
+            kind => matches!(kind, ExprKind::Cached(..)),
+        };
+        let mut captured = known
+            .iter()
+            .filter(|(slot, value)| function.parameters.contains(slot) && is_at_hand(value))
+            .peekable();
+        if captured.peek().is_none() {
+            return;
+        }
+        let (mut body, before) = (function.body.clone(), self.slots.len());
+        for (slot, value) in captured {
+            Action::edit_exprs(&mut body, &mut |expr| substitute(expr, *slot, value));
+        }
+        Hoister::new(self.slots, self.runs).hoist_block(&mut body, true);
+        // Otherwise an argument is quicker to read.
+        if self.slots.len() != before {
+            function.body = body;
+        }
     }
 
     fn find_steady(&mut self, run: &Run) {
@@ -153,28 +188,25 @@ impl<'h> Hoister<'h> {
     }
 }
 
-/// A run that never writes its grid reads the one that it was given.
-fn use_grid_in_place(run: &mut Run) {
-    let copied = |action: &Action| {
-        if let ActionKind::Let(slot, value) = &action.kind {
-            value.as_load().filter(|_| Some(*slot) == run.grid)
-        } else {
-            None
+/// A run that never writes its grid reads the one that it was given. Gives the slot that it had, and that grid.
+fn use_grid_in_place(run: &mut Run) -> Option<(Slot, Expr)> {
+    let copy = run.grid.filter(|grid| run.state_slots().all(|slot| slot != *grid))?;
+    let source = run.setup.iter().find_map(|action| match &action.kind {
+        ActionKind::Let(slot, value) if *slot == copy && value.as_load().is_some() => {
+            Some(value.clone())
         }
-    };
-    let Some(source) = run
-        .setup
-        .iter()
-        .find_map(copied)
-        .filter(|_| run.state_slots().all(|slot| Some(slot) != run.grid))
-    else {
-        return;
-    };
-    let copy = run.grid.replace(source);
-    run.setup.retain(|action| action.binds() != copy);
-    run.edit_exprs(&mut |expr| {
-        expr.replace(&mut |part| {
-            (part.as_load() == copy).then(|| Expr::load(source, part.ty.clone(), part.span))
-        })
-    });
+        _ => None,
+    })?;
+    run.grid = source.as_load();
+    run.setup.retain(|action| action.binds() != Some(copy));
+    run.edit_exprs(&mut |expr| substitute(expr, copy, &source));
+    Some((copy, source))
+}
+
+/// Each part that read the slot keeps its type and its place.
+fn substitute(expr: &mut Expr, slot: Slot, value: &Expr) {
+    expr.replace(&mut |part| {
+        (part.as_load() == Some(slot))
+            .then(|| Expr::new(value.kind.clone(), part.ty.clone(), part.span))
+    })
 }

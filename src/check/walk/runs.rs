@@ -15,6 +15,7 @@ use super::stops::{finish_stops, lower_stops};
 use super::world::outer_grid;
 use crate::check::facts::Chain;
 use crate::check::faults::{Checked, all};
+use crate::check::hoist::Hoister;
 use crate::check::lints::check_goal_cells;
 use crate::check::names::{Binding, Entry, Home, Scope};
 use crate::check::runs::{
@@ -180,7 +181,8 @@ fn lower_run<'a>(
         assemble(&mut cx.build, cx.runs.open(), span, tick, stops, within.transpose()?);
     lowered = Run { name, parameters, walls, looks, ..lowered };
     verify(&mut cx.build, &lowered, reads_clock)?;
-    cx.hoister().hoist_run(&mut lowered);
+    Hoister::new(&mut cx.build.slots, &cx.runs.lowered)
+        .hoist_run(&mut lowered, cx.functions.all_mut());
     if lowered.grid.is_some()
         && lowered.grid == cx.world.input_grid.as_ref().and_then(Expr::as_load)
     {

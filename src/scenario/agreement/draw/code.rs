@@ -22,6 +22,7 @@ impl Draw {
             "fn f(n) = walk(n, {n}, k)\nmemo fn walk(n, seen, m) = max((1 + walk(x, seen + {x}, m) for x in [n / 2, n - m] if x >= 0 and x not in seen), 0)",
             "fn f(n) = count(spell_out(n))\nfn spell_out(n) = if n < 1 then \"\" else spell_out(n - 2) + \"{n}\"",
             "fn f(n) = apply(half, n) + apply(half, k)\nfn half(x) = 12 / (x - 3)\nfn apply(g, x) { var y = g(x); y %= 5; y }",
+            "fn f(n) { var t = count(find_all('a')) + n; if t > 3 { t = find('b').col + h(n) }; t }\nfn h(n) { var t = n; for p in grid.rim if grid[p] == '#' { t += 1 }; t }",
             "fn f(n) = if n > 20 then f(n + 1) else count(sight((0, 0), east)) + max(x for x in 0..n by x % 3, 0)",
         ],
         &[
@@ -29,6 +30,7 @@ impl Draw {
             "var total = 0\nfor p in find_all(\"ab\") { total += f(p.row + p.col); if total > 12 { break } }\nconst twice = 2 * total\nprint twice",
             "wall '#'\nsearch { agent a at (0, 0) { move any orthogonal; require f(pos.col) != 1 }\nstop when a.pos == grid.last => f(time)\nstop on exhausted => -1 }",
             "simulate { var n = 0; fn step(x) { var y = x + n; y %= 7; y }\ntick { n = step(f(n)) }\nstop on cycle => \"{cycle.start} {cycle.length}\" }",
+            "simulate on mirrored(grid) { const marks = find_all('a'); fn near(x) { var t = f(x); t += max(marks).row + k; t }\nvar n = 0\ntick { n = near(n) % 5 }\nstop at 4 => n }",
             "simulate { cells { '.' if f(around('#', compass)) % 2 == 1 => 'a' }\nstop at 2 => grid }",
             "search far(n) { agent a at (0, 0) { move any [east, south]; cost abs(f(pos.row + n)) }\nstop when a.pos == grid.last => cost }\nprint [far(n) for n in 0..2]",
         ],
