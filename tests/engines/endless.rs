@@ -92,7 +92,8 @@ fn an_error_in_the_background_shows_the_number_that_it_read() {
     let scenario = "
         input { line k }
         simulate on filled(1, 1, 0) { edges endless 3; cells { _ => cell * k }; stop at 2 => 0 }";
-    let folder = Folder::new().write("s.gr", scenario);
+    let folder = Folder::new();
+    folder.write("s.gr", scenario);
     for engine in ENGINES {
         let ran = folder.pipe(&["run", "s.gr", "--engine", engine], "4000000000\n");
         assert!(ran.stderr.contains("1 │ 4000000000"), "{}", ran.stderr);
