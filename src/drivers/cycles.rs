@@ -267,9 +267,8 @@ impl<T: Ticker> Simulation<'_, T> {
             .on_integers(now, before)
             .and_then(|lap| Arithmetic::Multiply.on_integers(lap, laps))
             .and_then(|gained| add(Arithmetic::Add, now, gained))
-            .map_err(|_| {
-                Diagnostic::run("a tally does not fit in a 64-bit integer").at(self.run.span)
-            })
+            // With no place of its own, the error names no tick.
+            .map_err(|_| Diagnostic::run("a tally does not fit in a 64-bit integer"))
     }
 
     fn stop_after(&mut self, event: Event) -> Fallible<usize> {

@@ -2,6 +2,7 @@
 
 use super::exprs::{borrow, evaluate, nothing, own, word};
 use super::function::{Lowering, layout_of};
+use super::traps::Enclosing;
 use super::value::{COUNT, EXTENT, Val, field_offset, flat_constant, known, object_words};
 use super::{
     arithmetic, comparisons, edits, grids, invariants, library, lists, loops, masks, sequences,
@@ -58,12 +59,15 @@ pub fn operation<'a>(f: &mut Lowering<'a>, op: Op, args: &'a [Expr], expr: &'a E
             })
         }
         (Op::Length, _)
-            if let Some(args) =
-                args[0].as_op(Op::FindAll).filter(|args| !is_in_fixed_grid(f, args)) =>
+            if let found = &args[0]
+                && let Some(args) =
+                    found.as_op(Op::FindAll).filter(|args| !is_in_fixed_grid(f, args)) =>
         {
-            let count = with_operands(f, args, |f, operands| match grids::is_for_one_cell(args) {
-                true => call!(f, routines::finding::count, operands[0].1[0], operands[1].1[0]),
-                false => by_library(f, Op::CountCells, operands, ty).word(),
+            let count = traps::within(f, Enclosing::Expr(found), |f| {
+                with_operands(f, args, |f, operands| match grids::is_for_one_cell(args) {
+                    true => call!(f, routines::finding::count, operands[0].1[0], operands[1].1[0]),
+                    false => by_library(f, Op::CountCells, operands, ty).word(),
+                })
             });
             Val::one(f.b.within(count, COUNT))
         }

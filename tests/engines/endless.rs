@@ -88,6 +88,23 @@ fn a_cube_keeps_far_cells_too() {
 }
 
 #[test]
+fn counting_the_background_is_an_error_at_the_search_for_it() {
+    let scenario = "
+        simulate on blank(1, 1) {
+          edges endless '.'
+          tick { grid[0, 0] = '#' }
+          stop when count(find_all(\"x.\"[time])) > 0 => 0
+          stop at 1 => 0
+        }";
+    let folder = Folder::new();
+    folder.write("s.gr", scenario);
+    for engine in ENGINES {
+        let ran = folder.run(&["run", "s.gr", "--engine", engine]);
+        assert!(ran.stderr.contains("s.gr:5:27"), "{}", ran.stderr);
+    }
+}
+
+#[test]
 fn an_error_in_the_background_shows_the_number_that_it_read() {
     let scenario = "
         input { line k }

@@ -5,7 +5,7 @@
 use super::context::Context;
 use super::expressions::{lower_condition, lower_expr};
 use super::names::{bind_item, bind_pattern};
-use crate::check::faults::{Checked, all};
+use crate::check::faults::{Checked, Reported, all};
 use crate::check::names::Scope;
 use crate::diagnostic::Span;
 use crate::ir::{Clause, Expr, Fold, FoldKind, Lets, Op, Type, after};
@@ -53,13 +53,26 @@ pub fn lower_comprehension<'a>(
     let ty = match collection {
         Collection::List => item.ty.clone().list(),
         Collection::Set => item.ty.clone().set(),
-        Collection::Map => item.ty.fields()[0].clone().map_to(item.ty.fields()[1].clone()),
+        Collection::Map => map_of(&item.ty)?,
     };
     Ok(Expr::fold(Fold { kind: FoldKind::Collect, clauses, item, otherwise: None }, ty, span))
 }
 
+/// The type of a map with such entries. The parser made them pairs, so any other type is that of a stand-in
+/// for one that failed.
+pub fn map_of(entry: &Type) -> Checked<Type> {
+    let [key, value] = entry.fields() else { return Err(Reported) };
+    Ok(key.clone().map_to(value.clone()))
+}
+
+/// The list of each key with its item.
+fn lower_keyed<'a>(cx: &mut Context<'a>, keyed: &'a ast::Expr) -> Checked<Expr> {
+    let keyed = lower_expr(cx, keyed)?;
+    map_of(&keyed.ty.item().unwrap_or_default()).map(|_| keyed)
+}
+
 pub fn lower_ordered<'a>(cx: &mut Context<'a>, keyed: &'a ast::Expr, span: Span) -> Checked<Expr> {
-    let ranked = lower_expr(cx, keyed).map(|keyed| cx.build.ranked(keyed, |index| index))?;
+    let ranked = lower_keyed(cx, keyed).map(|keyed| cx.build.ranked(keyed, |index| index))?;
     let sorted = cx.build.library("sorted", vec![ranked], span)?;
     let slot = cx.build.slots.add("", &sorted.ty.item().unwrap_or_default());
     Ok(Expr::list_of(cx.build.slots.load(slot, span).field(2), vec![Clause::For(slot, sorted)]))
@@ -74,7 +87,7 @@ pub fn extreme_by_key<'a>(
     span: Span,
 ) -> Checked<Expr> {
     let mut lets = Lets::new();
-    let keyed = lower_expr(cx, keyed).map(|keyed| cx.build.slots.share(keyed, "", &mut lets))?;
+    let keyed = lower_keyed(cx, keyed).map(|keyed| cx.build.slots.share(keyed, "", &mut lets))?;
     let order = |index| {
         if name == "max" { Expr::op(Op::Negate, vec![index], Type::Int, span) } else { index }
     };

@@ -3,7 +3,7 @@
 use super::agents::agent_member;
 use super::budget::{bound_type, nested};
 use super::calls::lower_call;
-use super::comprehensions::{lower_comprehension, lower_ordered};
+use super::comprehensions::{lower_comprehension, lower_ordered, map_of};
 use super::context::Context;
 use super::history::about_run;
 use super::matching::value_arms;
@@ -124,12 +124,7 @@ fn expr_kind<'a>(cx: &mut Context<'a>, kind: &'a ExprKind, span: Span) -> Checke
         }
         ExprKind::Map(entries) => {
             let (entries, entry) = lower_items(cx, entries, span)?;
-            Ok(Expr::op(
-                Op::Map,
-                entries,
-                entry.fields()[0].clone().map_to(entry.fields()[1].clone()),
-                span,
-            ))
+            Ok(Expr::op(Op::Map, entries, map_of(&entry)?, span))
         }
         ExprKind::Ordered(keyed) => lower_ordered(cx, keyed, span),
         ExprKind::Comprehension(collection, item, clauses) => {

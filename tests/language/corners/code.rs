@@ -15,6 +15,22 @@ fn recursion_goes_a_million_deep_and_has_a_limit() {
 }
 
 #[test]
+fn a_recursive_function_can_order_its_own_value() {
+    let turned = "fn f(k) = if k == 0 then [1, 2] else [x for x in f(k - 1) by -x]";
+    assert_prints(&format!("{turned}\nprint f(2), max(x for x in f(1) by -x)"), "", "[2, 1] 1");
+    let least = "fn f(k) = if k == 0 then [4, 2] else [min(x for x in f(k - 1) by -x), k]";
+    assert_prints(&format!("{least}\nprint f(2)"), "", "[4, 2]");
+}
+
+#[test]
+fn a_mistake_in_a_map_beside_a_recursive_call_is_reported() {
+    for map in ["{f(k - 1): nothing}", "{f(k - 1): nothing for x in 1..k}"] {
+        let scenario = format!("fn f(k) = if k == 0 then 1 else count({map})\nprint f(2)");
+        assert_refused(&scenario, "", &["`nothing`"]);
+    }
+}
+
+#[test]
 fn a_recursive_function_can_add_its_own_value_to_a_set() {
     let grow = "fn grow(s, k) { var t = s + {k}; if k < 3 { t += grow(t, k + 1) }; t }";
     assert_prints(&format!("{grow}\nprint grow({{9}}, 0)"), "", "{0, 1, 2, 3, 9}");
