@@ -3,11 +3,14 @@
 
 use super::Evaluator;
 use super::clean_case::may_begin;
+use super::cursor::Cursor;
 use super::grid::Rows;
-use super::pattern::{Pattern, Patterns};
+use super::pattern::{Pattern, Patterns, integer};
 use super::reader::{Notice, Reader};
 use crate::diagnostic::Fallible;
+use crate::ir::{Field, Token};
 use crate::limits;
+use crate::value::Value;
 
 impl<E: Evaluator> Reader<'_, E> {
     pub(super) fn patterns(&mut self) -> Patterns<'_, E> {
@@ -32,6 +35,33 @@ impl<E: Evaluator> Reader<'_, E> {
             }
             is_record
         })
+    }
+
+    /// Adds the integers that follow in the line, each after one space, until the list has `count`.
+    pub(super) fn clean_items(
+        &mut self,
+        cursor: &mut Cursor,
+        field: &Field,
+        count: Option<usize>,
+        items: &mut Vec<Value>,
+    ) {
+        if field.token != Token::Int || field.letters.is_some() || self.is_exact() {
+            return;
+        }
+        let ends = field.limits.as_ref().map(|limits| self.patterns().ends(limits));
+        let Some([low, high]) = ends.unwrap_or(Some([i64::MIN, i64::MAX])) else { return };
+        let most = count.unwrap_or(usize::MAX).min(limits::COLLECTION_ITEMS);
+        let mut rest = cursor.rest().as_bytes();
+        while items.len() < most
+            && let [b' ', after @ ..] = rest
+            && let mut after = after
+            && let Some(number) = integer(&mut after).filter(|own| (low..=high).contains(own))
+            && matches!(after, [] | [b' ', ..])
+        {
+            items.push(Value::Int(number));
+            rest = after;
+        }
+        cursor.at = cursor.text.len() - rest.len();
     }
 
     /// Adds rows like the latest one, up to any that may be the closing text. Says whether there were any.

@@ -181,6 +181,9 @@ impl<E: Evaluator> Reader<'_, E> {
             }
             crate::limits::collection(items.len() as u128 + 1)?;
             items.push(item);
+            if until.is_none() {
+                self.clean_items(cursor, field, count, &mut items);
+            }
         }
     }
 

@@ -66,6 +66,17 @@ fn a_list_can_stand_before_other_parts_of_its_line() {
 }
 
 #[test]
+fn a_long_list_is_held_to_its_count_and_its_limits_all_along() {
+    reads("{ line xs[6], y }", "xs, y", "1 2 +3 -4  5, 6 7", "[1, 2, 3, -4, 5, 6] 7");
+    let scenario = "input { line xs[] in 0..9 }\nprint sum(xs)";
+    let folder = Folder::new();
+    folder.write("s.gr", scenario);
+    let ran = folder.pipe(&["run", "s.gr"], "1 2 3 40 5 60\n");
+    assert!(ran.stdout == "111\n" && ran.stderr.contains("`xs` is 40"), "{}", ran.stderr);
+    assert!(folder.pipe(&["run", "s.gr"], "1 2 3x 4\n").stderr.contains("found \"3x\""));
+}
+
+#[test]
 fn a_closing_line_at_the_top_is_no_heading() {
     reads("cases { lines a \"{x}\" until \"END\" }", "count(a)", "END\n3\nEND\n", "0\n1");
 }

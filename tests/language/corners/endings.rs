@@ -71,7 +71,7 @@ fn skipping_ahead_keeps_the_tallies() {
 #[test]
 fn a_skipped_tally_that_overflows_is_an_error() {
     let stop = "stop at 9_000_000_000_000_000_000 => total";
-    assert_refused(&counter(2, stop), "", &["64-bit"]);
+    assert_refused(&counter(2, stop), "", &["64-bit", "note: in the simulation"]);
 }
 
 #[test]
