@@ -3,7 +3,8 @@
 //! An index such as `i + 1` moves in one direction as `i` does. So if it is within bounds in the first
 //! round and in the last, it is in every round. When such a test fails, the loop runs as it was.
 //!
-//! If the copy changes no memory, it also makes only once the loads that every round begins with.
+//! If the copy changes no memory, it also makes only once the loads that every round begins with. A tiny
+//! one is unrolled.
 
 use foldhash::{HashMap, HashSet};
 
@@ -11,6 +12,7 @@ use super::{Binary, Builder, Inst, Label, Operand, Range, Temp, Var, Width};
 
 /// A longer loop is not copied.
 const LONGEST: usize = 300;
+const LONGEST_UNROLLED: usize = 40;
 const FEWEST_CHECKS: usize = 2;
 
 /// How a temporary's value goes from one round to the next, in operands from before the loop.
@@ -126,15 +128,34 @@ impl Builder {
         let is_worthwhile = hoisted.len() >= FEWEST_CHECKS;
         let may_fail = hoisted.into_iter().fold(0.into(), |any, check| self.or(any, check));
         let body = match self.constant(may_fail) {
-            Some(0) => unchecked,
+            Some(0) => self.unrolled(unchecked),
             None if is_worthwhile => {
                 let test = Inst::If { condition: may_fail, is_rare: true };
-                [vec![test], checked, vec![Inst::Else], self.renamed(unchecked), vec![Inst::End]]
-                    .concat()
+                [
+                    vec![test],
+                    checked,
+                    vec![Inst::Else],
+                    self.unrolled(self.renamed(unchecked)),
+                    vec![Inst::End],
+                ]
+                .concat()
             }
             _ => checked,
         };
         self.0.borrow_mut().body.extend(body);
+    }
+
+    /// A tiny loop with two rounds for each jump back, which would otherwise take most of its time.
+    fn unrolled(&self, body: Vec<Inst>) -> Vec<Inst> {
+        let start = body.iter().position(|inst| matches!(inst, Inst::Loop(_))).unwrap_or(0);
+        let (opening, rest) = body.split_at(start + 1);
+        let [round @ .., back @ Inst::BreakIf(condition, _), Inst::End] = rest else { return body };
+        if round.len() > LONGEST_UNROLLED {
+            return body;
+        }
+        let second = self.renamed([round, std::slice::from_ref(back)].concat());
+        let test = Inst::If { condition: *condition, is_rare: false };
+        [opening, round, &[test], &second, &[Inst::End, Inst::End]].concat()
     }
 
     /// The loop without some of its rare branches, and for each of those whether it can be taken.
