@@ -66,10 +66,12 @@ impl Draw {
                 "tick { if time % 3 > 0 { RULE } else { grid[grid.last] = 3 } }",
                 "tick { for _ in 1..k { { RULE; require time != 4 } else { grid[(0, 0)] = 3 } } }",
             ],
-            &["", "stop on stable => \"{time} {grid}\"", "stop on cycle => cycle.length"],
-            &["stop at 9 => grid }"],
         ]);
-        run.replace("RULE", &format!("cells {{ {rule} }}"))
+        let run = run.replace("RULE", &format!("cells {{ {rule} }}"));
+        // A run that reads the clock is never stable.
+        let stable = if run.contains("time") { "" } else { "stop on stable => \"{time} {grid}\"" };
+        let ending = self.pick(&["", stable, "stop on cycle => cycle.length"]);
+        format!("{run}\n{ending}\nstop at 9 => grid }}")
     }
 
     /// Searches among dangers whose places depend only on the time.
