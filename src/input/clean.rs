@@ -45,7 +45,8 @@ impl<E: Evaluator> Reader<'_, E> {
         count: Option<usize>,
         items: &mut Vec<Value>,
     ) {
-        if field.token != Token::Int || field.letters.is_some() || self.is_exact() {
+        if field.token != Token::Int || field.letters.is_some() || self.source.proofreader.is_some()
+        {
             return;
         }
         let ends = field.limits.as_ref().map(|limits| self.patterns().ends(limits));

@@ -44,7 +44,9 @@ impl Builder {
                 Some("to face a direction, write `heading = …`".to_owned())
             }
             (_, Type::Turn, _) => Some(
-                "the turns are `left`, `right`, `around` and `straight`; a name of your own hides the one that it shares".to_owned(),
+                "the turns are `left`, `right`, `around` and `straight`; a name of your own \
+                 hides the one that it shares"
+                    .to_owned(),
             ),
             (Type::Char, Type::Tuple(..), _) => Some(
                 "an agent stands on `.cell`, `find(c)` is where a character is, and `dir(c)` is \
