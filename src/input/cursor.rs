@@ -184,14 +184,18 @@ impl Cursor {
 
     /// Reads one item of a list, which ends at a comma too.
     pub fn item(&mut self, field: &Field, until: Option<&str>) -> Fallible<(Value, Range<usize>)> {
+        // A number or a character ends by itself.
+        let is_open = matches!(field.token, Token::Word | Token::Text | Token::Raw);
+        let Some(next) = until.filter(|_| is_open) else {
+            return self.field(field, until.or(Some(",")));
+        };
         let rest = self.rest().trim_ascii_start();
-        let is_end = |at: usize| until.is_some_and(|next| rest[at..].starts_with(next));
-        let is_one_word = !matches!(field.token, Token::Text | Token::Raw);
+        let is_end = |at: usize| rest[at..].starts_with(next);
         let stops = |(at, c): &(usize, char)| {
-            *c == ',' || is_one_word && c.is_ascii_whitespace() || is_end(*at)
+            *c == ',' || field.token == Token::Word && c.is_ascii_whitespace() || is_end(*at)
         };
         let is_last = rest.char_indices().find(stops).is_some_and(|(at, _)| is_end(at));
-        self.field(field, if is_last { until } else { Some(",") })
+        self.field(field, Some(if is_last { next } else { "," }))
     }
 
     /// Reads the literal that stands before the `later` parts of a pattern.
