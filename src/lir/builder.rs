@@ -186,6 +186,13 @@ impl Builder {
         }
     }
 
+    /// For a bit of a bitmap: the address of its word, that word, and the bit as 0 or 1.
+    pub fn load_bit(&self, bitmap: Operand, index: Operand) -> [Operand; 3] {
+        let address = self.add(bitmap, self.shl(self.shr_unsigned(index, 6), 3));
+        let word = self.load(address, 0);
+        [address, word, self.and(self.shr_unsigned(word, index), 1)]
+    }
+
     pub fn load_as(&self, width: Width, address: Operand, offset: usize) -> Operand {
         let range = match width {
             Width::Word => Range::ANY,

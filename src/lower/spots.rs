@@ -82,15 +82,13 @@ impl Spot {
         });
     }
 
-    /// The address of the word with the key's bit, that word, and the bit as 0 or 1.
+    /// See `Builder::load_bit`.
     fn bit(&self, f: &Lowering) -> [Operand; 3] {
         let b = f.b;
         let first = self
             .fixed
             .map_or_else(|| b.load(self.window, offset_of!(Window, bits)), |own| own.bits);
-        let address = b.add(first, b.shl(b.shr_unsigned(self.index, 6), 3));
-        let bits = b.load(address, 0);
-        [address, bits, b.and(b.shr_unsigned(bits, self.index), 1)]
+        b.load_bit(first, self.index)
     }
 
     pub fn has_key(&self, f: &Lowering) -> Operand {

@@ -8,7 +8,7 @@ use super::function::{Lowering, layout_of};
 use super::groups::count;
 use super::sequences::{self, Sequence};
 use super::value::{COUNT, Val};
-use super::{guards, lists, loops, search, slots};
+use super::{guards, lists, loops, slots};
 use crate::ir::{Block, Expr, Op, Slot, Type, Usage, keeps_to_itself};
 use crate::lir::{Operand, Word};
 use crate::runtime::objects::List;
@@ -113,7 +113,7 @@ impl Options {
                         let index = b.get(next);
                         f.leave_if(b.eq(index, end), done);
                         b.set(next, b.add(index, 1));
-                        b.jump_if(search::mark(b, marks, key_with(f, index))[2], skip);
+                        b.jump_if(b.load_bit(marks, key_with(f, index))[2], skip);
                     });
                     f.scope(|f| body(f, &[chosen, &[b.sub(b.get(next), 1)]].concat()));
                     b.jump(again);

@@ -31,8 +31,6 @@ macro_rules! register {
 
 mod outputs;
 
-pub use outputs::mark;
-
 /// Writes a search's outcomes out.
 struct Emitter<'a> {
     id: RunId,

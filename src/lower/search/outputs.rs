@@ -6,7 +6,7 @@ use super::Emitter;
 use crate::analysis::Tag;
 use crate::analysis::predication::is_light_value;
 use crate::ir::{Ending, Trigger, Type};
-use crate::lir::{Builder, FRAME, Operand, WORD_BYTES, Word};
+use crate::lir::{FRAME, Operand, WORD_BYTES, Word};
 use crate::lower::branching::Sieve;
 use crate::lower::calls::test_stops;
 use crate::lower::exprs::word;
@@ -17,13 +17,6 @@ use crate::lower::{actions, predication, slots};
 use crate::runtime::Output;
 use crate::runtime::frame::{Exit, RunRegisters};
 use crate::runtime::search::{self, RecordTag};
-
-/// The address of the word with the key's mark, that word, and the mark as 0 or 1.
-pub fn mark(b: &Builder, marks: Operand, key: Operand) -> [Operand; 3] {
-    let address = b.add(marks, b.shl(b.shr_unsigned(key, 6), 3));
-    let marks = b.load(address, 0);
-    [address, marks, b.and(b.shr_unsigned(marks, key), 1)]
-}
 
 /// For the outcomes of one state.
 impl Sieve for (&Emitter<'_>, &Unpacked) {
@@ -106,7 +99,7 @@ impl<'a> Emitter<'a> {
             self.write(f, entry, predication::holds(f));
             return self.stop_sweep(f, key, own);
         }
-        let [address, marks, is_marked] = mark(b, self.marks(f), key);
+        let [address, marks, is_marked] = b.load_bit(self.marks(f), key);
         // No stop held when the state was marked, so none holds now unless it reads more.
         if self.skips_marked {
             predication::require_that(f, b.xor(is_marked, 1), skip);
@@ -147,7 +140,7 @@ impl<'a> Emitter<'a> {
             // The driver must see a step that costs nothing, or so much that a sum could overflow.
             let most = if *ty == Type::Real { 2_f64.powi(40).to_bits() as Word } else { 1 << 40 };
             let is_idle =
-                b.and(mark(b, self.marks(f), words[0])[2], b.lt_unsigned(b.sub(cost, 1), most));
+                b.and(b.load_bit(self.marks(f), words[0])[2], b.lt_unsigned(b.sub(cost, 1), most));
             predication::require_that(f, b.xor(is_idle, 1), skip);
             if !self.heeds_predicate(f) {
                 predication::settle_for_good(f);

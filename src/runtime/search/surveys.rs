@@ -10,7 +10,7 @@ use crate::runtime::kernels::prefetch_address;
 use crate::runtime::objects::table::Dense;
 use crate::runtime::objects::{Grid, List, Object, Scalar, Table, release_all};
 use crate::runtime::ptr::{Ptr, bytes};
-use crate::value::{Frame, Shape, point_of};
+use crate::value::{Frame, Shape, ones, point_of};
 
 pub struct Collector<'c> {
     cx: &'c Context<'c>,
@@ -136,11 +136,7 @@ impl<'c> Collector<'c> {
         self.expect(cells.count_ones() as usize);
         match self.whole {
             Some(mut dense) => self.table.len += dense.add_bits(0, cells) as Word,
-            None => {
-                let rest = |bits: &u64| Some(bits & bits.wrapping_sub(1));
-                let rests = std::iter::successors(Some(cells), rest).take_while(|bits| *bits != 0);
-                self.add_cells(rests.map(|bits| (bits.trailing_zeros() as usize, 0)));
-            }
+            None => self.add_cells(ones(cells).map(|index| (index, 0))),
         }
     }
 
