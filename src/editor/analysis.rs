@@ -9,6 +9,7 @@ use crate::check::{Extras, check_with};
 use crate::diagnostic::Span;
 use crate::ir::Type;
 use crate::library;
+use crate::source::File;
 use crate::syntax::quotes::is_code_at;
 use crate::syntax::{self, concrete};
 use crate::words;
@@ -18,8 +19,11 @@ pub struct Analysis<'t> {
     pub definitions: Vec<Definition>,
     /// What the files that it uses define.
     pub imported: Vec<(String, Kind)>,
+    /// Those files.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
+    pub used: Vec<File>,
     /// The checker's `Symbols::definitions`.
-    resolved: HashMap<Span, Option<Span>>,
+    resolved: HashMap<Span, Vec<Option<Span>>>,
     /// The type of each name that the checker reached. Inlined code may have several.
     types: Vec<(Span, Type)>,
 }
@@ -55,13 +59,14 @@ impl<'t> Analysis<'t> {
         let mended = mend(text).unwrap_or_default();
         let mut tree = syntax::parse(&mended).map_or(Vec::new(), |(tree, _)| tree);
         // The diagnostics tell of a file that cannot be used. The scenario's own names still work.
-        _ = syntax::add_used_files(&mut tree, reader);
+        let used = syntax::add_used_files(&mut tree, reader).unwrap_or_default();
         let (_, symbols) = check_with(&tree, &[], Extras { symbols: true, ..Extras::default() });
         let types = symbols.types.into_iter().filter(|(span, _)| span.is_in_scenario());
         Self {
             text,
             definitions: definitions_of(&mended),
             imported: imported(&tree),
+            used,
             resolved: symbols.definitions,
             types: types.unique().collect(),
         }
@@ -91,13 +96,13 @@ impl<'t> Analysis<'t> {
     pub fn definition_of(&self, word: Word) -> Option<&Definition> {
         let at = |span: Span| self.definitions.iter().find(|definition| definition.span == span);
         at(word.span).or_else(|| match self.resolved.get(&word.span) {
-            Some(definition) => at((*definition)?),
+            Some(meanings) => at(meanings[0]?),
             None => self.likely_definition_of(word),
         })
     }
 
-    /// A guess from the text, for what the checker has not resolved: a half-typed line, a function
-    /// that nothing calls, or a field of a record.
+    /// A guess from the text, for what the checker has not resolved: a half-typed line, or a function
+    /// that nothing calls.
     fn likely_definition_of(&self, word: Word) -> Option<&Definition> {
         let at = word.span.start;
         let named = self.definitions.iter().filter(|definition| definition.name == word.text);
@@ -143,6 +148,15 @@ impl<'t> Analysis<'t> {
             .chain([definition.span])
             .sorted()
             .dedup()
+    }
+
+    /// Whether a use of it lies in another file, or has another meaning as well.
+    #[cfg(feature = "cli")]
+    pub fn is_shared(&self, definition: &Definition) -> bool {
+        self.resolved.iter().any(|(name, meanings)| {
+            meanings.contains(&Some(definition.span))
+                && (meanings.len() > 1 || !name.is_in_scenario())
+        })
     }
 
     /// Where the agent of this name is declared.

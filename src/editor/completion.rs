@@ -9,6 +9,8 @@ use crate::ir::Type;
 use crate::library;
 use crate::words::{self, Class};
 
+const AGENT_FIELDS: [&str; 5] = ["pos", "cell", "heading", "outside", "was"];
+
 pub struct Suggestion {
     pub label: String,
     pub kind: SuggestionKind,
@@ -79,7 +81,7 @@ fn members(analysis: &Analysis, owner: Word) -> Vec<Suggestion> {
         ("best", _) if definition.is_none() => return fields(&["count", "visited", "ends"]),
         _ if is_agent => {
             let own = declared.filter(|own| own.is_in_run_at(owner.span.start)).map(defined);
-            return own.chain(fields(&["pos", "cell", "heading", "outside", "was"])).collect();
+            return own.chain(fields(&AGENT_FIELDS)).collect();
         }
         (_, Some(Type::Tuple(_, Some(names)))) => {
             fields(&names.iter().map(String::as_str).collect_vec())
@@ -87,7 +89,11 @@ fn members(analysis: &Analysis, owner: Word) -> Vec<Suggestion> {
         (_, Some(ty)) => ty
             .rank()
             .map_or(Vec::new(), |rank| fields(&["level", "row", "col"][3 - usize::from(rank)..])),
-        (_, None) => declared.map(defined).chain(fields(&["row", "col"])).collect(),
+        (_, None) => declared
+            .map(defined)
+            .chain(fields(&["row", "col"]))
+            .chain(fields(&AGENT_FIELDS))
+            .collect(),
     };
     // `x.f` is `f(x)`.
     items.extend(functions());

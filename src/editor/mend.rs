@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use crate::diagnostic::Mistake;
-use crate::syntax;
+use crate::syntax::{self, quotes::is_code_at};
 
 /// Each attempt parses the whole text, so a file with more broken lines is given up on.
 const ATTEMPTS: usize = 24;
@@ -26,6 +26,11 @@ pub fn mend(text: &str) -> Option<String> {
             // A line with nothing left to blank was misled by an earlier one.
             let earlier =
                 |line: &Range<usize>| Some(line_around(&text, line.start.checked_sub(1)?));
+            // A line that ends in an operator takes in the next, which may be sound.
+            let before = text[..line.start].trim_end();
+            let is_open = before.ends_with(['=', '+', '-', '*', '/', '%', '<', '>'])
+                && is_code_at(&text, before.len() - 1);
+            let line = if is_open { line_around(&text, before.len() - 1) } else { line };
             let (line, blanked) = std::iter::successors(Some(line), earlier)
                 .map(|line| (line.clone(), blanked(&text[line])))
                 .find(|(line, blanked)| blanked.trim() != text[line.clone()].trim())?;

@@ -25,7 +25,7 @@ impl Documents {
         )
     }
 
-    /// A name that stands anywhere in the code is refused, so no use can change its meaning.
+    /// A name that stands anywhere in the code, or in a used file, is refused, so no use can change its meaning.
     pub fn rename(&self, params: RenameParams) -> Result<Option<WorkspaceEdit>, String> {
         let (place, new) = (params.text_document_position, params.new_name);
         let Some((analysis, word, lines)) = self.word_at(&place) else { return Ok(None) };
@@ -35,8 +35,19 @@ impl Documents {
         if !new.starts_with(|first: char| !first.is_ascii_digit()) || !new.chars().all(is_letter) {
             return Err("a name has letters, digits and `_`, and starts with no digit".to_owned());
         }
-        if words::find(&new).is_some() || analysis.words(&new).next().is_some() {
+        let has_word = |text: &str| text.split(|own| !is_letter(own)).any(|word| word == new);
+        if new == "_"
+            || words::find(&new).is_some()
+            || analysis.words(&new).next().is_some()
+            || analysis.used.iter().any(|file| has_word(file.text("")))
+        {
             return Err(format!("`{new}` has a meaning here already"));
+        }
+        if analysis.is_shared(definition) {
+            return Err(format!(
+                "a use of `{}` is in another file, or means something else as well",
+                definition.name
+            ));
         }
         let edits =
             analysis.uses_of(definition).map(|span| TextEdit::new(lines.range(span), new.clone()));

@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::client::{Client, URI};
+use crate::common::Folder;
 
 const TEXT: &str = "const n = 2  # n\nfn twice(n) = n * 2\nprint twice(n), \"n {n}\"\n";
 
@@ -88,4 +89,70 @@ fn a_client_gets_its_own_addresses_and_plain_text() {
     let hover = &client.ask("textDocument/hover", place)["result"]["contents"];
     assert_eq!(hover["kind"], "plaintext");
     assert!(hover["value"].as_str().unwrap().ends_with("const n = 1"), "{hover}");
+}
+
+/// The places that a rename changes, or `None` if it is refused.
+fn renamed(client: &mut Client, marked: &str, name: &str) -> Option<Vec<Value>> {
+    let position = client.place(marked);
+    let answer = ask(client, "rename", json!({ "position": position, "newName": name }));
+    answer["error"].is_null().then(|| starts(&answer["result"]["changes"][URI]))
+}
+
+#[test]
+fn a_field_is_known_by_the_type_before_its_dot() {
+    let mut client = Client::initialized();
+    client.open(
+        "input { lines 1 ps \"{row} {fuel}\"; lines 1 qs \"{cost} {row}\" }
+        print ps[0].row, qs[0].row, (3, 4).row
+        simulate on blank(2, 2) {
+          agent a at (0, 0) { var fuel = ps[0].fuel }
+          stop at 1 => a.fuel
+        }",
+    );
+    for places in [["{^row} {fuel}", "ps[0].^row"], ["{^fuel}", "ps[0].^fuel"]] {
+        let wanted = places.map(|marked| client.place(marked)).to_vec();
+        assert_eq!(renamed(&mut client, places[1], "other"), Some(wanted));
+    }
+}
+
+#[test]
+fn a_name_that_a_rule_reads_with_two_meanings_is_not_renamed() {
+    let mut client = Client::initialized();
+    client.open(
+        "rule burn { fuel -= 1 }
+        simulate on blank(2, 2) {
+          agent a at (0, 0) { var fuel = 1; burn }
+          agent b at (0, 1) { var fuel = 2; burn }
+          stop at 1 => a.fuel + b.fuel
+        }",
+    );
+    assert_eq!(renamed(&mut client, "var ^fuel = 1", "other"), None);
+    assert_eq!(renamed(&mut client, "var ^fuel = 2", "other"), None);
+    assert_eq!(renamed(&mut client, "rule ^burn", "other").map(|places| places.len()), Some(3));
+}
+
+#[test]
+fn a_line_that_ends_in_an_operator_does_not_hide_the_next() {
+    let mut client = Client::initialized();
+    client.open("const first =  \nconst gamma = 2\nprint 1");
+    assert!(client.completions("first = ^ ").contains(&"gamma".to_owned()));
+}
+
+#[test]
+fn a_rename_leaves_used_files_their_meaning() {
+    let folder = Folder::new();
+    folder.write("big.gr", "fn big(x) = max(x, least)");
+    let path = folder.path().join("main.gr").display().to_string().replace('\\', "/");
+    let uri = format!("file:///{}", path.trim_start_matches('/'));
+    let text = "use \"big.gr\"\nconst least = 9\nfn plus(a, b) = a + b\nprint plus(2, 1), big(3)";
+    let mut client = Client::initialized();
+    let document = json!({ "uri": uri, "languageId": "gridrule", "version": 1, "text": text });
+    client.tell("textDocument/didOpen", json!({ "textDocument": document }));
+    client.receive();
+    for (line, name, is_refused) in [(2, "max", true), (1, "other", true), (2, "other", false)] {
+        let position = json!({ "line": line, "character": 6 });
+        let params =
+            json!({ "textDocument": { "uri": uri }, "position": position, "newName": name });
+        assert_eq!(client.ask("textDocument/rename", params)["error"].is_object(), is_refused);
+    }
 }

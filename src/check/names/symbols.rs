@@ -4,15 +4,18 @@ use foldhash::HashMap;
 
 use crate::diagnostic::Span;
 use crate::ir::Type;
+use crate::syntax::ast::Name;
 
-/// Both tables go by the span of a name where it is used.
+/// The public tables go by the span of a name where it is used.
 #[derive(Default)]
 pub struct Symbols {
     is_wanted: bool,
     /// A name in inlined code may have several.
     pub types: Vec<(Span, Type)>,
-    /// `None` for a name of the language or the library. Inlined code keeps its first meaning.
-    pub definitions: HashMap<Span, Option<Span>>,
+    /// `None` for a name of the language or the library. Here too a name may have several.
+    pub definitions: HashMap<Span, Vec<Option<Span>>>,
+    /// The fields of each record of the input.
+    records: Vec<Vec<Name>>,
 }
 
 impl Symbols {
@@ -29,7 +32,24 @@ impl Symbols {
 
     pub fn note_definition(&mut self, name: Span, definition: Option<Span>) {
         if self.is_wanted {
-            self.definitions.entry(name).or_insert(definition);
+            let known = self.definitions.entry(name).or_default();
+            if !known.contains(&definition) {
+                known.push(definition);
+            }
         }
+    }
+
+    pub fn note_record(&mut self, fields: Vec<Name>) {
+        self.records.push(fields);
+    }
+
+    /// A type knows its record only by the fields' names, so records that share them all are each meant.
+    pub fn note_field(&mut self, name: Span, owner: &Type, index: usize) {
+        let Type::Tuple(_, Some(names)) = owner else { return self.note_definition(name, None) };
+        let is_meant =
+            |record: &&Vec<Name>| record.iter().map(|field| &field.text).eq(names.iter());
+        let fields: Vec<Span> =
+            self.records.iter().filter(is_meant).map(|record| record[index].span).collect();
+        fields.into_iter().for_each(|field| self.note_definition(name, Some(field)));
     }
 }

@@ -302,6 +302,7 @@ fn lower_member<'a>(
         cx.build.types.guess(&value.ty, position);
     }
     if let Some(index) = field_index(&value.ty, &name.text) {
+        cx.symbols.note_field(name.span, &value.ty, index);
         return Ok(value.field(index));
     }
     match &value.ty {

@@ -16,7 +16,7 @@ use crate::syntax::ast::{self, ExprKind, InputItem, InputKind, Name, Operator};
 use crate::value::Value;
 
 /// The names that a list of items has read so far.
-type Names<'a> = Vec<(&'a str, Slot)>;
+type Names<'a> = Vec<(&'a Name, Slot)>;
 
 pub fn lower_input<'a>(
     cx: &mut Context<'a>,
@@ -111,8 +111,9 @@ fn input_items<'a>(
                     });
                     let ty = Type::Tuple(
                         names.iter().map(|(_, slot)| cx.build.slots[*slot].ty.clone()).collect(),
-                        Some(names.iter().map(|(name, _)| (*name).to_owned()).collect()),
+                        Some(names.iter().map(|(name, _)| name.text.clone()).collect()),
                     );
+                    cx.symbols.note_record(names.iter().map(|(name, _)| (*name).clone()).collect());
                     let slot = define(
                         cx,
                         name,
@@ -169,7 +170,7 @@ fn input_name<'a>(
         .unwrap_or(Binding::Broken);
     match record {
         _ if name.text == "_" => {}
-        Some(names) if names.iter().any(|(own, _)| *own == name.text) => {
+        Some(names) if names.iter().any(|(own, _)| own.text == name.text) => {
             return cx.refuse(
                 Mistake::Repeated,
                 name.span,
@@ -178,7 +179,7 @@ fn input_name<'a>(
         }
         Some(names) => {
             cx.names.declare_local(name, binding);
-            names.push((&name.text, slot?));
+            names.push((name, slot?));
         }
         None => {
             cx.names.declare_global(&mut cx.build.faults, name, binding);

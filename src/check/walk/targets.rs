@@ -85,6 +85,7 @@ pub fn lower_target<'a>(
                     format!("{} has no `{}` to assign", value.ty, name.text),
                 );
             };
+            cx.symbols.note_field(name.span, &value.ty, index);
             lower_target(cx, owner, lets).map(|target| into_field(target, index))
         }
         ExprKind::Index(owner, key) => {
