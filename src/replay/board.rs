@@ -8,7 +8,7 @@ use super::recording::Change;
 use super::text::alone;
 use crate::engine::stepper::Stepper;
 use crate::ir::{Expr, Op, Run};
-use crate::value::{Cells, Frame, Grid, Point, Shape, Value};
+use crate::value::{Cells, Frame, Grid, Point, Printer, Shape, Value};
 
 const MOST_CELLS: i64 = 1 << 22;
 const MOST_LEVELS: i64 = 64;
@@ -50,7 +50,9 @@ impl Display for Cell {
         match *self {
             Self::Absent => out.write_str("."),
             Self::Char(character) => out.write_str(&alone(character)),
-            Self::Number(number) => write!(out, "{number}"),
+            Self::Number(number) => {
+                Printer { value: &Value::Int(number), knows_never: true }.fmt(out)
+            }
         }
     }
 }

@@ -201,8 +201,9 @@ impl Trace<'_> {
             "more_events": frame.has_more_notes,
             "cells": Json::from_iter(frame.changes.iter().map(change)),
         });
-        if self.map.is_some() {
+        if let Some(map) = &self.map {
             object["grid"] = json!(self.map(None));
+            object["grid_origin"] = self.point_json(map.layout.extent.low);
         }
         object
     }

@@ -156,6 +156,23 @@ fn walls_are_drawn_on_a_plane_with_no_map() {
 }
 
 #[test]
+fn a_cell_shows_never_by_its_name() {
+    let folder = with_scenario("simulate on grid_of([[0, never]]) { stop at 0 => 1 }");
+    assert_eq!(traced(&folder, &["s.gr", "--grid"]).0[0]["grid"], json!(["    0 never"]));
+}
+
+#[test]
+fn the_rows_of_an_endless_grid_come_with_their_origin() {
+    let folder = with_scenario(
+        "edges endless '.'
+         simulate on blank(1, 1) { agent a at (0, 0) { move west; cell = '#' }; stop at 1 => 1 }",
+    );
+    let tick = &traced(&folder, &["s.gr", "--grid"]).0[1];
+    let [row, col] = [0, 1].map(|axis| -tick["grid_origin"][axis].as_i64().unwrap() as usize);
+    assert_eq!(tick["grid"][row].as_str().unwrap().find('#'), Some(col - 1));
+}
+
+#[test]
 fn bad_calls_are_refused() {
     let refusals: [(&[&str], &str); 9] = [
         (&["robot", "--case", "3"], "there is no case 3: the input has 2 cases"),

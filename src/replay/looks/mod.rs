@@ -14,6 +14,7 @@ use super::recording::{EndingKind, Figure, Recording, Token};
 use super::sheet::{Patch, WALL_SHADES};
 use super::text::alone;
 use crate::ir::Look;
+use crate::value::NEVER;
 use census::{cells_under, census, start_marks};
 pub use legend::{Key, Sample};
 use palette::{ALONE, BESIDE_AGENTS, BESIDE_HEAT, BLUE};
@@ -83,7 +84,8 @@ fn name_of(cell: Cell, can_show: fn(char) -> bool) -> String {
 fn amount(cell: Cell) -> Option<i64> {
     match cell {
         Cell::Char(digit) => digit.to_digit(10).map(i64::from),
-        Cell::Number(number) => Some(number),
+        // As an end of the scale, `never` would give all other cells one shade.
+        Cell::Number(number) if number.unsigned_abs() != NEVER as u64 => Some(number),
         _ => None,
     }
 }

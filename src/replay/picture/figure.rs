@@ -4,6 +4,7 @@ use super::font;
 use super::grid::Painter;
 use super::poster::borders;
 use super::raster::Canvas;
+use crate::replay::board::Tile;
 use crate::replay::layout::{Layout, MOST_SQUARES};
 use crate::replay::looks::WHITE;
 use crate::replay::recording::Recording;
@@ -18,7 +19,7 @@ pub struct Figure {
 
 /// `None` if there is no map to draw.
 pub fn figure(recording: &Recording) -> Option<Figure> {
-    if recording.tiles.is_empty() {
+    if recording.tiles.iter().all(|tile| *tile == Tile::default()) && recording.agents.is_empty() {
         return None;
     }
     let layout = &Layout::fitted(recording, MOST_SQUARES);
