@@ -86,7 +86,7 @@ impl<'s> Generator<'s> {
         let lengths = stated_lengths(format);
         measures.extend(lengths.iter().flat_map(|(_, limits)| limits.high.reads()));
         let mut single = InputFormat { cases: Cases::One, ..format.clone() };
-        narrow_limits(&mut single);
+        narrow_limits(&mut single.items, &format.requirements);
         Ok(Self {
             validator,
             dice: Dice::new(seed),

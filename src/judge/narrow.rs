@@ -1,29 +1,101 @@
 //! Turns requirements such as `rows <= 10` into limits, which drawing meets without luck.
 
 use crate::ir::{
-    Comparison, Expr, ExprKind, InputFormat, ItemKind, Limits, LinePart, Op, Slot, Type,
+    Clause, Comparison, Expr, ExprKind, FoldKind, InputFormat, Item, ItemKind, Limits, LinePart,
+    Op, Records, Slot, Type,
 };
 use crate::value::Value;
 
 /// A number, and the least and the greatest that it may be.
 type Bound<'e> = (&'e Expr, i64, i64);
 
-/// Narrows the limits of the lines' integers and the grids' sides. The valid cases stay the same.
-pub fn narrow_limits(format: &mut InputFormat) {
-    for (subject, low, high) in conditions(format).iter().filter_map(bound).flat_map(spread) {
-        for item in &mut format.items {
-            let Some(limits) = limits_of(subject, &mut item.kind) else { continue };
+/// Narrows the limits of the integers and the grids' sides, and gives each record what is required of all
+/// in its list. The valid cases stay the same.
+pub fn narrow_limits(items: &mut [Item], requirements: &[(Expr, Expr)]) {
+    for (condition, message) in requirements {
+        for part in conjuncts(condition) {
+            let (list, part) =
+                of_each_item(&part).map_or((None, part.clone()), |(list, own)| (Some(list), own));
+            let records = items.iter_mut().find_map(|item| match &mut item.kind {
+                ItemKind::Records(records) if Some(records.slot) == list => Some(records),
+                _ => None,
+            });
+            match records {
+                Some(records) => require_of_each(records, part, message),
+                None => narrow_by(items, &part),
+            }
+        }
+    }
+    for item in items {
+        if let ItemKind::Records(records) = &mut item.kind {
+            narrow_limits(&mut records.items, &records.requirements);
+        }
+    }
+}
+
+fn narrow_by(items: &mut [Item], condition: &Expr) {
+    for (subject, low, high) in conjuncts(condition).iter().filter_map(bound).flat_map(spread) {
+        for limits in items.iter_mut().filter_map(|item| limits_of(subject, &mut item.kind)) {
             for (end, op, bound) in
                 [(&mut limits.low, Op::Max, low), (&mut limits.high, Op::Min, high)]
             {
-                *end = Expr::op(
-                    op,
-                    vec![end.clone(), Expr::int(bound, end.span)],
-                    Type::Int,
-                    end.span,
-                );
+                let span = end.span;
+                *end = Expr::op(op, vec![end.clone(), Expr::int(bound, span)], Type::Int, span);
             }
         }
+    }
+}
+
+/// The list, and the condition on an item, of `all(… for x in xs)`, `not any(…)`, `max(xs) <= 9` or
+/// `min(xs) >= 1`. The list's slot stands for the item.
+fn of_each_item(condition: &Expr) -> Option<(Slot, Expr)> {
+    let negated = condition.as_op(Op::Not).map(|inner| &inner[0]);
+    let bounded = bound(condition);
+    let subject = bounded.map(|(subject, ..)| subject).or(negated).unwrap_or(condition);
+    let ExprKind::Fold(fold) = &subject.kind else { return None };
+    let compared =
+        |comparison, end| fold.item.clone().compare(comparison, Expr::int(end, subject.span));
+    let mut holds = match (fold.kind, &fold.clauses[1..], bounded) {
+        (FoldKind::Reduce(Op::Max), [], Some((_, _, high))) => {
+            compared(Comparison::LessOrEqual, high)
+        }
+        (FoldKind::Reduce(Op::Min), [], Some((_, low, _))) => {
+            compared(Comparison::GreaterOrEqual, low)
+        }
+        (FoldKind::First, [Clause::If(breaks)], None)
+            if fold.item.as_bool() == Some(negated.is_some()) =>
+        {
+            breaks.clone().not()
+        }
+        _ => return None,
+    };
+    let (item, list) = (fold.clauses[0].binds()?, fold.clauses[0].expr().as_load()?);
+    if holds.loads(list) {
+        return None;
+    }
+    holds.replace(&mut |own| {
+        (own.as_load() == Some(item)).then(|| Expr::load(list, own.ty.clone(), own.span))
+    });
+    Some((list, holds))
+}
+
+/// Leaves alone a condition that reads what comes after the list.
+fn require_of_each(records: &mut Records, mut condition: Expr, message: &Expr) {
+    let Some(first) = records.fields.first() else { return };
+    // Slots are numbered in reading order.
+    if condition.reads().iter().any(|slot| slot >= first && *slot != records.slot)
+        || condition.contains(&|own| matches!(own.kind, ExprKind::Run(..) | ExprKind::Cached(..)))
+    {
+        return;
+    }
+    condition.replace(&mut |own| match &own.kind {
+        ExprKind::Op(Op::Field(index), record) if record[0].as_load() == Some(records.slot) => {
+            Some(Expr::load(records.fields[*index], own.ty.clone(), own.span))
+        }
+        _ => None,
+    });
+    if !condition.loads(records.slot) && message.as_constant().is_some() {
+        records.requirements.push((condition, message.clone()));
     }
 }
 
@@ -46,12 +118,8 @@ pub fn stated_lengths(format: &InputFormat) -> Vec<(Slot, Limits)> {
             })?;
         Some((slot, Limits { low: length.clone(), high: length.clone(), span }))
     };
-    conditions(format).iter().filter_map(stated).collect()
-}
-
-/// The parts of the requirements, which must all hold.
-fn conditions(format: &InputFormat) -> Vec<Expr> {
-    format.requirements.iter().flat_map(|(condition, _)| conjuncts(condition)).collect()
+    let conditions = format.requirements.iter().flat_map(|(condition, _)| conjuncts(condition));
+    conditions.filter_map(|condition| stated(&condition)).collect()
 }
 
 /// Also looks into `x in 1..1000`, which names `x` once and compares it twice.

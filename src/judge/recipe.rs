@@ -130,6 +130,9 @@ impl Generator<'_> {
                     let is_varied = tries > 0 || self.dice.one_in(3);
                     style.paint(board, is_varied, &mut self.dice);
                 }
+                if tries % 3 != 2 {
+                    sink(board, recipe.numbers);
+                }
             }
             let length_dice = self.dice.fork();
             let specimen = match self.create(Some(&draft), size, 0, length_dice) {
@@ -240,6 +243,21 @@ impl Generator<'_> {
             }
         });
         Ok(draft)
+    }
+}
+
+/// A pattern is painted from zero up, which would leave a grid's negative numbers out.
+fn sink(board: &mut Board, numbers: Numbers) {
+    let (palette, floor) = (&board.palette, board.palette.floor());
+    if palette.low >= floor || palette.is_mark(palette.low) || palette.is_mark(floor - 1) {
+        return;
+    }
+    for cell in board.cells.iter_mut().filter(|cell| !palette.is_mark(**cell)) {
+        match numbers {
+            Numbers::Least | Numbers::Ends if *cell == floor => *cell = palette.low,
+            Numbers::Least if *cell > floor => *cell = floor - 1,
+            _ => {}
+        }
     }
 }
 

@@ -69,3 +69,14 @@ fn a_solution_that_does_not_build_is_shown() {
     assert_has(&folder.run(&words(&format!("{PACKAGE} 1"))).failure(2), "a.rs` does not build");
     assert!(!folder.path().join("p").exists());
 }
+
+#[test]
+fn a_killing_test_outlasts_packaging_without_the_solutions() {
+    let folder = with_jury(&[("wrong_answer/a", "[ $n = 17 ] && n=0")]);
+    folder.run(&words(&format!("{PACKAGE} 100"))).success();
+    for _ in 0..2 {
+        folder.run(&words("package s.gr --out p --count 2 --force")).success();
+        let test = "test s.gr --cases p/data -- sh p/submissions/wrong_answer/a/run";
+        assert_has(&folder.run(&words(test)).failure(1), "3 of 4");
+    }
+}

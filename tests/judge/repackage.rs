@@ -90,3 +90,19 @@ fn a_new_flag_joins_an_edited_configuration() {
     folder.run(&words("package s.gr --out p --force --tolerance 0.5")).success();
     assert_has(&folder.read("p/problem.yaml"), "case_sensitive float_tolerance 0.5\nsource: Cup");
 }
+
+#[test]
+fn the_samples_keep_their_order_around_a_person_s() {
+    let folder = packaged();
+    let samples = "sample \"100\" => \"200\"\nsample \"10\" => \"20\"\nsample \"3\" => \"6\"";
+    folder.write("p/data/sample/2.in", "7\n");
+    folder.write("s.gr", format!("input {{ line n in 1..900 }}\nprint n * 2\n{samples}"));
+    folder.run(&words("package s.gr --out p --count 1 --force")).success();
+    let inputs = [1, 2, 3, 4].map(|number| folder.read(&format!("p/data/sample/{number}.in")));
+    assert_eq!(inputs, ["100\n", "7\n", "10\n", "3\n"]);
+}
+
+#[test]
+fn a_problem_with_no_map_has_no_picture() {
+    assert!(!packaged().read(STATEMENT).contains("sample-1"));
+}

@@ -91,3 +91,35 @@ fn mistakes_are_explained() {
         assert_has(&folder.run(&words("check s.gr")).failure(2), message);
     }
 }
+
+#[test]
+fn a_condition_on_every_item_leaves_the_list_its_length() {
+    let numbers = "line xs[n] in -1000000..1000000";
+    let records = "lines n es \"{u in 1..3} {v in 1..3} {w in -1000000..1000000}\"";
+    for (list, condition) in [
+        (numbers, "all(x in 1..5 for x in xs)"),
+        (numbers, "max(xs) <= 1 and min(xs) >= 0"),
+        (records, "all(e.w == 7 and e.u != e.v for e in es)"),
+        (records, "not any(e.w < n for e in es)"),
+    ] {
+        let folder = with_scenario(&format!(
+            "input {{ line n in 1..2000; {list} }}
+             subtask a worth 1 {{ require {condition} }}
+             print 1"
+        ));
+        let input = folder.run(&words("gen s.gr --subtask a --size max")).success();
+        assert!(input.starts_with("2000\n"), "{condition}");
+        folder.pipe(&words("validate s.gr --subtask a"), &input).success();
+    }
+}
+
+#[test]
+fn a_changed_group_whose_subtask_is_gone_gets_a_warning() {
+    let folder = with_scenario(SCENARIO);
+    let package = || folder.run(&words("package s.gr --out p --count 1 --force")).failure(0);
+    package();
+    let group = "p/data/secret/1-few/testdata.yaml";
+    folder.write(group, folder.read(group) + "# mine\n");
+    folder.write("s.gr", SCENARIO.replace("few", "tiny"));
+    assert_has(&package(), "`data/secret/1-few/testdata.yaml`, but its subtask is gone");
+}

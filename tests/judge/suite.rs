@@ -79,3 +79,13 @@ fn no_file_is_replaced_without_force() {
     folder.run(&words("gen robot --count 2 --out a --force")).success();
     assert_has(&folder.read("a/02.ans"), "step(s)");
 }
+
+#[test]
+fn a_grid_s_numbers_reach_a_limit_below_zero() {
+    let folder = with_scenario(
+        "input { line r in 5..9, c in 5..9; grid r by c spaced of -1000..1000 }
+         print min(grid) == -1000 and max(grid) < 0",
+    );
+    folder.run(&words("gen s.gr --count 10 --out a")).success();
+    assert_has(&all_of(&folder, "a", 10, "ans"), "true");
+}

@@ -34,6 +34,8 @@ pub struct Update {
     pub moves: Vec<(String, String)>,
     /// Nothing whose path starts with one of these is removed.
     pub spared: Vec<String>,
+    /// The inputs that were found because a wrong solution fails on them.
+    pub killers: Vec<String>,
 }
 
 pub fn relative(path: &Path, root: &Path) -> String {
@@ -43,6 +45,10 @@ pub fn relative(path: &Path, root: &Path) -> String {
 
 fn is_answer(path: &str) -> bool {
     path.starts_with("data/") && path.ends_with(".ans")
+}
+
+fn killer_entry(path: &str) -> String {
+    format!("{path}#kills")
 }
 
 impl Folder {
@@ -70,6 +76,18 @@ impl Folder {
         Ok(is_known && self.read(path)?.is_some_and(|contents| self.ledger.wrote(path, &contents)))
     }
 
+    /// The path and the text of each of `Update::killers` that nobody has changed.
+    pub fn killers(&self) -> Outcome<Vec<(&str, String)>> {
+        let mut killers = Vec::new();
+        for path in self.paths.iter().filter(|path| self.ledger.mentions(&killer_entry(path))) {
+            let input = self.read(path)?.filter(|input| self.ledger.wrote(path, input));
+            killers.extend(
+                input.map(|own| (path.as_str(), String::from_utf8_lossy(&own).into_owned())),
+            );
+        }
+        Ok(killers)
+    }
+
     /// Nothing is removed until all new files are in place.
     pub fn update(&self, update: Update, overwrite: Overwrite) -> Outcome<()> {
         let mut ledger = Ledger::default();
@@ -77,6 +95,9 @@ impl Folder {
         let mut files = Vec::new();
         for file in update.files {
             overwrite.check(&self.root.join(&file.path))?;
+            if update.killers.contains(&file.path) {
+                ledger.record(&killer_entry(&file.path), &file.contents);
+            }
             files.extend(self.reconcile(file, &mut ledger)?);
         }
         for (from, to) in update.moves {
@@ -148,6 +169,14 @@ impl Folder {
                 || input.map_or(Ok(false), |input| self.is_generated(&input))?
             {
                 stale.push(path.clone());
+            } else if path.starts_with("data/")
+                && path.ends_with(".yaml")
+                && self.ledger.mentions(path)
+            {
+                say(format_args!(
+                    "warning: kept your `{path}`, but its subtask is gone; remove it, or a judge counts its points"
+                ));
+                ledger.carry(&self.ledger, path);
             }
         }
         Ok(stale)

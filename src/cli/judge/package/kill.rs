@@ -191,7 +191,8 @@ impl Killer<'_, '_> {
             }
             let is_known = |test: &Test| test.folder == source.folder && test.input == killer.input;
             if !self.tests.iter().any(is_known) {
-                self.tests.push(Test::generated(&source.folder, killer));
+                self.tests
+                    .push(Test { is_killer: true, ..Test::generated(&source.folder, killer) });
                 return self.try_all();
             }
         }

@@ -1,5 +1,6 @@
 //! The record of what gridrule wrote into a package, by which it tells its own files from a
-//! person's. A line holds a SHA-256 digest and a path, or `path#key` for an entry of a YAML file.
+//! person's. A line holds a SHA-256 digest and a path, or `path#key` for an entry of a YAML file,
+//! or `path#kills` for a test that was found for a wrong solution.
 
 use std::collections::BTreeMap;
 

@@ -123,6 +123,17 @@ impl Args {
             self.solutions.as_ref().zip(time_limit).map(|(root, limit)| Jury::build(root, limit));
         let jury = jury.transpose()?;
         self.add_tests(workshop, jury.as_ref(), &mut judge, &group_folders, &mut tests)?;
+        if jury.is_none() {
+            for killer in tests::old_killers(workshop, &package, &group_folders)? {
+                match tests
+                    .iter_mut()
+                    .find(|own| (&own.folder, &own.input) == (&killer.folder, &killer.input))
+                {
+                    Some(same) => same.is_killer = true,
+                    None => tests.push(killer),
+                }
+            }
+        }
         if format == Format::Of2025 && kind == ProblemType::PassFail {
             // BAPCtools refuses a repeated test, and without scores it adds nothing.
             tests::drop_repeats(&mut tests);
@@ -146,6 +157,8 @@ impl Args {
         contents.add_problem(&mut update, name, groups, settings.as_ref(), time_limit);
         contents.add_checker(&mut update, &self.comparison)?;
         contents.add_solutions(&mut update, jury.as_ref(), &group_folders)?;
+        update.killers =
+            tests.iter().filter(|test| test.is_killer).map(|test| test.path() + ".in").collect();
         update.files.extend(tests.into_iter().flat_map(Test::into_files));
         package.update(update, self.overwrite)?;
         say(format_args!(

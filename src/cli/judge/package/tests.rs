@@ -22,6 +22,8 @@ pub struct Test {
     /// Without `.in`. A generated test has none until all are made.
     pub name: Option<String>,
     pub is_hand_made: bool,
+    /// Whether it was found because a wrong solution fails on it.
+    pub is_killer: bool,
     pub input: String,
     pub answer: String,
     /// One for each solution.
@@ -31,7 +33,15 @@ pub struct Test {
 impl Test {
     fn new(folder: &str, input: String, answer: String) -> Self {
         let folder = folder.to_owned();
-        Self { folder, name: None, is_hand_made: false, input, answer, trials: Vec::new() }
+        Self {
+            folder,
+            name: None,
+            is_hand_made: false,
+            is_killer: false,
+            input,
+            answer,
+            trials: Vec::new(),
+        }
     }
 
     pub fn generated(folder: &str, exam: Exam) -> Self {
@@ -40,7 +50,7 @@ impl Test {
 
     pub fn copied_to(&self, folder: &str) -> Self {
         let copy = Self::new(folder, self.input.clone(), self.answer.clone());
-        Self { trials: self.trials.clone(), ..copy }
+        Self { trials: self.trials.clone(), is_killer: true, ..copy }
     }
 
     pub fn path(&self) -> String {
@@ -160,6 +170,31 @@ pub fn hand_made(
     Ok(tests)
 }
 
+/// The tests that an earlier search found for wrong solutions, as far as they are still valid.
+pub fn old_killers(
+    workshop: &Workshop,
+    package: &Folder,
+    group_folders: &[String],
+) -> Outcome<Vec<Test>> {
+    let (scenario, watch) = (&workshop.loaded.scenario, workshop.alarm.watch());
+    let mut tests = Vec::new();
+    for (path, input) in package.killers()? {
+        let mut groups = group_folders.iter().map(String::as_str).zip(&workshop.subtasks);
+        let fits = |own| Validator::new(own, watch).validate(input.as_bytes()).is_ok();
+        let folder = match group_folders {
+            [] => fits(scenario).then_some(SECRETS),
+            _ => (groups.clone().find(|(folder, own)| is_in(path, folder) && fits(own)))
+                .or_else(|| groups.find(|(_, own)| fits(own)))
+                .map(|(folder, _)| folder),
+        };
+        let answer = || scenario.output(input.as_bytes(), Options::default(), watch).ok();
+        if let Some((folder, answer)) = folder.and_then(|folder| Some((folder, answer()?))) {
+            tests.push(Test { is_killer: true, ..Test::new(folder, input, answer) });
+        }
+    }
+    Ok(tests)
+}
+
 /// Drops each generated test whose input another test has, unless its folder has no other.
 pub fn drop_repeats(tests: &mut Vec<Test>) {
     for index in (0..tests.len()).rev() {
@@ -175,12 +210,17 @@ pub fn drop_repeats(tests: &mut Vec<Test>) {
     }
 }
 
-/// Numbers each folder's tests from the shortest, leaving out the names of hand-made tests, and
-/// sorts all as a judge takes them.
+/// Numbers the samples in order and other tests from the shortest, leaving out the names of hand-made
+/// tests, and sorts all as a judge takes them.
 pub fn name_all(tests: &mut [Test]) {
     let mut taken: BTreeSet<String> =
         tests.iter().filter(|test| test.is_hand_made).map(Test::path).collect();
-    tests.sort_by_key(|test| (test.folder.clone(), test.name.is_none(), test.input.len()));
+    tests.sort_by_key(|test| {
+        (
+            test.folder.clone(),
+            (test.folder != SAMPLES).then_some((test.name.is_none(), test.input.len())),
+        )
+    });
     for tests in tests.chunk_by_mut(|a, b| a.folder == b.folder) {
         let width =
             if tests[0].folder == SAMPLES { 1 } else { tests.len().to_string().len().max(2) };
