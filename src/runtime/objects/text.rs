@@ -1,5 +1,6 @@
 //! Text, as UTF-8.
 
+use std::num::NonZeroU64;
 use std::ops::Range;
 use std::sync::LazyLock;
 
@@ -65,6 +66,17 @@ impl Text {
         let are_short = self.capacity | other.capacity == 0;
         self.size == other.size
             && if are_short { self.short == other.short } else { self.as_str() == other.as_str() }
+    }
+
+    /// The whole text as a word, if it has fewer bytes than one: its bytes, below one more than their number.
+    #[inline(always)]
+    pub fn packed(&self) -> Option<NonZeroU64> {
+        let bytes = match self.capacity {
+            _ if self.size >= size_of::<Word>() as Word => return None,
+            0 => u64::from_le(self.short),
+            _ => self.as_str().bytes().rev().fold(0, |all, byte| all << 8 | u64::from(byte)),
+        };
+        NonZeroU64::new(bytes | (self.size as u64 + 1) << 56)
     }
 
     /// # Safety

@@ -7,13 +7,16 @@
 //! Once its least or greatest key has been asked for, it also keeps a binary heap of keys. A key that
 //! is removed stays in the heap until it comes to the top.
 
+use std::num::NonZeroU64;
+
 use super::dense::EMPTY_WINDOW;
 use super::queue::Queue;
 use super::{Entry, Window};
 use crate::lir::Word;
 use crate::runtime::heap::Heap;
 use crate::runtime::objects::{
-    Index, LANES, Layout, copy_words, equal, hash, hash_each, release_all, same_words,
+    Index, LANES, Layout, copy_words, equal, hash, hash_each, hash_numbers, only_text, release_all,
+    same_words,
 };
 use crate::runtime::ptr::address_of;
 
@@ -28,6 +31,8 @@ pub struct Hashed {
     window: Window,
     layout: &'static Layout,
     entries: Vec<Word>,
+    /// If the key is one text: for each entry, `Text::packed`. Comparing that spares a cache miss.
+    packed: Vec<Option<NonZeroU64>>,
     index: Index,
     filter: Vec<u64>,
     /// How many more keys the filter may take before it is made again.
@@ -66,7 +71,8 @@ impl Hashed {
 
     fn of(layout: &'static Layout, entries: Vec<Word>, index: Index) -> Self {
         let (window, filter, queues) = (EMPTY_WINDOW, Vec::new(), [None, None]);
-        let mut hashed = Self { window, layout, entries, index, filter, spare: 0, queues };
+        let mut hashed =
+            Self { window, layout, entries, packed: Vec::new(), index, filter, spare: 0, queues };
         hashed.window.values = address_of(hashed.entries.as_mut_ptr());
         hashed.make_filter();
         hashed
@@ -74,7 +80,10 @@ impl Hashed {
 
     /// The caller retains the entries' objects.
     pub fn copy(&self) -> Self {
-        Self::of(self.layout, self.entries.clone(), self.index.clone())
+        Self {
+            packed: self.packed.clone(),
+            ..Self::of(self.layout, self.entries.clone(), self.index.clone())
+        }
     }
 
     /// Sizes the filter for the index, and drops the bits of keys that were removed.
@@ -108,16 +117,27 @@ impl Hashed {
     fn hash(&self, heap: &Heap, key: &[Word]) -> u64 {
         if self.layout.has_integer_key {
             hash_in_lanes(key)
+        } else if let Some(packed) = self.packed_key(key).flatten() {
+            hash_numbers(&[packed.get() as Word])
         } else {
             hash(heap, self.layout.key(), key)
         }
+    }
+
+    /// `None` unless the key is one text.
+    #[inline(always)]
+    fn packed_key(&self, key: &[Word]) -> Option<Option<NonZeroU64>> {
+        only_text(self.layout.key(), key).map(|text| text.packed())
     }
 
     #[inline(always)]
     fn number_of(&self, heap: &Heap, key: &[Word], hash: u64) -> Option<usize> {
         match self.layout.has_integer_key {
             true => self.index.find(hash, |number| same_words(key, self.entry(number))),
-            false => self.number_of_any(heap, key, hash),
+            false => match self.packed_key(key).flatten() {
+                None => self.number_of_any(heap, key, hash),
+                packed => self.index.find(hash, |number| self.packed[number] == packed),
+            },
         }
     }
 
@@ -141,6 +161,7 @@ impl Hashed {
         let (hash, capacity) = (self.hash(heap, key), self.index.capacity());
         self.index.number(hash, |_| false);
         self.entries.extend(entry.iter().copied());
+        self.packed.extend(self.packed_key(key));
         self.window.values = address_of(self.entries.as_mut_ptr());
         if self.spare > 0 && self.index.capacity() == capacity {
             add_to_filter(&mut self.filter, self.window.shift, key);
@@ -171,6 +192,9 @@ impl Hashed {
             copy_words(&mut kept[number * entry.len()..][..entry.len()], moved);
         }
         self.entries.truncate(last * entry.len());
+        if !self.packed.is_empty() {
+            self.packed.swap_remove(number);
+        }
         // The usual key to remove is the one that `extreme` has just given.
         for queue in self.queues.iter_mut().flatten() {
             if !queue.keys.is_empty() && same_words(key, queue.key(0)) {
