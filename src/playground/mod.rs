@@ -24,6 +24,7 @@ use crate::replay::hand::Best;
 use crate::report::Files;
 use crate::runtime::Thresholds;
 use crate::scenario::{Scenario, parse_setting};
+use crate::syntax::quotes::{Kind, pieces};
 use crate::{encoding, limits};
 
 /// What the engine asks of its surroundings, which have no second thread to watch over it.
@@ -80,7 +81,12 @@ impl From<Fault> for Failure {
 
 impl Job {
     fn scenario(&self) -> Result<Scenario, Failure> {
-        let params = self.params.split(';').filter(|param| !param.trim().is_empty());
+        let ends = pieces(&self.params)
+            .filter(|own| own.kind == Kind::Code && !own.is_nested && own.text == ";");
+        let mut start = 0;
+        let params = ends.map(|end| end.span.start).chain([self.params.len()]);
+        let params = params.map(|end| &self.params[std::mem::replace(&mut start, end + 1)..end]);
+        let params = params.filter(|param| !param.trim().is_empty());
         let settings: Vec<Setting> = params.map(parse_setting).collect::<Result<_, _>>()?;
         let files: Vec<(&str, &str)> =
             self.files.iter().map(|(path, text)| (path.as_str(), text.as_str())).collect();
@@ -164,7 +170,12 @@ fn problems(faults: &[Fault], source: &str) -> Json {
             Cause::Limit => "limit",
             _ => "error",
         };
-        json!({ "kind": kind, "text": files.render(&fault, false) })
+        let mut text = files.render(&fault, false);
+        if !fault.printed.is_empty() {
+            let start = &fault.printed[..fault.printed.floor_char_boundary(running::MOST_DEBUGGED)];
+            text = format!("{}\nnote: the unfinished case had printed:\n{start}", text.trim_end());
+        }
+        json!({ "kind": kind, "text": text })
     };
     faults.iter().map(problem).collect()
 }

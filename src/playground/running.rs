@@ -15,7 +15,7 @@ use crate::scenario::{Options, Progress, outputs_agree};
 
 /// A page that holds more text than this stops responding.
 const MOST_OUTPUT: usize = 1 << 20;
-const MOST_DEBUGGED: usize = 64 << 10;
+pub const MOST_DEBUGGED: usize = 64 << 10;
 
 /// An input with its right output.
 #[derive(Deserialize)]

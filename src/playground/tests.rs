@@ -89,3 +89,18 @@ fn the_host_ends_a_run_without_a_thread() {
         );
     }
 }
+
+#[test]
+fn a_semicolon_in_quotes_does_not_end_a_param() {
+    let mut job = job("param s = \"\"; param c = 'a'; param n = 0\nprint s, c, n", "");
+    job["params"] = json!("s = \"x;y\"; c = ';';; n = 2");
+    assert_eq!(ask(json!({ "op": "run", "job": job }))["ok"]["output"], "x;y ; 2\n");
+}
+
+#[test]
+fn an_error_shows_what_its_case_had_printed() {
+    let reply =
+        ask(json!({ "op": "run", "job": job("input { line n }\nprint 7\nprint 1 / n", "0") }));
+    let text = reply["ok"]["problems"][0]["text"].as_str().unwrap();
+    assert!(text.ends_with("had printed:\n7\n"), "{text}");
+}

@@ -69,7 +69,7 @@ export class Slot {
       this.#seen = null;
     }
     if (this.#write(this.id, title, work)) return "all";
-    return this.#write(this.id, title, { ...work, input: "" }) ? "scenario" : "nothing";
+    return this.#write(this.id, title, { ...work, input: load(this.id)?.work.input ?? "" }) ? "scenario" : "nothing";
   }
 
   #write(id: string, title: string, work: Work): boolean {

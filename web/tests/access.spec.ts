@@ -1,12 +1,12 @@
 import { expect, link, MAZE, test } from "./visitor.ts";
 
 test("no screen is wider than a phone", async ({ visitor, page }) => {
-  await page.setViewportSize({ width: 360, height: 700 });
+  await page.setViewportSize({ width: 320, height: 700 });
   const overflow = () => page.evaluate(() => document.documentElement.scrollWidth - innerWidth);
   for (const fragment of ["", "#lesson/carry-a-key", "#play/sokoban"]) {
     await visitor.open(fragment);
     expect(await overflow(), fragment).toBe(0);
-    expect((await page.locator("canvas").boundingBox())?.width).toBeGreaterThan(300);
+    expect((await page.locator("canvas").boundingBox())?.width).toBeGreaterThan(260);
   }
   for (const tab of ["Lessons", "Gallery", "Manual", "My work"]) {
     await visitor.follow(tab);

@@ -53,12 +53,15 @@ test("files are dropped or picked", async ({ visitor, page }) => {
   await expect(visitor.output).toHaveText("3");
   await drop(Buffer.from([0x89, 0x50, 0, 0, 0, 1, 0xff]));
   await expect(page.getByRole("alert")).toContainText("in.txt is not a text file");
+  await drop(Buffer.from("S.E"));
+  await expect(visitor.output).toHaveText("2");
+  await expect(page.getByRole("alert")).toBeHidden();
 
   const buffer = Buffer.from('input { line n }\nprint 2 * n\nsample "21" => "42"');
   await page.locator("#picker").setInputFiles({ name: "double.gr", mimeType: "text/plain", buffer });
   await expect(visitor.output).toHaveText("42");
   await visitor.follow("My work");
-  await expect(page.locator(".shelf li")).toHaveCount(2);
+  await expect(page.locator(".shelf li")).toHaveCount(3);
 });
 
 test("cells are painted by mouse and by keys, and a stroke can be undone", async ({ visitor, page }) => {

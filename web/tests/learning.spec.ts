@@ -27,6 +27,10 @@ test("a lesson keeps its work, and its first answer alone does not pass", async 
   await expect(visitor.output).toHaveText("5");
   await visitor.click("Check my answer");
   await expect(page.locator("#lesson-result")).toContainText("test 2 of 3 fails");
+  page.once("dialog", (dialog) => void dialog.dismiss());
+  await visitor.click("Start again");
+  await expect(visitor.scenario).toContainText("print 5");
+  page.once("dialog", (dialog) => void dialog.accept());
   await visitor.click("Start again");
   await expect(visitor.output).toHaveText("(1, 1)");
 });

@@ -49,7 +49,7 @@ export class Bench {
     offerSharing(() => this.work, () => this.#title);
     acceptFiles(this.#engine, (text, isScenario) => {
       if (isScenario) void this.#openFile(text);
-      else this.#input.editor.replace(text);
+      else this.#openInput(text);
     });
     onClick("format", () => this.#editor.format());
     onClick("show-editor", () => element("bench").classList.remove("puzzle"));
@@ -93,6 +93,12 @@ export class Bench {
     if (!sample || this.work.input !== "") return;
     this.#input.params.value = sample.params;
     this.#input.editor.replace(sample.input);
+  }
+
+  /** The work goes on as a new copy, so the stored one keeps its input. A lesson has only one copy. */
+  #openInput(text: string): void {
+    if (!this.#lesson && ![text, ""].includes(this.work.input)) this.#slot = new Slot();
+    this.#input.editor.replace(text);
   }
 
   #edited(): void {

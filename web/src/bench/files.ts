@@ -8,6 +8,7 @@ const LARGEST_FILE = 8 << 20;
 export function acceptFiles(engine: Engine, take: (text: string, isScenario: boolean) => void): void {
   const isScenario = (file: File) => /\.gr$/i.test(file.name);
   const read = async (files: File[]) => {
+    notify("");
     for (const file of [...files.filter(isScenario), ...files.filter((other) => !isScenario(other))]) {
       if (file.size > LARGEST_FILE) {
         notify(`${file.name} is larger than ${LARGEST_FILE >> 20} MiB. The command line takes larger files.`);
@@ -16,7 +17,7 @@ export function acceptFiles(engine: Engine, take: (text: string, isScenario: boo
       const buffer = await file.arrayBuffer().catch(() => undefined);
       const reply = buffer && (await engine.ask("decode", { bytes: Array.from(new Uint8Array(buffer)) }));
       if (reply && "ok" in reply && reply.ok !== null) take(reply.ok, isScenario(file));
-      else notify(`${file.name} is not a text file.`);
+      else notify(`${file.name} is not a text file in UTF-8. If it is text, save it as UTF-8.`);
     }
   };
 

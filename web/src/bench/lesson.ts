@@ -17,7 +17,10 @@ export class LessonPane {
 
   constructor(source: () => string, replaceSource: (source: string) => void) {
     onClick("check-task", () => this.#check(source()));
-    onClick("reset-task", () => replaceSource(this.#lesson?.starter ?? ""));
+    onClick("reset-task", () => {
+      const starter = this.#lesson?.starter ?? "";
+      if (source() !== starter && confirm("Erase your answer to this lesson?")) replaceSource(starter);
+    });
   }
 
   open(lesson: Lesson | undefined): void {
