@@ -280,6 +280,9 @@ impl<E: Evaluator> Reader<'_, E> {
 
 /// The row without the blanks that stand past its last column.
 fn without_overhang(row: &str, cols: usize) -> &str {
+    if row.len() <= cols {
+        return row;
+    }
     let filled = row.trim_end();
     match cols.checked_sub(characters(filled).count()) {
         Some(room) => &row[..row.floor_char_boundary(filled.len() + room)],

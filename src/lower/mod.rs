@@ -40,6 +40,7 @@ mod grids;
 mod groups;
 mod guards;
 mod invariants;
+mod lengths;
 mod library;
 mod lists;
 mod loops;

@@ -2,11 +2,9 @@
 
 use super::exprs::{borrow, evaluate, nothing, own, word};
 use super::function::{Lowering, layout_of};
-use super::traps::Enclosing;
-use super::value::{COUNT, EXTENT, Val, field_offset, flat_constant, known, object_words};
+use super::value::{Val, field_offset, flat_constant, known, object_words};
 use super::{
-    arithmetic, comparisons, edits, grids, invariants, library, lists, loops, masks, sequences,
-    sifting, singly, tables, texts, traps,
+    arithmetic, comparisons, edits, grids, lengths, library, lists, sequences, tables, texts, traps,
 };
 use crate::analysis::places::editable_operands;
 use crate::diagnostic::Fault;
@@ -58,68 +56,7 @@ pub fn operation<'a>(f: &mut Lowering<'a>, op: Op, args: &'a [Expr], expr: &'a E
                 Val::owned(call!(f, routines::finding::scan, grid, cell, layout_of(ty)))
             })
         }
-        (Op::Length, _)
-            if let found = &args[0]
-                && let Some(args) =
-                    found.as_op(Op::FindAll).filter(|args| !is_in_fixed_grid(f, args)) =>
-        {
-            let count = traps::within(f, Enclosing::Expr(found), |f| {
-                with_operands(f, args, |f, operands| match grids::is_for_one_cell(args) {
-                    true => call!(f, routines::finding::count, operands[0].1[0], operands[1].1[0]),
-                    false => by_library(f, Op::CountCells, operands, ty).word(),
-                })
-            });
-            Val::one(f.b.within(count, COUNT))
-        }
-        (Op::Length, _)
-            if let Some(map) = args[0].as_call("keys").or(args[0].as_call("values")) =>
-        {
-            operation(f, op, map, expr)
-        }
-        (Op::Length, _)
-            if let Some([grid]) = args[0].as_op(Op::Positions)
-                && grid.is_trivial() =>
-        {
-            let (b, value) = (f.b, borrow(f, grid));
-            let cells = grids::size(f, &grid.ty, &value)
-                .into_iter()
-                .fold(1.into(), |cells, extent| b.mul(cells, extent));
-            loops::admit_items(f, cells);
-            Val::one(b.within(cells, EXTENT))
-        }
-        (Op::Length, _) if let Some(slot) = masks::slot_of(f, &args[0]) => {
-            Val::one(masks::len(f, slot))
-        }
-        (Op::Length, Some(Type::Set(_) | Type::Map(..))) => {
-            let table = borrow(f, &args[0]).word();
-            Val::one(tables::len(f, table))
-        }
-        (Op::Length, _) if sifting::is_siftable(f, &args[0], 0) => {
-            let candidates = sifting::candidates(f, &args[0]);
-            Val::one(
-                candidates.into_iter().fold(0.into(), |count, (passes, _)| f.b.add(count, passes)),
-            )
-        }
-        (Op::Length, _) if singly::is_given(&args[0]) => {
-            let count = f.b.var(0);
-            loops::each(f, &args[0], &Default::default(), 1, &mut |f, _| {
-                f.b.set(count, f.b.add(f.b.get(count), 1))
-            });
-            Val::one(f.b.within(f.b.get(count), EXTENT))
-        }
-        (Op::Length, Some(Type::List(_)))
-            if args[0].is_comprehension() && !invariants::is_kept(f, &args[0]) =>
-        {
-            let count = f.b.var_in(COUNT);
-            f.b.set(count, 0);
-            loops::each_once(f, &args[0], &mut |f, _| {
-                let more = f.b.add(f.b.get(count), 1);
-                loops::admit_items(f, more);
-                f.b.set(count, more);
-            });
-            Val::one(f.b.get(count))
-        }
-        (Op::Length, _) => Val::one(sequences::of(f, &args[0], &Default::default()).len(f.b)),
+        (Op::Length, _) => Val::one(lengths::length(f, &args[0])),
         (Op::Index | Op::Lookup, Some(Type::Grid(_))) => grids::cell(f, args),
         (Op::Index | Op::Lookup, Some(Type::Map(..))) => tables::value(f, args, ty),
         (Op::Index, _) if let Some(line) = texts::line_of_grid(f, args) => line,
