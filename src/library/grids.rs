@@ -167,12 +167,13 @@ pub fn terrain(args: &[&Value]) -> Fallible<Terrain> {
         Set::Cells(cells) if cells.frame == grid.shape.into() => CellSet::clone(cells),
         set => {
             let points = || set.unordered().map(|position| position.as_point());
-            let is_on_grid = |point: &Point| grid.shape.index(*point).is_some();
+            let is_endless = grid.background.is_some();
+            let is_on_grid = |point: &Point| is_endless || grid.shape.index(*point).is_some();
             // A few cells of a large grid cost no more than their box.
-            let frame = if !args[3].as_bool() && set.len() < grid.shape.cells() / 64 {
+            let frame = if is_endless || !args[3].as_bool() && set.len() < grid.shape.cells() / 64 {
                 let corners = points().filter(is_on_grid).map(|at| (at, at)).reduce(hull);
                 let corners = corners.unwrap_or_default();
-                Frame { origin: corners.0, shape: Shape { size: extent(corners), ..grid.shape } }
+                Frame { origin: corners.0, shape: Shape::new(extent(corners), grid.shape.rank)? }
             } else {
                 grid.shape.into()
             };

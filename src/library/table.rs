@@ -205,7 +205,7 @@ const POSITIONS: &[Function] = &[
     written(sig("hex_distance", &[("p", Pos), ("q", Pos)], Int), "The distance in steps of `hexagonal`."),
     written(sig("hex_rotate", &[("d", Pos), ("n", Int)], Pos), "The step `d` on hexagons, turned `n` sixths clockwise."),
     written(sig("staggered", &[("p", Pos)], List(&Pos)), "The steps from `p` in the order of `hexagonal`, on a map whose odd rows lie half a cell to the right."),
-    op(sig("rectangle", &[("p", Pos), ("q", Pos)], List(&Pos)), "The positions from top left `p` to bottom right `q`, in reading order.", Op::Rectangle),
+    op(sig("rectangle", &[("p", Pos), ("q", Pos)], List(&Pos)), "The positions from top left `p` to bottom right `q`, in reading order. There are none if `q` is above or left of `p`.", Op::Rectangle),
     rust(sig("bounds", &[("ps", List(&Pos))], List(&Pos)), "The positions of the smallest rectangle that holds `ps`.", grids::bounds),
     rust(sig("spell", &[("ds", List(&Pos)), ("letters", Text)], Text), "A letter for each move. 4 or 6 letters stand for `orthogonal` in order, and 8 for `compass`.", texts::spell),
 ];

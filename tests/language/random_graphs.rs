@@ -135,6 +135,23 @@ fn a_cost_made_from_the_cost_so_far() {
 }
 
 #[test]
+fn a_step_that_costs_more_from_some_moment_on() {
+    for new in [
+        "cost + w + (if cost < 6 then 1 else 9)",
+        "if cost >= 6 then cost + w + 9 else cost + w + 1",
+    ] {
+        let run = format!(
+            "search {{ var node = 0; tick {{ choose ARC; node = to; cost = {new} }}
+             stop when node == goal => cost; stop on exhausted => \"none\" }}"
+        );
+        let step = |cost: i64, weight: &i64| cost + weight + if cost < 6 { 1 } else { 9 };
+        check(&run, &graphs(0..=9, true), |graph| {
+            or_none(graph.simple_walks().iter().map(|walk| walk.iter().fold(0, step)).min())
+        });
+    }
+}
+
+#[test]
 fn the_dearest_path() {
     let run = "search { maximise; var node = 0; tick { choose ARC; node = to; cost w }
         stop when node == goal => \"{cost} {time}\"; stop on exhausted => \"none\"; stop on endless => \"endless\" }";

@@ -8,10 +8,11 @@ use super::builder::RunBuilder;
 use super::chance::chance_labels;
 use crate::check::build::Builder;
 use crate::check::faults::{Checked, all};
+use crate::check::place::Role;
 use crate::diagnostic::{Mistake, Span};
 use crate::ir::{
     Action, ActionKind, Arithmetic, Block, Ending, Expr, ExprKind, Op, Question, Slot, Stop, Sum,
-    Trigger, Type,
+    Trigger, Type, Usage,
 };
 use crate::syntax::ast::RunKind;
 
@@ -233,9 +234,7 @@ pub fn pose_sum(
         _ => {
             labels.extend(chance_labels(build, run, tick, span)?);
             if Action::may_fail(tick) && !deadlines.is_empty() {
-                // A state with no outcome stays as it is, and so comes to the `stop at`.
-                *tick =
-                    vec![ActionKind::Else(std::mem::take(tick), Vec::new()).at(Span::default())];
+                *tick = staying_when_stuck(build, run, std::mem::take(tick));
             }
             let endless = endings
                 .iter_mut()
@@ -253,6 +252,19 @@ pub fn pose_sum(
     };
     run.asking.labels = labels;
     Ok(())
+}
+
+/// A tick by which a state with no outcome stays as it is, and so comes to the `stop at`.
+fn staying_when_stuck(build: &mut Builder, run: &mut RunBuilder, tick: Block) -> Block {
+    let hidden = Span::default();
+    if !Usage::of(&tick).loads(run.time) {
+        return vec![ActionKind::Else(tick, Vec::new()).at(hidden)];
+    }
+    // At a later time the tick might not fail.
+    let is_stuck = run.state.add_variable(&mut build.slots, "stuck", &Type::Bool, Role::Plain);
+    run.state.start_with([(is_stuck.slot, Expr::bool(false, hidden))]);
+    let attempt = ActionKind::Else(tick, vec![is_stuck.write(Expr::bool(true, hidden), hidden)]);
+    vec![ActionKind::If(is_stuck.read(hidden), Vec::new(), vec![attempt.at(hidden)]).at(hidden)]
 }
 
 /// The run has one value, so its stops must put the same words around it.

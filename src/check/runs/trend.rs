@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use crate::ir::{Arithmetic, Expr, ExprKind, Op, Slot};
+use crate::ir::{Arithmetic, Comparison, Expr, ExprKind, Op, Slot};
 use crate::value::Value;
 
 /// `new` is made from `old`.
@@ -20,6 +20,32 @@ enum Trend {
     Unknown,
 }
 
+/// The lesser and the greater side of a comparison by size.
+fn ordered_sides(condition: &Expr) -> Option<[&Expr; 2]> {
+    use Comparison::{Greater, GreaterOrEqual, Less, LessOrEqual};
+    match &condition.kind {
+        ExprKind::Op(Op::Compare(Less | LessOrEqual), sides) => Some([&sides[0], &sides[1]]),
+        ExprKind::Op(Op::Compare(Greater | GreaterOrEqual), sides) => Some([&sides[1], &sides[0]]),
+        _ => None,
+    }
+}
+
+/// Whether they differ only in a constant that is added, and the first's is not the greater.
+fn is_at_most(first: &Expr, second: &Expr) -> bool {
+    fn split(sum: &Expr) -> (Option<&Expr>, i64) {
+        let number = |term: &Expr| {
+            if let Some(Value::Int(own)) = term.as_constant() { Some(*own) } else { None }
+        };
+        match sum.as_arithmetic(Arithmetic::Add) {
+            _ if let Some(own) = number(sum) => (None, own),
+            Some([rest, last]) if let Some(own) = number(last) => (Some(rest), own),
+            _ => (Some(sum), 0),
+        }
+    }
+    let [(own, low), (other, high)] = [first, second].map(split);
+    own == other && low <= high
+}
+
 fn trend(expr: &Expr, slots: &mut HashMap<Slot, Trend>) -> Trend {
     use Arithmetic::{Add, Divide, Multiply, Remainder, Subtract};
     let mut of = |part: &Expr| trend(part, slots);
@@ -31,6 +57,16 @@ fn trend(expr: &Expr, slots: &mut HashMap<Slot, Trend>) -> Trend {
             let value = of(&parts[0]);
             slots.insert(*slot, value);
             trend(&parts[1], slots)
+        }
+        ExprKind::If(parts) if let Some([low, high]) = ordered_sides(&parts[0]) => {
+            let test = match [of(low), of(high)] {
+                [Trend::Fixed, Trend::Fixed] => Trend::Fixed,
+                // A step up at a threshold.
+                [Trend::Rising, Trend::Fixed] if is_at_most(&parts[1], &parts[2]) => Trend::Rising,
+                [Trend::Fixed, Trend::Rising] if is_at_most(&parts[2], &parts[1]) => Trend::Rising,
+                _ => Trend::Unknown,
+            };
+            test.max(of(&parts[1])).max(of(&parts[2]))
         }
         ExprKind::If(parts) => unless_fixed(of(&parts[0])).max(of(&parts[1])).max(of(&parts[2])),
         ExprKind::Op(Op::Min | Op::Max, args) => of(&args[0]).max(of(&args[1])),

@@ -36,6 +36,9 @@ fn check_clock(faults: &mut Faults, run: &Run, reads_clock: Option<Span>) -> Che
         || run.searches && run.stops.iter().any(|stop| matches!(stop.trigger, Trigger::At(_)));
     let (Clock::Whole(read), false) = (&run.clock, is_bounded) else { return Ok(()) };
     let (what, span) = match stop_on(Ending::Cycle) {
+        _ if matches!(run.question, Question::Total { .. } | Question::Average { .. }) => {
+            ("this sum would never be complete", run.span)
+        }
         _ if run.searches => ("this search would never be exhausted", run.span),
         Some(stop) => ("this cycle would never be found", stop),
         None => return Ok(()),

@@ -72,7 +72,8 @@ fn each_name_has_its_definition_and_its_types() {
     let (tree, _) = syntax::parse(text).unwrap();
     let extras = Extras { symbols: true, ..Extras::default() };
     let (_, symbols) = limits::with_stack(|| check_with(&tree, &[], extras));
-    let describe = |(name, definition): (&Span, &Option<Span>)| {
+    let describe = |(name, meanings): (&Span, &Vec<Option<Span>>)| {
+        let definition = meanings[0];
         let home = definition.map_or("built in".to_owned(), |at| format!("line {}", at.line(text)));
         let types = symbols.types.iter().filter(|(own, _)| own == name).map(|(_, ty)| ty);
         let word = &text[name.start..name.end];

@@ -113,7 +113,7 @@ pub fn total_cost(cx: &mut Context, span: Span) -> Checked<Expr> {
             Mistake::Misplaced,
             span,
             "`cost` can be read only after a stop's `=>`, and in `cost = …`",
-            "to limit it, keep your own count in a `var`",
+            "a tick can have several `cost = …`; to limit the cost, keep your own count in a `var`",
         ),
     }
 }

@@ -250,6 +250,8 @@ pub fn answer<S: Space>(
     let Some(value) = value else {
         let what = if let Question::Total { .. } = run.question {
             "has no end of paths, because a loop lies on the way to a stop"
+        } else if graph.expanded < graph.arcs.len() && deadline.is_none() {
+            "may not have stopped when its `within` is over"
         } else {
             "may go on for ever"
         };

@@ -148,3 +148,28 @@ fn a_line_is_a_row_whatever_its_cells_are() {
     let scenario = "var g = blank(2, 2)\ng[0, 1] = char(10)\nprint [count(row) for row in g.lines], count(g.lines[0])";
     assert_prints(scenario, "", "[2, 2] 2");
 }
+
+#[test]
+fn regions_cover_what_is_written_outside_an_endless_map() {
+    let scenario = "
+        simulate on grid_of([\"#.#\"]) {
+          edges endless '.'
+          tick { grid[-1, 0] = '#'; grid[5, -70] = '#' }
+          stop at 1 => (regions('#', orthogonal), regions('x', orthogonal))
+        }";
+    assert_prints(scenario, "", "([{(-1, 0), (0, 0)}, {(0, 2)}, {(5, -70)}], [])");
+}
+
+#[test]
+fn turning_an_endless_grid_keeps_only_its_map() {
+    for turned in ["rotated(grid)", "mirrored(grid)", "transposed(grid)", "shifted(grid, east)"] {
+        let scenario = format!(
+            "simulate on grid_of([\"#.\"]) {{
+               edges endless '.'
+               tick {{ grid[-1, 0] = '#'; grid = {turned} }}
+               stop at 1 => count(find_all('#'))
+             }}"
+        );
+        assert_prints(&scenario, "", "1");
+    }
+}

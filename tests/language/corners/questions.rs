@@ -116,3 +116,27 @@ fn the_summed_number_of_a_text_is_the_one_of_the_path_or_else_the_last() {
     let stops = "stop when m == 1 => \"{case}: {1:.2}\"; stop when m > 1 => \"{case}: {0:.2}\"";
     assert_prints(&three_ways("average", stops), "", "1: 0.33");
 }
+
+#[test]
+fn an_average_that_is_stuck_does_not_try_again_before_its_last_tick() {
+    for ending in ["on endless", "at 9"] {
+        let scenario = format!(
+            "wall '#' unless time % 2 == 0
+             average on grid_of([\".#\"]) {{
+               agent you at (0, 0) {{ chance d in [east]; move d }}
+               stop when you.pos == (0, 1) => 1
+               stop {ending} => 0
+             }}"
+        );
+        assert_prints(&scenario, "", "0.0");
+    }
+}
+
+#[test]
+fn within_cuts_off_the_paths_of_a_sum() {
+    let rules = "within 2 { var n = 0; tick { DRAW d in 1..2; n += d }; stop when n >= 4 => 1";
+    assert_prints(&format!("total {} }}", rules.replace("DRAW", "choose")), "", "1");
+    let average = format!("average {}", rules.replace("DRAW", "chance"));
+    assert_prints(&format!("{average}; stop on endless => 0 }}"), "", "0.25");
+    assert_refused(&format!("{average} }}"), "", &["when its `within` is over"]);
+}
