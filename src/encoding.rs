@@ -27,6 +27,15 @@ pub fn decode(bytes: &[u8]) -> Option<String> {
     }
 }
 
+/// A line feed for each carriage return that ends a line alone. No byte moves.
+pub fn with_line_feeds(text: &str) -> String {
+    let mend = |line: &str| {
+        let body = line.trim_end_matches(['\r', '\n']);
+        body.replace('\r', "\n") + &line[body.len()..]
+    };
+    text.split_inclusive('\n').map(mend).collect()
+}
+
 pub fn is_invisible(character: char) -> bool {
     matches!(character, '\u{feff}' | '\u{200b}'..='\u{200f}' | '\u{2060}')
 }

@@ -111,6 +111,12 @@ fn draft(file: &NewFile) -> io::Result<(TempPath, PathBuf)> {
         if old.permissions().readonly() {
             return Err(ErrorKind::PermissionDenied.into());
         }
+        #[cfg(unix)]
+        {
+            use std::os::unix::fs::{MetadataExt, fchown};
+            // Only an administrator can give a file away, and anyone else becomes its owner.
+            _ = fchown(draft.as_file(), Some(old.uid()), Some(old.gid()));
+        }
         draft.as_file().set_permissions(old.permissions())?;
         draft.as_file().sync_all()?;
     }

@@ -182,7 +182,8 @@ fn decode(name: &str, bytes: &[u8]) -> Fallible<String> {
         return Err(not_text());
     }
     limits::scenario(bytes.len())?;
-    encoding::decode(bytes).filter(|text| !text.contains('\0')).ok_or_else(|| {
+    let text = encoding::decode(bytes).filter(|text| !text.contains('\0'));
+    text.map(|text| encoding::with_line_feeds(&text)).ok_or_else(|| {
         let mut lines = bytes.split(|byte| *byte == b'\n');
         match lines.position(|line| str::from_utf8(line).is_err()).filter(|_| !is_utf16) {
             Some(index) => not_text()

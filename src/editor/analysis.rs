@@ -59,7 +59,7 @@ impl<'t> Analysis<'t> {
         let mended = mend(text).unwrap_or_default();
         let mut tree = syntax::parse(&mended).map_or(Vec::new(), |(tree, _)| tree);
         // The diagnostics tell of a file that cannot be used. The scenario's own names still work.
-        let used = syntax::add_used_files(&mut tree, reader).unwrap_or_default();
+        let (used, _) = syntax::add_used_files(&mut tree, reader).unwrap_or_default();
         let (_, symbols) = check_with(&tree, &[], Extras { symbols: true, ..Extras::default() });
         let types = symbols.types.into_iter().filter(|(span, _)| span.is_in_scenario());
         Self {

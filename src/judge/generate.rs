@@ -4,7 +4,7 @@ use std::cmp::max_by_key;
 
 use super::compose::gather_measures;
 use super::draft::Draft;
-use super::narrow::{narrow_limits, stated_lengths};
+use super::narrow::{narrow_limits, stated_amounts};
 use super::size::Size;
 use super::validate::Validator;
 use crate::chance::Dice;
@@ -42,7 +42,7 @@ pub struct Generator<'s> {
     /// The format of one case on its own.
     pub(super) single: InputFormat,
     pub(super) measures: SlotSet,
-    pub(super) lengths: Vec<(Slot, Limits)>,
+    pub(super) amounts: Vec<(Slot, Limits)>,
     /// The least and the most cases of an input.
     pub(super) cases: (usize, usize),
     /// The scenario's own generators that are in use.
@@ -83,8 +83,8 @@ impl<'s> Generator<'s> {
         };
         let mut measures = SlotSet::new();
         gather_measures(&format.items, &mut measures);
-        let lengths = stated_lengths(format);
-        measures.extend(lengths.iter().flat_map(|(_, limits)| limits.high.reads()));
+        let amounts = stated_amounts(format);
+        measures.extend(amounts.iter().flat_map(|(_, limits)| limits.high.reads()));
         let mut single = InputFormat { cases: Cases::One, ..format.clone() };
         narrow_limits(&mut single.items, &format.requirements);
         Ok(Self {
@@ -92,7 +92,7 @@ impl<'s> Generator<'s> {
             dice: Dice::new(seed),
             single,
             measures,
-            lengths,
+            amounts,
             cases,
             scripts,
             can_edit: format.assumptions.is_empty(),

@@ -35,7 +35,7 @@ pub fn narrow_limits(items: &mut [Item], requirements: &[(Expr, Expr)]) {
 
 fn narrow_by(items: &mut [Item], condition: &Expr) {
     for (subject, low, high) in conjuncts(condition).iter().filter_map(bound).flat_map(spread) {
-        for limits in items.iter_mut().filter_map(|item| limits_of(subject, &mut item.kind)) {
+        for limits in items.iter_mut().filter_map(|item| limits_of(subject, &mut item.kind, high)) {
             for (end, op, bound) in
                 [(&mut limits.low, Op::Max, low), (&mut limits.high, Op::Min, high)]
             {
@@ -100,14 +100,14 @@ fn require_of_each(records: &mut Records, mut condition: Expr, message: &Expr) {
 }
 
 /// The limits that requirements such as `count(moves) <= 1000` and `count(moves) == n` put on the
-/// lengths of fields. An end that is not stated is the least or the greatest integer.
-pub fn stated_lengths(format: &InputFormat) -> Vec<(Slot, Limits)> {
+/// lengths of fields, and that those such as `n <= 1000` put on integers. An end that is not stated is the least or the greatest integer.
+pub fn stated_amounts(format: &InputFormat) -> Vec<(Slot, Limits)> {
     let counted = |expr: &Expr| expr.as_op(Op::Length)?[0].as_load();
     let stated = |condition: &Expr| {
         let span = condition.span;
         if let Some((subject, low, high)) = bound(condition) {
             let (low, high) = (Expr::int(low, span), Expr::int(high, span));
-            return Some((counted(subject)?, Limits { low, high, span }));
+            return Some((subject.as_load().or(counted(subject))?, Limits { low, high, span }));
         }
         let [left, right] = condition.as_op(Op::Compare(Comparison::Equal))? else { return None };
         let (slot, length) =
@@ -167,7 +167,8 @@ fn spread((subject, low, high): Bound) -> Vec<Bound> {
     parts.iter().flat_map(|part| spread((part, low, high))).collect()
 }
 
-fn limits_of<'i>(subject: &Expr, item: &'i mut ItemKind) -> Option<&'i mut Limits> {
+/// A side with no limits gets some, if `high` is one.
+fn limits_of<'i>(subject: &Expr, item: &'i mut ItemKind, high: i64) -> Option<&'i mut Limits> {
     match (item, &subject.kind) {
         (ItemKind::Line(parts), ExprKind::Load(slot)) => {
             parts.iter_mut().find_map(|part| match part {
@@ -178,7 +179,12 @@ fn limits_of<'i>(subject: &Expr, item: &'i mut ItemKind) -> Option<&'i mut Limit
         (ItemKind::Grid(grid), ExprKind::Op(Op::Field(axis), size))
             if size[0].as_op(Op::Size)?[0].as_load() == Some(grid.slot) =>
         {
-            grid.limits[*axis].as_mut()
+            let (limits, span) = (&mut grid.limits[*axis], subject.span);
+            if limits.is_none() && high < i64::MAX {
+                *limits =
+                    Some(Limits { low: Expr::int(1, span), high: Expr::int(high, span), span });
+            }
+            limits.as_mut()
         }
         _ => None,
     }

@@ -63,7 +63,7 @@ impl Generator<'_> {
             slack,
             draws_evenly: tries % 2 == 1,
             measures,
-            lengths: &self.lengths,
+            amounts: &self.amounts,
             requirements: &self.single.requirements,
             room: ROOM,
         };

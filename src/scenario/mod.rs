@@ -20,6 +20,7 @@ use crate::engine::{Engine, Watch};
 use crate::input::Strictness;
 use crate::ir::Program;
 use crate::syntax::ast::{self, StatementKind};
+use crate::syntax::quotes::{Kind, Piece, pieces};
 use crate::{limits, syntax};
 pub use cases::Progress;
 pub use solver::Solver;
@@ -65,9 +66,13 @@ impl Scenario {
     ) -> Result<Self, Vec<Fault>> {
         let (mut tree, repair) =
             limits::with_stack(|| syntax::parse(text)).map_err(|fault| vec![fault])?;
-        let files = limits::with_stack(|| syntax::add_used_files(&mut tree, reader))
+        let (files, used_repair) = limits::with_stack(|| syntax::add_used_files(&mut tree, reader))
             .map_err(|fault| vec![fault])?;
-        Ok(Self { repair, files, ..Self::from_tree(Arc::new(tree), settings)? })
+        Ok(Self {
+            repair: repair.or(used_repair),
+            files,
+            ..Self::from_tree(Arc::new(tree), settings)?
+        })
     }
 
     fn from_tree(tree: Arc<ast::Block>, settings: &[Setting]) -> Result<Self, Vec<Fault>> {
@@ -132,10 +137,17 @@ pub fn settings_of(sample: &ast::Sample) -> Vec<Setting> {
 /// Reads `NAME=VALUE`.
 pub fn parse_setting(text: &str) -> Result<Setting, Fault> {
     let malformed = || {
-        Diagnostic::scenario(format!("`{text}` is not a setting"))
-            .help("write NAME=VALUE, such as `size=7`")
+        Diagnostic::scenario(format!("`{text}` is not a setting")).help(
+            "write NAME=VALUE, such as `size=7`; a text may need quotes, as in `'row=\"S.#\"'`",
+        )
     };
     let (name, value) = text.split_once('=').ok_or_else(malformed)?;
+    let cuts_word = |own: Piece| {
+        own.kind == Kind::Comment && !value[..own.span.start].ends_with(char::is_whitespace)
+    };
+    if pieces(value).any(cuts_word) {
+        return Err(malformed());
+    }
     Ok((name.trim().to_owned(), syntax::parse_expression(value).map_err(|_| malformed())?))
 }
 

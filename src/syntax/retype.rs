@@ -7,7 +7,9 @@
 
 use super::quotes::{Kind, Piece, pieces};
 use crate::diagnostic::{Diagnostic, Fallible, Fault, Mistake, Span};
-use crate::encoding::{CTRL_Z, JOINER, is_fancy_space, is_invisible, is_long_dash, typed_form};
+use crate::encoding::{
+    CTRL_Z, JOINER, is_fancy_space, is_invisible, is_long_dash, typed_form, with_line_feeds,
+};
 use crate::source::File;
 
 /// A scenario as it was typed.
@@ -42,15 +44,6 @@ impl Retyped {
         fault.labels.iter_mut().for_each(|(span, _)| *span = self.original(*span));
         fault
     }
-}
-
-/// Where carriage returns alone end the lines, a comment would swallow the whole file.
-fn with_line_feeds(text: &str) -> String {
-    let mend = |line: &str| {
-        let body = line.trim_end_matches(['\r', '\n']);
-        body.replace('\r', "\n") + &line[body.len()..]
-    };
-    text.split_inclusive('\n').map(mend).collect()
 }
 
 struct Typist<'t> {

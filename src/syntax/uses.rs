@@ -1,7 +1,7 @@
 //! `use "helpers.gr"`: adds the definitions of other files to a scenario's tree.
 
 use super::ast::{self, Block, Statement, StatementKind as Kind};
-use crate::diagnostic::{Diagnostic, Fallible, Mistake, Span};
+use crate::diagnostic::{Diagnostic, Fallible, Fault, Mistake, Span};
 use crate::limits;
 use crate::source::{File, Source};
 
@@ -26,12 +26,19 @@ pub fn among<'f>(files: &'f [(&str, &str)]) -> impl Fn(&str) -> Fallible<String>
     }
 }
 
-/// Gives the files that were added. One that is used several times is added once.
-pub fn add_used_files(tree: &mut Block, reader: Reader) -> Fallible<Vec<File>> {
-    let mut loader = Loader { reader, open: Vec::new(), done: Vec::new(), definitions: Vec::new() };
+/// Gives the files that were added, and the first warning of a repair in them. One that is used several
+/// times is added once.
+pub fn add_used_files(tree: &mut Block, reader: Reader) -> Fallible<(Vec<File>, Option<Fault>)> {
+    let mut loader = Loader {
+        reader,
+        open: Vec::new(),
+        done: Vec::new(),
+        definitions: Vec::new(),
+        repair: None,
+    };
     loader.follow_uses(tree, "")?;
     tree.append(&mut loader.definitions);
-    Ok(loader.done.into_iter().map(|(_, file)| file).collect())
+    Ok((loader.done.into_iter().map(|(_, file)| file).collect(), loader.repair))
 }
 
 struct Loader<'r> {
@@ -40,6 +47,7 @@ struct Loader<'r> {
     open: Vec<String>,
     done: Vec<(String, File)>,
     definitions: Block,
+    repair: Option<Fault>,
 }
 
 impl Loader<'_> {
@@ -72,7 +80,8 @@ impl Loader<'_> {
         }
         let text = (self.reader)(&path)?;
         let file = File::of(Source { name: path.clone(), text: text.clone() });
-        let (tree, _) = super::parse_file(&text, file)?;
+        let (tree, repair) = super::parse_file(&text, file)?;
+        self.repair = self.repair.take().or(repair);
         self.open.push(path.clone());
         self.follow_uses(&tree, &path)?;
         self.open.pop();

@@ -85,3 +85,23 @@ fn a_checker_decides_and_is_quoted() {
     folder.write("data/1.in", "RRUULR\n");
     assert_has(&folder.run(&call).failure(1), "the checker says:\n  not as long");
 }
+
+#[test]
+fn files_are_found_and_read_as_people_save_them() {
+    let folder = with_scenario("input { line n }\nprint n\nprint n");
+    folder.write("t/1.IN", "1\n").write("t/1.ANS", "1\n1\n");
+    folder.write("t/2.in", "\u{feff}2\n").write("t/2.ans", "2\r2\r");
+    assert_has(&folder.run(&words("test s.gr --cases t")).failure(0), "2 of 2");
+    assert_has(&folder.run(&words("test s.gr --cases t -- sed p")).failure(0), "2 of 2");
+}
+
+#[test]
+fn links_are_followed_and_a_broken_one_is_an_error() {
+    let folder = with_scenario("input { line n }\nprint n");
+    folder.write("t/1.in", "1").write("t/1.ans", "1").write("u/2.in", "2").write("u/2.ans", "0");
+    let link = |to: &str, name: &str| std::os::unix::fs::symlink(to, folder.path().join(name));
+    link("../u", "t/more").unwrap();
+    assert_has(&folder.run(&words("test s.gr --cases t")).failure(1), "1 of 2");
+    link("nowhere", "t/3.in").unwrap();
+    assert_has(&folder.run(&words("test s.gr --cases t")).failure(2), "t/3.in");
+}

@@ -236,3 +236,16 @@ fn a_grid_may_hold_nothing_but_counted_marks() {
     assert_eq!(['*', '0', '1'].map(|mark| input.matches(mark).count()), [1, 12, 12]);
     assert_ne!(input, generated(&folder, "s.gr --seed 2"));
 }
+
+#[test]
+fn a_requirement_stands_for_limits_that_the_format_lacks() {
+    for (format, wanted) in [
+        ("line n; line xs[n]; require n >= 1 and n <= 5000", "5000"),
+        ("line n; require n == -2000", "-2000"),
+        ("grid of \".\"; require grid.rows <= 2 and grid.cols <= 300", &".".repeat(300)),
+    ] {
+        let folder = with_scenario(&format!("input {{ {format} }}\nprint 1"));
+        let input = folder.run(&words("gen s.gr --size max")).success();
+        assert_eq!(input.lines().next(), Some(wanted));
+    }
+}

@@ -85,3 +85,9 @@ fn stress_and_test_and_package_use_it() {
     assert_has(&folder.read("p/problem.yaml"), "validation: custom");
     call("test s.gr --cases p/data").success();
 }
+
+#[test]
+fn a_flag_is_not_taken_for_the_feedback_folder() {
+    let errors = Folder::new().run(&words("judge labyrinth 1.in 1.ans case_sensitive")).failure(2);
+    assert_has(&errors, "needs the feedback folder before it");
+}

@@ -114,3 +114,28 @@ fn a_scenario_may_be_saved_by_any_editor() {
     let folder = Folder::new();
     folder.write("dos.gr", scenario.replace('\n', "\r\n")).run(&["test", "dos.gr"]).success();
 }
+
+#[test]
+fn a_setting_is_not_cut_at_a_hash_sign() {
+    let folder = Folder::new();
+    folder.write("s.gr", "param row = \"\"\nprint row");
+    assert!(folder.run(&["run", "s.gr", "--set", "row=S#G"]).failure(2).contains("need quotes"));
+    assert_eq!(folder.run(&["run", "s.gr", "--set", "row=\"S#G\""]).success(), "S#G\n");
+}
+
+#[test]
+fn a_repair_in_a_used_file_is_reported() {
+    let folder = Folder::new();
+    folder
+        .write("less.gr", "fn less(x) = x \u{2013} 1")
+        .write("s.gr", "use \"less.gr\"\nprint less(1)");
+    assert!(folder.run(&["run", "s.gr"]).failure(0).contains("less.gr:1"));
+    assert!(folder.run(&["run", "s.gr", "--strict"]).failure(2).contains("less.gr:1"));
+}
+
+#[test]
+fn an_error_has_its_line_where_carriage_returns_end_them() {
+    let folder = Folder::new();
+    folder.write("s.gr", "const one = 1\rprint two\r");
+    assert!(folder.run(&["check", "s.gr"]).failure(2).contains("s.gr:2:7"));
+}

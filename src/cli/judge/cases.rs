@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::comparison::{Comparison, Judge};
-use super::program::files_in;
+use super::program::linked_files_in;
 use super::settings::Settings;
 use super::solution::{Failure, ROUTE_HINT, text};
 use super::{seconds, unreadable};
@@ -52,7 +52,7 @@ impl Cases {
         watch: &Watch,
     ) -> Outcome {
         let loaded = Source::find(scenario)?.check(&[])?;
-        let mut inputs = files_in(folder)?;
+        let mut inputs = linked_files_in(folder)?;
         inputs.retain(|path| is_test(path.strip_prefix(folder).unwrap_or(path)));
         if inputs.is_empty() {
             return Err(refuse(format_args!("`{}` holds no `.in` file", folder.display())));
@@ -115,19 +115,25 @@ fn is_test(path: &Path) -> bool {
             || name.ends_with(".files")
             || name == super::package::REPLACED
     };
-    path.extension().is_some_and(|extension| extension == "in")
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("in"))
         && !path.ancestors().skip(1).any(holds_no_tests)
 }
 
 fn read_pair(input: &Path) -> Outcome<(Vec<u8>, Vec<u8>)> {
-    let mut answers = ["ans", "out"].into_iter().map(|extension| input.with_extension(extension));
+    let mut answers =
+        ["ans", "out", "ANS", "OUT"].into_iter().map(|extension| input.with_extension(extension));
     let Some(answer) = answers.find(|answer| answer.exists()) else {
         return Err(refuse(format_args!(
             "`{}` has no `.ans` or `.out` file in the same folder",
             input.display()
         )));
     };
-    let answer = fs::read(&answer).map_err(unreadable(&answer))?;
-    let answer = encoding::decode(&answer).map_or(answer, String::into_bytes);
-    Ok((fs::read(input).map_err(unreadable(input))?, answer))
+    // A solution expects plain text.
+    let read = |path: &Path| -> Outcome<_> {
+        let bytes = fs::read(path).map_err(unreadable(path))?;
+        Ok(encoding::decode(&bytes)
+            .map_or(bytes, |text| encoding::with_line_feeds(&text).into_bytes()))
+    };
+    let answer = read(&answer)?;
+    Ok((read(input)?, answer))
 }

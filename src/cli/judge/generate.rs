@@ -90,8 +90,9 @@ impl Args {
                 let summit = workshop.shown(maximize(&mut oracle, goal, size, self.cases))?;
                 workshop.report_passed_over(&oracle);
                 say(format_args!(
-                    "the best of {} reaches {}",
+                    "the best of {} reaches {}{}",
                     counted(summit.tries, "case"),
+                    if summit.measure.abs() >= 2_f64.powi(53) { "about " } else { "" },
                     summit.measure
                 ));
                 print(&summit.input)

@@ -13,6 +13,7 @@ use crate::cli::monitor::Monitor;
 use crate::cli::output::{refuse, say};
 use crate::cli::{Outcome, Status};
 use crate::engine::Watch;
+use crate::judge::TokenRules;
 
 /// Judge the output on standard input, and accept any cheapest route: exit with 42 or 43
 #[derive(clap::Args)]
@@ -38,6 +39,14 @@ impl Args {
     }
 
     fn judge(&self, watch: &Watch) -> Outcome {
+        if let Some(word) = self.feedback.as_ref().filter(|folder| !folder.is_dir())
+            && TokenRules::parse(&[&[word.display().to_string()], &self.flags[..]].concat()).is_ok()
+        {
+            return Err(refuse(format_args!(
+                "`{}` is a flag, and needs the feedback folder before it",
+                word.display()
+            )));
+        }
         let loaded = self.scenario.load()?;
         let method = Method::routes(&loaded, &self.scenario.settings)?;
         let judge = Judge { method, flags: self.flags.clone(), loaded: &loaded, watch };

@@ -61,10 +61,22 @@ pub fn is_litter(name: &std::ffi::OsStr) -> bool {
 
 /// The files in and below a folder, sorted. A file stands for itself.
 pub fn files_in(path: &Path) -> Outcome<Vec<PathBuf>> {
-    let entries = WalkDir::new(path).sort_by_file_name().into_iter();
+    files_by(WalkDir::new(path), path)
+}
+
+/// The same, also below links to folders. A link that leads nowhere is an error.
+pub fn linked_files_in(path: &Path) -> Outcome<Vec<PathBuf>> {
+    files_by(WalkDir::new(path).follow_links(true), path)
+}
+
+fn files_by(walk: WalkDir, path: &Path) -> Outcome<Vec<PathBuf>> {
+    let entries = walk.sort_by_file_name().into_iter();
     let mut files = Vec::new();
     for entry in entries.filter_entry(|entry| entry.depth() == 0 || !is_litter(entry.file_name())) {
-        let entry = entry.map_err(|error| unreadable(path)(error.into()))?;
+        let entry = entry.map_err(|error| {
+            let place = error.path().unwrap_or(path).to_owned();
+            unreadable(&place)(error.into())
+        })?;
         if entry.path().is_file() {
             files.push(entry.into_path());
         }

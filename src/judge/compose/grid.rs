@@ -92,7 +92,7 @@ impl Composer<'_, '_> {
         {
             let [_, nearest_rows, nearest_cols] = sides;
             return Err(Diagnostic::input(format!("the limits allow no grid of {rows}x{cols}"))
-                .help(format!("they allow {nearest_rows}x{nearest_cols}")));
+                .help(format!("they allow {nearest_rows}x{nearest_cols}, for example")));
         }
         if sides.iter().any(|side| *side < 1) {
             return Err(Diagnostic::input("a grid needs at least one cell"));

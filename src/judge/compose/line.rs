@@ -152,7 +152,10 @@ impl Composer<'_, '_> {
     }
 
     fn integer(&mut self, field: &Field, old: Option<i64>, wishes: &[Wish]) -> Fallible<Number> {
-        let limits = self.integer_limits(field.limits.as_ref())?;
+        let limits = match (&field.limits, &field.count) {
+            (None, None) => self.amounts_of(field.slot, UNSTATED)?,
+            (limits, _) => self.integer_limits(limits.as_ref())?,
+        };
         if !self.measures.contains(&field.slot) || field.count.is_some() {
             let (low, high) = self.size.numbers(limits);
             let value = old.unwrap_or_else(|| match self.draws_evenly {

@@ -36,8 +36,8 @@ pub struct Composer<'c, 's> {
     pub draws_evenly: bool,
     /// The fields that lengths and upper limits depend on.
     pub measures: &'c SlotSet,
-    /// What the requirements say about the lengths of fields.
-    pub lengths: &'c [(Slot, Limits)],
+    /// What the requirements say about the lengths of fields, and about integers.
+    pub amounts: &'c [(Slot, Limits)],
     /// Those of the whole case.
     pub requirements: &'c [(Expr, Expr)],
     pub room: usize,
@@ -142,14 +142,18 @@ impl Composer<'_, '_> {
         Ok((low, high))
     }
 
-    /// The limits on a field's length. `unstated` stands in for an end that no requirement gives.
     fn lengths_of(&mut self, field: Slot, unstated: (i64, i64)) -> Fallible<(i64, i64)> {
+        self.amounts_of(field, unstated).map(|(low, high)| (low.max(0), high.max(0)))
+    }
+
+    /// The limits on a field's length or value. `unstated` stands in for an end that no requirement gives.
+    fn amounts_of(&mut self, field: Slot, unstated: (i64, i64)) -> Fallible<(i64, i64)> {
         let (mut low, mut high) = (i64::MIN, i64::MAX);
-        for (_, limits) in self.lengths.iter().filter(|(slot, _)| *slot == field) {
+        for (_, limits) in self.amounts.iter().filter(|(slot, _)| *slot == field) {
             low = low.max(self.machine.evaluate(&limits.low)?.as_int());
             high = high.min(self.machine.evaluate(&limits.high)?.as_int());
         }
-        let low = if low == i64::MIN { unstated.0.min(high) } else { low }.max(0);
+        let low = if low == i64::MIN { unstated.0.min(high) } else { low };
         Ok((low, if high == i64::MAX { unstated.1 } else { high }.max(low)))
     }
 
