@@ -1,5 +1,7 @@
 //! Dijkstra's method: the least cost of every state that costs no more than the cheapest stop.
 
+use itertools::Itertools;
+
 use super::{Edge, Frontier, Price, ROOT, Search, Space};
 
 pub enum Cheapest<P> {
@@ -15,6 +17,7 @@ impl<S: Space, P: Price> Search<'_, S, P> {
         let (mut frontier, mut batch) = (Frontier::new(), Vec::new());
         let mut cheapest: Option<(P, Option<usize>)> = None;
         let (mut price, needs_all, mut ties) = (P::default(), self.run.surveys_best(), Vec::new());
+        let mut has_begun = false;
         self.tables.edges.clone_from(&self.tables.starts);
         self.tables.layers.clear();
         loop {
@@ -52,7 +55,18 @@ impl<S: Space, P: Price> Search<'_, S, P> {
             let next = frontier.pop_batch(&mut batch);
             batch.retain(|node| Some(self.least[*node as usize]) == next);
             match next.filter(|next| cheapest.is_none_or(|(least, _)| *next <= least)) {
-                Some(next) => price = next,
+                // Free steps may have no end. The breadth-first pass follows them as far as the winner.
+                Some(next)
+                    if has_begun
+                        && next == price
+                        && !needs_all
+                        && cheapest.is_some_and(|(least, _)| least == price) =>
+                {
+                    self.has_plateau = true;
+                    let only = self.run.conditions().exactly_one().ok().map(|(stop, _)| stop);
+                    return Ok(Cheapest::Stop(price, only));
+                }
+                Some(next) => (price, has_begun) = (next, true),
                 None => break,
             }
             self.space.count_states(batch.len());

@@ -62,6 +62,10 @@ impl<S: Space, P: Price> Search<'_, S, P> {
                 let is_tight = match cheapest {
                     None => edge.stop.is_some() || layers.times[to] >= time,
                     Some(cheapest) => {
+                        if self.has_plateau {
+                            self.least.resize(self.least.len().max(to + 1), P::UNREACHED);
+                            self.least[to] = self.least[to].min(cheapest);
+                        }
                         let total = if edge.from == ROOT {
                             P::default()
                         } else {

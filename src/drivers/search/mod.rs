@@ -153,7 +153,8 @@ fn attempt<S: Space, P: Price>(
     tables: &mut Tables,
 ) -> Result<Option<usize>, S::Error> {
     tables.best.clear();
-    let mut search = Search::<S, P> { run, schedule, space, tables, least: Vec::new() };
+    let mut search =
+        Search::<S, P> { run, schedule, space, tables, least: Vec::new(), has_plateau: false };
     let found = if run.has_estimate() {
         Some(search.least_costs_by_estimate(program))
     } else {
@@ -175,6 +176,8 @@ struct Search<'s, S, P> {
     tables: &'s mut Tables,
     /// In a run with costs, each node's least cost.
     least: Vec<P>,
+    /// Whether `least` lacks some nodes that cost as much as the cheapest stop.
+    has_plateau: bool,
 }
 
 impl<S: Space, P: Price> Search<'_, S, P> {

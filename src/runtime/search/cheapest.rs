@@ -117,14 +117,17 @@ impl Call<'_> {
         }
         let (mut batch, mut keys, mut marked) = (Vec::new(), Vec::new(), Vec::new());
         let mut times = HashMap::default();
-        let mut count = 0;
+        let (mut count, mut latest) = (0, None);
         while let Some(price) = frontier.pop_batch(&mut batch) {
             if cheapest.is_some_and(|(least, ..)| {
                 price > least || price == least && is_order_free && !W::IS_TIMED
             }) {
                 break;
             }
-            if price > P::of_ticks(1 << 62) {
+            // Free steps at the stop's price may have no end.
+            let is_plateau = latest.replace(price) == Some(price)
+                && cheapest.is_some_and(|(least, ..)| least == price);
+            if is_plateau || price > P::of_ticks(1 << 62) {
                 return Ok(None);
             }
             if W::IS_TIMED {
