@@ -12,7 +12,7 @@ use super::edits::Holder;
 use super::exprs::{borrow, own};
 use super::function::Lowering;
 use super::traps::{self, Enclosing};
-use super::value::{Val, Words, ranges};
+use super::value::{Val, Words, object_words, ranges};
 use super::{slots, tables};
 use crate::analysis::liveness::is_consumed;
 use crate::engine::needs_own_value;
@@ -95,6 +95,15 @@ fn memo_tables(f: &Lowering, id: FunctionId) -> [Operand; 2] {
     [0, WORD].map(|offset| f.b.load(FRAME, f.layout.memo(id).tables + offset))
 }
 
+/// The value with objects that undoing cannot change, to the end of the scope. See `runtime::claims`.
+fn for_memo(f: &mut Lowering, ty: &Type, words: &[Operand]) -> Words {
+    let mut words = Words::from_slice(words);
+    for index in object_words(ty) {
+        words[index] = call!(f, routines::claim, words[index]);
+    }
+    f.borrowed(ty, Val { is_owned: true, ..Val::of(words) }).words
+}
+
 fn invoke(f: &mut Lowering, id: FunctionId, args: &[Val], ty: &Type) -> Val {
     f.pass(&args.iter().flat_map(|arg| arg.words.iter().copied()).collect::<Words>());
     let exit = super::profile::resuming(f, |f| {
@@ -148,6 +157,11 @@ fn body<'a>(f: &mut Lowering<'a>, function: &'a Function) -> Val {
 
 /// `Unit::Function`.
 pub fn whole_function(f: &mut Lowering, id: FunctionId) {
+    f.scope(|f| value_to_scratch(f, id));
+    done(f);
+}
+
+fn value_to_scratch(f: &mut Lowering, id: FunctionId) {
     let function = &f.program.functions[id];
     f.function = Some(id);
     f.settings.spreads = false;
@@ -162,7 +176,12 @@ pub fn whole_function(f: &mut Lowering, id: FunctionId) {
         .iter()
         .zip(&args)
         .for_each(|(slot, arg)| slots::declare(f, *slot, arg, false));
-    let key = function.memo.as_ref().map(|steady| key(&args, steady, false));
+    let types = || function.parameters.iter().map(|slot| &f.program.slots[*slot].ty);
+    let has_objects = types().any(|ty| !ty.is_flat());
+    let key = function.memo.as_ref().map(|steady| {
+        let ty = f.layout.memo(id).types[1].parts()[0];
+        for_memo(f, ty, &key(&args, steady, false))
+    });
     if let Some(key) = &key {
         let (ty, [_, begun]) = (&f.layout.memo(id).types[2], memo_tables(f, id));
         let before = tables::len(f, begun);
@@ -182,8 +201,12 @@ pub fn whole_function(f: &mut Lowering, id: FunctionId) {
     let value = body(f, function);
     if let Some(key) = &key {
         let (ty, [known, _]) = (&f.layout.memo(id).types[1], memo_tables(f, id));
-        tables::insert(f, Holder::fresh(f, ty, known), &[&key[..], &value.words].concat());
+        let kept = if has_objects {
+            for_memo(f, ty.parts()[1], &value.words)
+        } else {
+            value.words.clone()
+        };
+        tables::insert(f, Holder::fresh(f, ty, known), &[&key[..], &kept].concat());
     }
     f.pass(&value.words);
-    done(f);
 }

@@ -202,6 +202,8 @@ impl MemoPlace {
 
 pub struct FrameLayout {
     memos: Vec<Option<MemoPlace>>,
+    /// The offset of every trail.
+    pub trails: Vec<usize>,
     /// Room for the arguments of the calls that an error shows.
     pub shown: usize,
     pub slots: Slots<SlotPlace>,
@@ -281,8 +283,11 @@ impl FrameLayout {
                 .collect(),
         });
         let runs = runs.collect();
+        let mut trails = Vec::new();
         for slot in storage.changed.iter().filter(|slot| !program.slots[**slot].ty.is_flat()) {
-            slots[*slot].trails = take(size_of::<Trail>() * program.slots[*slot].ty.width());
+            let width = program.slots[*slot].ty.width();
+            slots[*slot].trails = take(size_of::<Trail>() * width);
+            trails.extend((0..width).map(|word| slots[*slot].trails + word * size_of::<Trail>()));
         }
         let constants = storage.constants.iter().map(|(_, ty)| take(WORD * ty.width())).collect();
         let all_slots: usize = program.slots.0.iter().map(|info| info.ty.width()).sum();
@@ -295,6 +300,7 @@ impl FrameLayout {
             .collect();
         Self {
             memos,
+            trails,
             shown,
             slots,
             runs,

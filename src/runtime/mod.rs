@@ -4,6 +4,7 @@
 //! Compiled code and the runtime exchange only words. `Ptr` gives a word its type, and is where
 //! the runtime trusts the compiler: see `ptr.rs`.
 
+mod claims;
 mod code;
 mod context;
 mod convert;

@@ -35,7 +35,7 @@ pub enum Edit {
 }
 
 impl Edit {
-    fn object(self) -> Object {
+    pub fn object(self) -> Object {
         match self {
             Self::Exchanged(old, _) => old,
             Self::Spliced { list, .. } => list.object(),

@@ -3,6 +3,8 @@
 //! In such a group `remove` only marks a member. At the end of each tick those that remain are
 //! numbered again from 0, so a state holds no trace of the others.
 
+use foldhash::HashMap;
+
 use super::builder::RunBuilder;
 use super::state::StartStep;
 use crate::check::build::Builder;
@@ -48,7 +50,8 @@ pub fn with_births(
         let (Some((group, acting)), pos) = (ir.group.zip(*acting), ir.pos) else { continue };
         check_no_member_is_kept(build, run, agent, group)?;
         tick.insert(0, ActionKind::Let(acting, build.slots.load(pos, span).length()).at(span));
-        tick.extend(renumbering(build, run, agent, group));
+        let before = keep_copies_apart(build, run, agent, &mut tick);
+        tick.extend(renumbering(build, run, agent, group, &before));
     }
     Ok(tick)
 }
@@ -83,15 +86,39 @@ fn check_no_member_is_kept(
     )
 }
 
-fn renumbering(build: &mut Builder, run: &mut RunBuilder, agent: usize, group: Group) -> Block {
-    let is_own_field = |slot: &Slot| {
-        run.agents[agent]
-            .fields
-            .iter()
-            .any(|(_, place)| place.as_ref().is_some_and(|place| place.slot == *slot))
-    };
-    if group.present.is_none() && !run.history.previous.iter().any(|(field, _)| is_own_field(field))
-    {
+fn fields_of(run: &RunBuilder, agent: usize) -> Vec<Slot> {
+    let places = run.agents[agent].fields.iter().filter_map(|(_, place)| place.as_ref());
+    places.map(|place| place.slot).collect()
+}
+
+/// Renumbering sets the slots behind `was` for the stops, and no branch undoes that. So the tick reads
+/// constants in their place. Gives the constant for each.
+fn keep_copies_apart(
+    build: &mut Builder,
+    run: &RunBuilder,
+    agent: usize,
+    tick: &mut Block,
+) -> HashMap<Slot, Slot> {
+    let (fields, mut before) = (fields_of(run, agent), HashMap::default());
+    for (field, copy) in run.history.previous.iter().filter(|(field, _)| fields.contains(field)) {
+        let info = build.slots[*copy].clone();
+        let constant = build.slots.add(&info.name, &info.ty);
+        let value = build.slots.load(*field, Span::default());
+        tick.insert(0, ActionKind::Let(constant, value).at(Span::default()));
+        before.insert(*copy, constant);
+    }
+    Action::edit_exprs(tick, &mut |expr| expr.rename(&before));
+    before
+}
+
+fn renumbering(
+    build: &mut Builder,
+    run: &mut RunBuilder,
+    agent: usize,
+    group: Group,
+    before: &HashMap<Slot, Slot>,
+) -> Block {
+    if group.present.is_none() && before.is_empty() {
         return Block::new();
     }
     // A trace does not show what has no place in the scenario.
@@ -106,11 +133,7 @@ fn renumbering(build: &mut Builder, run: &mut RunBuilder, agent: usize, group: G
         member.clone(),
         vec![Clause::For(slot, build.slots.load(group.members, span)), Clause::If(stays)],
     );
-    let fields: Vec<Slot> = run.agents[agent]
-        .fields
-        .iter()
-        .filter_map(|(_, place)| Some(place.as_ref()?.slot))
-        .collect();
+    let fields = fields_of(run, agent);
     let for_kept = |slot_to_set, value| {
         Action::assign(
             slot_to_set,
@@ -127,7 +150,7 @@ fn renumbering(build: &mut Builder, run: &mut RunBuilder, agent: usize, group: G
                 ty: own(*field).ty,
                 role: Role::Plain,
             };
-            for_kept(*copy, place.read_or_present(*copy, span))
+            for_kept(*copy, place.read_or_present(before[copy], span))
         },
     );
     let cut = |list: Slot, op, other| {

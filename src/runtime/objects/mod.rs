@@ -161,6 +161,21 @@ impl Object {
         copy
     }
 
+    /// Whether it passes the test, or an object inside it does.
+    pub fn has_part(self, heap: &Heap, test: &dyn Fn(Self) -> bool) -> bool {
+        let mut is_found = test(self);
+        let mut search = |words: &[Word]| {
+            is_found |= objects_in(&self.layout.item, words).any(|part| part.has_part(heap, test));
+        };
+        match self.typed() {
+            _ if self.layout.is_flat => {}
+            Typed::List(list) => search(list.words()),
+            Typed::Table(mut table) => table.each(heap, search),
+            Typed::Text(_) | Typed::Grid(_) => {}
+        }
+        is_found
+    }
+
     pub fn equals(self, heap: &Heap, other: Self) -> bool {
         match self.typed() {
             _ if self.word() == other.word() => true,

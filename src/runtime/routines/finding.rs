@@ -48,7 +48,7 @@ pub extern "C" fn find_all(cx: Cx, grid: Ptr<Grid>, cell: Word, operation: Ptr<O
     let mut found = cx.found.borrow_mut();
     if found.grid.is_none_or(|known| known.word() != grid.word()) {
         found.clear(&cx.heap);
-        found.grid = Some(grid.object().retain());
+        found.grid = Some(cx.lasting_claim(grid.object()));
     }
     if let Some(set) = found.sets.get(&cell) {
         return set.retain().word();

@@ -1,6 +1,7 @@
 //! Calls of functions that are units of their own, and the tables of their memos.
 
 use std::cell::{Cell, OnceCell, RefCell};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::Cx;
@@ -13,7 +14,7 @@ use crate::runtime::context::{Context, Row};
 use crate::runtime::frame::WORD;
 use crate::runtime::heap::Heap;
 use crate::runtime::kernels::prefetch_address;
-use crate::runtime::objects::{Layout, Table, release_all, retain_all};
+use crate::runtime::objects::{Layout, Object, Scalar, Table, release_all, retain_all};
 use crate::runtime::ptr::{Ptr, Words, address_of};
 use crate::runtime::{Code, Unit};
 
@@ -28,6 +29,8 @@ pub struct Functions {
     each: Vec<Kept>,
     /// Whether a memo has given a table up in this case.
     has_forgotten: Cell<bool>,
+    /// The memos whose steady arguments have edits that can be undone.
+    unsettled: RefCell<BTreeSet<FunctionId>>,
     /// Where the stack ended when `fetch_stack` last looked.
     stack_end: Cell<Word>,
 }
@@ -53,6 +56,7 @@ impl Functions {
         Self {
             each: (0..count).map(|_| Default::default()).collect(),
             has_forgotten: Cell::new(false),
+            unsettled: RefCell::default(),
             stack_end: Cell::new(0),
         }
     }
@@ -64,6 +68,16 @@ impl Functions {
         let moved = (end - self.stack_end.replace(end)).clamp(-FETCHED_BYTES, FETCHED_BYTES);
         let far = end + FETCHED_BYTES * moved.signum();
         (far.min(far - moved)..far.max(far - moved)).step_by(64).for_each(prefetch_address);
+    }
+
+    /// Must come with any undoing, after which an address no longer stands for the same value.
+    #[inline]
+    pub fn forget_selections(&self, cx: &Context) {
+        while let Some(id) = self.unsettled.borrow_mut().pop_last() {
+            let place = cx.layout.memo(id);
+            let selected = cx.cells(place.tables + 2 * WORD, place.types[0].parts()[0].width());
+            selected.iter().for_each(|word| word.set(0));
+        }
     }
 
     pub fn end_case(&mut self, heap: &Heap) {
@@ -149,11 +163,17 @@ pub extern "C" fn select_memo(cx: Cx, id: Word, steady: Words) -> Word {
 
     retain_all(&layout.item, steady);
     release_all(heap, &layout.item, &std::mem::replace(latest, Row::from_slice(steady)));
-    let steady = &latest[..];
-    let known = index.get(heap, steady).map(|number| number[0] as usize);
+    let claim = |(word, scalar): (&Word, &Scalar)| {
+        scalar.object(*word).map_or(*word, |object| cx.lasting_claim(object).word())
+    };
+    let steady: Row = latest.iter().zip(&layout.item).map(claim).collect();
+    if steady != *latest {
+        cx.functions.unsettled.borrow_mut().insert(id as usize);
+    }
+    let known = index.get(heap, &steady).map(|number| number[0] as usize);
     *is_revisited |= known.is_some();
     let number = known.unwrap_or_else(|| {
-        index.add(heap, &[steady, &[tables.len() as Word]].concat());
+        index.add(heap, &[&steady[..], &[tables.len() as Word]].concat());
         let mut new = [1, 2].map(new_table);
         // The keys will most likely be those of the tables before. So long as no arguments have come
         // back, those tables are used again, which at worst works their values out a second time.
@@ -173,8 +193,14 @@ pub extern "C" fn select_memo(cx: Cx, id: Word, steady: Words) -> Word {
         tables.push(new);
         tables.len() - 1
     });
+    release_all(heap, &layout.item, &steady);
     *current = number;
     cx.write(place.tables, &tables[number].map(Ptr::word));
     cx.write(place.tables + 2 * WORD, latest);
     0
+}
+
+/// An equal object that a memo can keep. The caller holds it.
+pub extern "C" fn claim(cx: Cx, object: Object) -> Word {
+    cx.quick_claim(object).word()
 }

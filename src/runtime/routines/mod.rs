@@ -117,6 +117,7 @@ pub extern "C" fn compare(cx: Cx, left: Object, right: Object) -> Word {
 
 pub extern "C" fn rewind(cx: Cx, mut trail: Ptr<Trail>, mark: Word) -> Word {
     trail.rewind(&cx.heap, mark as usize);
+    cx.functions.forget_selections(&cx);
     0
 }
 
@@ -133,6 +134,7 @@ pub extern "C" fn has_changed(cx: Cx, trail: Ptr<Trail>, mark: Word, now: Object
 /// An edit that changes nothing. It leaves in the scratch whether the object differs from the mark's.
 pub extern "C" fn compare_whole(cx: Cx, mut trail: Ptr<Trail>, mark: Word, now: Object) -> Word {
     let (has_changed, object) = trail.compare_whole(&cx.heap, mark as usize, now);
+    cx.functions.forget_selections(&cx);
     *cx.scratch() = has_changed.into();
     object.word()
 }

@@ -157,3 +157,28 @@ fn a_start_off_the_grid_and_a_negative_cost_are_errors() {
     let negative = "search { var n = 0; tick { n = 1; cost -n }; stop when n == 1 => cost }";
     assert_refused(negative, "", &["a cost cannot be negative, but this is -1"]);
 }
+
+#[test]
+fn each_branch_sees_where_a_growing_group_was() {
+    let scenario = "
+        search on blank(1, 5) {
+          var v = 0
+          agents a at [(0, 0)] { move east; either {} or { v = 1; if count(a) > 5 { spawn a at pos } } }
+          stop when v == 1 and a[0].pos.col == 2 and a[0].was.col == 1 => a[0].was
+        }";
+    assert_prints(scenario, "", "(0, 1)");
+}
+
+#[test]
+fn free_steps_without_end_do_not_hide_the_goal() {
+    for (result, wanted) in [("(cost, time)", "(3, 3)"), ("cost", "3"), ("(n, k)", "(3, 0)")] {
+        let scenario = format!(
+            "search {{
+               var n, k = 0, 0
+               tick {{ cost if n + k == 0 then 3 else 0; either {{ k += 1 }} or {{ n += 1 }} }}
+               stop when n == 3 => {result}
+             }}"
+        );
+        assert_prints(&scenario, "", wanted);
+    }
+}

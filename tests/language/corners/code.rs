@@ -183,3 +183,43 @@ fn recursion_can_be_undone_unless_it_changes_a_collection() {
         &["cannot call itself where a change to a collection"],
     );
 }
+
+#[test]
+fn a_memo_keeps_nothing_that_is_undone() {
+    for (function, call) in [
+        ("memo fn size(l) = count(l[0])", "size(xs)"),
+        ("memo fn size(n) = count(xs[n])", "size(0)"),
+        ("memo fn size(l) = if l == [] then 0 else 1 + size(drop(l, 1))", "size(xs[0])"),
+        ("memo fn same(l, n) = if n == 0 then l else same(l, n - 1)", "count(same(xs[0], 2))"),
+    ] {
+        let scenario = format!(
+            "var xs = [[4]]
+             xs[0][0] = 3
+             {function}
+             {{ xs[0].push(5); require {call} == 0 }} else {{}}
+             print {call}
+             xs[0].push(5)
+             print {call}"
+        );
+        assert_prints(&scenario, "", "1\n2");
+    }
+}
+
+#[test]
+fn what_was_found_in_a_grid_is_forgotten_when_a_change_is_undone() {
+    let scenario = "
+        fn many(g, c, n) = if n == 0 then count(find_all(g, c)) else many(g, c, n - 1)
+        search steps(g) on g {
+          wall '#'
+          agent you at (0, 0) { move any orthogonal }
+          stop when you.pos == grid.last => time
+          stop on exhausted => -1
+        }
+        var board = blank(70, 70)
+        board[5, 5] = '#'
+        for c in \"#\" {
+          { board[0, 1] = c; board[1, 0] = c; require many(board, c, 1) + steps(board) == 0 } else {}
+          print many(board, c, 1), steps(board)
+        }";
+    assert_prints(scenario, "", "1 138");
+}

@@ -7,6 +7,7 @@ use foldhash::HashMap;
 use super::Plane;
 use crate::lir::Word;
 use crate::runtime::code::Code;
+use crate::runtime::context::Context;
 use crate::runtime::heap::Heap;
 use crate::runtime::objects::Grid;
 use crate::runtime::ptr::Ptr;
@@ -55,7 +56,7 @@ impl Letters {
     }
 
     /// It must know no other.
-    pub fn take_grid(&mut self, object: Ptr<Grid>) {
+    pub fn take_grid(&mut self, cx: &Context, object: Ptr<Grid>) {
         let grid = object.grid();
         if self.grid.is_none() {
             let mut is_present = [false; 256];
@@ -76,7 +77,7 @@ impl Letters {
                 }
             }
             self.planes.clear();
-            self.grid = Some(object.object().retain().downcast());
+            self.grid = Some(cx.lasting_claim(object.object()).downcast());
         }
     }
 }

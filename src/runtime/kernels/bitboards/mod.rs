@@ -163,7 +163,7 @@ impl Bitboards {
         let (shape, tiling) = (grid.grid().shape, Tiling::new(grid.grid().shape));
         let passage = match &spread.passage {
             Passage::Entry(_) => {
-                self.letters.take_grid(grid);
+                self.letters.take_grid(call.cx, grid);
                 let is_open = call.probe_code(0)?;
                 let plane = |phase| self.letters.plane(call, &is_open, period + phase).map(Some);
                 let open: Option<Vec<_>> = (0..period).map(plane).collect();

@@ -20,6 +20,8 @@ impl Draw {
             "fn f(n) { var x, s = n, 0; repeat { s += 1; require x > 0; x -= 2; s += f(x / 2); require s % 5 != k }; s }",
             "fn f(n) { var p = (n, 1); var xs = [n]; { p += (1, k); require n > 0; p += (f(n - 1), 0); require p.row % 3 != 0 } else xs.push(p.col); sum(xs) + p.row }",
             "fn f(n) = walk(n, {n}, k)\nmemo fn walk(n, seen, m) = max((1 + walk(x, seen + {x}, m) for x in [n / 2, n - m] if x >= 0 and x not in seen), 0)",
+            "fn f(n) { var xs = [[n]]; xs[0].push(k); { xs[0].push(1); require size(xs[0], 1) == n } else {}; size(xs[0], 0) }\nmemo fn size(l, m) = if m == 0 then count(l) else size(l, m - 1)",
+            "fn f(n) { var s = {n}; s += {9}; { s += {k}; require least(s) == n } else {}; least(s) }\nmemo fn least(s) = if count(s) < 2 then min(s) else least(s - {max(s)})",
             "fn f(n) = count(spell_out(n))\nfn spell_out(n) = if n < 1 then \"\" else spell_out(n - 2) + \"{n}\"",
             "fn f(n) = apply(half, n) + apply(half, k)\nfn half(x) = 12 / (x - 3)\nfn apply(g, x) { var y = g(x); y %= 5; y }",
             "fn f(n) { var t = count(find_all('a')) + n; if t > 3 { t = find('b').col + h(n) }; t }\nfn h(n) { var t = n; for p in grid.rim if grid[p] == '#' { t += 1 }; t }",
