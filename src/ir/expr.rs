@@ -387,11 +387,19 @@ impl Expr {
         (source.as_op(Op::Positions)?[0] == *grid && key.as_load() == Some(*pos)).then_some(grid)
     }
 
+    /// The fold, if it collects its items. One that takes the first or the greatest can give a list too.
+    pub fn as_collecting(&self) -> Option<&Fold> {
+        match &self.kind {
+            ExprKind::Fold(fold) if fold.kind == FoldKind::Collect => Some(fold),
+            _ => None,
+        }
+    }
+
     /// Whether it collects a fold's items, perhaps after naming some values.
     pub fn is_comprehension(&self) -> bool {
         match &self.kind {
             ExprKind::Let(_, parts) => parts[1].is_comprehension(),
-            kind => matches!(kind, ExprKind::Fold(fold) if fold.kind == FoldKind::Collect),
+            _ => self.as_collecting().is_some(),
         }
     }
 

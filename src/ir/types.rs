@@ -254,7 +254,8 @@ impl Type {
                 format!("map{plural} from {} to {}", key.noun("s"), value.noun("s"))
             }
             Self::Grid(grid) => format!(
-                "{}grid{plural} of {}",
+                "{}{}grid{plural} of {}",
+                if grid.edges == Edges::Endless { "endless " } else { "" },
                 if grid.rank == 3 { "3-D " } else { "" },
                 grid.cell().noun("s")
             ),
@@ -269,7 +270,9 @@ impl Display for Type {
     fn fmt(&self, out: &mut Formatter) -> Result {
         let article = match self {
             Self::Text => "",
-            Self::Int | Self::Agent(_) => "an ",
+            Self::Int | Self::Agent(_) | Self::Grid(GridType { edges: Edges::Endless, .. }) => {
+                "an "
+            }
             _ => "a ",
         };
         write!(out, "{article}{}", self.noun(""))

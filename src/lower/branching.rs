@@ -154,27 +154,28 @@ fn fork<'a>(f: &mut Lowering<'a>, action: &'a Action, next: &Continuation<'_, 'a
         {
             turns::apart(f, *slot, members, body, next);
         }
-        ActionKind::For(slot, source, body) if has_few_items(f, source, body) => f.scope(|f| {
-            let sequence = traps::within(f, Enclosing::Action(action.span), |f| {
-                sequences::of(f, source, &changed)
-            });
-            let len = f.b.constant(sequence.len(f.b)).unwrap_or_default();
-            let items: Vec<Val> = (0..len).map(|index| sequence.item(f, index.into())).collect();
-            one_by_one(f, *slot, &items, body, next);
-        }),
+        ActionKind::For(slot, source, body) if let Some(count) = few_items(f, source, body) => f
+            .scope(|f| {
+                let sequence = traps::within(f, Enclosing::Action(action.span), |f| {
+                    sequences::of(f, source, &changed)
+                });
+                let items: Vec<Val> =
+                    (0..count as i64).map(|index| sequence.item(f, index.into())).collect();
+                one_by_one(f, *slot, &items, body, next);
+            }),
         _ => choices::replay(f, action, &changed, next),
     }
 }
 
-/// Whether the source has a known length, and the body can be written out for each item.
-fn has_few_items(f: &mut Lowering, source: &Expr, body: &Block) -> bool {
+/// The source's length, if that is known and the body can be written out for each item.
+fn few_items(f: &mut Lowering, source: &Expr, body: &Block) -> Option<usize> {
     let constant =
         source.as_constant().and_then(|value| value.items().ok()).map(|items| items.len());
     let count = constant
         .or(source.as_op(crate::ir::Op::List).map(<[Expr]>::len))
         .or_else(|| groups::count(f, source));
-    count.is_some_and(|count| {
-        (1..=MOST_TURNS).contains(&(count as i64)) && f.affords(count, Action::size(body))
+    count.filter(|count| {
+        (1..=MOST_TURNS).contains(&(*count as i64)) && f.affords(*count, Action::size(body))
     })
 }
 

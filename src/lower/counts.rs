@@ -14,7 +14,7 @@ use crate::runtime::routines;
 
 /// The set and the list, if this is `[p + d for p in set for d in list]`, in either order.
 fn sums(list: &Expr) -> Option<[&Expr; 2]> {
-    let ExprKind::Fold(fold) = &list.kind else { return None };
+    let fold = list.as_collecting()?;
     let [Clause::For(outer, first), Clause::For(inner, second)] = &fold.clauses[..] else {
         return None;
     };

@@ -171,14 +171,16 @@ pub fn each_once<'a>(f: &mut Lowering<'a>, list: &'a Expr, body: Body<'_, 'a>) {
                 each_once(f, &parts[1], body);
             });
         }),
-        ExprKind::Fold(fold) => traps::within(f, Enclosing::Expr(list), |f| {
-            folds::items(f, fold, list, &mut |f, item| {
-                f.scope(|f| {
-                    let item = f.borrowed(&fold.item.ty, item);
-                    body(f, item);
+        _ if let Some(fold) = list.as_collecting() => {
+            traps::within(f, Enclosing::Expr(list), |f| {
+                folds::items(f, fold, list, &mut |f, item| {
+                    f.scope(|f| {
+                        let item = f.borrowed(&fold.item.ty, item);
+                        body(f, item);
+                    });
                 });
-            });
-        }),
+            })
+        }
         _ => each(f, list, &Default::default(), usize::MAX, body),
     }
 }

@@ -97,9 +97,9 @@ pub fn join<'a>(f: &mut Lowering<'a>, args: &'a [Expr]) -> Val {
         b.when(b.get(is_later), || append(f, text, &Type::Text, between));
         b.set(is_later, 1);
     };
-    match &list.kind {
+    match list.as_collecting() {
         // A constant cannot be an error, so it may come first, and the list need not be built.
-        ExprKind::Fold(fold) if between.as_constant().is_some() => {
+        Some(fold) if between.as_constant().is_some() => {
             let between = borrow(f, between).word();
             traps::within(f, Enclosing::Expr(list), |f| {
                 super::folds::items(f, fold, list, &mut |f, item| {

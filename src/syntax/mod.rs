@@ -74,8 +74,13 @@ fn root_of(rule: Rule, code: &str) -> Result<Pair<'_, Rule>, pest::error::Error<
     let parse = |rule| {
         Grammar::parse(rule, code).map(|mut pairs| pairs.next().expect("a parse has a root"))
     };
-    let is_return = |pair: Pair<Rule>| pair.as_rule() == Rule::name && pair.as_str() == "return";
-    let names_return = |root: &Pair<Rule>| root.clone().into_inner().flatten().any(is_return);
+    let returns = |root: &Pair<Rule>, rule| {
+        let pairs = root.clone().into_inner().flatten();
+        pairs.filter(|pair| pair.as_rule() == rule && pair.as_str().trim_end() == "return").count()
+    };
+    // A `return` with no value reads as a call of a rule.
+    let names_return =
+        |root: &Pair<Rule>| returns(root, Rule::name) > returns(root, Rule::rule_call);
     let parsed = parse(rule);
     if rule == Rule::scenario
         && code.contains("return")

@@ -5,14 +5,11 @@ use super::positions::wrapped;
 use crate::check::faults::Checked;
 use crate::check::place::Place;
 use crate::diagnostic::{Mistake, Span};
-use crate::ir::{ActionKind, Block, Change, Clause, Expr, ExprKind, Fold, FoldKind, Op, Type};
+use crate::ir::{ActionKind, Block, Change, Clause, Expr, Fold, FoldKind, Op, Type};
 use crate::syntax::ast::Operator;
 
 pub fn list_comprehension(expr: &Expr) -> Option<&Fold> {
-    match (&expr.kind, &expr.ty) {
-        (ExprKind::Fold(fold), Type::List(_)) if fold.kind == FoldKind::Collect => Some(fold),
-        _ => None,
-    }
+    expr.as_collecting().filter(|_| matches!(expr.ty, Type::List(_)))
 }
 
 impl Builder {

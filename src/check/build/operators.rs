@@ -64,11 +64,7 @@ impl Builder {
                 None => (&right, &left.ty),
             },
         };
-        let is_by_edges = left.ty.grid().is_some() && left.ty.to_string() == right.ty.to_string();
-        let message = match is_by_edges {
-            true => "cannot compare two grids that differ in their edges".to_owned(),
-            false => format!("cannot compare {} with {}", left.ty, right.ty),
-        };
+        let message = format!("cannot compare {} with {}", left.ty, right.ty);
         Err(self.wrong_type(odd, wanted, message))
     }
 

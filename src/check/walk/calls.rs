@@ -18,7 +18,7 @@ use crate::check::names::{Binding, Home, Wanted};
 use crate::check::runs::members_at;
 use crate::diagnostic::{Mistake, Span, counted};
 use crate::ir::{Clause, Expr, Fold, Lets, Op, Type, after};
-use crate::library::{self, Body, Form};
+use crate::library::{self, Body, Form, Scheme};
 use crate::syntax::ast::{self, ExprKind, Name, Operator};
 
 pub fn lower_call<'a>(
@@ -129,6 +129,15 @@ fn call_library(
 ) -> Checked<Expr> {
     if let Some(lowered) = cx.build.call_on_listed(rows, &given, span) {
         return lowered;
+    }
+    // A value of unknown type would fit the row for text, though it may turn out to be a list.
+    let takes_text =
+        |row: &&&library::Function| matches!(row.signature.parameters, [(_, Scheme::Text), ..]);
+    if let Some(first) = given.first().filter(|first| matches!(first.ty, Type::Hole(_)))
+        && (1..rows.len()).contains(&rows.iter().filter(takes_text).count())
+    {
+        cx.build.types.guess(&first.ty, Type::Text);
+        return Err(cx.build.no_overload(rows, &given, span));
     }
     let gives_grid = given.first().is_some_and(|first| first.ty.grid().is_some());
     let is_overloaded = rows.iter().filter(|row| !matches!(row.body, Body::Written)).count() > 1;

@@ -90,8 +90,8 @@ pub fn assign_rectangle<'a>(
         return update_target(cx, target, None, moved, span);
     }
     let [low, high] = [low, high].map(|part| cx.build.slots.share(part, "", &mut lets));
-    let is_pasted =
-        value.ty.cell().is_some() && target.old.ty.cell().is_some_and(|own| own.cell().is_none());
+    let depth = |ty: &Type| std::iter::successors(ty.cell(), Type::cell).count();
+    let is_pasted = depth(&value.ty) >= depth(&target.old.ty);
     let is_apart = is_pasted && value.reads().is_disjoint(&target.old.reads());
     let in_place = is_apart.then(|| cx.build.part_in_place(&value, &mut lets)).flatten();
     let value = match &in_place {

@@ -182,3 +182,11 @@ fn free_steps_without_end_do_not_hide_the_goal() {
         assert_prints(&scenario, "", wanted);
     }
 }
+
+#[test]
+fn a_loop_over_constant_texts_can_branch() {
+    let scenario = "
+        total { var s = 0; tick { for x in [\"a\", \"bc\"] { choose y in [1, 2]; s += y * count(x) } }
+                stop at 1 => s }";
+    assert_prints(scenario, "", "18");
+}

@@ -223,3 +223,31 @@ fn what_was_found_in_a_grid_is_forgotten_when_a_change_is_undone() {
         }";
     assert_prints(scenario, "", "1 138");
 }
+
+#[test]
+fn a_recursive_call_s_list_is_not_taken_for_text() {
+    for (value, wanted) in [
+        ("reversed(f(d - 1))", "[2, 1]"),
+        ("drop(f(d - 1), 1)", "[2]"),
+        ("take(f(d - 1) + [3, 4], 3)", "[1, 2, 3]"),
+    ] {
+        assert_prints(
+            &format!("fn f(d) = if d == 0 then [1, 2] else {value}\nprint f(1)"),
+            "",
+            wanted,
+        );
+    }
+    assert_prints("fn f(d) = if d == 0 then \"ab\" else reversed(f(d - 1))\nprint f(1)", "", "ba");
+}
+
+#[test]
+fn a_return_with_no_value_does_not_make_return_a_name() {
+    assert_prints("fn f(a) { return (1 + a) }\nrule r { return }\nprint f(1)", "", "2");
+}
+
+#[test]
+fn a_list_that_a_fold_picks_is_not_the_fold_s_items() {
+    let scenario = "input { line n }
+        print counts(first([1, x] for x in [n])), join(max([x, 2] for x in [n, 1]), \"-\")";
+    assert_prints(scenario, "5", "{1: 1, 5: 1} 5-2");
+}

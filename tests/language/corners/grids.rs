@@ -173,3 +173,19 @@ fn turning_an_endless_grid_keeps_only_its_map() {
         assert_prints(&scenario, "", "1");
     }
 }
+
+#[test]
+fn a_grid_of_grids_is_pasted_or_filled_by_the_depth_of_the_value() {
+    let scenario = "
+        var g = grid_of([[filled(1, 1, 1), filled(1, 1, 2), filled(1, 1, 3)]])
+        g[(0, 0)..(0, 0)] = g[(0, 1)..(0, 1)]
+        g[(0, 1)..(0, 2)] = filled(1, 1, 7)
+        print g";
+    assert_prints(scenario, "", "2 7 7");
+}
+
+#[test]
+fn a_mismatch_says_which_grid_is_endless() {
+    let scenario = endless("", "grid == blank(1, 1)");
+    assert_refused(&scenario, "", &["an endless grid of characters with a grid of characters"]);
+}

@@ -2,7 +2,7 @@
 
 use super::{Draw, VARIABLES};
 
-const CASE: &str = "{ line rows, cols, k; grid rows by cols of \".#ab\" }";
+pub const CASE: &str = "{ line rows, cols, k; grid rows by cols of \".#ab\" }";
 
 const WALLS: &[&str] =
     &["wall '#'", "wall '#'", "wall \"#b\"", "wall when cell == '#' and pos.row > 0"];
@@ -90,6 +90,7 @@ const FAMILIES: &[(&str, Family, usize)] = families![
     cut_texts 2,
     spelt_rules 4,
     territories 3,
+    grown 6,
 ];
 
 impl Draw {

@@ -6,6 +6,7 @@ mod code;
 mod collections;
 mod compiler;
 mod families;
+mod grown;
 mod invariants;
 mod items;
 mod kernels;
