@@ -66,7 +66,7 @@ fn refuse(bytes: usize) -> ! {
 }
 
 // SAFETY: each method hands its arguments to `System` unchanged, under the same contract, and
-// returns what `System` gave, filled with zeros if those are wanted. `refuse` ends the process and does not unwind.
+// returns what `System` gave. `refuse` ends the process and does not unwind.
 unsafe impl GlobalAlloc for Allocator {
     #[inline]
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
@@ -76,12 +76,6 @@ unsafe impl GlobalAlloc for Allocator {
 
     #[inline]
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
-        // glibc's `calloc` passes over its quick lists of small blocks.
-        if layout.size() <= 512 {
-            let block = std::hint::black_box(unsafe { self.alloc(layout) });
-            unsafe { block.write_bytes(0, layout.size()) };
-            return block;
-        }
         guarded(layout.size(), || unsafe { System.alloc_zeroed(layout) })
     }
 

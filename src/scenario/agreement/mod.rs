@@ -8,6 +8,7 @@ mod draw;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
+use crate::diagnostic::{Cause, Fallible};
 use crate::engine::{Engine, Halt, Watch};
 use crate::runtime::Thresholds;
 use crate::scenario::{Options, Scenario};
@@ -89,6 +90,10 @@ fn compare(seed: u64) -> Option<usize> {
         if expected.as_ref().is_err_and(|fault| fault.message.contains("time limit")) {
             break;
         }
+        // How far an engine has come when it meets a limit is its own affair.
+        let is_limit = |output: &Fallible<String>| {
+            output.as_ref().is_err_and(|fault| fault.cause == Cause::Limit)
+        };
         let short = Duration::from_micros(1 << (seed % 12));
         for (engine, threads, trial) in [
             (Engine::Auto, 1, Duration::ZERO),
@@ -98,7 +103,7 @@ fn compare(seed: u64) -> Option<usize> {
         ] {
             let found = output(engine, threads, trial);
             assert!(
-                found == expected,
+                found == expected || is_limit(&found) && is_limit(&expected),
                 "seed {seed}: {engine:?} on {threads} thread(s), trial {trial:?}\n{text}\n{input}\ngot  {found:?}\nwant {expected:?}"
             );
         }

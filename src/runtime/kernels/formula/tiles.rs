@@ -119,14 +119,11 @@ impl Rounds<'_> {
     fn write<L: Lane>(&self, plane: &mut [L], change: &Change<L>, ends: &mut [[L; COLS]; 2]) {
         let [low, high] = ends;
         if self.front.tile(change.tile).cells == u64::MAX {
-            let (cells, start) = (change.cells, self.index(change.tile, 0));
-            let rows = &mut plane[start..][..(ROWS - 1) * self.width + COLS];
-            for (row, line) in cells.iter().enumerate() {
-                rows[row * self.width..][..COLS].copy_from_slice(line);
+            for (row, line) in change.cells.iter().enumerate() {
+                plane[self.index(change.tile, row * COLS)..][..COLS].copy_from_slice(line);
+                *low = std::array::from_fn(|col| low[col].min(line[col]));
+                *high = std::array::from_fn(|col| high[col].max(line[col]));
             }
-            let column = |col: usize| cells.iter().map(move |line| line[col]);
-            *low = std::array::from_fn(|col| column(col).fold(low[col], L::min));
-            *high = std::array::from_fn(|col| column(col).fold(high[col], L::max));
             return;
         }
         // A tile that passes the end of a row shows the start of the next.

@@ -14,6 +14,8 @@ use crate::scenario::Scenario;
 /// How many templates are tried for one part, and how many fillings of each.
 const TRIES: [usize; 2] = [12, 4];
 
+const VARIABLES: [&str; 3] = ["u", "v", "w"];
+
 const HELPERS: &str = "fn same(a) { var b = a; b }
 fn deep(a, n) = if n <= 0 then a else deep(a, n - 1)
 memo fn known(a) = a
@@ -113,23 +115,18 @@ type Parts = Vec<(char, Vec<String>)>;
 
 impl Draw {
     pub fn grown(&mut self) -> String {
+        // A larger grid has too many permutations.
+        self.side = 2;
         let [opening, middle, closing] = SETTINGS[self.rng.usize(..SETTINGS.len())];
-        let closing = |shown: &str| closing.replace("SHOWN", &format!("\"{{log}}{shown}\""));
-        let around =
-            [format!("{HELPERS}\n{opening}\nvar log = \"\""), format!("{middle}\n{}", closing(""))];
+        let around = [format!("{HELPERS}\nvar log = \"\""), "print log".to_owned()];
         let mut grower = Grower { draw: self, around, variables: vec![], items: vec![] };
-        let mut shown = String::new();
-        for name in ["u", "v", "w"] {
-            let declare = |value: &str| format!("var {name} = {value}");
-            let value = (0..TRIES[0]).find_map(|_| {
-                Some(grower.expression(1)).filter(|value| grower.accepts(&declare(value)))
-            });
-            grower.around[0] += &format!("\n{}", declare(&value.unwrap_or("0".to_owned())));
-            grower.variables.push(name.to_owned());
-            shown += &format!(" {{{name}}}");
-        }
-        grower.around[0] += &format!("\n{middle}");
-        grower.around[1] = closing(&shown);
+        let declare = |name| format!("var {name} = {}", grower.expression(1));
+        let variables = VARIABLES.map(declare).join("\n");
+        grower.variables = VARIABLES.map(str::to_owned).into();
+        grower.around = [
+            format!("{HELPERS}\n{opening}\nvar log = \"\"\n{variables}\n{middle}"),
+            closing.replace("SHOWN", "\"{log} {u} {v} {w}\""),
+        ];
         let statements = [2, 1].map(|depth| grower.statement(depth)).join("\n");
         let value = grower.expression(3);
         let [before, after] = grower.around;
