@@ -100,7 +100,8 @@ fn require_of_each(records: &mut Records, mut condition: Expr, message: &Expr) {
 }
 
 /// The limits that requirements such as `count(moves) <= 1000` and `count(moves) == n` put on the
-/// lengths of fields, and that those such as `n <= 1000` put on integers. An end that is not stated is the least or the greatest integer.
+/// lengths of fields, and that those such as `n <= 1000` put on integers. An end that is not
+/// stated is the least or the greatest integer.
 pub fn stated_amounts(format: &InputFormat) -> Vec<(Slot, Limits)> {
     let counted = |expr: &Expr| expr.as_op(Op::Length)?[0].as_load();
     let stated = |condition: &Expr| {
