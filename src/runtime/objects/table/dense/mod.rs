@@ -98,11 +98,6 @@ impl Dense {
         let last = (0..self.key_width).rfind(|axis| old.extent[*axis] != bounds.extent[*axis]);
         let cols = old.extent[last.unwrap_or(0)..].iter().product::<Word>() as usize;
         let width = self.value_width;
-        // Finding a row's place takes divisions, which a short row does not repay.
-        if cols < 16 {
-            self.each(0, usize::MAX, |entry| new.add(entry));
-            return new;
-        }
         let has_key = |from: &usize| {
             self.bits[from / 64..(from + cols).div_ceil(64)].iter().any(|bits| *bits != 0)
         };
