@@ -12,7 +12,9 @@ const TIMED_WALLS: &[&str] =
 type Family = fn(&mut Draw) -> String;
 
 macro_rules! families {
-    ($($name:ident $weight:literal),* $(,)?) => { &[$((stringify!($name), Draw::$name, $weight)),*] };
+    ($($(#[$only:meta])? $name:ident $weight:literal),* $(,)?) => {
+        &[$($(#[$only])? (stringify!($name), Draw::$name, $weight)),*]
+    };
 }
 
 /// Each family's method, with how often it is drawn.
@@ -90,7 +92,7 @@ const FAMILIES: &[(&str, Family, usize)] = families![
     cut_texts 2,
     spelt_rules 4,
     territories 3,
-    grown 6,
+    #[cfg(test)] grown 6,
 ];
 
 impl Draw {

@@ -6,6 +6,8 @@ mod code;
 mod collections;
 mod compiler;
 mod families;
+// It reads the library's private table, which the fuzzer, sharing this module, cannot.
+#[cfg(test)]
 mod grown;
 mod invariants;
 mod items;
