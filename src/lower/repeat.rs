@@ -153,12 +153,12 @@ impl CircleWatch {
         let round = b.add(b.get(self.round), 1);
         b.set(self.round, round);
         b.when(b.le(FIRST_WATCHED_ROUND as Word, round), || {
-            let (mut states, typed): (Vec<_>, Vec<_>) = self
+            let mut states: Vec<_> = self
                 .saved
                 .iter()
                 .map(|(slot, by_size, vars)| (Self::state(f, *slot, *by_size), vars))
-                .partition(|((_, ty), _)| ty.is_none());
-            states.extend(typed);
+                .collect();
+            states.sort_by_key(|((_, ty), _)| ty.is_some());
             let saved = |vars: &[Var]| vars.iter().map(|var| b.get(*var)).collect::<Words>();
             f.block(|f, differs| {
                 f.leave_if(b.eq(round, FIRST_WATCHED_ROUND as Word), differs);

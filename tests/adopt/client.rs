@@ -5,7 +5,7 @@ use std::process::{Child, ChildStdout, Command, Stdio};
 
 use serde_json::{Value, json};
 
-use crate::common::BINARY;
+use crate::common::{BINARY, Folder};
 
 pub const URI: &str = "file:///nowhere/a%20puzzle.gr";
 
@@ -74,6 +74,16 @@ impl Client {
         self.text = text.to_owned();
         let document = json!({ "uri": URI, "languageId": "gridrule", "version": 1, "text": text });
         self.diagnostics_after("didOpen", json!({ "textDocument": document }))
+    }
+
+    /// Opens the text as a file of the folder, so that it can use the others. Gives its URI.
+    pub fn open_in(&mut self, folder: &Folder, text: &str) -> String {
+        let path = folder.path().join("main.gr").display().to_string().replace('\\', "/");
+        let uri = format!("file:///{}", path.trim_start_matches('/'));
+        let document = json!({ "uri": uri, "languageId": "gridrule", "version": 1, "text": text });
+        self.tell("textDocument/didOpen", json!({ "textDocument": document }));
+        assert_eq!(self.receive()["method"], "textDocument/publishDiagnostics");
+        uri
     }
 
     /// The result of a request at a position.

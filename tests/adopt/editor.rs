@@ -163,13 +163,9 @@ fn completion_offers_the_names_of_used_files() {
     let folder = Folder::new();
     folder.write("moves.gr", "use \"sizes.gr\"\nfn twice(inner) = inner * 2");
     folder.write("sizes.gr", "const wide, tall = 3, 4");
-    let path = folder.path().join("main.gr").display().to_string().replace('\\', "/");
-    let uri = format!("file:///{}", path.trim_start_matches('/'));
     let text = "use \"moves.gr\"\nprint twice(wide)\nprint (";
     let mut client = Client::initialized();
-    let document = json!({ "uri": uri, "languageId": "gridrule", "version": 1, "text": text });
-    client.tell("textDocument/didOpen", json!({ "textDocument": document }));
-    assert_eq!(client.receive()["method"], "textDocument/publishDiagnostics");
+    let uri = client.open_in(&folder, text);
     let mut ask = |method: &str, line: u32| {
         let position = json!({ "line": line, "character": 7 });
         let params = json!({ "textDocument": { "uri": uri }, "position": position });

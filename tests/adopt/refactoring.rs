@@ -142,13 +142,9 @@ fn a_line_that_ends_in_an_operator_does_not_hide_the_next() {
 fn a_rename_leaves_used_files_their_meaning() {
     let folder = Folder::new();
     folder.write("big.gr", "fn big(x) = max(x, least)");
-    let path = folder.path().join("main.gr").display().to_string().replace('\\', "/");
-    let uri = format!("file:///{}", path.trim_start_matches('/'));
     let text = "use \"big.gr\"\nconst least = 9\nfn plus(a, b) = a + b\nprint plus(2, 1), big(3)";
     let mut client = Client::initialized();
-    let document = json!({ "uri": uri, "languageId": "gridrule", "version": 1, "text": text });
-    client.tell("textDocument/didOpen", json!({ "textDocument": document }));
-    client.receive();
+    let uri = client.open_in(&folder, text);
     for (line, name, is_refused) in [(2, "max", true), (1, "other", true), (2, "other", false)] {
         let position = json!({ "line": line, "character": 6 });
         let params =

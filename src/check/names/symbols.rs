@@ -39,8 +39,10 @@ impl Symbols {
         }
     }
 
-    pub fn note_record(&mut self, fields: Vec<Name>) {
-        self.records.push(fields);
+    pub fn note_record(&mut self, fields: impl FnOnce() -> Vec<Name>) {
+        if self.is_wanted {
+            self.records.push(fields());
+        }
     }
 
     /// A type knows its record only by the fields' names, so records that share them all are each meant.

@@ -113,7 +113,8 @@ fn input_items<'a>(
                         names.iter().map(|(_, slot)| cx.build.slots[*slot].ty.clone()).collect(),
                         Some(names.iter().map(|(name, _)| name.text.clone()).collect()),
                     );
-                    cx.symbols.note_record(names.iter().map(|(name, _)| (*name).clone()).collect());
+                    cx.symbols
+                        .note_record(|| names.iter().map(|(name, _)| (*name).clone()).collect());
                     let slot = define(
                         cx,
                         name,
