@@ -2,11 +2,13 @@
 
 use super::census::{Census, censuses};
 use super::kernels::{
-    self, Goal, Moves, Orbits, Passage, Recurrence, Spread, Swap, Unroller, WordFlood,
+    self, BitFlood, Goal, Moves, Orbits, Passage, Recurrence, Spread, Swap, Unroller,
 };
 use super::masks::{MaskedSet, masked_sets};
 use super::{Storage, keys, occupancy};
-use crate::ir::{Action, ActionKind, Expr, ExprKind, Op, Program, Run, Slot, SlotSet, SurveyKind};
+use crate::ir::{
+    Action, ActionKind, Ending, Expr, ExprKind, Op, Program, Run, Slot, SlotSet, SurveyKind,
+};
 
 /// Why a kernel does not apply, in plain words.
 pub type Obstacle = &'static str;
@@ -43,16 +45,22 @@ pub struct RunPlan {
     pub indexed: Vec<Slot>,
     /// The collections and grids that a loop in the tick goes over.
     pub looped: SlotSet,
+    /// The grids and the maps from positions to one word that a search's rules read and do not change.
+    pub consulted: SlotSet,
     pub censuses: Vec<Census>,
     pub swaps_grid: bool,
     /// Whether a search can change the state that `setup` left in the frame before it is over. Numbers
     /// stay there as they are, unless another run reads them or the search goes on after an error.
     pub saves_state: bool,
+    /// Whether a search has a `within`, and gives the same if it takes some states for new ones again.
+    pub allows_repeats: bool,
     pub moves: Result<Moves, Obstacle>,
     pub spread: Result<Spread, Obstacle>,
     /// The position, if the flood kernel applies.
     pub flood: Result<Slot, Obstacle>,
-    pub word_flood: Option<WordFlood>,
+    pub bit_flood: Option<BitFlood>,
+    /// The stop, if the component kernel applies.
+    pub shared_graph: Result<usize, Obstacle>,
     pub recurrence: Result<Recurrence, Obstacle>,
     /// Set if the settling kernel does the whole run.
     pub swap: Option<Swap>,
@@ -72,11 +80,13 @@ impl RunPlan {
         };
         let spread = moves.as_ref().map_err(|obstacle| *obstacle);
         let recurrence = Recurrence::of(program, run);
+        let shared_graph = kernels::shared_graph(run);
         let flood = kernels::flooded_position(program, run);
         Self {
             recurrence,
             flood,
-            word_flood: flood.and(spread).ok().and_then(|moves| WordFlood::of(run, moves)),
+            bit_flood: flood.and(spread).ok().and_then(|moves| BitFlood::of(run, moves)),
+            shared_graph,
             swap: kernels::settled_swap(program, run),
             method: method(run),
             groups: keys::group_lists(program, run),
@@ -84,14 +94,17 @@ impl RunPlan {
             masked_sets: if run.searches { masked_sets(program, storage, run) } else { Vec::new() },
             indexed: if run.searches { Vec::new() } else { occupancy::indexed_lists(program, run) },
             looped: looped_slots(&run.tick),
+            consulted: consulted_slots(run),
             censuses: if run.searches { Vec::new() } else { censuses(run) },
             spread: spread.and_then(|moves| Spread::of(program, run, moves)),
             saves_state: recurrence.is_ok()
+                || shared_graph.is_ok()
                 || run.state_slots().any(|slot| !program.slots[slot].ty.is_flat())
                 || Action::exprs(&run.tick)
                     .into_iter()
                     .chain(run.outer_exprs())
                     .any(Expr::calls_run),
+            allows_repeats: allows_repeats(run),
             swaps_grid: run.swaps_grid(),
             moves,
             orbits: if run.is_plain() { Orbits::of(program, run) } else { Err(NOT_PLAIN) },
@@ -133,6 +146,29 @@ fn looped_slots(block: &[Action]) -> SlotSet {
         _ => source.as_load(),
     };
     sources.into_iter().filter_map(whole).collect()
+}
+
+fn consulted_slots(run: &Run) -> SlotSet {
+    let mut slots = SlotSet::new();
+    let mut note = |part: &Expr| {
+        if let ExprKind::Op(Op::Index | Op::Lookup, args) = &part.kind
+            && let ExprKind::Load(slot) | ExprKind::Cached(slot, _) = args[0].kind
+            && args.get(1).is_some_and(|key| key.ty.rank() == Some(2))
+            && part.ty.width() == 1
+        {
+            slots.insert(slot);
+        }
+    };
+    run.rules().for_each(|expr| expr.visit(&mut note));
+    &slots - &run.varying_in_rules()
+}
+
+fn allows_repeats(run: &Run) -> bool {
+    let ignores_time = |stop: usize| !run.stops[stop].reads.contains(&run.time);
+    run.within.is_some()
+        && run.is_plain()
+        && !run.rules().any(|expr| expr.loads(run.time))
+        && run.stop_on(Ending::Exhausted).is_some_and(ignores_time)
 }
 
 fn method(run: &Run) -> Method {

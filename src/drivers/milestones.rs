@@ -1,7 +1,7 @@
 //! Some states of a simulation at even intervals, from which any earlier time is quick to reach again.
 
 /// When there are this many, every second one is dropped.
-const MOST: usize = 64;
+const MOST: usize = 1024;
 
 #[derive(Clone)]
 pub struct Snapshot<C> {
@@ -33,6 +33,6 @@ impl<C> Milestones<C> {
     }
 
     pub fn latest_by(&self, time: i64) -> Option<&Snapshot<C>> {
-        self.kept.iter().rfind(|own| own.time <= time)
+        self.kept[..self.kept.partition_point(|own| own.time <= time)].last()
     }
 }

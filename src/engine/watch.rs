@@ -39,6 +39,7 @@ pub enum Technique {
     Counting,
     Worklist,
     Tiles,
+    Components,
 }
 
 impl Technique {
@@ -63,6 +64,7 @@ impl Technique {
         (Self::Counting, "counting"),
         (Self::Worklist, "worklist"),
         (Self::Tiles, "tiles"),
+        (Self::Components, "components"),
     ];
 }
 

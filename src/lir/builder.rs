@@ -21,10 +21,20 @@ pub(super) struct State {
     pub labels: u32,
     /// The labels of the loops that `scan` has made, in order.
     pub scans: Vec<u32>,
+    /// The results of `load_cached`.
+    pub cached: foldhash::HashMap<super::Temp, CachePart>,
     pub open: Vec<Construct>,
     /// Each variable that has been set, in order, with the range of what it was set to.
     pub assigned: Vec<(Var, Range)>,
     pub is_unreachable: bool,
+}
+
+#[derive(Clone, Copy)]
+pub enum CachePart {
+    /// It is zero while the cache is empty.
+    Flag,
+    /// A word of the value, or of the value's object.
+    Word(Range),
 }
 
 struct VarInfo {
@@ -203,6 +213,15 @@ impl Builder {
 
     pub fn load(&self, address: Operand, offset: usize) -> Operand {
         self.load_as(Width::Word, address, offset)
+    }
+
+    /// Only filling the cache changes it within a loop that has no other calls.
+    pub fn load_cached(&self, address: Operand, offset: usize, part: CachePart) -> Operand {
+        let word = self.load(address, offset);
+        if let Operand::Temp(temp) = word {
+            self.0.borrow_mut().cached.insert(temp, part);
+        }
+        if let CachePart::Word(range) = part { self.within(word, range) } else { word }
     }
 
     pub fn store_as(

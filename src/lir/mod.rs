@@ -11,6 +11,7 @@ mod knowledge;
 mod print;
 mod prune;
 mod range;
+mod reductions;
 mod simplify;
 pub mod vectors;
 mod verify;
@@ -18,8 +19,9 @@ mod versioning;
 
 use smallvec::{SmallVec, smallvec};
 
-pub use builder::Builder;
+pub use builder::{Builder, CachePart};
 pub use range::Range;
+pub use reductions::{Reducer, Reduction};
 pub use verify::verify;
 
 pub type Word = i64;

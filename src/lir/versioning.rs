@@ -1,14 +1,17 @@
 //! Loop versioning: a short counted loop gets a copy without the checks that can be made before it.
 //!
 //! An index such as `i + 1` moves in one direction as `i` does. So if it is within bounds in the first
-//! round and in the last, it is in every round. When such a test fails, the loop runs as it was.
+//! round and in the last, it is in every round. When such a test fails, the loop runs as it was. So it does
+//! until the caches that it reads are filled.
 //!
 //! If the copy changes no memory, it also makes only once the loads that every round begins with. A tiny
-//! one is unrolled.
+//! one is unrolled, and one that is a reduction is left to a routine when it is long.
 
 use foldhash::{HashMap, HashSet};
 
-use super::{Binary, Builder, Inst, Label, Operand, Range, Temp, Var, Width};
+use super::{
+    Binary, Builder, CachePart, FRAME, Inst, Label, Operand, Range, Reducer, Temp, Var, Width,
+};
 
 /// A longer loop is not copied.
 const LONGEST: usize = 300;
@@ -118,16 +121,29 @@ fn may_write(body: &[Inst]) -> bool {
 impl Builder {
     /// Versions the loop that has just been made, from the instruction `start` on. Its counter goes
     /// up by one from the first of `ends` to the second.
-    pub fn version_loop(&self, start: usize, counter: Var, ends: [Operand; 2]) {
+    pub fn version_loop(
+        &self,
+        start: usize,
+        counter: Var,
+        ends: [Operand; 2],
+        reducer: Option<Reducer>,
+    ) {
         let is_loop = matches!(self.0.borrow().body.get(start), Some(Inst::Loop(_)));
         if !is_loop || !self.is_reachable() || self.position() - start > LONGEST {
             return;
         }
         let checked = self.0.borrow_mut().body.split_off(start);
-        let (unchecked, hoisted) = self.hoist_checks(&checked, counter, ends);
+        let (filled, mut hoisted) = self.hoist_caches(&checked);
+        let (unchecked, checks) = self.hoist_checks(&filled, counter, ends);
+        hoisted.extend(checks);
         let is_worthwhile = hoisted.len() >= FEWEST_CHECKS;
         let may_fail = hoisted.into_iter().fold(0.into(), |any, check| self.or(any, check));
-        let body = match self.constant(may_fail) {
+        let rounds = self.add(self.sub(ends[1], ends[0]), 1);
+        let calls = reducer.filter(|own| own.fewest <= self.range(rounds).high).and_then(|own| {
+            let calls = self.renamed(self.reduced(&unchecked, counter, rounds, own)?);
+            Some((self.and(self.le(own.fewest, rounds), self.not(may_fail)), calls))
+        });
+        let mut body = match self.constant(may_fail) {
             Some(0) => self.unrolled(unchecked),
             None if is_worthwhile => {
                 let test = Inst::If { condition: may_fail, is_rare: true };
@@ -142,6 +158,10 @@ impl Builder {
             }
             _ => checked,
         };
+        if let Some((condition, calls)) = calls {
+            let test = Inst::If { condition, is_rare: false };
+            body = [vec![test], calls, vec![Inst::Else], body, vec![Inst::End]].concat();
+        }
         self.0.borrow_mut().body.extend(body);
     }
 
@@ -156,6 +176,43 @@ impl Builder {
         let second = self.renamed([round, std::slice::from_ref(back)].concat());
         let test = Inst::If { condition: *condition, is_rare: false };
         [opening, round, &[test], &second, &[Inst::End, Inst::End]].concat()
+    }
+
+    /// The loop for when the caches that it reads are filled, and for each of those whether it is not.
+    fn hoist_caches(&self, body: &[Inst]) -> (Vec<Inst>, Vec<Operand>) {
+        let mut earlier = HashMap::<Operand, Operand>::default();
+        let (mut kept, mut are_empty, mut index) = (Vec::new(), Vec::new(), 0);
+        while let Some(inst) = body.get(index) {
+            let mut inst = inst.clone();
+            for operand in inst.parts_mut().1 {
+                *operand = earlier.get(operand).copied().unwrap_or(*operand);
+            }
+            let part =
+                inst.results().first().and_then(|temp| self.0.borrow().cached.get(temp).copied());
+            match (&inst, part) {
+                (&Inst::Load(temp, _, address, offset), Some(CachePart::Word(range))) => {
+                    // An empty cache has no object. What is read in its place is not used.
+                    let word = self.load(self.select(address, address, FRAME), offset as usize);
+                    earlier.insert(Operand::Temp(temp), self.within(word, range));
+                }
+                (&Inst::Load(temp, _, address, offset), Some(CachePart::Flag)) => {
+                    are_empty.push(self.not(self.load(address, offset as usize)));
+                    earlier.insert(Operand::Temp(temp), 1.into());
+                }
+                (&Inst::Binary(temp, Binary::Eq, [Operand::Const(1), Operand::Const(0)]), _) => {
+                    earlier.insert(Operand::Temp(temp), 0.into());
+                }
+                (Inst::If { condition: Operand::Const(0), .. }, _)
+                    if let end = end_of_arm(body, index)
+                        && matches!(body[end], Inst::End) =>
+                {
+                    index = end
+                }
+                _ => kept.push(inst),
+            }
+            index += 1;
+        }
+        (kept, are_empty)
     }
 
     /// The loop without some of its rare branches, and for each of those whether it can be taken.

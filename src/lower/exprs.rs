@@ -7,7 +7,7 @@ use super::{calls, census, folds, grids, invariants, operations, slots};
 use crate::analysis::intervals::Bounds;
 use crate::analysis::liveness::Part;
 use crate::ir::{Comparison, Expr, ExprKind, Op, Slot, Type};
-use crate::lir::{Builder, FRAME, Operand, Range, Var};
+use crate::lir::{Builder, CachePart, FRAME, Operand, Range, Var};
 use crate::runtime::objects::scalars;
 use crate::runtime::{Input, Unit, routines};
 use crate::value::Value;
@@ -173,8 +173,21 @@ fn cached(f: &mut Lowering, slot: Slot) -> Val {
     for input in inputs.iter().flatten().map(|(input, _)| *input).chain([flag]) {
         f.links.inputs.entry(input).or_default();
     }
-    f.b.rarely(f.b.not(f.b.load(FRAME, offset)), || f.call_unit(&Unit::Cache(slot)));
-    slots::from_frame(f, slot)
+    let b = f.b;
+    b.rarely(b.not(b.load_cached(FRAME, offset, CachePart::Flag)), || {
+        f.call_unit(&Unit::Cache(slot))
+    });
+    let [words, view] = inputs;
+    let mut value = Val::of(
+        words
+            .iter()
+            .map(|(input, range)| b.load_cached(FRAME, input.offset, CachePart::Word(*range))),
+    );
+    let fields = view.iter().filter_map(|(input, range)| Some((input.field?, *range)));
+    value.view = fields
+        .map(|(field, range)| b.load_cached(value.word(), field, CachePart::Word(range)))
+        .collect();
+    value
 }
 
 /// Whether the condition is an `and`, an `or` or a choice, whose parts are best tested one by one.

@@ -7,14 +7,14 @@ use super::branching::{Continuation, outcomes};
 use super::calls::{add_to_count, test_stops};
 use super::function::{Exit, Lowering, layout_of};
 use super::value::{COUNT, EXTENT, Val};
-use super::{grids, guards, loops, predication, slots, traps, word_flood};
-use crate::analysis::kernels::WordFlood;
+use super::{bit_flood, grids, guards, loops, predication, slots, traps};
+use crate::analysis::kernels::BitFlood;
 use crate::analysis::predication::is_light_value;
 use crate::ir::{Action, Ending, Expr, Run, RunId, Slot, Usage};
 use crate::lir::{FRAME, Operand, Range, Var, Width, Word};
 use crate::runtime::frame::{FloodRegisters, Registers, RunRegisters, UNFLUSHED_COUNTS, WORD};
 use crate::runtime::objects::table::MOST_SORTED;
-use crate::runtime::search::flood as routines;
+use crate::runtime::search::{flood as routines, planes};
 
 const ENTRY_BYTES: Word = size_of::<routines::Entry>() as Word;
 const ENTRY_SHIFT: Word = ENTRY_BYTES.ilog2() as Word;
@@ -76,9 +76,18 @@ pub fn attempt<'a>(f: &mut Lowering<'a>, id: RunId, pos: Slot, stop: Var, ended:
             };
             flood.start(f);
             f.block(|f, done| {
-                if let Some(word) = &f.analysis.plan(f.program, id).word_flood {
-                    b.when(b.lt_unsigned(b.sub(cells, 1), Word::from(Word::BITS)), || {
-                        flood.on_one_word(f, id, word, &window, stop, done)
+                if let Some(bits) = &f.analysis.plan(f.program, id).bit_flood {
+                    let has_at_most = |most: usize| b.lt_unsigned(b.sub(cells, 1), most as Word);
+                    if bits.fits_one_word(run) {
+                        b.when(has_at_most(Word::BITS as usize), || {
+                            flood.on_one_word(f, id, bits, &window, stop, done)
+                        });
+                    }
+                    let address = load(offset_of!(FloodRegisters, planes));
+                    b.when(b.select(has_at_most(planes::MOST_CELLS), address, 0), || {
+                        let [goal, is_whole] =
+                            bit_flood::write_open_cells(f, bits, &window, address);
+                        b.when(is_whole, || flood.on_planes(f, id, bits, goal, stop, done));
                     });
                 }
                 flood.cell_by_cell(f, id, stop);
@@ -115,23 +124,43 @@ impl<'a> Flood<'a> {
         &self,
         f: &mut Lowering<'a>,
         id: RunId,
-        word: &'a WordFlood,
+        word: &'a BitFlood,
         window: &grids::Window,
         stop: Var,
         done: Exit,
     ) {
-        let (b, open) = (f.b, word_flood::open_cells(f, word, window));
+        let (b, open) = (f.b, bit_flood::open_cells(f, word, window));
         b.when(open, || {
             let starts = b.var(0);
             self.clear_marks(f, &|cell, _| b.set(starts, b.or(b.get(starts), b.shl(1, cell))));
-            let flooded = word_flood::spread(b, word, self.size, open, b.get(starts));
+            let flooded = bit_flood::spread(b, word, self.size, open, b.get(starts));
             count_states(f, flooded.count);
             slots::store_in_frame(f, self.run.time, &[flooded.time]);
             for index in 0..self.run.surveys.len() {
                 call!(f, routines::survey_word, id as Word, index as Word, flooded.cells);
             }
-            let exhausted = self.run.stop_on(Ending::Exhausted).expect("`WordFlood` asks for one");
+            let exhausted = self.run.stop_on(Ending::Exhausted).expect("`BitFlood` asks for one");
             b.set(stop, exhausted as Word);
+            f.leave(done);
+        });
+    }
+
+    /// Leaves by `done`. The open cells must have been written.
+    fn on_planes(
+        &self,
+        f: &mut Lowering<'a>,
+        id: RunId,
+        bits: &BitFlood,
+        goal: Operand,
+        stop: Var,
+        done: Exit,
+    ) {
+        let (starts, [rows, cols]) = (self.clear_marks(f, &|_, _| {}), self.size);
+        f.b.when(starts, || {
+            let is_at_goal = call!(f, planes::spread, id as Word, starts, rows, cols, goal);
+            let exhausted = self.run.stop_on(Ending::Exhausted).expect("`BitFlood` asks for one");
+            let found = bits.goal.as_ref().map_or(exhausted, |(stop, _)| *stop);
+            f.b.set(stop, f.b.select(is_at_goal, found as Word, exhausted as Word));
             f.leave(done);
         });
     }

@@ -119,7 +119,12 @@ impl<'t> Growing<'t> {
         b.set(self.len, b.add(index, is_kept));
     }
 
-    pub fn finish(self, f: &Lowering) -> Val {
+    pub fn len(&self, f: &Lowering) -> Operand {
+        f.b.get(self.len)
+    }
+
+    /// The list, with the items so far.
+    pub fn finish(&self, f: &Lowering) -> Val {
         f.b.store(self.list, offset_of!(List, len), f.b.get(self.len));
         Val::owned(self.list)
     }

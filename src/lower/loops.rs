@@ -8,7 +8,7 @@ use super::value::Val;
 use super::{folds, grids, groups, masks, sifting, singly, tables};
 use crate::ir::{Expr, ExprKind, Op, SlotSet, Type};
 use crate::limits;
-use crate::lir::{Binary, Operand, Range, Word};
+use crate::lir::{Binary, Operand, Range, Reducer, Word};
 use crate::runtime::routines;
 
 /// Is called with each item, borrowed, in a scope of its own.
@@ -16,6 +16,13 @@ pub type Body<'b, 'a> = &'b mut dyn FnMut(&mut Lowering<'a>, Val);
 
 /// A loop whose body makes no call and has no loop may go round this often without a poll.
 const UNPOLLED_ROUNDS: Word = 1 << 32;
+
+/// A browser's vectors are too narrow to pay for the routines' bytes.
+fn reducer(f: &Lowering) -> Option<Reducer> {
+    let fewest = f.settings.thresholds.fewest_reduced;
+    (cfg!(not(target_arch = "wasm32")) && f.settings.uses_kernels)
+        .then_some(Reducer { fewest, routine: crate::runtime::kernels::reduction_routine })
+}
 
 /// Goes through the integers from `first` to `last`.
 pub fn each_integer<'a>(
@@ -48,7 +55,7 @@ pub fn each_integer<'a>(
             b.jump_if(b.ne(next, end), again);
         });
         if is_light {
-            b.version_loop(start, counter, [first, last]);
+            b.version_loop(start, counter, [first, last], reducer(f));
         }
     });
 }

@@ -17,6 +17,7 @@ macro_rules! call {
 
 mod actions;
 mod arithmetic;
+mod bit_flood;
 mod blocks;
 mod branching;
 mod call_notes;
@@ -65,7 +66,6 @@ mod ticks;
 mod traps;
 mod turns;
 mod value;
-mod word_flood;
 mod worklist;
 
 use std::any::Any;

@@ -108,6 +108,27 @@ fn require<'a>(f: &mut Lowering<'a>, condition: &'a Expr, wanted: bool, failed: 
                 require(f, &parts[3 - fails], wanted, failed);
             });
         }
+        // Off an open edge there is nothing to test.
+        ExprKind::If(parts)
+            if let Some(passes) = (1..3).find(|arm| parts[*arm].as_bool() == Some(wanted))
+                && parts[0]
+                    .as_op(Op::Not)
+                    .map_or(&parts[0], |args| &args[0])
+                    .as_op(Op::Inside)
+                    .is_some() =>
+        {
+            let (outer, truth) = (f.predicate.get(), f.b.join());
+            inside(f, &|f| {
+                exprs::branch(f, &parts[0], &mut |f, is_first| {
+                    if is_first != (passes == 1) {
+                        require(f, &parts[3 - passes], wanted, failed);
+                    }
+                    f.b.set(truth, holds(f));
+                    f.predicate.set(outer);
+                })
+            });
+            require_that(f, f.b.get(truth), failed);
+        }
         // An edge is easy to predict, and testing it spares the later bounds checks.
         ExprKind::Op(Op::Inside, _) => exprs::leave_if(f, condition, !wanted, failed),
         _ => {

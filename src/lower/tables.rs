@@ -107,6 +107,10 @@ pub fn value<'a>(f: &mut Lowering<'a>, args: &'a [Expr], ty: &Type) -> Val {
     let [map, key] = [borrow(f, &args[0]), borrow(f, &args[1])];
     let default = args.get(2).map(|default| borrow(f, default));
     let lookup = Lookup::of(f, (&args[0], map.word()), (&args[1], &key.words));
+    if let Some(default) = default.as_ref().filter(|_| ty.is_flat() && f.predicate.get().is_some())
+    {
+        return value_or(f, lookup, default);
+    }
     find(f, lookup, |f, found| {
         found.or(default.clone()).unwrap_or_else(|| {
             f.b.mark_rare();
@@ -115,6 +119,27 @@ pub fn value<'a>(f: &mut Lowering<'a>, args: &'a [Expr], ty: &Type) -> Val {
             nothing(ty)
         })
     })
+}
+
+/// A flat value or the default, with no branch on whether a key in the box is there.
+fn value_or(f: &mut Lowering, lookup: Lookup, default: &Val) -> Val {
+    let (b, layout, ranges) = (f.b, Layout::of(lookup.ty), ranges(lookup.ty.parts()[1]));
+    let results: Vec<Var> = ranges.iter().map(|_| b.join()).collect();
+    results.iter().zip(&default.words).for_each(|(var, word)| b.set(*var, *word));
+    f.block(|f, absent| {
+        let spot = lookup.spot(f, absent);
+        spot.branch(f, |f, is_in_box| {
+            let (is_there, address) = match is_in_box {
+                true => (spot.has_key(f), spot.value(f, layout)),
+                false => (1.into(), lookup.outside(f, &spot, absent)),
+            };
+            let found = f.load_words(address, 0, &ranges).words;
+            for ((var, word), other) in results.iter().zip(found).zip(&default.words) {
+                b.set(*var, b.select(is_there, word, *other));
+            }
+        });
+    });
+    Val::of(results.iter().map(|var| b.get(*var)))
 }
 
 /// The words that `arm` gives. It is lowered once with the key's value, borrowed, and once without.

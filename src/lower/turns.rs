@@ -1,18 +1,13 @@
 //! The turns of a search's group whose members act without regard to each other.
 
-use std::mem::offset_of;
-
 use super::branching::{Continuation, outcomes};
-use super::edits::Holder;
-use super::function::{Lowering, layout_of};
+use super::function::Lowering;
 use super::groups::count;
 use super::sequences::{self, Sequence};
 use super::value::{COUNT, Val};
-use super::{guards, lists, loops, slots};
+use super::{guards, lists, loops, predication, slots};
 use crate::ir::{Block, Expr, Op, Slot, Type, Usage, keeps_to_itself};
-use crate::lir::{Operand, Word};
-use crate::runtime::objects::List;
-use crate::runtime::routines;
+use crate::lir::{Builder, Operand, Var, Word};
 
 /// The group's members in the order of their numbers, if the source is their reading order and the
 /// search cannot tell the two apart.
@@ -47,11 +42,12 @@ pub fn apart<'a>(
     let ty = item.clone().list();
     let key = |f: &mut Lowering| next.sieve.map_or(0.into(), |sieve| sieve.key(f));
     guards::undoing(f, &(&fields | &next.writes), |f, guard| {
-        let options = Val::owned(call!(f, routines::lists::new, layout_of(&ty), 8 * count as Word));
-        let (options, before) = (f.borrowed(&ty, options).word(), key(f));
+        let options = lists::Growing::new(f, &ty, (8 * count as Word).into());
+        let (list, before) = (f.borrowed(&ty, options.finish(f)).word(), key(f));
         let mut ends = vec![Operand::Const(0)];
         // The first member has the key's lowest bits. With its options innermost, their marks lie together.
         let order = (0..count).rev();
+        let nearby = Nearby::new(f.b);
         for own in order.clone() {
             let note = |f: &mut Lowering<'a>| {
                 let step = f.b.sub(key(f), before);
@@ -59,15 +55,19 @@ pub fn apart<'a>(
                     slots::items(f, *slot).expect("it is listed").swap_remove(own).words
                 });
                 let option = Val::of([step].into_iter().chain(words));
-                lists::push(f, Holder::fresh(f, &ty, options), option);
+                if own == 0 {
+                    nearby.add(f.b, step, predication::holds(f));
+                }
+                options.add(f, option, predication::holds(f));
             };
             slots::bind(f, member, Val::one((own as Word).into()), false);
-            outcomes(f, body, &Continuation::last(&note, 4));
+            outcomes(f, body, &Continuation::predicated(&note, 4, true));
             guard.rewind(f);
-            ends.push(f.b.within(f.b.load(options, offset_of!(List, len)), COUNT));
+            ends.push(options.len(f));
         }
         let marks = next.sieve.map(|sieve| sieve.marks(f));
-        let options = Options { all: sequences::in_memory(f, &item, options), ends, marks };
+        options.finish(f);
+        let options = Options { all: sequences::in_memory(f, &item, list), ends, marks, nearby };
         options.each_combination(f, before, &[], &mut |f, chosen| {
             for (own, index) in order.clone().zip(chosen) {
                 let mut words = options.all.item(f, *index).words.into_iter().skip(1);
@@ -89,6 +89,48 @@ struct Options {
     /// Each member's lie between two of these.
     ends: Vec<Operand>,
     marks: Option<Operand>,
+    nearby: Nearby,
+}
+
+/// What the innermost member's options add to a key, as bits of two words of the marks. One test then
+/// shows that all lead to marked states, which is usual.
+#[derive(Clone, Copy)]
+struct Nearby {
+    /// For the steps from `-REACH` to zero, and for those from there to `REACH`.
+    steps: [Var; 2],
+    /// Whether some step is longer.
+    has_others: Var,
+}
+
+impl Nearby {
+    /// A word that is loaded from a bit's byte has this many more bits.
+    const REACH: Word = 56;
+    const FIRSTS: [Word; 2] = [-Self::REACH, 0];
+
+    fn new(b: &Builder) -> Self {
+        Self { steps: [b.var(0), b.var(0)], has_others: b.var(0) }
+    }
+
+    fn add(self, b: &Builder, step: Operand, counts: Operand) {
+        let mut is_other = counts;
+        for (steps, first) in self.steps.into_iter().zip(Self::FIRSTS) {
+            let bit = b.sub(step, first);
+            let is_near = b.le_unsigned(bit, Self::REACH);
+            b.set(steps, b.or(b.get(steps), b.shl(b.and(counts, is_near), bit)));
+            is_other = b.and(is_other, b.not(is_near));
+        }
+        b.set(self.has_others, b.or(b.get(self.has_others), is_other));
+    }
+
+    /// Zero only if every step from the key, which is at least `REACH`, leads to a marked one.
+    fn unmarked(self, b: &Builder, marks: Operand, key: Operand) -> Operand {
+        let halves = self.steps.into_iter().zip(Self::FIRSTS);
+        halves.fold(b.get(self.has_others), |any, (steps, first)| {
+            let first = b.add(key, first);
+            let word = b.load(b.add(marks, b.shr_unsigned(first, 3)), 0);
+            b.or(any, b.and(b.get(steps), b.xor(b.shr_unsigned(word, b.and(first, 7)), -1)))
+        })
+    }
 }
 
 impl Options {
@@ -105,6 +147,9 @@ impl Options {
         let key_with = |f: &mut Lowering, index| b.add(key, self.all.item(f, index).word());
         match (&self.ends[chosen.len()..], self.marks) {
             (&[first, end], Some(marks)) => f.block(|f, done| {
+                b.when(b.le(Nearby::REACH, key), || {
+                    f.leave_if(b.not(self.nearby.unmarked(b, marks, key)), done)
+                });
                 let next = b.var_in(COUNT);
                 b.set(next, first);
                 b.repeat(|again| {

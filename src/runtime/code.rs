@@ -72,6 +72,12 @@ pub struct Thresholds {
     pub most_flooded: usize,
     /// A memo keeps every table with fewer entries than this.
     pub fewest_recycled: usize,
+    /// The fewest rounds for which a loop that is a reduction calls a vector routine.
+    pub fewest_reduced: i64,
+    /// Listing a state with its edges takes about as long as sweeping this many.
+    pub sweeps_per_listing: usize,
+    /// The fewest cells of a table that a sweep fetches ahead.
+    pub fewest_fetched: usize,
     /// How many states or ticks compiled code does before it returns to its driver.
     pub stretch: usize,
     /// How many nodes of the IR one loop may grow by when it is written out.
@@ -96,6 +102,9 @@ impl Default for Thresholds {
             fewest_recycled: 1 << 12,
             most_flooded: 160,
             fewest_ordered_bits: 10,
+            fewest_reduced: 24,
+            sweeps_per_listing: 32,
+            fewest_fetched: 1 << 20,
             stretch: 1 << 15,
             unrolling: 500,
         }

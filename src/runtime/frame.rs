@@ -90,6 +90,8 @@ pub struct FloodRegisters {
     pub queue: Word,
     /// How many calls will go straight to the driver after the next search that is too large.
     pub next_rest: Word,
+    /// The address of a bit for each cell, or zero unless the latest search was large enough for those.
+    pub planes: Word,
 }
 
 /// What of the watched state a simulation compares with.

@@ -127,6 +127,13 @@ impl Compiled<'_> {
         })
     }
 
+    /// Performs the tick of this time, and watches no state.
+    pub(super) fn tick_once(&self, time: i64) -> Fallible<Event> {
+        self.cx.watch.check()?;
+        self.cx.run_registers(self.id).watches = Watched::Nothing as Word;
+        self.tick_until(self.ticks.code(), time)
+    }
+
     /// How many ticks without a loop take as long as the next one may.
     fn weight_of_tick(&self) -> usize {
         let looped = &self.cx.analysis.plan(self.cx.program, self.id).looped;

@@ -72,7 +72,7 @@ pub struct Trail {
 
 impl Trail {
     /// Takes over the objects in `saved`.
-    #[inline]
+    #[inline(always)]
     pub fn record(&mut self, heap: &Heap, edit: Edit, saved: &[Word]) {
         let mut log = self.log.get().unwrap_or_else(|| heap.adopt(Log::default()));
         self.log = log.into();
@@ -102,7 +102,21 @@ impl Trail {
     }
 
     /// Undoes the edits since the mark. The caller gives the variable the object that it had then.
+    #[inline(always)]
     pub fn rewind(&mut self, heap: &Heap, mark: usize) {
+        // A search's tick usually changes only cells.
+        while let Some(mut log) = self.log.get().filter(|_| self.len as usize > mark) {
+            let Some(&Edit::Cell { mut grid, index, old }) = log.edits.last() else {
+                return self.rewind_any(heap, mark);
+            };
+            grid.set(index as usize, old);
+            log.edits.pop();
+            self.len -= 1;
+        }
+    }
+
+    #[inline(never)]
+    fn rewind_any(&mut self, heap: &Heap, mark: usize) {
         self.unwind(mark, |edit, saved| match edit {
             Edit::Exchanged(_, new) => new.release(heap),
             Edit::Spliced { mut list, start, added, removed } => {

@@ -140,7 +140,7 @@ mod tests {
         let scenario = Scenario::parse(text, &[]).unwrap();
         let settings = Settings {
             profile_words: 0,
-            uses_kernels: false,
+            uses_kernels: true,
             has_wide_cells: false,
             numbers: crate::analysis::intervals::Numbers::Any,
             observes_runs: false,
@@ -157,6 +157,21 @@ mod tests {
     fn a_tuple_is_a_row_of_words() {
         let text = "input { line a, b }\nconst pair = (a, b + 1)\nprint pair[1] - pair[0]";
         insta::assert_snapshot!(low_level_ir(text, &Unit::Case(true)));
+    }
+
+    #[test]
+    fn a_loop_that_is_a_reduction_calls_a_vector_routine() {
+        let spellings = [
+            "print count(x for x in xs if x < k)",
+            "const ys = [x % 9 for x in xs]\nprint max(ys[i] for i in a..b if xs[i] < ys[k])",
+            "print min(take(xs, k))",
+            "print count(q for q in rectangle((a, a), (b, b)) if grid[q] == '#')",
+            "var best = 0\nfor x in xs { if x < k { best = max(best, x) } }\nprint best",
+        ];
+        for rules in spellings {
+            let text = format!("input {{ line n, k, a, b; line xs[n]; grid of \".#\" }}\n{rules}");
+            assert!(low_level_ir(&text, &Unit::Case(true)).contains("reduce"), "{rules}");
+        }
     }
 
     #[test]

@@ -315,3 +315,61 @@ fn a_flood_s_set_that_was_made_dense_does_not_show_in_the_next_call() {
     assert_eq!(answer, "3 true\n33 true\n63 true\n");
     assert!(stats.contains("flood"), "{stats}");
 }
+
+#[test]
+fn a_search_from_every_cell_goes_through_its_graph_once() {
+    let rooms = |test: &str| {
+        answer_and_stats(&format!(
+            "search room(from) on blank(40, 40) {{
+               agent you at from {{ move any orthogonal; require {test} }}
+               stop on exhausted => visited(you)
+             }}
+             print sum(count(room((r, c))) for r in 0..39 for c in 0..39)"
+        ))
+    };
+    // The top half leads down to the bottom half, and not back.
+    let (answer, stats) = rooms("pos.row != 19 or was.row != 20");
+    assert_eq!(answer, format!("{}\n", 800 * 1600 + 800 * 800));
+    assert!(stats.contains("components"), "{stats}");
+    let (answer, stats) = rooms("pos.row / 20 == from.row / 20");
+    assert_eq!(answer, format!("{}\n", 1600 * 800));
+    assert!(!stats.contains("components"), "{stats}");
+}
+
+#[test]
+fn floods_of_a_small_grid_take_a_bit_for_each_cell() {
+    let stops = [
+        "stop on exhausted => max(arrival(you).values)",
+        "stop on exhausted => max(t for _, t in arrival(you))",
+        "stop on exhausted => arrival(you)[19, 19]",
+        "stop when you.pos == (19, 19) => time; stop on exhausted => -1",
+    ];
+    for stop in stops {
+        let (answer, stats) = answer_and_stats(&format!(
+            "search far(from) on blank(20, 20) {{
+               agent you at from {{ move any orthogonal }}
+               {stop}
+             }}
+             print [far((n, 0)) for n in 0..3]"
+        ));
+        assert_eq!(answer, "[38, 37, 36, 35]\n", "{stop}");
+        assert!(stats.contains("bitboards"), "{stop}: {stats}");
+    }
+}
+
+#[test]
+fn the_latest_arrival_is_not_the_time_if_more_than_the_position_can_change() {
+    let latest = |start: &str, rules: &str| {
+        let scenario = format!(
+            "search on blank(1, 3) {{
+               agent you at {start} {{ {rules} }}
+               stop on exhausted => max(arrival(you).values, -1)
+             }}"
+        );
+        answer_and_stats(&scenario).0
+    };
+    assert_eq!(latest("(0, 0)", "move any orthogonal"), "2\n");
+    assert_eq!(latest("(0, 0)", "var n = 0; move any orthogonal; n = min(n + 1, 5)"), "2\n");
+    assert_eq!(latest("(0, 0)", "move any orthogonal; cost 4"), "8\n");
+    assert_eq!(latest("any 'x'", "move any orthogonal"), "-1\n");
+}

@@ -39,26 +39,37 @@ pub fn flooded_position(program: &Program, run: &Run) -> Result<Slot, Obstacle> 
     if size > LARGEST || calls_run { Err("the rules are long, or call a run") } else { Ok(pos) }
 }
 
-/// A flood that can be done on one word, with a bit for each cell, when its grid is that small.
-pub struct WordFlood {
+/// A flood that can be done with a bit for each cell, when its grid is small.
+pub struct BitFlood {
     /// The rows and the columns of each move.
     pub offsets: Vec<[i64; 2]>,
     /// See `Moves::without_blocked`.
     pub blocked: Vec<Expr>,
     /// A test of the `CELL` that a move leads to.
     pub is_open: Expr,
+    /// The stop that waits for one position, and that position.
+    pub goal: Option<(usize, Expr)>,
 }
 
-impl WordFlood {
+impl BitFlood {
     /// The run must suit `flooded_position`.
     pub fn of(run: &Run, moves: &Moves) -> Option<Self> {
         let (moves, blocked) = moves.without_blocked(run);
         let is_open = moves.entry_test(run).filter(|test| !test.loads(run.time))?;
-        let suits = moves.conditions.is_empty()
-            && run.stop_on(Ending::Exhausted).is_some()
-            && run.surveys.iter().all(|survey| survey.kind == SurveyKind::Visited)
+        let goal = match moves.conditions.first() {
+            Some((stop, _)) if run.reads_path(*stop) || !run.surveys.is_empty() => return None,
+            Some((stop, _)) => Some((*stop, moves.target(run).ok()?.clone())),
+            None => None,
+        };
+        let suits = run.stop_on(Ending::Exhausted).is_some()
+            && run.surveys.iter().all(|survey| survey.kind.is_of_places())
             && moves.all.iter().all(|step| Tiling::allows(step.offset));
         let offsets = moves.all.iter().map(|step| [step.offset[1], step.offset[2]]).collect();
-        suits.then_some(Self { offsets, blocked, is_open })
+        suits.then_some(Self { offsets, blocked, is_open, goal })
+    }
+
+    /// Whether a grid of up to 64 cells needs no more than a word for the cells that are reached.
+    pub fn fits_one_word(&self, run: &Run) -> bool {
+        self.goal.is_none() && run.surveys.iter().all(|survey| survey.kind == SurveyKind::Visited)
     }
 }

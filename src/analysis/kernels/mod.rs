@@ -1,5 +1,6 @@
 //! Finds which kernels apply. Everything here looks only at what the IR does.
 
+mod components;
 mod flood;
 pub mod formula;
 mod fronts;
@@ -18,7 +19,8 @@ mod unroll_calls;
 mod unroll_folds;
 
 use super::Obstacle;
-pub use flood::{WordFlood, flooded_position};
+pub use components::shared_graph;
+pub use flood::{BitFlood, flooded_position};
 pub use fronts::has_front;
 pub use leaps::what_if_parameter;
 pub use moves::Moves;

@@ -106,7 +106,7 @@ impl Translator<'_> {
     fn inst(&mut self, inst: &Inst) {
         let args: Vec<Value> =
             inst.operands().into_iter().map(|operand| self.value(operand)).collect();
-        let flags = MemFlagsData::trusted();
+        let flags = MemFlagsData::new().with_notrap();
         let result = match *inst {
             Inst::Get(_, var) => self.code.use_var(self.vars[var.0 as usize]),
             Inst::Set(var, _) => return self.code.def_var(self.vars[var.0 as usize], args[0]),

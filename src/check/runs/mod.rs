@@ -3,6 +3,7 @@
 //! A `RunBuilder` gathers what a run declares, and makes the hidden slots that its results need.
 //! `assemble` then puts the parts together, and `verify` checks the run against its stops.
 
+mod arrivals;
 mod assemble;
 mod births;
 mod builder;
@@ -20,6 +21,7 @@ mod table;
 mod trend;
 mod verify;
 
+pub use arrivals::read_time_for_latest_arrival;
 pub use assemble::assemble;
 pub use births::{first_members, with_births};
 pub use builder::{RunBuilder, Zone};

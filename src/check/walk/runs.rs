@@ -20,7 +20,7 @@ use crate::check::lints::check_goal_cells;
 use crate::check::names::{Binding, Entry, Home, Scope};
 use crate::check::runs::{
     Callee, RunBuilder, RunKey, Sides, Zone, add_report, assemble, declare_sides, keep_route,
-    prepare_report, verify, with_births,
+    prepare_report, read_time_for_latest_arrival, verify, with_births,
 };
 use crate::diagnostic::{Mistake, Span};
 use crate::ir::{self, Action, ActionKind, Block, Expr, Label, Run, Slot, Type};
@@ -181,6 +181,7 @@ fn lower_run<'a>(
         assemble(&mut cx.build, cx.runs.open(), span, tick, stops, within.transpose()?);
     lowered = Run { name, parameters, walls, looks, ..lowered };
     verify(&mut cx.build, &lowered, reads_clock)?;
+    read_time_for_latest_arrival(&mut lowered);
     Hoister::new(&mut cx.build.slots, &cx.runs.lowered)
         .hoist_run(&mut lowered, cx.functions.all_mut());
     if lowered.grid.is_some()

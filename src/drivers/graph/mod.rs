@@ -18,7 +18,7 @@ use super::{Schedule, stop_for};
 use crate::diagnostic::Fallible;
 use crate::ir::{Ending, Program, Question, Run, Slot, Trigger, Type};
 use crate::value::Value;
-use digraph::{Digraph, Target};
+pub use digraph::{Digraph, Target};
 #[cfg(feature = "unstable-tools")]
 pub use game::with_replies;
 use numbers::{Integers, Reals, Residues};

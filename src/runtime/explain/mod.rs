@@ -124,7 +124,9 @@ fn of_search(cx: &Context, id: RunId) -> Fallible<(Vec<Verdict>, &'static str)> 
     const FLOOD: &str =
         "the flood kernel, which does a search of few states in the code of its call";
     let flood = plan.flood.is_ok().then_some(("flood", Ok(FLOOD)));
-    Ok((flood.into_iter().chain([verdict]).collect(), general))
+    const COMPONENTS: &str = "the component kernel, once many calls have covered the same states";
+    let components = plan.shared_graph.is_ok().then_some(("components", Ok(COMPONENTS)));
+    Ok((flood.into_iter().chain(components).chain([verdict]).collect(), general))
 }
 
 fn method_for_question(run: &Run) -> Option<&'static str> {

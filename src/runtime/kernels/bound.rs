@@ -82,13 +82,14 @@ impl<P: Price> DistanceBound<P> {
         Some(Self { goal: [goal[1], goal[2]], vectors, price: std::marker::PhantomData })
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn at(&self, [row, col]: [i64; 2]) -> P {
-        let (down, right) = (i128::from(self.goal[0] - row), i128::from(self.goal[1] - col));
-        P::of_units(
-            self.vectors[2 * usize::from(down < 0) + usize::from(right < 0)]
-                .iter()
-                .fold(0, |bound, vector| bound.max(vector[0] * down + vector[1] * right)),
-        )
+        let (down, right) = (self.goal[0] - row, self.goal[1] - col);
+        let along = |[a, b]: &[i128; 2]| match size_of::<P>() <= size_of::<i64>() {
+            true => (*a as i64 * down + *b as i64 * right).into(),
+            false => a * i128::from(down) + b * i128::from(right),
+        };
+        let vectors = &self.vectors[2 * usize::from(down < 0) + usize::from(right < 0)];
+        P::of_units(vectors.iter().map(along).fold(0, i128::max))
     }
 }

@@ -4,13 +4,13 @@
 //! costs only the longer one. If one part shows a value at times `a` modulo its period and the other
 //! at times `b` modulo its own, the Chinese remainder theorem gives the times when both do.
 
-use foldhash::HashMap;
+use std::ops::Range;
+
 use num_integer::Integer;
-use smallvec::SmallVec;
 
 use crate::analysis::kernels::Orbits;
 use crate::diagnostic::Fallible;
-use crate::drivers::cycles::{Event, Ticker};
+use crate::drivers::cycles::Event;
 use crate::engine::{Technique, Watch};
 use crate::ir::Ending;
 use crate::lir::Word;
@@ -22,30 +22,58 @@ use crate::runtime::simulate::Compiled;
 /// A part with a longer orbit is left to Brent's method, which needs no memory.
 const LONGEST_ORBIT: i64 = 1 << 21;
 
+/// Only one state in this many is looked for again, so that their table stays in the cache.
+const SPACING: usize = 32;
+
+/// Rows of one width, end to end.
+#[derive(Default)]
+struct Rows {
+    words: Vec<Word>,
+    width: usize,
+}
+
+impl Rows {
+    fn at(&self, time: usize) -> &[Word] {
+        &self.words[time * self.width..][..self.width]
+    }
+}
+
 #[derive(Default)]
 struct Orbit {
-    /// The part's slots and the phase at each time, up to the first repeat.
-    states: Interner,
-    /// The number of the value on its side of the stop's comparison, at each time.
-    shown: Vec<u32>,
-    /// When its loop starts, once that is known.
-    start: Option<i64>,
+    /// At each time: the part's slots and the phase, and the value on its side of the stop's comparison.
+    states: Rows,
+    shown: Rows,
+    /// The states at the multiples of `SPACING`.
+    watched: Interner,
+    /// The times of its first loop, once they are known.
+    lap: Option<Range<i64>>,
 }
 
 impl Orbit {
-    fn period(&self) -> i64 {
-        self.states.len() as i64 - self.start.unwrap_or(0)
+    /// Takes in the latest of `states`, which is at this time.
+    fn look_for_loop(&mut self, time: usize) {
+        let state = self.states.at(time);
+        if let Some(earlier) = self.watched.find(state).map(|number| number * SPACING) {
+            let period = time - earlier;
+            let repeats = |own: &usize| self.states.at(*own) == self.states.at(own + period);
+            let start = (0..earlier).rev().take_while(repeats).last().unwrap_or(earlier);
+            self.lap = Some(start as i64..(start + period) as i64);
+        } else if time.is_multiple_of(SPACING) {
+            self.watched.intern(state);
+        }
     }
 
-    fn on_loop(&self) -> impl Iterator<Item = (i64, &u32)> {
-        (0..).zip(&self.shown).skip(self.start.unwrap_or(0) as usize)
+    fn lap(&self) -> Range<i64> {
+        self.lap.clone().expect("the loop has been found")
+    }
+
+    fn period(&self) -> i64 {
+        self.lap().end - self.lap().start
     }
 
     fn state_at(&self, time: i64) -> &[Word] {
-        let start = self.start.unwrap_or(0);
-        self.states.get(
-            (if time < start { time } else { start + (time - start) % self.period() }) as usize,
-        )
+        let start = self.lap().start;
+        self.states.at(time.min(start + (time - start) % self.period()) as usize)
     }
 }
 
@@ -57,42 +85,40 @@ pub fn first_meeting(ticker: &mut Compiled, plan: &Orbits, until: i64) -> Fallib
         cx.compiler.code(&Unit::Probe(ticker.id, 0))?,
         cx.compiler.code(&Unit::Probe(ticker.id, 1))?,
     ];
-    let side_width = plan.parts[0].1.ty.width();
-    let mut values = Interner::default();
-    values.reset(side_width);
-    let mut orbits = [Orbit::default(), Orbit::default()];
+    let phases = schedule.period.filter(|period| *period > 1);
+    let mut orbits = plan.parts.each_ref().map(|(slots, side)| {
+        let mut orbit = Orbit::default();
+        let words = slots.iter().flat_map(|slot| cx.words(*slot)).count();
+        (orbit.states.width, orbit.shown.width) =
+            (words + usize::from(phases.is_some()), side.ty.width());
+        orbit.watched.reset(orbit.states.width);
+        orbit
+    });
     let mut time = 0;
     loop {
-        for (index, orbit) in
-            orbits.iter_mut().enumerate().filter(|(_, orbit)| orbit.start.is_none())
+        for (index, orbit) in orbits.iter_mut().enumerate().filter(|(_, orbit)| orbit.lap.is_none())
         {
-            let mut state = Row::new();
-            plan.parts[index].0.iter().for_each(|slot| state.extend(cx.words(*slot)));
-            state.push(time % schedule.period.unwrap_or(1));
-            if time == 0 {
-                orbit.states.reset(state.len());
-            }
-            match orbit.states.intern(&state) {
-                (first, false) => orbit.start = Some(first.into()),
-                _ => match cx.probe(&sides[index], side_width) {
-                    Some(side) => orbit.shown.push(values.intern(&side).0),
-                    None => return Ok(None),
-                },
-            }
+            plan.parts[index].0.iter().for_each(|slot| orbit.states.words.extend(cx.words(*slot)));
+            orbit.states.words.extend(phases.map(|period| time % period));
+            let Some(side) = cx.probe(&sides[index], orbit.shown.width) else { return Ok(None) };
+            orbit.shown.words.extend(side.iter().copied());
+            orbit.look_for_loop(time as usize);
         }
-        match time {
-            _ if orbits.iter().all(|orbit| orbit.start.is_some()) => break,
-            _ if time == until => return Ok(Some(Event::Reached)),
-            LONGEST_ORBIT => return Ok(None),
-            _ => time += 1,
+        if orbits.iter().all(|orbit| orbit.lap.is_some()) {
+            break;
         }
-        match ticker.advance(time, None)? {
+        // A loop is seen some ticks late, so the whole run's may have closed by its last tick.
+        if time == until.min(LONGEST_ORBIT) {
+            return Ok(None);
+        }
+        time += 1;
+        match ticker.tick_once(time)? {
             Event::Reached => {}
             event => return Ok(Some(event)),
         }
     }
 
-    let start = orbits.iter().filter_map(|orbit| orbit.start).max().unwrap_or(0);
+    let start = orbits[0].lap().start.max(orbits[1].lap().start);
     let closes = start + orbits[0].period().lcm(&orbits[1].period());
     let is_skipped = run.stop_on(Ending::Cycle).is_none()
         && (schedule.deadline.is_some() || schedule.within.is_some());
@@ -118,22 +144,29 @@ fn first_common_time(
     let gcd = ours.extended_gcd(&theirs);
     let (laps, joint) = (theirs / gcd.gcd, ours / gcd.gcd * theirs);
     // Only times that agree modulo the common divisor can coincide.
-    let mut times = HashMap::<(&u32, u32), SmallVec<[u32; 4]>>::with_capacity_and_hasher(
-        theirs as usize,
-        Default::default(),
-    );
-    let class = |time: i64| (time % gcd.gcd) as u32;
-    second
-        .on_loop()
-        .for_each(|(time, shown)| times.entry((shown, class(time))).or_default().push(time as u32));
+    let write_key = |key: &mut Row, orbit: &Orbit, time: i64| {
+        key.clear();
+        key.extend(orbit.shown.at(time as usize).iter().copied());
+        key.push(time % gcd.gcd);
+    };
+    let (mut keys, mut key, lap) = (Interner::default(), Row::new(), second.lap());
+    keys.reset_with_room(second.shown.width + 1, theirs as usize);
+    // For each key its latest time in the lap, and for each such time the one before with that key.
+    let (mut latest, mut before) = (Vec::<Option<u32>>::new(), Vec::with_capacity(theirs as usize));
+    for time in lap.clone() {
+        write_key(&mut key, second, time);
+        let number = keys.intern(&key).0 as usize;
+        latest.resize(keys.len(), None);
+        before.push(latest[number].replace((time - lap.start) as u32));
+    }
     let mut earliest = None;
-    for (a, shown) in first.on_loop() {
+    for a in first.lap() {
         watch.check()?;
-        let solutions = times
-            .get(&(shown, class(a)))
-            .into_iter()
-            .flatten()
-            .map(|b| a + ours * ((i64::from(*b) - a) / gcd.gcd * gcd.x).rem_euclid(laps));
+        write_key(&mut key, first, a);
+        let last = keys.find(&key).and_then(|number| latest[number]);
+        let solutions = std::iter::successors(last, |own| before[*own as usize]).map(|b| {
+            a + ours * ((lap.start + i64::from(b) - a) / gcd.gcd * gcd.x).rem_euclid(laps)
+        });
         earliest = solutions
             .map(|time| now + 1 + (time - now - 1).rem_euclid(joint))
             .chain(earliest)

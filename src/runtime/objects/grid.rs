@@ -95,7 +95,7 @@ impl Grid {
         Value::Grid(Arc::clone(&self.grid))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, index: usize) -> Word {
         match &self.grid.cells {
             Cells::Chars(cells) => cells[index].into(),

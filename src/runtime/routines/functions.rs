@@ -71,8 +71,15 @@ impl Functions {
     }
 
     /// Must come with any undoing, after which an address no longer stands for the same value.
-    #[inline]
+    #[inline(always)]
     pub fn forget_selections(&self, cx: &Context) {
+        if !self.unsettled.borrow().is_empty() {
+            self.forget_unsettled(cx);
+        }
+    }
+
+    #[cold]
+    fn forget_unsettled(&self, cx: &Context) {
         while let Some(id) = self.unsettled.borrow_mut().pop_last() {
             let place = cx.layout.memo(id);
             let selected = cx.cells(place.tables + 2 * WORD, place.types[0].parts()[0].width());

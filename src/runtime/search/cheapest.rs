@@ -101,10 +101,11 @@ impl Call<'_> {
             .transpose()?
             .flatten();
         cx.watch.note(if bound.is_some() { Technique::DistanceBound } else { Technique::Cheapest });
-        let estimate = |call: &Self, key: Word| {
-            bound.as_ref().map_or(P::default(), |bound| {
-                bound.at([call.keys.value(0, &[key]), call.keys.value(1, &[key])])
-            })
+        // With a bound, the state is one position.
+        let [row, col] = [0, 1].map(|index| self.keys.field(index).unwrap_or_default());
+        let estimate = |key: Word| match &bound {
+            Some(bound) => bound.at([row.of(key), col.of(key)]),
+            None => P::default(),
         };
 
         let mut frontier = Frontier::<P, W>::new();
@@ -112,7 +113,7 @@ impl Call<'_> {
         for record in self.records() {
             match RecordTag(record[1]).stop() {
                 Some(stop) => cheapest = Some((P::default(), 0, stop)),
-                None => frontier.push(estimate(self, record[0]), W::new(record[0], 0)),
+                None => frontier.push(estimate(record[0]), W::new(record[0], 0)),
             }
         }
         let (mut batch, mut keys, mut marked) = (Vec::new(), Vec::new(), Vec::new());
@@ -156,8 +157,7 @@ impl Call<'_> {
                     let parent = part[tag.parent()];
                     let time = parent.time() + 1;
                     // A step that costs nothing could shorten a path to a state that has left.
-                    let paid =
-                        if bound.is_some() { price - estimate(self, parent.key()) } else { price };
+                    let paid = if bound.is_some() { price - estimate(parent.key()) } else { price };
                     let total = paid.plus(cost).filter(|_| !W::IS_TIMED || cost != 0);
                     let Some(total) = total else { return Ok(None) };
                     match tag.stop() {
@@ -165,7 +165,7 @@ impl Call<'_> {
                             cheapest = cheapest.into_iter().chain([(total, time, stop)]).min()
                         }
                         None if bound.is_none() => frontier.push(total, W::new(*key, time)),
-                        None => frontier.push(total + estimate(self, *key), W::new(*key, time)),
+                        None => frontier.push(total + estimate(*key), W::new(*key, time)),
                     }
                 }
             }

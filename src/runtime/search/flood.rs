@@ -1,11 +1,13 @@
 //! The memory of a small search that compiled code does by itself, and what its results read.
 
 use super::Collector;
+use super::planes::Planes;
 use crate::engine::Technique;
 use crate::ir::{RunId, SurveyKind};
 use crate::lir::Word;
 use crate::runtime::Settings;
 use crate::runtime::context::Context;
+use crate::runtime::frame::FloodRegisters;
 use crate::runtime::heap::Heap;
 use crate::runtime::objects::{Layout, List, Scalar, Table};
 use crate::runtime::ptr::{Ptr, address_of};
@@ -34,11 +36,17 @@ pub struct Memory {
     rest: Word,
     /// The latest small survey, which this holds. Once nothing else does, the next takes its place.
     survey: Option<Ptr<Table>>,
+    planes: Planes,
 }
 
 impl Memory {
     pub fn end_case(&mut self, heap: &Heap) {
         self.survey.take().inspect(|table| table.object().release(heap));
+        self.planes.is_declined = false;
+    }
+
+    pub(super) fn starts_and_planes(&mut self, starts: usize) -> (&[Entry], &mut Planes) {
+        (&self.queue[..starts], &mut self.planes)
     }
 
     fn number_of(&self, entry: Word) -> usize {
@@ -72,8 +80,11 @@ pub extern "C" fn give_up(cx: Ptr<Context>, id: Word, tail: Word, cols: Word) ->
         memory.marks[(row * cols + col) as usize] = 0;
     }
     memory.is_marked = false;
-    let next_rest = &mut cx.run_registers(id as RunId).flood.next_rest;
+    let FloodRegisters { next_rest, planes, .. } = &mut cx.run_registers(id as RunId).flood;
     memory.rest = std::mem::replace(next_rest, LONGEST_REST.min(2 * *next_rest + 1));
+    if !memory.planes.is_declined {
+        *planes = memory.planes.address();
+    }
     0
 }
 
@@ -143,7 +154,9 @@ pub extern "C" fn survey(cx: Ptr<Context>, id: Word, index: Word, count: Word, c
 /// Fills the survey of this index from a bit for each cell.
 pub extern "C" fn survey_word(cx: Ptr<Context>, id: Word, index: Word, cells: Word) -> Word {
     let run = &cx.program.runs[id as RunId];
-    Collector::new(&cx, run, &run.surveys[index as usize], false).add_word(cells as u64);
+    let mut collector = Collector::new(&cx, run, &run.surveys[index as usize], false);
+    collector.expect(cells.count_ones() as usize);
+    collector.add_word(0, cells as u64);
     0
 }
 

@@ -20,13 +20,29 @@ impl Interner {
         self.width = width;
     }
 
+    /// The same, for this many rows.
+    pub fn reset_with_room(&mut self, width: usize, rows: usize) {
+        *self =
+            Self { index: Index::with_room(rows), width, rows: Vec::with_capacity(rows * width) };
+    }
+
     pub fn len(&self) -> usize {
         self.index.len()
     }
 
     #[inline(always)]
+    pub fn find(&self, row: &[Word]) -> Option<usize> {
+        self.index.find(hash_numbers(row), |number| same_words(row, self.get(number)))
+    }
+
+    #[inline(always)]
     pub fn get(&self, number: usize) -> &[Word] {
         &self.rows[number * self.width..][..self.width]
+    }
+
+    /// These rows, end to end.
+    pub fn rows(&self, numbers: std::ops::Range<usize>) -> &[Word] {
+        &self.rows[numbers.start * self.width..numbers.end * self.width]
     }
 
     /// Starts fetching the memory that `intern` will read for this row.
@@ -58,6 +74,9 @@ impl Interner {
 pub struct RaggedInterner {
     index: Index,
     rows: Rows,
+    /// How many rows were there already, and how many have been added without a look.
+    hits: usize,
+    appended: usize,
 }
 
 #[derive(Default)]
@@ -90,30 +109,45 @@ impl Rows {
     }
 }
 
-/// Each word is mixed with its place and then added, so no step waits for the one before.
+/// Each word is mixed by itself, so no product waits for the one before.
 #[inline(always)]
 pub fn hash_long(row: &[Word]) -> u64 {
-    let mix = |(place, word): (u64, &Word)| {
-        let product = u128::from(*word as u64 ^ place.wrapping_mul(HASH_FACTORS[1]))
-            * u128::from(HASH_FACTORS[0]);
-        (product ^ product >> 64) as u64
+    let mix = |sum: u64, word: &Word| {
+        let product = u128::from(*word as u64 ^ HASH_FACTORS[1]) * u128::from(HASH_FACTORS[0]);
+        sum.rotate_left(23).wrapping_add((product ^ product >> 64) as u64)
     };
-    hash_numbers(&[(1..).zip(row).map(mix).fold(0, u64::wrapping_add) as Word])
+    hash_numbers(&[row.iter().fold(0, mix) as Word])
 }
 
 impl RaggedInterner {
     /// The number of rows, and their bytes.
     pub fn size(&self) -> (usize, usize) {
-        (self.index.len(), size_of_val(&self.rows.words[..]))
+        (self.index.len() + self.appended, size_of_val(&self.rows.words[..]))
     }
 
     pub fn clear(&mut self) {
         self.index.clear();
         self.rows.words.clear();
         self.rows.ends.clear();
+        (self.hits, self.appended) = (0, 0);
     }
 
+    /// Whether most of the rows so far have been new.
+    pub fn seldom_repeats(&self) -> bool {
+        const FEWEST: usize = 8;
+        3 * self.hits + FEWEST < self.index.len()
+    }
+
+    /// Gives the row a new number, whether or not it has one. No row may be interned afterwards.
     #[inline]
+    pub fn append(&mut self, row: &[Word]) -> u32 {
+        let number = self.index.len() + self.appended;
+        self.rows.push(number, row);
+        self.appended += 1;
+        number as u32
+    }
+
+    #[inline(always)]
     pub fn get(&self, number: u32) -> &[Word] {
         self.rows.get(number as usize)
     }
@@ -146,6 +180,7 @@ impl RaggedInterner {
         if is_new {
             self.rows.push(number as usize, wanted);
         }
+        self.hits += usize::from(!is_new);
         number
     }
 }

@@ -14,7 +14,7 @@ use crate::ir::{Agent, RunId, Slot};
 use crate::lir::Word;
 use crate::runtime::code::Keying;
 use crate::runtime::context::{Context, Row};
-use crate::runtime::frame::{FieldRegisters, WORD};
+use crate::runtime::frame::{FieldRegisters, RunRegisters, WORD};
 use crate::runtime::heap::Heap;
 use crate::runtime::objects::{Grid, List, Object, Scalar};
 use crate::runtime::ptr::{Ptr, address_of};
@@ -23,6 +23,8 @@ use crate::value::Point;
 #[derive(Default)]
 pub struct Keys {
     pub keying: Keying,
+    /// How often the keys have been laid out. A key means the same only while this stays.
+    pub arrangements: usize,
     width: usize,
     fields: Vec<Field>,
     /// The fields that are measured from the value that `setup` gives them.
@@ -123,6 +125,7 @@ impl Keys {
             Occasion { grid, clock, dense_bits, origins: vec![0; self.fields.len()] };
         self.measured.iter().for_each(|index| occasion.origins[*index] = self.origin(cx, *index));
         self.layout.arrange(&self.fields, occasion);
+        self.arrangements += 1;
         for (index, pool) in &self.pools {
             let field = &mut self.layout.fields[*index];
             field.pool = pool.word();
@@ -275,6 +278,11 @@ impl Keys {
         Ok(())
     }
 
+    /// For the rest of this call, which is a sweep with these registers. See `Pool::bounded`.
+    pub fn allow_repeats(&mut self, registers: Ptr<RunRegisters>) {
+        self.pools.iter_mut().for_each(|(_, pool)| pool.bounded = Some(registers));
+    }
+
     pub fn empty_pools(&mut self, heap: &Heap) {
         self.pools.iter_mut().for_each(|(_, pool)| pool.empty(heap));
     }
@@ -282,6 +290,10 @@ impl Keys {
     /// The index of the slot's first field, if it is in the state.
     pub fn first_field(&self, slot: Slot) -> Option<usize> {
         self.fields.iter().position(|field| field.slot == slot)
+    }
+
+    pub fn field(&self, index: usize) -> Option<FieldRegisters> {
+        self.layout.fields.get(index).copied()
     }
 
     #[inline]

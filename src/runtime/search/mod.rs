@@ -2,6 +2,8 @@
 
 mod cheapest;
 mod codec;
+mod components;
+mod fetching;
 pub mod flood;
 mod interner;
 mod keys;
@@ -10,6 +12,7 @@ mod numbered;
 mod ordered;
 mod parents;
 mod patches;
+pub mod planes;
 mod pools;
 mod ranking;
 mod records;
@@ -69,6 +72,7 @@ struct Methods {
     numbered: numbered::Memory,
     ordered: ordered::Memory,
     bitboards: Bitboards,
+    components: components::Memory,
     /// Whether some cost has been too large, too small or too fine for `Method::Cheapest`.
     needs_numbers: bool,
 }
@@ -84,6 +88,7 @@ struct Functions {
 impl Memory {
     pub fn end_case(&mut self, heap: &Heap) {
         self.methods.bitboards.end_case(heap);
+        self.methods.components.forget(heap);
     }
 }
 
@@ -198,8 +203,18 @@ impl<'s> Call<'s> {
     }
 
     fn attempt(&mut self, methods: &mut Methods) -> Attempted<usize> {
-        let Methods { marks, numbered, ordered, bitboards, needs_numbers } = methods;
         self.prepare();
+        let shared = self.plan.shared_graph.ok().filter(|_| self.cx.settings.uses_kernels);
+        let Some(stop) = shared else { return self.search_afresh(methods) };
+        if !self.read_components(&mut methods.components)? {
+            self.search_afresh(methods)?;
+        }
+        self.cx.object(self.run.surveys[0].slot).inspect(|set| methods.components.earn(*set));
+        Ok(stop)
+    }
+
+    fn search_afresh(&mut self, methods: &mut Methods) -> Attempted<usize> {
+        let Methods { marks, numbered, ordered, bitboards, needs_numbers, .. } = methods;
         if let Ok(recurrence) = self.plan.recurrence
             && let Some(stop) = self.ordered(recurrence, ordered)?
         {

@@ -20,7 +20,7 @@ use crate::runtime::kernels::vectorised;
 use crate::runtime::ptr::address_of;
 use crate::value::packed_truths;
 
-const MOST_BITS: u32 = 27;
+const MOST_BITS: u32 = 28;
 const BATCH: usize = 512;
 /// A pass takes about this many keys in the time that a search takes one state.
 const STEPS_PER_STATE: usize = 8;

@@ -19,7 +19,7 @@ fn is_packed(row: &[Word]) -> bool {
 }
 
 /// Makes `row` the grid's, unless it has none. `edited` is the row that it had, with the edits since.
-#[inline]
+#[inline(always)]
 pub fn write(
     base: &Grid,
     grid: &Grid,
@@ -35,6 +35,13 @@ pub fn write(
         return Some(());
     }
     let is_cell = |edit: &Edit| matches!(edit, Edit::Cell { .. });
+    if let Some((before, [Edit::Cell { index, old, .. }])) = edited
+        && !is_packed(before)
+        && *old == base.get(*index as usize)
+    {
+        copy_with(before, edit_of(*index as usize, grid.get(*index as usize))?, row);
+        return Some(());
+    }
     if let Some((before, edits)) = edited
         && !is_packed(before)
         && edits.len() <= MOST_EDITS
@@ -104,6 +111,16 @@ fn pack(grid: &Grid, row: &mut Vec<Word>) -> Option<()> {
 #[inline]
 fn edit_of(index: usize, cell: Word) -> Option<Word> {
     Some((index as Word) << 32 | Word::from(i32::try_from(cell).ok()? as u32))
+}
+
+/// Adds a patch to the row, with an edit of a cell that it does not have. No step waits for another.
+#[inline(always)]
+fn copy_with(patch: &[Word], edit: Word, row: &mut Vec<Word>) {
+    let mut earlier = Word::MIN;
+    for own in patch {
+        row.push(std::mem::replace(&mut earlier, *own).max(edit).min(*own));
+    }
+    row.push(earlier.max(edit));
 }
 
 /// Takes the patch's edit of the same cell out, and puts this one in if it `is_kept`.

@@ -12,6 +12,7 @@ use super::universe::Universe;
 use crate::analysis::masks::MaskedSet;
 use crate::lir::Word;
 use crate::runtime::context::Context;
+use crate::runtime::frame::RunRegisters;
 use crate::runtime::heap::Heap;
 use crate::runtime::objects::{Grid, Kind, Layout, Object, Scalar};
 use crate::runtime::ptr::{Nullable, Ptr};
@@ -20,6 +21,11 @@ use crate::runtime::trail::Trail;
 /// Small sets and maps are kept decoded, in this many places chosen by their numbers.
 const CACHED: usize = 2048;
 const MOST_CACHED_WORDS: usize = 4;
+
+/// A state that is kept twice this near the end of a search costs less than looking for every state.
+const LAST_TICKS: Word = 4;
+/// After this many ticks, moves that can be made in either order have shown their repeats.
+const FIRST_TICKS: Word = 3;
 
 /// No row of `patches` starts with this.
 const WHOLE: Word = -1;
@@ -47,6 +53,8 @@ pub struct Pool {
     base: Option<Ptr<Grid>>,
     /// The address of the working copy, and the number of the patch that it has.
     working: (Word, u32),
+    /// Those of a sweep that has a `within`, and gives the same if it meets a state twice.
+    pub bounded: Option<Ptr<RunRegisters>>,
     /// While there is one, it keeps the values instead.
     pub universe: Option<Box<Universe>>,
 }
@@ -65,6 +73,7 @@ impl Pool {
             cache: Vec::new(),
             base: None,
             working: (0, 0),
+            bounded: None,
             universe: masked.map(|set| Universe::new(layout, set.is_ordered)),
         }
     }
@@ -89,15 +98,27 @@ impl Pool {
         self.codec.clear();
         self.deferred.rows.clear();
         self.universe.iter_mut().for_each(|universe| universe.clear());
-        self.working = (0, 0);
+        (self.working, self.bounded) = ((0, 0), None);
+    }
+
+    /// Whether values get new numbers without a look. Once that holds, it does to the end of the call.
+    #[inline]
+    fn keeps_repeats(&self) -> bool {
+        let is_late = |sweep: Ptr<RunRegisters>| {
+            sweep.time >= FIRST_TICKS && sweep.within - sweep.time <= LAST_TICKS
+        };
+        self.bounded.is_some_and(is_late) && self.values.seldom_repeats()
     }
 
     /// The place of each deferred object's key in the queue, and its number.
     pub fn number_deferred(&mut self) -> impl Iterator<Item = (usize, Word)> {
+        let keeps_repeats = self.keeps_repeats();
         let Self { values, deferred: Deferred { words, rows }, .. } = self;
         rows.iter().for_each(|(_, hash, _)| values.prefetch_row(*hash));
-        rows.drain(..)
-            .map(|(row, hash, place)| (place, values.intern_hashed(&words[row], hash).into()))
+        rows.drain(..).map(move |(row, hash, place)| match keeps_repeats {
+            true => (place, values.append(&words[row]).into()),
+            false => (place, values.intern_hashed(&words[row], hash).into()),
+        })
     }
 
     /// Makes `row` the object's. The trail must have all the edits since `load`.
@@ -105,22 +126,23 @@ impl Pool {
     fn write_row(&mut self, heap: &Heap, object: Object, trail: Nullable<Trail>) {
         let trail = trail.get();
         let edits = trail.as_ref().map_or(&[][..], |trail| trail.edits());
-        let edited =
-            (object.word() == self.working.0).then(|| (self.values.get(self.working.1), edits));
-        let write =
-            |base: Ptr<Grid>| patches::write(&base, &object.downcast(), edited, &mut self.row);
-        if self.base.and_then(write).is_none() {
-            self.bytes.clear();
-            self.codec.write(heap, object, &mut self.bytes);
-            self.bytes.extend([0; size_of::<Word>() - 1]);
-            self.row.clear();
-            self.row.extend(self.base.map(|_| WHOLE));
-            self.row.extend(self.bytes.as_chunks().0.iter().copied().map(Word::from_ne_bytes));
+        let is_working = object.word() == self.working.0;
+        let edited = if is_working { Some((self.values.get(self.working.1), edits)) } else { None };
+        if let Some(base) = self.base
+            && patches::write(&base, &object.downcast(), edited, &mut self.row).is_some()
+        {
+            return;
         }
+        self.bytes.clear();
+        self.codec.write(heap, object, &mut self.bytes);
+        self.bytes.extend([0; size_of::<Word>() - 1]);
+        self.row.clear();
+        self.row.extend(self.base.map(|_| WHOLE));
+        self.row.extend(self.bytes.as_chunks().0.iter().copied().map(Word::from_ne_bytes));
     }
 
     /// The base and the patch, if this number's value is kept so.
-    #[inline]
+    #[inline(always)]
     fn patch(&self, number: u32) -> Option<(Ptr<Grid>, &[Word])> {
         self.base.zip(Some(self.values.get(number)).filter(|row| row.first() != Some(&WHOLE)))
     }
@@ -197,7 +219,10 @@ pub extern "C" fn intern(
         return universe.intern(&cx.heap, object.downcast()).map_or(-1, Word::from);
     }
     pool.write_row(&cx.heap, object, trail);
-    pool.values.intern(&pool.row).into()
+    match pool.keeps_repeats() {
+        true => pool.values.append(&pool.row).into(),
+        false => pool.values.intern(&pool.row).into(),
+    }
 }
 
 /// Leaves the object for `number_deferred`. Its key is this many bytes into the queue.

@@ -130,13 +130,21 @@ impl<'c> Collector<'c> {
         }
     }
 
-    /// The first 64 cells, with a bit for each, in a survey that has no costs.
-    #[inline]
-    pub(super) fn add_word(&mut self, cells: u64) {
-        self.expect(cells.count_ones() as usize);
+    /// The items of a set that a collector for the same survey has made.
+    pub(super) fn add_set(&mut self, mut set: Ptr<Table>) {
+        let heap = &self.cx.heap;
+        self.expect(set.len());
+        if !self.table.combine(heap, &mut set, |own, more| own | more) {
+            set.each(heap, |item| self.add_position(item, 0));
+        }
+    }
+
+    /// The 64 cells from this index on, with a bit for each, in a survey that has no costs.
+    #[inline(always)]
+    pub(super) fn add_word(&mut self, first: usize, cells: u64) {
         match self.whole {
-            Some(mut dense) => self.table.len += dense.add_bits(0, cells) as Word,
-            None => self.add_cells(ones(cells).map(|index| (index, 0))),
+            Some(mut dense) => self.table.len += dense.add_bits(first, cells) as Word,
+            None => self.add_cells(ones(cells).map(|bit| (first + bit, 0))),
         }
     }
 

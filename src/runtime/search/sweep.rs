@@ -1,6 +1,7 @@
 //! Breadth-first search with a bit for each key. Compiled code works through the queue, and tests
 //! and sets the bits. It returns here now and then, so that the front of the queue can be dropped.
 
+use super::fetching::{self, Fetcher};
 use super::parents::{ParentLinks, link};
 use super::{Attempted, Call, Collector, Interruption, RecordTag, records};
 use crate::analysis::Tag;
@@ -27,7 +28,8 @@ impl Marks {
     /// Makes a clear table for keys of this many bits, and gives its address.
     pub fn begin(&mut self, bits: u32) -> Word {
         const MOST_FILLED: usize = 1 << 16;
-        let count = (1_usize << bits).div_ceil(64);
+        // Compiled code may read a word that starts in the last one.
+        let count = (1_usize << bits).div_ceil(64) + 1;
         if self.is_used && self.words.len() <= MOST_FILLED {
             self.words.fill(0);
         } else if self.is_used {
@@ -79,6 +81,9 @@ impl Call<'_> {
         let width = 1 + usize::from(tag != Tag::Nothing);
         let mut winner = self.queue_starts(tag, width, marks);
         self.expander(Output::Queue(tag))?;
+        if self.plan.allows_repeats {
+            self.keys.allow_repeats(self.registers);
+        }
 
         let swaps_grid = self.plan.swaps_grid;
         // `collect` would move each collector several times, which shows in a tiny search.
@@ -92,13 +97,13 @@ impl Call<'_> {
         // With no stop to wait for, a large search's marks tell a survey all, and 64 cells at a time.
         let mut reads_marks = false;
         let mark_words = (1_usize << self.keys.bits().unwrap_or_default()).div_ceil(64);
+        let (mut stretch, mut fetcher) = (cx.settings.thresholds.stretch, None);
         while winner.is_none() {
             let first = self.registers.head - self.registers.base;
             let exit = match self.keys.keying.is_deferred {
                 true => self.expand_deferring(width, marks)?,
                 false => {
-                    self.registers.pause =
-                        self.registers.head + bytes(width * cx.settings.thresholds.stretch);
+                    self.registers.pause = self.registers.head + bytes(width * stretch);
                     self.expand()?
                 }
             };
@@ -131,6 +136,18 @@ impl Call<'_> {
             }
             let queue = records::written(self.registers);
             let done = ((self.registers.head - self.registers.base) / WORD_BYTES) as usize;
+            // By the first pause the rules have filled their caches.
+            if states == expanded {
+                fetcher = Fetcher::of(self);
+            }
+            if let Some(fetcher) = &fetcher {
+                stretch = stretch.min(fetching::STRETCH);
+                queue[done..]
+                    .iter()
+                    .step_by(width)
+                    .take(stretch)
+                    .for_each(|key| fetcher.fetch_round(*key));
+            }
             // Moving the rest of the queue costs no more than what has been done since the last time.
             if 2 * done >= queue.len() {
                 reads_marks = reads_marks

@@ -57,6 +57,9 @@ fn thresholds(seed: u64) -> Thresholds {
         tailored_inputs: [1, 6][rng.usize(..2)],
         cells_per_state: [4, 1000][rng.usize(..2)],
         cached_pool_bits: [0, usual.cached_pool_bits][rng.usize(..2)],
+        fewest_fetched: 1,
+        fewest_reduced: rng.i64(1..4),
+        sweeps_per_listing: rng.usize(1..4),
     }
 }
 

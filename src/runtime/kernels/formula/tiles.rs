@@ -118,12 +118,18 @@ impl Rounds<'_> {
     #[inline(always)]
     fn write<L: Lane>(&self, plane: &mut [L], change: &Change<L>, ends: &mut [[L; COLS]; 2]) {
         let [low, high] = ends;
-        if self.front.tile(change.tile).cells == u64::MAX {
-            for (row, line) in change.cells.iter().enumerate() {
-                plane[self.index(change.tile, row * COLS)..][..COLS].copy_from_slice(line);
-                *low = std::array::from_fn(|col| low[col].min(line[col]));
-                *high = std::array::from_fn(|col| high[col].max(line[col]));
+        let (tile, lines) = (self.front.tile(change.tile), change.cells);
+        if tile.cells == u64::MAX {
+            let plane = &mut plane[tile.start..];
+            for (row, line) in lines.iter().enumerate() {
+                plane[row * self.width..][..COLS].copy_from_slice(line);
             }
+            *low = std::array::from_fn(|col| {
+                lines.iter().fold(low[col], |all, line| all.min(line[col]))
+            });
+            *high = std::array::from_fn(|col| {
+                lines.iter().fold(high[col], |all, line| all.max(line[col]))
+            });
             return;
         }
         // A tile that passes the end of a row shows the start of the next.

@@ -92,6 +92,11 @@ const FAMILIES: &[(&str, Family, usize)] = families![
     cut_texts 2,
     spelt_rules 4,
     territories 3,
+    many_starts 3,
+    bit_floods 3,
+    chased 2,
+    last_ticks 2,
+    reductions 3,
     #[cfg(test)] grown 6,
 ];
 

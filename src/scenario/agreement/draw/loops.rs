@@ -133,4 +133,38 @@ impl Draw {
         ]);
         text.replace("ONE", self.pick(NUMBERS)).replace("TWO", self.pick(NUMBERS))
     }
+
+    /// Counts, sums and extremes of the items that pass a comparison.
+    pub fn reductions(&mut self) -> String {
+        self.side = *self.rng.choice(&[3, 9]).unwrap_or(&3);
+        let test = [
+            self.pick(&["xs[i]", "ys[i]", "xs[i + 1]", "board[k % rows, i % cols]", "board[0, i]"]),
+            self.pick(&["==", "!=", "<", "<=", ">", ">="]),
+            self.pick(&["k", "bound", "xs[0]", "ys[n - 1]"]),
+        ];
+        let test = match self.rng.u8(..6) {
+            0 => "true".to_owned(),
+            1 => format!("grid[0, i] {} 'a'", test[1]),
+            2 => format!("not ({} {} {})", test[2], test[1], test[0]),
+            _ => test.join(" "),
+        };
+        let text = self.lines(&[
+            &["const board = grid_of([[code(c) % 5 - 1 for c in row] for row in grid.lines])"],
+            &["const xs = [board[p] for p in grid.positions]\nconst n = count(xs)"],
+            &["const ys = [x * k % 7 for x in reversed(xs)]", "const ys = take([x - k for x in xs], 30)"],
+            &["for bound in [0, 2, -9_223_372_036_854_775_807 - 1, 9_223_372_036_854_775_807] {"],
+            &["const last = n - 1", "const last = cols - 1", "const last = n - k"],
+            &[
+                "print sum(ys[i] for i in 0..last if TEST)",
+                "print count(i for i in k - 1..last if TEST)",
+                "print max([xs[i] for i in 0..last if TEST], -9), min(ys[i] for i in 0..last if TEST)",
+                "var most = -5; var seen = 0\nfor i in 0..last { if TEST { most = max(most, ys[i]); seen = k } }\nprint most, seen",
+                "var a = 9; var b = 9\nfor i in 0..last { if TEST { a = min(a, xs[i]) } else { b = min(ys[i], b) } }\nprint a, b",
+                "print sum(board[q] for q in rectangle((0, 0), grid.last - k + 1) if board[q] != bound)",
+                "print count(x for x in xs if x < bound), max(ys), sum(xs)",
+            ],
+            &["}"],
+        ]);
+        text.replace("TEST", &test)
+    }
 }
