@@ -72,6 +72,8 @@ pub struct Thresholds {
     pub most_flooded: usize,
     /// A memo keeps every table with fewer entries than this.
     pub fewest_recycled: usize,
+    /// The fewest numbers of a grid for which a formula leaves their bytes for the next.
+    pub fewest_narrowed: usize,
     /// The fewest rounds for which a loop that is a reduction calls a vector routine.
     pub fewest_reduced: i64,
     /// Listing a state with its edges takes about as long as sweeping this many.
@@ -102,6 +104,7 @@ impl Default for Thresholds {
             fewest_recycled: 1 << 12,
             most_flooded: 160,
             fewest_ordered_bits: 10,
+            fewest_narrowed: 1 << 15,
             fewest_reduced: 24,
             sweeps_per_listing: 32,
             fewest_fetched: 1 << 20,

@@ -65,6 +65,7 @@ pub struct Context<'c> {
     pub(super) planes: RefCell<Planes>,
     pub(super) moved_cells: RefCell<super::objects::MovedCells>,
     pub(super) lanes: RefCell<super::kernels::Lanes>,
+    pub(super) narrowing: RefCell<super::routines::narrowing::Narrowing>,
     pub(super) worklist: RefCell<super::kernels::Worklist>,
     pub(super) found: RefCell<super::routines::finding::Found>,
     /// `Unit::Case` for each of its flags.
@@ -105,6 +106,7 @@ impl<'c> Context<'c> {
             planes: RefCell::default(),
             moved_cells: RefCell::default(),
             lanes: RefCell::default(),
+            narrowing: RefCell::default(),
             worklist: RefCell::default(),
             found: RefCell::default(),
             case_code: [None, None],
@@ -228,6 +230,7 @@ impl<'c> Context<'c> {
             memory.get_mut().simulation.end_case();
         }
         self.found.get_mut().clear(&self.heap);
+        self.narrowing.get_mut().clear(&self.heap);
         self.functions.end_case(&self.heap);
         let memos = self.program.functions.iter().positions(|function| function.memo.is_some());
         memos.for_each(|id| self.write(self.layout.memo(id).tables, &[0, 0]));

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::Cx;
 use super::endless::like_background;
 use super::grids::CellsRule;
+use super::narrowing::Narrowing;
 use crate::analysis::kernels::formula::{Formula, Plane};
 use crate::engine::Technique;
 use crate::ir::Slot;
@@ -12,7 +13,7 @@ use crate::lir::{Range, Word};
 use crate::runtime::kernels::{self, RepeatedFormula};
 use crate::runtime::objects::Grid;
 use crate::runtime::ptr::Ptr;
-use crate::value::{self, Point, Value};
+use crate::value::{self, Cells, Point, Value};
 
 /// A tile that is not compiled takes about as long as this many states.
 const STATES_PER_TILE: usize = 8;
@@ -26,18 +27,22 @@ pub extern "C" fn apply_formula(
     background: Word,
 ) -> Word {
     let (old, values) = (grid.grid(), rule.values(&cx));
-    let apply = |formula: &Formula| cx.lanes.borrow_mut().apply(formula, old);
-    let Some(cells) =
-        rule.memo.with(old, (rule.pos, &rule.cell), &values, &kernels::measure, apply)
-    else {
+    let mut narrowing = cx.narrowing.borrow_mut();
+    narrowing.prepare(&cx.heap, &values);
+    let apply = |formula: &Formula| {
+        let (mut lanes, formula) = (cx.lanes.borrow_mut(), narrowing.on_bytes(formula));
+        if narrowing.suits(&cx, rule.word(), old, formula.steps[formula.result].1) {
+            return Cells::Chars(lanes.bytes(&formula, old));
+        }
+        lanes.apply(&formula, old)
+    };
+    let measure = |own: &value::Grid| narrowing.measure(own);
+    let Some(cells) = rule.memo.with(old, (rule.pos, &rule.cell), &values, &measure, apply) else {
         return 0;
     };
     cx.watch.note(Technique::Formula);
-    Grid::new(
-        &cx.heap,
-        value::Grid { background: like_background(old, background), ..old.with_cells(cells) },
-    )
-    .word()
+    let new = value::Grid { background: like_background(old, background), ..old.with_cells(cells) };
+    narrowing.object(&cx.heap, rule.word(), old, new).word()
 }
 
 /// The endless grid after a rule that is the same everywhere, and looks no further than the margin.
@@ -75,6 +80,8 @@ pub extern "C" fn repeat_formula(cx: Cx, grid: Ptr<Grid>, rule: Ptr<CellsRule>) 
     const MOST_FORMULAS: usize = 32;
     let mut values = rule.values(&cx);
     let Some(place) = rule.operands.0.iter().position(|slot| *slot == rule.grid) else { return 0 };
+    let mut narrowing = cx.narrowing.borrow_mut();
+    narrowing.prepare(&cx.heap, &values);
     // The grid's plane is known by its address, so no other operand may share that.
     let is_own = |(_, value): &&(Slot, Value)| matches!(value, Value::Grid(own) if std::ptr::eq(&**own, grid.grid()));
     if values.iter().filter(is_own).count() > 1 {
@@ -82,14 +89,14 @@ pub extern "C" fn repeat_formula(cx: Cx, grid: Ptr<Grid>, rule: Ptr<CellsRule>) 
     }
     for _ in 0..MOST_FORMULAS {
         let present = values[place].1.as_grid();
-        let Some(formula) = lasting_formula(&cx, &rule, present, &values) else { break };
+        let Some(formula) = lasting_formula(&cx, &narrowing, rule, present, &values) else { break };
         let Some(outcome) = cx.lanes.borrow_mut().repeat(&formula, present, cx.watch) else {
             break;
         };
         let next = present.with_cells(outcome.cells);
         if outcome.is_settled {
             cx.watch.note(Technique::Tiles);
-            return Grid::new(&cx.heap, next).word();
+            return narrowing.object(&cx.heap, rule.word(), present, next).word();
         }
         values[place].1 = next.into();
     }
@@ -99,16 +106,18 @@ pub extern "C" fn repeat_formula(cx: Cx, grid: Ptr<Grid>, rule: Ptr<CellsRule>) 
 /// A formula with room for the grid's cells to grow, if there is one.
 fn lasting_formula(
     cx: &Cx,
-    rule: &CellsRule,
+    narrowing: &Narrowing,
+    rule: Ptr<CellsRule>,
     grid: &value::Grid,
     values: &[(Slot, Value)],
 ) -> Option<RepeatedFormula> {
     let formula_for = |range: Range| {
-        let measure =
-            |own: &value::Grid| if std::ptr::eq(own, grid) { range } else { kernels::measure(own) };
+        let measure = |own: &value::Grid| {
+            if std::ptr::eq(own, grid) { range } else { narrowing.measure(own) }
+        };
         Formula::of(grid, rule.pos, &rule.cell, values.iter().cloned(), &measure)
     };
-    let present = kernels::measure(grid);
+    let present = narrowing.measure(grid);
     let exact = formula_for(present)?;
     let next = present.union(exact.steps[exact.result].1);
     let span = next.high.checked_sub(next.low)?;
@@ -122,7 +131,8 @@ fn lasting_formula(
     let own = formula.planes.iter().position(shows_grid)?;
     let inner_result = formula.inner_result().unwrap_or(formula.result);
     Some(RepeatedFormula {
-        formula,
+        gives_bytes: narrowing.suits(cx, rule.word(), grid, formula.planes[own].1),
+        formula: narrowing.on_bytes(&formula).into_owned(),
         own,
         inner_result,
         hot: cx.settings.thresholds.hot / STATES_PER_TILE,

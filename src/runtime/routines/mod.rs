@@ -16,6 +16,7 @@ pub mod functions;
 pub mod grids;
 pub mod lists;
 pub mod members;
+pub mod narrowing;
 mod occupancy;
 pub mod regions;
 pub mod rows;

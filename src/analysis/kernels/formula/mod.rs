@@ -70,7 +70,7 @@ pub enum Step {
     Entry(usize, Vec<i32>),
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Formula {
     /// Each with the range of its numbers.
     pub planes: Vec<(Plane, Range)>,

@@ -23,6 +23,8 @@ pub struct RepeatedFormula {
     pub inner_result: usize,
     /// After this many tiles, the formula is compiled.
     pub hot: usize,
+    /// Whether numbers that have settled are given as bytes.
+    pub gives_bytes: bool,
 }
 
 pub struct Outcome {
@@ -224,11 +226,13 @@ impl<L: Lane> Memory<L> {
             }
         }
         self.changes = changes;
-        let plane = &self.planes[own];
+        let (plane, is_settled) = (&self.planes[own], ends == allowed);
         let cells = match grid.cells {
-            Cells::Numbers(_) => Cells::Numbers(rounds.cells(grid.shape, plane, i64::from)),
+            Cells::Numbers(_) if !(is_settled && rule.gives_bytes) => {
+                Cells::Numbers(rounds.cells(grid.shape, plane, i64::from))
+            }
             _ => Cells::Chars(rounds.cells(grid.shape, plane, |code| code as u8)),
         };
-        Some(Outcome { cells, is_settled: ends == allowed })
+        Some(Outcome { cells, is_settled })
     }
 }
