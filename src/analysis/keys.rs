@@ -142,7 +142,12 @@ fn kinds(
             .iter()
             .find(|agent| agent.pos == slot || agent.heading == Some(slot))
         {
-            Some(agent) if agent.pos != slot => FieldKind::HEADING,
+            Some(agent) if agent.pos != slot => {
+                let is_narrower = |kind: &FieldKind| matches!(kind, FieldKind::Likely(low, high) if high - low < 2);
+                FieldKind::of_few_values(&bounds.field(index))
+                    .filter(is_narrower)
+                    .unwrap_or(FieldKind::HEADING)
+            }
             Some(_) if run.grid.is_some() => FieldKind::Coordinate { axis, is_proved },
             _ => {
                 FieldKind::of_few_values(&bounds.field(index)).unwrap_or(FieldKind::Offset { axis })

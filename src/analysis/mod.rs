@@ -15,6 +15,7 @@ pub mod predication;
 pub mod replaced;
 mod storage;
 pub mod streams;
+pub mod tabulation;
 
 use std::sync::OnceLock;
 

@@ -52,6 +52,9 @@ pub struct RunPlan {
     /// Whether a search can change the state that `setup` left in the frame before it is over. Numbers
     /// stay there as they are, unless another run reads them or the search goes on after an error.
     pub saves_state: bool,
+    /// Whether `Method::Cheapest` may go on through free steps at its stop's price, and start again if it
+    /// meets an error there.
+    pub crosses_plateau: bool,
     /// Whether a search has a `within`, and gives the same if it takes some states for new ones again.
     pub allows_repeats: bool,
     pub moves: Result<Moves, Obstacle>,
@@ -82,13 +85,16 @@ impl RunPlan {
         let recurrence = Recurrence::of(program, run);
         let shared_graph = kernels::shared_graph(run);
         let flood = kernels::flooded_position(program, run);
+        let method = method(run);
+        let crosses_plateau = method == Method::Cheapest && kernels::can_be_abandoned(program, run);
         Self {
+            crosses_plateau,
             recurrence,
             flood,
             bit_flood: flood.and(spread).ok().and_then(|moves| BitFlood::of(run, moves)),
             shared_graph,
             swap: kernels::settled_swap(program, run),
-            method: method(run),
+            method,
             groups: keys::group_lists(program, run),
             fixed_lists: keys::fixed_lists(program, run),
             masked_sets: if run.searches { masked_sets(program, storage, run) } else { Vec::new() },
@@ -99,6 +105,7 @@ impl RunPlan {
             spread: spread.and_then(|moves| Spread::of(program, run, moves)),
             saves_state: recurrence.is_ok()
                 || shared_graph.is_ok()
+                || crosses_plateau
                 || run.state_slots().any(|slot| !program.slots[slot].ty.is_flat())
                 || Action::exprs(&run.tick)
                     .into_iter()

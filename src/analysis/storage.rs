@@ -7,6 +7,7 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 
 use super::places::Update;
+use super::tabulation::{self, CharacterTable};
 use crate::ir::{
     Action, ActionKind, Change, Clause, Expr, ExprKind, FoldKind, Op, Program, Run, RunId, Slot,
     SlotSet, Type, Usage,
@@ -26,6 +27,7 @@ pub struct Storage {
     pub caches: BTreeMap<Slot, Arc<Expr>>,
     /// The constants that hold a collection, text or a grid.
     pub constants: IndexSet<(Value, Type)>,
+    pub character_tables: Vec<CharacterTable>,
     /// At how many places each run is called.
     pub calls: Vec<usize>,
     /// And each function.
@@ -74,7 +76,19 @@ impl Storage {
             storage.functions_show |= has_debug(&function.body)
                 || Action::exprs(&function.body).into_iter().any(Expr::calls_run);
         }
+        storage.add_character_tables(program);
         storage
+    }
+
+    fn add_character_tables(&mut self, program: &Program) {
+        let bodies = program.functions.iter().map(|function| &function.body).chain([&program.main]);
+        let exprs = bodies.flat_map(|body| Action::exprs(body));
+        self.character_tables =
+            tabulation::tables(program, exprs.chain(program.runs.iter().flat_map(Run::rules)));
+        for table in self.character_tables.iter().filter(|table| !table.expr.ty.is_flat()) {
+            let values = table.values.iter().flatten();
+            self.constants.extend(values.map(|value| (value.clone(), table.expr.ty.clone())));
+        }
     }
 
     /// What the code touches and does not bind is in the frame, unless it is among `own`.

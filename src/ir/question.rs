@@ -62,3 +62,16 @@ pub enum Winner {
     Mover,
     Opponent,
 }
+
+impl Winner {
+    /// 1 for the first side, -1 for the second and 0 for nobody, when that side has just moved.
+    pub fn side(self, mover: i8) -> i8 {
+        match self {
+            Self::Nobody => 0,
+            Self::First => 1,
+            Self::Second => -1,
+            Self::Mover => mover,
+            Self::Opponent => -mover,
+        }
+    }
+}

@@ -3,7 +3,7 @@
 use super::function::{Exit, Lowering};
 use super::traps::{self, Enclosing};
 use super::value::{Val, field_offset, flat_constant, ranges};
-use super::{calls, census, folds, grids, invariants, operations, slots};
+use super::{calls, census, folds, grids, invariants, operations, slots, tabulation};
 use crate::analysis::intervals::Bounds;
 use crate::analysis::liveness::Part;
 use crate::ir::{Comparison, Expr, ExprKind, Op, Slot, Type};
@@ -94,7 +94,10 @@ fn compound<'a>(f: &mut Lowering<'a>, expr: &'a Expr) -> Val {
     if let Some(totals) = census::totals_for(f, expr) {
         return totals.answer(f, |f| as_written(f, expr));
     }
-    invariants::value(f, expr, |f| as_written(f, expr)).unwrap_or_else(|| as_written(f, expr))
+    let plainly = |f: &mut Lowering<'a>| as_written(f, expr);
+    invariants::value(f, expr, plainly)
+        .or_else(|| tabulation::expression(f, expr, plainly))
+        .unwrap_or_else(|| plainly(f))
 }
 
 fn as_written<'a>(f: &mut Lowering<'a>, expr: &'a Expr) -> Val {

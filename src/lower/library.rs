@@ -7,12 +7,13 @@ use super::operations::{
     by_library, error_of, find_in_fixed_grid, is_in_fixed_grid, with_operands,
 };
 use super::traps::Enclosing;
-use super::value::{COUNT, EXTENT, Val, flatten};
-use super::{arithmetic, edits, grids, lists, loops, sequences, slots, tables, texts, traps};
+use super::value::{COUNT, EXTENT, Val};
+use super::{
+    arithmetic, edits, grids, lists, loops, sequences, slots, tables, tabulation, texts, traps,
+};
 use crate::ir::{Edges, Expr, ExprKind, Op, Type};
 use crate::library::{Function, JOIN};
-use crate::lir::{Operand, Range, Unary, WORD_BYTES, Word};
-use crate::runtime::frame::WORD;
+use crate::lir::{Operand, Range, Unary, Word};
 use crate::runtime::routines;
 use crate::value::{Format, Value};
 
@@ -64,7 +65,7 @@ pub fn function<'a>(
             })
         }),
         (_, [Expr { ty: Type::Char, .. }]) if ty.is_flat() => {
-            with_operands(f, args, |f, operands| tabulated(f, op, operands[0].1[0], ty))
+            with_operands(f, args, |f, operands| tabulation::operation(f, op, operands[0].1[0], ty))
         }
         ("last", [list])
             if let Some([table @ Expr { ty: Type::Set(_) | Type::Map(..), .. }]) =
@@ -161,44 +162,4 @@ fn by_routine<'a>(
         let usual = |_: &mut Lowering| Val::one(result).words;
         Val::owned(arithmetic::unless(f, f.b.not(result), op, operands, ty, usual).word())
     })
-}
-
-/// A function of one character, looked up in a table of its values for ASCII.
-fn tabulated(f: &mut Lowering, op: Op, character: Operand, ty: &Type) -> Val {
-    let b = f.b;
-    let operands = [(&Type::Char, &[character][..])];
-    if b.constant(character).is_some() {
-        return by_library(f, op, &operands, ty);
-    }
-    let values: Vec<Option<Value>> =
-        ('\0'..='\x7f').map(|own| op.apply(&[&Value::Char(own)]).ok()).collect();
-    // One column says whether there is a value, and the others have its words.
-    let row = |value: &Option<Value>| -> Vec<Word> {
-        match value {
-            Some(value) => [1].into_iter().chain(flatten(value)).collect(),
-            None => vec![0; 1 + ty.width()],
-        }
-    };
-    let rows: Vec<_> = values.iter().chain([&None]).map(row).collect();
-    let columns: Vec<Word> =
-        (0..=ty.width()).flat_map(|column| rows.iter().map(move |row| row[column])).collect();
-    let table = Operand::address_of(&columns[0]);
-    f.pin(columns);
-    let ranges = sequences::ranges_of(&values.iter().flatten().cloned().collect::<Vec<_>>());
-    let ranges = ranges.unwrap_or_else(|| vec![Range::ANY; ty.width()]);
-    let address = b.add(table, b.mul(b.min(character, values.len() as Word), WORD_BYTES));
-    let load = || {
-        let word = |(column, range)| b.within(b.load(address, WORD * rows.len() * column), range);
-        Val::of((1..).zip(ranges.iter().copied()).map(word))
-    };
-    let is_absent = if values.iter().all(Option::is_some) {
-        b.le(values.len() as Word, character)
-    } else {
-        b.not(b.load(address, 0))
-    };
-    if b.range(character).high < values.len() as Word {
-        traps::fail_if(f, is_absent, &operands, error_of(op));
-        return load();
-    }
-    arithmetic::unless(f, is_absent, op, &operands, ty, |_| load().words)
 }

@@ -61,6 +61,7 @@ mod singly;
 mod slots;
 mod spots;
 mod tables;
+mod tabulation;
 mod texts;
 mod ticks;
 mod traps;

@@ -32,6 +32,24 @@ fn value_range(recurrence: Recurrence) -> Range {
     }
 }
 
+fn register(f: &mut Lowering, registers: usize, offset: usize) -> Operand {
+    f.input(Input::at(registers + offset), Range::ANY)
+}
+
+fn rank(f: &mut Lowering, registers: usize, key: Operand) -> Operand {
+    f.b.xor(key, register(f, registers, offset_of!(RunRegisters, flips)))
+}
+
+fn address_of_mark(f: &mut Lowering, registers: usize, rank: Operand) -> Operand {
+    f.b.add(register(f, registers, offset_of!(RunRegisters, marks)), rank)
+}
+
+pub fn is_marked(f: &mut Lowering, id: RunId, key: Operand) -> Operand {
+    let (b, registers) = (f.b, f.layout.runs[id].registers);
+    let rank = rank(f, registers, key);
+    b.ne(b.load_as(Width::Byte, address_of_mark(f, registers, rank), 0), 0)
+}
+
 impl<'a> Step<'a> {
     /// The state's slots must have their values.
     pub fn new(f: &mut Lowering<'a>, id: RunId, key: Operand, declined: Label) -> Self {
@@ -46,17 +64,12 @@ impl<'a> Step<'a> {
         Self { run, registers: f.layout.runs[id].registers, key, sign, value, declined }
     }
 
-    fn register(&self, f: &mut Lowering, offset: usize) -> Operand {
-        f.input(Input::at(self.registers + offset), Range::ANY)
-    }
-
-    fn rank(&self, f: &mut Lowering, key: Operand) -> Operand {
-        f.b.xor(key, self.register(f, offset_of!(RunRegisters, flips)))
-    }
-
     fn address_of_value(&self, f: &mut Lowering, key: Operand) -> Operand {
         let b = f.b;
-        b.add(self.register(f, offset_of!(RunRegisters, values)), b.shl(self.rank(f, key), 3))
+        b.add(
+            register(f, self.registers, offset_of!(RunRegisters, values)),
+            b.shl(rank(f, self.registers, key), 3),
+        )
     }
 
     fn decline_if(&self, f: &mut Lowering, condition: Operand, next: Operand) {
@@ -71,10 +84,9 @@ impl<'a> Step<'a> {
     pub fn mark(&self, f: &mut Lowering<'a>, next: Operand, highest: Var, skip: Label) {
         let b = f.b;
         test_stops(f, self.run, &mut |f, _| f.leave(skip));
-        let (own, rank) = (self.rank(f, self.key), self.rank(f, next));
+        let (own, rank) = (rank(f, self.registers, self.key), rank(f, self.registers, next));
         self.decline_if(f, b.le(rank, own), next);
-        let marks = self.register(f, offset_of!(RunRegisters, marks));
-        b.store_as(Width::Byte, b.add(marks, rank), 0, 1);
+        b.store_as(Width::Byte, address_of_mark(f, self.registers, rank), 0, 1);
         b.set(highest, b.max(b.get(highest), rank));
     }
 

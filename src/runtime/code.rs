@@ -145,7 +145,7 @@ pub enum Output {
     Unmarked,
     /// Marks the key and adds it to the queue that it is expanding, unless it is marked.
     Queue(Tag),
-    /// Marks the key's rank, unless it is at a stop.
+    /// Marks the key's rank, unless it is at a stop. Only the states that are marked are expanded.
     Marks,
     /// Takes the key's value into that of the state which it is expanding.
     Values(Recurrence),

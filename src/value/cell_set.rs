@@ -21,6 +21,9 @@ pub fn packed_truths(truths: &[u8]) -> u64 {
 /// A bit for each of up to 64 cells that passes a test.
 #[inline(always)]
 pub fn bits_where<T: Copy>(cells: &[T], test: impl Fn(T) -> bool) -> u64 {
+    if cells.len() < 16 {
+        return cells.iter().rev().fold(0, |bits, cell| bits << 1 | u64::from(test(*cell)));
+    }
     // Tests into bytes become vector instructions.
     let mut truths = [0_u8; 64];
     truths.iter_mut().zip(cells).for_each(|(truth, cell)| *truth = test(*cell).into());

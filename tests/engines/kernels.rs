@@ -373,3 +373,16 @@ fn the_latest_arrival_is_not_the_time_if_more_than_the_position_can_change() {
     assert_eq!(latest("(0, 0)", "move any orthogonal; cost 4"), "8\n");
     assert_eq!(latest("any 'x'", "move any orthogonal"), "-1\n");
 }
+
+#[test]
+fn free_steps_past_the_goal_need_no_numbered_states() {
+    let (answer, stats) = answer_and_stats(
+        "const tolls = [1, 0, 0, 0, 0, 0, 0, 0]
+         search on blank(8, 8) {
+           agent you at (0, 0) { move any orthogonal; cost tolls[(was.row + was.col) % 16 / 2] }
+           stop when you.pos == (2, 2) => cost
+         }",
+    );
+    assert_eq!(answer, "2\n");
+    assert!(stats.contains("cheapest first") && !stats.contains("numbered"), "{stats}");
+}

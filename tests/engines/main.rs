@@ -5,6 +5,7 @@
 mod common;
 mod compiler;
 mod endless;
+mod games;
 mod groups;
 mod kernels;
 mod profile;

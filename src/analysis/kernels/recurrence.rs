@@ -81,7 +81,7 @@ fn reads_clock(run: &Run) -> bool {
 }
 
 /// Whether a tick that is cut short leaves nothing half done, and one that is done twice shows nothing.
-fn can_be_abandoned(program: &Program, run: &Run) -> bool {
+pub fn can_be_abandoned(program: &Program, run: &Run) -> bool {
     let lists = keys::fixed_lists(program, run);
     let leaves_trace = |action: &Action| {
         let is_object = |slot: Slot| !program.slots[slot].ty.is_flat() && !lists.contains(&slot);

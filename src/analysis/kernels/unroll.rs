@@ -85,6 +85,12 @@ impl<'p> Unroller<'p> {
         Self { is_thorough, known: known.into_iter().collect(), ..Self::new(program) }.expr(cell)
     }
 
+    /// The expression's value when the slot has this constant, if that decides it and it is no error.
+    pub fn value(program: &'p Program, expr: &Expr, slot: Slot, constant: Expr) -> Option<Value> {
+        let known = [(slot, constant)].into_iter().collect();
+        Self { known, ..Self::new(program) }.expr(expr).as_constant().cloned()
+    }
+
     pub fn rules(program: &'p Program, run: &Run) -> Rules {
         let mut this = Self::new(program);
         Action::visit(&run.tick, &mut |action| this.mutable.extend(action.changes()));

@@ -7,7 +7,7 @@ use super::digraph::Target;
 use super::{Graph, Line, Poll, ROOT};
 use crate::diagnostic::Fallible;
 use crate::drivers::stop_for;
-use crate::ir::{Ending, Run, Winner};
+use crate::ir::{Ending, Run};
 use crate::value::zeroes;
 
 /// What a position is worth to the first side. A win in `n` moves is `WIN - n`, so the winner
@@ -64,14 +64,8 @@ impl<'g> Game<'g> {
     #[cold]
     fn worth_of_stop(&self, vertex: usize, stop: usize) -> Worth {
         // At a start nobody has moved, and the second side counts as the mover.
-        let mover = if vertex == ROOT { -1 } else { self.signs[vertex].into() };
-        WIN * match self.run.stops[stop].winner {
-            Winner::Nobody => 0,
-            Winner::First => 1,
-            Winner::Second => -1,
-            Winner::Mover => mover,
-            Winner::Opponent => -mover,
-        }
+        let mover = if vertex == ROOT { -1 } else { self.signs[vertex] };
+        WIN * Worth::from(self.run.stops[stop].winner.side(mover))
     }
 
     #[inline(always)]

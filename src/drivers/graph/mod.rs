@@ -8,6 +8,8 @@ mod digraph;
 mod equations;
 mod game;
 mod numbers;
+mod pruning;
+mod renumbering;
 mod simple;
 mod total;
 
@@ -22,6 +24,8 @@ pub use digraph::{Digraph, Target};
 #[cfg(feature = "unstable-tools")]
 pub use game::with_replies;
 use numbers::{Integers, Reals, Residues};
+pub use pruning::{Pruning, Verdicts};
+use renumbering::Renumbering;
 
 /// The vertex whose edges are the starts.
 const ROOT: usize = 0;
@@ -51,6 +55,8 @@ pub struct Graph {
     expanded: usize,
     /// How many vertices have been met. A node's vertex is one more than its number.
     met: usize,
+    /// Set while the space has numbered some states in another order.
+    renumbering: Option<Renumbering>,
 }
 
 /// One path from the root: the choice at each vertex, and the index of the stop that it ends with.
@@ -84,6 +90,7 @@ impl Graph {
         let (mut edges, mut batch, mut nodes) = (starts.to_vec(), ROOT..1, Vec::new());
         loop {
             self.arcs.admit(edges.len())?;
+            self.renumbering.iter_mut().for_each(|numbers| numbers.of_edges(&mut edges));
             self.add_words(run, &edges, space.labels());
             self.add_edges(batch.clone(), &edges);
             edges.clear();
@@ -98,6 +105,7 @@ impl Graph {
             space.count_states(batch.len());
             nodes.clear();
             nodes.extend(batch.start as Node - 1..batch.end as Node - 1);
+            self.renumbering.iter().for_each(|numbers| numbers.in_space(&mut nodes));
             space.expand(&nodes, time, false, &mut edges)?;
         }
         self.expanded = self.arcs.len();
@@ -185,8 +193,16 @@ pub fn answer<S: Space>(
     schedule: Schedule,
     space: &mut S,
     starts: &[Edge],
-    graph: &mut Graph,
+    (graph, pruning): (&mut Graph, &mut Pruning),
 ) -> Result<usize, S::Error> {
+    let verdicts = Verdicts::of(run).filter(|_| !space.shows_stop());
+    if let Some(verdicts) = &verdicts
+        && let Some(winner) = pruning.winner(run, space, starts)?
+        && let Some(stop) = verdicts.declare(winner, space)
+    {
+        return Ok(stop);
+    }
+    graph.renumbering = verdicts.map(|_| Renumbering::default());
     graph.explore(run, schedule, space, starts)?;
     let graph = &*graph;
     space.set_number(run.time, &Value::Int(graph.layers.len().saturating_sub(2) as i64));

@@ -33,9 +33,10 @@ impl Best {
 
 /// `best.count`, from a sum that stopped growing at `u64::MAX`.
 fn path_count(count: u64) -> Fallible<Value> {
-    i64::try_from(count)
-        .map(Value::Int)
-        .map_err(|_| Diagnostic::run("`best.count` does not fit in a 64-bit integer"))
+    i64::try_from(count).map(Value::Int).map_err(|_| {
+        Diagnostic::run("`best.count` does not fit in a 64-bit integer")
+            .help("a `total` with `modulo` counts paths modulo a number")
+    })
 }
 
 impl<S: Space, P: Price> Search<'_, S, P> {

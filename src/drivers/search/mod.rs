@@ -72,6 +72,9 @@ pub trait Space {
 
     fn count_states(&mut self, count: usize);
 
+    /// Whether anything but the result shows which stop has ended the run.
+    fn shows_stop(&self) -> bool;
+
     /// Fails if the search must halt.
     fn check(&self) -> Fallible<()>;
 
@@ -102,6 +105,7 @@ pub struct Tables {
     layers: layers::Layers,
     best: best::Best,
     graph: super::graph::Graph,
+    pruning: super::graph::Pruning,
 }
 
 /// The index of the stop that ends the run, with the slots as that stop's result reads them.
@@ -123,7 +127,7 @@ pub fn search<S: Space>(
             schedule,
             space,
             &tables.starts,
-            &mut tables.graph,
+            (&mut tables.graph, &mut tables.pruning),
         );
     }
     tables.first_estimates = std::mem::take(space.labels());

@@ -193,6 +193,10 @@ impl search::Space for Space<'_, '_> {
         &mut self.labels
     }
 
+    fn shows_stop(&self) -> bool {
+        self.machine.finishes.is_some()
+    }
+
     fn check(&self) -> Fallible<()> {
         self.machine.watch.check()
     }

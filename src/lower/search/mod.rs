@@ -7,7 +7,7 @@ use super::branching::{Continuation, Sieve, outcomes};
 use super::calls::done;
 use super::function::{Exit as Label, Lowering};
 use super::packing::{Packing, Pose, Unpacked};
-use super::recurrence::Step;
+use super::recurrence::{Step, is_marked};
 use super::ticks::enter_rules;
 use super::traps::{self, Enclosing};
 use super::value::Words;
@@ -226,6 +226,14 @@ pub fn expand(f: &mut Lowering, id: RunId, keying: &Keying, output: Output, may_
             match output {
                 Output::Queue(_) => emitter.next_in_queue(f, time),
                 _ => f.leave_if(b.eq(b.get(emitter.head), b.get(layer_end)), emitter.end),
+            }
+            if output == Output::Marks {
+                let head = b.get(emitter.head);
+                let is_marked = is_marked(f, id, b.load(head, 0));
+                b.when(b.not(is_marked), || {
+                    b.set(emitter.head, b.add(head, WORD_BYTES));
+                    b.jump(again);
+                });
             }
             emitter.for_each_pose(f, |f, pose| emitter.expand_one(f, keying, b.get(time), pose));
             if b.may_take_long(start) {

@@ -9,6 +9,7 @@ use crate::analysis::kernels::{Passage, Recurrence};
 use crate::analysis::{Method, Obstacle};
 use crate::diagnostic::{Diagnostic, Fallible, counted};
 use crate::drivers::Schedule;
+use crate::drivers::graph::Verdicts;
 use crate::engine::Machine;
 use crate::ir::{Action, ActionKind, Clock, Edges, Op, Program, Question, Run, RunId, Slot, Type};
 use crate::value::Value;
@@ -141,6 +142,9 @@ fn method_for_question(run: &Run) -> Option<&'static str> {
         }
         Question::Dearest { .. } => {
             "the compiler lists the whole graph, for Bellman and Ford's method"
+        }
+        Question::Game if Verdicts::of(run).is_some() => {
+            "the compiler, depth first, which leaves a position as soon as one of its moves wins"
         }
         Question::Game if run.labels.is_empty() => {
             "the compiler lists the whole graph, which is solved backwards from its ends"

@@ -148,6 +148,11 @@ impl Layout {
     /// For whole items, or for one key each.
     #[inline]
     pub fn equal(&self, heap: &Heap, left: &[Word], right: &[Word]) -> bool {
-        if self.is_flat { left == right } else { equal(heap, &self.item, left, right) }
+        match (left, right) {
+            _ if !self.is_flat => equal(heap, &self.item, left, right),
+            // A call of `memcmp` costs more than a position.
+            ([a, b], [c, d]) => (a, b) == (c, d),
+            _ => left == right,
+        }
     }
 }

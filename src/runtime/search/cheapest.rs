@@ -6,7 +6,7 @@
 use foldhash::HashMap;
 
 use super::sweep::Marks;
-use super::{Attempted, Call, RecordTag};
+use super::{Attempted, Call, Interruption, RecordTag};
 use crate::drivers::search::{self, Frontier, Price};
 use crate::engine::Technique;
 use crate::ir::Type;
@@ -118,7 +118,7 @@ impl Call<'_> {
         }
         let (mut batch, mut keys, mut marked) = (Vec::new(), Vec::new(), Vec::new());
         let mut times = HashMap::default();
-        let (mut count, mut latest) = (0, None);
+        let (mut count, mut most, mut latest) = (0, 0, None);
         while let Some(price) = frontier.pop_batch(&mut batch) {
             if cheapest.is_some_and(|(least, ..)| {
                 price > least || price == least && is_order_free && !W::IS_TIMED
@@ -128,7 +128,11 @@ impl Call<'_> {
             // Free steps at the stop's price may have no end.
             let is_plateau = latest.replace(price) == Some(price)
                 && cheapest.is_some_and(|(least, ..)| least == price);
-            if is_plateau || price > P::of_ticks(1 << 62) {
+            if !is_plateau {
+                most = 2 * count + cx.settings.thresholds.stretch;
+            }
+            let may_cross = self.plan.crosses_plateau && !W::IS_TIMED && count <= most;
+            if is_plateau && !may_cross || price > P::of_ticks(1 << 62) {
                 return Ok(None);
             }
             if W::IS_TIMED {
@@ -151,7 +155,13 @@ impl Call<'_> {
                 if count <= cx.settings.thresholds.stretch {
                     marked.extend_from_slice(&keys);
                 }
-                self.expand_batch(&keys)?;
+                match self.expand_batch(&keys) {
+                    // In the order of time, the search might have ended before this state.
+                    Err(Interruption::Failed(_)) if is_plateau => {
+                        return Ok(cx.watch.check().map(|()| None)?);
+                    }
+                    expanded => expanded?,
+                };
                 for [key, tag, cost] in super::records::written(self.registers).as_chunks().0 {
                     let (tag, cost) = (RecordTag(*tag), *cost as u64);
                     let parent = part[tag.parent()];

@@ -36,6 +36,7 @@ use crate::diagnostic::{Fallible, Fault};
 use crate::drivers::Schedule;
 use crate::ir::{Run, RunId};
 use crate::lir::Word;
+use crate::value::{Point, point_of};
 pub use interner::Interner;
 use keys::Keys;
 pub use pools::{defer, intern, load};
@@ -294,11 +295,19 @@ impl<'s> Call<'s> {
         self.unless_overflowed(exit).map(|_| ())
     }
 
-    /// Calls `see` with the first variable of each start, which must be flat.
-    pub(super) fn each_start(&mut self, mut see: impl FnMut(&[Word])) -> Attempted<()> {
+    /// Calls `see` with the position of each start. That must be the whole state.
+    pub(super) fn each_start(&mut self, mut see: impl FnMut(Point)) -> Attempted<()> {
         self.list_starts()?;
-        self.records()
-            .for_each(|record| see(&self.keys.decode(self.cx, record, self.run.state[0].slot)));
+        let slot = self.run.state[0].slot;
+        match self.keys.plain_position(0).filter(|_| self.cx.layout.slots[slot].scalars.len() == 2)
+        {
+            Some([&row, &col]) => {
+                self.records().for_each(|key| see([0, row.of(key[0]), col.of(key[0])]))
+            }
+            None => {
+                self.records().for_each(|key| see(point_of(&self.keys.decode(self.cx, key, slot))))
+            }
+        }
         Ok(())
     }
 

@@ -197,6 +197,10 @@ impl Space for Numbered<'_, '_> {
         &mut self.labels
     }
 
+    fn shows_stop(&self) -> bool {
+        self.call.cx.finishes.borrow().is_some()
+    }
+
     fn check(&self) -> Fallible<()> {
         self.call.cx.watch.check()
     }

@@ -38,6 +38,8 @@ pub struct Memory {
     used: Range<usize>,
     values: Vec<Word>,
     batch: Vec<Word>,
+    /// The words whose keys are in the batch though they may not be marked, with a bit for each.
+    offered: Vec<(usize, u64)>,
     /// Set once a game for a win has turned out to have no order.
     retrograde: Option<retrograde::Memory>,
     is_given_up: bool,
@@ -66,6 +68,7 @@ impl Memory {
             self.expanded[self.used.clone()].fill(0);
         }
         self.used = 0..words;
+        self.offered.clear();
     }
 
     /// The marks of one word's ranks that have been reached and not expanded.
@@ -74,15 +77,21 @@ impl Memory {
         packed_truths(&self.reached[64 * word..]) ^ self.expanded[word]
     }
 
-    /// Replaces the batch by keys of these words that wait, the lowest first.
+    /// Replaces the batch by keys of these words that wait, the lowest first. A word that waits a second
+    /// time may have a chain of ticks in it, so its higher keys go too, and are skipped if they stay unmarked.
     fn take_waiting(&mut self, words: Range<usize>, flips: Word) {
         self.batch.clear();
         vectorised(
             #[inline(always)]
             || {
                 for word in words {
-                    let marks = self.waiting(word);
-                    self.expanded[word] |= marks;
+                    let mut marks = self.waiting(word);
+                    if marks != 0 && self.expanded[word] != 0 {
+                        marks = (marks | marks.wrapping_neg()) & !self.expanded[word];
+                        self.offered.push((word, marks));
+                    } else {
+                        self.expanded[word] |= marks;
+                    }
                     add_keys(&mut self.batch, word, marks, flips);
                     if self.batch.len() >= BATCH {
                         break;
@@ -90,6 +99,17 @@ impl Memory {
                 }
             },
         );
+    }
+
+    /// The number of the batch's keys that have been expanded.
+    fn settle_batch(&mut self) -> usize {
+        let mut skipped = 0;
+        while let Some((word, offered)) = self.offered.pop() {
+            let waiting = self.waiting(word);
+            self.expanded[word] |= offered & waiting;
+            skipped += (offered & !waiting).count_ones() as usize;
+        }
+        self.batch.len() - skipped
     }
 
     /// Replaces the batch by the keys of the last of these words, the highest first.
@@ -268,7 +288,7 @@ impl Call<'_> {
                     Ok(None)
                 };
             }
-            states += memory.batch.len();
+            states += memory.settle_batch();
             self.add_work(memory.batch.len().div_ceil(STEPS_PER_STATE))?;
         }
         memory.used = first..end(self).max(first);

@@ -224,7 +224,7 @@ impl Board {
             }
         }
         call.each_start(|position| {
-            let (tile, bit) = tiling.locate(point_of(position));
+            let (tile, bit) = tiling.locate(position);
             wave.start(tile, bit);
         })?;
         let mut collectors: Vec<Collector> =

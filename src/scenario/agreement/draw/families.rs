@@ -97,6 +97,10 @@ const FAMILIES: &[(&str, Family, usize)] = families![
     chased 2,
     last_ticks 2,
     reductions 3,
+    by_character 3,
+    only_the_winner 2,
+    free_steps 2,
+    chained_formulas 2,
     #[cfg(test)] grown 6,
 ];
 

@@ -321,4 +321,26 @@ impl Draw {
             &["print [way(p) for p in [grid.last, (0, k), (k, 0), (0, 0)]]"],
         ])
     }
+
+    /// Rules on numbers that follow each other, with and without a change in between.
+    pub fn chained_formulas(&mut self) -> String {
+        self.side = 7;
+        const RULES: &[&str] = &[
+            "cells { _ => cell + k }",
+            "cells { _ => (cell * 37 + pos.col) % 256 }",
+            "cells { _ => cell - grid.get(pos + east, 0) }",
+            "repeat { cells { _ if cell > 9 => cell / 2; _ => cell } }",
+            "repeat { cells { _ => min(max(cell, grid.get(pos + north, 0) + 70), 200 * k) } }",
+            "grid[0, 0] = 300 - 100 * k",
+            "{ cells { _ => cell + 1 }; grid[0, 0] = 7; require time % 2 == 0 } else { wait }",
+            "seen += [grid]",
+        ];
+        self.lines(&[
+            &["simulate on digits(grid_of([join([k] * cols, \"\")] * rows)) { tally seen = []\ntick {"],
+            RULES,
+            RULES,
+            RULES,
+            &["}\nstop at 4 => \"{grid} {seen}\" }"],
+        ])
+    }
 }

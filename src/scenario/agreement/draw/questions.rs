@@ -77,6 +77,44 @@ impl Draw {
     ])
     }
 
+    /// Games whose results depend on the winner alone, and some that only seem to.
+    pub fn only_the_winner(&mut self) -> String {
+        self.side = 3;
+        self.lines(&[
+            &["wall '#'\ngame {"],
+            &[
+                "agent a at any '.' { move any [east, south] }",
+                "agent a at any '.' { move any orthogonal }",
+                "agent a at (0, 0) { require cell != 'b'; cell = 'b'; move any compass }",
+                "agent a at (0, 0) { choose n in 1..k; move any [n * east, n * south]; require 9 / (pos.row - 2 * k) != 2 }",
+            ],
+            &[
+                "",
+                "stop when a.cell == 'a' won by mover => mover",
+                "stop when a.cell == 'a' won by opponent => opponent",
+                "stop when a.cell == 'a' won by first => mover",
+                "stop when a.pos.col == k => \"even\"",
+            ],
+            &["stop on stuck => mover", "stop on stuck => mover", ""],
+            &["stop on endless => \"draw\" }"],
+        ])
+    }
+
+    /// Searches in which some steps cost nothing, and a rule may be an error past the goal.
+    pub fn free_steps(&mut self) -> String {
+        self.side = 7;
+        self.lines(&[
+            &["search {\nagent a at (0, 0) { choose d in orthogonal; move d"],
+            &["cost if cell == '#' then 1 else 0", "cost if d == east then 0 else k - 1"],
+            &[
+                "require grid[min(pos.row, was.row), min(pos.col, was.col)] != 'b'",
+                "require 30 / (pos.row + pos.col - 5 - k) != 1",
+                "var laps = 0; if cell == 'a' { laps += 1 }; require 8 / (laps - 9) != 7",
+            ],
+            &["}\nstop when a.pos == grid.size / 2 => cost\nstop on exhausted => -1 }"],
+        ])
+    }
+
     /// Mostly rules whose states have an order, for dynamic programming.
     pub fn one_way(&mut self) -> String {
         self.side = 6;

@@ -95,4 +95,25 @@ impl Draw {
             &["print old, xs, s, m, g }"],
         ])
     }
+
+    /// Values that depend on one character, of which some are errors.
+    pub fn by_character(&mut self) -> String {
+        self.side = 5;
+        self.lines(&[
+            &[
+                "fn exits(c) = match c { '.' => orthogonal; \"ab\" => orthogonal - [compass[code(c) % 8]]; _ => [] }",
+                "fn exits(c) = [d for d in compass if d.row + d.col != code(c) % 3]",
+                "fn exits(c) = [(6 / (code(c) - 98) % 2, 1), south]",
+                "fn exits(c) = if c == 'a' then [k * east] else [east, south]",
+                "fn exits(c) = [if c == 'a' then east else if c == 'b' then south else if c == '.' then southeast else dir(c)]",
+                "fn exits(c) = list({orthogonal[n % 4] for n in 0..code(c) % 5})",
+            ],
+            &["const letter = {'#': '#', '.': '.', 'a': 'a', 'b': 'b'}", "const letter = {'#': 'é', '.': '.', 'a': 'b', 'b': 'a'}"],
+            &[
+                "search { agent a at (0, 0) { choose d in exits(letter[cell]); move d }\nstop on exhausted => visited(a) }",
+                "for p in grid.positions { var own = exits(letter[grid[p]]); own += [p]; print own }",
+                "simulate { var kept = [north]\nagent a at (0, 0) { kept = exits(cell); kept += [pos]; move kept[0] else wait }\nstop at 9 => kept }",
+            ],
+        ])
+    }
 }
