@@ -3,7 +3,7 @@
 use super::exprs::borrow;
 use super::function::Lowering;
 use super::traps::{self, Enclosing};
-use super::value::{Val, flatten, object_words};
+use super::value::{Val, flat_constant, flatten, object_words};
 use super::{grids, loops, masks, sequences, signatures, tables};
 use crate::ir::{Comparison, Expr, Op, Type};
 use crate::lir::{Binary, Builder, Operand, Word};
@@ -128,6 +128,19 @@ fn is_in_shape<'a>(f: &mut Lowering<'a>, positions: &'a Expr, item: &'a Expr) ->
     let at_ends =
         axes().rev().take(2).map(|(at, (low, high))| b.or(b.eq(*at, *low), b.eq(*at, *high)));
     Some(b.and(is_inside, at_ends.fold(0.into(), |any, own| b.or(any, own))))
+}
+
+/// `index_of` with no branch. `None`, with nothing lowered, unless the list is a short constant of flat items.
+pub fn index_in_constant<'a>(f: &mut Lowering<'a>, list: &Expr, item: &'a Expr) -> Option<Operand> {
+    const MOST_ITEMS: usize = 12;
+    let Value::List(items) = list.as_constant().filter(|_| item.ty.is_flat())? else { return None };
+    if items.len() > MOST_ITEMS {
+        return None;
+    }
+    let (b, wanted) = (f.b, borrow(f, item).words);
+    Some(items.iter().enumerate().rev().fold((-1).into(), |later, (index, own)| {
+        b.select(same_words(b, &flat_constant(own).words, &wanted), index as Word, later)
+    }))
 }
 
 pub fn contains<'a>(f: &mut Lowering<'a>, args: &'a [Expr]) -> Operand {

@@ -9,7 +9,8 @@ use super::operations::{
 use super::traps::Enclosing;
 use super::value::{COUNT, EXTENT, Val};
 use super::{
-    arithmetic, edits, grids, lists, loops, sequences, slots, tables, tabulation, texts, traps,
+    arithmetic, comparisons, edits, grids, lists, loops, sequences, slots, tables, tabulation,
+    texts, traps,
 };
 use crate::ir::{Edges, Expr, ExprKind, Op, Type};
 use crate::library::{Function, JOIN};
@@ -99,6 +100,11 @@ pub fn function<'a>(
             let list = own(f, list).word();
             Val::owned(call!(f, routines::lists::sort, list))
         }
+        ("index_of", [list, item])
+            if let Some(index) = comparisons::index_in_constant(f, list, item) =>
+        {
+            Val::one(index)
+        }
         ("index_of", _) => with_operands(f, args, |f, operands| {
             let index =
                 call!(f, routines::lists::position, operands[0].1[0], f.pass(operands[1].1));
@@ -125,6 +131,12 @@ pub fn function<'a>(
         ("grid_of", [rows]) if rows.ty.item() == Some(Type::Text) => {
             by_routine(f, op, args, ty, |f, rows| call!(f, routines::rows::grid_of_texts, rows))
         }
+        ("split", _) => with_operands(f, args, |f, operands| {
+            let [text, separator] = [0, 1].map(|index| operands[index].1[0]);
+            let pieces = call!(f, routines::texts::split, text, separator, layout_of(ty));
+            traps::fail_if(f, b.not(pieces), operands, error_of(op));
+            Val::owned(pieces)
+        }),
         ("lines", _) => by_routine(f, op, args, ty, |f, grid| {
             call!(f, routines::rows::lines, grid, layout_of(ty))
         }),

@@ -93,9 +93,12 @@ pub fn join<'a>(f: &mut Lowering<'a>, args: &'a [Expr]) -> Val {
     let ty = list.ty.item().unwrap_or_default();
     let text = empty(f);
     let is_later = b.var(0);
+    let has_separator = between.as_constant().is_none_or(|own| !own.as_text().as_str().is_empty());
     let separate = |f: &mut Lowering<'a>, between: Operand| {
-        b.when(b.get(is_later), || append(f, text, &Type::Text, between));
-        b.set(is_later, 1);
+        if has_separator {
+            b.when(b.get(is_later), || append(f, text, &Type::Text, between));
+            b.set(is_later, 1);
+        }
     };
     match list.as_collecting() {
         // A constant cannot be an error, so it may come first, and the list need not be built.

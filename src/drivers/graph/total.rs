@@ -20,6 +20,42 @@ pub struct Task<'t> {
 /// How many paths there are, and the sum of their values.
 type Paths<R> = [<R as Ring>::Number; 2];
 
+/// For each vertex, the indexes of the numbers that make its sum. They come in fours, filled up with a
+/// zero, so that most vertices take the same number of rounds.
+struct Terms {
+    fours: Vec<[u32; 4]>,
+    /// Where each vertex's fours end.
+    ends: Vec<u32>,
+}
+
+impl Terms {
+    /// `constant` gives the index of the payoff of an edge to a stop, or with no edge that of a zero.
+    fn of(graph: &Graph, mut constant: impl FnMut(Option<usize>) -> u32) -> Self {
+        let (arcs, zero) = (&graph.arcs, constant(None));
+        let (mut fours, mut ends) = (Vec::new(), Vec::new());
+        for vertex in 0..arcs.len() {
+            for (place, edge) in arcs.edges(vertex).enumerate() {
+                fours.extend((place % 4 == 0).then_some([zero; 4]));
+                let last = fours.len() - 1;
+                fours[last][place % 4] =
+                    arcs.next(edge).map_or_else(|| constant(Some(edge)), |next| next as u32);
+            }
+            ends.push(fours.len() as u32);
+        }
+        Self { fours, ends }
+    }
+
+    fn add_up<R: Ring>(&self, ring: R, numbers: &[R::Number], sums: &mut [R::Number]) {
+        let mut start = 0;
+        for (sum, end) in sums.iter_mut().zip(&self.ends) {
+            let own = &self.fours[std::mem::replace(&mut start, *end as usize)..*end as usize];
+            *sum = own.iter().fold(ring.zero(), |sum, four| {
+                four.iter().fold(sum, |sum, index| ring.add(sum, numbers[*index as usize]))
+            });
+        }
+    }
+}
+
 impl Task<'_> {
     /// `None` if there is no end of paths.
     pub fn total<R: Ring>(&self, ring: R) -> Fallible<Option<Value>> {
@@ -88,30 +124,57 @@ impl Task<'_> {
 
     /// Works back from the last tick, one tick at a time.
     fn by_sweeps<R: Ring>(&self, ring: R, ticks: i64) -> Fallible<R::Number> {
-        let mut later = vec![[ring.zero(); 2]; self.graph.arcs.len()];
-        let mut now = later.clone();
-        let mut time = ticks;
+        if ticks < 0 {
+            return Ok(ring.zero());
+        }
+        let mut last = vec![[ring.zero(); 2]; self.graph.arcs.len()];
+        for (vertex, paths) in last[..self.vertices_at(ticks - 1)].iter_mut().enumerate() {
+            *paths = self.paths_from(ring, vertex, |edge, _| match self.is_cut {
+                true => [ring.zero(); 2],
+                false => [ring.one(), self.label(ring, edge, Tick::Last)],
+            });
+        }
+        if self.has_gains {
+            let sweep = |later: &[Paths<R>], now: &mut [Paths<R>]| {
+                for (vertex, paths) in now.iter_mut().enumerate() {
+                    *paths = self.paths_from(ring, vertex, |_, next| later[next]);
+                }
+            };
+            return Ok(self.sweep_back(ticks, last, sweep)?[1]);
+        }
+        let mut sums: Vec<R::Number> = last.into_iter().map(|[_, sum]| sum).collect();
+        let terms = Terms::of(self.graph, |edge| {
+            sums.push(edge.map_or(ring.zero(), |edge| self.label(ring, edge, Tick::Payoff)));
+            sums.len() as u32 - 1
+        });
+        self.sweep_back(ticks, sums, |later, now| terms.add_up(ring, later, now))
+    }
+
+    /// How many vertices a path can be at. Before time 0 that is the root.
+    fn vertices_at(&self, time: i64) -> usize {
+        if time < 0 { 1 } else { self.graph.reached_by(time) }
+    }
+
+    /// The root's value, from the values before the last tick. `sweep` gives those of a tick earlier.
+    fn sweep_back<T: Copy + PartialEq>(
+        &self,
+        ticks: i64,
+        mut later: Vec<T>,
+        sweep: impl Fn(&[T], &mut [T]),
+    ) -> Fallible<T> {
+        let (mut now, mut time) = (later.clone(), ticks - 1);
         while time >= 0 {
             time -= 1;
             (self.poll)()?;
-            let count = if time < 0 { 1 } else { self.graph.reached_by(time) };
-            for (vertex, paths) in now[..count].iter_mut().enumerate() {
-                *paths = match time + 1 == ticks {
-                    true if self.is_cut => self.paths_from(ring, vertex, |_, _| [ring.zero(); 2]),
-                    true => self.paths_from(ring, vertex, |edge, _| {
-                        [ring.one(), self.label(ring, edge, Tick::Last)]
-                    }),
-                    false => self.paths_from(ring, vertex, |_, next| later[next]),
-                };
-            }
+            sweep(&later, &mut now[..self.vertices_at(time)]);
             // Once a sweep of all states changes nothing, the others of all states will not.
             let all_reached = self.graph.layers.len() as i64;
-            if time > all_reached && time + 1 < ticks && now == later {
+            if time > all_reached && now == later {
                 time = all_reached;
             }
             std::mem::swap(&mut now, &mut later);
         }
-        Ok(later[ROOT][1])
+        Ok(later[ROOT])
     }
 
     fn step<R: Ring>(&self, ring: R, edge: usize) -> R::Number {

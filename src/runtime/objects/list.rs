@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Header, IsObject, Kind, Layout, copy_words, same_words};
+use super::{Header, IsObject, Kind, Layout, copy_words, only_text, same_words};
 use crate::limits;
 use crate::lir::{WORD_BYTES, Word};
 use crate::runtime::heap::{Heap, LINE_WORDS};
@@ -157,6 +157,11 @@ impl List {
     pub fn position(&self, heap: &Heap, wanted: &[Word]) -> Option<usize> {
         let layout = self.header.layout;
         match (wanted, self.width()) {
+            (_, 1) if let Some(wanted) = only_text(&layout.item, wanted) => {
+                let is_it =
+                    |item| only_text(&layout.item, item).is_some_and(|own| own.equals(&wanted));
+                self.words().chunks(1).position(is_it)
+            }
             _ if !layout.is_flat => {
                 self.items().position(|item| layout.equal(heap, wanted, &item[..wanted.len()]))
             }

@@ -40,7 +40,9 @@ fn length(text: &str) -> Word {
 impl Text {
     pub fn of(heap: &Heap, text: &str) -> Ptr<Self> {
         let mut new = Self::short(heap, 0, 0, 0);
-        new.push(heap, text);
+        if !text.is_empty() {
+            new.push(heap, text);
+        }
         new
     }
 

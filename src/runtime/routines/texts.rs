@@ -4,7 +4,7 @@ use super::{Cx, exchange, unshared};
 use crate::library;
 use crate::limits;
 use crate::lir::Word;
-use crate::runtime::objects::{Grid, Text};
+use crate::runtime::objects::{Grid, Layout, List, Text};
 use crate::runtime::ptr::{Nullable, Ptr};
 use crate::runtime::trail::{Edit, Trail};
 
@@ -106,6 +106,26 @@ pub extern "C" fn keep(
     let part = part_of(cx, text, first, last);
     exchange(&cx.heap, trail, text.object(), part.object());
     part.word()
+}
+
+/// Zero if the separator is empty.
+pub extern "C" fn split(
+    cx: Cx,
+    text: Ptr<Text>,
+    separator: Ptr<Text>,
+    layout: Ptr<Layout>,
+) -> Word {
+    if separator.size == 0 {
+        return 0;
+    }
+    let mut pieces = List::small(&cx.heap, layout.lasting());
+    let mut add = |piece: &str| pieces.push(&cx.heap, &[Text::of(&cx.heap, piece).word()]);
+    match *separator.as_str().as_bytes() {
+        // The pieces are often too short to repay a search by vectors.
+        [only] => text.as_str().split(|own| own == char::from(only)).for_each(&mut add),
+        _ => text.as_str().split(separator.as_str()).for_each(&mut add),
+    }
+    pieces.word()
 }
 
 pub extern "C" fn has_character(_: Cx, text: Ptr<Text>, code: Word) -> Word {

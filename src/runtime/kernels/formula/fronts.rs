@@ -1,7 +1,7 @@
 //! Cuts a flat grid into tiles, and keeps the list of those that are within reach of a change.
 
 use super::planes::{Margins, SPARE_ROWS};
-use crate::value::Shape;
+use crate::value::{Shape, ones, packed_truths};
 
 pub const ROWS: usize = SPARE_ROWS + 1;
 pub const COLS: usize = 16;
@@ -24,6 +24,8 @@ pub struct Front {
     tiles: Vec<Tile>,
     /// The border's tiles count as listed, so they never are.
     is_listed: Vec<bool>,
+    /// A zero for each tile, and more up to a multiple of 64.
+    flags: Vec<u8>,
     /// How far each tile lies that can read a given one, and which of its cells.
     readers: Vec<(isize, u64)>,
     /// The numbers of the next round's tiles, in `listed[..count]`.
@@ -77,6 +79,7 @@ impl Front {
         listed.push(0);
         Self {
             is_listed: tiles.iter().map(|tile| tile.cells == 0).collect(),
+            flags: vec![0; tiles.len().next_multiple_of(64)],
             tiles,
             readers,
             listed,
@@ -108,10 +111,32 @@ impl Front {
         round.split_at(inner).into()
     }
 
-    /// Lists the tiles that read these cells of a tile. It has no branch, because which those are cannot
-    /// be predicted.
+    /// Lists the tiles that read the changed cells of these. Many changes only flag their readers, which
+    /// a pass over all the flags then finds in reading order.
     #[inline(always)]
-    pub fn wake(&mut self, number: u32, changed: u64) {
+    pub fn wake(&mut self, changes: impl ExactSizeIterator<Item = (u32, u64)>) {
+        if changes.len() * 64 < self.flags.len() {
+            return changes.for_each(|(number, changed)| self.list_readers(number, changed));
+        }
+        let flags = &mut self.flags[..];
+        for (number, changed) in changes {
+            for (distance, cells) in &self.readers {
+                flags[(number as usize).wrapping_add_signed(*distance)] |=
+                    u8::from(changed & cells != 0);
+            }
+        }
+        for (word, flags) in flags.chunks_exact_mut(64).enumerate() {
+            for number in ones(packed_truths(flags)).map(|bit| 64 * word + bit) {
+                self.listed[self.count] = number as u32;
+                self.count += usize::from(!self.is_listed[number]);
+            }
+            flags.fill(0);
+        }
+    }
+
+    /// It has no branch, because which tiles read these cells cannot be predicted.
+    #[inline(always)]
+    fn list_readers(&mut self, number: u32, changed: u64) {
         let (is_listed, listed, mut count) =
             (&mut self.is_listed[..], &mut self.listed[..], self.count);
         for (distance, cells) in &self.readers {

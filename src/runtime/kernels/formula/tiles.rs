@@ -219,8 +219,8 @@ impl<L: Lane> Memory<L> {
             let plane = &mut self.planes[own];
             for change in &changes[..count] {
                 rounds.write(plane, change, &mut ends);
-                rounds.front.wake(change.tile, change.changed);
             }
+            rounds.front.wake(changes[..count].iter().map(|change| (change.tile, change.changed)));
             if circle.has_come_back(&rounds, plane, &changes[..count]) {
                 return None;
             }
