@@ -120,7 +120,7 @@ const COLLECTIONS: &[Function] = &[
     form(sig("product", &[("xs", List(&T))], T), "The product of numbers. One for none.", Form::Product),
     form(sig("min", &[("xs", List(&T)), ("default", Optional(&T))], T), "The least item. Tuples compare field by field. `min(x for x in xs by score(x))` is the first `x` with the least score.", Form::Min),
     form(sig("min", &[("a", T), ("b", T), MORE], T), "The least argument.", Form::Min),
-    form(sig("max", &[("xs", List(&T)), ("default", Optional(&T))], T), "The greatest item. `default` is the value for no items, and is not compared with them.", Form::Max),
+    form(sig("max", &[("xs", List(&T)), ("default", Optional(&T))], T), "The greatest item, or with `by` the first that has the greatest score. `default` is the value for no items, and is not compared with them.", Form::Max),
     form(sig("max", &[("a", T), ("b", T), MORE], T), "The greatest argument.", Form::Max),
     form(sig("any", &[("xs", List(&Bool))], Bool), "Whether some item is true. It looks no further than the first.", Form::Any),
     form(sig("all", &[("xs", List(&Bool))], Bool), "Whether no item is false. It looks no further than the first.", Form::All),

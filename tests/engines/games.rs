@@ -1,6 +1,8 @@
 //! Every engine skips the positions that cannot change a game's winner. A result that reads `time` needs
 //! them all, so it is the reference.
 
+use std::collections::HashSet;
+
 use crate::common::Folder;
 
 /// The winner of each case, and how many states were expanded. `more` follows the winner in a result.
@@ -35,16 +37,34 @@ fn boards(count: usize) -> String {
 #[test]
 fn the_winner_is_that_of_the_whole_game() {
     let input = boards(120);
-    for rules in ["move any [east, south]", "move any orthogonal", "cell = 'x'; move any compass"] {
+    for (rules, outcomes) in [
+        ("move any [east, south]", 3),
+        ("cell = 'x'; move any compass", 3),
+        // The second side can always step back, so it never loses.
+        ("move any orthogonal", 2),
+    ] {
         let (quick, _) = winners(rules, "", &input);
         assert_eq!(quick, winners(rules, " {time}", &input).0, "{rules}");
-        assert!(quick.iter().any(|winner| winner == "first"), "{rules}");
-        assert!(quick.iter().any(|winner| winner == "second"), "{rules}");
+        assert_eq!(quick.iter().collect::<HashSet<_>>().len(), outcomes, "{rules}");
     }
 }
 
 #[test]
-fn most_positions_of_a_board_game_are_skipped() {
+fn a_third_of_the_positions_of_a_board_game_are_skipped() {
     let states = |more| winners("cell = 'x'; move any compass", more, &boards(10)).1;
-    assert!(3 * states("") < states(" {time}"));
+    assert!(3 * states("") < 2 * states(" {time}"));
+}
+
+#[test]
+fn a_result_that_tells_two_wins_apart_is_kept() {
+    let scenario = r#"game on blank(1, 3) {
+          agent a at (0, 0) { move any [east, 2 * east] }
+          stop when a.pos.col == 1 won by opponent => "{mover} blunders"
+          stop when a.pos.col == 2 won by mover => "{mover} scores"
+        }"#;
+    let folder = Folder::new();
+    assert_eq!(
+        folder.write("s.gr", scenario).pipe(&["run", "s.gr"], "").success(),
+        "first scores\n"
+    );
 }

@@ -249,6 +249,12 @@ impl Builder {
                         message,
                         "conditions are joined by `and` and `or`",
                     ),
+                    _ if a.rank().zip(b.rank()).is_some_and(|(a, b)| a != b) => self.faults.advise(
+                        Mistake::WrongType,
+                        span,
+                        message,
+                        "a direction such as `north` has a level only where `grid` is 3-D",
+                    ),
                     _ => self.faults.refuse(Mistake::WrongType, span, message),
                 };
             }

@@ -12,7 +12,9 @@ mod pruning;
 mod renumbering;
 mod simple;
 mod total;
+mod verdicts;
 
+use std::cell::OnceCell;
 use std::ops::Range;
 
 use super::search::{Edge, Node, Space};
@@ -24,8 +26,9 @@ pub use digraph::{Digraph, Target};
 #[cfg(feature = "unstable-tools")]
 pub use game::with_replies;
 use numbers::{Integers, Reals, Residues};
-pub use pruning::{Pruning, Verdicts};
+use pruning::Pruning;
 use renumbering::Renumbering;
+pub use verdicts::Verdicts;
 
 /// The vertex whose edges are the starts.
 const ROOT: usize = 0;
@@ -57,6 +60,14 @@ pub struct Graph {
     met: usize,
     /// Set while the space has numbered some states in another order.
     renumbering: Option<Renumbering>,
+}
+
+/// What one call of a run leaves for the next.
+#[derive(Default)]
+pub struct Memory {
+    graph: Graph,
+    pruning: Pruning,
+    verdicts: OnceCell<Option<Verdicts>>,
 }
 
 /// One path from the root: the choice at each vertex, and the index of the stop that it ends with.
@@ -193,10 +204,11 @@ pub fn answer<S: Space>(
     schedule: Schedule,
     space: &mut S,
     starts: &[Edge],
-    (graph, pruning): (&mut Graph, &mut Pruning),
+    Memory { graph, pruning, verdicts }: &mut Memory,
 ) -> Result<usize, S::Error> {
-    let verdicts = Verdicts::of(run).filter(|_| !space.shows_stop());
-    if let Some(verdicts) = &verdicts
+    let verdicts =
+        verdicts.get_or_init(|| Verdicts::of(run)).as_ref().filter(|_| !space.shows_stop());
+    if let Some(verdicts) = verdicts
         && let Some(winner) = pruning.winner(run, space, starts)?
         && let Some(stop) = verdicts.declare(winner, space)
     {

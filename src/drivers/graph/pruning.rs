@@ -1,12 +1,9 @@
 //! Finds who wins a game, where that is all that the results depend on. It goes depth first, and
 //! leaves a position as soon as one of its moves wins.
 
+use super::verdicts::Side;
 use crate::drivers::search::{Edge, Node, Space};
-use crate::ir::{Ending, Run, Slot, Stop, Trigger, Winner};
-use crate::value::Value;
-
-/// 1 for the first side, -1 for the second, and 0 for a draw.
-type Side = i8;
+use crate::ir::{Ending, Run};
 
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Status {
@@ -32,64 +29,6 @@ pub struct Pruning {
     statuses: Vec<Status>,
     frames: Vec<Frame>,
     edges: Vec<Edge>,
-}
-
-/// The stop that stands for all those at which one side wins.
-#[derive(Clone, Copy)]
-struct Verdict {
-    stop: usize,
-    /// The side that has just moved there, if that is known.
-    mover: Option<Side>,
-}
-
-pub struct Verdicts {
-    mover: Slot,
-    /// For a win of the second side, a draw and a win of the first.
-    by_winner: [Option<Verdict>; 3],
-}
-
-impl Verdicts {
-    /// `None` if some result depends on more than the winner.
-    pub fn of(run: &Run) -> Option<Self> {
-        let (mover, _) = *run.sides.as_ref().filter(|_| run.labels.is_empty())?;
-        let has_deadline = run.stops.iter().any(|stop| matches!(stop.trigger, Trigger::At(_)));
-        if has_deadline || run.within.is_some() || run.reporting.is_some() {
-            return None;
-        }
-        let own = run.own_slots();
-        let reads_more = |stop: &Stop| {
-            let varies = |slot: &Slot| own.contains(slot) && !run.parameters.contains(slot);
-            stop.reads.iter().any(|slot| *slot != mover && varies(slot))
-        };
-        let mut by_winner = [None::<Verdict>; 3];
-        for (index, stop) in run.stops.iter().enumerate() {
-            let winner = match stop.trigger {
-                Trigger::When(_) => stop.winner,
-                Trigger::On(Ending::Stuck) => Winner::Mover,
-                _ => continue,
-            };
-            for side in [1, -1] {
-                let is_known = matches!(winner, Winner::Mover | Winner::Opponent);
-                let new = Verdict { stop: index, mover: is_known.then_some(side) };
-                let old = by_winner[(winner.side(side) + 1) as usize].get_or_insert(new);
-                let is_mover_clear = is_known && old.mover == new.mover;
-                if reads_more(stop)
-                    || stop.result != run.stops[old.stop].result
-                    || stop.reads.contains(&mover) && !is_mover_clear
-                {
-                    return None;
-                }
-            }
-        }
-        Some(Self { mover, by_winner })
-    }
-
-    /// The index of the stop, with the slots as its result reads them.
-    pub(super) fn declare(&self, winner: Side, space: &mut impl Space) -> Option<usize> {
-        let Verdict { stop, mover } = self.by_winner[(winner + 1) as usize]?;
-        space.set_number(self.mover, &Value::Int(if mover == Some(1) { 1 } else { 2 }));
-        Some(stop)
-    }
 }
 
 impl Pruning {

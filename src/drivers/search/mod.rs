@@ -104,8 +104,7 @@ pub struct Tables {
     edges: Vec<Edge>,
     layers: layers::Layers,
     best: best::Best,
-    graph: super::graph::Graph,
-    pruning: super::graph::Pruning,
+    graph: super::graph::Memory,
 }
 
 /// The index of the stop that ends the run, with the slots as that stop's result reads them.
@@ -127,7 +126,7 @@ pub fn search<S: Space>(
             schedule,
             space,
             &tables.starts,
-            (&mut tables.graph, &mut tables.pruning),
+            &mut tables.graph,
         );
     }
     tables.first_estimates = std::mem::take(space.labels());
