@@ -1,7 +1,7 @@
 //! The objects that the constants are made of, which stay from one case to the next.
 
 use super::heap::Heap;
-use super::objects::{Object, Table, Typed};
+use super::objects::{Object, Table, Text, Typed};
 use super::ptr::Ptr;
 
 #[derive(Default)]
@@ -10,6 +10,8 @@ pub struct Lasting {
     pub pinned: usize,
     /// Each makes and drops the list of its entries as it is used.
     tables: Vec<Ptr<Table>>,
+    /// Each is not ASCII, so it makes the list of its characters when one is asked for.
+    texts: Vec<Ptr<Text>>,
     /// The number of those lists when they were last counted, and of the other objects.
     lists: usize,
     others: usize,
@@ -30,6 +32,7 @@ impl Lasting {
                     table.each(heap, add_parts);
                     lasting.tables.push(table);
                 }
+                Typed::Text(text) if text.len != text.size => lasting.texts.push(text),
                 _ => {}
             }
         }
@@ -39,7 +42,8 @@ impl Lasting {
     }
 
     fn count_lists(&mut self) {
-        self.lists = self.tables.iter().filter(|table| table.order.get().is_some()).count();
+        self.lists = self.tables.iter().filter(|table| table.order.get().is_some()).count()
+            + self.texts.iter().filter(|text| text.characters.get().is_some()).count();
     }
 
     /// Whether the heap holds no other object.

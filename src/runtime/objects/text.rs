@@ -26,7 +26,7 @@ pub struct Text {
     /// come before `data`.
     short: u64,
     /// The characters of text that is not ASCII, once one has been asked for.
-    characters: Nullable<List>,
+    pub characters: Nullable<List>,
 }
 
 impl IsObject for Text {

@@ -141,12 +141,13 @@ fn every_engine_agrees_with_the_interpreter() {
 
 /// A case that seems to leak makes the next one start with a new heap.
 #[test]
-fn a_constant_table_that_changes_its_form_is_no_leak() {
+fn a_constant_that_changes_its_form_is_no_leak() {
     let keys = "1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 9_000_000";
     for rules in [
         format!("print sum(key % n for key in [{{{keys}}}][n - 1])"),
         "var due = {1: 2}\nsimulate { stop when time + n - 1 in due => 0\nstop at 5 => 1 }"
             .to_owned(),
+        r#"print take("aéb", n + 1), ["né", "où"][n][n]"#.to_owned(),
     ] {
         let scenario = Scenario::parse(&format!("input cases {{ line n }}\n{rules}"), &[]).unwrap();
         let (options, watch) =
