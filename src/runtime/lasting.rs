@@ -1,7 +1,7 @@
 //! The objects that the constants are made of, which stay from one case to the next.
 
 use super::heap::Heap;
-use super::objects::{Object, Table, Text, Typed};
+use super::objects::{Object, Table, Typed};
 use super::ptr::Ptr;
 
 #[derive(Default)]
@@ -10,8 +10,6 @@ pub struct Lasting {
     pub pinned: usize,
     /// Each makes and drops the list of its entries as it is used.
     tables: Vec<Ptr<Table>>,
-    /// Each is not ASCII, so it makes the list of its characters when one is asked for.
-    texts: Vec<Ptr<Text>>,
     /// The number of those lists when they were last counted, and of the other objects.
     lists: usize,
     others: usize,
@@ -32,7 +30,8 @@ impl Lasting {
                     table.each(heap, add_parts);
                     lasting.tables.push(table);
                 }
-                Typed::Text(text) if text.len != text.size => lasting.texts.push(text),
+                // Its list of characters is made now, since a later one would seem to be a leak.
+                Typed::Text(mut text) if !text.is_ascii() => _ = text.codes(heap),
                 _ => {}
             }
         }
@@ -42,8 +41,7 @@ impl Lasting {
     }
 
     fn count_lists(&mut self) {
-        self.lists = self.tables.iter().filter(|table| table.order.get().is_some()).count()
-            + self.texts.iter().filter(|text| text.characters.get().is_some()).count();
+        self.lists = self.tables.iter().filter(|table| table.order.get().is_some()).count();
     }
 
     /// Whether the heap holds no other object.

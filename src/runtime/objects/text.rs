@@ -26,7 +26,7 @@ pub struct Text {
     /// come before `data`.
     short: u64,
     /// The characters of text that is not ASCII, once one has been asked for.
-    pub characters: Nullable<List>,
+    characters: Nullable<List>,
 }
 
 impl IsObject for Text {
@@ -105,6 +105,11 @@ impl Text {
             let bytes = std::slice::from_raw_parts(first, self.size as usize);
             std::str::from_utf8_unchecked(bytes)
         }
+    }
+
+    #[inline]
+    pub fn is_ascii(&self) -> bool {
+        self.len == self.size
     }
 
     #[inline]
@@ -198,7 +203,7 @@ impl Text {
     /// whether it has.
     pub fn keep_in_place(&mut self, heap: &Heap, kept: Range<usize>) -> bool {
         let bytes = self.capacity * size_of::<Word>();
-        let suits = self.len == self.size && self.capacity > 0 && 4 * kept.len() >= bytes;
+        let suits = self.is_ascii() && self.capacity > 0 && 4 * kept.len() >= bytes;
         if suits {
             self.truncate(heap, kept.end);
             self.short += kept.start as u64;

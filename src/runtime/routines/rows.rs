@@ -36,7 +36,7 @@ pub extern "C" fn grid_of_lists(cx: Cx, rows: Ptr<List>, of_numbers: Word) -> Wo
 /// `grid_of` for texts in ASCII.
 pub extern "C" fn grid_of_texts(cx: Cx, rows: Ptr<List>) -> Word {
     let texts = objects::<Text>(&rows);
-    let lengths = texts.clone().map(|row| if row.len == row.size { row.len } else { 0 });
+    let lengths = texts.clone().map(|row| if row.is_ascii() { row.len } else { 0 });
     let Some(shape) = shape_of(&rows, lengths) else { return 0 };
     let mut bytes = Vec::with_capacity(shape.cells());
     texts.for_each(|row| bytes.extend_from_slice(row.as_str().as_bytes()));

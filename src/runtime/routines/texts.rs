@@ -80,7 +80,7 @@ pub extern "C" fn character_at(cx: Cx, mut text: Ptr<Text>, index: Word) -> Word
 /// The characters from `first` to `last`, as far as there are any.
 fn part_of(cx: Cx, mut text: Ptr<Text>, first: Word, last: Word) -> Ptr<Text> {
     let kept = library::clamped(text.len as usize, first, last);
-    if text.len == text.size {
+    if text.is_ascii() {
         return Text::of(&cx.heap, &text.as_str()[kept]);
     }
     let part: String = text.codes(&cx.heap)[kept].iter().copied().map(character).collect();
