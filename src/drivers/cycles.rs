@@ -4,6 +4,11 @@
 //! and save again at doubling intervals. The cycle's start is the first time whose state equals the
 //! one a length later, which bisection finds with two more, helped by a few milestones if states are
 //! small. Memory does not grow with the run.
+//!
+//! Brent's method can be twice as late as the cycle. So a long run now and then looks a stretch of its
+//! states up among the milestones, as in the method of Sedgewick, Szymanski and Yao.
+
+use foldhash::HashMap;
 
 use super::milestones::{Milestones, Snapshot};
 use super::{Schedule, stop_for};
@@ -49,6 +54,11 @@ pub trait Ticker {
     /// The first number of ticks between two milestones, if a copy is so small that they are worth keeping.
     fn milestone_spacing(&self) -> Option<i64> {
         None
+    }
+
+    /// The words of a state that has milestones. Two states with the same words are the same.
+    fn words_of<'c>(&self, _copy: &'c Self::Copy) -> &'c [i64] {
+        unreachable!("an engine that keeps milestones gives their words")
     }
 
     /// The number of ticks after which `shortcut` is worth starting again for, if there is one.
@@ -156,6 +166,8 @@ impl<T: Ticker> Simulation<'_, T> {
             }
         }
         let mut saved = self.snapshot();
+        // A look costs tens of ticks for each state of a spacing, so it waits until that is a small share.
+        let mut next_look = self.milestones.spacing().saturating_pow(2);
         loop {
             if patience.take_if(|ticks| *ticks <= saved.time).is_some() {
                 self.restore(&origin);
@@ -165,7 +177,14 @@ impl<T: Ticker> Simulation<'_, T> {
                 }
             }
             let until = saved.time.saturating_add(interval).min(self.horizon);
-            match self.advance_watching(&saved, period, until)? {
+            match self.advance_watching(&saved, period, until.min(next_look))? {
+                Event::Reached if self.time() < until => {
+                    if let Some(lap_start) = self.lap_from_milestone(period)? {
+                        saved = lap_start;
+                        break;
+                    }
+                    next_look = next_look.saturating_add(next_look / 4 + 1);
+                }
                 Event::Reached if self.time() < self.horizon => {
                     saved = self.snapshot();
                     interval = interval.saturating_mul(2);
@@ -187,6 +206,36 @@ impl<T: Ticker> Simulation<'_, T> {
             }
             _ => self.close_cycle(&origin, length, saved.time),
         }
+    }
+
+    /// If the last milestone is on a cycle, gives a milestone from which a lap has just closed. If not, the
+    /// run stays where it was. One spacing of states meets each earlier lap at a milestone, and the nearest
+    /// of those gives the length.
+    fn lap_from_milestone(&mut self, period: i64) -> Fallible<Option<Snapshot<T::Copy>>> {
+        let (present, milestones) = (self.snapshot(), self.milestones.all());
+        let Some(last) = milestones.last() else { return Ok(None) };
+        let latest: HashMap<_, _> = milestones
+            .iter()
+            .map(|own| ((self.ticker.words_of(&own.copy), own.time % period), own))
+            .collect();
+        self.ticker.set_integer(self.run.time, last.time);
+        self.ticker.restore(&last.copy);
+        let mut shortest: Option<[Snapshot<T::Copy>; 2]> = None;
+        for time in (1..=self.milestones.spacing()).map(|ticks| last.time + ticks) {
+            if time >= self.horizon || self.ticker.advance(time, None)? != Event::Reached {
+                shortest = None;
+                break;
+            }
+            let copy = self.ticker.copy();
+            let Some(start) = latest.get(&(self.ticker.words_of(&copy), time % period)) else {
+                continue;
+            };
+            if shortest.as_ref().is_none_or(|[from, to]| time - start.time < to.time - from.time) {
+                shortest = Some([(*start).clone(), Snapshot { time, copy }]);
+            }
+        }
+        self.restore(shortest.as_ref().map_or(&present, |[_, end]| end));
+        Ok(shortest.map(|[start, _]| start))
     }
 
     /// Brent's method is late, so a run that reached its last tick may have closed a cycle before.

@@ -1,7 +1,7 @@
 //! Some states of a simulation at even intervals, from which any earlier time is quick to reach again.
 
 /// When there are this many, every second one is dropped.
-const MOST: usize = 1024;
+const MOST: usize = 8192;
 
 #[derive(Clone)]
 pub struct Snapshot<C> {
@@ -18,6 +18,14 @@ impl<C> Milestones<C> {
     /// With no spacing, none is ever due.
     pub fn new(spacing: Option<i64>) -> Self {
         Self { kept: Vec::new(), spacing: spacing.unwrap_or(i64::MAX) }
+    }
+
+    pub fn spacing(&self) -> i64 {
+        self.spacing
+    }
+
+    pub fn all(&self) -> &[Snapshot<C>] {
+        &self.kept
     }
 
     pub fn next_due(&self) -> i64 {

@@ -1,5 +1,7 @@
 //! A run: a state, a tick and its stops.
 
+use itertools::Itertools;
+
 use super::{
     Action, ActionKind, Block, Change, Edges, Ending, Expr, ExprKind, Question, Slot, SlotSet,
     Usage, Winner,
@@ -349,6 +351,11 @@ impl Run {
             Trigger::When(condition) => Some((index, condition)),
             _ => None,
         })
+    }
+
+    /// The index of the `stop when`, if there is just one.
+    pub fn only_condition(&self) -> Option<usize> {
+        self.conditions().map(|(stop, _)| stop).exactly_one().ok()
     }
 
     /// The parts of the state that the scenario has named.

@@ -1,8 +1,8 @@
 //! Turns requirements such as `rows <= 10` into limits, which drawing meets without luck.
 
 use crate::ir::{
-    Clause, Comparison, Expr, ExprKind, FoldKind, InputFormat, Item, ItemKind, Limits, LinePart,
-    Op, Records, Slot, Type,
+    Arithmetic, Clause, Comparison, Expr, ExprKind, FoldKind, InputFormat, Item, ItemKind, Limits,
+    LinePart, Op, Records, Slot, Type,
 };
 use crate::value::Value;
 
@@ -104,12 +104,13 @@ fn require_of_each(records: &mut Records, mut condition: Expr, message: &Expr) {
 /// stated is the least or the greatest integer.
 pub fn stated_amounts(format: &InputFormat) -> Vec<(Slot, Limits)> {
     let counted = |expr: &Expr| expr.as_op(Op::Length)?[0].as_load();
-    let stated = |condition: &Expr| {
+    let bounded = |(subject, low, high): Bound| {
+        let span = subject.span;
+        let (low, high) = (Expr::int(low, span), Expr::int(high, span));
+        Some((subject.as_load().or(counted(subject))?, Limits { low, high, span }))
+    };
+    let equated = |condition: &Expr| {
         let span = condition.span;
-        if let Some((subject, low, high)) = bound(condition) {
-            let (low, high) = (Expr::int(low, span), Expr::int(high, span));
-            return Some((subject.as_load().or(counted(subject))?, Limits { low, high, span }));
-        }
         let [left, right] = condition.as_op(Op::Compare(Comparison::Equal))? else { return None };
         let (slot, length) =
             [(left, right), (right, left)].into_iter().find_map(|(count, length)| {
@@ -119,8 +120,10 @@ pub fn stated_amounts(format: &InputFormat) -> Vec<(Slot, Limits)> {
             })?;
         Some((slot, Limits { low: length.clone(), high: length.clone(), span }))
     };
-    let conditions = format.requirements.iter().flat_map(|(condition, _)| conjuncts(condition));
-    conditions.filter_map(|condition| stated(&condition)).collect()
+    let conditions: Vec<Expr> =
+        format.requirements.iter().flat_map(|(condition, _)| conjuncts(condition)).collect();
+    let bounds = conditions.iter().filter_map(bound).flat_map(spread).filter_map(bounded);
+    bounds.chain(conditions.iter().filter_map(equated)).collect()
 }
 
 /// Also looks into `x in 1..1000`, which names `x` once and compares it twice.
@@ -158,9 +161,21 @@ fn bound(condition: &Expr) -> Option<Bound<'_>> {
     })
 }
 
-/// `max(a, b) <= 10` bounds both `a` and `b`, and so does `min(a, b) >= 10`.
+fn is_sum_of_lengths(expr: &Expr) -> bool {
+    let terms = expr.as_op(Op::Arithmetic(Arithmetic::Add));
+    terms.is_some_and(|terms| {
+        terms.iter().all(|term| term.as_op(Op::Length).is_some() || is_sum_of_lengths(term))
+    })
+}
+
+/// `max(a, b) <= 10` bounds both `a` and `b`, and so do `min(a, b) >= 10` and `count(a) + count(b) <= 10`.
 fn spread((subject, low, high): Bound) -> Vec<Bound> {
     let (parts, low, high) = match (subject.as_op(Op::Max), subject.as_op(Op::Min)) {
+        _ if let ExprKind::Op(_, terms) = &subject.kind
+            && is_sum_of_lengths(subject) =>
+        {
+            (&terms[..], i64::MIN, high)
+        }
         (Some(parts), _) => (parts, i64::MIN, high),
         (_, Some(parts)) => (parts, low, i64::MAX),
         _ => return vec![(subject, low, high)],

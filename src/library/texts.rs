@@ -3,13 +3,17 @@
 use super::constants::{COMPASS, ORTHOGONAL};
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::limits;
-use crate::value::Format;
-use crate::value::{Printer, Value};
+use crate::value::{Format, NEVER, Printer, Value};
 
 pub fn format(value: &Value, format: Format, knows_never: bool) -> Value {
     let plain = match (value, format.decimals) {
         (Value::Real(number), Some(decimals)) if number.is_finite() => {
             format!("{:.*}", decimals.into(), number.0)
+        }
+        (Value::Int(number), Some(decimals @ 1..))
+            if !knows_never || number.unsigned_abs() != NEVER as u64 =>
+        {
+            format!("{number}.{}", "0".repeat(decimals.into()))
         }
         (Value::Int(number), _) if !knows_never => number.to_string(),
         _ => Printer { value, knows_never }.to_string(),

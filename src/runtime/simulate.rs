@@ -20,6 +20,9 @@ use crate::lir::Word;
 /// About this many ticks take as long as one state of a search.
 const TICKS_PER_STATE: usize = 4;
 
+/// A pause this often costs a few hundredths of the cheapest ticks.
+const MILESTONE_SPACING: usize = 2048;
+
 /// What a simulation keeps between its calls.
 #[derive(Default)]
 pub struct Memory {
@@ -265,7 +268,11 @@ impl<'s> Ticker for Compiled<'s> {
 
     fn milestone_spacing(&self) -> Option<i64> {
         let is_flat = !self.scalars.iter().any(|scalar| matches!(scalar, Scalar::Object(_)));
-        is_flat.then_some(self.cx.settings.thresholds.stretch as i64)
+        is_flat.then_some(self.cx.settings.thresholds.stretch.min(MILESTONE_SPACING) as i64)
+    }
+
+    fn words_of<'c>(&self, copy: &'c Saved) -> &'c [Word] {
+        &copy.words[..self.state_width]
     }
 
     fn patience(&self) -> Option<i64> {

@@ -241,6 +241,7 @@ fn a_grid_may_hold_nothing_but_counted_marks() {
 fn a_requirement_stands_for_limits_that_the_format_lacks() {
     for (format, wanted) in [
         ("line n; line xs[n]; require n >= 1 and n <= 5000", "5000"),
+        ("line n; line xs[n]; require n > 1000", "1100"),
         ("line n; require n == -2000", "-2000"),
         ("grid of \".\"; require grid.rows <= 2 and grid.cols <= 300", &".".repeat(300)),
     ] {
@@ -248,4 +249,13 @@ fn a_requirement_stands_for_limits_that_the_format_lacks() {
         let input = folder.run(&words("gen s.gr --size max")).success();
         assert_eq!(input.lines().next(), Some(wanted));
     }
+}
+
+#[test]
+fn a_limit_on_a_sum_of_lengths_lets_them_be_long() {
+    let folder = with_scenario(
+        "input { line a: word; line b: word; require count(a) + count(b) <= 5000 }\nprint a + b",
+    );
+    let lengths = (0..20).map(|seed| generated(&folder, &format!("s.gr --seed {seed}")).len());
+    assert!((1000..=5002).contains(&lengths.max().unwrap_or_default()));
 }

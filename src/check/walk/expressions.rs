@@ -204,12 +204,12 @@ fn lower_text<'a>(cx: &mut Context<'a>, parts: &'a [TextPart], span: Span) -> Ch
             lower_expr(cx, value).map(|value| cx.build.printed(value))
         }
         TextPart::Insertion(value, Some(format)) => {
-            let value = if format.decimals.is_some() {
-                lower_as(cx, value, &Type::Real, "a value with decimals")
-            } else {
-                lower_expr(cx, value)
-            };
-            value.map(|value| cx.build.formatted(value, *format))
+            let mut value = lower_expr(cx, value)?;
+            // A real would lose an integer's digits past 2^53. But decimals ask a run to sum in reals.
+            if format.decimals.is_some() && (value.ty != Type::Int || cx.build.keeps_insertions) {
+                value = cx.build.coerce(value, &Type::Real, "a value with decimals")?;
+            }
+            Ok(cx.build.formatted(value, *format))
         }
     }))?;
     Ok(Expr::op(Op::Concat, parts, Type::Text, span))

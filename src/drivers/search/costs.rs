@@ -1,7 +1,5 @@
 //! Dijkstra's method: the least cost of every state that costs no more than the cheapest stop.
 
-use itertools::Itertools;
-
 use super::{Edge, Frontier, Price, ROOT, Search, Space};
 
 pub enum Cheapest<P> {
@@ -63,8 +61,7 @@ impl<S: Space, P: Price> Search<'_, S, P> {
                         && cheapest.is_some_and(|(least, _)| least == price) =>
                 {
                     self.has_plateau = true;
-                    let only = self.run.conditions().exactly_one().ok().map(|(stop, _)| stop);
-                    return Ok(Cheapest::Stop(price, only));
+                    return Ok(Cheapest::Stop(price, self.run.only_condition()));
                 }
                 Some(next) => (price, has_begun) = (next, true),
                 None => break,

@@ -97,6 +97,12 @@ impl<S: Space, P: Price> Search<'_, S, P> {
                 break;
             };
             (price, estimate) = (entry.key().0 - entry.key().1, entry.key().1);
+            // Free steps may have no end. The breadth-first pass follows them as far as the winner.
+            if run.cost.is_some() && cheapest.is_some_and(|(least, _)| least == price) {
+                entry.remove();
+                (self.has_plateau, cheapest) = (true, Some((price, run.only_condition())));
+                continue;
+            }
             let rest = entry.get().len().saturating_sub(BATCH);
             batch.clear();
             batch.extend(

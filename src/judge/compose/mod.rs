@@ -153,8 +153,16 @@ impl Composer<'_, '_> {
             low = low.max(self.machine.evaluate(&limits.low)?.as_int());
             high = high.min(self.machine.evaluate(&limits.high)?.as_int());
         }
-        let low = if low == i64::MIN { unstated.0.min(high) } else { low };
-        Ok((low, if high == i64::MAX { unstated.1 } else { high }.max(low)))
+        // A stated end that lies beyond the stand-in keeps the stand-in's width.
+        let width = unstated.1 - unstated.0;
+        Ok(match (low, high) {
+            (i64::MIN, i64::MAX) => unstated,
+            (i64::MIN, _) if high < unstated.0 => (high.saturating_sub(width), high),
+            (i64::MIN, _) => (unstated.0, high),
+            (_, i64::MAX) if low >= unstated.1 => (low, low.saturating_add(width)),
+            (_, i64::MAX) => (low, unstated.1),
+            _ => (low, high.max(low)),
+        })
     }
 
     /// A length that nothing before it gives.

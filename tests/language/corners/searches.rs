@@ -59,3 +59,21 @@ fn a_removed_member_that_a_name_holds_keeps_its_fields() {
         }";
     assert_prints_on(&["interpreter", "auto"], scenario, "", "3");
 }
+
+#[test]
+fn an_estimate_ends_though_free_steps_do_not() {
+    let scenario = "
+        search on blank(1, 3) {
+          var n = 0
+          agent you at (0, 0) {
+            either { move east; cost 1 } or { require pos.col == 1; either { n += 1 } or { n += 3 }; cost 0 }
+          }
+          estimate 0
+          stop when you.pos.col == 1 and n == 2 => (cost, n, route(you))
+          stop when n < 0 => (0, 0, route(you))
+        }";
+    let plain = scenario.replace("estimate 0", "");
+    for text in [scenario, &plain] {
+        assert_prints(text, "", "(1, 2, [(0, 1)])");
+    }
+}
