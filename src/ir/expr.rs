@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Arithmetic, Comparison, FunctionId, InlinedCall, Op, RunId, Slot, Type, Usage};
 use crate::diagnostic::Span;
-use crate::value::Value;
+use crate::value::{Symmetry, Value};
 
 #[derive(Clone, Debug)]
 pub struct Expr {
@@ -268,6 +268,15 @@ impl Expr {
             ExprKind::Op(Op::Library(function), args) if function.name() == name => Some(args),
             _ => None,
         }
+    }
+
+    /// The grid inside any calls that turn it, and what those do together.
+    pub fn without_turns(&self) -> (&Self, Symmetry) {
+        let turn = |(name, outer): (&str, Symmetry)| {
+            let (grid, inner) = self.as_call(name)?[0].without_turns();
+            Some((grid, outer.after(inner)))
+        };
+        Symmetry::NAMED.into_iter().find_map(turn).unwrap_or((self, Symmetry::default()))
     }
 
     /// The operands, if the expression is this arithmetic, with or without `never`.

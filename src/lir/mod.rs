@@ -22,6 +22,7 @@ use smallvec::{SmallVec, smallvec};
 pub use builder::{Builder, CachePart};
 pub use range::Range;
 pub use reductions::{Reducer, Reduction};
+pub use simplify::evaluate;
 pub use verify::verify;
 
 pub type Word = i64;

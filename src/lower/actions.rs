@@ -8,11 +8,11 @@ use super::function::{Exit, Lowering};
 use super::traps::{self, Enclosing};
 use super::value::Val;
 use super::{
-    choices, edits, grid_rules, groups, guards, invariants, loops, masks, predication, repeat,
-    slots, tables, turns,
+    choices, edits, grid_rules, groups, guards, invariants, loops, masks, occupancy, predication,
+    repeat, slots, tables, turns,
 };
 use crate::analysis::effects::{changed_before_failure, is_idle_turn};
-use crate::analysis::occupancy;
+use crate::analysis::occupancy::in_loop;
 use crate::analysis::places::Update;
 use crate::analysis::streams::is_fused_loop;
 use crate::ir::{Action, ActionKind, Change, Expr, ExprKind, Op, Slot, SlotSet, Type, Usage};
@@ -203,13 +203,9 @@ fn each<'a>(
         perform_round(f, body, Round { dying, is_last }, fail);
         after(f);
     };
-    let meeting =
-        f.rules.run.and_then(|run| occupancy::in_loop(&f.program.runs[run], slot, source, body));
-    match meeting.filter(|meeting| groups::is_indexed(f, meeting)) {
-        Some(meeting) => f.scope(|f| {
-            let members = groups::holders(f, meeting);
-            loops::each_item(f, &members, usize::MAX, &mut turn);
-        }),
+    let meeting = f.rules.run.and_then(|run| in_loop(&f.program.runs[run], slot, source, body));
+    match meeting.filter(|meeting| occupancy::is_indexed(f, meeting)) {
+        Some(meeting) => occupancy::each_holder(f, meeting, &mut turn),
         None if is_fused_loop(f.program, slot, source, body) => {
             loops::each_once(f, source, &mut turn)
         }

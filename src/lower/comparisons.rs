@@ -1,5 +1,7 @@
 //! Equality, order and membership.
 
+use std::mem::offset_of;
+
 use super::exprs::borrow;
 use super::function::Lowering;
 use super::traps::{self, Enclosing};
@@ -7,6 +9,7 @@ use super::value::{Val, flat_constant, flatten, object_words};
 use super::{grids, loops, masks, sequences, signatures, tables};
 use crate::ir::{Comparison, Expr, Op, Type};
 use crate::lir::{Binary, Builder, Operand, Word};
+use crate::runtime::objects::Text;
 use crate::runtime::routines;
 use crate::value::Value;
 
@@ -65,15 +68,34 @@ pub fn equal(f: &mut Lowering, ty: &Type, left: &[Operand], right: &[Operand]) -
             .collect()
     };
     objects.iter().fold(same_words(b, &numbers(left), &numbers(right)), |so_far, index| {
+        let both = [left[*index], right[*index]];
         f.choose(so_far, false, 1, |f, holds| {
-            Val::one(if holds {
-                b.ne(call!(f, routines::equal, left[*index], right[*index]), 0)
-            } else {
-                0.into()
+            Val::one(match ty.leaves()[*index] {
+                _ if !holds => 0.into(),
+                Type::Text => equal_texts(f, both),
+                _ => equal_objects(f, both),
             })
             .words
         })[0]
     })
+}
+
+fn equal_objects(f: &Lowering, [left, right]: [Operand; 2]) -> Operand {
+    f.b.ne(call!(f, routines::equal, left, right), 0)
+}
+
+/// Texts that lie inside their objects need no call.
+fn equal_texts(f: &mut Lowering, both: [Operand; 2]) -> Operand {
+    let (b, short) = (f.b, offset_of!(Text, short));
+    let is_short = |text| b.eq(b.load(text, offset_of!(Text, data)), b.add(text, short as Word));
+    f.choose(b.all(both.map(is_short)), false, 1, |f, are_short| {
+        if !are_short {
+            return Val::one(equal_objects(f, both)).words;
+        }
+        let [left, right] =
+            both.map(|text| [offset_of!(Text, size), short].map(|field| b.load(text, field)));
+        Val::one(same_words(b, &left, &right)).words
+    })[0]
 }
 
 pub fn less(f: &mut Lowering, ty: &Type, left: &[Operand], right: &[Operand]) -> Operand {
@@ -106,9 +128,9 @@ fn as_mask(collection: &Expr, item: &Type) -> Option<(Word, u128)> {
 /// `in` for the positions of a grid, of its rim or of a rectangle, which need no list.
 fn is_in_shape<'a>(f: &mut Lowering<'a>, positions: &'a Expr, item: &'a Expr) -> Option<Operand> {
     let (b, rim) = (f.b, positions.as_call("rim"));
-    let [low, high] = if let Some(args) = positions.as_op(Op::Rectangle) {
+    let [low, high] = if loops::is_rectangle(f, positions) {
         let corners =
-            traps::within(f, Enclosing::Expr(positions), |f| loops::admitted_corners(f, args));
+            traps::within(f, Enclosing::Expr(positions), |f| loops::admitted_corners(f, positions));
         [0, 1].map(|index| corners[index].words.clone())
     } else {
         let grid = &rim.or(positions.as_op(Op::Positions))?[0];

@@ -8,7 +8,7 @@ use super::exprs::{borrow, evaluate, own};
 use super::function::Lowering;
 use super::traps::{self, Enclosing};
 use super::value::{Val, field_offset};
-use super::{grids, groups, lists, loops, sequences, slots, tables, texts};
+use super::{grids, lists, loops, occupancy, sequences, slots, tables, texts};
 use crate::analysis::liveness::has_ends_first;
 use crate::analysis::places::{Edit, Step, Update, editable_operands};
 use crate::analysis::streams;
@@ -400,10 +400,10 @@ pub fn update<'a>(f: &mut Lowering<'a>, slot: Slot, update: &Update<'a>) {
     }
     match (&update.path[..], &edits[..]) {
         ([], [Prepared { edit: Edit::Store { .. }, operands, .. }]) => {
-            groups::note_move(f, slot, operands[0].word())
+            occupancy::note_move(f, slot, operands[0].word())
         }
-        ([], [Prepared { edit: Edit::Insert(_), .. }]) => groups::note_birth(f, slot),
-        _ => groups::forget_index(f, slot),
+        ([], [Prepared { edit: Edit::Insert(_), .. }]) => occupancy::note_birth(f, slot),
+        _ => occupancy::forget(f, slot),
     }
 }
 

@@ -7,8 +7,10 @@ use super::exprs::{borrow, branch, define, evaluate, own, word};
 use super::function::{Lowering, layout_of};
 use super::traps::{self, Enclosing};
 use super::value::{Val, ranges};
-use super::{arithmetic, comparisons, groups, invariants, lists, loops, sequences, slots, tables};
-use crate::analysis::occupancy;
+use super::{
+    arithmetic, comparisons, invariants, lists, loops, occupancy, sequences, slots, tables,
+};
+use crate::analysis::occupancy::{Meeting, in_fold, in_membership};
 use crate::ir::{Arithmetic, Clause, Expr, ExprKind, Fold, FoldKind, Op, Type};
 use crate::lir::{FRAME, Operand, Range, Var, Word};
 use crate::runtime::frame::{Exit, Registers, WORD};
@@ -60,9 +62,8 @@ fn clauses<'a>(f: &mut Lowering<'a>, all: &'a [Clause], item: &'a Expr, sink: Si
 }
 
 /// Set if the fold goes through the members at one place, and an index knows who they are.
-fn indexed_meeting<'a>(f: &Lowering<'a>, fold: &'a Fold) -> Option<occupancy::Meeting<'a>> {
-    occupancy::in_fold(&f.program.runs[f.rules.run?], fold)
-        .filter(|meeting| groups::is_indexed(f, meeting))
+fn indexed_meeting<'a>(f: &Lowering<'a>, fold: &'a Fold) -> Option<Meeting<'a>> {
+    in_fold(&f.program.runs[f.rules.run?], fold).filter(|meeting| occupancy::is_indexed(f, meeting))
 }
 
 /// Gives each item of the fold, which is the expression, to the sink.
@@ -75,25 +76,21 @@ pub fn items<'a>(f: &mut Lowering<'a>, fold: &'a Fold, expr: &'a Expr, sink: Sin
         return spread(f, index, fold, sink);
     }
     match indexed_meeting(f, fold) {
-        Some(meeting) => f.scope(|f| {
-            let members = groups::holders(f, meeting);
-            loops::each_item(f, &members, usize::MAX, &mut |f, member| {
-                rest_of(f, fold, member, sink)
-            });
-        }),
+        Some(meeting) => {
+            occupancy::each_holder(f, meeting, &mut |f, member| rest_of(f, fold, member, sink))
+        }
         None => clauses(f, &fold.clauses, &fold.item, sink),
     }
 }
 
 /// `Op::Contains`, if it asks whether a member of an indexed group is at a position.
 pub fn is_occupied<'a>(f: &mut Lowering<'a>, args: &'a [Expr]) -> Option<Operand> {
-    let (meeting, fold) = occupancy::in_membership(&f.program.runs[f.rules.run?], args)
-        .filter(|(meeting, _)| groups::is_indexed(f, meeting))?;
+    let (meeting, fold) = in_membership(&f.program.runs[f.rules.run?], args)
+        .filter(|(meeting, _)| occupancy::is_indexed(f, meeting))?;
     let found = f.b.join();
     f.block(|f, done| {
-        let members = groups::holders(f, meeting);
         f.b.set(found, 1);
-        loops::each_item(f, &members, usize::MAX, &mut |f, member| {
+        occupancy::each_holder(f, meeting, &mut |f, member| {
             rest_of(f, fold, member, &mut |f, _| f.leave(done))
         });
         f.b.set(found, 0);

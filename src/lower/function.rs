@@ -31,6 +31,8 @@ const UNROLLINGS: usize = 6;
 pub enum Held {
     /// The object may be null.
     Object(Cell),
+    /// An object that is usually null.
+    Optional(Operand),
     /// An object that usually has another holder, so that releasing it needs no call.
     Shared(Operand),
     /// The offset of a trail that nothing outside the scope records on.
@@ -293,6 +295,7 @@ impl<'a> Lowering<'a> {
         for held in self.held[depth..].iter().rev() {
             match held {
                 Held::Object(cell) => self.release_object(cell.get(self.b)),
+                Held::Optional(object) => self.b.rarely(*object, || self.release_object(*object)),
                 Held::Shared(object) => self.release_shared(*object),
                 Held::Regions(regions) => _ = call!(self, routines::regions::end, *regions),
                 Held::Trail(trail) => super::guards::commit_trail(self, *trail),

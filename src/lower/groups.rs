@@ -1,20 +1,16 @@
-//! Groups. In a search a small group's fields are kept item by item, as numbers are. In a
-//! simulation a large group's positions can have an occupancy index.
-
-use std::mem::offset_of;
+//! Groups. In a search a small group's fields are kept item by item, as numbers are.
 
 use itertools::Itertools;
 
 use super::edits::slot_holder;
 use super::exprs::{borrow, word};
-use super::function::{Lowering, layout_of};
-use super::sequences::{self, Sequence};
+use super::function::Lowering;
 use super::value::Val;
-use super::{comparisons, lists, slots};
-use crate::analysis::occupancy::{self, Meeting};
+use super::{comparisons, lists, occupancy, slots};
+use crate::analysis::occupancy::in_loop;
 use crate::ir::{Action, ActionKind, Block, Change, Expr, ExprKind, Group, Op, Slot, Type, Usage};
-use crate::lir::{FRAME, Operand, Word};
-use crate::runtime::routines::{self, Occupancy};
+use crate::lir::{Operand, Word};
+use crate::runtime::routines;
 
 /// The length of a listed group, or of its members in reading order.
 pub fn count(f: &Lowering, expr: &Expr) -> Option<usize> {
@@ -91,7 +87,7 @@ pub fn removing_at_once<'a>(
     let mut groups = run.into_iter().flat_map(|run| &run.agents).filter_map(|agent| agent.group);
     let group = groups.find(|group| Some(group.members) == members);
     let Some(Group { members, present: Some(present) }) = group else { return lower(f) };
-    let meeting = run.and_then(|run| occupancy::in_loop(run, member, source, body));
+    let meeting = run.and_then(|run| in_loop(run, member, source, body));
     let usage = Usage::of(body);
     let does_more = |action: &Action| {
         action.changes() == Some(members)
@@ -99,7 +95,7 @@ pub fn removing_at_once<'a>(
     };
     if !usage.writes().contains(&members)
         || usage.loads(members)
-        || meeting.is_some_and(|meeting| is_indexed(f, &meeting))
+        || meeting.is_some_and(|meeting| occupancy::is_indexed(f, &meeting))
         || Action::any(body, &does_more)
         || [members, present].into_iter().any(|slot| f.slots.is_unboxed(slot))
     {
@@ -115,61 +111,4 @@ pub fn removing_at_once<'a>(
         let kept = call!(f, routines::members::delete_absent, trail, list, present);
         holder.set(f, kept);
     });
-}
-
-/// The offset of the slot's `Occupancy`, if it has one.
-fn index_of(f: &Lowering, positions: Slot) -> Option<usize> {
-    let run = f.rules.run.filter(|_| f.rules.indexed.contains(&positions))?;
-    Some(f.layout.occupancy(
-        run,
-        f.program.runs[run].agents.iter().position(|agent| agent.pos == positions)?,
-    ))
-}
-
-pub fn is_indexed(f: &Lowering, meeting: &Meeting) -> bool {
-    index_of(f, meeting.positions).is_some()
-}
-
-/// The members at the meeting's place, and perhaps some that have been removed.
-pub fn holders<'a>(f: &mut Lowering<'a>, meeting: Meeting<'a>) -> Sequence {
-    let index = index_of(f, meeting.positions).expect("the positions are indexed");
-    let place = borrow(f, meeting.place).words;
-    let positions = slots::words(f, meeting.positions)[0];
-    let ty = Type::Agent(0).list();
-    let members = Val::owned(call!(
-        f,
-        routines::holders,
-        f.frame_address(index),
-        positions,
-        f.pass(&place),
-        layout_of(&ty)
-    ));
-    let members = f.borrowed(&ty, members).word();
-    sequences::in_memory(f, &Type::Agent(0), members)
-}
-
-/// One item of the slot has just been set.
-pub fn note_move(f: &mut Lowering, slot: Slot, member: Operand) {
-    if let Some(index) = index_of(f, slot) {
-        let positions = slots::words(f, slot)[0];
-        let moving = f.b.load(FRAME, index + offset_of!(Occupancy, moving));
-        f.b.when(f.b.ne(moving, f.b.add(member, 1)), || {
-            call!(f, routines::moved, f.frame_address(index), positions, member);
-        });
-    }
-}
-
-/// An item has just been added to the slot.
-pub fn note_birth(f: &mut Lowering, slot: Slot) {
-    if let Some(index) = index_of(f, slot) {
-        let positions = slots::words(f, slot)[0];
-        call!(f, routines::born, f.frame_address(index), positions);
-    }
-}
-
-/// The slot may have changed in any way.
-pub fn forget_index(f: &Lowering, slot: Slot) {
-    if let Some(index) = index_of(f, slot) {
-        f.b.store(FRAME, index + offset_of!(Occupancy, is_current), 0);
-    }
 }

@@ -8,7 +8,7 @@ use std::mem::offset_of;
 use super::comparisons::same_words;
 use super::function::{Held, Lowering};
 use super::value::{Val, Words, object_words};
-use super::{census, fronts, groups, slots};
+use super::{census, fronts, occupancy, slots};
 use crate::ir::{Slot, SlotSet, Type};
 use crate::lir::{FRAME, Operand};
 use crate::runtime::objects::{List, Table, Text};
@@ -124,7 +124,7 @@ impl Guard {
                         *slot,
                         &slots::view(f, f.type_of(*slot), &Val::one(words[*index])),
                     );
-                    groups::forget_index(f, *slot);
+                    occupancy::forget(f, *slot);
                     census::forget(f, *slot);
                     fronts::forget(f, *slot);
                 });

@@ -36,6 +36,11 @@ pub fn length<'a>(f: &mut Lowering<'a>, whole: &'a Expr) -> Operand {
             loops::admit_items(f, cells);
             b.within(cells, EXTENT)
         }
+        _ if loops::is_rectangle(f, whole) => {
+            let corners =
+                traps::within(f, Enclosing::Expr(whole), |f| loops::admitted_corners(f, whole));
+            b.within(loops::area(b, &corners), COUNT)
+        }
         _ if let Some(slot) = masks::slot_of(f, whole) => masks::len(f, slot),
         Type::Set(_) | Type::Map(..) => {
             let table = borrow(f, whole).word();

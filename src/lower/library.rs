@@ -4,7 +4,7 @@
 use super::exprs::{borrow, own, word};
 use super::function::{Lowering, layout_of};
 use super::operations::{
-    by_library, error_of, find_in_fixed_grid, is_in_fixed_grid, with_operands,
+    Typed, by_library, error_of, find_in_fixed_grid, is_in_fixed_grid, with_operands,
 };
 use super::traps::Enclosing;
 use super::value::{COUNT, EXTENT, Val};
@@ -12,10 +12,10 @@ use super::{
     arithmetic, comparisons, edits, grids, lists, loops, sequences, slots, tables, tabulation,
     texts, traps,
 };
-use crate::ir::{Edges, Expr, ExprKind, Op, Type};
-use crate::library::{Function, JOIN};
+use crate::ir::{Edges, Expr, ExprKind, GridType, Op, Type};
+use crate::library::{Function, JOIN, PART};
 use crate::lir::{Operand, Range, Unary, Word};
-use crate::runtime::routines;
+use crate::runtime::routines::{self, small_grids};
 use crate::value::{Format, Value};
 
 /// `None`, with nothing lowered, if the function has no code of its own.
@@ -141,7 +141,13 @@ pub fn function<'a>(
             call!(f, routines::rows::lines, grid, layout_of(ty))
         }),
         ("blank" | "filled", _) => with_operands(f, args, |f, operands| {
-            let mut grid = by_library(f, op, operands, ty);
+            let GridType { of_numbers, rank, .. } = grids::grid_type(ty);
+            let words: Vec<Operand> = operands.iter().map(|(_, words)| words[0]).collect();
+            let (size, cell) = words.split_at(rank.into());
+            let cell = cell.first().copied().unwrap_or(Word::from(b'.').into());
+            let [rank, of_numbers] = [rank.into(), Word::from(of_numbers)];
+            let small = call!(f, small_grids::filled, f.pass(size), rank, cell, of_numbers);
+            let mut grid = or_by_library(f, small, op, operands, ty);
             grid.view = slots::view(f, ty, &grid);
             let size = &mut grid.view[1..=grids::grid_type(ty).rank.into()];
             size.iter_mut()
@@ -149,6 +155,19 @@ pub fn function<'a>(
                 .for_each(|(own, (_, given))| *own = b.within(given[0], EXTENT));
             grid
         }),
+        ("rotated" | "mirrored" | "transposed", [grid]) if is_bounded(grid) => {
+            let (grid, symmetry) = expr.without_turns();
+            let grid = borrow(f, grid).word();
+            Val::owned(call!(f, small_grids::turned, grid, symmetry.code()))
+        }
+        (_, [grid, ..]) if *function == PART && is_bounded(grid) => {
+            with_operands(f, args, |f, operands| {
+                let corners = f.pass(&[operands[1].1, operands[2].1].concat());
+                let part = call!(f, small_grids::part, operands[0].1[0], corners);
+                or_by_library(f, part, op, operands, ty)
+            })
+        }
+        ("bounds", _) => lists::rectangle(f, expr),
         ("counts", [list]) => super::counts::counts(f, list, ty),
         ("keys", _) => {
             let keys = edits::Holder::fresh(f, ty, call!(f, routines::tables::new, layout_of(ty)));
@@ -171,7 +190,16 @@ fn by_routine<'a>(
 ) -> Val {
     with_operands(f, args, |f, operands| {
         let result = routine(f, operands[0].1[0]);
-        let usual = |_: &mut Lowering| Val::one(result).words;
-        Val::owned(arithmetic::unless(f, f.b.not(result), op, operands, ty, usual).word())
+        or_by_library(f, result, op, operands, ty)
     })
+}
+
+/// The object that a routine has made, or the library's if that is zero.
+fn or_by_library(f: &mut Lowering, made: Operand, op: Op, operands: &[Typed], ty: &Type) -> Val {
+    let usual = |_: &mut Lowering| Val::one(made).words;
+    Val::owned(arithmetic::unless(f, f.b.not(made), op, operands, ty, usual).word())
+}
+
+fn is_bounded(grid: &Expr) -> bool {
+    grid.ty.grid().is_some_and(|own| own.edges != Edges::Endless)
 }

@@ -143,8 +143,8 @@ pub fn build<'a>(
 
 /// The list of an expression that `sequences::is_generated`.
 pub fn collect<'a>(f: &mut Lowering<'a>, expr: &'a Expr) -> Val {
-    if let Some(args) = expr.as_op(Op::Rectangle) {
-        return rectangle(f, args, &expr.ty);
+    if expr.as_op(Op::Rectangle).is_some() {
+        return rectangle(f, expr);
     }
     build(f, &expr.ty, |f, sink| match expr.as_op(Op::Range) {
         // As a sequence, a range that is too long is refused at once.
@@ -157,12 +157,9 @@ pub fn collect<'a>(f: &mut Lowering<'a>, expr: &'a Expr) -> Val {
 }
 
 /// The corners give the length, so the list never grows.
-fn rectangle<'a>(f: &mut Lowering<'a>, args: &'a [Expr], ty: &Type) -> Val {
-    let (b, corners) = (f.b, loops::admitted_corners(f, args));
-    let axes = corners[0].words.iter().zip(&corners[1].words);
-    let area = axes.fold(1.into(), |area: Operand, (low, high)| {
-        b.mul(area, b.select(b.le(*low, *high), b.add(b.sub(*high, *low), 1), 0))
-    });
+pub fn rectangle<'a>(f: &mut Lowering<'a>, expr: &'a Expr) -> Val {
+    let (b, ty, corners) = (f.b, &expr.ty, loops::admitted_corners(f, expr));
+    let area = loops::area(b, &corners);
     let list = Growing::bounded(f, ty, area);
     loops::each_in_rectangle(f, &corners, &mut |f, position| list.add(f, position, 1.into()));
     list.finish(f)

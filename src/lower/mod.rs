@@ -46,6 +46,7 @@ mod library;
 mod lists;
 mod loops;
 mod masks;
+mod occupancy;
 mod operations;
 mod packing;
 mod predication;

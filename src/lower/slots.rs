@@ -9,7 +9,7 @@ use foldhash::HashMap;
 
 use super::function::{Held, Lowering};
 use super::value::{COUNT, EXTENT, Val, Words, field_offset, object_words, ranges};
-use super::{grids, groups, lists, masks};
+use super::{grids, lists, masks, occupancy};
 use crate::analysis::Analysis;
 use crate::analysis::liveness::Part;
 use crate::analysis::streams::Stream;
@@ -443,5 +443,5 @@ pub fn replace(f: &mut Lowering, slot: Slot, value: Val) {
     }
     value.words.iter().enumerate().for_each(|(index, word)| set_word(f, slot, index, *word));
     set_view(f, slot, &view(f, ty, &value));
-    groups::forget_index(f, slot);
+    occupancy::forget(f, slot);
 }

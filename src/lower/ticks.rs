@@ -9,7 +9,7 @@ use super::comparisons::{equal, same_words};
 use super::function::{Exit as Label, Lowering};
 use super::traps::{self, Enclosing};
 use super::value::{EXTENT, ranges};
-use super::{fronts, groups, guards, slots};
+use super::{fronts, guards, occupancy, slots};
 use crate::analysis::effects::{changed_before_failure, monotone};
 use crate::analysis::keys::is_closed;
 use crate::engine::Moment;
@@ -56,7 +56,7 @@ pub fn ticks(f: &mut Lowering, id: RunId, leap: Option<Slot>) {
     enter_rules(f, id, changing().filter(|slot| f.program.slots[*slot].ty.is_flat()));
     f.slots.rebound.retain(|slot| !run.previous.contains(slot));
     f.rules.indexed.clone_from(&f.analysis.plan(f.program, id).indexed);
-    f.rules.indexed.iter().for_each(|slot| groups::forget_index(f, *slot));
+    f.rules.indexed.iter().for_each(|slot| occupancy::forget(f, *slot));
     f.rules.probed = leap.map(|parameter| {
         (parameter, [Word::MAX, Word::MAX, Word::MIN, Word::MIN].map(|corner| b.var(corner)))
     });

@@ -4,7 +4,7 @@
 
 use super::code::Input;
 use super::objects::{Grid, Scalar, scalars};
-use super::routines::Occupancy;
+use super::routines::occupancy::Occupancy;
 use super::trail::Trail;
 use crate::analysis::{Storage, keys};
 use crate::diagnostic::SHOWN_CALLS;

@@ -9,6 +9,7 @@ use std::mem::{ManuallyDrop, MaybeUninit};
 use foldhash::HashMap;
 
 use super::kernels::prefetch_address;
+use super::objects::SpareGrids;
 use super::objects::table::Spares;
 use super::ptr::{Ptr, address_of, bytes};
 use crate::lir::Word;
@@ -43,6 +44,7 @@ pub struct Heap {
     owned: RefCell<HashMap<Word, usize>>,
     adopted: RefCell<Vec<Ptr<Tag>>>,
     pub spares: Spares,
+    pub spare_grids: SpareGrids,
     /// How many objects are alive.
     pub objects: Cell<usize>,
 }

@@ -15,6 +15,13 @@ impl Symmetry {
     pub const ROTATED: Self = Self { swaps: true, flips: [true, false] };
     pub const MIRRORED: Self = Self { swaps: false, flips: [false, true] };
 
+    /// The library's functions that turn a grid.
+    pub const NAMED: [(&str, Self); 3] = [
+        ("rotated", Self::ROTATED),
+        ("mirrored", Self::MIRRORED),
+        ("transposed", Self::TRANSPOSED),
+    ];
+
     /// This, done to what `inner` gives.
     pub fn after(self, inner: Self) -> Self {
         let flips =
@@ -77,6 +84,22 @@ impl View {
         let (cols, step) = (self.size[2] as usize, self.steps[2] as isize);
         self.each_row(|first| {
             out.extend((0..cols as isize).map(|col| cells[first.wrapping_add_signed(col * step)]))
+        });
+    }
+
+    /// The same, into room for just those.
+    #[inline(always)]
+    pub fn gather_into<T: Copy>(&self, cells: &[T], mut out: &mut [T]) {
+        let (cols, step) = (self.size[2] as usize, self.steps[2] as isize);
+        self.each_row(|mut index| {
+            let row = out.split_off_mut(..cols).expect("there is room");
+            if step == 1 && cols > 8 {
+                return row.copy_from_slice(&cells[index..][..cols]);
+            }
+            for cell in row {
+                *cell = cells[index];
+                index = index.wrapping_add_signed(step);
+            }
         });
     }
 

@@ -1,5 +1,6 @@
 //! Turns the low-level IR into machine code, with Cranelift.
 
+mod phis;
 mod trampoline;
 mod translate;
 mod vectors;
@@ -83,6 +84,7 @@ fn define(
     let id = module.declare_anonymous_function(&context.func.signature).map_err(failure)?;
     let itself = module.declare_func_in_func(id, &mut context.func);
     build(&mut context.func, itself, module.target_config());
+    phis::remove_trivial(&mut context.func);
     module.define_function(id, &mut context).map_err(failure)?;
     module.finalize_definitions().map_err(failure)?;
     let entry = module.get_finalized_function(id).expose_provenance();

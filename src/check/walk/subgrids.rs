@@ -12,7 +12,6 @@ use crate::ir::{
 };
 use crate::library::{MISFIT_HELP, MISFIT_WORDS, MOVED_PART, PART};
 use crate::syntax::ast::{self, ExprKind, Operator};
-use crate::value::Symmetry;
 
 /// Whether the key is `p..q`, and the collection a grid.
 pub fn is_rectangle(collection: &Expr, key: &ast::Expr) -> bool {
@@ -25,19 +24,8 @@ fn type_of(grid: &Expr) -> GridType {
 
 /// The grid with a part of itself pasted between the corners, if the value is such a part, perhaps
 /// turned. That needs no grid for the part.
-fn moved_part(grid: &Expr, corners: [&Expr; 2], mut value: &Expr) -> Option<Expr> {
-    const TURNS: [(&str, Symmetry); 3] = [
-        ("rotated", Symmetry::ROTATED),
-        ("mirrored", Symmetry::MIRRORED),
-        ("transposed", Symmetry::TRANSPOSED),
-    ];
-    let mut symmetry = Symmetry::default();
-    let span = value.span;
-    while let Some((args, inner)) =
-        TURNS.iter().find_map(|(name, inner)| Some((value.as_call(name)?, inner)))
-    {
-        (value, symmetry) = (&args[0], symmetry.after(*inner));
-    }
+fn moved_part(grid: &Expr, corners: [&Expr; 2], value: &Expr) -> Option<Expr> {
+    let (span, (value, symmetry)) = (value.span, value.without_turns());
     let [source, low, high, _] = value.as_op(Op::Library(&PART))? else { return None };
     let has_edges = matches!(grid.ty.grid()?.edges, Edges::Wall | Edges::Open);
     let args = [grid, corners[0], corners[1], low, high, &Expr::int(symmetry.code(), span)]

@@ -20,7 +20,7 @@ use foldhash::fast::{FixedState, FoldHasher};
 use super::heap::Heap;
 use super::ptr::Ptr;
 use crate::lir::Word;
-pub use grid::{Grid, MovedCells, word_of as word_of_cell};
+pub use grid::{Grid, MovedCells, SpareGrids, word_of as word_of_cell};
 pub use index::{CACHED_BITS, Index, LANE_STRIDE, LANES};
 pub use layout::{Kind, Layout, Scalar, scalars};
 pub use list::List;
@@ -121,7 +121,7 @@ impl Object {
                 Typed::List(list) => List::destroy(list, heap),
                 Typed::Text(text) => Text::destroy(text, heap),
                 Typed::Table(table) => Table::destroy(table, heap),
-                Typed::Grid(grid) => heap.destroy(grid.word()),
+                Typed::Grid(grid) => Grid::destroy(grid, heap),
             }
         }
     }
@@ -134,7 +134,7 @@ impl Object {
             Typed::List(list) => List::of(heap, list.header.layout, list.words()).object(),
             Typed::Text(text) => text.copy(heap).object(),
             Typed::Table(mut table) => table.copy(heap).object(),
-            Typed::Grid(grid) => Grid::new(heap, grid.grid().clone()).object(),
+            Typed::Grid(grid) => grid.copy(heap).object(),
         }
     }
 

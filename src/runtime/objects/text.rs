@@ -24,7 +24,7 @@ pub struct Text {
     capacity: usize,
     /// The bytes of a text that fits here, with zeros after them. With a block, how many of its bytes
     /// come before `data`.
-    short: u64,
+    pub short: u64,
     /// The characters of text that is not ASCII, once one has been asked for.
     characters: Nullable<List>,
 }

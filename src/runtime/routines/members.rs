@@ -7,28 +7,75 @@ use crate::runtime::objects::List;
 use crate::runtime::ptr::{Nullable, Ptr};
 use crate::runtime::trail::Trail;
 
+/// A row, a column and a member's number fit one word if each has at most this many bits.
+const BITS: u32 = 21;
+const FIELD: Word = (1 << BITS) - 1;
+
 /// The members' numbers, sorted by their positions and then by themselves.
 pub extern "C" fn reading_order(cx: Cx, members: Ptr<List>, positions: Ptr<List>) -> Word {
-    /// Single words sort several times faster, and hold three numbers of this many bits.
-    const BITS: u32 = 21;
     let mut sorted = List::of(&cx.heap, members.header.layout, members.words());
-    let position = |member: Word| positions.item(member as usize);
     let numbers = sorted.words_mut();
-    if sort_by_counting(numbers, &positions).is_some() {
-        return sorted.word();
-    }
-    let is_small = positions.width() == 2
-        && positions.words().iter().fold(positions.len, |all, word| all | word) >> BITS == 0;
-    if is_small {
-        numbers.iter_mut().for_each(|member| {
-            *member |= (position(*member)[0] << BITS | position(*member)[1]) << BITS
-        });
-        numbers.sort_unstable();
-        numbers.iter_mut().for_each(|member| *member &= (1 << BITS) - 1);
-    } else {
-        numbers.sort_unstable_by_key(|member| (position(*member), *member));
+    match pack(numbers, &positions) {
+        Some(spans) => {
+            sort_packed(numbers, spans);
+            numbers.iter_mut().for_each(|key| *key &= FIELD);
+        }
+        None => {
+            numbers.sort_unstable_by_key(|member| (positions.item(*member as usize), *member));
+        }
     }
     sorted.word()
+}
+
+/// Puts each member's row and column, from the least of each, above its number. Gives the greatest of
+/// each. `None`, with nothing done, if they do not fit.
+fn pack(members: &mut [Word], positions: &List) -> Option<[Word; 2]> {
+    let is_fit = positions.width() == 2 && positions.len <= FIELD;
+    let positions = is_fit.then(|| positions.words().as_chunks::<2>().0)?;
+    let (mut low, mut high) = ([Word::MAX; 2], [Word::MIN; 2]);
+    for [row, col] in members.iter().map(|member| positions[*member as usize]) {
+        (low, high) = ([low[0].min(row), low[1].min(col)], [high[0].max(row), high[1].max(col)]);
+    }
+    let span = |axis: usize| high[axis].checked_sub(low[axis]).filter(|span| *span <= FIELD);
+    let spans = [span(0)?, span(1)?];
+    for member in members {
+        let [row, col] = positions[*member as usize];
+        *member |= ((row - low[0]) << BITS | (col - low[1])) << BITS;
+    }
+    Some(spans)
+}
+
+/// A radix sort with one pass for each axis, if the members are many, in rising order, and close together.
+fn sort_packed(keys: &mut [Word], [rows, cols]: [Word; 2]) {
+    const FEWEST: usize = 32;
+    if keys.len() < FEWEST
+        || rows.max(cols) as usize >= 8 * keys.len()
+        || keys.is_sorted()
+        || !keys.is_sorted_by_key(|key| key & FIELD)
+    {
+        return keys.sort_unstable();
+    }
+    let (row, col) =
+        (|key: Word| (key >> (2 * BITS)) as usize, |key| (key >> BITS & FIELD) as usize);
+    let (by_col, mut places) = (&mut vec![0; keys.len()], vec![0; (rows + cols + 2) as usize]);
+    let (row_places, col_places) = places.split_at_mut(rows as usize + 1);
+    for key in keys.iter() {
+        row_places[row(*key)] += 1;
+        col_places[col(*key)] += 1;
+    }
+    scatter(keys, by_col, col_places, col);
+    scatter(by_col, keys, row_places, row);
+}
+
+/// One pass of a radix sort, given how often each digit comes.
+#[inline(always)]
+fn scatter(from: &[Word], to: &mut [Word], counts: &mut [u32], digit: impl Fn(Word) -> usize) {
+    counts.iter_mut().fold(0, |start, count| start + std::mem::replace(count, start));
+    for key in from {
+        let place = &mut counts[digit(*key)];
+        to[*place as usize] = *key;
+        *place += 1;
+    }
 }
 
 /// Edits: `delete` for a group's members, which are in rising order.
@@ -52,37 +99,4 @@ pub extern "C" fn delete_absent(
     present: Ptr<List>,
 ) -> Word {
     remove_where(&cx.heap, trail, members, |member| present.words()[member[0] as usize] == 0)
-}
-
-/// A radix sort with one pass for each axis. `None`, with nothing done, unless the members are many,
-/// in rising order, and close together.
-fn sort_by_counting(members: &mut [Word], positions: &List) -> Option<()> {
-    const FEWEST: usize = 48;
-    if members.len() < FEWEST || !members.is_sorted() {
-        return None;
-    }
-    let (words, width) = (positions.words(), positions.width());
-    let coordinate = |member: Word, axis: usize| words[member as usize * width + axis];
-    let stretch_along = |axis: usize| {
-        let all = members.iter().map(|member| coordinate(*member, axis));
-        let (low, high) =
-            all.fold((Word::MAX, Word::MIN), |(low, high), own| (low.min(own), high.max(own)));
-        let span = usize::try_from(high.checked_sub(low)?).ok()?;
-        (span < 8 * members.len()).then_some((low, span))
-    };
-    let stretches: Vec<(Word, usize)> = (0..width).map(stretch_along).collect::<Option<_>>()?;
-    let mut unsorted = vec![0; members.len()];
-    for (axis, (low, span)) in stretches.into_iter().enumerate().rev() {
-        let digit = |member: Word| (coordinate(member, axis) - low) as usize;
-        let mut places = vec![0_u32; span + 1];
-        members.iter().for_each(|member| places[digit(*member)] += 1);
-        places.iter_mut().fold(0, |start, place| start + std::mem::replace(place, start));
-        unsorted.copy_from_slice(members);
-        for member in &unsorted {
-            let place = &mut places[digit(*member)];
-            members[*place as usize] = *member;
-            *place += 1;
-        }
-    }
-    Some(())
 }

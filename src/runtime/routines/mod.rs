@@ -17,9 +17,10 @@ pub mod grids;
 pub mod lists;
 pub mod members;
 pub mod narrowing;
-mod occupancy;
+pub mod occupancy;
 pub mod regions;
 pub mod rows;
+pub mod small_grids;
 pub mod tables;
 pub mod texts;
 pub mod worklist;
@@ -37,7 +38,6 @@ use crate::limits;
 use crate::lir::Word;
 use crate::value::Value;
 pub use fetching::{FETCHED_MEMBERS, fetch_cells};
-pub use occupancy::{Occupancy, born, holders, moved};
 
 type Cx<'c> = Ptr<Context<'c>>;
 

@@ -1,144 +1,112 @@
 //! An occupancy index: which members of a group are at a position, without looking at them all.
+//!
+//! It is a hash table of members by position, with a doubly linked list in each bucket. Compiled code
+//! moves members and reads a bucket of one itself. See `lower::occupancy`.
 
 use super::Cx;
 use crate::lir::Word;
-use crate::runtime::objects::{Layout, List, hash_numbers, same_words};
-use crate::runtime::ptr::{Nullable, Ptr, Words};
+use crate::runtime::objects::{Layout, List};
+use crate::runtime::ptr::{Nullable, Ptr, address_of};
 
-/// Positions that differ only in this many low bits of their last two words have neighbouring buckets.
-const TILE_BITS: Word = 4;
-const BUCKETS_PER_MEMBER: usize = 4;
-
-/// A hash table of members by position, with a doubly linked list in each bucket. Its nodes are numbered:
-/// `END`, then the buckets, and then the members. So no link is a special case.
-#[derive(Default)]
-struct Buckets {
-    /// A power of two.
-    count: usize,
-    /// For each node.
-    next: Vec<u32>,
-    /// For `END` and each member.
-    previous: Vec<u32>,
-}
-
+/// A *node* is an index of the links: `END`, then the buckets, and then the members. Its link is the
+/// next node. `END` and each member also have the previous node, in the link after that. So no link is a
+/// special case.
 const END: u32 = 0;
+pub const FIRST_BUCKET: Word = 2;
 
-impl Buckets {
-    fn rebuild(&mut self, positions: &List) {
-        self.count = (BUCKETS_PER_MEMBER * positions.len() + 2).next_power_of_two();
-        self.next.clear();
-        self.next.resize(1 + self.count + positions.len(), END);
-        self.previous.resize(1 + positions.len(), END);
-        positions.items().enumerate().for_each(|(member, position)| self.link(member, position));
-    }
-
-    /// Members that are near each other usually act one after the other, and then share cache lines.
-    #[inline(always)]
-    fn bucket(&self, position: &[Word]) -> usize {
-        let (level, row, col) = match *position {
-            [row, col] => (0, row, col),
-            _ => (position[0], position[1], position[2]),
-        };
-        let tile =
-            hash_numbers(&[row >> TILE_BITS ^ level.rotate_left(32), col >> TILE_BITS]) >> 32;
-        let within = |word: Word| word as u64 % (1 << TILE_BITS);
-        1 + ((tile + (within(row) << TILE_BITS | within(col))) as usize & (self.count - 1))
-    }
-
-    /// The node's place in `previous`. It must not be a bucket.
-    #[inline(always)]
-    fn place(&self, node: u32) -> usize {
-        (node as usize).saturating_sub(self.count)
-    }
-
-    #[inline(always)]
-    fn link(&mut self, member: usize, position: &[Word]) {
-        let (node, bucket) = (1 + self.count + member, self.bucket(position));
-        let first = std::mem::replace(&mut self.next[bucket], node as u32);
-        let place = self.place(first);
-        (self.next[node], self.previous[1 + member]) = (first, bucket as u32);
-        self.previous[place] = node as u32;
-    }
-
-    #[inline(always)]
-    fn unlink(&mut self, member: usize) {
-        let (before, after) = (self.previous[1 + member], self.next[1 + self.count + member]);
-        let place = self.place(after);
-        (self.next[before as usize], self.previous[place]) = (after, before);
-    }
-}
+/// Odd numbers with no pattern in their bits, which scatter the rows and the levels.
+pub const SCATTER: [Word; 2] = [0x9E37_79B9_7F4A_7C15_u64 as Word, 0x6A09_E667_F3BC_C909];
 
 /// It lies in the frame, where it starts as zeros.
 #[repr(C)]
 pub struct Occupancy {
     /// Compiled code clears this when it changes the positions other than one at a time.
     pub is_current: Word,
-    /// One more than a member that may be in the wrong bucket, or zero. So a member that takes many
+    /// The node of a member that may be in the wrong bucket, or zero. So a member that takes many
     /// steps is linked once.
     pub moving: Word,
-    buckets: Nullable<Buckets>,
+    /// The address of `table`'s links.
+    pub links: Word,
+    pub first_member: Word,
+    /// A bucket is the top bits of a sum of products, one for each axis. This is the column's factor.
+    pub stride: Word,
+    pub shift: Word,
+    /// Room for the one member of a bucket.
+    pub only: Word,
+    table: Nullable<Vec<u32>>,
 }
 
 impl Occupancy {
-    /// Links the member that was moving, and takes this value in its place.
-    #[inline(always)]
-    fn settle(&mut self, positions: &List, moving: Word) {
-        let member = (std::mem::replace(&mut self.moving, moving) as usize).checked_sub(1);
-        let buckets = self.buckets.get().filter(|_| self.is_current != 0);
-        if let Some((mut buckets, member)) = buckets.zip(member) {
-            buckets.unlink(member);
-            buckets.link(member, positions.item(member));
-        }
+    fn link(&self, links: &mut [u32], member: usize, position: &[Word]) {
+        let factors = [self.stride].into_iter().chain(SCATTER);
+        let products = position.iter().rev().zip(factors).map(|(at, by)| at.wrapping_mul(by));
+        let sum = products.fold(0, Word::wrapping_add) as u64;
+        let bucket = FIRST_BUCKET as usize + (sum >> self.shift) as usize;
+        let node = self.first_member as usize + 2 * member;
+        let first = std::mem::replace(&mut links[bucket], node as u32);
+        (links[node], links[node + 1]) = (first, bucket as u32);
+        links[first as usize + 1] = node as u32;
     }
 }
 
-/// The position of a member other than the moving one has just changed.
-pub extern "C" fn moved(
-    _: Cx,
-    mut index: Ptr<Occupancy>,
-    positions: Ptr<List>,
-    member: Word,
-) -> Word {
-    index.settle(&positions, member + 1);
+/// Makes the index current.
+pub extern "C" fn rebuild(cx: Cx, mut index: Ptr<Occupancy>, positions: Ptr<List>) -> Word {
+    /// Fewer members share a bucket in a sparse table, but a large one leaves the cache.
+    const MOST_SPARSE: usize = 1 << 13;
+    let members = positions.len();
+    let buckets = (8 * members + 64).min(MOST_SPARSE).max(4 * members).next_power_of_two();
+    let mut links = index.table.get().unwrap_or_else(|| cx.heap.adopt(Vec::new()));
+    let first_member = FIRST_BUCKET as usize + buckets;
+    links.clear();
+    links.resize(first_member + 2 * members, END);
+    let shift = Word::BITS - buckets.ilog2();
+    *index = Occupancy {
+        is_current: 1,
+        moving: 0,
+        links: address_of(links.as_mut_ptr()),
+        first_member: first_member as Word,
+        // Neighbouring columns lie the golden ratio of buckets apart, and so share cache lines.
+        stride: (1 << shift) + (SCATTER[0] as u64 >> buckets.ilog2()) as Word,
+        shift: shift.into(),
+        only: 0,
+        table: links.into(),
+    };
+    positions.items().enumerate().for_each(|(member, at)| index.link(&mut links, member, at));
     0
 }
 
-/// The list's last position has just been added.
+/// The list's last position has just been added to a current index.
 pub extern "C" fn born(_: Cx, mut index: Ptr<Occupancy>, positions: Ptr<List>) -> Word {
-    if let Some(mut buckets) = index.buckets.get().filter(|_| index.is_current != 0) {
-        let member = positions.len() - 1;
-        buckets.next.push(END);
-        buckets.previous.push(END);
-        buckets.link(member, positions.item(member));
-        index.is_current = (member < buckets.count).into();
-    }
+    let (mut links, member) = (index.table.get().expect("it is current"), positions.len() - 1);
+    links.extend([END; 2]);
+    index.links = address_of(links.as_mut_ptr());
+    index.link(&mut links, member, positions.item(member));
+    index.is_current = (2 * member < index.first_member as usize).into();
     0
 }
 
-/// The list of the members at the place, in the order of their numbers.
+/// The list of a bucket's members from this node on, in the order of their numbers. Those that are not
+/// `present` leave the bucket, where they would pile up.
 pub extern "C" fn holders(
     cx: Cx,
-    mut index: Ptr<Occupancy>,
-    positions: Ptr<List>,
-    place: Words,
+    index: Ptr<Occupancy>,
+    first: Word,
+    present: Nullable<List>,
     layout: Ptr<Layout>,
 ) -> Word {
-    index.settle(&positions, 0);
-    let mut buckets = index.buckets.get().unwrap_or_else(|| cx.heap.adopt(Buckets::default()));
-    if index.is_current == 0 {
-        buckets.rebuild(&positions);
-        *index = Occupancy { is_current: 1, moving: 0, buckets: buckets.into() };
-    }
-    // SAFETY: the code passes the address of a position.
-    let place = unsafe { place.take(positions.width()) };
-    let mut found = List::new(&cx.heap, layout.lasting(), 4);
-    let mut node = buckets.next[buckets.bucket(place)];
-    while node != END {
-        let member = buckets.place(node) - 1;
-        if same_words(place, positions.item(member)) {
+    let mut links = index.table.get().expect("it is current");
+    let mut found = List::small(&cx.heap, layout.lasting());
+    let mut node = first as usize;
+    while node != END as usize {
+        let (member, after) = ((node - index.first_member as usize) / 2, links[node]);
+        if present.get().is_none_or(|present| present.words().get(member) != Some(&0)) {
             found.push(&cx.heap, &[member as Word]);
+        } else {
+            let before = links[node + 1];
+            (links[before as usize], links[after as usize + 1]) = (after, before);
+            (links[node], links[node + 1]) = (END, END);
         }
-        node = buckets.next[node as usize];
+        node = after as usize;
     }
     found.words_mut().sort_unstable();
     found.word()

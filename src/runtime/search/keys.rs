@@ -292,6 +292,19 @@ impl Keys {
         self.fields.iter().position(|field| field.slot == slot)
     }
 
+    /// For each word of a key, the bits that decide the slot's value.
+    pub fn masks_of(&self, slot: Slot) -> Row {
+        let mut masks = Row::from_elem(0, self.width);
+        for own in self.fields.iter().positions(|field| field.slot == slot) {
+            let base = self.fields[own].base.filter(|_| self.layout.fields[own].relative != 0);
+            for index in base.into_iter().chain([own]) {
+                let FieldRegisters { mask, shift, .. } = self.layout.fields[index];
+                masks[self.layout.words[index]] |= mask << shift;
+            }
+        }
+        masks
+    }
+
     pub fn field(&self, index: usize) -> Option<FieldRegisters> {
         self.layout.fields.get(index).copied()
     }

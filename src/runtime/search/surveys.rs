@@ -1,6 +1,9 @@
 //! Collects what a result reads about a search as a whole: where an agent got to, and when, or the
 //! values that a variable had.
 
+use foldhash::HashSet;
+use smallvec::SmallVec;
+
 use super::keys::Keys;
 use crate::ir::{Edges, Run, Slot, Survey, SurveyKind};
 use crate::lir::Word;
@@ -89,7 +92,17 @@ impl<'c> Collector<'c> {
         states: impl ExactSizeIterator<Item = (&'k [Word], Word)>,
     ) {
         self.expect(states.len());
-
+        if let SurveyKind::Values(slot) = self.survey.kind {
+            // Many states have one value, which costs less to look for by its bits than to decode.
+            let masks = keys.masks_of(slot);
+            let mut seen = HashSet::<SmallVec<[Word; 2]>>::default();
+            for (key, cost) in states {
+                if seen.insert(key.iter().zip(&masks).map(|(word, mask)| word & mask).collect()) {
+                    self.add_state(keys, key, cost);
+                }
+            }
+            return;
+        }
         let shape = self.shape.filter(|shape| shape.rank == 2);
         let Some((shape, [row, col])) =
             shape.and_then(|shape| Some((shape, keys.plain_position(self.survey.agent)?)))
@@ -183,7 +196,7 @@ impl<'c> Collector<'c> {
 
     fn add_state(&mut self, keys: &Keys, key: &[Word], cost: Word) {
         let cx = self.cx;
-        let mut decoded = smallvec::SmallVec::<[(Slot, Row); 3]>::new();
+        let mut decoded = SmallVec::<[(Slot, Row); 3]>::new();
         let mut decode = |slot: Slot| {
             let words = keys.decode(cx, key, slot);
             decoded.push((slot, words.clone()));

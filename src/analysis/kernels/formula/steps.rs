@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 use super::{Formula, Operator, Plane, Step};
-use crate::lir::{Binary, Range};
+use crate::lir::{Binary, Range, evaluate};
 use crate::value::Point;
 
 const MOST_STEPS: usize = 256;
@@ -134,6 +134,32 @@ impl Formula {
         }
         let varies = |index: &usize| !matches!(self.steps[*index].0, Step::Constant(_));
         (0..=result).filter(|index| is_needed[*index]).filter(varies).collect()
+    }
+
+    /// The value of each step that is certain where one step has this value.
+    pub(super) fn known_where(&self, given: usize, value: i64) -> Vec<Option<i64>> {
+        let mut known: Vec<Option<i64>> = Vec::new();
+        for (index, (step, _)) in self.steps.iter().enumerate() {
+            known.push(match step {
+                _ if index == given => Some(value),
+                Step::Constant(number) => Some((*number).into()),
+                Step::Source(..) => None,
+                Step::Binary(operator, left, right) => known[*left]
+                    .zip(known[*right])
+                    .and_then(|(left, right)| evaluate((*operator).into(), left, right)),
+                Step::Quotient(dividend, divisor) => {
+                    known[*dividend].map(|own| own / i64::from(*divisor))
+                }
+                Step::Select(holds, then, otherwise) => match known[*holds] {
+                    Some(truth) => known[if truth == 0 { *otherwise } else { *then }],
+                    None => known[*then].filter(|_| known[*then] == known[*otherwise]),
+                },
+                Step::Entry(at, entries) => known[*at]
+                    .and_then(|at| entries.get(usize::try_from(at).ok()?))
+                    .map(|entry| (*entry).into()),
+            });
+        }
+        known
     }
 
     /// Rounds down. The divisor must be positive.

@@ -35,6 +35,8 @@ struct Translator<'g> {
     symbols: HashMap<Slot, Symbol>,
     /// The offsets that the conditions round the present expression have shown to be on the map.
     inside: Vec<Point>,
+    /// The steps of those conditions, each with the truth that it has here.
+    guards: Vec<(usize, bool)>,
 }
 
 fn number(value: &Value) -> Option<i64> {
@@ -59,8 +61,8 @@ impl Formula {
             .map(|(slot, value)| (slot, Symbol::Constant(value)))
             .chain([(pos, Symbol::Place([0; 3]))])
             .collect();
-        let mut translator =
-            Translator { formula: Self::default(), grid, measure, symbols, inside: Vec::new() };
+        let (formula, inside, guards) = Default::default();
+        let mut translator = Translator { formula, grid, measure, symbols, inside, guards };
         let result = translator.step_of(cell)?;
         let fits = cell.ty != Type::Char || translator.formula.range(result).high < 128;
         fits.then_some(Self { result, ..translator.formula })
@@ -105,9 +107,9 @@ impl Translator<'_> {
                 condition => {
                     let (holds, outer) = (self.step(&condition)?, self.inside.len());
                     self.assume(holds);
-                    let then = self.step_of(&parts[1])?;
+                    let then = self.guarded(holds, true, &parts[1])?;
                     self.inside.truncate(outer);
-                    let otherwise = self.step_of(&parts[2])?;
+                    let otherwise = self.guarded(holds, false, &parts[2])?;
                     self.formula.select(holds, then, otherwise).map(Symbol::Step)
                 }
             },
@@ -118,6 +120,19 @@ impl Translator<'_> {
             }
             ExprKind::Fold(_) | ExprKind::Run(..) | ExprKind::Call(..) => None,
         }
+    }
+
+    fn guarded(&mut self, condition: usize, truth: bool, arm: &Expr) -> Option<usize> {
+        self.guards.push((condition, truth));
+        let step = self.step_of(arm);
+        self.guards.pop();
+        step
+    }
+
+    /// Whether the present expression is not reached where the step has this value.
+    fn excludes(&self, step: usize, value: i64) -> bool {
+        let known = self.formula.known_where(step, value);
+        self.guards.iter().any(|(condition, truth)| known[*condition] == Some((!truth).into()))
     }
 
     /// Notes which offsets are on the map where the step is true.
@@ -368,6 +383,9 @@ impl Translator<'_> {
                 .collect();
             number(&op.apply(&values).ok()?)?.try_into().ok()
         };
+        // An error that the guards rule out, such as `digit('.')`, can have any other entry's value.
+        let spare = (low..=high).find_map(entry)?;
+        let entry = |own| entry(own).or_else(|| self.excludes(step, own).then_some(spare));
         let entries = (low..=high).map(entry).collect::<Option<_>>()?;
         self.formula.entry(step, entries)
     }
