@@ -17,6 +17,9 @@ pub const POSE_BITS: u32 = 6;
 /// A number that the interval analysis holds to at most this many values gets room for just those.
 const FEW_VALUES: u64 = 64;
 
+/// Fewer characters than this take so few bits that they keep their own codes.
+const FEWEST_LETTERS: usize = 3;
+
 /// The lists that are kept item by item, with their lengths.
 pub type Lengths = Vec<(Slot, usize)>;
 
@@ -39,6 +42,8 @@ pub enum FieldKind {
     Number,
     /// The number that a pool gives to a collection, text or a grid.
     Pooled,
+    /// The number that the search's alphabet gives to a character of a list.
+    Letter,
     Clock,
 }
 
@@ -183,7 +188,10 @@ pub fn fields(program: &Program, analysis: &Analysis, run: &Run, lengths: &Lengt
         let length = lengths.iter().find(|(own, _)| *own == slot).map(|(_, length)| *length);
         let item = length.and(ty.item());
         let (range, bounds) = (variable.range.as_ref(), intervals.of_slot(slot));
-        let kinds = kinds(run, slot, item.as_ref().unwrap_or(ty), range, &bounds);
+        let kinds = match item {
+            Some(Type::Char) if length >= Some(FEWEST_LETTERS) => vec![FieldKind::Letter],
+            _ => kinds(run, slot, item.as_ref().unwrap_or(ty), range, &bounds),
+        };
         for (word, kind) in kinds.repeat(length.unwrap_or(1)).into_iter().enumerate() {
             let is_base = |other: &Field| match (kind, other.kind) {
                 (

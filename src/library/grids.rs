@@ -120,14 +120,25 @@ pub fn find(args: &[&Value]) -> Fallible<Value> {
         }
         _ => matching(grid, args[1])?.indices().map(|at| grid.point(at)).k_smallest(2).collect(),
     };
-    let position = |point: Point| Value::position(point, grid.shape.rank);
-    match found[..] {
+    only_of(&found, grid.shape.rank, args[1])
+}
+
+/// `find`, given all the places that hold something, and what that is.
+pub fn only_place(args: &[&Value]) -> Fallible<Value> {
+    let places = args[0].items()?;
+    let found: Vec<Point> = places.iter().take(2).map(Value::as_point).collect();
+    only_of(&found, places.first().map_or(2, rank_of), args[1])
+}
+
+fn only_of(found: &[Point], rank: u8, what: &Value) -> Fallible<Value> {
+    let position = |point: Point| Value::position(point, rank);
+    match *found {
         [only] => Ok(position(only)),
-        [] => Err(Diagnostic::run(format!("the grid has no {}", args[1].quoted()))),
+        [] => Err(Diagnostic::run(format!("the grid has no {}", what.quoted()))),
         _ => {
             let message = format!(
                 "the grid has more than one {}: at {} and at {}",
-                args[1].quoted(),
+                what.quoted(),
                 position(found[0]),
                 position(found[1])
             );

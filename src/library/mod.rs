@@ -30,7 +30,8 @@ pub use op::{Op, Walk, still_ray};
 pub use signature::{Scheme, Signature};
 pub use subgrids::{MISFIT_HELP, MISFIT_WORDS};
 pub use table::{
-    BETWEEN, JOIN, MOVED_PART, NEXT_SEED, NUMBERED, PART, PICKED, PRINTED_LISTED, REGIONS, SECTIONS,
+    BETWEEN, JOIN, MOVED_PART, NEXT_SEED, NUMBERED, ONLY_PLACE, PART, PICKED, PRINTED_LISTED,
+    REGIONS, SECTIONS,
 };
 
 /// The functions whose body is `Written`.

@@ -96,6 +96,10 @@ pub static PICKED: Function = rust(
 pub static PART: Function =
     rust(sig("part", &[GRID, ("p", Pos), ("q", Pos), ("wraps", Bool)], Grid), "", subgrids::part);
 
+/// `find` on a listed grid.
+pub static ONLY_PLACE: Function =
+    rust(sig("only_place", &[("ps", Set(&Pos)), ("what", T)], Pos), "", grids::only_place);
+
 /// The indexes of a listed grid, and such a grid as text.
 pub static NUMBERED: Function =
     rust(sig("numbered", &[GRID], GridOf(&Int, 2)), "", subgrids::numbered);

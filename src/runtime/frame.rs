@@ -112,6 +112,8 @@ pub struct FieldRegisters {
     /// The addresses of the field's pool and of that pool's universe, if it has them.
     pub pool: Word,
     pub universe: Word,
+    /// The address of the search's alphabet.
+    pub alphabet: Word,
 }
 
 impl FieldRegisters {

@@ -74,11 +74,14 @@ impl Builder {
                     "a rectangle is written with its corners: `grid[(top, left)..(bottom, right)]`",
                 )
             }
-            Type::Grid(_) if key.ty == Type::Int => self.faults.advise(
+            Type::Grid(grid) if key.ty == Type::Int => self.faults.advise(
                 Mistake::WrongType,
                 key.span,
                 "a grid is indexed by a position",
-                "write `grid[row, col]` or `grid[p]`",
+                match grid.rank {
+                    2 => "write `grid[row, col]` or `grid[p]`",
+                    _ => "write `grid[level, row, col]` or `grid[p]`",
+                },
             ),
             Type::Grid(grid) => {
                 let position = self.coerce(key, &Type::position(grid.rank), "a grid's index")?;

@@ -5,7 +5,7 @@ use super::collections::list_comprehension;
 use crate::check::faults::Checked;
 use crate::diagnostic::{Mistake, Span};
 use crate::ir::{Arithmetic, Clause, Edges, Expr, Fold, FoldKind, Lets, Op, Type, after};
-use crate::library::{self, Form, JOIN, REGIONS};
+use crate::library::{self, Form, JOIN, REGIONS, overloads};
 use crate::syntax::ast::Operator;
 use crate::value::Value;
 
@@ -177,6 +177,9 @@ impl Builder {
             (Form::Regions, [grid, what, directions]) => {
                 let cells = match what.ty.item().and_then(|item| item.rank()) {
                     Some(_) => self.library("set", vec![what.clone()], span)?,
+                    None if self.fit(overloads("find_all")[0], &args[..2]).is_none() => {
+                        return Ok(None);
+                    }
                     None => self.library("find_all", vec![grid.clone(), what.clone()], span)?,
                 };
                 let wraps =

@@ -10,7 +10,7 @@ use crate::ir::{
     Arithmetic, Clause, Comparison, Edges, Expr, ExprKind, Fold, FoldKind, GridType, Lets, Op,
     Type, after,
 };
-use crate::library::{Function, NUMBERED, PART, Scheme};
+use crate::library::{Function, NUMBERED, ONLY_PLACE, PART, Scheme};
 use crate::value::Value;
 
 pub fn listed_grid(indexes: Expr, cells: Expr) -> Expr {
@@ -189,6 +189,15 @@ impl Builder {
         ))
     }
 
+    fn find_only(&mut self, grid: Expr, what: Expr, span: Span) -> Checked<Expr> {
+        let mut lets = Lets::new();
+        let grid = self.slots.share_grid(grid, &mut lets);
+        let what = self.slots.share_briefly(what, "", &mut lets);
+        let places = self.find_listed(grid, what.clone(), span)?;
+        let ty = places.ty.item().unwrap_or_default();
+        Ok(after(lets, Expr::op(Op::Library(&ONLY_PLACE), vec![places, what], ty, span)))
+    }
+
     /// A call of the library. `None` unless the first argument is a listed grid and a row takes a grid.
     pub fn call_on_listed(
         &mut self,
@@ -207,6 +216,7 @@ impl Builder {
         Some(match (name, rest) {
             ("values", []) => Ok(self.cells_of(grid)),
             ("find_all", [what]) => self.find_listed(grid, what.clone(), span),
+            ("find", [what]) => self.find_only(grid, what.clone(), span),
             ("regions", [what, _]) if what.ty.item().is_some_and(|item| item.rank().is_some()) => {
                 on(self, grid.field(0), rest)
             }
@@ -214,7 +224,7 @@ impl Builder {
                 .find_listed(grid.clone(), what.clone(), span)
                 .and_then(|found| on(self, grid.field(0), &[found, steps.clone()])),
             _ if row.signature.mentions_cells() || name == "lines" => {
-                let help = "`find_all`, `values` and `positions` take any grid";
+                let help = "`find`, `find_all`, `values` and `positions` take any grid";
                 self.faults.advise(
                     Mistake::WrongType,
                     span,

@@ -6,7 +6,7 @@ use super::expressions::range_ends;
 use super::targets::{Target, part_at};
 use crate::check::build::shape_of;
 use crate::check::faults::Checked;
-use crate::diagnostic::Span;
+use crate::diagnostic::{Mistake, Span};
 use crate::ir::{
     ActionKind, Arithmetic, Block, Comparison, Edges, Expr, GridType, Lets, Op, Type, lets_then,
 };
@@ -80,6 +80,15 @@ pub fn assign_rectangle<'a>(
     let [low, high] = [low, high].map(|part| cx.build.slots.share(part, "", &mut lets));
     let depth = |ty: &Type| std::iter::successors(ty.cell(), Type::cell).count();
     let is_pasted = depth(&value.ty) >= depth(&target.old.ty);
+    if is_pasted && type_of(&value).rank != type_of(&target.old).rank {
+        let message = "a flat grid and a 3-D grid cannot be pasted over each other";
+        return cx.advise(
+            Mistake::WrongType,
+            value.span,
+            message,
+            "copy the cells in a `for` loop",
+        );
+    }
     let is_apart = is_pasted && value.reads().is_disjoint(&target.old.reads());
     let in_place = is_apart.then(|| cx.build.part_in_place(&value, &mut lets)).flatten();
     let value = match &in_place {

@@ -1,5 +1,6 @@
 //! Between a search's state and its key. See `runtime::search::layout`.
 
+mod letters;
 mod poses;
 
 use std::mem::offset_of;
@@ -56,6 +57,8 @@ pub struct Unpacked {
     /// For each field, its bits in the key, and its value.
     bits: Words,
     values: Words,
+    /// For each field, the word that its slot has got.
+    words: Words,
 }
 
 impl<'a> Packing<'a> {
@@ -102,6 +105,7 @@ impl<'a> Packing<'a> {
         match self.fields[index].kind {
             FieldKind::Coordinate { is_proved: true, .. }
             | FieldKind::Pooled
+            | FieldKind::Letter
             | FieldKind::Clock => 0.into(),
             FieldKind::Bounded(low, _) => low.into(),
             _ => self.register(f, index, offset_of!(FieldRegisters, bias), Range::ANY),
@@ -131,7 +135,9 @@ impl<'a> Packing<'a> {
         let stands_alone = |(index, field): (usize, &Field)| {
             field.base.is_none_or(|base| !(changing(index) && changing(base)))
         };
-        !self.has_pools() && self.fields.iter().enumerate().all(stands_alone)
+        !self.has_pools()
+            && self.fields.iter().all(|field| field.kind != FieldKind::Letter)
+            && self.fields.iter().enumerate().all(stands_alone)
     }
 
     fn length_of(&self, slot: Slot) -> Option<usize> {
@@ -142,7 +148,8 @@ impl<'a> Packing<'a> {
     pub fn unpack(&self, f: &mut Lowering, address: Operand, pose: Pose) -> Unpacked {
         let b = f.b;
         let key = f.load_words(address, 0, &vec![Range::ANY; self.keying.width()]).words;
-        let mut state = Unpacked { key, bits: Words::new(), values: Words::new() };
+        let mut state =
+            Unpacked { key, bits: Words::new(), values: Words::new(), words: Words::new() };
         for (index, field) in self.fields.iter().enumerate() {
             let (shift, mask) = (self.shift(f, index), self.mask(f, index));
             let of = |word| b.and(b.shr_unsigned(word, shift), mask);
@@ -157,6 +164,7 @@ impl<'a> Packing<'a> {
             state.bits.push(bits);
             state.values.push(value);
         }
+        state.words.clone_from(&state.values);
         for slot in self.run.state_slots() {
             let own = || (0..self.fields.len()).filter(|index| self.fields[*index].slot == slot);
             if let Some(index) = own().next().filter(|_| self.keying.is_masked(slot)) {
@@ -166,8 +174,8 @@ impl<'a> Packing<'a> {
                 slots::declare_masked(f, slot, universe, mask);
                 continue;
             }
-            let words: Words =
-                own().map(|index| self.word(f, index, state.values[index])).collect();
+            own().for_each(|index| state.words[index] = self.word(f, index, state.values[index]));
+            let words: Words = own().map(|index| state.words[index]).collect();
             if let Some(length) = self.length_of(slot) {
                 slots::declare_listed(f, slot, length, &words, true);
                 continue;
@@ -187,6 +195,9 @@ impl<'a> Packing<'a> {
     /// The slot's word for a field's value, which for a pool is the object.
     fn word(&self, f: &mut Lowering, index: usize, value: Operand) -> Operand {
         let b = f.b;
+        if self.fields[index].kind == FieldKind::Letter {
+            return self.letter(f, index, value);
+        }
         let Some(loaded) = self.loaded[index] else { return value };
         b.when(b.ne(value, b.get(loaded)), || {
             let pool = self.register(f, index, offset_of!(FieldRegisters, pool), Range::ANY);
@@ -255,15 +266,25 @@ impl<'a> Packing<'a> {
                     .words
                 })[0]
             }
-            _ if self.length_of(slot).is_some() && f.slots.listed(slot).is_none() => {
-                let item = f.type_of(slot).item().unwrap_or_default();
-                let list = slots::words(f, slot)[0];
-                sequences::in_memory(f, &item, list)
-                    .item(f, ((word / item.width()) as Word).into())
-                    .words[word % item.width()]
+            (FieldKind::Letter, _) => {
+                let letter = self.flat_word(f, index);
+                match from {
+                    Some(from) if from.words[index] == letter => from.values[index],
+                    _ => self.code_of(f, index, letter),
+                }
             }
-            _ => slots::words(f, slot)[word],
+            _ => self.flat_word(f, index),
         }
+    }
+
+    fn flat_word(&self, f: &mut Lowering, index: usize) -> Operand {
+        let Field { slot, word, .. } = self.fields[index];
+        if self.length_of(slot).is_none() || f.slots.listed(slot).is_some() {
+            return slots::words(f, slot)[word];
+        }
+        let (item, list) = (f.type_of(slot).item().unwrap_or_default(), slots::words(f, slot)[0]);
+        let items = sequences::in_memory(f, &item, list);
+        items.item(f, ((word / item.width()) as Word).into()).words[word % item.width()]
     }
 
     /// The key of the state in the slots, which is a start or has come from an unpacked state. Only

@@ -11,7 +11,9 @@ use crate::diagnostic::{Diagnostic, Fallible, counted};
 use crate::drivers::Schedule;
 use crate::drivers::graph::Verdicts;
 use crate::engine::Machine;
-use crate::ir::{Action, ActionKind, Clock, Edges, Op, Program, Question, Run, RunId, Slot, Type};
+use crate::ir::{
+    Action, ActionKind, Change, Clock, Edges, Op, Program, Question, Run, RunId, Slot, Type,
+};
 use crate::value::Value;
 
 pub struct Explanation {
@@ -205,6 +207,10 @@ fn values_of(cx: &Context, machine: &mut Machine, run: &Run, slot: Slot) -> Opti
     let grid = run.grid.filter(|_| run.edges != Edges::Endless).and_then(|grid| cx.value(grid));
     let owner = run.agents.iter().find(|agent| agent.pos == slot || agent.heading == Some(slot));
     let range = run.state.iter().find(|variable| variable.slot == slot)?.range.as_ref();
+    let grows = |action: &Action| matches!(action.kind, ActionKind::Change(own, Change::Insert, _) if own == slot);
+    if Action::any(&run.tick, &grows) {
+        return None;
+    }
     let is_not_turn = |action: &Action| matches!(&action.kind, ActionKind::Change(own, _, value) if *own == slot && value.as_op(Op::Rotate).is_none());
     let only_turns = !Action::any(&run.tick, &is_not_turn);
     let mut number =

@@ -68,7 +68,10 @@ impl<P: Price> DistanceBound<P> {
                 }
             }
         }
+        // Free moves can leave no bound but zero.
+        vectors.retain(|vector| *vector != [0, 0]);
         vectors.truncate(16);
+        vectors.first()?;
         let vectors = [[1, 1], [1, -1], [-1, 1], [-1, -1]].map(|signs: [i128; 2]| {
             let outdoes = |other: &[i128; 2], own: &[i128; 2]| {
                 other != own && (0..2).all(|axis| (other[axis] - own[axis]) * signs[axis] >= 0)

@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use super::alphabet::Alphabet;
 use super::layout::{Layout, Occasion};
 use super::pools::Pool;
 use crate::analysis::RunPlan;
@@ -34,6 +35,8 @@ pub struct Keys {
     plain_positions: Vec<Option<usize>>,
     /// With the index of each one's field.
     pools: Vec<(usize, Ptr<Pool>)>,
+    /// Set if some field is a `Letter`.
+    alphabet: Option<Ptr<Alphabet>>,
 }
 
 impl Keys {
@@ -131,6 +134,10 @@ impl Keys {
             field.pool = pool.word();
             field.universe = pool.universe.as_deref().map_or(0, |universe| address_of(universe));
         }
+        for index in self.fields.iter().positions(|field| field.kind == FieldKind::Letter) {
+            let alphabet = self.alphabet.get_or_insert_with(|| cx.heap.adopt(Alphabet::default()));
+            self.layout.fields[index].alphabet = alphabet.word();
+        }
         for (index, field) in self.layout.fields.iter().enumerate() {
             // SAFETY: the layout has room for the most fields that the run can have.
             *unsafe { cx.at::<FieldRegisters>(cx.layout.field(id, index)) } = *field;
@@ -200,8 +207,8 @@ impl Keys {
         let item_width = self.fields.iter().filter(|own| own.slot == field.slot).count()
             / self.length_of(field.slot).unwrap_or(1);
         let is_alike = |own: &Field| {
-            (own.slot, own.kind, own.word % item_width)
-                == (field.slot, FieldKind::Number, field.word % item_width)
+            matches!(own.kind, FieldKind::Number | FieldKind::Letter)
+                && (own.slot, own.word % item_width) == (field.slot, field.word % item_width)
         };
         let others = self.fields.iter().positions(is_alike);
         others.for_each(|other| self.layout.widen_like(other, index));
@@ -311,7 +318,13 @@ impl Keys {
 
     #[inline]
     pub fn value(&self, index: usize, key: &[Word]) -> Word {
-        self.layout.value(&self.fields, index, key)
+        let value = self.layout.value(&self.fields, index, key);
+        match self.alphabet {
+            Some(alphabet) if self.fields[index].kind == FieldKind::Letter => {
+                alphabet.letter(value)
+            }
+            _ => value,
+        }
     }
 
     /// The places of a lone agent's row and column in a key, if both are kept plainly in its first word.

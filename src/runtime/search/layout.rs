@@ -5,6 +5,7 @@
 //! search starts again, so an undeclared counter costs a few false starts and no more bits than it
 //! needs. A second position starts as a distance from the first, which is short if they move together.
 
+use super::alphabet::FIRST_ROOM;
 use super::ranking::Ranking;
 use crate::analysis::keys::{Field, FieldKind};
 use crate::lir::Word;
@@ -72,6 +73,7 @@ impl Layout {
             FieldKind::Bounded(low, high) | FieldKind::Likely(low, high) => (0, low, high),
             FieldKind::Number => (occasion.origins[index], 0, 3),
             FieldKind::Pooled => (0, 0, (1 << self.pool_bits) - 1),
+            FieldKind::Letter => (0, 0, FIRST_ROOM as Word - 1),
             FieldKind::Clock => (0, 0, occasion.clock),
         };
         let (least, greatest) = learnt.bounds.unwrap_or((low.into(), high.into()));
@@ -165,7 +167,7 @@ impl Layout {
             kind => {
                 // A few bits decide whether a table fits. Past that, a false start is what costs.
                 let roomy = match bits {
-                    _ if self.is_relative(index, field) => bits,
+                    _ if self.is_relative(index, field) || kind == FieldKind::Letter => bits,
                     _ if kind == FieldKind::Pooled => bits + 5,
                     _ if bits <= FEW_BITS => bits + 1,
                     ..15 => bits + bits / 2,

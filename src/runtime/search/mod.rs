@@ -1,5 +1,6 @@
 //! Takes a search to its ending with compiled code, which turns keys into the keys that follow.
 
+pub mod alphabet;
 mod cheapest;
 mod codec;
 mod components;

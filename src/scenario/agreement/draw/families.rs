@@ -101,6 +101,10 @@ const FAMILIES: &[(&str, Family, usize)] = families![
     only_the_winner 2,
     free_steps 2,
     chained_formulas 2,
+    crowds 4,
+    small_pieces 3,
+    lettered_states 2,
+    guarded_lookups 2,
     #[cfg(test)] grown 6,
 ];
 

@@ -14,6 +14,7 @@ mod invariants;
 mod items;
 mod kernels;
 mod loops;
+mod pieces;
 mod questions;
 mod searches;
 mod spellings;
