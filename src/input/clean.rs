@@ -5,7 +5,7 @@ use super::Evaluator;
 use super::clean_case::may_begin;
 use super::cursor::Cursor;
 use super::grid::Rows;
-use super::pattern::{Pattern, Patterns, integer};
+use super::pattern::{Fields, Pattern, Patterns, integer};
 use super::reader::{Notice, Reader};
 use crate::diagnostic::Fallible;
 use crate::ir::{Field, Token};
@@ -20,18 +20,18 @@ impl<E: Evaluator> Reader<'_, E> {
         }
     }
 
-    /// Adds the fields of at most this many records to `words`, and says how many records it has read.
+    /// Adds the fields of at most this many records, and says how many records it has read.
     pub(super) fn clean_records(
         &mut self,
         pattern: &Pattern,
         most: usize,
-        words: &mut Vec<i64>,
+        fields: &mut Fields,
     ) -> Fallible<usize> {
-        self.source.take_while(most, |line| {
-            let before = words.len();
-            let is_record = pattern.scan(line, words).is_some();
+        self.source.take_while(most, |lines| {
+            let before = fields.numbers.len();
+            let is_record = pattern.scan(|| lines.next(), fields).is_some();
             if !is_record {
-                words.truncate(before);
+                fields.numbers.truncate(before);
             }
             is_record
         })
@@ -73,9 +73,11 @@ impl<E: Evaluator> Reader<'_, E> {
         let Some(pattern) = self.patterns().rows(rows.format, &rows.letters) else {
             return Ok(false);
         };
-        let count = self.source.take_while(most, |line| {
-            !closing.is_some_and(|closing| may_begin(line, closing))
-                && pattern.scan(line, width, &mut rows.cells)
+        let count = self.source.take_while(most, |lines| {
+            lines.next().is_some_and(|line| {
+                !closing.is_some_and(|closing| may_begin(line, closing))
+                    && pattern.scan(line, width, &mut rows.cells)
+            })
         })?;
         let last = self.source.latest.as_ref().map_or(0, |line| line.number);
         rows.read.extend((last + 1 - count..=last).map(|number| (number, width)));

@@ -9,7 +9,7 @@ use super::Case;
 use super::Evaluator;
 use super::cells::Letters;
 use super::marks::marked;
-use super::pattern::Patterns;
+use super::pattern::{Fields, Patterns};
 use super::reader::{Notice, Reader};
 use super::stretch::Stretch;
 use crate::diagnostic::{Fallible, Quote};
@@ -24,14 +24,14 @@ struct Scanner<'s, 'b, E> {
     flattened: Option<Slot>,
     case: &'s mut Case,
     /// Room for a line's fields.
-    words: &'s mut Vec<i64>,
+    scanned: &'s mut Fields,
 }
 
 impl<E: Evaluator> Reader<'_, E> {
     /// Whether it has read the case with this number. If not, it has taken nothing.
     pub(super) fn clean_case(&mut self, number: usize) -> Fallible<bool> {
         let (format, has_warned) = (self.format, self.has_noticed(Notice::PastLimits));
-        let Self { source, evaluator, alphabets, flattened, case, words, .. } = self;
+        let Self { source, evaluator, alphabets, flattened, case, scanned, .. } = self;
         let is_read = source.take_stretch(|lines| {
             let first = lines.skip_blank_lines()?;
             if matches!(&format.cases, Cases::Until(closing) if may_begin(first, closing)) {
@@ -40,7 +40,7 @@ impl<E: Evaluator> Reader<'_, E> {
             evaluator.begin_case(number);
             let patterns = Patterns { evaluator, has_warned };
             let mut scanner =
-                Scanner { lines, patterns, alphabets, flattened: *flattened, case, words };
+                Scanner { lines, patterns, alphabets, flattened: *flattened, case, scanned };
             format.items.iter().try_for_each(|item| match &item.kind {
                 ItemKind::Line(parts) => scanner.line(parts),
                 ItemKind::Grid(format) => scanner.grid(format),
@@ -71,12 +71,14 @@ impl<E: Evaluator> Scanner<'_, '_, E> {
         let mut rest = self.lines.next()?;
         let (length, (line_number, whole)) = (rest.len(), self.lines.latest());
         let line: Arc<str> = str::from_utf8(whole).ok()?.into();
-        self.words.clear();
-        for written in parts {
-            let (start, part) = (length - rest.len(), self.patterns.part(written, parts)?);
-            part.scan(&mut rest, self.words, 0)?;
+        self.scanned.clear();
+        for (index, written) in parts.iter().enumerate() {
+            let (start, part) =
+                (length - rest.len(), self.patterns.part(&parts[index..], &[parts])?);
+            part.scan(&mut rest, self.scanned, 0)?;
             if let LinePart::Field(field) = written {
-                *self.patterns.evaluator.slot(field.slot) = part.value(*self.words.last()?);
+                *self.patterns.evaluator.slot(field.slot) =
+                    part.value(*self.scanned.numbers.last()?, self.scanned);
                 let bytes = start..length - rest.len();
                 self.case
                     .quotes
@@ -91,14 +93,13 @@ impl<E: Evaluator> Scanner<'_, '_, E> {
             .amount(records.count.as_ref()?)
             .filter(|count| *count <= limits::COLLECTION_ITEMS)?;
         let pattern = self.patterns.records(records)?;
-        self.words.clear();
-        (0..count).try_for_each(|_| pattern.scan(self.lines.next()?, self.words))?;
-        let is_flattened = self.flattened == Some(records.slot);
-        if is_flattened {
-            self.case.rows = Some((records.slot, self.words.clone()));
+        self.scanned.clear();
+        (0..count).try_for_each(|_| pattern.scan(|| self.lines.next(), self.scanned))?;
+        if self.flattened == Some(records.slot) {
+            self.case.rows = Some((records.slot, self.scanned.numbers.clone()));
+            self.scanned.clear();
         }
-        let listed = if is_flattened { &[][..] } else { &self.words[..] };
-        *self.patterns.evaluator.slot(records.slot) = Value::list(pattern.records(listed));
+        *self.patterns.evaluator.slot(records.slot) = Value::list(pattern.records(self.scanned));
         Some(())
     }
 

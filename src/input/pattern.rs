@@ -35,64 +35,104 @@ pub enum Part<'f> {
     Integer([Bound; 2]),
     /// A bit for each character that it may be.
     Character(u128),
+    /// The same for each character of a word that ends at a blank.
+    Word(u128),
 }
 
-/// A record of one line, whose fields are integers and characters.
+/// The fields that have been read. A word's number is its index in `texts`.
+#[derive(Default)]
+pub struct Fields {
+    pub numbers: Vec<i64>,
+    texts: Vec<Value>,
+}
+
+impl Fields {
+    pub fn clear(&mut self) {
+        self.numbers.clear();
+        self.texts.clear();
+    }
+}
+
+/// A record whose fields are integers, characters and words.
 pub struct Pattern<'f> {
-    parts: Vec<Part<'f>>,
+    lines: SmallVec<[Vec<Part<'f>>; 1]>,
     /// The indexes of the fields that are named `_`, which a record does not keep.
     ignored: Vec<usize>,
 }
 
 impl Part<'_> {
-    /// Takes this part from the front of the line, and adds a field's word to `words`. The record's
-    /// earlier fields are there from `first` on.
+    /// Takes this part from the front of the line, and adds a field's number. The record's earlier
+    /// fields are there from `first` on.
     #[inline(always)]
-    pub fn scan(&self, line: &mut &[u8], words: &mut Vec<i64>, first: usize) -> Option<()> {
+    pub fn scan(&self, line: &mut &[u8], fields: &mut Fields, first: usize) -> Option<()> {
+        let numbers = &mut fields.numbers;
         match self {
             Self::Literal([only]) => _ = line.split_off_first().filter(|own| *own == only)?,
             Self::Literal(literal) => *line = line.strip_prefix(*literal)?,
             Self::Integer(bounds) => {
                 let [low, high] = bounds.map(|bound| match bound {
                     Bound::Fixed(number) => number,
-                    Bound::Field(index) => words[first + index],
+                    Bound::Field(index) => numbers[first + index],
                 });
-                words.push(integer(line).filter(|number| (low..=high).contains(number))?);
+                numbers.push(integer(line).filter(|number| (low..=high).contains(number))?);
             }
             Self::Character(allowed) => {
                 let code = *line.split_off_first().filter(|code| code.is_ascii_graphic())?;
-                words.push((allowed >> code & 1 == 1).then_some(code.into())?);
+                numbers.push((allowed >> code & 1 == 1).then_some(code.into())?);
+            }
+            Self::Word(allowed) => {
+                numbers.push(fields.texts.len() as i64);
+                fields.texts.push(word(line, *allowed)?);
             }
         }
         Some(())
     }
 
-    /// The value of a field that has this word.
-    pub fn value(&self, word: i64) -> Value {
-        if let Self::Character(_) = self { Value::character(word as u64) } else { Value::Int(word) }
+    /// The value of a field that has this number.
+    pub fn value(&self, number: i64, fields: &Fields) -> Value {
+        match self {
+            Self::Character(_) => Value::character(number as u64),
+            Self::Word(_) => fields.texts[number as usize].clone(),
+            _ => Value::Int(number),
+        }
     }
+}
+
+#[inline(never)]
+fn word(line: &mut &[u8], allowed: u128) -> Option<Value> {
+    let is_letter = |code: &&u8| code.is_ascii_graphic() && allowed >> **code & 1 == 1;
+    let letters = line.split_off(..line.iter().take_while(is_letter).count())?;
+    str::from_utf8(letters).ok().filter(|word| !word.is_empty()).map(Value::text)
 }
 
 impl Pattern<'_> {
     /// The records that have these fields, end to end.
-    pub fn records(&self, words: &[i64]) -> impl Iterator<Item = Value> {
-        let fields = self.parts.iter().filter(|part| !matches!(part, Part::Literal(_)));
-        let kept = fields.enumerate().filter(|(index, _)| !self.ignored.contains(index));
+    pub fn records(&self, fields: &Fields) -> impl Iterator<Item = Value> {
+        let parts = self.lines.iter().flatten().filter(|part| !matches!(part, Part::Literal(_)));
+        let kept = parts.enumerate().filter(|(index, _)| !self.ignored.contains(index));
         let kept: SmallVec<[&Part; 8]> = kept.map(|(_, part)| part).collect();
-        words.chunks_exact(kept.len()).map(move |row| {
-            Value::tuple(kept.iter().zip(row).map(|(part, word)| part.value(*word)).collect())
+        fields.numbers.chunks_exact(kept.len()).map(move |row| {
+            Value::tuple(kept.iter().zip(row).map(|(part, own)| part.value(*own, fields)).collect())
         })
     }
 
-    /// Adds the record's fields to `words`. After `None`, some may have been added.
+    /// Adds the fields of the record whose lines come next. After `None`, some may have been added.
     #[inline(always)]
-    pub fn scan(&self, mut line: &[u8], words: &mut Vec<i64>) -> Option<()> {
-        let first = words.len();
-        for part in &self.parts {
-            part.scan(&mut line, words, first)?;
+    pub fn scan<'b>(
+        &self,
+        mut next_line: impl FnMut() -> Option<&'b [u8]>,
+        fields: &mut Fields,
+    ) -> Option<()> {
+        let first = fields.numbers.len();
+        for parts in &self.lines {
+            let mut line = next_line()?;
+            for part in parts {
+                part.scan(&mut line, fields, first)?;
+            }
+            line.is_empty().then_some(())?;
         }
-        self.ignored.iter().rev().for_each(|index| _ = words.remove(first + index));
-        line.is_empty().then_some(())
+        self.ignored.iter().rev().for_each(|index| _ = fields.numbers.remove(first + index));
+        Some(())
     }
 }
 
@@ -154,6 +194,15 @@ impl RowPattern<'_> {
     }
 }
 
+fn fields_of<'l>(lines: &'l [&[LinePart]]) -> impl Iterator<Item = &'l Field> {
+    lines.iter().flat_map(|parts| LinePart::fields(parts))
+}
+
+/// A bit for each of the letters that are ASCII.
+fn bits_of(letters: impl Iterator<Item = char>) -> u128 {
+    letters.filter_map(|letter| 1_u128.checked_shl(letter as u32)).fold(0, |all, bit| all | bit)
+}
+
 /// Makes patterns, with the values that sizes and limits have now. `None` is for what is too rich, and for
 /// an error, which the careful readers then meet.
 pub struct Patterns<'p, E> {
@@ -179,11 +228,11 @@ impl<E: Evaluator> Patterns<'_, E> {
     }
 
     #[inline(always)]
-    fn bound(&mut self, end: &Expr, parts: &[LinePart]) -> Option<Bound> {
+    fn bound(&mut self, end: &Expr, lines: &[&[LinePart]]) -> Option<Bound> {
         if let Some(value) = end.as_constant() {
             return Some(Bound::Fixed(value.as_int()));
         }
-        let fields = || LinePart::fields(parts).map(|field| field.slot);
+        let fields = || fields_of(lines).map(|field| field.slot);
         match fields().position(|field| end.as_load() == Some(field)) {
             Some(index) => Some(Bound::Field(index)),
             None if !end.is_trivial() && fields().any(|field| end.loads(field)) => None,
@@ -191,10 +240,10 @@ impl<E: Evaluator> Patterns<'_, E> {
         }
     }
 
-    /// `parts` are those of the whole line.
+    /// The first of these parts, which are the rest of a line. `lines` are those of the whole record.
     #[inline(always)]
-    pub fn part<'f>(&mut self, part: &'f LinePart, parts: &[LinePart]) -> Option<Part<'f>> {
-        let field = match part {
+    pub fn part<'f>(&mut self, parts: &'f [LinePart], lines: &[&[LinePart]]) -> Option<Part<'f>> {
+        let field = match &parts[0] {
             LinePart::Literal(text) => {
                 return text.is_ascii().then_some(Part::Literal(text.as_bytes()));
             }
@@ -203,28 +252,34 @@ impl<E: Evaluator> Patterns<'_, E> {
             }
             LinePart::Field(field) => field,
         };
+        let letters =
+            || field.letters.as_ref().map_or(u128::MAX, |own| bits_of(own.iter().copied()));
+        let is_blank = |next: &LinePart| matches!(next, LinePart::Literal(text) if text == " ");
         match (field.token, field.limits.as_ref().filter(|_| !self.has_warned), &field.letters) {
             (Token::Int, None, None) => Some(Part::Integer([i64::MIN, i64::MAX].map(Bound::Fixed))),
             (Token::Int, Some(Limits { low, high, .. }), None) => {
-                Some(Part::Integer([self.bound(low, parts)?, self.bound(high, parts)?]))
+                Some(Part::Integer([self.bound(low, lines)?, self.bound(high, lines)?]))
             }
-            (Token::Char, None, None) => Some(Part::Character(u128::MAX)),
-            (Token::Char, None, Some(letters)) => {
-                let bits = letters.iter().filter_map(|letter| 1_u128.checked_shl(*letter as u32));
-                Some(Part::Character(bits.fold(0, |all, bit| all | bit)))
+            (Token::Char, None, _) => Some(Part::Character(letters())),
+            // These could be a spreadsheet's empty row, or Markdown's fence.
+            (Token::Word, None, _) if parts.get(1).is_none_or(is_blank) => {
+                Some(Part::Word(letters() & !bits_of(",;`~".chars())))
             }
             _ => None,
         }
     }
 
     pub fn records<'f>(&mut self, records: &'f Records) -> Option<Pattern<'f>> {
-        let [only] = &records.items[..] else { return None };
         let is_plain = records.requirements.is_empty() && !records.fields.is_empty();
-        let parts = only.as_line().filter(|_| is_plain)?;
+        let lines = records.items.iter().map(|item| item.as_line().filter(|_| is_plain));
+        let lines: SmallVec<[&[LinePart]; 2]> = lines.collect::<Option<_>>()?;
+        let line = |parts: &&'f [LinePart]| {
+            (0..parts.len()).map(|index| self.part(&parts[index..], &lines)).collect()
+        };
         let is_ignored = |field: &Field| !records.fields.contains(&field.slot);
         Some(Pattern {
-            parts: parts.iter().map(|part| self.part(part, parts)).collect::<Option<_>>()?,
-            ignored: LinePart::fields(parts).positions(is_ignored).collect(),
+            lines: lines.iter().map(line).collect::<Option<_>>()?,
+            ignored: fields_of(&lines).positions(is_ignored).collect(),
         })
     }
 

@@ -7,6 +7,7 @@ use std::rc::Rc;
 use super::cells::Letters;
 use super::exact::{self, Proofreader};
 use super::layout::{Layout, Place};
+use super::pattern::Fields;
 use super::source::{Line, Source};
 use super::{Case, Evaluator, Strictness, comments, plain};
 use crate::diagnostic::{Cause, Diagnostic, Fallible, Fault, Quote, counted};
@@ -52,7 +53,7 @@ pub struct Reader<'r, E> {
     /// That of each grid that has been read.
     pub(super) alphabets: BTreeMap<Slot, Rc<Letters>>,
     /// Room for `clean_case`.
-    pub(super) words: Vec<i64>,
+    pub(super) scanned: Fields,
     strictness: Strictness,
     /// The number of cases that the first line promises, and where.
     promised: Option<(usize, Quote)>,
@@ -81,7 +82,7 @@ impl<'r, E: Evaluator> Reader<'r, E> {
             flattened: None,
             fields: format.items.iter().flat_map(Item::slots).collect(),
             alphabets: BTreeMap::new(),
-            words: Vec::new(),
+            scanned: Fields::default(),
             source,
             evaluator,
             case,

@@ -5,6 +5,7 @@ use super::cells::{Letters, Spacing};
 use super::exact;
 use super::layout::Place;
 use super::lookahead::{Fit, could_start};
+use super::pattern::Fields;
 use super::reader::{Notice, Reader, Sequel};
 use super::source::Line;
 use crate::diagnostic::{Diagnostic, Fallible};
@@ -76,7 +77,7 @@ impl<'r, E: Evaluator> Reader<'r, E> {
             .as_ref()
             .map(|count| self.amount(count, "the number of lines"))
             .transpose()?;
-        let (mut list, mut rows, mut read) = (Vec::new(), Vec::new(), 0);
+        let (mut list, mut rows, mut read) = (Vec::new(), Fields::default(), 0);
         let is_flattened = self.flattened == Some(records.slot);
         let quotes = self.case.quotes.len();
         let only_line =
@@ -100,7 +101,7 @@ impl<'r, E: Evaluator> Reader<'r, E> {
             if is_over {
                 *self.evaluator.slot(records.slot) = Value::list(list);
                 if is_flattened {
-                    self.case.rows = Some((records.slot, rows));
+                    self.case.rows = Some((records.slot, rows.numbers));
                 }
                 return Ok(());
             }
@@ -149,7 +150,7 @@ impl<'r, E: Evaluator> Reader<'r, E> {
             let fields =
                 records.fields.iter().map(|slot| std::mem::take(self.evaluator.slot(*slot)));
             if is_flattened {
-                fields.for_each(|field| _ = field.flatten(&mut rows));
+                fields.for_each(|field| _ = field.flatten(&mut rows.numbers));
             } else {
                 list.push(Value::tuple(fields.collect()));
             }

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::comments::Verdict;
 use super::exact::Proofreader;
 use super::layout::Place;
-use super::stretch::Stretch;
+use super::stretch::{Lines, Stretch};
 use crate::diagnostic::{Diagnostic, Fallible, Fault, Quote};
 use crate::encoding::{self, CTRL_Z, JOINER, is_fancy_space, is_invisible};
 use crate::limits;
@@ -164,13 +164,13 @@ impl<'r> Source<'r> {
         Ok(line)
     }
 
-    /// Takes at most this many lines, for as long as `accepts` does, straight from the stream's buffer.
+    /// Takes at most this many groups of lines, for as long as `accepts` does, straight from the stream's buffer.
     /// It must refuse all but ASCII.
     #[inline]
     pub fn take_while(
         &mut self,
         most: usize,
-        mut accepts: impl FnMut(&[u8]) -> bool,
+        mut accepts: impl FnMut(&mut Lines) -> bool,
     ) -> Fallible<usize> {
         let mut count = 0;
         if most > 0 {

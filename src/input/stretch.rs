@@ -62,20 +62,45 @@ impl<'b> Stretch<'b> {
         Some(trimmed(self.latest)).filter(|line| !line.is_empty())
     }
 
-    /// Passes at most this many lines, for as long as `accepts` does, and says how many.
+    /// Passes at most this many groups of lines, for as long as `accepts` does, and says how many. That is
+    /// given the lines that follow, up to a blank one.
     #[inline(always)]
-    pub fn take_while(&mut self, most: usize, mut accepts: impl FnMut(&[u8]) -> bool) -> usize {
-        let (mut count, mut used) = (0, 0);
-        for end in memchr::memchr_iter(b'\n', self.rest).take(most) {
-            let line = without_return(&self.rest[used..end]);
-            if trimmed(line).is_empty() || !accepts(trimmed(line)) {
-                break;
-            }
-            (count, used, self.latest) = (count + 1, end + 1, line);
+    pub fn take_while(
+        &mut self,
+        most: usize,
+        mut accepts: impl FnMut(&mut Lines<'b>) -> bool,
+    ) -> usize {
+        let ends = memchr::memchr_iter(b'\n', self.rest);
+        let mut lines = Lines { buffer: self.rest, ends, used: 0, count: 0, latest: self.latest };
+        let (mut groups, mut used, mut count) = (0, 0, 0);
+        while groups < most && accepts(&mut lines) {
+            (groups, used, count, self.latest) =
+                (groups + 1, lines.used, lines.count, lines.latest);
         }
         self.rest = &self.rest[used..];
         self.number += count;
         self.taken += count;
-        count
+        groups
+    }
+}
+
+pub struct Lines<'b> {
+    buffer: &'b [u8],
+    ends: memchr::Memchr<'b>,
+    /// The bytes and the lines that have been given.
+    used: usize,
+    count: usize,
+    latest: &'b [u8],
+}
+
+impl<'b> Iterator for Lines<'b> {
+    type Item = &'b [u8];
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<&'b [u8]> {
+        let end = self.ends.next()?;
+        self.latest = without_return(&self.buffer[self.used..end]);
+        (self.used, self.count) = (end + 1, self.count + 1);
+        Some(trimmed(self.latest)).filter(|line| !line.is_empty())
     }
 }

@@ -117,6 +117,10 @@ fn clean_lines_are_read_as_any_others_are() {
             ".#\n#.\n..\n1\n.\n#\n.\n\n20\n..\n..\n3\n##\n",
         ),
         ("cases until \"0 0\" { grid spaced of 0..3 }", "1 2\n0 1\n\n1\n0\n2\n\n3 3\n2 2\n0 0\n"),
+        (
+            "cases { line name: word, n; lines n turns { line a in 0..3, way: word in \"S7\"; line _, b in 0..a } }",
+            "x 3\n1 S\n5 1\n2 7S\n0 2\n3 SS\n1 0\ny 0\n#S 4\n1 S\n5 1\n\n2 7\n0 2\n3 S\n1 0\n0 S\n0 0\n",
+        ),
         ("cases { grid spaced of \".#\" }", ". #\n# #\n. .\n\n.\n#\n.\n\n# #\n# .\n"),
     ];
     let mut rng = fastrand::Rng::with_seed(1);

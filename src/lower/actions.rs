@@ -12,7 +12,7 @@ use super::{
     repeat, slots, tables, turns,
 };
 use crate::analysis::effects::{changed_before_failure, is_idle_turn};
-use crate::analysis::occupancy::in_loop;
+use crate::analysis::occupancy::{Meeting, in_loop};
 use crate::analysis::places::Update;
 use crate::analysis::streams::is_fused_loop;
 use crate::ir::{Action, ActionKind, Change, Expr, ExprKind, Op, Slot, SlotSet, Type, Usage};
@@ -73,7 +73,8 @@ fn by_kind<'a>(f: &mut Lowering<'a>, action: &'a Action, dying: &[Slot], fail: E
         }
         ActionKind::For(slot, source, body) if is_idle_turn(*slot, source, body) => {}
         ActionKind::For(slot, source, body) => {
-            groups::removing_at_once(f, *slot, source, body, |f| {
+            let is_over_few = indexed_meeting(f, *slot, source, body).is_some();
+            groups::removing_at_once(f, source, body, is_over_few, |f| {
                 each(f, *slot, source, body, dying, &|_| {}, fail)
             })
         }
@@ -134,8 +135,13 @@ fn define<'a>(f: &mut Lowering<'a>, slot: Slot, value: &'a Expr) {
 fn change<'a>(f: &mut Lowering<'a>, slot: Slot, change: &'a Change, value: &'a Expr) {
     match change {
         _ if f.rules.skipped.contains(&slot) => {}
-        Change::Delete if let Some((_, any)) = f.rules.removing.filter(|(own, _)| *own == slot) => {
-            f.b.set(any, 1)
+        Change::Delete
+            if let Some((_, allowed)) = f.rules.removing.take_if(|own| own.0 == slot) =>
+        {
+            let b = f.b;
+            b.set(allowed, b.sub(b.get(allowed), 1));
+            b.when(b.le(0, b.get(allowed)), || f.scope(|f| self::change(f, slot, change, value)));
+            f.rules.removing = Some((slot, allowed));
         }
         // What is added may still be an error.
         _ if f.rules.ignored.contains(&slot) => {
@@ -203,8 +209,7 @@ fn each<'a>(
         perform_round(f, body, Round { dying, is_last }, fail);
         after(f);
     };
-    let meeting = f.rules.run.and_then(|run| in_loop(&f.program.runs[run], slot, source, body));
-    match meeting.filter(|meeting| occupancy::is_indexed(f, meeting)) {
+    match indexed_meeting(f, slot, source, body) {
         Some(meeting) => occupancy::each_holder(f, meeting, &mut turn),
         None if is_fused_loop(f.program, slot, source, body) => {
             loops::each_once(f, source, &mut turn)
@@ -217,6 +222,17 @@ fn each<'a>(
             loops::each(f, source, &usage.writes(), Action::size(body) + 4, &mut turn);
         }
     }
+}
+
+/// Set if the loop goes through the members at one place, and an index knows who they are.
+fn indexed_meeting<'a>(
+    f: &Lowering,
+    member: Slot,
+    source: &Expr,
+    body: &'a [Action],
+) -> Option<Meeting<'a>> {
+    in_loop(&f.program.runs[f.rules.run?], member, source, body)
+        .filter(|meeting| occupancy::is_indexed(f, meeting))
 }
 
 /// The last item, if the source is a range whose end costs nothing to work out.

@@ -5,6 +5,7 @@
 
 use super::exprs;
 use super::function::Lowering;
+use super::strides::Stride;
 use super::traps::{self, Enclosing};
 use super::value::Val;
 use super::{actions, choices, groups, guards, loops, predication, sequences, slots, turns};
@@ -118,6 +119,11 @@ fn fork<'a>(f: &mut Lowering<'a>, action: &'a Action, next: &Continuation<'_, 'a
                     guard.rewind(f);
                 }
             })
+        }
+        ActionKind::Choose(slot, source, body)
+            if let Some(own) = Stride::of(*slot, source, body) =>
+        {
+            own.outcomes(f, &changed, next)
         }
         ActionKind::Choose(slot, source, body) => guards::undoing(f, &changed, |f, guard| {
             let rest = next.after(body, next.lower);

@@ -73,7 +73,7 @@ pub struct Rules<'a> {
     pub kept: Vec<Kept<'a>>,
     /// Whether the state that the tick began from is known to be at no stop.
     pub was_at_no_stop: bool,
-    /// The members of a group that the open loop removes only at its end, and whether it has any to.
+    /// The members of a group that the open loop removes at its end, and how many more it may remove before that.
     pub removing: Option<(Slot, Var)>,
     /// A leap's parameter, and the corners round the positions that it has been compared with.
     pub probed: Option<(Slot, [Var; 4])>,

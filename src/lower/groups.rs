@@ -6,11 +6,13 @@ use super::edits::slot_holder;
 use super::exprs::{borrow, word};
 use super::function::Lowering;
 use super::value::Val;
-use super::{comparisons, lists, occupancy, slots};
-use crate::analysis::occupancy::in_loop;
+use super::{comparisons, lists, slots};
 use crate::ir::{Action, ActionKind, Block, Change, Expr, ExprKind, Group, Op, Slot, Type, Usage};
 use crate::lir::{Operand, Word};
 use crate::runtime::routines;
+
+/// Moving a list's items this often takes about as long as testing each of them.
+const MOST_DIRECT_REMOVALS: Word = 3;
 
 /// The length of a listed group, or of its members in reading order.
 pub fn count(f: &Lowering, expr: &Expr) -> Option<usize> {
@@ -73,39 +75,40 @@ pub fn store<'a>(f: &mut Lowering<'a>, slot: Slot, member: &'a Expr, value: &'a 
     }
 }
 
-/// Lowers a loop. If it goes over all of a group and removes members without looking at the group again,
-/// they leave the list together at its end. One by one, each would move all the later ones.
+/// Lowers a loop. If it removes members without looking at their group again, all but the first few leave
+/// the list together at its end. One by one, each would move all the later ones.
 pub fn removing_at_once<'a>(
     f: &mut Lowering<'a>,
-    member: Slot,
     source: &Expr,
     body: &Block,
+    is_over_few: bool,
     lower: impl FnOnce(&mut Lowering<'a>),
 ) {
-    let members = source.as_op(Op::ReadingOrder).map_or(source, |args| &args[0]).as_load();
     let run = f.rules.run.map(|run| &f.program.runs[run]).filter(|run| !run.searches);
-    let mut groups = run.into_iter().flat_map(|run| &run.agents).filter_map(|agent| agent.group);
-    let group = groups.find(|group| Some(group.members) == members);
-    let Some(Group { members, present: Some(present) }) = group else { return lower(f) };
-    let meeting = run.and_then(|run| in_loop(run, member, source, body));
+    let Some(run) = run else { return lower(f) };
     let usage = Usage::of(body);
-    let does_more = |action: &Action| {
-        action.changes() == Some(members)
-            && !matches!(action.kind, ActionKind::Change(_, Change::Delete, _))
+    let only_shrinks = |Group { members, present }| {
+        let does_more = |action: &Action| {
+            action.changes() == Some(members)
+                && !matches!(action.kind, ActionKind::Change(_, Change::Delete, _))
+        };
+        let is_fit = usage.writes().contains(&members)
+            && f.rules.removing.is_none_or(|(outer, _)| outer != members)
+            && !usage.loads(members)
+            && !Action::any(body, &does_more)
+            && ![members, present?].into_iter().any(|slot| f.slots.is_unboxed(slot));
+        is_fit.then_some((members, present?))
     };
-    if !usage.writes().contains(&members)
-        || usage.loads(members)
-        || meeting.is_some_and(|meeting| occupancy::is_indexed(f, &meeting))
-        || Action::any(body, &does_more)
-        || [members, present].into_iter().any(|slot| f.slots.is_unboxed(slot))
-    {
-        return lower(f);
-    }
-    let any = f.b.var(0);
-    let outer = f.rules.removing.replace((members, any));
+    let mut groups = run.agents.iter().filter_map(|agent| agent.group);
+    let Some((members, present)) = groups.find_map(only_shrinks) else { return lower(f) };
+    let whole = source.as_op(Op::ReadingOrder).map_or(source, |args| &args[0]).as_load();
+    // A loop over the whole group takes as long as the pass at its end.
+    let direct = if whole == Some(members) && !is_over_few { 0 } else { MOST_DIRECT_REMOVALS };
+    let allowed = f.b.var(direct);
+    let outer = f.rules.removing.replace((members, allowed));
     lower(f);
     f.rules.removing = outer;
-    f.b.when(f.b.get(any), || {
+    f.b.when(f.b.lt(f.b.get(allowed), 0), || {
         let (holder, present) = (slot_holder(f, members), slots::words(f, present)[0]);
         let (trail, list) = (holder.trail(f), holder.object(f));
         let kept = call!(f, routines::members::delete_absent, trail, list, present);

@@ -164,6 +164,9 @@ pub fn ones(mut word: u64) -> impl Iterator<Item = usize> {
 pub struct Terrain {
     pub cells: CellSet,
     steps: Vec<Point>,
+    /// How far each step moves an index, and the longest step along each axis.
+    distances: SmallVec<[isize; 8]>,
+    reach: Point,
     wraps: bool,
 }
 
@@ -174,7 +177,10 @@ impl Terrain {
             steps.iter().flat_map(|step| [*step, step.map(i64::wrapping_neg)]).collect();
         steps.sort_unstable();
         steps.dedup();
-        Self { cells, steps, wraps }
+        let distances = steps.iter().map(|step| cells.frame.shape.distance(*step)).collect();
+        let reach = [0, 1, 2]
+            .map(|axis| steps.iter().fold(0, |reach, step| step[axis].saturating_abs().max(reach)));
+        Self { cells, steps, distances, reach, wraps }
     }
 
     /// The steps, if a flood fill on tiles applies and pays.
@@ -197,11 +203,7 @@ impl Terrain {
         let shape = self.cells.frame.shape;
         region.clear();
         region.extend(claim(seed).then(|| shape.point(seed)));
-        let distances: SmallVec<[isize; 8]> =
-            self.steps.iter().map(|step| shape.distance(*step)).collect();
-        let reach = [0, 1, 2].map(|axis| {
-            self.steps.iter().fold(0, |reach, step| step[axis].saturating_abs().max(reach))
-        });
+        let (distances, reach) = (&self.distances[..], self.reach);
         let mut done = 0;
         while let Some(&from) = region.get(done) {
             done += 1;
@@ -210,7 +212,7 @@ impl Terrain {
                 from[axis] >= reach[axis] && from[axis] < shape.size[axis] - reach[axis]
             }) {
                 let index = shape.distance(from) as usize;
-                for (step, distance) in self.steps.iter().zip(&distances) {
+                for (step, distance) in self.steps.iter().zip(distances) {
                     if claim(index.wrapping_add_signed(*distance)) {
                         region.push([from[0] + step[0], from[1] + step[1], from[2] + step[2]]);
                     }

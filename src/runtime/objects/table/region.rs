@@ -85,12 +85,18 @@ impl Table {
     pub(super) fn list_region(&mut self, heap: &Heap, mut regions: Ptr<Regions>, seed: u32) {
         let layout = self.header.layout;
         let Regions { terrain, scan, latest, relisting, points, .. } = &mut *regions;
+        let first_axis = 3 - layout.key_width;
+        if self.len == 1 {
+            let only = terrain.cells.frame.point(seed as usize);
+            self.set_form(heap, Form::Sorted);
+            self.order = List::of(heap, layout.list(), &only[first_axis..]).into();
+            return;
+        }
         let mut fill = scan;
         if *latest != Some(seed) {
             fill = relisting.get_or_insert_with(|| FloodFill::new(terrain));
             fill.claim(terrain, seed as usize);
         }
-        let first_axis = 3 - layout.key_width;
         let mut corners = None;
         if self.len() > MOST_SORTED {
             for point in fill.pieces(terrain).flat_map(corners_of) {

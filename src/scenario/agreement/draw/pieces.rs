@@ -30,9 +30,50 @@ impl Draw {
             &[
                 "",
                 "tick { for m in [m for m in g if count(at(g, m.pos)) > k] { remove m } }",
+                "tick { for p in grid.positions if p.col < k for m in at(g, p) { remove m; score += 1 } }",
+                "tick { { for m in [m for m in g if m.age < k] { remove m; require m.pos.row < 3 } } else wait }",
                 "tick { for m in [m for m in g if m.age == k] { remove m; score += count(at(g, m.pos)); m.pos = (0, 0) } }",
             ],
             &["stop at 5 => (score, [(m.pos, m.age) for m in g]) }"],
+        ])
+    }
+
+    /// A choice of how many steps to take.
+    pub fn strides(&mut self) -> String {
+        self.side = 7;
+        self.lines(&[
+            &[
+                "search within 3 { wall '#'",
+                "search within 3 { edges wrap",
+                "search within 2 { edges open",
+            ],
+            &["var n = 0\nvar seen = [1]"],
+            &["agent a at (0, 0) facing east { choose d in orthogonal"],
+            &[
+                "choose s in 1..k",
+                "choose s in 0..3",
+                "choose s in k..rows",
+                "choose s in 3..k + 3",
+            ],
+            &["for i in 1..s {", "for i in 2..s {"],
+            &[
+                "move d }",
+                "move d; n = (n + i) % 3 }",
+                "move d else turn right; require cell != 'b' }",
+                "move d; cell = 'a'; seen += [i % 2] }",
+                "move d; n = 3 / (pos.col - 4) }",
+                "move d; n = s }",
+                "move d; if cell == 'a' { break } }",
+                "either { move d } or wait }",
+            ],
+            &[
+                "}",
+                "n = (n + s) % 4 }",
+                "require s != 2; cell = 'b' }",
+                "either { turn left } or { seen += [s] } }",
+            ],
+            &["stop when a.pos == grid.last => (route(a), n, seen, grid)"],
+            &["stop on exhausted => (arrival(a), time) }"],
         ])
     }
 
