@@ -105,6 +105,7 @@ impl RunPlan {
             spread: spread.and_then(|moves| Spread::of(program, run, moves)),
             saves_state: recurrence.is_ok()
                 || shared_graph.is_ok()
+                || run.question.is_distinct()
                 || crosses_plateau
                 || run.state_slots().any(|slot| !program.slots[slot].ty.is_flat())
                 || Action::exprs(&run.tick)

@@ -45,8 +45,8 @@ pub trait Ticker {
     /// Ticks until an event, or until the time is `until`.
     fn advance(&mut self, until: i64, watched: Option<&Self::Copy>) -> Fallible<Event>;
 
-    /// Like `advance` with the present state watched, but it compares only the state's numbers and so
-    /// copies no collection. An engine may say at once that they have returned.
+    /// Like `advance` with the present state watched, but it compares only the state's numbers and its
+    /// groups' positions, and so copies no other collection. An engine may say at once that they have returned.
     fn advance_watching_numbers(&mut self, _until: i64) -> Fallible<Event> {
         Ok(Event::Returned)
     }

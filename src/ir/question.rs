@@ -17,6 +17,12 @@ pub enum Question {
     Average { sum: Sum, aim: Option<Aim>, endless: Option<Slot> },
 }
 
+impl Question {
+    pub fn is_distinct(self) -> bool {
+        matches!(self, Self::Dearest { is_distinct: true } | Self::Total { is_distinct: true, .. })
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Sum {
     /// The engine leaves the value here. The labels of values and of weights have its type.

@@ -353,6 +353,11 @@ impl Run {
         })
     }
 
+    /// Whether the slot has an agent's position, or those of a group.
+    pub fn has_agent_at(&self, slot: Slot) -> bool {
+        self.agents.iter().any(|agent| agent.pos == slot)
+    }
+
     /// The index of the `stop when`, if there is just one.
     pub fn only_condition(&self) -> Option<usize> {
         self.conditions().map(|(stop, _)| stop).exactly_one().ok()

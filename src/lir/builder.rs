@@ -94,6 +94,12 @@ impl Builder {
         self.range(operand).only()
     }
 
+    /// The two terms, if the operand is known to be a sum.
+    pub fn terms(&self, sum: Operand) -> Option<[Operand; 2]> {
+        let definition = self.0.borrow().known.definition(sum);
+        definition.filter(|(op, _)| *op == Binary::Add).map(|(_, terms)| terms)
+    }
+
     pub fn are_unequal(&self, a: Operand, b: Operand) -> bool {
         let [a, b] = self.ordered(Binary::Eq, a, b);
         are_unequal(&self.0.borrow().known, a, b)

@@ -75,6 +75,7 @@ pub struct Rules<'a> {
     pub was_at_no_stop: bool,
     /// The members of a group that the open loop removes at its end, and how many more it may remove before that.
     pub removing: Option<(Slot, Var)>,
+    pub stepping: Option<super::stepping::Stepping>,
     /// A leap's parameter, and the corners round the positions that it has been compared with.
     pub probed: Option<(Slot, [Var; 4])>,
     pub overflow: Option<super::packing::Overflow>,

@@ -8,7 +8,7 @@ use super::function::Lowering;
 use super::loops::{self, Body};
 use super::operations::{by_library, error_of, with_operands};
 use super::value::{Val, Words};
-use super::{census, fronts, predication, slots, traps};
+use super::{census, fronts, predication, slots, stepping, traps};
 use crate::ir::{Edges, Expr, GridType, Op, Type};
 use crate::lir::{Binary, Operand, Range, Width, Word};
 use crate::runtime::objects::Grid;
@@ -55,8 +55,9 @@ impl Window {
         let offsets: Words =
             position.iter().zip(&self.origin).map(|(word, origin)| b.sub(*word, *origin)).collect();
         let axes = || offsets.iter().zip(&self.extent);
-        let index =
-            axes().fold(0.into(), |index, (offset, extent)| b.add(b.mul(index, *extent), *offset));
+        let index = axes().fold(0.into(), |index, (offset, extent)| {
+            b.add(stepping::times(f, index, *extent), *offset)
+        });
         (axes().map(|(offset, extent)| b.lt_unsigned(*offset, *extent)).collect(), index)
     }
 

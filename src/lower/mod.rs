@@ -61,6 +61,7 @@ mod signatures;
 mod singly;
 mod slots;
 mod spots;
+mod stepping;
 mod strides;
 mod tables;
 mod tabulation;

@@ -9,7 +9,7 @@ use foldhash::HashMap;
 
 use super::function::{Held, Lowering};
 use super::value::{COUNT, EXTENT, Val, Words, field_offset, object_words, ranges};
-use super::{grids, lists, masks, occupancy};
+use super::{grids, lists, masks, occupancy, stepping};
 use crate::analysis::Analysis;
 use crate::analysis::liveness::Part;
 use crate::analysis::streams::Stream;
@@ -246,6 +246,11 @@ pub fn words(f: &mut Lowering, slot: Slot) -> Words {
     words
 }
 
+/// The variable that has one word of the slot, if that changes.
+pub fn variable(f: &mut Lowering, slot: Slot, index: usize) -> Option<Var> {
+    if let Cell::Var(var) = binding(f, slot).words[index] { Some(var) } else { None }
+}
+
 /// The items of a slot that is listed.
 pub fn items(f: &mut Lowering, slot: Slot) -> Option<Vec<Val>> {
     let count = f.slots.listed(slot)?;
@@ -407,6 +412,7 @@ pub fn spill(f: &mut Lowering, slot: Slot) {
 
 /// Sets one word, and changes nothing about who holds what.
 pub fn set_word(f: &mut Lowering, slot: Slot, index: usize, word: Operand) {
+    stepping::note_change(f, slot, index, word);
     binding(f, slot).words[index].set(f.b, word);
     if is_written_through(f, slot) {
         f.b.store(FRAME, f.layout.slots[slot].offset + WORD * index, word);

@@ -1,9 +1,11 @@
 //! Functions of one character, looked up in tables of their values for ASCII.
 
+use std::sync::Arc;
+
 use super::function::Lowering;
 use super::operations::{by_library, error_of};
 use super::value::{Val, flatten, ranges};
-use super::{arithmetic, sequences, slots, traps};
+use super::{arithmetic, sequences, slots, stepping, traps};
 use crate::ir::{Expr, Op, Type};
 use crate::lir::{FRAME, Operand, Range, WORD_BYTES, Word};
 use crate::runtime::frame::WORD;
@@ -13,6 +15,9 @@ use crate::value::Value;
 /// value's words. Any other value is a constant in the frame, and the first column has its offset.
 struct Row {
     address: Operand,
+    /// The table, and the character's distance in bytes into each column.
+    columns: Arc<[Word]>,
+    place: Operand,
     /// The distance in bytes from one column to the next.
     stride: usize,
     ranges: Vec<Range>,
@@ -34,19 +39,20 @@ impl Row {
             }
         };
         let rows: Vec<_> = values.iter().chain([&None]).map(row).collect();
-        let columns: Vec<Word> =
+        let columns: Arc<[Word]> =
             (0..=width).flat_map(|column| rows.iter().map(move |row| row[column])).collect();
         let table = Operand::address_of(&columns[0]);
-        f.pin(columns);
+        f.pin(Arc::clone(&columns));
         let flat: Vec<Value> = values.iter().flatten().filter(|_| ty.is_flat()).cloned().collect();
-        let address = b.add(table, b.mul(b.min(character, values.len() as Word), WORD_BYTES));
+        let place = b.mul(b.min(character, values.len() as Word), WORD_BYTES);
+        let address = b.add(table, place);
         let is_absent = if rows[..values.len()].iter().all(|row| row[0] != 0) {
             b.le(values.len() as Word, character)
         } else {
             b.not(b.load(address, 0))
         };
         let ranges = sequences::ranges_of(&flat).unwrap_or_else(|| ranges(ty));
-        Self { address, stride: WORD * rows.len(), ranges, is_absent }
+        Self { address, columns, place, stride: WORD * rows.len(), ranges, is_absent }
     }
 
     /// The value, borrowed.
@@ -55,7 +61,11 @@ impl Row {
         if !ty.is_flat() {
             return f.load_words(b.add(FRAME, b.load(self.address, 0)), 0, &self.ranges);
         }
-        let word = |(column, range)| b.within(b.load(self.address, self.stride * column), range);
+        let word = |(column, range)| {
+            let word = b.within(b.load(self.address, self.stride * column), range);
+            stepping::note_entry(f, word, &self.columns[self.stride / WORD * column..], self.place);
+            word
+        };
         Val::of((1..).zip(self.ranges.iter().copied()).map(word))
     }
 }

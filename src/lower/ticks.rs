@@ -9,7 +9,7 @@ use super::comparisons::{equal, same_words};
 use super::function::{Exit as Label, Lowering};
 use super::traps::{self, Enclosing};
 use super::value::{EXTENT, ranges};
-use super::{fronts, guards, occupancy, slots};
+use super::{fronts, guards, occupancy, slots, stepping};
 use crate::analysis::effects::{changed_before_failure, monotone};
 use crate::analysis::keys::is_closed;
 use crate::engine::Moment;
@@ -73,6 +73,7 @@ pub fn ticks(f: &mut Lowering, id: RunId, leap: Option<Slot>) {
                 let censuses = &f.analysis.plan(f.program, id).censuses;
                 f.rules.totals = censuses.iter().map(|census| Totals::new(f, census)).collect();
                 fronts::declare(f, run);
+                stepping::declare(f, run);
             }
             b.repeat(|again| {
                 let start = b.position();
@@ -175,17 +176,22 @@ fn when_watched<'a>(f: &mut Lowering<'a>, id: RunId, then: impl FnOnce(&mut Lowe
         }
         let watches = b.load(FRAME, place.registers + offset_of!(RunRegisters, watches));
         f.leave_if(b.eq(watches, Watched::Nothing as Word), differs);
-        if objects.is_empty() {
-            return then(f);
-        }
-        b.rarely(b.eq(watches, Watched::State as Word), || {
-            traps::poll(f);
+        let compare = |f: &mut Lowering, objects: Vec<(Slot, usize)>| {
             for (slot, offset) in objects.into_iter().rev() {
                 let (now, saved) = watched(f, slot, offset);
                 let is_same = equal(f, f.type_of(slot), &now, &saved);
                 f.leave_if(b.not(is_same), differs);
             }
-        });
+        };
+        let (positions, others): (Vec<_>, Vec<_>) =
+            objects.into_iter().partition(|(slot, _)| f.program.runs[id].has_agent_at(*slot));
+        compare(f, positions);
+        if !others.is_empty() {
+            b.rarely(b.eq(watches, Watched::State as Word), || {
+                traps::poll(f);
+                compare(f, others);
+            });
+        }
         then(f);
     });
 }

@@ -98,6 +98,7 @@ pub struct FloodRegisters {
 pub enum Watched {
     Nothing,
     State,
+    /// With the positions of its groups.
     Numbers,
 }
 

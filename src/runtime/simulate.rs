@@ -2,12 +2,14 @@
 
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 use super::code::{Code, Unit};
 use super::context::{Context, Row};
 use super::frame::{Exit, Watched};
 use super::heap::Heap;
 use super::kernels::{self, Leap, Leaps};
-use super::objects::{Grid, Scalar, Typed, equal, release_all, retain_all};
+use super::objects::{Grid, Object, Scalar, Typed, equal, release_all, retain_all};
 use super::ptr::Ptr;
 use super::tuning::Tuner;
 use crate::diagnostic::Fallible;
@@ -255,15 +257,21 @@ impl<'s> Ticker for Compiled<'s> {
     }
 
     fn advance_watching_numbers(&mut self, until: i64) -> Fallible<Event> {
-        let (cx, state) = (self.cx, &self.scalars[..self.state_width]);
-        let objects = state.iter().filter(|scalar| matches!(scalar, Scalar::Object(_))).count();
-        if objects == 0 || objects == state.len() || self.patience().is_some() {
+        let (cx, run) = (self.cx, self.run);
+        let is_object = |scalar: &Scalar| matches!(scalar, Scalar::Object(_));
+        let has_objects = |slot: &Slot| cx.layout.slots[*slot].scalars.iter().any(is_object);
+        let is_watched = |slot: Slot| !has_objects(&slot) || run.has_agent_at(slot);
+        if run.state_slots().map(is_watched).all_equal() || self.patience().is_some() {
             return Ok(Event::Returned);
         }
-        let words: Row = self.run.state_slots().flat_map(|slot| cx.words(slot)).collect();
+        let words: Row = run.state_slots().flat_map(|slot| cx.words(slot)).collect();
         cx.write(cx.layout.runs[self.id].state, &words);
+        let lists = run.state_slots().filter(|slot| has_objects(slot) && is_watched(*slot));
+        let lists: Vec<Object> = lists.filter_map(|slot| Some(cx.object(slot)?.retain())).collect();
         cx.run_registers(self.id).watches = Watched::Numbers as Word;
-        self.tick_in_stretches(until)
+        let event = self.tick_in_stretches(until);
+        lists.into_iter().for_each(|list| list.release(&cx.heap));
+        event
     }
 
     fn milestone_spacing(&self) -> Option<i64> {

@@ -1,7 +1,7 @@
 //! Puts a run's parts together, and works out its state.
 
 use super::builder::RunBuilder;
-use super::clock::analyse;
+use super::clock::{Reading, analyse};
 use super::games::Sides;
 use super::members::forget_removed;
 use super::state::StartStep;
@@ -20,7 +20,7 @@ pub fn assemble(
     rules: Block,
     stops: Vec<Stop>,
     within: Option<Expr>,
-) -> (Run, Option<Span>) {
+) -> (Run, Reading) {
     let mut setup = Block::new();
     let mut branching = Vec::new();
     let mut varies = SlotSet::new();

@@ -71,8 +71,15 @@ struct Analysis {
     whole: Option<Span>,
 }
 
-/// The clock, and the first place where the rules or the conditions read it at all.
-pub fn analyse(run: &Run) -> (Clock, Option<Span>) {
+/// How the rules and the conditions read the clock.
+#[derive(Clone, Copy)]
+pub struct Reading {
+    pub first: Option<Span>,
+    /// Whether they read a phase of it.
+    pub has_phase: bool,
+}
+
+pub fn analyse(run: &Run) -> (Clock, Reading) {
     let mut changed = SlotSet::new();
     Action::visit(&run.tick, &mut |action| changed.extend(action.changes()));
     // A condition's loops and arguments take new values each time it is tested.
@@ -99,10 +106,8 @@ pub fn analyse(run: &Run) -> (Clock, Option<Span>) {
         .as_ref()
         .filter(|_| run.searches && !allows_deadlines && !is_swept)
         .map(|bound| bound.span);
-    (
-        analysis.whole.or(bound).map_or(Clock::Phase(analysis.moduli), Clock::Whole),
-        analysis.first_read,
-    )
+    let reading = Reading { first: analysis.first_read, has_phase: !analysis.moduli.is_empty() };
+    (analysis.whole.or(bound).map_or(Clock::Phase(analysis.moduli), Clock::Whole), reading)
 }
 
 impl Analysis {

@@ -1,15 +1,16 @@
 //! Checks a finished run against its stops.
 
+use super::clock::Reading;
 use crate::check::build::Builder;
 use crate::check::faults::{Checked, Faults, all};
 use crate::check::lints::never_fires;
 use crate::diagnostic::{Diagnostic, Mistake, Span};
 use crate::ir::{Action, Clock, Ending, Question, Run, Stop, SurveyKind, Trigger};
 
-/// `reads_clock` is the first place where the rules or the conditions read the clock.
-pub fn verify(build: &mut Builder, run: &Run, reads_clock: Option<Span>) -> Checked<()> {
+pub fn verify(build: &mut Builder, run: &Run, reads_clock: Reading) -> Checked<()> {
     let checks = [
-        check_clock(&mut build.faults, run, reads_clock),
+        check_clock(&mut build.faults, run, reads_clock.first),
+        check_distinct(&mut build.faults, run, reads_clock),
         check_bounds(&mut build.faults, run),
         all((0..run.stops.len()).map(|index| check_ending(&mut build.faults, run, index)))
             .map(drop),
@@ -61,6 +62,27 @@ fn check_clock(faults: &mut Faults, run: &Run, reads_clock: Option<Span>) -> Che
             "bound the run with `within N`, or reduce the clock first, as in `(time % 6) / 2`",
         ),
     ))
+}
+
+/// `distinct` leaves the whole clock out when it compares states. It then cannot tell phases apart, nor
+/// whether a state that is at a stop has been visited.
+fn check_distinct(faults: &mut Faults, run: &Run, reading: Reading) -> Checked<()> {
+    let is_timed = run.question.is_distinct() && matches!(run.clock, Clock::Whole(_));
+    let condition = run.conditions().find(|(_, condition)| condition.loads(run.time));
+    let (span, what, help) = match (reading.first.filter(|_| is_timed), condition) {
+        (Some(read), _) if reading.has_phase => (
+            read,
+            "`time % k` when the run is bounded by `within` or reads all of `time`",
+            "keep the phase in a `var`",
+        ),
+        (Some(_), Some((_, condition))) => (
+            condition.span,
+            "a `stop when` that reads `time`",
+            "write `stop at N`, or test `time` in the result",
+        ),
+        _ => return Ok(()),
+    };
+    faults.advise(Mistake::Unanswerable, span, format!("`distinct` cannot go with {what}"), help)
 }
 
 fn check_bounds(faults: &mut Faults, run: &Run) -> Checked<()> {

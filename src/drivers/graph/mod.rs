@@ -17,10 +17,12 @@ mod verdicts;
 use std::cell::OnceCell;
 use std::ops::Range;
 
+use foldhash::HashMap;
+
 use super::search::{Edge, Node, Space};
 use super::{Schedule, stop_for};
 use crate::diagnostic::Fallible;
-use crate::ir::{Ending, Program, Question, Run, Slot, Trigger, Type};
+use crate::ir::{Clock, Ending, Program, Question, Run, Slot, Trigger, Type};
 use crate::value::Value;
 pub use digraph::{Digraph, Target};
 #[cfg(feature = "unstable-tools")]
@@ -60,6 +62,9 @@ pub struct Graph {
     met: usize,
     /// Set while the space has numbered some states in another order.
     renumbering: Option<Renumbering>,
+    /// If paths must be distinct and states have the whole clock: for each vertex, the first one that
+    /// differs from it only in that.
+    timeless: Vec<usize>,
 }
 
 /// What one call of a run leaves for the next.
@@ -121,7 +126,28 @@ impl Graph {
         }
         self.expanded = self.arcs.len();
         (self.expanded..self.met).for_each(|_| self.arcs.end_vertex());
+        self.timeless.clear();
+        if run.question.is_distinct() && matches!(run.clock, Clock::Whole(_)) {
+            self.forget_times(run, space)?;
+        }
         Ok(())
+    }
+
+    fn forget_times(&mut self, run: &Run, space: &mut impl Space) -> Fallible<()> {
+        let mut firsts = HashMap::<Vec<Value>, usize>::default();
+        self.timeless.push(ROOT);
+        for vertex in 1..self.met {
+            space.check()?;
+            space.load(vertex as Node - 1)?;
+            let state = run.state_slots().map(|slot| space.value(slot)).collect();
+            self.timeless.push(*firsts.entry(state).or_insert(vertex));
+        }
+        Ok(())
+    }
+
+    /// A number that is the same for the vertices which a distinct path counts as one state.
+    fn identity(&self, vertex: usize) -> usize {
+        self.timeless.get(vertex).copied().unwrap_or(vertex)
     }
 
     fn add_words(&mut self, run: &Run, edges: &[Edge], labels: &mut Vec<u64>) {

@@ -3,6 +3,7 @@
 
 use std::ops::Range;
 
+use foldhash::HashMap;
 use itertools::Itertools;
 
 use super::digraph::{Digraph, Target};
@@ -10,11 +11,14 @@ use super::{Graph, Poll, ROOT};
 use crate::diagnostic::Fallible;
 
 /// The graph of the junctions. Its first vertex is the root.
+#[derive(Default)]
 pub struct Junctions {
     pub arcs: Digraph,
     /// For each of its edges, the part of `steps` that it stands for.
     corridors: Vec<Range<usize>>,
     steps: Vec<usize>,
+    /// For each vertex, the first that has its `Graph::identity`.
+    identities: Vec<usize>,
 }
 
 impl Junctions {
@@ -26,6 +30,7 @@ impl Junctions {
             let stops = arcs.edges(vertex).len() - arcs.successors(vertex).count();
             let neighbours = arcs.successors(vertex).chain(reversed.successors(vertex));
             vertex != ROOT
+                && graph.timeless.is_empty()
                 && arcs.edges(vertex).len() <= 2
                 && arcs.successors(vertex).all_unique()
                 && stops + neighbours.clone().unique().count() <= 2
@@ -34,7 +39,10 @@ impl Junctions {
         let junctions: Vec<usize> = (0..arcs.len())
             .filter(|vertex| *vertex == ROOT || can_stop[*vertex] && !is_corridor(*vertex))
             .collect();
-        let mut made = Self { arcs: Digraph::default(), corridors: Vec::new(), steps: Vec::new() };
+        let mut firsts = HashMap::default();
+        let first = |(number, vertex)| *firsts.entry(graph.identity(vertex)).or_insert(number);
+        let identities = junctions.iter().copied().enumerate().map(first).collect();
+        let mut made = Self { identities, ..Self::default() };
         for junction in &junctions {
             for first in arcs.edges(*junction) {
                 let (start, mut from, mut edge) = (made.steps.len(), *junction, Some(first));
@@ -93,7 +101,7 @@ impl Junctions {
         let mut work = 0_u32;
         loop {
             let Some(edge) = edges.next() else {
-                is_on_path[vertex] = false;
+                is_on_path[self.identities[vertex]] = false;
                 let Some(outer) = path.pop() else { return Ok(()) };
                 (vertex, edges, value) = outer;
                 work += 1;
@@ -104,9 +112,9 @@ impl Junctions {
                 continue;
             };
             match self.arcs.next(edge) {
-                Some(next) if is_on_path[next] => {}
+                Some(next) if is_on_path[self.identities[next]] => {}
                 Some(next) => {
-                    is_on_path[next] = true;
+                    is_on_path[self.identities[next]] = true;
                     path.push((vertex, edges, value));
                     (vertex, edges, value) = (next, self.arcs.edges(next), extend(value, edge));
                 }

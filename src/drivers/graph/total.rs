@@ -203,7 +203,7 @@ impl Task<'_> {
             (vec![false; arcs.len()], vec![(ROOT, arcs.edges(ROOT), ring.zero())]);
         while let Some((vertex, edges, so_far)) = path.last_mut() {
             let Some(edge) = edges.next() else {
-                is_on_path[*vertex] = false;
+                is_on_path[self.graph.identity(*vertex)] = false;
                 path.pop();
                 (self.poll)()?;
                 continue;
@@ -211,12 +211,12 @@ impl Task<'_> {
             let worth = ring.add(*so_far, self.step(ring, edge));
             match arcs.next(edge) {
                 None => sum = ring.add(sum, worth),
-                Some(next) if is_on_path[next] => {}
+                Some(next) if is_on_path[self.graph.identity(next)] => {}
                 Some(_) if path.len() as i64 > ticks => {
                     sum = ring.add(sum, ring.add(worth, self.label(ring, edge, Tick::Last)))
                 }
                 Some(next) => {
-                    is_on_path[next] = true;
+                    is_on_path[self.graph.identity(next)] = true;
                     path.push((next, arcs.edges(next), worth));
                 }
             }

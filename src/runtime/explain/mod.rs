@@ -139,7 +139,7 @@ fn method_for_question(run: &Run) -> Option<&'static str> {
     Some(match run.question {
         Question::Cheapest if run.has_estimate() => "the compiler, with A* over numbered states",
         Question::Cheapest => return None,
-        Question::Dearest { is_distinct: true } | Question::Total { is_distinct: true, .. } => {
+        question if question.is_distinct() => {
             "the compiler lists the whole graph, and then every path that repeats no state is tried"
         }
         Question::Dearest { .. } => {

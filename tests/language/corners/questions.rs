@@ -140,3 +140,31 @@ fn within_cuts_off_the_paths_of_a_sum() {
     assert_prints(&format!("{average}; stop on endless => 0 }}"), "", "0.25");
     assert_refused(&format!("{average} }}"), "", &["when its `within` is over"]);
 }
+
+#[test]
+fn a_distinct_path_does_not_come_back_at_a_later_time() {
+    let run = |opening: &str, lines: &str| {
+        format!("{opening} {{ distinct\nagent a at (0, 0) {{ move any orthogonal }}\n{lines} }}")
+    };
+    let goal = "stop when a.pos == (1, 2) =>";
+    for (opening, lines, wanted) in [
+        ("total on blank(2, 3)", format!("{goal} 1"), "4"),
+        ("total on blank(2, 3) within 9", format!("{goal} 1"), "4"),
+        ("total on blank(2, 3) within 4", format!("{goal} 1"), "3"),
+        ("total on blank(2, 3) within 9", format!("{goal} time == 5"), "1"),
+        ("total on blank(2, 3)", "stop at 5 => time".to_owned(), "15"),
+        (
+            "search on blank(2, 3) within 9",
+            format!("maximise; {goal} (time, a.pos)"),
+            "(5, (1, 2))",
+        ),
+    ] {
+        assert_prints(&run(opening, &lines), "", wanted);
+    }
+    for (lines, words) in [
+        ("stop when time == 3 => 1", "a `stop when` that reads `time`"),
+        (&format!("wall when time % 2 == pos.row + 5\n{goal} 1"), "`time % k`"),
+    ] {
+        assert_refused(&run("total on blank(2, 3) within 9", lines), "", &["`distinct`", words]);
+    }
+}

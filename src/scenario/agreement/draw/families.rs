@@ -102,6 +102,7 @@ const FAMILIES: &[(&str, Family, usize)] = families![
     free_steps 2,
     chained_formulas 2,
     crowds 4,
+    arrows 3,
     strides 3,
     small_pieces 3,
     lettered_states 2,

@@ -38,6 +38,26 @@ impl Draw {
         ])
     }
 
+    /// A walker whose cell gives its direction, in a run that may be long enough to look for its milestones.
+    pub fn arrows(&mut self) -> String {
+        self.side = 7;
+        self.lines(&[
+            &["simulate on grid_of([[\"ESWN\"[(index_of(['.', '#', 'a', 'b'], grid[r, c]) + k * r * c) % 4] for c in 0..cols - 1] for r in 0..rows - 1]) {"],
+            &["edges open", "edges wrap", "edges wall"],
+            &["var n = 0\ntally gain = 0\nagent a at (0, 0) { require n != 20"],
+            &[
+                "follow cell",
+                "follow cell else pos = (rows / 2, 0)",
+                "{ follow cell; require n != 2; follow grid.get(pos, 'N') } else wait",
+                "move dir(cell) * (1 + n % 2)",
+                "const d = dir(cell); cell = 'S'; move d else move -d",
+            ],
+            &["}", "n = (n + 1) % 7; gain += pos.row }", "n = (n + pos.col) % 23; gain += 1 }"],
+            &["stop when not inside(a.pos) => (time, a.pos, gain)\nstop on stuck => (time, a.pos)"],
+            &["stop on cycle => (cycle.start, cycle.length, gain) }", "stop at 500 => (a.pos, n, gain) }"],
+        ])
+    }
+
     /// A choice of how many steps to take.
     pub fn strides(&mut self) -> String {
         self.side = 7;

@@ -43,6 +43,8 @@ impl Draw {
                 "wall '#'\nsearch within 5 { maximise",
                 "wall '#'\ntotal {",
                 "wall '#'\ntotal { distinct",
+                "wall '#'\ntotal within 6 { distinct",
+                "wall '#'\nsearch within 6 { maximise; distinct",
                 "wall '#'\ntotal within 6 { modulo 11",
             ],
             &["agent a at (0, 0) {", "agent a at any 'a' {"],
