@@ -148,7 +148,13 @@ fn body<'a>(f: &mut Lowering<'a>, function: &'a Function) -> Val {
         slots::bind(f, function.result, blank, true);
         f.block(|f, never| perform_last(f, &function.body, &consumed, never));
         let value = slots::read(f, function.result);
-        f.owned(ty, value)
+        if !slots::can_give_up(f, function.result) {
+            return f.owned(ty, value);
+        }
+        for index in object_words(ty) {
+            slots::set_word(f, function.result, index, 0.into());
+        }
+        Val { is_owned: true, ..value }
     });
     f.slots.moved = moved;
     f.rules.totals = totals;
