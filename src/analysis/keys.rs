@@ -1,9 +1,13 @@
 //! The fields of a search's key: one for each number of the state, one for each collection, and
 //! one for the clock.
 
+use itertools::Itertools;
+
 use super::Analysis;
 use super::intervals::{Bounds, Numbers};
-use crate::ir::{Action, ActionKind, Change, Clock, Edges, Expr, Program, Run, Slot, Type};
+use crate::ir::{
+    Action, ActionKind, Change, Clock, Edges, Expr, ExprKind, Op, Program, Run, Slot, Type,
+};
 
 /// A group of up to this many members has its fields' lists in the key, item by item.
 pub const MOST_MEMBERS: usize = 6;
@@ -117,19 +121,47 @@ pub fn group_lists(program: &Program, run: &Run) -> Vec<(Slot, Vec<Slot>)> {
     groups.collect()
 }
 
-/// The state's lists of flat items that keep the length which `setup` gives them, but for a group's.
-pub fn fixed_lists(program: &Program, run: &Run) -> Vec<Slot> {
-    let is_fixed = |slot: &Slot| {
-        let resizes = |action: &Action| match &action.kind {
-            ActionKind::Change(_, Change::Store(key), _) if key.ty == Type::Int => false,
-            _ => action.changes() == Some(*slot),
-        };
-        matches!(&program.slots[*slot].ty, Type::List(item) if item.is_flat())
-            && run.setup.iter().any(|action| action.binds() == Some(*slot))
-            && Action::any(&run.tick, &|action| action.changes() == Some(*slot))
-            && ![&run.start, &run.tick].iter().any(|block| Action::any(block, &resizes))
+/// Adds the length of a list that is written out, perhaps in each arm of a choice. An arm that is an error, or
+/// the slot's own value, has any length.
+fn written_lengths(value: &Expr, slot: Slot, lengths: &mut Vec<usize>) -> Option<()> {
+    match &value.kind {
+        ExprKind::Op(Op::List, items) => lengths.push(items.len()),
+        ExprKind::Op(Op::Fail(_), _) => {}
+        ExprKind::Load(own) if *own == slot => {}
+        ExprKind::Const(list) => lengths.push(list.as_list().len()),
+        ExprKind::Let(_, parts) => written_lengths(&parts[1], slot, lengths)?,
+        ExprKind::If(parts) => {
+            parts[1..].iter().try_for_each(|arm| written_lengths(arm, slot, lengths))?
+        }
+        _ => return None,
+    }
+    Some(())
+}
+
+/// The state's lists of flat items that keep their length, but for a group's. Each comes with the length
+/// that `setup` must give it for that, if the rules replace it.
+pub fn fixed_lists(program: &Program, run: &Run) -> Vec<(Slot, Option<usize>)> {
+    let fixed = |slot: Slot| {
+        let (mut lengths, mut resizes) = (Vec::new(), false);
+        for block in [&run.start, &run.tick] {
+            Action::visit(block, &mut |action| match &action.kind {
+                _ if action.changes() != Some(slot) => {}
+                ActionKind::Change(_, Change::Store(key), _) if key.ty == Type::Int => {}
+                ActionKind::Change(_, Change::Replace, value) => {
+                    resizes |= written_lengths(value, slot, &mut lengths).is_none()
+                }
+                _ => resizes = true,
+            });
+        }
+        let is_fixed = !resizes
+            && lengths.iter().all_equal()
+            && run.setup.iter().any(|action| action.binds() == Some(slot))
+            && Action::any(&run.tick, &|action| action.changes() == Some(slot));
+        is_fixed.then(|| (slot, lengths.pop()))
     };
-    run.state_slots().filter(is_fixed).collect()
+    let is_flat_list =
+        |slot: &Slot| matches!(&program.slots[*slot].ty, Type::List(item) if item.is_flat());
+    run.state_slots().filter(is_flat_list).filter_map(fixed).collect()
 }
 
 fn kinds(

@@ -89,6 +89,20 @@ pub fn in_fold<'e>(run: &Run, fold: &'e Fold) -> Option<Meeting<'e>> {
     meeting(run, *member, source, filters.flat_map(|filter| filter.expr().conjuncts()).collect())
 }
 
+/// For a list of just the members at one place, as `at` gives. Going through it cannot be an error.
+pub fn in_list<'e>(run: &Run, list: &'e Expr) -> Option<Meeting<'e>> {
+    if let ExprKind::Let(_, parts) = &list.kind {
+        return in_list(run, &parts[1]);
+    }
+    let fold = list.as_collecting().filter(|_| matches!(list.ty, Type::List(_)))?;
+    let (Clause::For(member, source), rest) = fold.clauses.split_first()? else { return None };
+    let filters: Vec<&Expr> = rest.iter().flat_map(|clause| clause.expr().conjuncts()).collect();
+    let is_plain = fold.item.as_load() == Some(*member)
+        && rest.iter().all(|clause| matches!(clause, Clause::If(_)))
+        && group_loop(run, *member, source, &filters)?.1.len() == 1;
+    in_fold(run, fold).filter(|_| is_plain)
+}
+
 /// For the operands of `place in [member.pos for member in group]`, with the comprehension.
 pub fn in_membership<'e>(run: &Run, args: &'e [Expr]) -> Option<(Meeting<'e>, &'e Fold)> {
     let [Expr { kind: ExprKind::Fold(fold), .. }, place] = args else { return None };

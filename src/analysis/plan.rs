@@ -39,7 +39,7 @@ pub struct RunPlan {
     /// See `keys::group_lists`.
     pub groups: Vec<(Slot, Vec<Slot>)>,
     /// See `keys::fixed_lists`.
-    pub fixed_lists: Vec<Slot>,
+    pub fixed_lists: Vec<(Slot, Option<usize>)>,
     pub masked_sets: Vec<MaskedSet>,
     /// The lists of positions that have an occupancy index.
     pub indexed: Vec<Slot>,

@@ -154,6 +154,7 @@ fn change<'a>(f: &mut Lowering<'a>, slot: Slot, change: &'a Change, value: &'a E
         Change::Store(member) if f.slots.listed(slot).is_some() => {
             groups::store(f, slot, member, value)
         }
+        Change::Replace if f.slots.listed(slot).is_some() => groups::replace(f, slot, value),
         Change::Replace if chooses_edit(slot, value) => {
             traps::within(f, Enclosing::Expr(value), |f| match &value.kind {
                 ExprKind::If(parts) => exprs::branch(f, &parts[0], &mut |f, holds| {

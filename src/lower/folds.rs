@@ -10,7 +10,7 @@ use super::value::{Val, ranges};
 use super::{
     arithmetic, comparisons, invariants, lists, loops, occupancy, sequences, slots, tables,
 };
-use crate::analysis::occupancy::{Meeting, in_fold, in_membership};
+use crate::analysis::occupancy::{Meeting, in_fold, in_list, in_membership};
 use crate::ir::{Arithmetic, Clause, Expr, ExprKind, Fold, FoldKind, Op, Type};
 use crate::lir::{FRAME, Operand, Range, Var, Word};
 use crate::runtime::frame::{Exit, Registers, WORD};
@@ -52,10 +52,17 @@ fn clauses<'a>(f: &mut Lowering<'a>, all: &'a [Clause], item: &'a Expr, sink: Si
         [Clause::For(slot, source), rest @ ..] => {
             let repeated = rest.iter().map(Clause::expr).chain([item]);
             invariants::around(f, repeated, all.iter().filter_map(Clause::binds), |f| {
-                loops::each(f, source, &Default::default(), size(rest, item), &mut |f, value| {
+                let mut body = |f: &mut Lowering<'a>, value| {
                     slots::bind(f, *slot, value, false);
                     clauses(f, rest, item, sink);
-                })
+                };
+                let meeting = f.rules.run.and_then(|run| in_list(&f.program.runs[run], source));
+                match meeting.filter(|own| occupancy::is_indexed(f, own)) {
+                    Some(_) => loops::each_once(f, source, &mut body),
+                    None => {
+                        loops::each(f, source, &Default::default(), size(rest, item), &mut body)
+                    }
+                }
             })
         }
     }

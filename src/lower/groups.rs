@@ -3,9 +3,10 @@
 use itertools::Itertools;
 
 use super::edits::slot_holder;
-use super::exprs::{borrow, word};
+use super::exprs::{self, borrow, word};
 use super::function::Lowering;
-use super::value::Val;
+use super::traps::{self, Enclosing};
+use super::value::{Val, flat_constant};
 use super::{comparisons, lists, slots};
 use crate::ir::{Action, ActionKind, Block, Change, Expr, ExprKind, Group, Op, Slot, Type, Usage};
 use crate::lir::{Operand, Word};
@@ -73,6 +74,33 @@ pub fn store<'a>(f: &mut Lowering<'a>, slot: Slot, member: &'a Expr, value: &'a 
         let is_own = f.b.eq(member, (index / new.len()) as Word);
         slots::set_word(f, slot, index, f.b.select(is_own, new[index % new.len()], old));
     }
+}
+
+/// Sets every item of a listed slot, to a value that `keys::fixed_lists` has accepted.
+pub fn replace<'a>(f: &mut Lowering<'a>, slot: Slot, value: &'a Expr) {
+    traps::within(f, Enclosing::Expr(value), |f| match &value.kind {
+        ExprKind::If(parts) => exprs::branch(f, &parts[0], &mut |f, holds| {
+            replace(f, slot, &parts[if holds { 1 } else { 2 }])
+        }),
+        ExprKind::Let(name, parts) => {
+            exprs::define(f, *name, &parts[0]);
+            replace(f, slot, &parts[1]);
+        }
+        _ => {
+            let words: Vec<Operand> = match &value.kind {
+                ExprKind::Op(Op::List, items) => {
+                    items.iter().flat_map(|item| borrow(f, item).words).collect()
+                }
+                ExprKind::Const(list) => {
+                    list.as_list().iter().flat_map(|item| flat_constant(item).words).collect()
+                }
+                ExprKind::Load(_) => return,
+                // It is an error.
+                _ => return drop(borrow(f, value)),
+            };
+            words.into_iter().enumerate().for_each(|(at, word)| slots::set_word(f, slot, at, word));
+        }
+    })
 }
 
 /// Lowers a loop. If it removes members without looking at their group again, all but the first few leave

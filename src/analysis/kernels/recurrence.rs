@@ -84,7 +84,9 @@ fn reads_clock(run: &Run) -> bool {
 pub fn can_be_abandoned(program: &Program, run: &Run) -> bool {
     let lists = keys::fixed_lists(program, run);
     let leaves_trace = |action: &Action| {
-        let is_object = |slot: Slot| !program.slots[slot].ty.is_flat() && !lists.contains(&slot);
+        let is_object = |slot: Slot| {
+            !program.slots[slot].ty.is_flat() && lists.iter().all(|(own, _)| *own != slot)
+        };
         matches!(action.kind, ActionKind::Debug(_)) || action.changes().is_some_and(is_object)
     };
     let calls = |part: &Expr| matches!(part.kind, ExprKind::Run(..) | ExprKind::Call(..));

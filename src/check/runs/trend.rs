@@ -46,6 +46,33 @@ fn is_at_most(first: &Expr, second: &Expr) -> bool {
     own == other && low <= high
 }
 
+/// 1 if the value never falls as the cost rises, -1 if it never rises, and 0 if it is fixed.
+fn slope(expr: &Expr, of: &mut dyn FnMut(&Expr) -> Trend) -> Option<i8> {
+    match of(expr) {
+        Trend::Fixed => Some(0),
+        Trend::Rising => Some(1),
+        _ if let Some([left, right]) = expr.as_arithmetic(Arithmetic::Add) => {
+            joint_slope(slope(left, of)?, slope(right, of)?)
+        }
+        _ => {
+            let [left, right] = expr.as_arithmetic(Arithmetic::Subtract)? else { return None };
+            slope_of_difference(left, right, of)
+        }
+    }
+}
+
+fn slope_of_difference(
+    left: &Expr,
+    right: &Expr,
+    of: &mut dyn FnMut(&Expr) -> Trend,
+) -> Option<i8> {
+    joint_slope(slope(left, of)?, -slope(right, of)?)
+}
+
+fn joint_slope(first: i8, second: i8) -> Option<i8> {
+    (first * second >= 0).then(|| (first + second).signum())
+}
+
 fn trend(expr: &Expr, slots: &mut HashMap<Slot, Trend>) -> Trend {
     use Arithmetic::{Add, Divide, Multiply, Remainder, Subtract};
     let mut of = |part: &Expr| trend(part, slots);
@@ -59,11 +86,11 @@ fn trend(expr: &Expr, slots: &mut HashMap<Slot, Trend>) -> Trend {
             trend(&parts[1], slots)
         }
         ExprKind::If(parts) if let Some([low, high]) = ordered_sides(&parts[0]) => {
-            let test = match [of(low), of(high)] {
-                [Trend::Fixed, Trend::Fixed] => Trend::Fixed,
+            let test = match slope_of_difference(low, high, &mut of) {
+                Some(0) => Trend::Fixed,
                 // A step up at a threshold.
-                [Trend::Rising, Trend::Fixed] if is_at_most(&parts[1], &parts[2]) => Trend::Rising,
-                [Trend::Fixed, Trend::Rising] if is_at_most(&parts[2], &parts[1]) => Trend::Rising,
+                Some(1) if is_at_most(&parts[1], &parts[2]) => Trend::Rising,
+                Some(-1) if is_at_most(&parts[2], &parts[1]) => Trend::Rising,
                 _ => Trend::Unknown,
             };
             test.max(of(&parts[1])).max(of(&parts[2]))

@@ -76,8 +76,8 @@ fn rise_in_cost<'a>(cx: &mut Context<'a>, new: &'a ast::Expr) -> Checked<Expr> {
     if !is_monotone(&value, &old) {
         let fault = "this might give less for a greater `cost`, so a cheaper way here could be \
                          the worse one";
-        let help = "use `cost` under `+`, `min`, `max` and fixed factors; the wait for a \
-                        regular moment is `cost + (first - cost) % period`";
+        let help = "use `cost` under `+`, `min`, `max` and fixed factors, or in `if cost < limit then \
+                        1 else 9`; the wait for a regular moment is `cost + (first - cost) % period`";
         return cx.advise(Mistake::Unanswerable, new.span, fault, help);
     }
     cx.build.operate(Operator::Subtract, value, old, new.span)

@@ -38,7 +38,10 @@ pub fn misplaced(faults: &mut Faults, kind: &Kind, span: Span) -> Reported {
             "`stop` with a condition",
             "it belongs directly inside a run; among actions, write `if … { stop => value }`",
         ),
-        _ => ("an action", "it belongs in an agent's braces, or in `tick { … }`"),
+        _ => (
+            "an action",
+            "it belongs in an agent's braces, or in `tick { … }`; to do it once, put it before the run",
+        ),
     };
     faults.report(
         Diagnostic::mistake(Mistake::Misplaced, format!("{what} cannot stand here"))

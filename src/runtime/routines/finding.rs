@@ -2,6 +2,7 @@
 //! calls are about the same grid, and a grid that is asked about many values gets an index.
 
 use foldhash::HashMap;
+use smallvec::SmallVec;
 
 use super::{Cx, Operation};
 use crate::lir::Word;
@@ -10,7 +11,7 @@ use crate::runtime::heap::Heap;
 use crate::runtime::kernels::vectorised;
 use crate::runtime::objects::{Grid, Layout, List, Object, Scalar, Table};
 use crate::runtime::ptr::Ptr;
-use crate::value::{Cells, bits_where};
+use crate::value::{Cells, bits_where, ones};
 
 /// It holds the grid and the sets.
 #[derive(Default)]
@@ -90,15 +91,36 @@ fn each_word(grid: &Grid, cell: Word, see: impl FnMut(u64)) {
 
 /// The positions of a cell in a grid with edges.
 pub extern "C" fn scan(cx: Cx, grid: Ptr<Grid>, cell: Word, layout: Ptr<Layout>) -> Word {
-    let mut set = Table::new(&cx.heap, layout.lasting());
-    if grid.grid().cells.len() > 0 {
-        set.spread_over(&cx.heap, grid.grid().frame().into());
-        let (mut dense, mut first) = (set.as_dense(&cx.heap).expect("it has been spread"), 0);
-        each_word(&grid, cell, |bits| {
-            set.len += dense.add_bits(first, bits) as Word;
-            first += 64;
-        });
+    /// Listing this many takes less time than making a bitmap.
+    const MOST_LISTED: u32 = 4;
+    let (layout, shape) = (layout.lasting(), grid.grid().shape);
+    let mut words = SmallVec::<[u64; 8]>::with_capacity(shape.cells().div_ceil(64));
+    each_word(&grid, cell, |bits| words.push(bits));
+    let mut counts = words.iter().map(|bits| bits.count_ones());
+    if let Some(count) =
+        counts.try_fold(0, |sum, own| Some(sum + own).filter(|sum| *sum <= MOST_LISTED))
+    {
+        let mut positions = List::new(&cx.heap, layout.list(), count as usize);
+        for index in (0..)
+            .step_by(64)
+            .zip(words)
+            .flat_map(|(first, bits)| ones(bits).map(move |bit| first + bit))
+        {
+            positions.push(&cx.heap, &shape.point(index)[3 - layout.key_width..]);
+        }
+        return Table::of_sorted(&cx.heap, layout, positions).word();
     }
+    let mut set = Table::new(&cx.heap, layout);
+    set.spread_over(&cx.heap, grid.grid().frame().into());
+    let mut dense = set.as_dense(&cx.heap).expect("it has been spread");
+    vectorised(
+        #[inline(always)]
+        || {
+            for (first, bits) in (0..).step_by(64).zip(&words) {
+                set.len += dense.add_bits(first, *bits) as Word;
+            }
+        },
+    );
     set.word()
 }
 

@@ -99,9 +99,10 @@ impl Keys {
                 lengths.extend(lists.iter().chain([members]).map(|list| (*list, count)));
             }
         }
-        for slot in &plan.fixed_lists {
+        for (slot, wanted) in &plan.fixed_lists {
             let list =
                 list_in(*slot).filter(|list| (1..=MOST_LISTED_WORDS).contains(&list.words().len()));
+            let list = list.filter(|list| wanted.is_none_or(|wanted| wanted == list.len()));
             lengths.extend(list.map(|list| (*slot, list.len())));
         }
         let is_new = self.width == 0 || lengths != self.keying.lengths;

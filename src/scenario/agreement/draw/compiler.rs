@@ -126,6 +126,10 @@ impl Draw {
             &["tick { choose i in 0..2", "tick { choose i in 0..1; ps[i] += (i, -1)"],
             &[
                 "xs[i] += 1",
+                "xs = [xs[2], xs[0] + i, xs[1]]",
+                "xs = match i { 0 => [xs[1], 6 / (xs[0] - 2), k]; 1 => xs; 2 => [1, 2, 3] }",
+                "{ xs = if i == k then [xs[i], i] else [1, xs[0]]; require xs[0] != 0 } else { xs[0] += 2 }",
+                "xs = if i == 1 then [k] else [xs[0], i]",
                 "require i < count(xs); xs[i] -= 40 * k",
                 "require i + 1 < count(xs); xs[i], xs[i + 1] = xs[i + 1], xs[i] + 1",
                 "require i < count(xs); { xs[i] = 2; require sum(xs) % 2 == 0 } else { xs[0] += i }",

@@ -16,6 +16,7 @@ impl Draw {
             "if count(g) < 40 and cell != 'b' { spawn g at pos with age = age + 1 }",
             "for o in at(g, pos) if o.age > age { remove o; score += count(at(g, o.pos)); break }",
             "score += sum(count(at(g, o.pos + east)) for o in at(g, pos))",
+            "score += first(o.age for d in orthogonal for o in at(g, pos + d) if 6 / (o.age - 4) < 0, 1)",
             "if pos + south in [o.pos for o in g] { age += 1 }",
         ];
         self.lines(&[
