@@ -7,7 +7,8 @@ use crate::check::place::{Place, Role};
 use crate::check::slots::SlotTable;
 use crate::diagnostic::{Mistake, Span};
 use crate::ir::{
-    Action, Aim, Arithmetic, Block, Comparison, Cost, Expr, Lets, Op, Reason, Slot, Type, lets_then,
+    Action, Aim, Arithmetic, Block, Comparison, Cost, Expr, Lets, Op, Reason, Slot, Type, after,
+    lets_then,
 };
 use crate::syntax::ast::{Operator, RunKind};
 use crate::value::NEVER;
@@ -102,9 +103,39 @@ pub fn add_points(
     span: Span,
 ) -> Checked<Block> {
     let so_far = points_so_far(build, run, amount.ty == Type::Real, span);
-    let amount = build.coerce(amount, &so_far.ty, "a cost")?;
+    let (amount, mut lets) = (build.coerce(amount, &so_far.ty, "a cost")?, Lets::new());
     let slot = so_far.as_load().expect("it is a tally");
-    Ok(vec![Action::assign(slot, so_far.apply(Arithmetic::Add, amount), span)])
+    let (affordable, amount) = match run.kind != RunKind::Game && build.uses_never() {
+        false => (None, amount),
+        true => {
+            let amount = build.slots.share_briefly(amount, "", &mut lets);
+            (affordable(build, &amount, span)?, amount)
+        }
+    };
+    let addition = Action::assign(slot, so_far.apply(Arithmetic::Add, amount), span);
+    Ok(lets_then(lets, affordable.into_iter().chain([addition]).collect()))
+}
+
+/// No path can pay `never`.
+fn affordable(build: &mut Builder, amount: &Expr, span: Span) -> Checked<Option<Action>> {
+    if !build.uses_never() {
+        return Ok(None);
+    }
+    let never = build.coerce(Expr::int(NEVER, span), &amount.ty, "")?;
+    Ok(Action::require(amount.clone().compare(Comparison::NotEqual, never), Reason::Stated, span))
+}
+
+/// The number, or an error if it is `never`, which the sums of a whole graph would take for 2^63 - 1.
+pub fn finite(build: &mut Builder, number: Expr, what: &str) -> Expr {
+    if !build.uses_never() || number.ty != Type::Int {
+        return number;
+    }
+    let (span, mut lets) = (number.span, Lets::new());
+    let number = build.slots.share_briefly(number, "", &mut lets);
+    let message = vec![Expr::text(format!("{what} cannot be `never`"), span)];
+    let refusal = Expr::fail(message, "to rule a path out, use `require`", Type::Int, span);
+    let is_infinite = number.clone().is(NEVER).or(number.clone().is(-NEVER));
+    after(lets, Expr::choice(is_infinite, refusal, number))
 }
 
 /// Adds to the cost of a search's tick. `is_stated` says that the amount is written, and is not the
@@ -135,13 +166,7 @@ pub fn add_cost(
     let added = vec![tick.read(span), Expr::choice(is_refused, refusal, amount.clone())];
     let add = build.minding_never(Op::Arithmetic(Arithmetic::Add));
     let sum = Expr::op(add, added, tick.ty.clone(), span);
-    let mut affordable = None;
-    if build.uses_never() {
-        // No path that pays `never` can be the cheapest.
-        let never = build.coerce(Expr::int(NEVER, span), &amount.ty, "")?;
-        affordable =
-            Action::require(amount.compare(Comparison::NotEqual, never), Reason::Stated, span);
-    }
+    let affordable = affordable(build, &amount, span)?;
     Ok(lets_then(lets, affordable.into_iter().chain([tick.write(sum, span)]).collect()))
 }
 

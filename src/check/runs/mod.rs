@@ -26,7 +26,7 @@ pub use assemble::assemble;
 pub use births::{first_members, with_births};
 pub use builder::{RunBuilder, Zone};
 pub use chance::{each_choice, weight_slots, weighted_choice};
-pub use costs::{add_cost, add_points, cost_so_far, points_so_far};
+pub use costs::{add_cost, add_points, cost_so_far, finite, points_so_far};
 pub use games::{Sides, declare_sides};
 pub use history::{keep_route, path_tally};
 pub use members::{each_member, meeting, members_at, members_of, remove_member, stands_in_way};

@@ -6,6 +6,7 @@
 
 use super::builder::RunBuilder;
 use super::chance::chance_labels;
+use super::costs::finite;
 use crate::check::build::Builder;
 use crate::check::faults::{Checked, all};
 use crate::check::place::Role;
@@ -95,7 +96,8 @@ fn summed_number<'e>(
 
 fn sum_of(build: &mut Builder, terms: Terms, ty: &Type, span: Span) -> Checked<Expr> {
     terms.into_iter().try_fold(Expr::blank(ty, span), |sum, (sign, term)| {
-        Ok(sum.apply(sign, build.coerce(term, ty, "with `modulo`, a value")?))
+        let term = build.coerce(term, ty, "with `modulo`, a value")?;
+        Ok(sum.apply(sign, finite(build, term, "a value that is summed over paths")))
     })
 }
 
@@ -130,7 +132,9 @@ fn take_gains(
             let gain = if slot == time {
                 Expr::int(1, span)
             } else {
-                build.slots.load(slot, span).apply(Arithmetic::Subtract, first.clone())
+                let now = build.slots.load(slot, span);
+                finite(build, now, "a tally that is summed over paths")
+                    .apply(Arithmetic::Subtract, first.clone())
             };
             gains.extend(common.into_iter().map(|sign| (sign, gain.clone())));
             values

@@ -4,7 +4,9 @@ use super::context::Context;
 use super::expressions::{lower_as, lower_expr};
 use super::history::read_time;
 use crate::check::faults::Checked;
-use crate::check::runs::{Zone, add_cost, add_points, cost_so_far, is_monotone, points_so_far};
+use crate::check::runs::{
+    Zone, add_cost, add_points, cost_so_far, finite, is_monotone, points_so_far,
+};
 use crate::diagnostic::{Mistake, Span};
 use crate::ir::{Aim, Block, Ending, Expr, Type};
 use crate::syntax::ast::{self, Operator, RunKind};
@@ -124,6 +126,7 @@ pub fn lower_score<'a>(cx: &mut Context<'a>, points: &'a ast::Expr, span: Span) 
         return cx.advise(Mistake::Misplaced, span, "only a `game` has a score", help);
     }
     let points = lower_as(cx, points, &Type::Int, "a score")?;
+    let points = finite(&mut cx.build, points, "a score");
     let points = cx.runs.sides().expect("it is a game").signed(points, span);
     add_points(&mut cx.build, cx.runs.open(), points, span)
 }

@@ -11,30 +11,10 @@ use crate::drivers::stop_for;
 use crate::ir::{Ending, Run};
 use crate::value::Value;
 
-pub trait Gain: Copy + Default + PartialOrd + Add<Output = Self> {
-    fn of_word(word: u64) -> Self;
-    fn value(self) -> Fallible<Value>;
-}
+trait Gain: Copy + Default + PartialOrd + Add<Output = Self> {}
 
-impl Gain for i128 {
-    fn of_word(word: u64) -> Self {
-        (word as i64).into()
-    }
-
-    fn value(self) -> Fallible<Value> {
-        i64::try_from(self).map(Value::Int).map_err(|_| too_costly())
-    }
-}
-
-impl Gain for f64 {
-    fn of_word(word: u64) -> Self {
-        f64::from_bits(word)
-    }
-
-    fn value(self) -> Fallible<Value> {
-        Value::real(self)
-    }
-}
+impl Gain for i128 {}
+impl Gain for f64 {}
 
 /// A path's gain, and the negative of its length. So a loop that pays nothing is never taken.
 #[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
@@ -48,22 +28,53 @@ impl<G: Gain> Add for Worth<G> {
     }
 }
 
-/// Without costs, every tick gains 1.
-fn worth<G: Gain>(graph: &Graph, edge: usize) -> Worth<G> {
-    Worth(G::of_word(if graph.stride == 0 { 1 } else { graph.word(edge, 0) }), -1)
+/// Whole numbers of this many bits can be added up along any path.
+const UNIT_BITS: i32 = 86;
+
+/// The power of two that every real cost is a whole number of, unless they differ too much in size.
+/// Sums of such numbers do not depend on their order.
+fn common_unit(graph: &Graph) -> Option<f64> {
+    let costs = || graph.words.iter().step_by(graph.stride).map(|word| f64::from_bits(*word));
+    let greatest = costs().fold(1e-200, |greatest: f64, cost| greatest.max(cost.abs()));
+    let unit = 2_f64.powi((greatest.to_bits() >> 52) as i32 - 1023 - UNIT_BITS);
+    costs().all(|cost| (cost / unit).trunc() * unit == cost).then_some(unit)
 }
 
 /// Also gives the path's cost, if there is a path.
-pub fn line<G: Gain>(
+pub fn line(
     graph: &Graph,
     run: &Run,
-    is_distinct: bool,
+    is_real: bool,
     poll: Poll,
 ) -> Fallible<(Line, Option<Value>)> {
+    // Without costs, every tick gains 1.
+    let word = |edge| if graph.stride == 0 { 1 } else { graph.word(edge, 0) };
+    let real = |edge| f64::from_bits(word(edge));
+    if !is_real {
+        let value = |sum: i128| i64::try_from(sum).map(Value::Int).map_err(|_| too_costly());
+        return line_by(graph, run, |edge| i128::from(word(edge) as i64), value, poll);
+    }
+    match common_unit(graph) {
+        Some(unit) => {
+            let value = |sum| Value::real(sum as f64 * unit);
+            line_by(graph, run, |edge| (real(edge) / unit) as i128, value, poll)
+        }
+        None => line_by(graph, run, real, Value::real, poll),
+    }
+}
+
+fn line_by<G: Gain>(
+    graph: &Graph,
+    run: &Run,
+    gain: impl Fn(usize) -> G,
+    value: impl Fn(G) -> Fallible<Value>,
+    poll: Poll,
+) -> Fallible<(Line, Option<Value>)> {
+    let (is_distinct, worth) = (run.question.is_distinct(), |edge| Worth(gain(edge), -1));
     let found = match if is_distinct {
-        Ok(dearest_simple::<G>(graph, poll)?)
+        Ok(dearest_simple(graph, worth, poll)?)
     } else {
-        dearest(graph, poll)
+        dearest(graph, worth, poll)
     } {
         Ok(found) => found,
         Err(Obstacle::Halted(fault)) => return Err(fault),
@@ -79,7 +90,7 @@ pub fn line<G: Gain>(
     };
     match found.and_then(|(worth, edges)| Some((worth, graph.arcs.target(*edges.last()?), edges))) {
         Some((worth, Target::Stop(stop), edges)) => {
-            Ok((Line { choices: graph.choices(edges), stop }, Some(worth.0.value()?)))
+            Ok((Line { choices: graph.choices(edges), stop }, Some(value(worth.0)?)))
         }
         _ => Ok((Line { choices: Vec::new(), stop: exhausted(run)? }, None)),
     }
@@ -93,13 +104,17 @@ enum Obstacle {
 }
 
 /// Bellman and Ford's method, in each strongly connected component.
-fn dearest<G: Gain>(graph: &Graph, poll: Poll) -> Result<Path<G>, Obstacle> {
+fn dearest<G: Gain>(
+    graph: &Graph,
+    worth: impl Fn(usize) -> Worth<G>,
+    poll: Poll,
+) -> Result<Path<G>, Obstacle> {
     let arcs = &graph.arcs;
     let mut best: Vec<Option<(Worth<G>, usize)>> = vec![None; arcs.len()];
     let improve = |best: &mut [Option<(Worth<G>, usize)>], vertex: usize| {
         let by = |edge: usize| {
             Some((
-                worth(graph, edge)
+                worth(edge)
                     + arcs.next(edge).map_or(Some(Worth::default()), |next| Some(best[next]?.0))?,
                 edge,
             ))
@@ -123,7 +138,7 @@ fn dearest<G: Gain>(graph: &Graph, poll: Poll) -> Result<Path<G>, Obstacle> {
                 .iter()
                 .flat_map(|vertex| arcs.edges(*vertex))
                 .filter(is_inner)
-                .map(|edge| worth::<G>(graph, edge).0)
+                .map(|edge| worth(edge).0)
         };
         let plainly_pays =
             gains().all(|gain| gain >= G::default()) && gains().any(|gain| gain > G::default());
@@ -143,11 +158,14 @@ fn dearest<G: Gain>(graph: &Graph, poll: Poll) -> Result<Path<G>, Obstacle> {
     Ok(best[ROOT].map(|found| (found.0, edges(found))))
 }
 
-fn dearest_simple<G: Gain>(graph: &Graph, poll: Poll) -> Fallible<Path<G>> {
+fn dearest_simple<G: Gain>(
+    graph: &Graph,
+    worth: impl Fn(usize) -> Worth<G>,
+    poll: Poll,
+) -> Fallible<Path<G>> {
     let junctions = Junctions::of(graph);
-    let total = |corridor: &[usize]| {
-        corridor.iter().fold(Worth::default(), |sum, edge| sum + worth(graph, *edge))
-    };
+    let total =
+        |corridor: &[usize]| corridor.iter().fold(Worth::default(), |sum, edge| sum + worth(*edge));
     let worths: Vec<Worth<G>> = junctions.corridors().map(total).collect();
     let mut best: Path<G> = None;
     let see = |worth: Worth<G>, edges: &dyn Fn() -> Vec<usize>| {

@@ -243,7 +243,7 @@ pub fn answer<S: Space>(
     graph.renumbering = verdicts.map(|_| Renumbering::default());
     graph.explore(run, schedule, space, starts)?;
     let graph = &*graph;
-    space.set_number(run.time, &Value::Int(graph.layers.len().saturating_sub(2) as i64));
+    space.set_number(run.time, &Value::count(graph.layers.partition_point(|end| *end < graph.met)));
     let is_real = |slot: Slot| program.slots[slot].ty == Type::Real;
     let (poll, deadline): (Poll, _) = (&|| space.check(), schedule.deadline.map(|(tick, _)| tick));
     let residues = |modulus: Option<Slot>| {
@@ -255,11 +255,9 @@ pub fn answer<S: Space>(
             let line = game::best_line(graph, run, poll)?;
             return Ok(follow(run, space, line)?);
         }
-        Question::Dearest { is_distinct } => {
-            let (line, total) = match run.cost.filter(|cost| is_real(cost.total)) {
-                Some(_) => dearest::line::<f64>(graph, run, is_distinct, poll)?,
-                None => dearest::line::<i128>(graph, run, is_distinct, poll)?,
-            };
+        Question::Dearest { .. } => {
+            let has_reals = run.cost.is_some_and(|cost| is_real(cost.total));
+            let (line, total) = dearest::line(graph, run, has_reals, poll)?;
             run.cost.zip(total).inspect(|(cost, total)| space.set_number(cost.total, total));
             return Ok(follow(run, space, line)?);
         }

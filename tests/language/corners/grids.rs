@@ -189,3 +189,23 @@ fn a_mismatch_says_which_grid_is_endless() {
     let scenario = endless("", "grid == blank(1, 1)");
     assert_refused(&scenario, "", &["an endless grid of characters with a grid of characters"]);
 }
+
+#[test]
+fn find_takes_a_grid_of_any_cells() {
+    let texts = "const g = grid_of([[\"..\", \"AB\", \"..\"]])\n";
+    let walk = "simulate on g { agent a at \"AB\" { move east }; stop at 1 => a.pos }";
+    assert_prints(&format!("{texts}{walk}"), "", "(0, 2)");
+    assert_refused(&format!("{texts}print find(g, \"C\")"), "", &["has no \"C\""]);
+    assert_refused(&format!("{texts}print find(g, \"..\")"), "", &["at (0, 0) and at (0, 2)"]);
+}
+
+#[test]
+fn a_mistake_with_a_grid_names_what_was_written() {
+    for (text, words) in [
+        ("var c = filled(2, 2, 2, 0); c[(0, 0, 0)..(0, 1, 1)] = filled(2, 2, 1)", "pasted over"),
+        ("print regions(blank(1, 1), 0, orthogonal)", "`regions` cannot take"),
+        ("print filled(2, 2, 2, 0)[0]", "grid[level, row, col]"),
+    ] {
+        assert_refused(text, "", &[words]);
+    }
+}

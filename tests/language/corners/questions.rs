@@ -168,3 +168,53 @@ fn a_distinct_path_does_not_come_back_at_a_later_time() {
         assert_refused(&run("total on blank(2, 3) within 9", lines), "", &["`distinct`", words]);
     }
 }
+
+#[test]
+fn the_dearest_path_adds_real_costs_exactly() {
+    let level = "search on blank(1, 4) { maximise
+        agent a at (0, 0) { move any orthogonal; cost 0.1 * (pos.col - was.col) }
+        stop when a.pos.col == 3 => cost; stop on endless => -1 }";
+    assert_prints(level, "", "0.30000000000000004");
+    for (costs, wanted) in [
+        ("0.3, 0.2, 0.1", "0.6"),
+        ("0.1, 0.2, 0.3", "0.6"),
+        ("1000000000000000000.0, -1000000000000000000.0, 0.1", "0.1"),
+    ] {
+        let run = format!(
+            "search {{ maximise; var n = 0; tick {{ n += 1; cost [{costs}][n - 1] }}; stop when n == 3 => cost }}"
+        );
+        assert_prints(&run, "", wanted);
+    }
+}
+
+#[test]
+fn every_kind_of_run_is_exhausted_at_its_last_new_state() {
+    for (kind, line, stop) in
+        [("search", "", ""), ("search", "maximise", ""), ("game", "", "won by mover")]
+    {
+        let run = format!(
+            "{kind} within 3 {{ {line}\nvar n = 0; tick {{ n += 1 }}\nstop when n == 9 {stop} => 0; stop on exhausted => time }}"
+        );
+        assert_prints(&run, "", "3");
+    }
+}
+
+#[test]
+fn never_is_no_number_in_a_sum_or_a_score() {
+    let steps =
+        "var n = 0; tick { choose k in 1..2; n += k; require n <= 2; STEP }; stop when n == 2";
+    let run = |opening: &str, step: &str, value: &str| {
+        format!("{opening}\n{} => {value} }}", steps.replace("STEP", step))
+    };
+    let toll = "cost if k == 2 then never else 1";
+    assert_prints(&run("total {", toll, "1"), "", "1");
+    assert_prints(&run("total { modulo 1000", toll, "cost"), "", "2");
+    assert_prints(&run("average { minimise", toll, "cost"), "", "2.0");
+    for text in [
+        run("total { modulo 1000", "n += 0", "never"),
+        run("total { modulo 1000; tally t = 1", "t += never", "t"),
+        run("game {", "score if n == 1 then never else 5", "score"),
+    ] {
+        assert_refused(&text, "", &["cannot be `never`"]);
+    }
+}

@@ -1,6 +1,6 @@
 //! What a search reports of its costs, places and members.
 
-use crate::engines::{assert_prints, assert_prints_on};
+use crate::engines::{assert_prints, assert_prints_on, assert_refused};
 
 #[test]
 fn real_costs_of_any_size_are_exact() {
@@ -75,5 +75,23 @@ fn an_estimate_ends_though_free_steps_do_not() {
     let plain = scenario.replace("estimate 0", "");
     for text in [scenario, &plain] {
         assert_prints(text, "", "(1, 2, [(0, 1)])");
+    }
+}
+
+#[test]
+fn a_threshold_on_the_cost_may_be_written_from_either_side() {
+    let run = |test: &str| {
+        format!(
+            "search on blank(1, 4) {{
+               agent a at (0, 0) {{ move east; cost = cost + (if {test} then 1 else 10) }}
+               stop when a.pos == (0, 3) => cost
+             }}"
+        )
+    };
+    for test in ["cost < 2", "2 - cost > 0", "9 - cost - 1 >= 7", "cost < 4 - cost"] {
+        assert_prints(&run(test), "", "12");
+    }
+    for test in ["2 - cost < 0", "cost - 2 * cost < 1", "cost < 2 + cost / 2"] {
+        assert_refused(&run(test), "", &["might give less"]);
     }
 }
