@@ -55,9 +55,8 @@ impl Window {
         let offsets: Words =
             position.iter().zip(&self.origin).map(|(word, origin)| b.sub(*word, *origin)).collect();
         let axes = || offsets.iter().zip(&self.extent);
-        let index = axes().fold(0.into(), |index, (offset, extent)| {
-            b.add(stepping::times(f, index, *extent), *offset)
-        });
+        let index =
+            axes().fold(0.into(), |index, (offset, extent)| b.add(b.mul(index, *extent), *offset));
         (axes().map(|(offset, extent)| b.lt_unsigned(*offset, *extent)).collect(), index)
     }
 
@@ -66,7 +65,11 @@ impl Window {
     }
 
     pub fn load(&self, f: &Lowering, index: Operand) -> Operand {
-        let cell = f.b.load_as(self.width, self.address(f, index), 0);
+        self.load_from(f, self.address(f, index))
+    }
+
+    fn load_from(&self, f: &Lowering, address: Operand) -> Operand {
+        let cell = f.b.load_as(self.width, address, 0);
         if self.width == Width::Byte { f.b.within(cell, ASCII) } else { cell }
     }
 
@@ -138,7 +141,11 @@ pub fn cell<'a>(f: &mut Lowering<'a>, args: &'a [Expr]) -> Val {
     // A listed grid's indexes count in reading order, so they need not be read.
     let is_numbered =
         args[0].as_op(Op::Field(0)).is_some_and(|whole| whole[0].ty.listed_cell().is_some());
-    let load = |f: &Lowering| if is_numbered { index } else { window.load(f, index) };
+    let load = |f: &Lowering| match stepping::address(f, &window, &position.words) {
+        _ if is_numbered => index,
+        Some(address) => window.load_from(f, address),
+        None => window.load(f, index),
+    };
     if default.is_none() && !is_endless {
         axes.into_iter().for_each(|is_inside| refuse(f, b.not(is_inside)));
         return Val::one(load(f));

@@ -145,8 +145,8 @@ impl<'a> Step<'a> {
         match recurrence {
             Recurrence::Score(_) | Recurrence::Dearest => 0.into(),
             Recurrence::Win(_) => {
-                let [fixed, movers] = Recurrence::stakes(self.run.stops[stop].winner);
-                b.mul(b.add(b.mul(self.sign, movers), fixed), Recurrence::WIN)
+                let side = |mover| i64::from(self.run.stops[stop].winner.side(mover));
+                b.mul(b.add(b.mul(self.sign, side(1) - side(0)), side(0)), Recurrence::WIN)
             }
             Recurrence::Total(None) => labels[Tick::Payoff as usize],
             Recurrence::Total(Some(modulus)) => {

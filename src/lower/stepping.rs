@@ -1,24 +1,27 @@
-//! Steps the offset of an agent's row, where a table of its cell gives each move. The next cell cannot be
-//! read before that offset is known, so a multiplication would add to every tick.
+//! Steps the address of an agent's row, where a table of its cell gives each move. The next cell cannot be
+//! read before that address is known, so a multiplication would add to every tick.
 
 use foldhash::HashMap;
 
 use super::function::Lowering;
-use super::{grids, slots};
+use super::grids::Window;
+use super::slots;
 use crate::ir::{Action, Edges, Expr, ExprKind, Op, Run, Slot, Type};
-use crate::lir::{Operand, Var, Word};
+use crate::lir::{Operand, Var, Width, Word};
 
 pub struct Stepping {
     pos: Slot,
+    /// The address of the grid's cells, which are bytes, and its width.
+    cells: Word,
     cols: Word,
-    /// The agent's row, and that times `cols`.
+    /// The agent's row, and the address of that.
     row: Var,
-    offset: Var,
+    address: Var,
     /// For each word that has been read from a constant table: the table, and the distance into it in bytes.
     entries: HashMap<Operand, (Vec<Word>, Operand)>,
 }
 
-/// Begins to step, if the tick turns a character into a direction, and the grid's width is a constant.
+/// Begins to step, if the tick turns a character into a direction, and the grid is a constant.
 pub fn declare(f: &mut Lowering, run: &Run) {
     let is_lookup = |part: &Expr| {
         matches!(&part.kind, ExprKind::Op(Op::Library(_), args) if args.iter().all(|arg| arg.ty == Type::Char))
@@ -33,11 +36,13 @@ pub fn declare(f: &mut Lowering, run: &Run) {
         return;
     }
     let value = slots::read(f, grid);
-    let Some(cols) = f.b.constant(grids::size(f, f.type_of(grid), &value)[1]) else { return };
+    let window = Window::of(f, f.type_of(grid), &value);
+    let constants = f.b.constant(window.cells).zip(f.b.constant(window.extent[1]));
+    let Some((cells, cols)) = constants.filter(|_| window.width == Width::Byte) else { return };
     let Some(row) = slots::variable(f, agent.pos, 0) else { return };
-    let offset = f.b.var(f.b.mul(f.b.get(row), cols));
-    f.rules.stepping =
-        Some(Stepping { pos: agent.pos, cols, row, offset, entries: HashMap::default() });
+    let (address, entries) =
+        (f.b.var(f.b.add(cells, f.b.mul(f.b.get(row), cols))), HashMap::default());
+    f.rules.stepping = Some(Stepping { pos: agent.pos, cells, cols, row, address, entries });
 }
 
 /// The word has been read from this many bytes into the table.
@@ -47,14 +52,11 @@ pub fn note_entry(f: &mut Lowering, word: Operand, table: &[Word], place: Operan
     }
 }
 
-/// The product, which for the agent's row and the grid's width is at hand.
-pub fn times(f: &Lowering, row: Operand, cols: Operand) -> Operand {
-    match &f.rules.stepping {
-        Some(own) if f.b.constant(cols) == Some(own.cols) && row == f.b.get(own.row) => {
-            f.b.get(own.offset)
-        }
-        _ => f.b.mul(row, cols),
-    }
+/// The address of a position in the window, if that is in the agent's row.
+pub fn address(f: &Lowering, window: &Window, position: &[Operand]) -> Option<Operand> {
+    let own = f.rules.stepping.as_ref()?;
+    let is_own = f.b.constant(window.cells) == Some(own.cells) && position[0] == f.b.get(own.row);
+    is_own.then(|| f.b.add(f.b.get(own.address), position[1]))
 }
 
 /// One word of the slot is about to be set.
@@ -62,16 +64,18 @@ pub fn note_change(f: &mut Lowering, slot: Slot, index: usize, new: Operand) {
     let Some(own) = f.rules.stepping.as_ref().filter(|own| (own.pos, 0) == (slot, index)) else {
         return;
     };
-    let (b, cols, offset) = (f.b, own.cols, own.offset);
+    let (b, cols, address) = (f.b, own.cols, own.address);
     let step = b.terms(new).and_then(|[left, right]| {
         let step =
             [(left, right), (right, left)].into_iter().find(|(old, _)| *old == b.get(own.row));
         own.entries.get(&step?.1)
     });
-    let Some((table, place)) = step else { return b.set(offset, times(f, new, cols.into())) };
+    let Some((table, place)) = step else {
+        return b.set(address, b.add(own.cells, b.mul(new, cols)));
+    };
     let (scaled, place): (Vec<Word>, _) =
         (table.iter().map(|rows| rows.wrapping_mul(cols)).collect(), *place);
-    let address = Operand::address_of(&scaled[0]);
+    let entry = b.add(Operand::address_of(&scaled[0]), place);
     f.pin(scaled);
-    b.set(offset, b.add(b.get(offset), b.load(b.add(address, place), 0)));
+    b.set(address, b.add(b.get(address), b.load(entry, 0)));
 }

@@ -3,7 +3,7 @@
 
 use crate::analysis::{Obstacle, keys};
 use crate::ir::{
-    Action, ActionKind, Clock, Expr, ExprKind, Program, Question, Run, Slot, Trigger, Type, Winner,
+    Action, ActionKind, Clock, Expr, ExprKind, Program, Question, Run, Slot, Trigger, Type,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -52,18 +52,6 @@ impl Recurrence {
             return Err("a tick changes a collection, calls a run or a function, or has `debug`");
         }
         Ok(recurrence)
-    }
-
-    /// What a stop is worth to the first side, as a multiple of `WIN` and one of that times the
-    /// mover's sign.
-    pub fn stakes(winner: Winner) -> [i64; 2] {
-        match winner {
-            Winner::Nobody => [0, 0],
-            Winner::First => [1, 0],
-            Winner::Second => [-1, 0],
-            Winner::Mover => [0, 1],
-            Winner::Opponent => [0, -1],
-        }
     }
 }
 

@@ -92,6 +92,20 @@ impl Junctions {
         &self,
         empty: T,
         extend: impl Fn(T, usize) -> T,
+        see: impl FnMut(T, &dyn Fn() -> Vec<usize>),
+        poll: Poll,
+    ) -> Fallible<()> {
+        match self.identities.iter().enumerate().all(|(vertex, own)| *own == vertex) {
+            true => self.each_path_by(|vertex| vertex, empty, extend, see, poll),
+            false => self.each_path_by(|vertex| self.identities[vertex], empty, extend, see, poll),
+        }
+    }
+
+    fn each_path_by<T: Copy>(
+        &self,
+        identity: impl Fn(usize) -> usize,
+        empty: T,
+        extend: impl Fn(T, usize) -> T,
         mut see: impl FnMut(T, &dyn Fn() -> Vec<usize>),
         poll: Poll,
     ) -> Fallible<()> {
@@ -101,7 +115,7 @@ impl Junctions {
         let mut work = 0_u32;
         loop {
             let Some(edge) = edges.next() else {
-                is_on_path[self.identities[vertex]] = false;
+                is_on_path[identity(vertex)] = false;
                 let Some(outer) = path.pop() else { return Ok(()) };
                 (vertex, edges, value) = outer;
                 work += 1;
@@ -112,9 +126,9 @@ impl Junctions {
                 continue;
             };
             match self.arcs.next(edge) {
-                Some(next) if is_on_path[self.identities[next]] => {}
+                Some(next) if is_on_path[identity(next)] => {}
                 Some(next) => {
-                    is_on_path[self.identities[next]] = true;
+                    is_on_path[identity(next)] = true;
                     path.push((vertex, edges, value));
                     (vertex, edges, value) = (next, self.arcs.edges(next), extend(value, edge));
                 }

@@ -33,6 +33,8 @@ pub struct Grid {
     pub chunks: Word,
     /// Only this object has it, unless `header` counts a holder for the others.
     grid: Arc<value::Grid>,
+    /// Whether `unwritten` has made it, and may give it out again.
+    is_reusable: bool,
 }
 
 /// Room for the cells of `Grid::move_part`, of each kind.
@@ -85,22 +87,24 @@ impl Grid {
             Cells::Wide(_) => Cells::Wide(vec!['\0'; shape.cells()]),
             Cells::Numbers(_) => Cells::Numbers(vec![0; shape.cells()]),
         };
-        Self::new(heap, value::Grid::new(shape, cells))
+        let mut new = Self::new(heap, value::Grid::new(shape, cells));
+        new.is_reusable = new.is_small();
+        new
     }
 
     /// # Safety
     /// The grid must not be used again.
     pub unsafe fn destroy(grid: Ptr<Self>, heap: &Heap) {
         const MOST_SPARES: usize = 16;
-        let mut spares = heap.spare_grids.0.borrow_mut();
-        let dropped = match grid.is_small() && Arc::strong_count(&grid.grid) == 1 {
-            true if spares.len() < MOST_SPARES => return spares.push(grid),
-            true => {
-                spares.push(grid);
-                spares.remove(0)
+        let mut dropped = grid;
+        if grid.is_reusable && Arc::strong_count(&grid.grid) == 1 {
+            let mut spares = heap.spare_grids.0.borrow_mut();
+            spares.push(grid);
+            if spares.len() <= MOST_SPARES {
+                return;
             }
-            false => grid,
-        };
+            dropped = spares.remove(0);
+        }
         // SAFETY: the caller's, and nothing has a spare grid.
         unsafe { heap.destroy(dropped.word()) }
     }
@@ -169,6 +173,7 @@ impl Grid {
             background: grid.background.as_ref().map_or(0, word_of),
             chunks: grid.chunks.as_ref().map_or(0, |chunks| chunks.len() as Word),
             grid,
+            is_reusable: false,
         })
     }
 

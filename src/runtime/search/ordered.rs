@@ -338,10 +338,7 @@ impl Call<'_> {
             let stop = tag.stop().map(|stop| stop as usize);
             let after = stop.map_or_else(
                 || memory.values[(key ^ self.registers.flips) as usize],
-                |stop| {
-                    let [fixed, movers] = Recurrence::stakes(self.run.stops[stop].winner);
-                    Recurrence::WIN * (fixed + movers * mover)
-                },
+                |stop| Recurrence::WIN * Word::from(self.run.stops[stop].winner.side(mover as i8)),
             );
             let value = match recurrence {
                 Recurrence::Win(_) => after - after.signum(),

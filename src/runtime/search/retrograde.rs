@@ -220,8 +220,8 @@ impl Call<'_> {
                     frontier.reach(*to);
                     continue;
                 };
-                let [fixed, movers] = Recurrence::stakes(self.run.stops[stop as usize].winner);
-                match fixed * self.sign(mover, from) + movers {
+                let sign = self.sign(mover, from) as i8;
+                match sign * self.run.stops[stop as usize].winner.side(sign) {
                     1 => endings.wins = true,
                     -1 => endings.loses = true,
                     _ => endings.draws = true,

@@ -178,7 +178,7 @@ fn the_dearest_path_adds_real_costs_exactly() {
     for (costs, wanted) in [
         ("0.3, 0.2, 0.1", "0.6"),
         ("0.1, 0.2, 0.3", "0.6"),
-        ("1000000000000000000.0, -1000000000000000000.0, 0.1", "0.1"),
+        ("0.1, 1000000000000000000.0, -1000000000000000000.0", "0.1"),
     ] {
         let run = format!(
             "search {{ maximise; var n = 0; tick {{ n += 1; cost [{costs}][n - 1] }}; stop when n == 3 => cost }}"
