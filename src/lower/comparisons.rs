@@ -6,7 +6,7 @@ use super::exprs::borrow;
 use super::function::Lowering;
 use super::traps::{self, Enclosing};
 use super::value::{Val, flat_constant, flatten, object_words};
-use super::{grids, loops, masks, sequences, signatures, tables};
+use super::{grids, loops, masks, rectangles, sequences, signatures, tables};
 use crate::ir::{Comparison, Expr, Op, Type};
 use crate::lir::{Binary, Builder, Operand, Word};
 use crate::runtime::objects::Text;
@@ -128,9 +128,10 @@ fn as_mask(collection: &Expr, item: &Type) -> Option<(Word, u128)> {
 /// `in` for the positions of a grid, of its rim or of a rectangle, which need no list.
 fn is_in_shape<'a>(f: &mut Lowering<'a>, positions: &'a Expr, item: &'a Expr) -> Option<Operand> {
     let (b, rim) = (f.b, positions.as_call("rim"));
-    let [low, high] = if loops::is_rectangle(f, positions) {
-        let corners =
-            traps::within(f, Enclosing::Expr(positions), |f| loops::admitted_corners(f, positions));
+    let [low, high] = if rectangles::is_rectangle(f, positions) {
+        let corners = traps::within(f, Enclosing::Expr(positions), |f| {
+            rectangles::admitted_corners(f, positions)
+        });
         [0, 1].map(|index| corners[index].words.clone())
     } else {
         let grid = &rim.or(positions.as_op(Op::Positions))?[0];

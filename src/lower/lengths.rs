@@ -5,7 +5,7 @@ use super::function::Lowering;
 use super::operations::{by_library, is_in_fixed_grid, with_operands};
 use super::traps::{self, Enclosing};
 use super::value::{COUNT, EXTENT};
-use super::{grids, invariants, loops, masks, sequences, sifting, singly, tables};
+use super::{grids, invariants, loops, masks, rectangles, sequences, sifting, singly, tables};
 use crate::ir::{Expr, Op, Type};
 use crate::lir::Operand;
 use crate::runtime::routines;
@@ -36,10 +36,11 @@ pub fn length<'a>(f: &mut Lowering<'a>, whole: &'a Expr) -> Operand {
             loops::admit_items(f, cells);
             b.within(cells, EXTENT)
         }
-        _ if loops::is_rectangle(f, whole) => {
-            let corners =
-                traps::within(f, Enclosing::Expr(whole), |f| loops::admitted_corners(f, whole));
-            b.within(loops::area(b, &corners), COUNT)
+        _ if rectangles::is_rectangle(f, whole) => {
+            let corners = traps::within(f, Enclosing::Expr(whole), |f| {
+                rectangles::admitted_corners(f, whole)
+            });
+            b.within(rectangles::area(b, &corners), COUNT)
         }
         _ if let Some(slot) = masks::slot_of(f, whole) => masks::len(f, slot),
         Type::Set(_) | Type::Map(..) => {

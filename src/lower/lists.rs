@@ -7,7 +7,7 @@ use super::exprs::{borrow, word};
 use super::folds::Sink;
 use super::function::{Lowering, layout_of};
 use super::value::{Val, flat_constant, ranges};
-use super::{loops, sequences, slots, traps};
+use super::{loops, rectangles, sequences, slots, traps};
 use crate::ir::{Expr, Op, Type};
 use crate::library::out_of_range;
 use crate::limits;
@@ -158,10 +158,10 @@ pub fn collect<'a>(f: &mut Lowering<'a>, expr: &'a Expr) -> Val {
 
 /// The corners give the length, so the list never grows.
 pub fn rectangle<'a>(f: &mut Lowering<'a>, expr: &'a Expr) -> Val {
-    let (b, ty, corners) = (f.b, &expr.ty, loops::admitted_corners(f, expr));
-    let area = loops::area(b, &corners);
+    let (b, ty, corners) = (f.b, &expr.ty, rectangles::admitted_corners(f, expr));
+    let area = rectangles::area(b, &corners);
     let list = Growing::bounded(f, ty, area);
-    loops::each_in_rectangle(f, &corners, &mut |f, position| list.add(f, position, 1.into()));
+    rectangles::each_position(f, &corners, &mut |f, position| list.add(f, position, 1.into()));
     list.finish(f)
 }
 

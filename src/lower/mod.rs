@@ -52,6 +52,7 @@ mod packing;
 mod predication;
 mod probing;
 mod profile;
+mod rectangles;
 mod recurrence;
 mod repeat;
 mod search;
