@@ -50,17 +50,16 @@ pub fn line(
     // Without costs, every tick gains 1.
     let word = |edge| if graph.stride == 0 { 1 } else { graph.word(edge, 0) };
     let real = |edge| f64::from_bits(word(edge));
-    if !is_real {
-        let value = |sum: i128| i64::try_from(sum).map(Value::Int).map_err(|_| too_costly());
-        return line_by(graph, run, |edge| i128::from(word(edge) as i64), value, poll);
+    let unit = is_real.then(|| common_unit(graph)).flatten();
+    if is_real && unit.is_none() {
+        return line_by(graph, run, real, Value::real, poll);
     }
-    match common_unit(graph) {
-        Some(unit) => {
-            let value = |sum| Value::real(sum as f64 * unit);
-            line_by(graph, run, |edge| (real(edge) / unit) as i128, value, poll)
-        }
-        None => line_by(graph, run, real, Value::real, poll),
-    }
+    let gain = |edge| unit.map_or((word(edge) as i64).into(), |unit| (real(edge) / unit) as i128);
+    let value = |sum: i128| match unit {
+        Some(unit) => Value::real(sum as f64 * unit),
+        None => i64::try_from(sum).map(Value::Int).map_err(|_| too_costly()),
+    };
+    line_by(graph, run, gain, value, poll)
 }
 
 fn line_by<G: Gain>(
