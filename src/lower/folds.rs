@@ -96,9 +96,12 @@ pub fn is_occupied<'a>(f: &mut Lowering<'a>, args: &'a [Expr]) -> Option<Operand
         .filter(|(meeting, _)| occupancy::is_indexed(f, meeting))?;
     let found = f.b.join();
     f.block(|f, done| {
+        let place = borrow(f, meeting.place).words;
         f.b.set(found, 1);
-        occupancy::each_holder(f, meeting, &mut |f, member| {
-            rest_of(f, fold, member, &mut |f, _| f.leave(done))
+        occupancy::each_in_bucket(f, meeting.positions, &place, &mut |f, member| {
+            rest_of(f, fold, member, &mut |f, position| {
+                f.leave_if(comparisons::same_words(f.b, &position.words, &place), done)
+            })
         });
         f.b.set(found, 0);
     });

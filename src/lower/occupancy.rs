@@ -106,17 +106,29 @@ pub fn is_indexed(f: &Lowering, meeting: &Meeting) -> bool {
 /// Goes through the members at the meeting's place in the order of their numbers, and perhaps through
 /// some that are elsewhere or have been removed.
 pub fn each_holder<'a>(f: &mut Lowering<'a>, meeting: Meeting<'a>, body: Body<'_, 'a>) {
-    let (b, index) = (f.b, Index::of(f, meeting.positions).expect("the positions are indexed"));
-    f.block(|f, done| {
+    f.scope(|f| {
         let place = borrow(f, meeting.place).words;
+        each_in_bucket(f, meeting.positions, &place, body);
+    });
+}
+
+/// The same, for a place that has been worked out.
+pub fn each_in_bucket<'a>(
+    f: &mut Lowering<'a>,
+    positions: Slot,
+    place: &[Operand],
+    body: Body<'_, 'a>,
+) {
+    let (b, index) = (f.b, Index::of(f, positions).expect("the positions are indexed"));
+    f.block(|f, done| {
         let address = f.frame_address(index.offset);
         b.rarely(b.not(index.get(f, offset_of!(Occupancy, is_current))), || {
-            let positions = slots::words(f, meeting.positions)[0];
+            let positions = slots::words(f, positions)[0];
             call!(f, routines::rebuild, address, positions);
         });
         index.settle(f);
         let links = Links(index.get(f, offset_of!(Occupancy, links)));
-        let first = links.next(f, index.bucket(f, &place));
+        let first = links.next(f, index.bucket(f, place));
         f.leave_if(b.not(first), done);
 
         let only = index.offset + offset_of!(Occupancy, only);

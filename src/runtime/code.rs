@@ -82,6 +82,8 @@ pub struct Thresholds {
     pub fewest_fetched: usize,
     /// How many states or ticks compiled code does before it returns to its driver.
     pub stretch: usize,
+    /// An occupancy index has at most this many buckets, which is a power of two.
+    pub most_buckets: usize,
     /// How many nodes of the IR one loop may grow by when it is written out.
     pub unrolling: usize,
 }
@@ -109,6 +111,7 @@ impl Default for Thresholds {
             sweeps_per_listing: 32,
             fewest_fetched: 1 << 20,
             stretch: 1 << 15,
+            most_buckets: 1 << 30,
             unrolling: 500,
         }
     }

@@ -317,3 +317,17 @@ fn a_long_run_s_cycle_is_exact_whether_it_is_shorter_or_longer_than_the_mileston
         );
     }
 }
+
+#[test]
+fn a_member_that_only_shares_a_bucket_is_not_at_the_place() {
+    let scenario = "
+        simulate on blank(300, 300) {
+          tally met = 0
+          agents g at [(i, i * i % 300) for i in 0..299] {
+            if (pos + south) % grid.size in [other.pos for other in g] { met += 1 }
+            move east else wait
+          }
+          stop at 20 => met
+        }";
+    on_every_engine(scenario, "", "20\n");
+}

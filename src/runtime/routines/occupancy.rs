@@ -55,6 +55,7 @@ pub extern "C" fn rebuild(cx: Cx, mut index: Ptr<Occupancy>, positions: Ptr<List
     const MOST_SPARSE: usize = 1 << 13;
     let members = positions.len();
     let buckets = (8 * members + 64).min(MOST_SPARSE).max(4 * members).next_power_of_two();
+    let buckets = buckets.min(cx.settings.thresholds.most_buckets);
     let mut links = index.table.get().unwrap_or_else(|| cx.heap.adopt(Vec::new()));
     let first_member = FIRST_BUCKET as usize + buckets;
     links.clear();
