@@ -251,9 +251,14 @@ pub fn number_after(field: &Field, later: &[LinePart], rest: &str) -> Option<Str
     Some(rest[digit - usize::from(rest[..digit].ends_with('-'))..].to_owned())
 }
 
+/// A bit for each of the letters that are ASCII.
+pub(super) fn bits_of(letters: impl Iterator<Item = char>) -> u128 {
+    letters.filter_map(ascii).fold(0, |all, code| all | 1 << code)
+}
+
 /// The first character of the text that is not one of the letters, and its offset.
 fn first_stranger(text: &str, letters: &[char]) -> Option<(usize, char)> {
-    let is_letter = letters.iter().filter_map(|c| ascii(*c)).fold(0_u128, |all, c| all | 1 << c);
+    let is_letter = bits_of(letters.iter().copied());
     text.char_indices().find(|(_, c)| match ascii(*c) {
         Some(code) => is_letter >> code & 1 == 0,
         None => !letters.contains(c) && !is_variation_selector(*c),

@@ -5,6 +5,7 @@ use smallvec::SmallVec;
 
 use super::Evaluator;
 use super::cells::Letters;
+use super::cursor::bits_of;
 use crate::ir::{Alphabet, Expr, Field, GridFormat, Limits, LinePart, Records, Token};
 use crate::value::{Cells, Value};
 
@@ -196,11 +197,6 @@ impl RowPattern<'_> {
 
 fn fields_of<'l>(lines: &'l [&[LinePart]]) -> impl Iterator<Item = &'l Field> {
     lines.iter().flat_map(|parts| LinePart::fields(parts))
-}
-
-/// A bit for each of the letters that are ASCII.
-fn bits_of(letters: impl Iterator<Item = char>) -> u128 {
-    letters.filter_map(|letter| 1_u128.checked_shl(letter as u32)).fold(0, |all, bit| all | bit)
 }
 
 /// Makes patterns, with the values that sizes and limits have now. `None` is for what is too rich, and for

@@ -298,27 +298,6 @@ fn a_value_is_kept_only_while_its_loop_leaves_it_unchanged() {
 }
 
 #[test]
-fn a_long_run_s_cycle_is_exact_whether_it_is_shorter_or_longer_than_the_milestones_spacing() {
-    let scenario = "
-        input { line start, length }
-        simulate {
-          var n = 0
-          tally laps = 0
-          tick { n += 1; if n == start + length { n = start; laps += 1 } }
-          stop on cycle => (cycle.start, cycle.length, laps)
-        }";
-    let folder = Folder::new();
-    folder.write("s.gr", scenario);
-    for (start, length) in [(4_500_000, 1), (4_500_000, 2048), (4_300_000, 70_001), (3, 4_500_000)]
-    {
-        assert_eq!(
-            folder.pipe(&["run", "s.gr"], format!("{start} {length}")).success(),
-            format!("({start}, {length}, 1)\n")
-        );
-    }
-}
-
-#[test]
 fn a_member_that_only_shares_a_bucket_is_not_at_the_place() {
     let scenario = "
         simulate on blank(300, 300) {

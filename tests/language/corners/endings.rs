@@ -90,12 +90,22 @@ fn a_cycle_that_starts_late_has_its_exact_start_and_tally() {
         input { line start, length }
         simulate {
           tally ticks = 0
+          tally laps = 0
           var n = 0
-          tick { n = if n == start + length - 1 then start else n + 1; ticks += 1 }
-          stop on cycle => (cycle.start, cycle.length, ticks)
+          tick { n += 1; ticks += 1; if n == start + length { n = start; laps += 1 } }
+          stop on cycle => (cycle.start, cycle.length, ticks, laps)
         }";
-    for (start, length) in [(3_000_001, 7), (98_304, 32_768), (5, 700_001)] {
-        let wanted = format!("({start}, {length}, {})", start + length);
+    // Some cycles are shorter than the spacing of the milestones, and some longer.
+    for (start, length) in [
+        (3_000_001, 7),
+        (98_304, 32_768),
+        (5, 700_001),
+        (4_500_000, 1),
+        (4_500_000, 2048),
+        (4_300_000, 70_001),
+        (3, 4_500_000),
+    ] {
+        let wanted = format!("({start}, {length}, {}, 1)", start + length);
         assert_prints_on(&["jit", "auto"], scenario, &format!("{start} {length}"), &wanted);
     }
 }
