@@ -1,7 +1,7 @@
 //! Lists that need not be built, because the next action only goes through their items once.
 
 use crate::ir::{
-    Action, ActionKind, Change, Clause, Expr, ExprKind, FoldKind, Op, Program, Slot, Type,
+    Action, ActionKind, Change, Clause, Expr, ExprKind, Fold, FoldKind, Op, Program, Slot, Type,
 };
 use crate::value::Value;
 
@@ -101,4 +101,22 @@ fn cannot_fail(expr: &Expr) -> bool {
             | ExprKind::Op(Op::Field(_) | Op::Tuple | Op::Not | Op::Compare(_) | Op::Length, _)
     );
     is_total && expr.children().into_iter().all(cannot_fail)
+}
+
+/// The comprehension, if the fold goes through all of it with their indexes, as `by` does, and nothing
+/// can be an error on the way.
+pub fn ranked_list(fold: &Fold) -> Option<&Expr> {
+    let [Clause::For(slot, source)] = &fold.clauses[..] else { return None };
+    let list = &source.as_op(Op::Enumerate)?[0];
+    let is_index = |part: &Expr| {
+        part.as_op(Op::Field(0)).is_some_and(|whole| whole[0].as_load() == Some(*slot))
+    };
+    let is_safe = |field: &Expr| {
+        cannot_fail(field) || field.as_op(Op::Negate).is_some_and(|args| is_index(&args[0]))
+    };
+    let is_fit = matches!(fold.kind, FoldKind::Collect | FoldKind::Reduce(Op::Min | Op::Max))
+        && list.is_comprehension()
+        && matches!(list.ty, Type::List(_))
+        && fold.item.as_op(Op::Tuple)?.iter().all(is_safe);
+    is_fit.then_some(list)
 }

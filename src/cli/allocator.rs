@@ -15,9 +15,9 @@ pub fn limit_to(bytes: u64) {
 }
 
 /// Once it has freed a block this large, glibc keeps smaller ones at hand. It would otherwise give
-/// back, and fault in again, each grid that a tick makes.
+/// back, and fault in again, each grid that a tick or a case makes.
 pub fn keep_blocks_at_hand() {
-    drop(std::hint::black_box(Vec::<u8>::with_capacity(1 << 20)));
+    drop(std::hint::black_box(Vec::<u8>::with_capacity(8 << 20)));
 }
 
 /// The binary's global allocator.

@@ -22,6 +22,7 @@ pub enum Halt {
 pub enum Technique {
     Interpreter,
     Sweep,
+    HashedSweep,
     Cheapest,
     Numbered,
     Ordered,
@@ -47,6 +48,7 @@ impl Technique {
     pub const NAMED: &[(Self, &'static str)] = &[
         (Self::Interpreter, "interpreter"),
         (Self::Sweep, "breadth first with bits"),
+        (Self::HashedSweep, "breadth first with hashed bits"),
         (Self::Cheapest, "cheapest first with bits"),
         (Self::Numbered, "numbered states"),
         (Self::Ordered, "dynamic programming"),

@@ -23,6 +23,8 @@ pub(super) struct State {
     pub scans: Vec<u32>,
     /// The results of `load_cached`.
     pub cached: foldhash::HashMap<super::Temp, CachePart>,
+    /// The results of `load_holders`.
+    pub holders: foldhash::HashMap<super::Temp, super::Holders>,
     pub open: Vec<Construct>,
     /// Each variable that has been set, in order, with the range of what it was set to.
     pub assigned: Vec<(Var, Range)>,

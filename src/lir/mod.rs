@@ -12,6 +12,7 @@ mod print;
 mod prune;
 mod range;
 mod reductions;
+mod sharing;
 mod simplify;
 pub mod vectors;
 mod verify;
@@ -22,6 +23,7 @@ use smallvec::{SmallVec, smallvec};
 pub use builder::{Builder, CachePart};
 pub use range::Range;
 pub use reductions::{Reducer, Reduction};
+pub use sharing::Holders;
 pub use simplify::evaluate;
 pub use verify::verify;
 

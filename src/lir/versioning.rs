@@ -2,7 +2,7 @@
 //!
 //! An index such as `i + 1` moves in one direction as `i` does. So if it is within bounds in the first
 //! round and in the last, it is in every round. When such a test fails, the loop runs as it was. So it does
-//! until the caches that it reads are filled.
+//! until the caches that it reads are filled, and while an object that it edits is shared.
 //!
 //! If the copy changes no memory, it also makes only once the loads that every round begins with. A tiny
 //! one is unrolled, and one that is a reduction is left to a routine when it is long.
@@ -75,7 +75,7 @@ impl Course {
 }
 
 /// The index of the `Else` or the `End` that closes the arm which begins at this `If`.
-fn end_of_arm(body: &[Inst], start: usize) -> usize {
+pub(super) fn end_of_arm(body: &[Inst], start: usize) -> usize {
     let mut depth = 0;
     let closes = |inst: &Inst| match inst {
         Inst::Block(_) | Inst::Loop(_) | Inst::If { .. } => {
@@ -92,8 +92,12 @@ fn end_of_arm(body: &[Inst], start: usize) -> usize {
     start + body[start..].iter().position(closes).expect("the branch has an end")
 }
 
-/// Whether a round of the loop can change memory and go on to another.
-fn may_write(body: &[Inst]) -> bool {
+fn changed_vars(body: &[Inst]) -> impl Iterator<Item = Var> {
+    body.iter().filter_map(|inst| if let Inst::Set(var, _) = inst { Some(*var) } else { None })
+}
+
+/// Whether a round of the loop can reach such an instruction and go on to another round.
+pub(super) fn may_go_on_after(body: &[Inst], is_it: impl Fn(&Inst) -> bool) -> bool {
     let is_own = |label: &Label| {
         body.iter().any(|inst| matches!(inst, Inst::Block(own) | Inst::Loop(own) if own == label))
     };
@@ -104,7 +108,7 @@ fn may_write(body: &[Inst]) -> bool {
     let mut index = 0;
     while let Some(inst) = body.get(index) {
         match inst {
-            Inst::Store(..) | Inst::Call(..) => return true,
+            _ if is_it(inst) => return true,
             Inst::If { .. }
                 if let end = end_of_arm(body, index)
                     && leaves(&body[index..end]) =>
@@ -134,15 +138,21 @@ impl Builder {
         }
         let checked = self.0.borrow_mut().body.split_off(start);
         let (filled, mut hoisted) = self.hoist_caches(&checked);
-        let (unchecked, checks) = self.hoist_checks(&filled, counter, ends);
-        hoisted.extend(checks);
-        let is_worthwhile = hoisted.len() >= FEWEST_CHECKS;
+        let (alone, are_shared) = self.hoist_sharing(&filled).unwrap_or((filled, Vec::new()));
+        let (unchecked, checks) = self.hoist_checks(&alone, counter, ends);
+        // The branch that copies an object takes registers too, so it counts as two checks.
+        let is_worthwhile = hoisted.len() + 2 * are_shared.len() + checks.len() >= FEWEST_CHECKS;
+        hoisted.extend(are_shared.into_iter().chain(checks));
         let may_fail = hoisted.into_iter().fold(0.into(), |any, check| self.or(any, check));
         let rounds = self.add(self.sub(ends[1], ends[0]), 1);
         let calls = reducer.filter(|own| own.fewest <= self.range(rounds).high).and_then(|own| {
             let calls = self.renamed(self.reduced(&unchecked, counter, rounds, own)?);
             Some((self.and(self.le(own.fewest, rounds), self.not(may_fail)), calls))
         });
+        // The tests have read variables that the checked copy goes on to change.
+        for var in changed_vars(&checked) {
+            self.0.borrow_mut().known.set_value(var, None);
+        }
         let mut body = match self.constant(may_fail) {
             Some(0) => self.unrolled(unchecked),
             None if is_worthwhile => {
@@ -222,15 +232,15 @@ impl Builder {
         counter: Var,
         ends: [Operand; 2],
     ) -> (Vec<Inst>, Vec<Operand>) {
-        let assigned = |inst: &Inst| if let Inst::Set(var, _) = inst { Some(*var) } else { None };
-        let changed: HashSet<Var> = body.iter().filter_map(assigned).collect();
+        let changed: HashSet<Var> = changed_vars(body).collect();
         // Each temporary of the loop, with its course if that is known.
         let mut courses = HashMap::<Temp, Option<Course>>::default();
         // Those that come from the counter with no load on the way.
         let mut positional = HashSet::<Operand>::default();
         let (mut kept, mut hoisted, mut index) = (Vec::new(), Vec::new(), 0);
         // Whether every round comes this far, and finds the same in memory.
-        let mut is_steady = !may_write(body);
+        let mut is_steady =
+            !may_go_on_after(body, |inst| matches!(inst, Inst::Store(..) | Inst::Call(..)));
         while let Some(inst) = body.get(index) {
             let course = |operand: Operand| match operand {
                 Operand::Temp(temp) if let Some(own) = courses.get(&temp) => *own,

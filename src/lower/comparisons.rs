@@ -13,7 +13,21 @@ use crate::runtime::objects::Text;
 use crate::runtime::routines;
 use crate::value::Value;
 
+/// The list, set or map that is tested for being empty, as in `xs == []`.
+fn compared_with_nothing(comparison: Comparison, args: &[Expr]) -> Option<&Expr> {
+    let is_empty = |side: &Expr| {
+        matches!(side.ty, Type::List(_) | Type::Set(_) | Type::Map(..))
+            && side.as_constant().is_some_and(|value| value.items().is_ok_and(|all| all.is_empty()))
+    };
+    let side = args.iter().position(is_empty)?;
+    matches!(comparison, Comparison::Equal | Comparison::NotEqual).then(|| &args[1 - side])
+}
+
 pub fn comparison<'a>(f: &mut Lowering<'a>, comparison: Comparison, args: &'a [Expr]) -> Operand {
+    if let Some(whole) = compared_with_nothing(comparison, args) {
+        let len = super::lengths::length(f, whole);
+        return if comparison == Comparison::Equal { f.b.eq(len, 0) } else { f.b.ne(len, 0) };
+    }
     let [left, right] = [&args[0], &args[1]].map(|side| borrow(f, side).words);
     if let Some((parameter, corners)) = f.rules.probed
         && let Some(side) = args.iter().position(|side| side.as_load() == Some(parameter))

@@ -2,8 +2,6 @@
 //!
 //! An operation such as `xs + ys` is the same edit, made to a temporary that holds `xs`.
 
-use std::mem::offset_of;
-
 use super::exprs::{borrow, evaluate, own};
 use super::function::Lowering;
 use super::traps::{self, Enclosing};
@@ -14,8 +12,7 @@ use crate::analysis::places::{Edit, Step, Update, editable_operands};
 use crate::analysis::streams;
 use crate::ir::{Expr, ExprKind, Op, Slot, Type};
 use crate::library::{MOVED_PART, PICKED};
-use crate::lir::{Operand, Var, Word};
-use crate::runtime::objects::Header;
+use crate::lir::{Holders, Operand, Var, Word};
 use crate::runtime::routines;
 use crate::value::Value;
 
@@ -80,7 +77,7 @@ impl<'t> Holder<'t> {
         if self.is_alone {
             0.into()
         } else {
-            f.b.ne(f.b.load(self.object(f), offset_of!(Header, holders)), 1)
+            f.b.ne(f.b.load_holders(self.object(f), Holders::Tested), 1)
         }
     }
 

@@ -11,6 +11,7 @@ use super::{
     arithmetic, comparisons, invariants, lists, loops, occupancy, sequences, slots, tables,
 };
 use crate::analysis::occupancy::{Meeting, in_fold, in_list, in_membership};
+use crate::analysis::streams::ranked_list;
 use crate::ir::{Arithmetic, Clause, Expr, ExprKind, Fold, FoldKind, Op, Type};
 use crate::lir::{FRAME, Operand, Range, Var, Word};
 use crate::runtime::frame::{Exit, Registers, WORD};
@@ -81,6 +82,12 @@ pub fn items<'a>(f: &mut Lowering<'a>, fold: &'a Fold, expr: &'a Expr, sink: Sin
         spreadable.iter().position(|own| may_spread && own.span == expr.span && own == expr)
     {
         return spread(f, index, fold, sink);
+    }
+    if let Some(list) = ranked_list(fold).filter(|list| !invariants::is_kept(f, list)) {
+        loops::each_counted(f, list, &mut |f, index, item| {
+            rest_of(f, fold, Val::one(index).pair(&item), sink)
+        });
+        return;
     }
     match indexed_meeting(f, fold) {
         Some(meeting) => {
@@ -163,7 +170,7 @@ fn collect_list<'a>(f: &mut Lowering<'a>, fold: &'a Fold, expr: &'a Expr) -> Val
         lists::Growing::bounded(f, &expr.ty, len)
     } else {
         let room = if is_mapping { room_for_range(f, source) } else { None };
-        lists::Growing::new(f, &expr.ty, room.unwrap_or(lists::FIRST_ROOM.into()))
+        lists::Growing::new(f, &expr.ty, room.unwrap_or(lists::first_room(&expr.ty)))
     };
     match &fold.clauses[..] {
         // Whether an item passes can seldom be predicted, so each is written, and then counted or not.
@@ -268,10 +275,20 @@ fn reduce<'a>(f: &mut Lowering<'a>, op: Op, fold: &'a Fold, expr: &'a Expr) -> V
         }
         let item = f.borrowed(ty, item);
         let [low, high] = if op == Op::Min { [&item, &so_far] } else { [&so_far, &item] };
-        b.rarely(comparisons::less(f, ty, &low.words, &high.words), || {
-            f.retain(ty, &item.words);
-            f.release(ty, &so_far.words);
-            set_all(f, &results, &item);
+        // Most items lose by their first word.
+        let is_led_by_integer = *ty.leaves()[0] == Type::Int;
+        b.when(if is_led_by_integer { b.le(low.word(), high.word()) } else { 1.into() }, || {
+            b.branch_with(
+                comparisons::less(f, ty, &low.words, &high.words),
+                !is_led_by_integer,
+                |wins| {
+                    if wins {
+                        f.retain(ty, &item.words);
+                        f.release(ty, &so_far.words);
+                        set_all(f, &results, &item);
+                    }
+                },
+            )
         });
     };
     if is_total && fold.otherwise.as_ref().is_some_and(|neutral| neutral.as_constant().is_some()) {

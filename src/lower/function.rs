@@ -11,13 +11,14 @@ use super::choices::Choices;
 use super::fronts::Front;
 use super::invariants::Kept;
 use super::predication::{self, Predicate};
+use super::short_lists;
 use super::slots::{Cell, Environment};
 use super::traps::{self, Traps};
 use super::value::{Val, Words, object_words};
 use crate::analysis::Analysis;
 use crate::diagnostic::Fault;
 use crate::ir::{Program, RunId, Slot, Type};
-use crate::lir::{Builder, Callee, FRAME, Label, Operand, Range, Var};
+use crate::lir::{Builder, Callee, FRAME, Holders, Label, Operand, Range, Var};
 use crate::runtime::frame::{FrameLayout, Registers, WORD};
 use crate::runtime::objects::{Header, Layout};
 use crate::runtime::{Assumptions, Compiler, Input, Settings, Subject, Unit, routines};
@@ -99,6 +100,8 @@ pub struct Lowering<'a> {
     pub rules: Rules<'a>,
     pub marks: super::profile::Marks,
     pub held: Vec<Held>,
+    /// See `short_lists::is_likely`.
+    pub short_lists: std::cell::RefCell<Vec<Cell>>,
     /// Set in `Unit::Function`.
     pub function: Option<crate::ir::FunctionId>,
     /// Set inside an action that is performed again for each of its outcomes.
@@ -131,6 +134,7 @@ impl<'a> Lowering<'a> {
             rules: Rules::default(),
             marks: Default::default(),
             held: Vec::new(),
+            short_lists: Default::default(),
             function: None,
             choices: None,
             predicate: None.into(),
@@ -244,14 +248,17 @@ impl<'a> Lowering<'a> {
     // Ownership
 
     pub fn retain(&self, ty: &Type, words: &[Operand]) {
+        const { assert!(offset_of!(Header, holders) == 0) };
         for index in object_words(ty) {
-            let holders = self.b.load(words[index], offset_of!(Header, holders));
+            let holders = self.b.load_holders(words[index], Holders::Raised);
             self.b.store(words[index], offset_of!(Header, holders), self.b.add(holders, 1));
         }
     }
 
     pub fn release_object(&self, object: Operand) {
-        if self.b.constant(object) != Some(0) {
+        if short_lists::is_likely(self, Cell::Fixed(object)) {
+            short_lists::release(self, object);
+        } else if self.b.constant(object) != Some(0) {
             call!(self, routines::release, object);
         }
     }
@@ -295,6 +302,9 @@ impl<'a> Lowering<'a> {
     fn give_up(&self, depth: usize) {
         for held in self.held[depth..].iter().rev() {
             match held {
+                Held::Object(cell) if short_lists::is_likely(self, *cell) => {
+                    short_lists::release(self, cell.get(self.b))
+                }
                 Held::Object(cell) => self.release_object(cell.get(self.b)),
                 Held::Optional(object) => self.b.rarely(*object, || self.release_object(*object)),
                 Held::Shared(object) => self.release_shared(*object),

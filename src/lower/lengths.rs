@@ -59,14 +59,7 @@ pub fn length<'a>(f: &mut Lowering<'a>, whole: &'a Expr) -> Operand {
             b.within(b.get(count), EXTENT)
         }
         Type::List(_) if whole.is_comprehension() && !invariants::is_kept(f, whole) => {
-            let count = b.var_in(COUNT);
-            b.set(count, 0);
-            loops::each_once(f, whole, &mut |f, _| {
-                let more = b.add(b.get(count), 1);
-                loops::admit_items(f, more);
-                b.set(count, more);
-            });
-            b.get(count)
+            loops::each_counted(f, whole, &mut |_, _, _| {})
         }
         _ => sequences::of(f, whole, &Default::default()).len(b),
     }

@@ -5,9 +5,9 @@ use std::mem::offset_of;
 use super::edits::Holder;
 use super::exprs::{borrow, word};
 use super::folds::Sink;
-use super::function::{Lowering, layout_of};
+use super::function::Lowering;
 use super::value::{Val, flat_constant, ranges};
-use super::{loops, rectangles, sequences, slots, traps};
+use super::{loops, rectangles, sequences, short_lists, slots, traps};
 use crate::ir::{Expr, Op, Type};
 use crate::library::out_of_range;
 use crate::limits;
@@ -56,7 +56,7 @@ pub fn item<'a>(f: &mut Lowering<'a>, args: &'a [Expr], ty: &Type) -> Val {
 }
 
 pub fn of_items(f: &mut Lowering, ty: &Type, items: Vec<Val>) -> Val {
-    let list = call!(f, routines::lists::new, layout_of(ty), items.len() as Word);
+    let list = short_lists::new(f, ty, (items.len() as Word).into());
     f.b.store(list, offset_of!(List, len), items.len() as Word);
     let data = f.b.load(list, offset_of!(List, data));
     for (index, item) in items.into_iter().enumerate() {
@@ -77,8 +77,12 @@ pub fn written_items<'a>(
     }
 }
 
-/// How many items a list has room for, if nothing is known of its length.
-pub const FIRST_ROOM: Word = 4;
+/// How many items a list has room for, if nothing is known of its length. It is a short list, unless that
+/// would soon have to grow.
+pub fn first_room(list: &Type) -> Operand {
+    let inline = List::INLINE_WORDS / item_type(list).width();
+    (if inline >= 3 { inline as Word } else { 4 }).into()
+}
 
 /// A new list that items are being added to.
 pub struct Growing<'t> {
@@ -91,7 +95,7 @@ pub struct Growing<'t> {
 
 impl<'t> Growing<'t> {
     pub fn new(f: &Lowering, ty: &'t Type, room: Operand) -> Self {
-        let list = call!(f, routines::lists::new, layout_of(ty), room);
+        let list = short_lists::new(f, ty, room);
         let len = f.b.var_in(super::value::COUNT);
         f.b.set(len, 0);
         Self { ty, list, len, data: None }
@@ -136,7 +140,7 @@ pub fn build<'a>(
     ty: &Type,
     produce: impl FnOnce(&mut Lowering<'a>, Sink<'_, 'a>),
 ) -> Val {
-    let list = Growing::new(f, ty, FIRST_ROOM.into());
+    let list = Growing::new(f, ty, first_room(ty));
     produce(f, &mut |f, item| list.add(f, item, 1.into()));
     list.finish(f)
 }

@@ -4,7 +4,7 @@ use super::exprs::{borrow, define};
 use super::function::Lowering;
 use super::sequences::{self, Sequence};
 use super::traps::{self, Enclosing};
-use super::value::Val;
+use super::value::{COUNT, Val};
 use super::{folds, grids, groups, masks, rectangles, sifting, singly, tables};
 use crate::ir::{Expr, ExprKind, Op, SlotSet, Type};
 use crate::limits;
@@ -190,6 +190,23 @@ pub fn each_once<'a>(f: &mut Lowering<'a>, list: &'a Expr, body: Body<'_, 'a>) {
         }
         _ => each(f, list, &Default::default(), usize::MAX, body),
     }
+}
+
+/// The same, with each item's index. It gives their number, and refuses more than a list can hold.
+pub fn each_counted<'a>(
+    f: &mut Lowering<'a>,
+    list: &'a Expr,
+    body: &mut dyn FnMut(&mut Lowering<'a>, Operand, Val),
+) -> Operand {
+    let (b, count) = (f.b, f.b.var_in(COUNT));
+    b.set(count, 0);
+    each_once(f, list, &mut |f, item| {
+        let index = b.get(count);
+        admit_items(f, b.add(index, 1));
+        b.set(count, b.add(index, 1));
+        body(f, index, item);
+    });
+    b.get(count)
 }
 
 fn each_in_range<'a>(

@@ -57,6 +57,7 @@ mod recurrence;
 mod repeat;
 mod search;
 mod sequences;
+mod short_lists;
 mod sifting;
 mod signatures;
 mod singly;

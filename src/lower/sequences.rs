@@ -6,7 +6,7 @@ use super::exprs::{borrow, define, evaluate, word};
 use super::function::Lowering;
 use super::traps::{self, Enclosing};
 use super::value::{COUNT, EXTENT, Val, Words, flat_constant, flatten, ranges};
-use super::{groups, loops, singly, slots};
+use super::{groups, invariants, loops, singly, slots};
 use crate::analysis::liveness::has_ends_first;
 use crate::ir::{Expr, ExprKind, Op, SlotSet, Type};
 use crate::limits;
@@ -28,6 +28,8 @@ pub enum Sequence {
     Text { text: Operand, len: Operand, known: Option<Vec<Val>> },
     Enumerated(Box<Self>),
     Zipped(Box<[Self; 2]>),
+    Joined { both: Box<[Self; 2]>, width: usize },
+    Repeated { item: Val, len: Operand },
     Reversed(Box<Self>),
     Slice { whole: Box<Self>, start: Operand, len: Operand },
 }
@@ -40,8 +42,10 @@ impl Sequence {
             | Self::Ray { len, .. }
             | Self::Memory { len, .. }
             | Self::Text { len, .. }
+            | Self::Repeated { len, .. }
             | Self::Slice { len, .. } => *len,
             Self::Enumerated(inner) | Self::Reversed(inner) => inner.len(b),
+            Self::Joined { both, .. } => b.add(both[0].len(b), both[1].len(b)),
             Self::Zipped(both) => b.min(both[0].len(b), both[1].len(b)),
         }
     }
@@ -105,6 +109,19 @@ impl Sequence {
             }
             Self::Enumerated(inner) => Val::one(index).pair(&inner.item(f, index)),
             Self::Zipped(both) => both[0].item(f, index).pair(&both[1].item(f, index)),
+            Self::Joined { both, width } => {
+                let before = both[0].len(b);
+                Val::of(f.choose(
+                    b.lt(index, before),
+                    false,
+                    *width,
+                    |f, is_first| match is_first {
+                        true => both[0].item(f, index).words,
+                        false => both[1].item(f, b.sub(index, before)).words,
+                    },
+                ))
+            }
+            Self::Repeated { item, .. } => item.clone(),
             Self::Reversed(inner) => inner.item(f, b.sub(b.sub(inner.len(b), 1), index)),
             Self::Slice { whole, start, .. } => whole.item(f, b.add(*start, index)),
         }
@@ -189,6 +206,18 @@ fn of_operation<'a>(
         Op::Enumerate => Sequence::Enumerated(Box::new(of(f, &args[0], changed))),
         Op::Reversed => Sequence::Reversed(Box::new(of(f, &args[0], changed))),
         Op::Zip => Sequence::Zipped(Box::new([of(f, &args[0], changed), of(f, &args[1], changed)])),
+        Op::Concat | Op::Repeated if invariants::is_kept(f, expr) => return None,
+        Op::Concat if let ([first, second], Type::List(item)) = (args, &expr.ty) => {
+            let both = Box::new([of(f, first, changed), of(f, second, changed)]);
+            let joined = Sequence::Joined { both, width: item.width() };
+            loops::admit_items(f, joined.len(b));
+            joined
+        }
+        Op::Repeated if let Some(item) = only_item(f, &args[0], changed) => {
+            let len = b.max(word(f, &args[1]), 0);
+            loops::admit_items(f, len);
+            Sequence::Repeated { item, len: b.within(len, COUNT) }
+        }
         Op::Take | Op::Drop | Op::Slice => {
             let early = has_ends_first(expr).then(|| slice_ends(f, op, &args[1..]));
             let whole = of(f, &args[0], changed);
@@ -203,6 +232,17 @@ fn of_operation<'a>(
         }
         _ => return None,
     })
+}
+
+/// The item, if the list is written out with just one.
+fn only_item<'a>(f: &mut Lowering<'a>, list: &'a Expr, changed: &SlotSet) -> Option<Val> {
+    match (list.as_op(Op::List), list.as_constant(), &list.ty) {
+        (Some([item]), ..) => Some(lasting(f, item, changed)),
+        (_, Some(Value::List(items)), Type::List(ty)) if items.len() == 1 && ty.is_flat() => {
+            Some(flat_constant(&items[0]))
+        }
+        _ => None,
+    }
 }
 
 fn ray<'a>(f: &mut Lowering<'a>, args: &'a [Expr]) -> Sequence {

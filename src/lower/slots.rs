@@ -19,7 +19,7 @@ use crate::runtime::frame::WORD;
 use crate::runtime::objects::{Grid, List};
 use crate::runtime::{Input, routines};
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Cell {
     Fixed(Operand),
     Var(Var),
@@ -380,7 +380,11 @@ pub fn bind(f: &mut Lowering, slot: Slot, mut value: Val, outlives_changes: bool
     declare(f, slot, &value, changes || is_holder);
     if is_holder && let Some(binding) = f.slots.bindings.get_mut(&slot) {
         binding.is_holder = true;
-        f.held.extend(object_words(ty).into_iter().map(|index| Held::Object(binding.words[index])));
+        let words = binding.words.clone();
+        for index in object_words(ty) {
+            super::short_lists::follow(f, value.words[index], words[index]);
+            f.held.push(Held::Object(words[index]));
+        }
     }
     f.traps.place(slot);
 }

@@ -259,8 +259,14 @@ pub fn tally(f: &mut Lowering, holder: Holder, key: &[Operand]) {
     let spot = Spot::of(f, layout, table, key, None);
     spot.branch(f, |f, is_in_box| {
         if !is_in_box {
-            call!(f, routines::tables::tally, table, f.pass(key));
-            return;
+            return f.block(|f, done| {
+                f.block(|f, absent| {
+                    let address = probing::find(f, layout, table, spot.window, key, absent);
+                    b.store(address, 0, b.add(b.load(address, 0), 1));
+                    f.leave(done);
+                });
+                call!(f, routines::tables::add, table, f.pass(&[key, &[1.into()]].concat()));
+            });
         }
         let address = spot.value(f, layout);
         // An absent key's value is whatever an earlier table has left.
@@ -312,6 +318,7 @@ pub fn each<'a>(f: &mut Lowering<'a>, source: &'a Expr, body: Body<'_, 'a>) {
             loops::each_item(f, &entries, usize::MAX, body);
             b.set(left, b.sub(b.get(left), entries.len(b)));
             f.leave_if(b.not(b.get(left)), end);
+            b.mark_rare();
             call!(f, routines::tables::next_chunk, table, chunk);
             b.jump(again);
         });

@@ -1,6 +1,7 @@
 //! One thread's frame and heap, in which a compiled program answers cases.
 
 use std::cell::{Cell, RefCell};
+use std::mem::offset_of;
 use std::sync::Arc;
 
 use itertools::Itertools;
@@ -78,6 +79,10 @@ pub struct Context<'c> {
 }
 
 impl<'c> Context<'c> {
+    /// The offsets of the heap's words that `lower::short_lists` changes.
+    pub const FREE_LISTS: usize = offset_of!(Self, heap) + Heap::free_list(List::OWN_WORDS);
+    pub const OBJECT_COUNT: usize = offset_of!(Self, heap.objects);
+
     pub fn new(
         subject: Subject<'c>,
         compiler: Box<dyn Compiler + 'c>,

@@ -46,7 +46,7 @@ pub struct Heap {
     pub spares: Spares,
     pub spare_grids: SpareGrids,
     /// How many objects are alive.
-    pub objects: Cell<usize>,
+    pub objects: Cell<Word>,
 }
 
 /// # Safety
@@ -57,6 +57,11 @@ unsafe fn as_vec(address: Word, capacity: usize) -> Vec<MaybeUninit<Word>> {
 }
 
 impl Heap {
+    /// The offset of the word that has the first free block of this size.
+    pub const fn free_list(words: usize) -> usize {
+        std::mem::offset_of!(Self, free) + size_of::<Word>() * words.ilog2() as usize
+    }
+
     /// How many words a block has if this many are asked for.
     #[inline]
     pub fn capacity_for(words: usize) -> usize {

@@ -3,6 +3,7 @@
 use super::heap::Heap;
 use super::objects::{Object, Table, Typed};
 use super::ptr::Ptr;
+use crate::lir::Word;
 
 #[derive(Default)]
 pub struct Lasting {
@@ -11,8 +12,8 @@ pub struct Lasting {
     /// Each makes and drops the list of its entries as it is used.
     tables: Vec<Ptr<Table>>,
     /// The number of those lists when they were last counted, and of the other objects.
-    lists: usize,
-    others: usize,
+    lists: Word,
+    others: Word,
 }
 
 impl Lasting {
@@ -41,7 +42,7 @@ impl Lasting {
     }
 
     fn count_lists(&mut self) {
-        self.lists = self.tables.iter().filter(|table| table.order.get().is_some()).count();
+        self.lists = self.tables.iter().filter(|table| table.order.get().is_some()).count() as Word;
     }
 
     /// Whether the heap holds no other object.

@@ -21,7 +21,7 @@ pub fn packed_truths(truths: &[u8]) -> u64 {
 /// A bit for each of up to 64 cells that passes a test.
 #[inline(always)]
 pub fn bits_where<T: Copy>(cells: &[T], test: impl Fn(T) -> bool) -> u64 {
-    if cells.len() < 16 {
+    if cells.len() <= 16 {
         return cells.iter().rev().fold(0, |bits, cell| bits << 1 | u64::from(test(*cell)));
     }
     // Tests into bytes become vector instructions.

@@ -87,13 +87,16 @@ pub fn extreme_by_key<'a>(
     span: Span,
 ) -> Checked<Expr> {
     let mut lets = Lets::new();
-    let keyed = lower_keyed(cx, keyed).map(|keyed| cx.build.slots.share(keyed, "", &mut lets))?;
+    let mut keyed = lower_keyed(cx, keyed)?;
+    if default.is_some() {
+        keyed = cx.build.slots.share(keyed, "", &mut lets);
+    }
     let order = |index| {
         if name == "max" { Expr::op(Op::Negate, vec![index], Type::Int, span) } else { index }
     };
     let ranked = cx.build.ranked(keyed.clone(), order);
     let best = cx.build.library(name, vec![ranked], span)?.field(2);
-    let Some(default) = default else { return Ok(after(lets, best)) };
+    let Some(default) = default else { return Ok(best) };
     let both = vec![best, lower_expr(cx, default)?];
     let mut both = cx.build.reconcile(both, true, "the default")?;
     Ok(after(lets, Expr::choice(keyed.length().is(0), both.remove(1), both.remove(0))))

@@ -19,14 +19,11 @@ pub struct List {
     /// And it may add items at the front while they lie after this.
     pub block: Word,
     /// The block's size in words.
-    capacity: usize,
+    pub capacity: usize,
 }
 
-/// A list lies at the start of this many words. The rest are its first block.
-const OWN_WORDS: usize = 16;
-const HEAD_WORDS: usize = size_of::<List>().div_ceil(size_of::<Word>());
 /// A list that grows out of its own words gets at least this many.
-const FIRST_BLOCK_WORDS: usize = 2 * OWN_WORDS;
+const FIRST_BLOCK_WORDS: usize = 2 * List::OWN_WORDS;
 /// A new list of this many words starts on a cache line, so that few items lie on two.
 const ALIGNED_WORDS: usize = 1 << 12;
 
@@ -35,12 +32,17 @@ impl IsObject for List {
 }
 
 impl List {
+    /// A list lies at the start of this many words. The rest are its first block.
+    pub const OWN_WORDS: usize = 16;
+    pub const HEAD_WORDS: usize = size_of::<Self>().div_ceil(size_of::<Word>());
+    pub const INLINE_WORDS: usize = Self::OWN_WORDS - Self::HEAD_WORDS;
+
     #[inline(always)]
     pub fn new(heap: &Heap, layout: &'static Layout, items: usize) -> Ptr<Self> {
-        let (own, words) = (heap.allocate(OWN_WORDS), items.saturating_mul(layout.width()));
+        let (own, words) = (heap.allocate(Self::OWN_WORDS), items.saturating_mul(layout.width()));
         let spare = if words >= ALIGNED_WORDS { LINE_WORDS - 1 } else { 0 };
-        let (block, capacity) = match words <= OWN_WORDS - HEAD_WORDS {
-            true => (own + bytes(HEAD_WORDS), OWN_WORDS - HEAD_WORDS),
+        let (block, capacity) = match words <= Self::INLINE_WORDS {
+            true => (own + bytes(Self::HEAD_WORDS), Self::INLINE_WORDS),
             false => heap.allocate_at_least(words.saturating_add(spare)),
         };
         let header = Header::new(heap, layout);
@@ -62,7 +64,7 @@ impl List {
     /// An empty list with as much room as needs no second block.
     #[inline]
     pub fn small(heap: &Heap, layout: &'static Layout) -> Ptr<Self> {
-        Self::new(heap, layout, layout.items_in(OWN_WORDS - HEAD_WORDS))
+        Self::new(heap, layout, layout.items_in(Self::INLINE_WORDS))
     }
 
     /// A list with a copy of these items.
@@ -87,7 +89,7 @@ impl List {
     /// Whether the block is one of the heap's, and not the rest of the list's own words.
     #[inline(always)]
     fn has_own_block(&self) -> bool {
-        self.capacity > OWN_WORDS - HEAD_WORDS
+        self.capacity > Self::INLINE_WORDS
     }
 
     /// # Safety
@@ -106,7 +108,7 @@ impl List {
         let block = list.has_own_block().then_some((list.block, list.capacity));
         // SAFETY: the caller's.
         unsafe {
-            heap.free(list.word(), OWN_WORDS);
+            heap.free(list.word(), Self::OWN_WORDS);
             if let Some((block, capacity)) = block {
                 heap.free(block, capacity);
             }

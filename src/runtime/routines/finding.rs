@@ -91,22 +91,35 @@ fn each_word(grid: &Grid, cell: Word, see: impl FnMut(u64)) {
 
 /// The positions of a cell in a grid with edges.
 pub extern "C" fn scan(cx: Cx, grid: Ptr<Grid>, cell: Word, layout: Ptr<Layout>) -> Word {
-    /// Listing this many takes less time than making a bitmap.
-    const MOST_LISTED: u32 = 4;
     let (layout, shape) = (layout.lasting(), grid.grid().shape);
+    if shape.cells() <= 64 {
+        let mut bits = 0;
+        each_word(&grid, cell, |own| bits = own);
+        return of_bits(&cx, &grid, layout, &[bits]);
+    }
     let mut words = SmallVec::<[u64; 8]>::with_capacity(shape.cells().div_ceil(64));
     each_word(&grid, cell, |bits| words.push(bits));
+    of_bits(&cx, &grid, layout, &words)
+}
+
+/// The set of the grid's positions that have a bit.
+#[inline(always)]
+fn of_bits(cx: &Context, grid: &Grid, layout: &'static Layout, words: &[u64]) -> Word {
+    /// Listing this many takes less time than making a bitmap.
+    const MOST_LISTED: u32 = 4;
+    let shape = grid.grid().shape;
     let mut counts = words.iter().map(|bits| bits.count_ones());
     if let Some(count) =
         counts.try_fold(0, |sum, own| Some(sum + own).filter(|sum| *sum <= MOST_LISTED))
     {
         let mut positions = List::new(&cx.heap, layout.list(), count as usize);
-        for index in (0..)
-            .step_by(64)
-            .zip(words)
-            .flat_map(|(first, bits)| ones(bits).map(move |bit| first + bit))
-        {
-            positions.push(&cx.heap, &shape.point(index)[3 - layout.key_width..]);
+        for (place, bits) in words.iter().enumerate() {
+            for bit in ones(*bits) {
+                match shape.point(64 * place + bit) {
+                    [_, row, col] if layout.key_width == 2 => positions.push(&cx.heap, &[row, col]),
+                    point => positions.push(&cx.heap, &point),
+                }
+            }
         }
         return Table::of_sorted(&cx.heap, layout, positions).word();
     }
@@ -116,7 +129,7 @@ pub extern "C" fn scan(cx: Cx, grid: Ptr<Grid>, cell: Word, layout: Ptr<Layout>)
     vectorised(
         #[inline(always)]
         || {
-            for (first, bits) in (0..).step_by(64).zip(&words) {
+            for (first, bits) in (0..).step_by(64).zip(words) {
                 set.len += dense.add_bits(first, *bits) as Word;
             }
         },

@@ -168,6 +168,15 @@ pub extern "C" fn select_memo(cx: Cx, id: Word, steady: Words) -> Word {
     // SAFETY: the code passes the address of a key.
     let steady = &*unsafe { steady.take(layout.key_width) };
 
+    // Calls often take turns among a few tuples of numbers, such as directions.
+    if layout.is_flat
+        && let Some(&[number]) = index.get(heap, steady)
+    {
+        (*current, *is_revisited) = (number as usize, true);
+        cx.write(place.tables, &tables[*current].map(Ptr::word));
+        cx.write(place.tables + 2 * WORD, steady);
+        return 0;
+    }
     retain_all(&layout.item, steady);
     release_all(heap, &layout.item, &std::mem::replace(latest, Row::from_slice(steady)));
     let claim = |(word, scalar): (&Word, &Scalar)| {

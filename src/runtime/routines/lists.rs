@@ -50,6 +50,15 @@ pub extern "C" fn new(cx: Cx, layout: Ptr<Layout>, room: Word) -> Word {
     List::new(&cx.heap, layout.lasting(), room as usize).word()
 }
 
+/// Gives the heap some free blocks for short lists.
+pub extern "C" fn restock(cx: Cx) -> Word {
+    for block in [(); 16].map(|()| cx.heap.allocate(List::OWN_WORDS)).into_iter().rev() {
+        // SAFETY: the block has just been allocated with this size.
+        unsafe { cx.heap.free(block, List::OWN_WORDS) };
+    }
+    0
+}
+
 /// Makes room for one more item in a list that is not shared.
 pub extern "C" fn reserve(cx: Cx, mut list: Ptr<List>) -> Word {
     cx.outcome(admit(list.len() + 1).map(|_| {

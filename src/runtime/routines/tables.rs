@@ -5,7 +5,7 @@ use super::{Cx, exchange, leave, unshared};
 use crate::lir::Word;
 use crate::runtime::heap::Heap;
 use crate::runtime::objects::table::Entry;
-use crate::runtime::objects::{Layout, List, Object, Table, Typed, copy_words, same_words};
+use crate::runtime::objects::{Layout, List, Object, Table, Typed, same_words};
 use crate::runtime::ptr::{Nullable, Ptr, Words};
 use crate::runtime::trail::{Edit, Trail};
 
@@ -235,13 +235,10 @@ pub extern "C" fn intersection(cx: Cx, mut left: Ptr<Table>, mut right: Ptr<Tabl
     left.intersection(&cx.heap, &mut right).word()
 }
 
-/// Adds one to the count of a key in a map that is not shared.
-pub extern "C" fn tally(cx: Cx, mut table: Ptr<Table>, words: Words) -> Word {
-    let wanted = key(&table, words);
-    match table.get_mut(&cx.heap, wanted) {
-        Some(count) => copy_words(count, &[count[0] + 1]),
-        None => table.add(&cx.heap, &wanted.iter().copied().chain([1]).collect::<Entry>()),
-    }
+/// Adds an entry whose key is absent, to a table that is not shared.
+pub extern "C" fn add(cx: Cx, mut table: Ptr<Table>, new: Words) -> Word {
+    let new = entry(&table, new);
+    table.add(&cx.heap, new);
     0
 }
 

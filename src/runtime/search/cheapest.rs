@@ -5,7 +5,7 @@
 
 use foldhash::HashMap;
 
-use super::sweep::Marks;
+use super::marks::Marks;
 use super::{Attempted, Call, Interruption, RecordTag};
 use crate::drivers::search::{self, Frontier, Price};
 use crate::engine::Technique;

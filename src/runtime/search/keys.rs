@@ -5,10 +5,10 @@ use itertools::Itertools;
 use super::alphabet::Alphabet;
 use super::layout::{Layout, Occasion};
 use super::pools::Pool;
-use crate::analysis::RunPlan;
 use crate::analysis::keys::{
     self, Field, FieldKind, Lengths, MOST_LISTED_WORDS, MOST_MEMBERS, POSE_BITS,
 };
+use crate::analysis::{Method, RunPlan};
 use crate::drivers::Schedule;
 use crate::engine::profile::{RunProfile, StatePart};
 use crate::ir::{Agent, RunId, Slot};
@@ -27,6 +27,7 @@ pub struct Keys {
     /// How often the keys have been laid out. A key means the same only while this stays.
     pub arrangements: usize,
     width: usize,
+    table_bits: Option<u32>,
     fields: Vec<Field>,
     /// The fields that are measured from the value that `setup` gives them.
     measured: Vec<usize>,
@@ -47,6 +48,11 @@ impl Keys {
     /// `None` if a key is more than one word.
     pub fn bits(&self) -> Option<u32> {
         (self.width == 1).then_some(self.layout.bits)
+    }
+
+    /// The same, if a table with a bit for each key is small enough.
+    pub fn table_bits(&self) -> Option<u32> {
+        self.table_bits
     }
 
     /// The most bits that index a table. A pool's highest bits are seldom used, and so cost no memory.
@@ -154,7 +160,13 @@ impl Keys {
             let bits = self.layout.fields[*index].mask.count_ones();
             pool.universe.is_none() && bits > cx.settings.thresholds.cached_pool_bits
         };
-        let is_deferred = self.pools.iter().any(is_large);
+        let is_one_word = self.layout.words.iter().all(|word| *word == 0);
+        self.table_bits = Some(self.layout.bits)
+            .filter(|bits| is_one_word && *bits <= dense_bits && cx.watch.affords((1 << bits) / 8));
+        let is_sweep = matches!(cx.analysis.plan(cx.program, id).method, Method::Sweep(_));
+        let is_deferred = is_sweep
+            && is_one_word
+            && (self.table_bits.is_none() || self.pools.iter().any(is_large));
         let has_moved =
             self.keying.words != self.layout.words || self.keying.is_deferred != is_deferred;
         self.keying.is_deferred = is_deferred;

@@ -9,8 +9,10 @@ pub mod flood;
 mod interner;
 mod keys;
 mod layout;
+mod marks;
 mod numbered;
 mod ordered;
+mod overlays;
 mod parents;
 mod patches;
 pub mod planes;
@@ -70,7 +72,8 @@ pub struct Memory {
 /// What each method keeps.
 #[derive(Default)]
 struct Methods {
-    marks: sweep::Marks,
+    marks: marks::Marks,
+    hashed_marks: marks::HashedMarks,
     numbered: numbered::Memory,
     ordered: ordered::Memory,
     bitboards: Bitboards,
@@ -198,10 +201,11 @@ impl<'s> Call<'s> {
     }
 
     fn method(&self, needs_numbers: bool) -> Method {
-        let is_dense = self.keys.bits().is_some_and(|bits| {
-            bits <= self.keys.dense_bits(self.cx) && self.cx.watch.affords((1 << bits) / 8)
-        });
-        if is_dense && !needs_numbers { self.plan.method } else { Method::Numbered }
+        let fits = match self.plan.method {
+            Method::Sweep(_) => self.keys.width() == 1,
+            _ => self.keys.table_bits().is_some() && !needs_numbers,
+        };
+        if fits { self.plan.method } else { Method::Numbered }
     }
 
     fn attempt(&mut self, methods: &mut Methods) -> Attempted<usize> {
@@ -216,7 +220,8 @@ impl<'s> Call<'s> {
     }
 
     fn search_afresh(&mut self, methods: &mut Methods) -> Attempted<usize> {
-        let Methods { marks, numbered, ordered, bitboards, needs_numbers, .. } = methods;
+        let Methods { marks, hashed_marks, numbered, ordered, bitboards, needs_numbers, .. } =
+            methods;
         if let Ok(recurrence) = self.plan.recurrence
             && let Some(stop) = self.ordered(recurrence, ordered)?
         {
@@ -228,7 +233,7 @@ impl<'s> Call<'s> {
             return Ok(stop);
         }
         match self.method(*needs_numbers) {
-            Method::Sweep(tag) => self.sweep(tag, marks, &mut bitboards.demand),
+            Method::Sweep(tag) => self.sweep(tag, marks, hashed_marks, &mut bitboards.demand),
             Method::Cheapest => self.cheapest(marks)?.ok_or_else(|| {
                 *needs_numbers = true;
                 Interruption::Restart

@@ -2,8 +2,11 @@
 //!
 //! A *patch* has, in order, a word for each cell that differs from the base, with the index above the
 //! value. A small board is *packed* instead, with a byte for each cell, which is shorter once most of
-//! its cells have moved.
+//! its cells have moved. `overlays` has a third form.
 
+use smallvec::SmallVec;
+
+use super::overlays::{self, cells_beyond, is_overlay};
 use crate::lir::Word;
 use crate::runtime::objects::Grid;
 use crate::runtime::trail::Edit;
@@ -26,7 +29,6 @@ pub fn write(
     edited: Option<(&[Word], &[Edit])>,
     row: &mut Vec<Word>,
 ) -> Option<()> {
-    const MOST_EDITS: usize = 16;
     row.clear();
     if grid.has_background != 0 || grid.size != base.size {
         return None;
@@ -34,16 +36,46 @@ pub fn write(
     if pack(grid, row).is_some() {
         return Some(());
     }
+    if let Some(edited) = edited.filter(|(before, _)| is_overlay(before)) {
+        if overlays::edit(base, grid, edited, row).is_some() {
+            return Some(());
+        }
+        row.clear();
+    }
+    let edited = edited.filter(|(before, _)| !is_packed(before) && !is_overlay(before));
+    write_patch(base, grid, edited, row)?;
+    if overlays::is_shorter(base, row.len()) {
+        overlay_if_uniform(base, row);
+    }
+    Some(())
+}
+
+#[inline(never)]
+fn overlay_if_uniform(base: &Grid, patch: &mut Vec<Word>) {
+    let cell = cell_of(patch[0]);
+    if patch.iter().all(|edit| cell_of(*edit) == cell) {
+        let indexes: SmallVec<[usize; 64]> = patch.drain(..).map(index_of).collect();
+        overlays::write(base, cell, indexes.into_iter(), patch);
+    }
+}
+
+/// `edited` is the patch that the grid had, with the edits since.
+#[inline(always)]
+fn write_patch(
+    base: &Grid,
+    grid: &Grid,
+    edited: Option<(&[Word], &[Edit])>,
+    row: &mut Vec<Word>,
+) -> Option<()> {
+    const MOST_EDITS: usize = 16;
     let is_cell = |edit: &Edit| matches!(edit, Edit::Cell { .. });
     if let Some((before, [Edit::Cell { index, old, .. }])) = edited
-        && !is_packed(before)
         && *old == base.get(*index as usize)
     {
         copy_with(before, edit_of(*index as usize, grid.get(*index as usize))?, row);
         return Some(());
     }
     if let Some((before, edits)) = edited
-        && !is_packed(before)
         && edits.len() <= MOST_EDITS
         && edits.iter().all(is_cell)
     {
@@ -73,10 +105,17 @@ pub fn apply(base: &Grid, grid: &mut Grid, old: &[Word], new: &[Word]) {
         let cell = |index: usize| new[(index + 1) / 8].to_be_bytes()[(index + 1) % 8].into();
         return grid.set_all(cells.map(|index| (index, cell(index))));
     }
+    // Two overlays of one value have most of their cells in common.
+    let common = |row| if is_overlay(old) && old.first() == new.first() { row } else { &[][..] };
     if is_packed(old) {
         grid.restore(base, cells);
+    } else if is_overlay(old) {
+        grid.restore(base, cells_beyond(old, common(new)));
     } else {
         grid.restore(base, old.iter().map(|edit| index_of(*edit)));
+    }
+    if is_overlay(new) {
+        return grid.set_all(cells_beyond(new, common(old)).map(|index| (index, cell_of(new[0]))));
     }
     grid.set_all(new.iter().map(|edit| (index_of(*edit), cell_of(*edit))));
 }

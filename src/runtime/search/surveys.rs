@@ -1,9 +1,9 @@
 //! Collects what a result reads about a search as a whole: where an agent got to, and when, or the
 //! values that a variable had.
 
-use foldhash::HashSet;
 use smallvec::SmallVec;
 
+use super::Interner;
 use super::keys::Keys;
 use crate::ir::{Edges, Run, Slot, Survey, SurveyKind};
 use crate::lir::Word;
@@ -95,9 +95,13 @@ impl<'c> Collector<'c> {
         if let SurveyKind::Values(slot) = self.survey.kind {
             // Many states have one value, which costs less to look for by its bits than to decode.
             let masks = keys.masks_of(slot);
-            let mut seen = HashSet::<SmallVec<[Word; 2]>>::default();
+            let (mut seen, mut bits) = (Interner::default(), masks.clone());
+            seen.reset(masks.len());
             for (key, cost) in states {
-                if seen.insert(key.iter().zip(&masks).map(|(word, mask)| word & mask).collect()) {
+                for ((own, word), mask) in bits.iter_mut().zip(key).zip(&masks) {
+                    *own = word & mask;
+                }
+                if seen.intern(&bits).1 {
                     self.add_state(keys, key, cost);
                 }
             }

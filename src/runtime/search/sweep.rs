@@ -2,6 +2,7 @@
 //! and sets the bits. It returns here now and then, so that the front of the queue can be dropped.
 
 use super::fetching::{self, Fetcher};
+use super::marks::{HashedMarks, Marks};
 use super::parents::{ParentLinks, link};
 use super::{Attempted, Call, Collector, Interruption, RecordTag, records};
 use crate::analysis::Tag;
@@ -10,55 +11,11 @@ use crate::engine::Technique;
 use crate::lir::{WORD_BYTES, Word};
 use crate::runtime::code::Output;
 use crate::runtime::frame::{Exit, RunRegisters};
-use crate::runtime::kernels::{Demand, prefetch, vectorised};
-use crate::runtime::ptr::{address_of, bytes};
+use crate::runtime::kernels::{Demand, vectorised};
+use crate::runtime::ptr::bytes;
 
 /// How many states show which poses a search has.
 const SAMPLED: usize = 256;
-
-/// A bit for each key. Parts that are never touched cost no memory.
-#[derive(Default)]
-pub struct Marks {
-    words: Vec<u64>,
-    /// Whether some bit may be set.
-    is_used: bool,
-}
-
-impl Marks {
-    /// Makes a clear table for keys of this many bits, and gives its address.
-    pub fn begin(&mut self, bits: u32) -> Word {
-        const MOST_FILLED: usize = 1 << 16;
-        // Compiled code may read a word that starts in the last one.
-        let count = (1_usize << bits).div_ceil(64) + 1;
-        if self.is_used && self.words.len() <= MOST_FILLED {
-            self.words.fill(0);
-        } else if self.is_used {
-            self.words = Vec::new();
-        }
-        if self.words.len() < count {
-            self.words = Vec::new();
-            self.words = vec![0; count];
-        }
-        self.is_used = true;
-        address_of(self.words.as_mut_ptr())
-    }
-
-    /// Whether the key was not marked before.
-    #[inline(always)]
-    pub fn mark(&mut self, key: Word) -> bool {
-        let word = &mut self.words[key as usize / 64];
-        let bit = 1 << (key % 64);
-        std::mem::replace(word, *word | bit) & bit == 0
-    }
-
-    /// Clears the table, given every key that was marked. For a small search that costs least.
-    pub fn clear(&mut self, keys: impl ExactSizeIterator<Item = Word>) {
-        if keys.len() < self.words.len() / 4 + 4 {
-            keys.for_each(|key| self.words[key as usize / 64] = 0);
-            self.is_used = false;
-        }
-    }
-}
 
 struct Winner {
     stop: usize,
@@ -67,19 +24,39 @@ struct Winner {
     time: Word,
 }
 
+/// Moves the entries whose keys are new to the front, and gives their words.
+#[inline(always)]
+fn keep_new(entries: &mut [Word], width: usize, mut is_new: impl FnMut(Word) -> bool) -> usize {
+    let mut kept = 0;
+    for entry in (0..entries.len()).step_by(width) {
+        let key = entries[entry];
+        (entries[kept], entries[kept + width - 1]) = (key, entries[entry + width - 1]);
+        kept += width * usize::from(is_new(key));
+    }
+    kept
+}
+
 impl Call<'_> {
     pub(super) fn sweep(
         &mut self,
         tag: Tag,
         marks: &mut Marks,
+        hashed: &mut HashedMarks,
         demand: &mut Demand,
     ) -> Attempted<usize> {
         let (cx, run) = (self.cx, self.run);
-        cx.watch.note(Technique::Sweep);
         self.list_starts()?;
-        self.registers.marks = marks.begin(self.keys.bits().unwrap_or_default());
         let width = 1 + usize::from(tag != Tag::Nothing);
-        let mut winner = self.queue_starts(tag, width, marks);
+        let table_bits = self.keys.table_bits();
+        let mut winner = if let Some(bits) = table_bits {
+            cx.watch.note(Technique::Sweep);
+            self.registers.marks = marks.begin(bits);
+            self.queue_starts(tag, width, |key| marks.mark(key))
+        } else {
+            cx.watch.note(Technique::HashedSweep);
+            hashed.clear();
+            self.queue_starts(tag, width, |key| hashed.mark(key))
+        };
         self.expander(Output::Queue(tag))?;
         if self.plan.allows_repeats {
             self.keys.allow_repeats(self.registers);
@@ -96,12 +73,12 @@ impl Call<'_> {
         let mut states = 0;
         // With no stop to wait for, a large search's marks tell a survey all, and 64 cells at a time.
         let mut reads_marks = false;
-        let mark_words = (1_usize << self.keys.bits().unwrap_or_default()).div_ceil(64);
+        let mark_words = table_bits.map_or(usize::MAX, |bits| (1_usize << bits).div_ceil(64));
         let (mut stretch, mut fetcher) = (cx.settings.thresholds.stretch, None);
         while winner.is_none() {
             let first = self.registers.head - self.registers.base;
             let exit = match self.keys.keying.is_deferred {
-                true => self.expand_deferring(width, marks)?,
+                true => self.expand_deferring(width, marks, hashed)?,
                 false => {
                     self.registers.pause = self.registers.head + bytes(width * stretch);
                     self.expand()?
@@ -167,7 +144,7 @@ impl Call<'_> {
         }
 
         let queue = &*records::written(self.registers);
-        if is_whole {
+        if is_whole && table_bits.is_some() {
             marks.clear((0..queue.len() >> (width - 1)).map(|state| queue[state * width]));
         }
         let Some(winner) = winner else {
@@ -175,7 +152,7 @@ impl Call<'_> {
                 true => collectors.iter_mut().for_each(|own| {
                     vectorised(
                         #[inline(always)]
-                        || own.add_marks(self.keys, &marks.words[..mark_words]),
+                        || own.add_marks(self.keys, &marks.words()[..mark_words]),
                     )
                 }),
                 false => self.retire(tag, queue, &mut collectors, &mut links),
@@ -198,8 +175,13 @@ impl Call<'_> {
     }
 
     /// Expands a few states of one layer. The code leaves every outcome in the queue, and its objects with
-    /// their pools. Those are numbered here, together, so that the waits for their tables overlap.
-    fn expand_deferring(&mut self, width: usize, marks: &mut Marks) -> Attempted<Exit> {
+    /// their pools. They are numbered and marked here, together, so that the waits for their tables overlap.
+    fn expand_deferring(
+        &mut self,
+        width: usize,
+        marks: &mut Marks,
+        hashed: &mut HashedMarks,
+    ) -> Attempted<Exit> {
         const BATCH: usize = 128;
         let RunRegisters { head, layer_end, base, tail, .. } = *self.registers;
         let batch_end = head + bytes(width * self.cx.settings.thresholds.stretch.min(BATCH));
@@ -215,21 +197,25 @@ impl Call<'_> {
         if exit == Exit::Stopped && first < queue.len() {
             self.registers.detail[1] = queue[queue.len() - width];
         }
-        queue[first..]
-            .iter()
-            .step_by(width)
-            .for_each(|key| prefetch(&marks.words[*key as usize / 64]));
-        let mut kept = first;
-        for outcome in (first..queue.len()).step_by(width) {
-            (queue[kept], queue[kept + width - 1]) = (queue[outcome], queue[outcome + width - 1]);
-            kept += width * usize::from(marks.mark(queue[kept]));
-        }
-        self.registers.tail = self.registers.base + bytes(kept);
+        let outcomes = &mut queue[first..];
+        let kept = if self.keys.table_bits().is_some() {
+            outcomes.iter().step_by(width).for_each(|key| marks.prefetch(*key));
+            keep_new(outcomes, width, |key| marks.mark(key))
+        } else {
+            outcomes.iter().step_by(width).for_each(|key| hashed.prefetch(*key));
+            keep_new(outcomes, width, |key| hashed.mark(key))
+        };
+        self.registers.tail = self.registers.base + bytes(first + kept);
         Ok(exit)
     }
 
     /// Turns the starts' records into the first layer, unless a start is at a stop.
-    fn queue_starts(&mut self, tag: Tag, width: usize, marks: &mut Marks) -> Option<Winner> {
+    fn queue_starts(
+        &mut self,
+        tag: Tag,
+        width: usize,
+        mut mark: impl FnMut(Word) -> bool,
+    ) -> Option<Winner> {
         let words = records::written(self.registers);
         let mut winner = None;
         let mut used = 0;
@@ -238,7 +224,7 @@ impl Call<'_> {
             let own = if tag == Tag::Parent { link(ROOT, start.choice()) } else { 0 };
             if let Some(stop) = start.stop() {
                 winner.get_or_insert(Winner { stop: stop as usize, key, tag: own, time: 0 });
-            } else if marks.mark(key) {
+            } else if mark(key) {
                 words[used..][..width].copy_from_slice(&[key, own][..width]);
                 used += width;
             }

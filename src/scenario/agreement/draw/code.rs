@@ -11,6 +11,7 @@ impl Draw {
             "fn f(n) = if n < 2 then n else f(n - 1) + f(n - 2)",
             "memo fn f(n) = if n < 1 then grid.rows else f(n - 1) * 2 + f(n / 2) % k",
             "memo fn f(n) = if n == 3 then f(5) else if n < 1 then 0 else f(n - 1) + 1",
+            "fn f(n) = sum(far(n, d) for d in [1, k, 2, 1])\nmemo fn far(n, d) = if n < 0 then d else far(n - d, d) * 2 + n",
             "fn f(n) { var s, i = 0, 0; while i < n { i += 1; if i % 3 == k { continue }; if s > 9 { break }; s += i }; s }",
             "fn f(n) { for p in grid.positions for d in orthogonal { if grid.get(p + d, '.') == 'a' and p.col >= n { return p.row } }; -1 }",
             "fn f(n) = if n <= 0 then 0 else h(n - 1, [n])\nfn h(n, xs) { var ys = xs; ys.push(f(n)); sum(ys) + 6 / (n - k) }",

@@ -107,6 +107,11 @@ const FAMILIES: &[(&str, Family, usize)] = families![
     small_pieces 3,
     lettered_states 2,
     guarded_lookups 2,
+    short_lists 2,
+    ranked_items 2,
+    joined_lists 2,
+    edited_in_loops 2,
+    marked_paths 2,
     #[cfg(test)] grown 6,
 ];
 

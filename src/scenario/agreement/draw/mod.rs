@@ -13,6 +13,7 @@ mod grown;
 mod invariants;
 mod items;
 mod kernels;
+mod lists;
 mod loops;
 mod pieces;
 mod questions;

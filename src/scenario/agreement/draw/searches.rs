@@ -191,4 +191,23 @@ impl Draw {
             &["print own, other"],
         ])
     }
+
+    /// A search that marks long stretches of a grid, mostly with one character.
+    pub fn marked_paths(&mut self) -> String {
+        self.lines(&[
+            &["search on painted(blank(6, 6 + 2 * k), find_all('#'), '#') within 4 {\nwall '#'"],
+            &["agent a at (5, 5) {\nchoose d in orthogonal"],
+            &[
+                "repeat { cell = '#'; move d }",
+                "repeat { cell = if cell == '.' then 'x' else '.'; move d }",
+                "repeat { cell = if d == west then 'y' else 'x'; move d }",
+                "repeat { move d; cell = 'x' }; if d == north { cells { 'x' if pos.col > k => '.' } }",
+            ],
+            &["}"],
+            &[
+                "stop on exhausted => count(reached(grid)) }",
+                "stop when count(find_all('.')) < 20 + 9 * k => \"{time} {grid}\"\nstop on exhausted => -1 }",
+            ],
+        ])
+    }
 }

@@ -1,0 +1,104 @@
+//! Families for lists that are short, ranked, joined, or edited in a loop while they may be shared.
+
+use super::Draw;
+
+impl Draw {
+    /// Lists that begin short in each round, and that may grow, be kept or be handed on.
+    pub fn short_lists(&mut self) -> String {
+        const USES: &[&str] = &[
+            "n += sum(xs)",
+            "kept += [xs]",
+            "old = xs",
+            "xs += [n % 7]; n += count(xs)",
+            "for i in 1..4 * k { xs.push(i) }",
+            "if count(xs) > 1 { continue }",
+            "xs = longer(xs)",
+            "n += if xs == old then 1 else first(xs, 5)",
+            "n += 12 / (count(xs) - 3)",
+        ];
+        self.lines(&[
+            &["fn longer(ys) { var zs = [1, k]; for y in ys if y % 2 == 0 { zs += [y] }; zs }"],
+            &["var n = 0\nvar old = [0]\nvar kept = [old]\nfor p in grid.positions {"],
+            &[
+                "var xs = [p.row, p.col]",
+                "var xs = [q.col for q in ray(p, east) if grid[q] == '.']",
+                "var xs = [d.row for d in compass if inside(p + d)]",
+                "var xs = longer(old)",
+            ],
+            USES,
+            USES,
+            USES,
+            &["}\nprint n, old, kept"],
+        ])
+    }
+
+    /// `by`, with ties, with no items, and with keys that can be an error.
+    pub fn ranked_items(&mut self) -> String {
+        let items = self.pick(&[
+            "p for p in grid.positions",
+            "p for p in find_all('a')",
+            "p + d for p in find_all('#') for d in orthogonal if inside(p + d)",
+        ]);
+        let key = self.pick(&[
+            "p.col % k",
+            "(p.col / 2, -p.row)",
+            "(grid[p], p.col)",
+            "6 / (p.row - k)",
+            "[p.col, k]",
+            "p.row * 0.5",
+        ]);
+        self.pick(&["print min(X)", "print max(X)", "print max(X, (9, 9))", "print [X]"])
+            .replace('X', &format!("{items} by {key}"))
+    }
+
+    /// A sum of lists that is only counted, indexed or gone through.
+    pub fn joined_lists(&mut self) -> String {
+        const PARTS: &[&str] = &[
+            "xs",
+            "[k, n]",
+            "[n] * (cols - k)",
+            "[7] * k",
+            "[6 / (p.col - k) for p in find_all('a')]",
+            "drop(xs, k)",
+            "list(1..rows - 2)",
+        ];
+        let sum = format!("({} + {})", self.pick(PARTS), self.pick(PARTS));
+        self.lines(&[
+            &["var n = 1\nvar xs = [p.row for p in find_all('#')]\nfor round in 1..2 {"],
+            &[
+                "for x in SUM { n = (3 * n + x) % 101; xs = take([n] + xs, 5) }",
+                "for i, x in enumerate(reversed(SUM)) { n = (n + i * x) % 101 }",
+                "n = first(SUM, -1) + count(SUM)",
+                "n = SUM[k + round]",
+                "if SUM != [] { n += 1 }",
+                "xs = [x + 1 for x in SUM]",
+            ],
+            &["}\nprint n, xs"],
+        ])
+        .replace("SUM", &sum)
+    }
+
+    /// Loops that edit a grid or a list which gets another holder before them, inside them, or never.
+    pub fn edited_in_loops(&mut self) -> String {
+        const INSIDE: &[&str] = &[
+            "g[r, c] += 1",
+            "if g[r, c] > 0 { g[r, c] -= 1 }",
+            "xs[c] += g[r, c] + r",
+            "xs[c + k - 1] = r",
+            "if c == k { old = g }",
+            "if c == 1 { ys = xs }",
+            "if c == k { g = old }",
+            "old[r, c] = xs[c]",
+        ];
+        self.lines(&[
+            &["var g = filled(rows, cols, k)\nvar old = g\nvar xs = [0] * cols\nvar ys = xs"],
+            &["for r in 0..rows - 1 {"],
+            &["", "old = g", "if r == k { ys = xs }"],
+            &["for c in 0..cols - 1 {"],
+            INSIDE,
+            INSIDE,
+            INSIDE,
+            &["} }\nprint g, old, xs, ys"],
+        ])
+    }
+}
