@@ -3,8 +3,8 @@
 
 use super::effects::unlabelled;
 use crate::ir::{
-    Action, ActionKind, Clause, Comparison, Expr, ExprKind, Fold, FoldKind, Op, Program, Run, Slot,
-    Type, Usage,
+    Action, ActionKind, Clause, Comparison, Expr, ExprKind, Fold, Op, Program, Run, Slot, Type,
+    Usage,
 };
 
 #[derive(Clone, Copy)]
@@ -95,25 +95,26 @@ pub fn in_list<'e>(run: &Run, list: &'e Expr) -> Option<Meeting<'e>> {
         return in_list(run, &parts[1]);
     }
     let fold = list.as_collecting().filter(|_| matches!(list.ty, Type::List(_)))?;
-    let (Clause::For(member, source), rest) = fold.clauses.split_first()? else { return None };
-    let filters: Vec<&Expr> = rest.iter().flat_map(|clause| clause.expr().conjuncts()).collect();
-    let is_plain = fold.item.as_load() == Some(*member)
-        && rest.iter().all(|clause| matches!(clause, Clause::If(_)))
-        && group_loop(run, *member, source, &filters)?.1.len() == 1;
-    in_fold(run, fold).filter(|_| is_plain)
+    let (member, _, tests) = filtered_group(run, fold)?;
+    in_fold(run, fold).filter(|_| fold.item.as_load() == Some(member) && tests.len() == 1)
 }
 
-/// For the operands of `place in [member.pos for member in group]`, with the comprehension.
-pub fn in_membership<'e>(run: &Run, args: &'e [Expr]) -> Option<(Meeting<'e>, &'e Fold)> {
-    let [Expr { kind: ExprKind::Fold(fold), .. }, place] = args else { return None };
+/// For the operands of `place in [member.pos for member in group]`.
+pub fn in_membership<'e>(run: &Run, args: &'e [Expr]) -> Option<Meeting<'e>> {
+    let (fold, place) = (args[0].as_collecting()?, &args[1]);
+    let (member, positions, tests) = filtered_group(run, fold)?;
+    let is_plain = tests.into_iter().all(is_plain_comparison)
+        && field_of(&fold.item, positions) == Some(member);
+    is_plain.then_some(Meeting { positions, place })
+}
+
+/// For a fold that only filters a whole group: its variable, and what `group_loop` gives.
+fn filtered_group<'e>(run: &Run, fold: &'e Fold) -> Option<(Slot, Slot, Vec<&'e Expr>)> {
     let (Clause::For(member, source), rest) = fold.clauses.split_first()? else { return None };
     let filters: Vec<&Expr> = rest.iter().flat_map(|clause| clause.expr().conjuncts()).collect();
     let (positions, tests) = group_loop(run, *member, source, &filters)?;
-    let is_plain = fold.kind == FoldKind::Collect
-        && rest.iter().all(|clause| matches!(clause, Clause::If(_)))
-        && tests.iter().all(|test| is_plain_comparison(test))
-        && field_of(&fold.item, positions) == Some(*member);
-    is_plain.then_some((Meeting { positions, place }, fold))
+    let only_filters = rest.iter().all(|clause| matches!(clause, Clause::If(_)));
+    only_filters.then(|| (*member, positions, tests.to_vec()))
 }
 
 /// The lists of positions that a simulation's tick looks members up in.
@@ -130,9 +131,7 @@ pub fn indexed_lists(program: &Program, run: &Run) -> Vec<Slot> {
         for expr in Action::exprs(block) {
             expr.visit(&mut |part| match &part.kind {
                 ExprKind::Fold(fold) => found.extend(in_fold(run, fold)),
-                ExprKind::Op(Op::Contains, args) => {
-                    found.extend(in_membership(run, args).map(|(meeting, _)| meeting))
-                }
+                ExprKind::Op(Op::Contains, args) => found.extend(in_membership(run, args)),
                 ExprKind::Call(id, _) if !called.contains(id) => {
                     called.push(*id);
                     blocks.push(&program.functions[*id].body);

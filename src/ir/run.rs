@@ -193,6 +193,11 @@ impl Stop {
 }
 
 impl Run {
+    /// Whether its paths must be distinct while its states have the whole clock.
+    pub fn is_distinct_in_time(&self) -> bool {
+        self.question.is_distinct() && matches!(self.clock, Clock::Whole(_))
+    }
+
     /// The slots that can differ from one tick or start to another.
     pub fn varying_slots(&self) -> SlotSet {
         let mut slots = &Usage::of(&self.tick).varies() | &Usage::of(&self.start).varies();

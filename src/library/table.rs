@@ -175,7 +175,7 @@ const GRIDS: &[Function] = &[
     form(sig("neighbours", &[("p", Pos), ("ds", List(&Pos))], List(&Pos)), "The positions `p + d` that are on the grid, walls included.", Form::Neighbours),
     op(sig("ray", &[GRID, ("p", Pos), ("d", Pos)], List(&Pos)), "`p + d`, `p + 2 * d` and so on, to the edge of the map as it was given.", Op::Ray),
     written(sig("sight", &[("p", Pos), ("d", Pos)], List(&Pos)), "`ray(p, d)`, up to but not including the first wall."),
-    form(sig("regions", &[GRID, ("what", Cells), ("ds", List(&Pos))], List(&Set(&Pos))), "Connected components, by flood fill: the cells that hold `what`, split into the groups that steps along `ds` join, in reading order. `what` may be a set of positions.", Form::Regions),
+    form(sig("regions", &[GRID, ("what", Cells), ("ds", List(&Pos))], List(&Set(&Pos))), "Connected components, by flood fill: the cells that hold `what`, split into the groups that steps along `ds` join, in reading order. `what` may be a set or a list of positions.", Form::Regions),
     written(sig("regions", &[("ps", List(&Pos)), ("ds", List(&Pos)), ("joins", Callback)], List(&Set(&Pos))), "The same for `ps`, where a step from `p` to `q` joins them only if `joins(p, q)`. That should equal `joins(q, p)`."),
     written(sig("labels", &[GRID, ("parts", List(&Set(&Pos)))], GridOf(&Int, 2)), "A flat grid of the same size, with the index of the part that holds each cell, or -1."),
     rust(sig("shifted", &[GRID, ("d", Pos)], Grid), "A copy with each cell moved by `d`. Those that pass an edge come back on the other side.", subgrids::shifted),

@@ -12,7 +12,7 @@ use super::{
     repeat, slots, tables, turns,
 };
 use crate::analysis::effects::{changed_before_failure, is_idle_turn};
-use crate::analysis::occupancy::{Meeting, in_loop};
+use crate::analysis::occupancy::in_loop;
 use crate::analysis::places::Update;
 use crate::analysis::streams::is_fused_loop;
 use crate::ir::{Action, ActionKind, Change, Expr, ExprKind, Op, Slot, SlotSet, Type, Usage};
@@ -73,7 +73,8 @@ fn by_kind<'a>(f: &mut Lowering<'a>, action: &'a Action, dying: &[Slot], fail: E
         }
         ActionKind::For(slot, source, body) if is_idle_turn(*slot, source, body) => {}
         ActionKind::For(slot, source, body) => {
-            let is_over_few = indexed_meeting(f, *slot, source, body).is_some();
+            let is_over_few =
+                occupancy::indexed(f, |run| in_loop(run, *slot, source, body)).is_some();
             groups::removing_at_once(f, source, body, is_over_few, |f| {
                 each(f, *slot, source, body, dying, &|_| {}, fail)
             })
@@ -156,19 +157,11 @@ fn change<'a>(f: &mut Lowering<'a>, slot: Slot, change: &'a Change, value: &'a E
         }
         Change::Replace if f.slots.listed(slot).is_some() => groups::replace(f, slot, value),
         Change::Replace if chooses_edit(slot, value) => {
-            traps::within(f, Enclosing::Expr(value), |f| match &value.kind {
-                ExprKind::If(parts) => exprs::branch(f, &parts[0], &mut |f, holds| {
-                    let arm = &parts[if holds { 1 } else { 2 }];
-                    if arm.as_load() != Some(slot) {
-                        self::change(f, slot, change, arm);
-                    }
-                }),
-                ExprKind::Let(name, parts) => {
-                    exprs::define(f, *name, &parts[0]);
-                    self::change(f, slot, change, &parts[1]);
+            exprs::each_arm(f, value, &|f, arm| {
+                if arm.as_load() != Some(slot) {
+                    self::change(f, slot, change, arm);
                 }
-                _ => unreachable!("`chooses_edit` takes no others"),
-            })
+            });
         }
         _ => match Update::of(slot, f.type_of(slot), change, value) {
             Some(update) if f.slots.universe(slot).is_some() => masks::update(f, slot, &update),
@@ -210,7 +203,7 @@ fn each<'a>(
         perform_round(f, body, Round { dying, is_last }, fail);
         after(f);
     };
-    match indexed_meeting(f, slot, source, body) {
+    match occupancy::indexed(f, |run| in_loop(run, slot, source, body)) {
         Some(meeting) => occupancy::each_holder(f, meeting, &mut turn),
         None if is_fused_loop(f.program, slot, source, body) => {
             loops::each_once(f, source, &mut turn)
@@ -223,17 +216,6 @@ fn each<'a>(
             loops::each(f, source, &usage.writes(), Action::size(body) + 4, &mut turn);
         }
     }
-}
-
-/// Set if the loop goes through the members at one place, and an index knows who they are.
-fn indexed_meeting<'a>(
-    f: &Lowering,
-    member: Slot,
-    source: &Expr,
-    body: &'a [Action],
-) -> Option<Meeting<'a>> {
-    in_loop(&f.program.runs[f.rules.run?], member, source, body)
-        .filter(|meeting| occupancy::is_indexed(f, meeting))
 }
 
 /// The last item, if the source is a range whose end costs nothing to work out.

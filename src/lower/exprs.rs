@@ -226,6 +226,28 @@ pub fn branch<'a>(
     });
 }
 
+/// If the value is a choice or names a local first, calls `arm` with each expression that can give it.
+/// Says whether it is.
+pub fn each_arm<'a>(
+    f: &mut Lowering<'a>,
+    value: &'a Expr,
+    arm: &dyn Fn(&mut Lowering<'a>, &'a Expr),
+) -> bool {
+    traps::within(f, Enclosing::Expr(value), |f| {
+        match &value.kind {
+            ExprKind::If(parts) => {
+                branch(f, &parts[0], &mut |f, holds| arm(f, &parts[if holds { 1 } else { 2 }]))
+            }
+            ExprKind::Let(name, parts) => {
+                define(f, *name, &parts[0]);
+                arm(f, &parts[1]);
+            }
+            _ => return false,
+        }
+        true
+    })
+}
+
 /// Leaves by the exit if the condition has this value.
 pub fn leave_if<'a>(f: &mut Lowering<'a>, condition: &'a Expr, wanted: bool, exit: Exit) {
     let inside = |f: &mut Lowering<'a>, body: &mut dyn FnMut(&mut Lowering<'a>)| {

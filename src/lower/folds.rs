@@ -10,7 +10,7 @@ use super::value::{Val, ranges};
 use super::{
     arithmetic, comparisons, invariants, lists, loops, occupancy, sequences, slots, tables,
 };
-use crate::analysis::occupancy::{Meeting, in_fold, in_list, in_membership};
+use crate::analysis::occupancy::{in_fold, in_list, in_membership};
 use crate::analysis::streams::ranked_list;
 use crate::ir::{Arithmetic, Clause, Expr, ExprKind, Fold, FoldKind, Op, Type};
 use crate::lir::{FRAME, Operand, Range, Var, Word};
@@ -57,8 +57,7 @@ fn clauses<'a>(f: &mut Lowering<'a>, all: &'a [Clause], item: &'a Expr, sink: Si
                     slots::bind(f, *slot, value, false);
                     clauses(f, rest, item, sink);
                 };
-                let meeting = f.rules.run.and_then(|run| in_list(&f.program.runs[run], source));
-                match meeting.filter(|own| occupancy::is_indexed(f, own)) {
+                match occupancy::indexed(f, |run| in_list(run, source)) {
                     Some(_) => loops::each_once(f, source, &mut body),
                     None => {
                         loops::each(f, source, &Default::default(), size(rest, item), &mut body)
@@ -67,11 +66,6 @@ fn clauses<'a>(f: &mut Lowering<'a>, all: &'a [Clause], item: &'a Expr, sink: Si
             })
         }
     }
-}
-
-/// Set if the fold goes through the members at one place, and an index knows who they are.
-fn indexed_meeting<'a>(f: &Lowering<'a>, fold: &'a Fold) -> Option<Meeting<'a>> {
-    in_fold(&f.program.runs[f.rules.run?], fold).filter(|meeting| occupancy::is_indexed(f, meeting))
 }
 
 /// Gives each item of the fold, which is the expression, to the sink.
@@ -89,7 +83,7 @@ pub fn items<'a>(f: &mut Lowering<'a>, fold: &'a Fold, expr: &'a Expr, sink: Sin
         });
         return;
     }
-    match indexed_meeting(f, fold) {
+    match occupancy::indexed(f, |run| in_fold(run, fold)) {
         Some(meeting) => {
             occupancy::each_holder(f, meeting, &mut |f, member| rest_of(f, fold, member, sink))
         }
@@ -99,8 +93,8 @@ pub fn items<'a>(f: &mut Lowering<'a>, fold: &'a Fold, expr: &'a Expr, sink: Sin
 
 /// `Op::Contains`, if it asks whether a member of an indexed group is at a position.
 pub fn is_occupied<'a>(f: &mut Lowering<'a>, args: &'a [Expr]) -> Option<Operand> {
-    let (meeting, fold) = in_membership(&f.program.runs[f.rules.run?], args)
-        .filter(|(meeting, _)| occupancy::is_indexed(f, meeting))?;
+    let meeting = occupancy::indexed(f, |run| in_membership(run, args))?;
+    let fold = args[0].as_collecting()?;
     let found = f.b.join();
     f.block(|f, done| {
         let place = borrow(f, meeting.place).words;
@@ -179,7 +173,7 @@ fn collect_list<'a>(f: &mut Lowering<'a>, fold: &'a Fold, expr: &'a Expr) -> Val
                 && fold.item.is_trivial()
                 && fold.item.ty.is_flat()
                 && !filter.calls_run()
-                && indexed_meeting(f, fold).is_none() =>
+                && occupancy::indexed(f, |run| in_fold(run, fold)).is_none() =>
         {
             let size = size(rest, &fold.item);
             invariants::around(f, [filter], [*slot], |f| {

@@ -78,28 +78,22 @@ pub fn store<'a>(f: &mut Lowering<'a>, slot: Slot, member: &'a Expr, value: &'a 
 
 /// Sets every item of a listed slot, to a value that `keys::fixed_lists` has accepted.
 pub fn replace<'a>(f: &mut Lowering<'a>, slot: Slot, value: &'a Expr) {
-    traps::within(f, Enclosing::Expr(value), |f| match &value.kind {
-        ExprKind::If(parts) => exprs::branch(f, &parts[0], &mut |f, holds| {
-            replace(f, slot, &parts[if holds { 1 } else { 2 }])
-        }),
-        ExprKind::Let(name, parts) => {
-            exprs::define(f, *name, &parts[0]);
-            replace(f, slot, &parts[1]);
-        }
-        _ => {
-            let words: Vec<Operand> = match &value.kind {
-                ExprKind::Op(Op::List, items) => {
-                    items.iter().flat_map(|item| borrow(f, item).words).collect()
-                }
-                ExprKind::Const(list) => {
-                    list.as_list().iter().flat_map(|item| flat_constant(item).words).collect()
-                }
-                ExprKind::Load(_) => return,
-                // It is an error.
-                _ => return drop(borrow(f, value)),
-            };
-            words.into_iter().enumerate().for_each(|(at, word)| slots::set_word(f, slot, at, word));
-        }
+    if exprs::each_arm(f, value, &|f, arm| replace(f, slot, arm)) {
+        return;
+    }
+    traps::within(f, Enclosing::Expr(value), |f| {
+        let words: Vec<Operand> = match &value.kind {
+            ExprKind::Op(Op::List, items) => {
+                items.iter().flat_map(|item| borrow(f, item).words).collect()
+            }
+            ExprKind::Const(list) => {
+                list.as_list().iter().flat_map(|item| flat_constant(item).words).collect()
+            }
+            ExprKind::Load(_) => return,
+            // It is an error.
+            _ => return drop(borrow(f, value)),
+        };
+        words.into_iter().enumerate().for_each(|(at, word)| slots::set_word(f, slot, at, word));
     })
 }
 

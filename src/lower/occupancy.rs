@@ -9,7 +9,7 @@ use super::sequences::{self, Sequence};
 use super::slots;
 use super::value::{COUNT, Val, ranges};
 use crate::analysis::occupancy::Meeting;
-use crate::ir::{Agent, Slot, Type};
+use crate::ir::{Agent, Run, Slot, Type};
 use crate::lir::{FRAME, Operand, Width};
 use crate::runtime::routines::occupancy::{self as routines, FIRST_BUCKET, Occupancy, SCATTER};
 
@@ -99,8 +99,12 @@ impl Links {
     }
 }
 
-pub fn is_indexed(f: &Lowering, meeting: &Meeting) -> bool {
-    Index::of(f, meeting.positions).is_some()
+/// The meeting that `find` sees in the present run, if an index knows who is there.
+pub fn indexed<'a>(
+    f: &Lowering<'a>,
+    find: impl FnOnce(&'a Run) -> Option<Meeting<'a>>,
+) -> Option<Meeting<'a>> {
+    find(&f.program.runs[f.rules.run?]).filter(|meeting| Index::of(f, meeting.positions).is_some())
 }
 
 /// Goes through the members at the meeting's place in the order of their numbers, and perhaps through

@@ -104,6 +104,12 @@ fn hint(code: &str, at: usize, token: &str, expected: &[String]) -> Option<Strin
         (_, "=") if before.ends_with(['+', '-', '*', '/', '%']) => {
             "a value is needed here, and not a change: write `x + 1` for `x += 1`"
         }
+        (_, "=" | "{") if statement.contains("fn(") => {
+            "a function needs a name: declare `fn alike(p, q) = …`, and pass `alike`"
+        }
+        ("tally", "default") => {
+            "a tally cannot be a map: add to a list, and use `counts` in the result"
+        }
         (_, "=") if !expects("`=`") => "compare with `==`",
         (_, "then") => "an `if` among actions takes a block: `if condition { … }`",
         (_, "if" | "else") if expects("`)`") => {

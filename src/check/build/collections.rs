@@ -23,7 +23,7 @@ impl Builder {
                 Mistake::WrongType,
                 source.span,
                 "a grid is not a collection",
-                "go over `grid.positions`, `grid.values` or `grid.lines`",
+                "go over `grid.positions`, `grid.values`, or the rows in `chunks(grid.values, grid.cols)`",
             ),
             (_, Type::Int) => self.faults.advise(
                 Mistake::WrongType,

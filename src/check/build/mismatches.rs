@@ -30,9 +30,10 @@ impl Builder {
             (Type::Char, Type::Int, Some(Value::Char(digit @ '0'..='9'))) => {
                 Some(format!("write the number without quotes: {digit}"))
             }
-            (Type::Int, Type::Char, _) | (Type::Char, Type::Int, _) => {
-                Some("`digit(c)` is the value of a digit, and `'1'` is the character".to_owned())
-            }
+            (Type::Int, Type::Char, _) | (Type::Char, Type::Int, _) => Some(
+                "`digit(c)` is the value of a digit, and `text(n)[0]` is the digit for a value"
+                    .to_owned(),
+            ),
             (Type::Real, Type::Int, _) => Some(
                 "round it with `floor`, `ceil` or `round`, or start from a real such as `0.0`"
                     .to_owned(),

@@ -67,7 +67,7 @@ fn check_clock(faults: &mut Faults, run: &Run, reads_clock: Option<Span>) -> Che
 /// `distinct` leaves the whole clock out when it compares states. It then cannot tell phases apart, nor
 /// whether a state that is at a stop has been visited.
 fn check_distinct(faults: &mut Faults, run: &Run, reading: Reading) -> Checked<()> {
-    let is_timed = run.question.is_distinct() && matches!(run.clock, Clock::Whole(_));
+    let is_timed = run.is_distinct_in_time();
     let condition = run.conditions().find(|(_, condition)| condition.loads(run.time));
     let (span, what, help) = match (reading.first.filter(|_| is_timed), condition) {
         (Some(read), _) if reading.has_phase => (

@@ -254,6 +254,12 @@ pub fn lower_letters<'a>(cx: &mut Context<'a>, expr: &'a ast::Expr) -> Checked<V
     };
     match letters.filter(|letters| letters.iter().all(|letter| is_printable(*letter))) {
         Some(letters) if !letters.is_empty() => Ok(letters.into_iter().unique().collect()),
+        _ if value.ty.item() == Some(Type::Int) => cx.advise(
+            Mistake::WrongType,
+            expr.span,
+            "a grid of numbers takes one range",
+            "write a range such as `-1..1`, and rule other values out with `require`",
+        ),
         _ => cx.advise(
             Mistake::NotConstant,
             expr.span,

@@ -22,7 +22,7 @@ use foldhash::HashMap;
 use super::search::{Edge, Node, Space};
 use super::{Schedule, stop_for};
 use crate::diagnostic::Fallible;
-use crate::ir::{Clock, Ending, Program, Question, Run, Slot, Trigger, Type};
+use crate::ir::{Ending, Program, Question, Run, Slot, Trigger, Type};
 use crate::value::Value;
 pub use digraph::{Digraph, Target};
 #[cfg(feature = "unstable-tools")]
@@ -127,7 +127,7 @@ impl Graph {
         self.expanded = self.arcs.len();
         (self.expanded..self.met).for_each(|_| self.arcs.end_vertex());
         self.timeless.clear();
-        if run.question.is_distinct() && matches!(run.clock, Clock::Whole(_)) {
+        if run.is_distinct_in_time() {
             self.forget_times(run, space)?;
         }
         Ok(())

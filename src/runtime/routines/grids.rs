@@ -27,6 +27,12 @@ pub(super) fn point(words: Words, rank: u8) -> Point {
     point
 }
 
+pub(super) fn corners(words: Words, rank: u8) -> [Point; 2] {
+    // SAFETY: the code passes the address of two positions.
+    let high = unsafe { Words::new(words.word() + crate::runtime::ptr::bytes(rank.into())) };
+    [words, high].map(|corner| point(corner, rank))
+}
+
 /// A `cells` rule, for a routine that looks into it.
 pub struct CellsRule {
     pub grid: Slot,
@@ -141,13 +147,9 @@ fn move_part_of_rank(
 }
 
 /// Fails if the rectangle between two corners has too many positions for a list.
-pub extern "C" fn admit_rectangle(cx: Cx, corners: Words, rank: Word) -> Word {
-    // SAFETY: the code passes the address of two positions.
-    let high = unsafe { Words::new(corners.word() + crate::runtime::ptr::bytes(rank as usize)) };
-    cx.outcome(
-        library::shape_between(point(corners, rank as u8), point(high, rank as u8), rank as u8)
-            .map(|_| 1),
-    )
+pub extern "C" fn admit_rectangle(cx: Cx, words: Words, rank: Word) -> Word {
+    let [low, high] = corners(words, rank as u8);
+    cx.outcome(library::shape_between(low, high, rank as u8).map(|_| 1))
 }
 
 /// Always fails.

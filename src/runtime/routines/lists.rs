@@ -210,14 +210,11 @@ pub(super) fn remove_where(
     let Some(first) = list.items().position(&mut test) else { return list.word() };
     let end = list.len() - list.items().rev().position(&mut test).unwrap_or(0);
     let list = unshared(heap, trail, list);
-    let mut kept = list.range(first..end).to_vec();
+    let old = list.range(first..end);
+    let mut kept = Vec::with_capacity(old.len());
     match list.width() {
-        1 => kept.retain(|word| !test(std::slice::from_ref(word))),
-        width => {
-            kept.clear();
-            let items = list.range(first..end).chunks_exact(width);
-            items.filter(|item| !test(item)).for_each(|item| kept.extend_from_slice(item));
-        }
+        1 => kept.extend(old.iter().filter(|word| !test(std::slice::from_ref(word)))),
+        width => kept.extend(old.chunks_exact(width).filter(|item| !test(item)).flatten()),
     }
     list.header.layout.retain(&kept);
     splice(heap, trail, list, first..end, &kept, kept.len() / list.width());

@@ -2,10 +2,10 @@
 //! cells. A result of zero leaves the rarer cases, and every error, to the library.
 
 use super::Cx;
-use super::grids::point;
+use super::grids::{corners, point};
 use crate::lir::Word;
 use crate::runtime::objects::Grid;
-use crate::runtime::ptr::{Ptr, Words, bytes};
+use crate::runtime::ptr::{Ptr, Words};
 use crate::value::{Cells, Shape, Symmetry, View};
 
 /// `rotated`, `mirrored` or `transposed`, or several of them. It never gives zero.
@@ -19,11 +19,9 @@ pub extern "C" fn turned(cx: Cx, grid: Ptr<Grid>, symmetry: Word) -> Word {
 }
 
 /// `library::PART`, given its two corners.
-pub extern "C" fn part(cx: Cx, grid: Ptr<Grid>, corners: Words) -> Word {
+pub extern "C" fn part(cx: Cx, grid: Ptr<Grid>, words: Words) -> Word {
     let shape = grid.grid().shape;
-    // SAFETY: the code passes the address of two positions.
-    let high = unsafe { Words::new(corners.word() + bytes(shape.rank.into())) };
-    let [low, high] = [corners, high].map(|corner| point(corner, shape.rank));
+    let [low, high] = corners(words, shape.rank);
     let view = View::of(shape, low, high, Symmetry::default());
     view.map_or(0, |view| grid.gathered(&cx.heap, &view).word())
 }
