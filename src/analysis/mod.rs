@@ -1,6 +1,7 @@
 //! Facts about a program that the compiler needs, each worked out once.
 
 pub mod census;
+pub mod descent;
 pub mod effects;
 pub mod intervals;
 pub mod invariants;

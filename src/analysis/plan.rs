@@ -184,7 +184,9 @@ fn method(run: &Run) -> Method {
         return Method::Numbered;
     }
     if run.cost.is_some() {
-        let reads_only_totals = run.surveys.is_empty()
+        // With no stop to wait for, a survey takes every state as it leaves the frontier.
+        let reads_only_totals = (run.surveys.is_empty()
+            || run.conditions().next().is_none() && !run.surveys_best())
             && run.conditions().count() <= 1
             && run.conditions().all(|(stop, _)| !run.reads_path(stop));
         return if reads_only_totals { Method::Cheapest } else { Method::Numbered };

@@ -175,7 +175,8 @@ impl<'a> Lowering<'a> {
             return;
         }
         predication::settle(self);
-        match self.compiler.code(unit) {
+        // Each of a long chain of functions is compiled inside the one that calls it.
+        match crate::limits::with_stack(|| self.compiler.code(unit)) {
             Ok(code) => {
                 let exit = self.b.call(Callee { name: "unit", address: code.entry }, &[FRAME]);
                 self.traps.may_fail |= code.may_fail;

@@ -14,11 +14,13 @@ use super::function::Lowering;
 use super::traps::{self, Enclosing};
 use super::value::{Val, Words, object_words, ranges};
 use super::{slots, tables};
+use crate::analysis::descent::is_well_founded;
 use crate::analysis::liveness::is_consumed;
 use crate::engine::needs_own_value;
 use crate::ir::{Action, Expr, Function, FunctionId, Slot, Type};
 use crate::limits;
 use crate::lir::{Callee, FRAME, Operand, Range, Word};
+use crate::runtime::Unit;
 use crate::runtime::frame::{Registers, WORD};
 use crate::runtime::routines::functions as routines;
 
@@ -106,8 +108,13 @@ fn for_memo(f: &mut Lowering, ty: &Type, words: &[Operand]) -> Words {
 
 fn invoke(f: &mut Lowering, id: FunctionId, args: &[Val], ty: &Type) -> Val {
     f.pass(&args.iter().flat_map(|arg| arg.words.iter().copied()).collect::<Words>());
-    let exit = super::profile::resuming(f, |f| {
-        if f.function == Some(id) { recurse(f, id) } else { call!(f, routines::call, id as Word) }
+    let exit = super::profile::resuming(f, |f| match f.program.functions[id].is_recursive {
+        true if f.function == Some(id) => recurse(f, id),
+        true => call!(f, routines::call, id as Word),
+        false => {
+            f.call_unit(&Unit::Function(id));
+            1.into()
+        }
     });
     traps::checked(f, exit);
     Val { is_owned: true, ..f.result(ty) }
@@ -188,7 +195,7 @@ fn value_to_scratch(f: &mut Lowering, id: FunctionId) {
         let ty = f.layout.memo(id).types[1].parts()[0];
         for_memo(f, ty, &key(&args, steady, false))
     });
-    if let Some(key) = &key {
+    if let Some(key) = key.as_ref().filter(|_| !is_well_founded(f.program, id)) {
         let (ty, [_, begun]) = (&f.layout.memo(id).types[2], memo_tables(f, id));
         let before = tables::len(f, begun);
         tables::insert(f, Holder::fresh(f, ty, begun), key);
@@ -200,8 +207,8 @@ fn value_to_scratch(f: &mut Lowering, id: FunctionId) {
             needs_own_value(&name, args)
         });
     }
-    // A countdown must see every call, and not only those at the levels that are checked.
-    if f.settings.polls && function.is_recursive {
+    // A recursion looks at the watch every few levels, but a countdown must see every call.
+    if f.settings.polls || !function.is_recursive {
         traps::poll(f);
     }
     let value = body(f, function);

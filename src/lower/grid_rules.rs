@@ -7,11 +7,12 @@ use super::grids::{Window, each_kept, grid_type};
 use super::value::{Val, known};
 use super::{fronts, slots, tables, traps};
 use crate::analysis::kernels::{Reach, Stencil, Unroller, formula};
-use crate::ir::{Edges, Expr, Rewrite, Slot, Type};
+use crate::ir::{Edges, Expr, Program, Rewrite, Slot, Type};
 use crate::lir::{FRAME, Operand, Word};
 use crate::runtime::routines::endless::{self, EndlessRule};
 use crate::runtime::routines::formulas;
 use crate::runtime::routines::grids::{self as routines, CellsRule, RewriteRule};
+use crate::runtime::routines::stencils::{self, StencilRule};
 use crate::value::Point;
 
 pub fn has_kernels(f: &Lowering) -> bool {
@@ -23,33 +24,52 @@ pub fn stencil(f: &mut Lowering, grid: Slot, pos: Slot, cell: &Expr) -> Option<S
     if !has_kernels(f) {
         return None;
     }
-    let mut constants = Vec::new();
-    for slot in
-        cell.reads().into_iter().filter(|slot| *slot != pos && f.program.slots[*slot].ty.is_flat())
-    {
-        let ty = f.type_of(slot);
+    let operands = flat_operands(f.program, pos, cell);
+    let constant = |slot: Slot| {
         let words = slots::words(f, slot);
-        constants.extend(
-            known(f.b, ty, &words)
-                .map(|value| (slot, Expr::constant(value, ty.clone(), cell.span))),
-        );
+        Some((slot, known(f.b, f.type_of(slot), &words)?))
+    };
+    let constants: Vec<_> = operands.filter_map(constant).collect();
+    Stencil::given(f.program, grid, pos, cell, constants)
+}
+
+fn flat_operands(program: &Program, pos: Slot, cell: &Expr) -> impl Iterator<Item = Slot> {
+    cell.reads().into_iter().filter(move |slot| *slot != pos && program.slots[*slot].ty.is_flat())
+}
+
+fn apply_stencil(f: &mut Lowering, grid: Slot, stencil: Operand) {
+    let holder = slot_holder(f, grid);
+    let old = holder.object(f);
+    let new = call!(f, routines::apply_stencil, holder.trail(f), old, stencil);
+    traps::checked(f, new);
+    holder.set(f, new);
+}
+
+/// Applies the rule and leaves, if it has a stencil for the values that it reads now.
+fn by_late_stencil(f: &mut Lowering, grid: Slot, pos: Slot, cell: &Expr, done: Exit) {
+    let operands: Vec<Slot> = flat_operands(f.program, pos, cell).collect();
+    let is_known = |slot: Slot| slot == grid || slot == pos || operands.contains(&slot);
+    let may_suit = has_kernels(f)
+        && !grid_type(f.type_of(grid)).of_numbers
+        && !operands.is_empty()
+        && cell.reads().into_iter().all(is_known);
+    if !may_suit {
+        return;
     }
-    Stencil::of_cells(
-        grid,
-        grid_type(f.type_of(grid)),
-        pos,
-        &Unroller::cell(f.program, grid, cell, constants),
-    )
-    .ok()
+    let words: Vec<Operand> = operands.iter().flat_map(|slot| slots::words(f, *slot)).collect();
+    let rule = f.pin(StencilRule::new(grid, pos, cell.clone(), operands));
+    f.pass(&words);
+    let stencil = call!(f, stencils::select, rule, words.len() as Word);
+    f.b.when(stencil, || {
+        apply_stencil(f, grid, stencil);
+        f.leave(done);
+    });
 }
 
 pub fn cells<'a>(f: &mut Lowering<'a>, grid: Slot, pos: Slot, cell: &'a Expr) {
-    let holder = slot_holder(f, grid);
     if let Some(stencil) = stencil(f, grid, pos, cell) {
-        let (stencil, old) = (f.pin(stencil), holder.object(f));
-        let new = call!(f, routines::apply_stencil, holder.trail(f), old, stencil);
-        traps::checked(f, new);
-        return holder.set(f, new);
+        let stencil = f.pin(stencil);
+        return apply_stencil(f, grid, stencil);
     }
     match fronts::of(f, grid) {
         Some(front) => front.advance(f, |f| sweep(f, grid, pos, cell)),
@@ -57,12 +77,13 @@ pub fn cells<'a>(f: &mut Lowering<'a>, grid: Slot, pos: Slot, cell: &'a Expr) {
     }
 }
 
-/// Applies a rule that has no stencil to every cell.
+/// Applies a rule that has no fixed stencil to every cell.
 fn sweep<'a>(f: &mut Lowering<'a>, grid: Slot, pos: Slot, cell: &'a Expr) {
     let is_endless = grid_type(f.type_of(grid)).edges == Edges::Endless;
     let unrolled = Unroller::cell(f.program, grid, cell, []);
     let reach = is_endless.then(|| Reach::of(grid, pos, &unrolled)).flatten();
     f.block(|f, done| {
+        by_late_stencil(f, grid, pos, cell, done);
         if let Some(margin) = reach.and_then(|reach| reach.uniform_margin()) {
             by_formula(f, grid, pos, &unrolled, Task::Endless(margin), done);
         }

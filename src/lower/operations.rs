@@ -89,11 +89,15 @@ pub fn operation<'a>(f: &mut Lowering<'a>, op: Op, args: &'a [Expr], expr: &'a E
             Val::owned(call!(f, routines::tables::sorted, table))
         }
         _ if sequences::is_generated(expr) => lists::collect(f, expr),
-        (Op::Repeated, Some(Type::List(_))) => {
-            let list = with_operands(f, args, |f, operands| {
-                call!(f, routines::lists::repeated, operands[0].1[0], operands[1].1[0])
+        (Op::Repeated, Some(Type::List(_) | Type::Text)) => {
+            let made = with_operands(f, args, |f, operands| {
+                let [whole, times] = [0, 1].map(|index| operands[index].1[0]);
+                match ty {
+                    Type::Text => call!(f, routines::texts::repeated, whole, times),
+                    _ => call!(f, routines::lists::repeated, whole, times),
+                }
             });
-            Val::owned(traps::limited(f, list))
+            Val::owned(traps::limited(f, made))
         }
         (Op::Intersection, _) => with_operands(f, args, |f, operands| {
             Val::owned(call!(f, routines::tables::intersection, operands[0].1[0], operands[1].1[0]))

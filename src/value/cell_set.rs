@@ -4,6 +4,8 @@ use smallvec::SmallVec;
 
 use super::{Frame, Point, Shape, Tiling};
 
+/// Among more steps than this, looking for one would cost more than having it twice.
+const MOST_COMPARED: usize = 64;
 /// Below this many cells, setting tiles up costs more than they save.
 const FEWEST_TILED: usize = 2048;
 /// Nor do they pay if the frame has this many cells for each of the terrain's.
@@ -173,14 +175,22 @@ pub struct Terrain {
 impl Terrain {
     /// A step joins two cells in both directions.
     pub fn new(cells: CellSet, steps: &[Point], wraps: bool) -> Self {
-        let mut steps: Vec<Point> =
-            steps.iter().flat_map(|step| [*step, step.map(i64::wrapping_neg)]).collect();
-        steps.sort_unstable();
-        steps.dedup();
+        let mut steps = steps.to_vec();
+        for index in 0..steps.len() {
+            let back = steps[index].map(i64::wrapping_neg);
+            if steps.len() > MOST_COMPARED || !steps.contains(&back) {
+                steps.push(back);
+            }
+        }
         let distances = steps.iter().map(|step| cells.frame.shape.distance(*step)).collect();
         let reach = [0, 1, 2]
             .map(|axis| steps.iter().fold(0, |reach, step| step[axis].saturating_abs().max(reach)));
         Self { cells, steps, distances, reach, wraps }
+    }
+
+    /// The steps, unless they can cross an edge.
+    pub(super) fn unwrapped_steps(&self) -> Option<&[Point]> {
+        (!self.wraps).then_some(&self.steps)
     }
 
     /// The steps, if a flood fill on tiles applies and pays.
@@ -232,14 +242,17 @@ impl Terrain {
 
 #[cfg(test)]
 mod tests {
+    use std::collections::BTreeSet;
+
     use super::*;
+    use crate::value::FloodFill;
 
     #[test]
-    fn tiles_find_the_regions_that_single_steps_do() {
+    fn rows_and_tiles_find_the_regions_that_single_steps_do() {
         let mut rng = fastrand::Rng::with_seed(1);
-        for round in 0..200 {
+        for round in 0..600 {
             let (rank, levels) = if round % 3 == 0 { (3, rng.i64(1..4)) } else { (2, 1) };
-            let shape = Shape { size: [levels, rng.i64(1..30), rng.i64(1..30)], rank };
+            let shape = Shape { size: [levels, rng.i64(1..66), rng.i64(1..66)], rank };
             let noise: Vec<u8> = (0..shape.cells()).map(|_| rng.u8(..)).collect();
             let (share, reach) = (rng.u8(..), [1, 2, 8][round % 4 % 3]);
             let steps: Vec<Point> = (0..round % 6)
@@ -253,11 +266,23 @@ mod tests {
                 .collect();
             let terrain =
                 Terrain::new(CellSet::of(shape, &noise, |cell| cell < share), &steps, false);
-            let [tiled, plain] = [Some(&terrain.steps[..]), None].map(|steps| {
-                let mut fill = crate::value::FloodFill::by(&terrain, steps);
-                std::iter::from_fn(|| fill.claim_next(&terrain)).collect::<Vec<_>>()
+            let fills = [
+                FloodFill::new(&terrain),
+                FloodFill::by(&terrain, Some(&terrain.steps)),
+                FloodFill::by(&terrain, None),
+            ];
+            let [chosen, tiled, plain] = fills.map(|mut fill| {
+                let region = || {
+                    let found = fill.claim_next(&terrain)?;
+                    let cells = fill.pieces(&terrain).flat_map(|([level, row, col], bits)| {
+                        ones(bits)
+                            .map(move |bit| [level, row + bit as i64 / 8, col + bit as i64 % 8])
+                    });
+                    Some((found, cells.collect::<BTreeSet<_>>()))
+                };
+                std::iter::from_fn(region).collect::<Vec<_>>()
             });
-            assert_eq!(tiled, plain, "{shape}, {steps:?}");
+            assert!(chosen == plain && tiled == plain, "{shape}, {steps:?}");
         }
     }
 }

@@ -3,12 +3,14 @@
 
 use itertools::Either;
 
+use super::row_fill::RowFill;
 use super::{CellSet, Point, Shift, Terrain, Tiling};
 
 /// Some cells of a region: a tile, and bits in 8 rows of 8.
 type Piece = (usize, u64);
 
 pub enum FloodFill {
+    Rows(RowFill),
     Tiles(Tiles),
     Cells {
         unclaimed: CellSet,
@@ -21,7 +23,9 @@ pub enum FloodFill {
 
 impl FloodFill {
     pub fn new(terrain: &Terrain) -> Self {
-        Self::by(terrain, terrain.tiled_steps())
+        let by_rows =
+            terrain.unwrapped_steps().and_then(|steps| RowFill::new(&terrain.cells, steps));
+        by_rows.map_or_else(|| Self::by(terrain, terrain.tiled_steps()), Self::Rows)
     }
 
     /// On tiles, if there are steps that they allow.
@@ -36,6 +40,7 @@ impl FloodFill {
     #[inline]
     pub fn claim_next(&mut self, terrain: &Terrain) -> Option<(usize, u32)> {
         match self {
+            Self::Rows(rows) => rows.claim_next(),
             Self::Tiles(tiles) => {
                 let (seed, piece) = tiles.next_seed()?;
                 Some((seed, tiles.claim(piece)))
@@ -51,6 +56,7 @@ impl FloodFill {
     /// Claims the region that has this cell, and gives its size.
     pub fn claim(&mut self, terrain: &Terrain, seed: usize) -> u32 {
         match self {
+            Self::Rows(rows) => rows.claim(seed),
             Self::Tiles(tiles) => tiles.claim(tiles.tiling.locate(tiles.tiling.shape.point(seed))),
             Self::Cells { unclaimed, points, .. } => {
                 terrain.flood(seed, points, |index| {
@@ -67,10 +73,13 @@ impl FloodFill {
     pub fn pieces(&self, terrain: &Terrain) -> impl Iterator<Item = (Point, u64)> {
         let origin = terrain.cells.frame.origin;
         let pieces = match self {
-            Self::Tiles(own) => Either::Left(
+            Self::Rows(rows) => Either::Left(rows.pieces()),
+            Self::Tiles(own) => Either::Right(Either::Left(
                 own.pieces.iter().map(|(tile, bits)| (own.tiling.corner(*tile), *bits)),
-            ),
-            Self::Cells { points, .. } => Either::Right(points.iter().map(|point| (*point, 1))),
+            )),
+            Self::Cells { points, .. } => {
+                Either::Right(Either::Right(points.iter().map(|point| (*point, 1))))
+            }
         };
         pieces.map(move |(point, bits)| ([0, 1, 2].map(|axis| origin[axis] + point[axis]), bits))
     }

@@ -9,6 +9,7 @@ mod frame;
 mod grid;
 mod map;
 mod print;
+mod row_fill;
 mod set;
 mod shape;
 mod sorting;

@@ -72,6 +72,7 @@ impl List {
         let mut list = Self::new(heap, layout, layout.items_in(items.len()));
         layout.retain(items);
         list.len = list.room;
+        list.room = list.room.max(layout.items_in(Self::INLINE_WORDS) as Word);
         copy_words(list.words_mut(), items);
         list
     }

@@ -129,8 +129,6 @@ impl Object {
     /// An equal object with one holder. The objects inside it are shared.
     pub fn copy(self, heap: &Heap) -> Self {
         match self.typed() {
-            // A list is copied to be changed, and an empty one to grow.
-            Typed::List(list) if list.len == 0 => List::small(heap, list.header.layout).object(),
             Typed::List(list) => List::of(heap, list.header.layout, list.words()).object(),
             Typed::Text(text) => text.copy(heap).object(),
             Typed::Table(mut table) => table.copy(heap).object(),

@@ -102,12 +102,12 @@ impl Functions {
     }
 }
 
-/// The arguments are in the scratch, and so is the value afterwards.
+/// Calls a recursive function. The arguments are in the scratch, and so is the value afterwards.
 pub extern "C" fn call(cx: Cx, id: Word) -> Word {
     let (each, outer) = (&cx.functions.each, cx.registers().depth);
     match each[id as usize].0.get() {
         Some(code) if outer % LEVELS != 0 => {
-            cx.registers().depth += Word::from(cx.program.functions[id as usize].is_recursive);
+            cx.registers().depth += 1;
             let exit = cx.enter_code(code);
             cx.registers().depth = outer;
             exit
@@ -123,7 +123,7 @@ fn call_with_care(cx: &Context, id: FunctionId) -> Word {
         (&cx.functions.each, &cx.program.functions[id], cx.registers().depth);
     let prepare = || -> Fallible<&Arc<Code>> {
         cx.watch.check()?;
-        if function.is_recursive && outer == limits::CALL_DEPTH as Word {
+        if outer == limits::CALL_DEPTH as Word {
             // A value that was forgotten may have ended the chain. The case then starts again as it does
             // for wide cells, and in that code no memo forgets.
             return Err(if cx.functions.has_forgotten.get() {
@@ -143,7 +143,7 @@ fn call_with_care(cx: &Context, id: FunctionId) -> Word {
         Ok(code) => code,
         Err(fault) => return cx.outcome(Err(fault)),
     };
-    cx.registers().depth += Word::from(function.is_recursive);
+    cx.registers().depth += 1;
     let fetch = || (outer >= DEEP).then(|| cx.functions.fetch_stack());
     fetch();
     let exit = stacker::maybe_grow(ROOM, limits::DEEP_STACK_BYTES, || cx.enter_code(code));

@@ -18,7 +18,7 @@ use crate::runtime::kernels;
 use crate::runtime::objects::{Grid, word_of_cell};
 use crate::runtime::ptr::{Nullable, Ptr, Words};
 use crate::runtime::trail::{Edit, Trail};
-use crate::value::{self, Point, Shape, Symmetry, Value, View};
+use crate::value::{self, Point, Shape, Symmetry, Value, View, bits_where, ones};
 
 pub(super) fn point(words: Words, rank: u8) -> Point {
     let mut point = [0; 3];
@@ -217,16 +217,17 @@ fn rewrite_apart(
     let distance = shape.distance(direction);
     let along = |start: usize, steps: usize| start.wrapping_add_signed(distance * steps as isize);
     let cells = grid.grid().chars();
-    // Without a branch, because where the first two cells match cannot be predicted.
-    let second = rule.from.get(1).map_or((0, rule.from[0]), |cell| (distance, *cell));
-    let (mut starts, mut count) = (SmallVec::<[u32; 128]>::from_elem(0, cells.len()), 0);
-    let skipped = second.0.min(0).unsigned_abs();
-    let partners = cells.iter().skip(second.0.max(0) as usize);
-    for ((start, cell), partner) in cells.iter().enumerate().skip(skipped).zip(partners) {
-        starts[count] = start as u32;
-        count += usize::from((*cell == rule.from[0] as u8) & (*partner == second.1 as u8));
+    let (apart, second) = rule.from.get(1).map_or((0, rule.from[0]), |cell| (distance, *cell));
+    let skipped = apart.min(0).unsigned_abs();
+    let tail = |from: usize| cells.get(from..).unwrap_or_default().chunks(64);
+    let mut starts = SmallVec::<[u32; 64]>::new();
+    for (first, (own, partners)) in
+        (skipped..).step_by(64).zip(tail(skipped).zip(tail(apart.max(0) as usize)))
+    {
+        let both = bits_where(own, |cell| cell == rule.from[0] as u8)
+            & bits_where(partners, |cell| cell == second as u8);
+        ones(both).for_each(|bit| starts.push((first + bit) as u32));
     }
-    starts.truncate(count);
     starts.retain(|start| {
         let start = *start as usize;
         let is_there =

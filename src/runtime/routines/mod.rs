@@ -21,6 +21,7 @@ pub mod occupancy;
 pub mod regions;
 pub mod rows;
 pub mod small_grids;
+pub mod stencils;
 pub mod tables;
 pub mod texts;
 pub mod worklist;

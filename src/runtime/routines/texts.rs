@@ -31,6 +31,19 @@ pub extern "C" fn new(cx: Cx) -> Word {
     Text::of(&cx.heap, "").word()
 }
 
+pub extern "C" fn repeated(cx: Cx, text: Ptr<Text>, times: Word) -> Word {
+    cx.outcome(limits::collection(text.size as u128 * times.max(0) as u128).map(|bytes| {
+        let mut short = [0; 64];
+        match (text.as_str(), short.get_mut(..bytes)) {
+            (only, Some(short)) if only.len() == 1 => {
+                short.fill(only.as_bytes()[0]);
+                Text::of(&cx.heap, str::from_utf8(short).expect("one byte is a character")).word()
+            }
+            (text, _) => Text::of(&cx.heap, &text.repeat(bytes.min(times.max(0) as usize))).word(),
+        }
+    }))
+}
+
 /// Edits.
 pub extern "C" fn append(cx: Cx, trail: Nullable<Trail>, text: Ptr<Text>, more: Ptr<Text>) -> Word {
     push(cx, trail, text, more.as_str())

@@ -1,12 +1,14 @@
-//! Dijkstra's method with a bit for each key, for a search whose result reads only totals.
+//! Dijkstra's method with a bit for each key, for a search whose result reads only totals, or a survey
+//! of every state.
 //!
 //! No cost is stored. A state may wait in the frontier several times, and is marked when it first
 //! leaves. With a distance bound the same loop is A*.
 
 use foldhash::HashMap;
+use smallvec::SmallVec;
 
 use super::marks::Marks;
-use super::{Attempted, Call, Interruption, RecordTag};
+use super::{Attempted, Call, Collector, Interruption, RecordTag};
 use crate::drivers::search::{self, Frontier, Price};
 use crate::engine::Technique;
 use crate::ir::Type;
@@ -118,6 +120,8 @@ impl Call<'_> {
         }
         let (mut batch, mut keys, mut marked) = (Vec::new(), Vec::new(), Vec::new());
         let mut times = HashMap::default();
+        let collector = |survey| Collector::new(cx, run, survey, self.plan.swaps_grid);
+        let mut collectors: SmallVec<[Collector; 2]> = run.surveys.iter().map(collector).collect();
         let (mut count, mut most, mut latest) = (0, 0, None);
         while let Some(price) = frontier.pop_batch(&mut batch) {
             if cheapest.is_some_and(|(least, ..)| {
@@ -152,6 +156,10 @@ impl Call<'_> {
                 keys.clear();
                 keys.extend(part.iter().map(|state| state.key()));
                 count += keys.len();
+                for collector in &mut collectors {
+                    let cost = word_of(&price.value());
+                    collector.add_states(self.keys, keys.chunks_exact(1).map(|key| (key, cost)));
+                }
                 if count <= cx.settings.thresholds.stretch {
                     marked.extend_from_slice(&keys);
                 }

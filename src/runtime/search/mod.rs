@@ -120,6 +120,7 @@ pub extern "C" fn search(cx: Ptr<Context>, id: Word) -> Word {
 fn finish(cx: &Context, id: RunId) -> Fallible<usize> {
     let Memory { keys, functions, methods } = &mut cx.runs[id].borrow_mut().search;
     let (mut call, before) = (Call::new(cx, id, keys, functions), cx.begin_call());
+    methods.ordered.is_passed_over = false;
     let stop = loop {
         let ended = call.attempt(methods);
         if let Some(before) = before.filter(|_| !matches!(ended, Err(Interruption::Restart))) {

@@ -43,6 +43,10 @@ pub struct Memory {
     /// Set once a game for a win has turned out to have no order.
     retrograde: Option<retrograde::Memory>,
     is_given_up: bool,
+    /// Set while a call whose states are too far apart is left to the other methods.
+    pub is_passed_over: bool,
+    /// The states of the calls so far, which have paid for some pages of `values`.
+    earlier_states: usize,
 }
 
 /// Adds the keys that these marks of one word stand for, the lowest rank first.
@@ -128,9 +132,14 @@ impl Memory {
     }
 
     /// Whether the values of so many states would take far more memory than their edges.
-    fn is_sparse(&self, states: usize) -> bool {
+    fn is_sparse(&mut self, states: usize) -> bool {
+        const STATES_PER_PAGE: usize = 16;
+        const MOST_PAID_PAGES: usize = 1 << 14;
+        let paid = (self.earlier_states / STATES_PER_PAGE).min(MOST_PAID_PAGES);
+        self.earlier_states = self.earlier_states.saturating_add(states);
         let pages = self.expanded[self.used.clone()].chunks(PAGE);
-        pages.filter(|page| page.iter().any(|word| *word != 0)).count() > 256 + states / 16
+        let used = pages.filter(|page| page.iter().any(|word| *word != 0)).count();
+        used > 256 + paid + states / STATES_PER_PAGE
     }
 }
 
@@ -156,7 +165,10 @@ impl Call<'_> {
         });
         let is_modulus_sound =
             !matches!(recurrence, Recurrence::Total(Some(slot)) if cx.integer(slot) < 1);
-        let applies = cx.settings.uses_kernels && !memory.is_given_up && !self.keys.has_pools();
+        let applies = cx.settings.uses_kernels
+            && !memory.is_given_up
+            && !memory.is_passed_over
+            && !self.keys.has_pools();
         let Some(bits) = bits.filter(|_| applies && is_modulus_sound) else { return Ok(None) };
         let line = match self.best_line(recurrence, memory, bits) {
             Err(Interruption::Restart) => return Err(Interruption::Restart),
@@ -165,7 +177,7 @@ impl Call<'_> {
             Ok(line) => line,
         };
         let Some((choices, stop, value)) = line else {
-            memory.is_given_up = true;
+            memory.is_given_up = !memory.is_passed_over;
             cx.set_integer(self.run.time, 0);
             return Err(Interruption::Restart);
         };
@@ -246,7 +258,8 @@ impl Call<'_> {
             memory.retrograde = Some(Default::default());
             return Err(Interruption::Restart);
         };
-        Ok((!memory.is_sparse(states) && self.fill_values(recurrence, memory)?).then_some(states))
+        memory.is_passed_over = memory.is_sparse(states);
+        Ok((!memory.is_passed_over && self.fill_values(recurrence, memory)?).then_some(states))
     }
 
     /// The keys of the starts that are not at a stop.

@@ -1,4 +1,4 @@
-//! A rule's latest formula. On a small grid, making it again would take longer than applying it.
+//! A rule's latest formulas. On a small grid, making one again would take longer than applying it.
 
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -7,8 +7,12 @@ use crate::ir::{Expr, Slot};
 use crate::lir::Range;
 use crate::value::{Frame, Grid, Shape, Value};
 
+/// A rule in a loop often takes turns among a few values, such as the players.
+const MOST_KEPT: usize = 12;
+
+/// The latest is last.
 #[derive(Default)]
-pub struct Memo(Mutex<Option<Kept>>);
+pub struct Memo(Mutex<Vec<Kept>>);
 
 /// It holds no grid, because that would keep compiled code from changing it.
 struct Kept {
@@ -58,7 +62,10 @@ impl Memo {
         let given: Vec<Given> =
             values.iter().map(describe).chain([Given::Grid(outline(grid), None, None)]).collect();
         let latest = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let kept = latest().take_if(|kept| kept.given == given);
+        let kept = {
+            let mut all = latest();
+            all.iter().rposition(|kept| kept.given == given).map(|index| all.remove(index))
+        };
         let formula = match kept {
             Some(kept) => kept.with_grids(values),
             None => {
@@ -70,7 +77,11 @@ impl Memo {
             }
         };
         let result = work(&formula);
-        *latest() = Kept::of(formula, given, values);
+        let mut all = latest();
+        if all.len() >= MOST_KEPT {
+            all.remove(0);
+        }
+        all.extend(Kept::of(formula, given, values));
         Some(result)
     }
 }

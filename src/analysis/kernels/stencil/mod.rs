@@ -9,8 +9,8 @@ mod verdicts;
 
 use foldhash::HashMap;
 
-use super::Obstacle;
-use crate::ir::{Edges, Expr, GridType, Rewrite, Slot};
+use super::{Obstacle, Unroller};
+use crate::ir::{Edges, Expr, GridType, Program, Rewrite, Slot};
 use crate::value::{Point, Value};
 pub use verdicts::Verdicts;
 
@@ -93,6 +93,20 @@ impl Stencil {
         translator.symbols.insert(pos, Symbol::Place([0; 3]));
         let cell = translator.symbol(cell)?;
         translator.finish(&cell)
+    }
+
+    /// For a rule as it is written, in which these slots have these values.
+    pub fn given(
+        program: &Program,
+        grid: Slot,
+        pos: Slot,
+        cell: &Expr,
+        values: impl IntoIterator<Item = (Slot, Value)>,
+    ) -> Option<Self> {
+        let ty = |slot: Slot| &program.slots[slot].ty;
+        let constant = |(slot, value)| (slot, Expr::constant(value, ty(slot).clone(), cell.span));
+        let unrolled = Unroller::cell(program, grid, cell, values.into_iter().map(constant));
+        Self::of_cells(grid, ty(grid).grid()?, pos, &unrolled).ok()
     }
 
     /// A pattern that cannot overlap itself is a stencil: each cell looks for the match that covers it.

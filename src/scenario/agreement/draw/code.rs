@@ -12,6 +12,8 @@ impl Draw {
             "memo fn f(n) = if n < 1 then grid.rows else f(n - 1) * 2 + f(n / 2) % k",
             "memo fn f(n) = if n == 3 then f(5) else if n < 1 then 0 else f(n - 1) + 1",
             "fn f(n) = sum(far(n, d) for d in [1, k, 2, 1])\nmemo fn far(n, d) = if n < 0 then d else far(n - d, d) * 2 + n",
+            "fn f(n) = ways((n, 0), k)\nmemo fn ways(p, m) = if p.row < 0 or p.col > 2 then m else ways(p + north, m) + ways(p + east, m + 1)",
+            "fn f(n) = swing(n, 0)\nmemo fn swing(n, m) = if n < 2 then m else if n % 2 == 0 then swing(n + 1, m) else swing(n - 1, m)",
             "fn f(n) { var s, i = 0, 0; while i < n { i += 1; if i % 3 == k { continue }; if s > 9 { break }; s += i }; s }",
             "fn f(n) { for p in grid.positions for d in orthogonal { if grid.get(p + d, '.') == 'a' and p.col >= n { return p.row } }; -1 }",
             "fn f(n) = if n <= 0 then 0 else h(n - 1, [n])\nfn h(n, xs) { var ys = xs; ys.push(f(n)); sum(ys) + 6 / (n - k) }",

@@ -112,6 +112,8 @@ const FAMILIES: &[(&str, Family, usize)] = families![
     joined_lists 2,
     edited_in_loops 2,
     marked_paths 2,
+    rules_in_turns 2,
+    cheapest_surveys 2,
     #[cfg(test)] grown 6,
 ];
 

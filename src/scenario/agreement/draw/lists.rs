@@ -72,6 +72,7 @@ impl Draw {
                 "n = SUM[k + round]",
                 "if SUM != [] { n += 1 }",
                 "xs = [x + 1 for x in SUM]",
+                "print \"é-\" * (n - k), \"-\" * (30 * k - 40), count(SUM)",
             ],
             &["}\nprint n, xs"],
         ])

@@ -165,4 +165,21 @@ impl Draw {
             &["stop at 4 => grid }"],
         ])
     }
+
+    /// A rule on characters that reads values which come back.
+    pub fn rules_in_turns(&mut self) -> String {
+        self.side = 7;
+        self.lines(&[
+            &["simulate {", "simulate { edges wrap", "simulate { edges endless '.'"],
+            &["tick { for i in 0..k { const mark = \"ab#\"[i % 3]"],
+            &[
+                "cells { '.' if around(mark, orthogonal) > 0 => mark }",
+                "cells { _ if cell == mark and around(\"ab\", compass) > i + time % 2 => '.' }",
+                "cells { 'a' | 'b' if grid.get(pos + orthogonal[i % 4], '#') == '.' => mark }",
+                "cells { '#' if around('a', compass) > 2 / (i - 2) => mark }",
+                "repeat { cells { '.' if around(mark, diagonal) > i + 1 => mark }; require grid[0, 0] == '.' }",
+            ],
+            &["} }\nstop at 4 => grid }"],
+        ])
+    }
 }

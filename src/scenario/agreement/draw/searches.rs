@@ -210,4 +210,21 @@ impl Draw {
             ],
         ])
     }
+
+    /// A search with costs, some of them nothing, that only says what it has reached.
+    pub fn cheapest_surveys(&mut self) -> String {
+        self.side = 7;
+        self.lines(&[
+            &["wall '#'\nsearch {", "edges wrap\nsearch {"],
+            &["agent a at (0, 0) {", "agent a at any \"ab\" {"],
+            &["var n = 0\nchoose d in orthogonal\nmove d"],
+            &["n = 0", "n = (n + d.row) % (3 * k)", "n = 6 / (pos.col - 5)"],
+            &["if d == west { cost 1 }", "cost 1 + code(cell) % 4", "cost 0.1 * pos.row"],
+            &["}"],
+            &[
+                "stop on exhausted => arrival(a) }",
+                "stop on exhausted => (visited(a), reached(a.n)) }",
+            ],
+        ])
+    }
 }
