@@ -170,7 +170,14 @@ fn on_extended_integers(
     };
     f.choose(is_infinite, true, 1, |f, holds| {
         if holds {
-            return slowly(f);
+            // A minimum over ways that may not exist adds to `never` again and again.
+            let [low, high] = [b.min(left, right), b.max(left, right)];
+            let stays = b.and(b.eq(high, NEVER), b.lt(-NEVER, low));
+            let stays = if arithmetic == Arithmetic::Add { stays } else { 0.into() };
+            return f.choose(stays, false, 1, |f, stays| match stays {
+                true => Val::one(NEVER.into()).words,
+                false => slowly(f),
+            });
         }
         let usual = if is_sum { MODERATE } else { Range::ANY };
         let result = on_integers(f, arithmetic, b.within(left, usual), b.within(right, usual));

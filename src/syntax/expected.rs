@@ -107,10 +107,15 @@ fn hint(code: &str, at: usize, token: &str, expected: &[String]) -> Option<Strin
         (_, "=" | "{") if statement.contains("fn(") => {
             "a function needs a name: declare `fn alike(p, q) = …`, and pass `alike`"
         }
-        ("tally", "default") => {
+        (_, "default")
+            if before.rsplit(['\n', ';']).next().is_some_and(|own| own.contains("tally ")) =>
+        {
             "a tally cannot be a map: add to a list, and use `counts` in the result"
         }
         (_, "=") if !expects("`=`") => "compare with `==`",
+        ("", "+" | "*" | "/" | "%" | "|" | "&") if before.ends_with('\n') => {
+            "to go on in the next line, put the operator at the end of the line above"
+        }
         (_, "then") => "an `if` among actions takes a block: `if condition { … }`",
         (_, "if" | "else") if expects("`)`") => {
             "a conditional value is written `if condition then a else b`"

@@ -26,6 +26,12 @@ impl Line<'_> {
         })
     }
 
+    /// Whether a quote follows an `f` that is a word of its own, unlike the last letter of `of`.
+    fn is_at_f_string(&self) -> bool {
+        let word = self.before.rsplit(|c: char| !c.is_alphanumeric() && c != '_').next();
+        word == Some("f") && self.after.starts_with('"') || self.after.starts_with("f\"")
+    }
+
     fn is_in_square_brackets(&self) -> bool {
         self.before.matches('[').count() > self.before.matches(']').count()
     }
@@ -75,7 +81,10 @@ const HABITS: &[Habit] = &[
     (|line| line.is_at("||"), "write `or`"),
     (|line| line.is_at("**"), "write `pow(a, b)`"),
     (|line| line.is_at("->"), "the arrow is `=>`"),
-    (|line| line.is_at("f\""), "leave out the `f`: every text can insert a value, as in `\"{x}\"`"),
+    (
+        |line| line.is_at_f_string(),
+        "leave out the `f`: every text can insert a value, as in `\"{x}\"`",
+    ),
     (|line| line.after.starts_with('!'), "write `not`"),
     (|line| line.after.starts_with('^'), "write `pow(a, b)` for a power, or `xor(a, b)`"),
     (|line| line.after.starts_with('?'), "write `if condition then a else b`"),

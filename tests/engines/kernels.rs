@@ -386,3 +386,57 @@ fn free_steps_past_the_goal_need_no_numbered_states() {
     assert_eq!(answer, "2\n");
     assert!(stats.contains("cheapest first") && !stats.contains("numbered"), "{stats}");
 }
+
+fn stats(scenario: &str, input: &str, expected: &str) -> String {
+    let ran = Folder::new().write("s.gr", scenario).pipe(&["run", "s.gr", "--stats"], input);
+    assert_eq!(ran.stdout, expected, "{}", ran.stderr);
+    ran.stderr
+}
+
+#[test]
+fn a_rule_that_reads_a_player_s_mark_gets_a_stencil() {
+    let scenario = "
+        input { line marks: word; grid of \".ab\" }
+        simulate {
+          tick { for mark in marks { cells { '.' if around(mark, orthogonal) > 0 => mark } } }
+          stop on stable => grid
+        }";
+    assert!(stats(scenario, "ab\na.......b\n", "aaaaabbbb\n").contains("stencil"));
+}
+
+#[test]
+fn a_state_of_many_bits_is_still_searched_with_marks() {
+    // Each of three numbers takes 20 bits, and is raised once.
+    let scenario = "
+        search {
+          var a in 0..1_000_000 = 0
+          var b in 0..1_000_000 = 0
+          var c in 0..1_000_000 = 0
+          tick { either { a = 1_000_000 } or { b = 999_999 } or { c = a / 2 } }
+          stop when b > 0 and c > 0 => time
+        }";
+    assert!(stats(scenario, "", "3\n").contains("hashed bits"));
+}
+
+#[test]
+fn dijkstra_with_bits_gives_arrival_times() {
+    let scenario = "
+        search on blank(1, 3) {
+          agent a at (0, 1) { choose d in [east, west]; move d; if d == west { cost 5 } }
+          stop on exhausted => arrival(a)
+        }";
+    let used = stats(scenario, "", "{(0, 0): 5, (0, 1): 0, (0, 2): 0}\n");
+    assert!(used.contains("cheapest first with bits"), "{used}");
+}
+
+#[test]
+fn a_long_chain_of_functions_is_compiled() {
+    let chain: String =
+        (1..1500).map(|n| format!("memo fn f{n}(x) = f{}(x) + 1\n", n - 1)).collect();
+    // The checker meets the functions a few at a time, in code that is never compiled.
+    let early: String = (20..1500).step_by(20).map(|n| format!("print f{n}(k)\n")).collect();
+    let scenario = format!(
+        "input {{ line k }}\nmemo fn f0(x) = x\n{chain}if k == 0 {{\n{early}}}\nprint f1499(k)"
+    );
+    stats(&scenario, "1\n", "1500\n");
+}

@@ -18,8 +18,8 @@ fn a_search_whose_state_grows_without_end_stops_short_of_ulimit() {
 #[test]
 fn one_huge_value_ends_the_run_and_keeps_the_earlier_answers() {
     for (value, flags) in [
-        ("count([n] * (n * n))", ""),
-        ("count([n] * (n * n))", "--threads 2"),
+        ("count(sorted([n] * (n * n)))", ""),
+        ("count(sorted([n] * (n * n)))", "--threads 2"),
         ("filled(n, n, 7).rows", ""),
         ("filled(n, n, '.').rows", "--max-memory 100M"),
         ("count(sorted([0] * (n * n / 4) + [i] for i in 1..9))", "--max-memory 100G"),

@@ -48,7 +48,7 @@ fn after_ctrl_c() {
 
 #[test]
 fn when_the_process_is_ended_inside_one_operation() {
-    let scenario = "input { line n }\nprint \"before\"\nprint count([0] * n)";
+    let scenario = "input { line n }\nprint \"before\"\nprint count(sorted([0] * n))";
     for ran in on_every_engine(scenario, "100000000\n", &["--max-memory", "100M"]) {
         assert_has(&ran.failure(3), &format!("{NOTE}before\nerror: the memory limit"));
     }

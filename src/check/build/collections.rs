@@ -79,7 +79,7 @@ impl Builder {
                 key.span,
                 "a grid is indexed by a position",
                 match grid.rank {
-                    2 => "write `grid[row, col]` or `grid[p]`",
+                    2 => "write `grid[row, col]`, `grid[p]`, or `grid[p..q]` for a part such as a row",
                     _ => "write `grid[level, row, col]` or `grid[p]`",
                 },
             ),

@@ -11,7 +11,7 @@ use crate::check::faults::{Checked, Reported};
 use crate::check::names::{Binding, Entry, Wanted, is_built_in, unknown_name};
 use crate::check::place::{Place, Role};
 use crate::check::runs::{Zone, points_so_far};
-use crate::diagnostic::{Mistake, Span};
+use crate::diagnostic::{Diagnostic, Mistake, Span};
 use crate::ir::{Expr, Slot, Type};
 use crate::library;
 use crate::syntax::ast::{Name, Pattern};
@@ -170,11 +170,12 @@ pub fn destructure<'a>(
             return destructure(cx, pattern, Ok(Expr { ty, ..value }));
         }
         (Pattern::Tuple(parts, span), Ok(value)) => {
-            _ = cx.refuse::<()>(
-                Mistake::WrongType,
-                *span,
-                format!("this takes a tuple of {} apart, but it gets {}", parts.len(), value.ty),
-            );
+            let message =
+                format!("this takes a tuple of {} apart, but it gets {}", parts.len(), value.ty);
+            let help = matches!(value.ty, Type::List(_))
+                .then(|| "name the list, and write `xs[0], xs[1]`".to_owned());
+            let fault = Diagnostic::mistake(Mistake::WrongType, message).at(*span);
+            cx.build.faults.report(fault.maybe_help(help));
         }
         (_, Err(Reported)) => {}
     }
