@@ -152,7 +152,7 @@ impl Tiles {
     }
 
     /// `pieces` is also the queue: a piece grows within its tile when its turn comes. Gives the size.
-    #[inline]
+    #[inline(never)]
     fn claim(&mut self, seed: Piece) -> u32 {
         let Self { left, within, across, pieces, .. } = self;
         left[seed.0] ^= seed.1;
