@@ -4,8 +4,6 @@ use smallvec::SmallVec;
 
 use super::{Frame, Point, Shape, Tiling};
 
-/// Among more steps than this, looking for one would cost more than having it twice.
-const MOST_COMPARED: usize = 64;
 /// Below this many cells, setting tiles up costs more than they save.
 const FEWEST_TILED: usize = 2048;
 /// Nor do they pay if the frame has this many cells for each of the terrain's.
@@ -175,13 +173,10 @@ pub struct Terrain {
 impl Terrain {
     /// A step joins two cells in both directions.
     pub fn new(cells: CellSet, steps: &[Point], wraps: bool) -> Self {
-        let mut steps = steps.to_vec();
-        for index in 0..steps.len() {
-            let back = steps[index].map(i64::wrapping_neg);
-            if steps.len() > MOST_COMPARED || !steps.contains(&back) {
-                steps.push(back);
-            }
-        }
+        let mut steps: Vec<Point> =
+            steps.iter().flat_map(|step| [*step, step.map(i64::wrapping_neg)]).collect();
+        steps.sort_unstable();
+        steps.dedup();
         let distances = steps.iter().map(|step| cells.frame.shape.distance(*step)).collect();
         let reach = [0, 1, 2]
             .map(|axis| steps.iter().fold(0, |reach, step| step[axis].saturating_abs().max(reach)));

@@ -189,11 +189,16 @@ fn a_repeated_rule_on_a_large_grid_goes_by_tiles() {
 }
 
 /// The answer and the statistics, after checking that the interpreter gives that answer too.
-fn answer_and_stats(scenario: &str) -> (String, String) {
+fn answer_and_stats_on(scenario: &str, input: &str) -> (String, String) {
     let folder = Folder::new();
-    let ran = folder.write("s.gr", scenario).pipe(&["run", "s.gr", "--stats"], "");
-    assert_eq!(ran.stdout, folder.run(&["run", "s.gr", "--engine", "interpreter"]).success());
+    let ran = folder.write("s.gr", scenario).pipe(&["run", "s.gr", "--stats"], input);
+    let interpreted = folder.pipe(&["run", "s.gr", "--engine", "interpreter"], input);
+    assert_eq!(ran.stdout, interpreted.success());
     (ran.stdout, ran.stderr)
+}
+
+fn answer_and_stats(scenario: &str) -> (String, String) {
+    answer_and_stats_on(scenario, "")
 }
 
 #[test]
@@ -387,12 +392,6 @@ fn free_steps_past_the_goal_need_no_numbered_states() {
     assert!(stats.contains("cheapest first") && !stats.contains("numbered"), "{stats}");
 }
 
-fn stats(scenario: &str, input: &str, expected: &str) -> String {
-    let ran = Folder::new().write("s.gr", scenario).pipe(&["run", "s.gr", "--stats"], input);
-    assert_eq!(ran.stdout, expected, "{}", ran.stderr);
-    ran.stderr
-}
-
 #[test]
 fn a_rule_that_reads_a_player_s_mark_gets_a_stencil() {
     let scenario = "
@@ -401,7 +400,9 @@ fn a_rule_that_reads_a_player_s_mark_gets_a_stencil() {
           tick { for mark in marks { cells { '.' if around(mark, orthogonal) > 0 => mark } } }
           stop on stable => grid
         }";
-    assert!(stats(scenario, "ab\na.......b\n", "aaaaabbbb\n").contains("stencil"));
+    let (answer, stats) = answer_and_stats_on(scenario, "ab\na.......b\n");
+    assert_eq!(answer, "aaaaabbbb\n");
+    assert!(stats.contains("stencil"), "{stats}");
 }
 
 #[test]
@@ -415,7 +416,9 @@ fn a_state_of_many_bits_is_still_searched_with_marks() {
           tick { either { a = 1_000_000 } or { b = 999_999 } or { c = a / 2 } }
           stop when b > 0 and c > 0 => time
         }";
-    assert!(stats(scenario, "", "3\n").contains("hashed bits"));
+    let (answer, stats) = answer_and_stats(scenario);
+    assert_eq!(answer, "3\n");
+    assert!(stats.contains("hashed bits"), "{stats}");
 }
 
 #[test]
@@ -425,8 +428,9 @@ fn dijkstra_with_bits_gives_arrival_times() {
           agent a at (0, 1) { choose d in [east, west]; move d; if d == west { cost 5 } }
           stop on exhausted => arrival(a)
         }";
-    let used = stats(scenario, "", "{(0, 0): 5, (0, 1): 0, (0, 2): 0}\n");
-    assert!(used.contains("cheapest first with bits"), "{used}");
+    let (answer, stats) = answer_and_stats(scenario);
+    assert_eq!(answer, "{(0, 0): 5, (0, 1): 0, (0, 2): 0}\n");
+    assert!(stats.contains("cheapest first with bits"), "{stats}");
 }
 
 #[test]
@@ -438,5 +442,6 @@ fn a_long_chain_of_functions_is_compiled() {
     let scenario = format!(
         "input {{ line k }}\nmemo fn f0(x) = x\n{chain}if k == 0 {{\n{early}}}\nprint f1499(k)"
     );
-    stats(&scenario, "1\n", "1500\n");
+    let ran = Folder::new().write("s.gr", scenario).pipe(&["run", "s.gr", "--stats"], "1\n");
+    assert_eq!(ran.stdout, "1500\n", "{}", ran.stderr);
 }
