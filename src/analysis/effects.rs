@@ -1,5 +1,6 @@
 //! What a block's changes mean for undoing them and for noticing them.
 
+use super::Storage;
 use super::places::{Edit, Update};
 use crate::ir::{
     Action, ActionKind, Arithmetic, Change, Expr, ExprKind, Label, Op, Program, Slot, SlotSet,
@@ -118,4 +119,22 @@ pub fn always_advances(block: &[Action], slots: &[Slot], uses_never: bool) -> bo
     };
     // `never + 1` is `never`.
     !uses_never && unlabelled(block).into_iter().any(steps)
+}
+
+/// Whether a `repeat` that is meant to end at a `require` shows nothing but the watched slots. More
+/// rounds then do no harm once those have stopped changing.
+pub fn may_run_on(storage: &Storage, body: &[Action], watched: &SlotSet) -> bool {
+    use ActionKind::{Cells, Debug, Print, Rewrite};
+    let has_call = |expr: &&Expr| {
+        expr.contains(&|part| matches!(part.kind, ExprKind::Run(..) | ExprKind::Call(..)))
+    };
+    let calls_show =
+        (storage.functions_show || storage.runs_show) && Action::exprs(body).iter().any(has_call);
+    // A rule for a whole grid costs more than watching it does.
+    let is_unsuited =
+        |action: &Action| matches!(action.kind, Print(_) | Debug(_) | Cells { .. } | Rewrite(..));
+    Action::may_fail(body)
+        && !calls_show
+        && !Action::any(body, &is_unsuited)
+        && Usage::of(body).writes().is_subset(watched)
 }

@@ -14,6 +14,7 @@ pub mod places;
 mod plan;
 pub mod predication;
 pub mod replaced;
+pub mod rows;
 mod storage;
 pub mod streams;
 pub mod tabulation;

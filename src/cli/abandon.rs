@@ -33,7 +33,7 @@ pub fn reason() -> Option<String> {
 /// Makes this the program whose runs are described.
 pub fn describe(program: &Program) {
     let notes = program.runs.iter().filter(|run| !run.state.is_empty()).map(|run| {
-        let names = run.state_names(program).join(", ");
+        let names = run.state_names(program).map(|name| format!("`{name}`")).join(", ");
         format!("  note: in {}, its state is {names}\n", run.describe())
     });
     let notes = notes.unique().take(4).collect();

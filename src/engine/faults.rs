@@ -99,7 +99,8 @@ pub fn during(
 
 fn work_so_far(program: &Program, run: &Run, watch: &Watch) -> String {
     let clock = matches!(run.clock, Clock::Whole(_)).then_some("the whole clock");
-    let parts: Vec<&str> = run.state_names(program).chain(clock).collect();
+    let names = run.state_names(program).map(|name| format!("`{name}`"));
+    let parts: Vec<String> = names.chain(clock.map(str::to_owned)).collect();
     let state = if parts.is_empty() { "empty".to_owned() } else { parts.join(", ") };
     let work = if run.searches {
         format!("{} states", watch.states())

@@ -18,14 +18,26 @@ pub fn format(value: &Value, format: Format, knows_never: bool) -> Value {
         (Value::Int(number), _) if !knows_never => number.to_string(),
         _ => Printer { value, knows_never }.to_string(),
     };
-    let width = usize::from(format.width);
-    Value::text(match plain.strip_prefix('-') {
-        _ if width == 0 => plain,
-        _ if format.left_aligned => format!("{plain:<width$}"),
-        Some(digits) if format.zero_filled => format!("-{digits:0>0$}", width - 1),
-        _ if format.zero_filled => format!("{plain:0>width$}"),
-        _ => format!("{plain:>width$}"),
-    })
+    Value::text(if format.width == 0 { plain } else { padded(&plain, format).concat() })
+}
+
+/// The pieces of a text that is filled up to the format's width.
+pub fn padded(plain: &str, format: Format) -> [&str; 3] {
+    const fn filler(bytes: &[u8; 256]) -> &str {
+        match str::from_utf8(bytes) {
+            Ok(text) => text,
+            Err(_) => "",
+        }
+    }
+    let missing = usize::from(format.width).saturating_sub(plain.chars().count());
+    let [spaces, zeros] =
+        const { [filler(&[b' '; 256]), filler(&[b'0'; 256])] }.map(|all| &all[..missing]);
+    match plain.strip_prefix('-') {
+        _ if format.left_aligned => [plain, spaces, ""],
+        Some(digits) if format.zero_filled => ["-", zeros, digits],
+        _ if format.zero_filled => [zeros, plain, ""],
+        _ => [spaces, plain, ""],
+    }
 }
 
 pub fn digit(args: &[&Value]) -> Fallible<Value> {

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::builder::State;
+use super::versioning::end_of_arm;
 use super::{Binary, Builder, Inst, Label, Operand, Var};
 
 /// Both arms of a branch are computed, and one result selected, if they are no longer than this.
@@ -88,6 +89,12 @@ impl State {
     }
 }
 
+/// Whether every way through the arm ends at one of these labels.
+fn always_leaves(arm: &[Inst], exits: &[Label]) -> bool {
+    let stays = |inst: &Inst| matches!(inst, Inst::Break(label) | Inst::BreakIf(_, label) if !exits.contains(label));
+    matches!(arm.last(), Some(Inst::Break(_))) && !arm.iter().any(stays)
+}
+
 impl Builder {
     pub fn is_reachable(&self) -> bool {
         !self.0.borrow().is_unreachable
@@ -104,23 +111,30 @@ impl Builder {
         state.open.iter().filter(|open| matches!(state.body[open.start], Inst::Loop(_))).count()
     }
 
-    /// Whether the instructions since `position` hold a call or a loop that is usually reached.
+    /// Whether the instructions since `position`, which are a round of the innermost loop, hold a call
+    /// or a loop that is usually reached and does not end that one.
     pub fn may_take_long(&self, position: usize) -> bool {
-        let (state, mut open) = (self.0.borrow(), Vec::new());
-        state.body[position..].iter().any(|inst| {
+        let state = self.0.borrow();
+        let is_loop = |open: &&Construct| matches!(state.body[open.start], Inst::Loop(_));
+        let outside = state.open.iter().rev().skip_while(|open| !is_loop(open));
+        let exits: Vec<Label> =
+            outside.filter(|open| !is_loop(open)).filter_map(|open| open.label).collect();
+        let (round, mut index) = (&state.body[position..], 0);
+        while let Some(inst) = round.get(index) {
             match inst {
-                Inst::If { is_rare, .. } => open.push(*is_rare),
-                Inst::Block(_) | Inst::Loop(_) => open.push(false),
-                Inst::Else => _ = open.last_mut().map(|is_rare| *is_rare = false),
-                Inst::End => _ = open.pop(),
+                Inst::If { is_rare, .. }
+                    if let end = end_of_arm(round, index)
+                        && (*is_rare || always_leaves(&round[index..end], &exits)) =>
+                {
+                    index = end
+                }
+                Inst::Loop(label) if state.scans.binary_search(&label.0).is_err() => return true,
+                Inst::Call(..) => return true,
                 _ => {}
             }
-            let is_long = match inst {
-                Inst::Loop(label) => state.scans.binary_search(&label.0).is_err(),
-                _ => matches!(inst, Inst::Call(..)),
-            };
-            is_long && !open.contains(&true)
-        })
+            index += 1;
+        }
+        false
     }
 
     /// A `Break` to the label skips the rest of `body`.

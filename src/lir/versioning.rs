@@ -14,7 +14,7 @@ use super::{
 };
 
 /// A longer loop is not copied.
-const LONGEST: usize = 300;
+const LONGEST: usize = 700;
 const LONGEST_UNROLLED: usize = 40;
 const FEWEST_CHECKS: usize = 2;
 

@@ -9,11 +9,12 @@ use super::traps::{self, Enclosing};
 use super::value::Val;
 use super::{
     choices, edits, grid_rules, groups, guards, invariants, loops, masks, occupancy, predication,
-    repeat, slots, tables, turns,
+    repeat, rows, slots, tables, turns,
 };
 use crate::analysis::effects::{changed_before_failure, is_idle_turn};
 use crate::analysis::occupancy::in_loop;
 use crate::analysis::places::Update;
+use crate::analysis::rows::is_cheap;
 use crate::analysis::streams::is_fused_loop;
 use crate::ir::{Action, ActionKind, Change, Expr, ExprKind, Op, Slot, SlotSet, Type, Usage};
 use crate::lir::Operand;
@@ -34,7 +35,9 @@ pub fn action<'a>(f: &mut Lowering<'a>, action: &'a Action, fail: Exit) {
             _ if repeated.is_empty() => SlotSet::new(),
             _ => Usage::of(std::slice::from_ref(action)).varies(),
         };
-        invariants::around(f, repeated, varying, |f| by_kind(f, action, &dying, fail))
+        invariants::around(f, repeated, varying, |f| {
+            rows::around(f, action, |f| by_kind(f, action, &dying, fail))
+        })
     });
 }
 
@@ -165,6 +168,17 @@ fn change<'a>(f: &mut Lowering<'a>, slot: Slot, change: &'a Change, value: &'a E
         }
         _ => match Update::of(slot, f.type_of(slot), change, value) {
             Some(update) if f.slots.universe(slot).is_some() => masks::update(f, slot, &update),
+            Some(update) if update.read.is_some() => {
+                // The place is read as a part of the value, whose errors quote what it reads of the input.
+                // An error in the first key does not, and a cheap key costs nothing to work out again.
+                if let Change::Store(key) = change
+                    && key.ty.is_flat()
+                    && is_cheap(key)
+                {
+                    borrow(f, key);
+                }
+                traps::within(f, Enclosing::Expr(value), |f| edits::update(f, slot, &update))
+            }
             Some(update) => edits::update(f, slot, &update),
             None => {
                 let value = evaluate(f, value);

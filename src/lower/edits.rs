@@ -6,9 +6,10 @@ use super::exprs::{borrow, evaluate, own};
 use super::function::Lowering;
 use super::traps::{self, Enclosing};
 use super::value::{Val, field_offset};
-use super::{grids, lists, loops, occupancy, sequences, slots, tables, texts};
+use super::{grids, lists, loops, occupancy, rows, sequences, slots, tables, texts};
 use crate::analysis::liveness::has_ends_first;
 use crate::analysis::places::{Edit, Step, Update, editable_operands};
+use crate::analysis::rows::stored_item;
 use crate::analysis::streams;
 use crate::ir::{Expr, ExprKind, Op, Slot, Type};
 use crate::library::{MOVED_PART, PICKED};
@@ -138,7 +139,8 @@ struct Prepared<'a> {
 }
 
 impl<'a> Prepared<'a> {
-    /// For the only edit of a place, if it adds or removes a comprehension that does not read the slot.
+    /// For the only edit of a place, if it adds or removes a comprehension or a map's keys, and those
+    /// do not come from the slot.
     fn fused(edit: Edit<'a>, slot: Option<Slot>) -> Option<Self> {
         let Edit::Apply(expr, 0) = edit else { return None };
         let other = match (&expr.kind, &expr.ty) {
@@ -152,7 +154,8 @@ impl<'a> Prepared<'a> {
         };
         let is_apart = slot.is_none_or(|slot| streams::is_apart(other, slot));
         let has_own_items = other.ty.item() == expr.ty.item() && !matches!(other.ty, Type::Map(..));
-        (other.is_comprehension() && is_apart && has_own_items).then(|| Self {
+        let is_unbuilt = other.is_comprehension() || other.as_call("keys").is_some();
+        (is_unbuilt && is_apart && has_own_items).then(|| Self {
             edit,
             operands: Vec::new(),
             fused: Some(other),
@@ -357,6 +360,15 @@ pub fn replaced<'a>(f: &mut Lowering<'a>, args: &'a [Expr]) -> Val {
 }
 
 pub fn update<'a>(f: &mut Lowering<'a>, slot: Slot, update: &Update<'a>) {
+    if let (Some([row, ..]), [edit @ Edit::Store { whole, .. }]) =
+        (stored_item(update), &update.edits[..])
+        && let Some([data, len]) = rows::view(f, row)
+    {
+        let operands = prepare(f, *edit, None).operands;
+        let index = operands[0].word();
+        enclosed(f, *whole, |f| lists::check_index(f, index, len));
+        return f.store_words(lists::address(f, &row.ty, data, index), 0, &operands[1].words);
+    }
     let cannot_fail = |read: &Expr| {
         read.is_trivial()
             || read.as_op(Op::Lookup).is_some_and(|args| args.iter().all(Expr::is_trivial))

@@ -208,7 +208,9 @@ pub fn branch<'a>(
     condition: &'a Expr,
     arm: &mut dyn FnMut(&mut Lowering<'a>, bool),
 ) {
-    if !has_parts(condition) {
+    // Each axis is seldom outside, so its own jump is well predicted.
+    let tested = condition.as_op(Op::Not).map_or(condition, |args| &args[0]);
+    if !has_parts(condition) && tested.as_op(Op::Inside).is_none() {
         let truth = word(f, condition);
         return f.b.branch(truth, |holds| f.scope(|f| arm(f, holds)));
     }
@@ -289,10 +291,15 @@ pub fn leave_if<'a>(f: &mut Lowering<'a>, condition: &'a Expr, wanted: bool, exi
                     .for_each(|(one, other)| f.leave_if(f.b.ne(*one, other), exit));
             });
         }
-        ExprKind::Op(Op::Inside, args) if !wanted => inside(f, &mut |f| {
-            grids::axes_inside(f, args)
-                .into_iter()
-                .for_each(|is_inside| f.leave_if(f.b.not(is_inside), exit));
+        ExprKind::Op(Op::Inside, args) => inside(f, &mut |f| {
+            f.block(|f, outside| {
+                for is_inside in grids::axes_inside(f, args) {
+                    f.leave_if(f.b.not(is_inside), if wanted { outside } else { exit });
+                }
+                if wanted {
+                    f.leave(exit);
+                }
+            })
         }),
         _ => as_a_whole(f),
     }

@@ -35,7 +35,9 @@ fn size(clauses: &[Clause], item: &Expr) -> usize {
     clauses.iter().map(|clause| clause.expr().size()).sum::<usize>() + item.size() + 4
 }
 
-fn clauses<'a>(f: &mut Lowering<'a>, all: &'a [Clause], item: &'a Expr, sink: Sink<'_, 'a>) {
+/// `all` are the last of the fold's clauses.
+fn clauses<'a>(f: &mut Lowering<'a>, all: &'a [Clause], fold: &'a Fold, sink: Sink<'_, 'a>) {
+    let item = &fold.item;
     match all {
         [] => {
             let value = evaluate(f, item);
@@ -43,11 +45,11 @@ fn clauses<'a>(f: &mut Lowering<'a>, all: &'a [Clause], item: &'a Expr, sink: Si
         }
         [Clause::Let(slot, value), rest @ ..] => {
             define(f, *slot, value);
-            clauses(f, rest, item, sink);
+            clauses(f, rest, fold, sink);
         }
         [Clause::If(filter), rest @ ..] => branch(f, filter, &mut |f, holds| {
             if holds {
-                clauses(f, rest, item, sink);
+                clauses(f, rest, fold, sink);
             }
         }),
         [Clause::For(slot, source), rest @ ..] => {
@@ -55,10 +57,17 @@ fn clauses<'a>(f: &mut Lowering<'a>, all: &'a [Clause], item: &'a Expr, sink: Si
             invariants::around(f, repeated, all.iter().filter_map(Clause::binds), |f| {
                 let mut body = |f: &mut Lowering<'a>, value| {
                     slots::bind(f, *slot, value, false);
-                    clauses(f, rest, item, sink);
+                    clauses(f, rest, fold, sink);
                 };
                 match occupancy::indexed(f, |run| in_list(run, source)) {
                     Some(_) => loops::each_once(f, source, &mut body),
+                    // Working a ray's length out pays if the loop cannot end early.
+                    None if source.as_op(Op::Ray).is_some()
+                        && matches!(fold.kind, FoldKind::Reduce(_)) =>
+                    {
+                        let ray = sequences::of(f, source, &Default::default());
+                        loops::each_item(f, &ray, usize::MAX, &mut body)
+                    }
                     None => {
                         loops::each(f, source, &Default::default(), size(rest, item), &mut body)
                     }
@@ -87,7 +96,7 @@ pub fn items<'a>(f: &mut Lowering<'a>, fold: &'a Fold, expr: &'a Expr, sink: Sin
         Some(meeting) => {
             occupancy::each_holder(f, meeting, &mut |f, member| rest_of(f, fold, member, sink))
         }
-        None => clauses(f, &fold.clauses, &fold.item, sink),
+        None => clauses(f, &fold.clauses, fold, sink),
     }
 }
 
@@ -112,7 +121,7 @@ pub fn is_occupied<'a>(f: &mut Lowering<'a>, args: &'a [Expr]) -> Option<Operand
 /// The fold's items for one value of its first clause.
 pub fn rest_of<'a>(f: &mut Lowering<'a>, fold: &'a Fold, first: Val, sink: Sink<'_, 'a>) {
     slots::bind(f, fold.clauses[0].binds().expect("a fold starts with a `For`"), first, false);
-    clauses(f, &fold.clauses[1..], &fold.item, sink);
+    clauses(f, &fold.clauses[1..], fold, sink);
 }
 
 fn collect<'a>(f: &mut Lowering<'a>, fold: &'a Fold, expr: &'a Expr) -> Val {

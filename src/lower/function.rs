@@ -70,8 +70,9 @@ pub struct Rules<'a> {
     pub indexed: Vec<Slot>,
     pub totals: Vec<Totals<'a>>,
     pub fronts: Vec<Front<'a>>,
-    /// In a loop outside a run too.
+    /// These two hold in a loop outside a run too.
     pub kept: Vec<Kept<'a>>,
+    pub rows: Vec<super::rows::Fetched<'a>>,
     /// Whether the state that the tick began from is known to be at no stop.
     pub was_at_no_stop: bool,
     /// The members of a group that the open loop removes at its end, and how many more it may remove before that.
@@ -268,7 +269,7 @@ impl<'a> Lowering<'a> {
     pub fn release_shared(&self, object: Operand) {
         let (b, offset) = (self.b, offset_of!(Header, holders));
         let holders = b.load(object, offset);
-        b.branch(b.eq(holders, 1), |is_last| match is_last {
+        b.branch_with(b.eq(holders, 1), true, |is_last| match is_last {
             true => self.release_object(object),
             false => b.store(object, offset, b.sub(holders, 1)),
         });

@@ -9,8 +9,7 @@ use super::operations::{
 use super::traps::Enclosing;
 use super::value::{COUNT, EXTENT, Val};
 use super::{
-    arithmetic, comparisons, edits, grids, lists, loops, sequences, slots, tables, tabulation,
-    texts, traps,
+    arithmetic, comparisons, grids, lists, sequences, slots, tables, tabulation, texts, traps,
 };
 use crate::ir::{Edges, Expr, ExprKind, GridType, Op, Type};
 use crate::library::{Function, JOIN, PART};
@@ -169,11 +168,9 @@ pub fn function<'a>(
         }
         ("bounds", _) => lists::rectangle(f, expr),
         ("counts", [list]) => super::counts::counts(f, list, ty),
-        ("keys", _) => {
-            let keys = edits::Holder::fresh(f, ty, call!(f, routines::tables::new, layout_of(ty)));
-            let mut add = |f: &mut Lowering<'a>, key: Val| tables::insert(f, keys, &key.words);
-            loops::each(f, expr, &nothing, usize::MAX, &mut add);
-            keys.into_value(f)
+        ("keys", [map]) => {
+            let map = borrow(f, map).word();
+            Val::owned(call!(f, routines::tables::keys, map, layout_of(ty)))
         }
         ("values", _) => lists::collect(f, expr),
         _ => return None,

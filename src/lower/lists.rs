@@ -20,7 +20,7 @@ fn item_type(list: &Type) -> &Type {
     list.parts()[0]
 }
 
-fn address(f: &Lowering, list: &Type, data: Operand, index: Operand) -> Operand {
+pub fn address(f: &Lowering, list: &Type, data: Operand, index: Operand) -> Operand {
     f.b.add(data, f.b.mul(index, WORD_BYTES * item_type(list).width() as Word))
 }
 

@@ -1,18 +1,17 @@
 //! `repeat` with a body that does not branch.
 
 use super::blocks::perform;
-use super::comparisons::{equal, same_words};
+use super::circles::CircleWatch;
 use super::exprs::borrow;
-use super::function::{Exit, Held, Lowering};
+use super::function::{Exit, Lowering};
 use super::grid_rules::Task;
-use super::slots::{self, Cell};
-use super::value::{Words, object_words};
 use super::worklist::LocalRule;
-use super::{grid_rules, grids, guards, traps, worklist};
-use crate::analysis::effects::{always_advances, changed_before_failure, monotone, unlabelled};
+use super::{grid_rules, grids, guards, slots, traps, worklist};
+use crate::analysis::effects::{
+    always_advances, changed_before_failure, may_run_on, monotone, unlabelled,
+};
 use crate::analysis::kernels::{Unroller, settling};
 use crate::diagnostic::Span;
-use crate::engine::{FIRST_WATCHED_ROUND, endless_repeat};
 use crate::ir::{Action, ActionKind, Slot, SlotSet, Type};
 use crate::limits;
 use crate::lir::{Operand, Var, Word};
@@ -24,9 +23,7 @@ pub fn repeat<'a>(f: &mut Lowering<'a>, body: &'a [Action], watched: &[Slot], sp
             return rounds(f, body, watched, span, Some(&rule));
         }
         Some(rule) => {
-            let grid = slots::read(f, rule.grid);
-            let size = grids::size(f, f.type_of(rule.grid), &grid);
-            let cells = size.iter().fold(1.into(), |cells, extent| f.b.mul(cells, *extent));
+            let cells = items_in(f, rule.grid);
             return f.block(|f, done| {
                 by_tiles(f, &rule, done);
                 f.b.branch(f.b.le(cells, limits::COLLECTION_ITEMS as Word), |fits| match fits {
@@ -73,8 +70,30 @@ fn rounds<'a>(
     let watched: SlotSet = watched.iter().copied().filter(|_| !advances).collect();
     let monotone = monotone(f.program, body);
     let undone = changed_before_failure(body);
+    let none = SlotSet::new();
+    let round = |f: &mut Lowering<'a>, watched: &SlotSet, end: Exit| {
+        guards::guarded(f, &undone, (watched, &monotone), |f, guard| {
+            f.block(|f, succeeded| {
+                f.block(|f, failed| {
+                    perform(f, body, failed);
+                    f.leave(succeeded);
+                });
+                guard.rewind(f);
+                f.leave(end);
+            });
+            (!watched.is_empty()).then(|| guard.has_changed(f, watched))
+        })
+    };
+    let is_costly = |slot: &Slot| {
+        !f.type_of(*slot).is_flat() && !monotone.contains(slot) && !f.slots.is_unboxed(*slot)
+    };
+    let samples = watched.iter().any(is_costly)
+        && !f.settings.observes_runs
+        && may_run_on(&f.analysis.storage, body, &watched)
+        && f.affords(2, Action::size(body));
     f.block(|f, end| {
         let circle = (!advances).then(|| CircleWatch::new(f, &watched, &monotone));
+        let sampler = samples.then(|| Sampler { rounds: b.var(0), wait: b.var(0) });
         b.repeat(|again| {
             traps::poll(f);
             if let Some((circle, rule)) = circle.as_ref().zip(stencil) {
@@ -82,107 +101,60 @@ fn rounds<'a>(
                 let is_long = b.eq(b.get(circle.round), f.settings.thresholds.rounds_before_tiles);
                 b.rarely(is_long, || by_tiles(f, rule, end));
             }
-            guards::guarded(f, &undone, (&watched, &monotone), |f, guard| {
-                f.block(|f, succeeded| {
-                    f.block(|f, failed| {
-                        perform(f, body, failed);
-                        f.leave(succeeded);
-                    });
-                    guard.rewind(f);
-                    f.leave(end);
+            if let Some(Sampler { wait, .. }) = sampler {
+                b.when(b.get(wait), || {
+                    b.repeat(|unwatched| {
+                        traps::poll(f);
+                        round(f, &none, end);
+                        b.set(wait, b.sub(b.get(wait), 1));
+                        b.jump_if(b.get(wait), unwatched);
+                    })
                 });
-                if !advances {
-                    let has_changed = guard.has_changed(f, &watched);
-                    f.leave_if(b.not(has_changed), end);
-                }
-            });
+            }
+            let has_changed = round(f, &watched, end);
+            if !advances {
+                f.leave_if(b.not(has_changed.unwrap_or(0.into())), end);
+            }
             circle.inspect(|circle| circle.test(f, span));
+            sampler.inspect(|sampler| sampler.plan_wait(f, &watched));
             b.jump(again);
         });
     });
 }
 
-/// Brent's test for a `repeat` that comes back to an earlier state.
-pub struct CircleWatch {
-    round: Var,
-    /// Each slot, with whether only its size is compared, and its saved words.
-    saved: Vec<(Slot, bool, Vec<Var>)>,
+/// Watching a collection means recording its edits and comparing it, which costs more than most rounds.
+/// So where a few more rounds at a fixed point cannot show, only some rounds are watched.
+#[derive(Clone, Copy)]
+struct Sampler {
+    /// How many rounds there have been, and how many pass before the next one is watched.
+    rounds: Var,
+    wait: Var,
 }
 
-impl CircleWatch {
-    pub fn new(f: &mut Lowering, watched: &SlotSet, monotone: &SlotSet) -> Self {
-        let mut saved = Vec::new();
-        for slot in watched.iter().copied() {
-            let by_size = monotone.contains(&slot);
-            let width = Self::state(f, slot, by_size).0.len();
-            let vars: Vec<Var> = (0..width).map(|_| f.b.var(0)).collect();
-            if !by_size && !f.slots.is_unboxed(slot) {
-                f.held.extend(
-                    object_words(f.type_of(slot))
-                        .into_iter()
-                        .map(|index| Held::Object(Cell::Var(vars[index]))),
-                );
-            }
-            saved.push((slot, by_size, vars));
-        }
-        Self { round: f.b.var(0), saved }
-    }
-
-    /// The words to compare, with their type unless they are all numbers.
-    fn state<'a>(f: &mut Lowering<'a>, slot: Slot, by_size: bool) -> (Words, Option<&'a Type>) {
-        let ty = Some(f.type_of(slot)).filter(|ty| !ty.is_flat() && !f.slots.is_unboxed(slot));
-        if by_size {
-            (Words::from_elem(guards::size_of(f, slot), 1), None)
-        } else {
-            (slots::words(f, slot), ty)
-        }
-    }
-
-    fn test(&self, f: &mut Lowering, span: Span) {
-        self.test_unless(f, span, &|_, _| 0.into());
-    }
-
-    /// `surely_differs` is a quick test, which is given the words of all the saved slots.
-    pub fn test_unless(
-        &self,
-        f: &mut Lowering,
-        span: Span,
-        surely_differs: &dyn Fn(&mut Lowering, &[Operand]) -> Operand,
-    ) {
+impl Sampler {
+    /// The wait is a small part of the rounds so far. In the end it depends on the state alone, which
+    /// Brent's test needs.
+    fn plan_wait(self, f: &mut Lowering, watched: &SlotSet) {
+        const SHORTEST: Word = 64;
+        const ITEMS_PER_ROUND_BITS: Word = 6;
         let b = f.b;
-        let round = b.add(b.get(self.round), 1);
-        b.set(self.round, round);
-        b.when(b.le(FIRST_WATCHED_ROUND as Word, round), || {
-            let mut states: Vec<_> = self
-                .saved
-                .iter()
-                .map(|(slot, by_size, vars)| (Self::state(f, *slot, *by_size), vars))
-                .collect();
-            states.sort_by_key(|((_, ty), _)| ty.is_some());
-            let saved = |vars: &[Var]| vars.iter().map(|var| b.get(*var)).collect::<Words>();
-            f.block(|f, differs| {
-                f.leave_if(b.eq(round, FIRST_WATCHED_ROUND as Word), differs);
-                let all: Words = self.saved.iter().flat_map(|(.., vars)| saved(vars)).collect();
-                let is_sure = surely_differs(f, &all);
-                f.leave_if(is_sure, differs);
-                for ((words, ty), vars) in &states {
-                    let is_same = ty.map_or_else(
-                        || same_words(b, words, &saved(vars)),
-                        |ty| equal(f, ty, words, &saved(vars)),
-                    );
-                    f.leave_if(b.not(is_same), differs);
-                }
-                traps::fail(f, &[], move |_| endless_repeat(span));
-            });
-            b.rarely(b.not(b.and(round, b.sub(round, 1))), || {
-                for ((words, ty), vars) in &states {
-                    if let Some(ty) = ty {
-                        f.retain(ty, words);
-                        f.release(ty, &saved(vars));
-                    }
-                    vars.iter().zip(words).for_each(|(var, word)| b.set(*var, *word));
-                }
-            });
-        });
+        let items = watched.iter().fold(0.into(), |sum, slot| b.add(sum, items_in(f, *slot)));
+        let enough = b.max(b.shr(items, ITEMS_PER_ROUND_BITS), SHORTEST);
+        let wait = b.min(b.shr(b.get(self.rounds), 3), enough);
+        b.set(self.wait, wait);
+        b.set(self.rounds, b.add(b.get(self.rounds), b.add(wait, 1)));
+    }
+}
+
+/// The number of a grid's cells or of a collection's items, without those inside them.
+fn items_in(f: &mut Lowering, slot: Slot) -> Operand {
+    match f.type_of(slot) {
+        _ if f.slots.is_unboxed(slot) => 0.into(),
+        ty @ Type::Grid(_) => {
+            let grid = slots::read(f, slot);
+            grids::size(f, ty, &grid).iter().fold(1.into(), |cells, extent| f.b.mul(cells, *extent))
+        }
+        Type::List(_) | Type::Set(_) | Type::Map(..) | Type::Text => guards::size_of(f, slot),
+        _ => 0.into(),
     }
 }

@@ -162,6 +162,7 @@ pub fn lasting<'a>(f: &mut Lowering<'a>, expr: &'a Expr, changed: &SlotSet) -> V
 pub fn of<'a>(f: &mut Lowering<'a>, expr: &'a Expr, changed: &SlotSet) -> Sequence {
     match &expr.kind {
         ExprKind::Load(slot) if let Some(items) = slots::items(f, *slot) => Sequence::Listed(items),
+        _ if let Some(row) = super::rows::sequence(f, expr) => row,
         _ if let Some(items) = groups::listed(f, expr) => Sequence::Listed(items),
         ExprKind::Let(slot, parts) if parts[0].ty.is_flat() && matches!(expr.ty, Type::List(_)) => {
             traps::within(f, Enclosing::Expr(expr), |f| {

@@ -3,7 +3,7 @@
 use std::mem::offset_of;
 
 use super::edits::Holder;
-use super::exprs::{borrow, nothing, own};
+use super::exprs::{borrow, nothing};
 use super::fixed_boxes::FixedBox;
 use super::function::{Exit, Held, Lowering, layout_of};
 use super::gaps::Gap;
@@ -302,15 +302,18 @@ pub fn part_of_entries(expr: &Expr) -> Option<(&Expr, std::ops::Range<usize>)> {
 /// Goes through the entries in order, a chunk at a time.
 pub fn each<'a>(f: &mut Lowering<'a>, source: &'a Expr, body: Body<'_, 'a>) {
     let b = f.b;
-    let table = own(f, source).word();
-    f.held.push(Held::Shared(table));
+    let table = borrow(f, source).word();
     let order = b.load(table, offset_of!(Table, order));
-    let chunk = f.choose(order, false, 1, |f, is_known| match is_known {
-        true => f.owned(&source.ty, Val::one(order)).words,
-        false => Val::one(call!(f, routines::tables::first_chunk, table)).words,
+    // With the list of all the entries, the loop need not hold the table.
+    let objects = f.choose(b.not(order), true, 2, |f, is_unlisted| {
+        f.retain(&source.ty, &[if is_unlisted { table } else { order }]);
+        match is_unlisted {
+            true => Val::of([table, call!(f, routines::tables::first_chunk, table)]).words,
+            false => Val::of([0.into(), order]).words,
+        }
     });
-    let chunk = chunk[0];
-    f.held.push(Held::Shared(chunk));
+    let (held, chunk) = (objects[0], objects[1]);
+    f.held.extend([Held::Optional(held), Held::Shared(chunk)]);
     let left = b.var(len(f, table));
     f.block(|f, end| {
         b.repeat(|again| {
@@ -319,7 +322,7 @@ pub fn each<'a>(f: &mut Lowering<'a>, source: &'a Expr, body: Body<'_, 'a>) {
             b.set(left, b.sub(b.get(left), entries.len(b)));
             f.leave_if(b.not(b.get(left)), end);
             b.mark_rare();
-            call!(f, routines::tables::next_chunk, table, chunk);
+            call!(f, routines::tables::next_chunk, held, chunk);
             b.jump(again);
         });
     });

@@ -26,6 +26,12 @@ pub fn append(f: &mut Lowering, holder: Holder, ty: &Type, part: Operand) {
     holder.set_limited(f, text);
 }
 
+/// The same, but not of a grid, and filled up to the format's width.
+fn append_padded(f: &mut Lowering, holder: Holder, (ty, part): (&Type, Operand), format: Format) {
+    let (trail, text, format) = (holder.trail(f), holder.object(f), f.pin((ty.clone(), format)));
+    holder.set_limited(f, call!(f, routines::texts::append_padded, trail, text, part, format));
+}
+
 fn append_expr<'a>(f: &mut Lowering<'a>, holder: Holder, expr: &'a Expr) {
     match &expr.kind {
         ExprKind::Op(Op::Concat, parts) => traps::within(f, Enclosing::Expr(expr), |f| {
@@ -37,7 +43,8 @@ fn append_expr<'a>(f: &mut Lowering<'a>, holder: Holder, expr: &'a Expr) {
                     let b = f.b;
                     let (ty, words) = operands[0];
                     let is_plain = match ty {
-                        _ if *format != Format::default() => 0.into(),
+                        _ if format.decimals.is_some() => 0.into(),
+                        Type::Grid(_) if format.width > 0 => 0.into(),
                         Type::Int if *knows_never => {
                             b.and(b.ne(words[0], NEVER), b.ne(words[0], -NEVER))
                         }
@@ -48,7 +55,9 @@ fn append_expr<'a>(f: &mut Lowering<'a>, holder: Holder, expr: &'a Expr) {
                     };
                     b.branch(is_plain, |is_plain| {
                         f.scope(|f| {
-                            if is_plain {
+                            if is_plain && format.width > 0 {
+                                return append_padded(f, holder, (ty, words[0]), *format);
+                            } else if is_plain {
                                 return append(f, holder, ty, words[0]);
                             }
                             let text = by_library(f, *op, operands, &Type::Text);

@@ -233,6 +233,7 @@ pub fn ignoring_errors<'a>(f: &mut Lowering<'a>, body: impl FnOnce(&mut Lowering
             b.jump(done);
         });
         f.traps.landing = outer;
+        b.mark_rare();
         let may_go_on = call!(f, traps::dismiss);
         limited(f, may_go_on);
     });

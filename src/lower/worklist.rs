@@ -1,10 +1,10 @@
 //! `repeat { cells { … } }`, in which each round looks only where the last one changed something.
 
+use super::circles::CircleWatch;
 use super::edits::slot_holder;
 use super::exprs::word;
 use super::function::{Lowering, layout_of};
 use super::grids::Window;
-use super::repeat::CircleWatch;
 use super::traps::{self, Enclosing};
 use super::value::{COUNT, Val};
 use super::{folds, lists, loops, sequences, slots};

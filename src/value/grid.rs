@@ -1,9 +1,10 @@
 //! A grid of characters or of numbers, bounded or endless.
 
+use std::cmp::Ordering;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use super::{Cells, Chunks, Frame, Point, Room, Shape, Value, order_by};
+use super::{Cells, Chunks, Frame, Point, Room, Shape, Value};
 use crate::diagnostic::{Diagnostic, Fallible, Fault};
 
 #[derive(Clone, Debug)]
@@ -120,11 +121,24 @@ impl PartialEq for Grid {
     }
 }
 
-order_by!(Grid, |grid: &Grid| (
-    grid.shape,
-    grid.background.clone(),
-    grid.touched().collect::<Vec<_>>()
-));
+impl Eq for Grid {}
+
+impl Ord for Grid {
+    fn cmp(&self, other: &Self) -> Ordering {
+        let by_cells = || match (&self.cells, &other.cells, &self.background) {
+            (Cells::Chars(own), Cells::Chars(theirs), None) => own.cmp(theirs),
+            (Cells::Numbers(own), Cells::Numbers(theirs), None) => own.cmp(theirs),
+            _ => self.touched().cmp(other.touched()),
+        };
+        (self.shape, &self.background).cmp(&(other.shape, &other.background)).then_with(by_cells)
+    }
+}
+
+impl PartialOrd for Grid {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
 
 impl Hash for Grid {
     fn hash<H: Hasher>(&self, state: &mut H) {

@@ -19,7 +19,7 @@ fn a_simulation_that_never_ends_times_out() {
     for engine in ENGINES {
         let message = stopped(run, engine, ["--timeout", "2"]);
         assert!(message.contains("case 2: the time limit was reached"), "{message}");
-        assert!(message.contains("its state is n"), "{message}");
+        assert!(message.contains("its state is `n`"), "{message}");
     }
 }
 
@@ -44,7 +44,7 @@ fn a_search_that_grows_without_end_reaches_the_memory_limit() {
     for engine in ENGINES {
         let message = stopped(run, engine, ["--max-memory", "150M"]);
         assert!(message.contains("the memory limit of 150 MiB was reached"), "{message}");
-        assert!(message.contains("its state is path"), "{message}");
+        assert!(message.contains("its state is `path`"), "{message}");
     }
 }
 

@@ -19,7 +19,7 @@ fn ctrl_c_keeps_the_earlier_answers_and_clears_the_progress_line() {
         let screen = terminal.screen();
         assert!(screen.starts_with("met at 7\n") && !screen.contains(" s, 0 states"), "{screen}");
         assert_has(&screen, "interrupted");
-        assert_has(&screen, "its state is n");
+        assert_has(&screen, "its state is `n`");
     }
 }
 

@@ -12,7 +12,7 @@ fn a_search_whose_state_grows_without_end_stops_short_of_ulimit() {
     }";
     let message = confined(scenario, "", "run s.gr").failure(3);
     assert_has(&message, "the memory limit of 488 MiB was reached");
-    assert_has(&message, "its state is path");
+    assert_has(&message, "its state is `path`");
 }
 
 #[test]

@@ -248,6 +248,15 @@ impl Translator<'_> {
     }
 
     fn bitcast(&mut self, to: ir::Type, value: Value) -> Value {
+        // Cranelift would move a real out of its register and back between any two operations.
+        let graph = &self.code.func.dfg;
+        if let Some(inst) = graph.value_def(value).inst()
+            && let ir::InstructionData::LoadNoOffset { opcode: ir::Opcode::Bitcast, arg, .. } =
+                graph.insts[inst]
+            && graph.value_type(arg) == to
+        {
+            return arg;
+        }
         self.code.ins().bitcast(to, MemFlagsData::new(), value)
     }
 

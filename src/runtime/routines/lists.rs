@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Cx, exchange, unshared};
+use super::{Cx, copy_for, exchange, unshared};
 use crate::diagnostic::Fallible;
 use crate::limits;
 use crate::lir::Word;
@@ -105,7 +105,7 @@ pub extern "C" fn store(
 pub extern "C" fn descend(
     cx: Cx,
     trail: Nullable<Trail>,
-    list: Ptr<List>,
+    mut list: Ptr<List>,
     index: Word,
     word: Word,
 ) -> Word {
@@ -114,6 +114,11 @@ pub extern "C" fn descend(
     let inner = layout.item[word].object(list.item(index)[word]).expect("the word is an object");
     if !inner.is_shared() {
         return inner.word();
+    }
+    if trail.get().is_none() {
+        let copy = copy_for(&cx.heap, trail, inner).word();
+        list.words_mut()[index * layout.width() + word] = copy;
+        return copy;
     }
     let mut new = crate::runtime::context::Row::from_slice(list.item(index));
     layout.retain(&new);

@@ -235,6 +235,10 @@ pub extern "C" fn intersection(cx: Cx, mut left: Ptr<Table>, mut right: Ptr<Tabl
     left.intersection(&cx.heap, &mut right).word()
 }
 
+pub extern "C" fn keys(cx: Cx, mut map: Ptr<Table>, layout: Ptr<Layout>) -> Word {
+    map.keys(&cx.heap, layout.lasting()).word()
+}
+
 /// Adds an entry whose key is absent, to a table that is not shared.
 pub extern "C" fn add(cx: Cx, mut table: Ptr<Table>, new: Words) -> Word {
     let new = entry(&table, new);

@@ -1,12 +1,14 @@
 //! Routines for text.
 
 use super::{Cx, exchange, unshared};
+use crate::ir::Type;
 use crate::library;
 use crate::limits;
 use crate::lir::Word;
 use crate::runtime::objects::{Grid, Layout, List, Text};
 use crate::runtime::ptr::{Nullable, Ptr};
 use crate::runtime::trail::{Edit, Trail};
+use crate::value::Format;
 
 pub(super) fn character(code: Word) -> char {
     char::from_u32(code as u32).expect("the code came from a character")
@@ -73,6 +75,34 @@ pub extern "C" fn append_integer(
     number: Word,
 ) -> Word {
     push(cx, trail, text, itoa::Buffer::new().format(number))
+}
+
+/// Edits: adds an integer, a character or a text, filled up to the format's width.
+pub extern "C" fn append_padded(
+    cx: Cx,
+    trail: Nullable<Trail>,
+    text: Ptr<Text>,
+    part: Word,
+    format: Ptr<(Type, Format)>,
+) -> Word {
+    let add = |plain: &str| {
+        library::padded(plain, format.1).into_iter().filter(|piece| !piece.is_empty()).try_fold(
+            text,
+            |text, piece| {
+                // SAFETY: `push` gives a text, or else zero.
+                Some(push(cx, trail, text, piece))
+                    .filter(|new| *new != 0)
+                    .map(|new| unsafe { Ptr::new(new) })
+            },
+        )
+    };
+    let text = match format.0 {
+        Type::Int => add(itoa::Buffer::new().format(part)),
+        Type::Char => add(character(part).encode_utf8(&mut [0; 4])),
+        // SAFETY: the code passes a value of that type.
+        _ => add(unsafe { Ptr::<Text>::new(part) }.as_str()),
+    };
+    text.map_or(0, Ptr::word)
 }
 
 /// Edits: adds a flat grid with edges, whose cells are bytes.

@@ -17,6 +17,8 @@ use crate::runtime::code::Output;
 use crate::runtime::kernels::DistanceBound;
 use crate::value::Value;
 
+const WAITS_PER_KEY: u64 = 8;
+
 /// What waits in the frontier: a key, and the ticks to it if a result reads those.
 trait Waiting: Copy + Ord {
     const IS_TIMED: bool;
@@ -123,6 +125,9 @@ impl Call<'_> {
         let collector = |survey| Collector::new(cx, run, survey, self.plan.swaps_grid);
         let mut collectors: SmallVec<[Collector; 2]> = run.surveys.iter().map(collector).collect();
         let (mut count, mut most, mut latest) = (0, 0, None);
+        // If every state has many steps, each waits many times over. Keeping costs then takes less.
+        let (mut waiting, keys_bits) = (0_usize, self.keys.bits().unwrap_or_default());
+        let most_waiting = (WAITS_PER_KEY << keys_bits).max(cx.settings.thresholds.stretch as u64);
         while let Some(price) = frontier.pop_batch(&mut batch) {
             if cheapest.is_some_and(|(least, ..)| {
                 price > least || price == least && is_order_free && !W::IS_TIMED
@@ -136,7 +141,11 @@ impl Call<'_> {
                 most = 2 * count + cx.settings.thresholds.stretch;
             }
             let may_cross = self.plan.crosses_plateau && !W::IS_TIMED && count <= most;
-            if is_plateau && !may_cross || price > P::of_ticks(1 << 62) {
+            waiting = waiting.saturating_sub(batch.len());
+            if is_plateau && !may_cross
+                || waiting as u64 > most_waiting
+                || price > P::of_ticks(1 << 62)
+            {
                 return Ok(None);
             }
             if W::IS_TIMED {
@@ -170,7 +179,9 @@ impl Call<'_> {
                     }
                     expanded => expanded?,
                 };
-                for [key, tag, cost] in super::records::written(self.registers).as_chunks().0 {
+                let records = super::records::written(self.registers).as_chunks().0;
+                waiting += records.len();
+                for [key, tag, cost] in records {
                     let (tag, cost) = (RecordTag(*tag), *cost as u64);
                     let parent = part[tag.parent()];
                     let time = parent.time() + 1;

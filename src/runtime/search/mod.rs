@@ -78,7 +78,7 @@ struct Methods {
     ordered: ordered::Memory,
     bitboards: Bitboards,
     components: components::Memory,
-    /// Whether some cost has been too large, too small or too fine for `Method::Cheapest`.
+    /// Whether `Method::Cheapest` has met a cost that is too large, small or fine, or too many steps.
     needs_numbers: bool,
 }
 

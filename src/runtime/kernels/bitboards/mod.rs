@@ -3,15 +3,14 @@
 //! A move shifts a tile's word, so one operation advances up to 64 cells. Only tiles that the
 //! frontier is in are visited, which keeps a winding maze as cheap as an open field.
 
+mod formulas;
 mod letters;
 mod wave;
 
 use std::sync::Arc;
 
-use super::measure;
 use super::vectors::vectorised;
 use crate::analysis::Obstacle;
-use crate::analysis::kernels::formula::{self, Formula};
 use crate::analysis::kernels::{Goal, Passage, Spread};
 use crate::diagnostic::Fallible;
 use crate::drivers::{Schedule, search};
@@ -24,6 +23,7 @@ use crate::runtime::objects::{Grid, Object, Typed};
 use crate::runtime::ptr::Ptr;
 use crate::runtime::search::{Call, Collector, Interruption};
 use crate::value::{self, Point, Tiling, point_of};
+use formulas::Planes;
 use letters::Letters;
 use wave::{MoveGroup, Wave};
 
@@ -45,7 +45,9 @@ pub fn bitboard_period(schedule: Schedule) -> Result<usize, Obstacle> {
 #[derive(Default)]
 pub struct Bitboards {
     letters: Letters,
-    /// The moves of `Passage::Entry`, with the shape that they are for.
+    exits: Planes,
+    goals: Planes,
+    /// The latest call's moves, with the shape that they are for.
     moves: Option<(value::Shape, Arc<[MoveGroup]>)>,
     pub demand: Demand,
 }
@@ -81,15 +83,6 @@ struct Board {
     goals: Option<(usize, Plane)>,
 }
 
-/// The lowest byte of the expression's value at each position. `None` if it has no formula now.
-fn bytes_of(call: &Call, spread: &Spread, grid: &value::Grid, expr: &Expr) -> Option<Vec<u8>> {
-    let operands = formula::operands(spread.pos, expr).ok()?;
-    let values = operands.iter().map(|own| Some((own.slot, call.cx.value(own.slot)?)));
-    let values: Vec<_> = values.collect::<Option<_>>()?;
-    let formula = Formula::of(grid, spread.pos, expr, values.into_iter(), &measure)?;
-    Some(call.cx.lanes.borrow_mut().bytes(&formula, grid))
-}
-
 /// The object of a variable or of a cache. `None` if filling that is an error.
 fn object_of(call: &Call, whole: &Expr) -> Fallible<Option<Object>> {
     let cx = call.cx;
@@ -105,6 +98,8 @@ fn object_of(call: &Call, whole: &Expr) -> Fallible<Option<Object>> {
 impl Bitboards {
     pub fn end_case(&mut self, heap: &Heap) {
         self.letters.forget_grid(heap);
+        self.exits.forget(heap);
+        self.goals.forget(heap);
         self.demand = Demand::default();
     }
 
@@ -134,7 +129,9 @@ impl Bitboards {
         {
             return Ok(None);
         }
-        let gain = if self.letters.keep_only(&cx.heap, grid) { COPYING_GAIN } else { 1 };
+        self.goals.keep_current(call);
+        let is_known = self.letters.keep_only(&cx.heap, grid) | self.exits.keep_current(call);
+        let gain = if is_known { COPYING_GAIN } else { 1 };
         let unmet = Demand::Unmet(tiling.shape.cells() / thresholds.cells_per_state / gain);
         if demand != Demand::Met && (needs_formulas || demand != Demand::Unknown) {
             self.demand = unmet;
@@ -173,13 +170,20 @@ impl Bitboards {
                     &self.moves.get_or_insert_with(|| (shape, [all()].into())).1,
                 )))
             }
-            Passage::Exits(exits) => bytes_of(call, spread, grid.grid(), exits).map(|exits| {
-                let group = |(bit, offset): (usize, &Point)| MoveGroup {
-                    from: Some(tiling.plane_of_bit(&exits, bit)),
+            Passage::Exits(exits) => {
+                let is_known = self.exits.keep_current(call);
+                self.moves.take_if(|_| !is_known);
+                let planes =
+                    self.exits.of_bits(call, spread, grid.grid(), exits, spread.offsets.len());
+                let group = |(plane, offset): (&Plane, &Point)| MoveGroup {
+                    from: Some(Arc::clone(plane)),
                     shifts: tiling.shifts(&[*offset]),
                 };
-                (vec![None; period], spread.offsets.iter().enumerate().map(group).collect())
-            }),
+                planes.map(|planes| {
+                    let all = || (shape, planes.iter().zip(&spread.offsets).map(group).collect());
+                    (vec![None; period], Arc::clone(&self.moves.get_or_insert_with(all).1))
+                })
+            }
         };
         let blocked = spread.blocked.iter().map(|whole| object_of(call, whole));
         let blocked: Option<Vec<_>> = blocked.collect::<Fallible<_>>()?;
@@ -189,8 +193,10 @@ impl Bitboards {
         };
         let goals = match goal {
             Goal::Cells(_) => self.letters.plane(call, &*call.probe_code(1)?, 0),
-            Goal::Formula(test) => bytes_of(call, spread, grid.grid(), test)
-                .map(|truths| Arc::new(tiling.plane_of_bit(&truths, 0))),
+            Goal::Formula(test) => self
+                .goals
+                .of_bits(call, spread, grid.grid(), test, 1)
+                .map(|planes| Arc::clone(&planes[0])),
             Goal::Place(_) => {
                 call.cx.probe(&*call.probe_code(1)?, shape.rank.into()).map(|place| {
                     let mut plane = vec![0; tiling.count()];

@@ -7,7 +7,7 @@ use crate::value::{Shift, Tiling};
 
 /// Moves that may all leave the same cells: those of the plane, or without one any.
 pub struct MoveGroup {
-    pub from: Option<Vec<u64>>,
+    pub from: Option<super::Plane>,
     pub shifts: Vec<Shift>,
 }
 

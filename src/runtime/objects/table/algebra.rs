@@ -3,6 +3,7 @@
 use super::{Dense, Table};
 use crate::lir::Word;
 use crate::runtime::heap::Heap;
+use crate::runtime::objects::Layout;
 use crate::runtime::ptr::Ptr;
 
 impl Table {
@@ -28,6 +29,20 @@ impl Table {
         self.begin_change(heap);
         self.len = ours.combine(&theirs, both) as Word;
         true
+    }
+
+    /// The set of a map's keys, which has this layout.
+    pub fn keys(&mut self, heap: &Heap, layout: &'static Layout) -> Ptr<Self> {
+        let (width, len) = (layout.key_width, self.len());
+        if let Some(dense) = self.as_dense(heap)
+            && dense.window.bounds.fits(Dense::most_cells(layout, len))
+        {
+            let keys = Dense::of(dense.window.bounds, dense.bits().to_vec(), vec![], [width, 0]);
+            return Self::of_dense(heap, layout, keys, len);
+        }
+        let mut keys = Self::new(heap, layout);
+        self.each(heap, |entry| keys.add(heap, &entry[..width]));
+        keys
     }
 
     /// The set of the keys that both sets have.

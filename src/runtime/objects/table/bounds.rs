@@ -59,6 +59,12 @@ impl Bounds {
         cells.is_some_and(|cells| cells <= most as Word)
     }
 
+    pub fn holds(&self, other: Self) -> bool {
+        let last: [Word; MOST_AXES] =
+            std::array::from_fn(|axis| other.origin[axis] + other.extent[axis] - 1);
+        self.index(&other.origin).and(self.index(&last)).is_some()
+    }
+
     pub fn cells(&self) -> usize {
         self.extent.iter().product::<Word>() as usize
     }
@@ -89,16 +95,21 @@ impl Bounds {
             .fold(0, |distance, (word, extent)| distance.wrapping_mul(extent).wrapping_add(word))
     }
 
-    /// A box that holds this one and the key, with room to spare.
-    pub fn grown(&self, key: &[Word]) -> Option<Self> {
+    /// A box of at most this many cells that holds this one and the key, with room to spare.
+    pub fn grown_within(&self, key: &[Word], most: usize) -> Option<Self> {
+        [2, 8].into_iter().filter_map(|share| self.grown(key, share)).find(|own| own.fits(most))
+    }
+
+    /// Beyond the key, it has one part in `share` of this box's extent.
+    fn grown(&self, key: &[Word], share: Word) -> Option<Self> {
         let mut ends: [_; MOST_AXES] = std::array::from_fn(|axis| {
             (self.origin[axis], self.origin[axis] + self.extent[axis] - 1)
         });
         for (((low, high), extent), word) in ends.iter_mut().zip(self.extent).zip(key) {
             if word < low {
-                *low = word.checked_sub(extent / 2)?;
+                *low = word.checked_sub(extent / share)?;
             } else if word > high {
-                *high = word.checked_add(extent / 2)?;
+                *high = word.checked_add(extent / share)?;
             }
         }
         Self::between(Corners(ends))

@@ -1,16 +1,11 @@
 //! Chooses a table's form from the keys that it holds, and moves its entries there.
 
 use super::bounds::Corners;
-use super::spares::{MOST_ALLOWED, MOST_CELLS_PER_ENTRY};
+use super::spares::MOST_CELLS_PER_ENTRY;
 use super::{Bounds, Dense, Form, Hashed, Spares, Table};
 use crate::lir::Word;
 use crate::runtime::heap::Heap;
 use crate::runtime::ptr::Ptr;
-
-/// A table takes no spare box with more cells than this, or than so many for each entry. It may stay
-/// small, and is then slow to go through.
-const MOST_SPARED: usize = 1 << 14;
-const MOST_SPARED_PER_ENTRY: usize = 1 << 10;
 
 impl Table {
     /// Chooses the form again, with room for a new key. Growing takes time anyway.
@@ -53,7 +48,7 @@ impl Table {
         let suits = matches!(self.form, Form::Sorted | Form::Hashed(_))
             && self.len() <= MOST_ENTRIES
             && Dense::most_cells(layout, 0) > 0;
-        let most = MOST_CELLS_PER_ENTRY * self.len() / layout.value().len().div_ceil(4).max(1);
+        let most = MOST_CELLS_PER_ENTRY / 4 * self.len() / layout.value().len().div_ceil(4).max(1);
         if suits && let Some(bounds) = self.tight_bounds(heap, None).filter(|own| own.fits(most)) {
             self.spread_over(heap, bounds);
         }
@@ -66,21 +61,31 @@ impl Table {
         Bounds::between(corners?)
     }
 
-    /// An empty dense table that an earlier one has left, if its box holds these keys and the new one.
+    /// An empty dense table for these keys and the new one, in the box that an earlier table has left. If
+    /// the keys have spread since, so does the box.
     fn take_spare(&mut self, heap: &Heap, key: Option<&[Word]>) -> Option<Ptr<Dense>> {
         let layout = self.header.layout;
-        let most = MOST_SPARED.max(MOST_SPARED_PER_ENTRY.saturating_mul(self.len()));
-        let bounds = Spares::of(heap, layout).bounds().filter(|bounds| bounds.fits(most))?;
+        // A table may stay small, and a large box is then slow to go through.
+        let most = MOST_CELLS_PER_ENTRY.saturating_mul(self.len());
+        let most = most.max(Spares::of(heap, layout).allowance());
+        let old = Spares::of(heap, layout).bounds().filter(|bounds| bounds.fits(most))?;
         if matches!(self.form, Form::Strayed(..)) {
             return None;
         }
-        let mut holds_all = key.is_none_or(|key| bounds.index(key).is_some());
-        self.each(heap, |entry| holds_all &= bounds.index(&entry[..layout.key_width]).is_some());
+        let (mut bounds, room) = (Some(old), Spares::of(heap, layout).room_to_grow());
+        let mut admit = |key: &[Word]| {
+            if let Some(own) = bounds.filter(|own| own.index(key).is_none()) {
+                bounds = own.grown_within(key, room);
+            }
+        };
+        key.into_iter().for_each(&mut admit);
+        self.each(heap, |entry| admit(&entry[..layout.key_width]));
         let mut stock = Spares::of(heap, layout);
-        if holds_all && self.is_sparse_in(bounds) && !stock.lend_to(self) {
+        let Some(bounds) = bounds else {
+            stock.offer(heap, None);
             return None;
-        }
-        stock.take(heap, holds_all)
+        };
+        (!self.is_sparse_in(bounds) || stock.lend_to(self)).then(|| stock.take(heap, bounds))
     }
 
     /// A box for the keys and the new one, which has at most this many cells or is allowed more.
@@ -89,13 +94,13 @@ impl Table {
         let (bounds, share) = match (self.form, key) {
             _ if most == 0 => return None,
             (Form::Dense(dense) | Form::Strayed(dense, _), Some(key)) => {
-                (dense.window.bounds.grown(key)?, 1)
+                let allowed = most.max(Spares::of(heap, layout).allowance());
+                (dense.window.bounds.grown_within(key, allowed)?, 1)
             }
             // Half the size leaves room to grow before the table must be hashed again.
             _ => (self.tight_bounds(heap, key)?, 2),
         };
-        let is_allowed =
-            || bounds.fits(MOST_ALLOWED / share) && Spares::of(heap, layout).may_make(self);
+        let is_allowed = || Spares::of(heap, layout).may_make(self, bounds, share);
         (bounds.fits(most / share) || is_allowed()).then_some(bounds)
     }
 
@@ -127,14 +132,8 @@ impl Table {
 
     /// Becomes dense within these bounds, in a spare's memory if it has the same ones.
     pub fn spread_over(&mut self, heap: &Heap, bounds: Bounds) {
-        let mut stock = Spares::of(heap, self.header.layout);
-        let suits = stock.bounds() == Some(bounds);
-        let spare = stock.take(heap, suits);
-        drop(stock);
-        match spare {
-            Some(spare) => self.move_to(heap, Some(spare)),
-            None => self.convert(heap, Some(bounds)),
-        }
+        let dense = Spares::of(heap, self.header.layout).take(heap, bounds);
+        self.move_to(heap, Some(dense));
     }
 
     /// Moves the entries to this empty dense table, or else to a hashed one.

@@ -294,6 +294,11 @@ impl Table {
     pub fn add_if_absent(&mut self, heap: &Heap, entry: &[Word]) {
         let layout = self.header.layout;
         if self.len == 0 && self.order.get().is_none() && matches!(self.form, Form::Sorted) {
+            let early = Spares::of(heap, layout).take_early(heap, &entry[..layout.key_width]);
+            if let Some(dense) = early {
+                self.set_form(heap, Form::Dense(dense));
+                return self.add(heap, entry);
+            }
             let mut entries = List::new(heap, layout.list(), 4);
             layout.retain(entry);
             entries.push(heap, entry);

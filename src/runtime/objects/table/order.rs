@@ -64,7 +64,7 @@ impl Table {
 
     /// Whether most of its keys have been removed.
     fn is_thinned(&self, dense: &Dense) -> bool {
-        dense.bits().len() > 8 * self.len() && self.is_too_sparse(dense.window.bounds)
+        dense.bits().len() > 64 * self.len() && self.is_too_sparse(dense.window.bounds)
     }
 
     /// The address of a dense table's window, if only an edit can change that. A loop hashes a table

@@ -2,20 +2,25 @@
 //! then starts in the box that the last one grew to, and is neither hashed nor widened on the way.
 //!
 //! Such a box may be emptier than a dense table's otherwise is, so only a few *borrowers* have one at
-//! a time. A hashed table that is freed leaves an *allowance* for the next to make one.
+//! a time. A large table that is freed leaves an *allowance* for the next to make one.
 
 use std::cell::{RefCell, RefMut};
 
-use super::{Bounds, Dense, Table};
+use super::{Bounds, Dense, MOST_SORTED, Table};
+use crate::lir::Word;
 use crate::runtime::heap::Heap;
 use crate::runtime::objects::Layout;
 use crate::runtime::ptr::Ptr;
 
 /// The most cells of a box that is made, or kept, nearly empty.
-pub(super) const MOST_ALLOWED: usize = 1 << 15;
+const MOST_ALLOWED: usize = 1 << 19;
 /// With more cells than this for each entry, going through the box takes longer than hashing.
-pub(super) const MOST_CELLS_PER_ENTRY: usize = 256;
+pub(super) const MOST_CELLS_PER_ENTRY: usize = 1024;
+/// A smaller hashed table is quick enough.
+const FEWEST_ENTRIES: usize = 64;
 const MOST_BORROWERS: usize = 4;
+/// Any set may have a box of this many cells. Sets that share a box are combined word by word.
+const MOST_SHARED: usize = 1 << 13;
 
 #[derive(Default)]
 pub struct Spares(RefCell<Vec<Stock>>);
@@ -23,8 +28,13 @@ pub struct Spares(RefCell<Vec<Stock>>);
 /// What the tables of one layout have left.
 pub(super) struct Stock {
     layout: &'static Layout,
-    spare: Option<Ptr<Dense>>,
-    has_allowance: bool,
+    /// The box that the next table is offered, and empty memory for it.
+    usual: Option<Bounds>,
+    spares: Vec<Ptr<Dense>>,
+    /// How many cells the latest tables could have had. It falls slowly, because their sizes vary.
+    allowance: usize,
+    /// Whether the latest tables have outgrown a sorted list, so that the next need not begin as one.
+    is_eager: bool,
     borrowers: Vec<Ptr<Table>>,
 }
 
@@ -33,7 +43,14 @@ impl Spares {
         RefMut::map(heap.spares.0.borrow_mut(), |stocks| {
             let index = stocks.iter().position(|stock| std::ptr::eq(stock.layout, layout));
             let index = index.unwrap_or_else(|| {
-                stocks.push(Stock { layout, spare: None, has_allowance: false, borrowers: vec![] });
+                stocks.push(Stock {
+                    layout,
+                    usual: None,
+                    spares: vec![],
+                    allowance: 0,
+                    is_eager: false,
+                    borrowers: vec![],
+                });
                 stocks.len() - 1
             });
             &mut stocks[index]
@@ -47,21 +64,65 @@ impl Stock {
     /// # Safety
     /// Nothing else may have the dense table.
     pub unsafe fn keep(&mut self, heap: &Heap, dense: Ptr<Dense>, len: usize) {
-        let allowed = MOST_ALLOWED.min(MOST_CELLS_PER_ENTRY.saturating_mul(len));
-        let is_useful = dense.window.bounds.fits(Dense::most_cells(self.layout, len).max(allowed));
-        let freed = if is_useful { self.spare.replace(dense) } else { Some(dense) };
-        // SAFETY: the caller's, and only this stock had a spare.
-        freed.inspect(|dense| unsafe { heap.destroy(dense.word()) });
+        self.allow(len);
+        if len > MOST_SORTED || dense.is_early {
+            self.is_eager = len > MOST_SORTED;
+        }
+        let (bounds, most) = (dense.window.bounds, Dense::most_cells(self.layout, len));
+        let is_usual =
+            |usual: Bounds| usual == bounds || self.is_shared(usual) && usual.holds(bounds);
+        let is_useful = bounds.fits(most.max(self.allowance));
+        if is_useful && !self.usual.is_some_and(is_usual) {
+            self.offer(heap, Some(bounds));
+        }
+        let room = if self.is_shared(bounds) { MOST_BORROWERS } else { 1 };
+        if is_useful && self.usual == Some(bounds) && self.spares.len() < room {
+            return self.spares.push(dense);
+        }
+        // SAFETY: the caller's.
+        unsafe { heap.destroy(dense.word()) };
     }
 
-    /// A hashed table with this many entries has been freed.
+    /// Whether the box is small enough for any table of the layout.
+    fn is_shared(&self, bounds: Bounds) -> bool {
+        self.layout.value().is_empty() && bounds.fits(MOST_SHARED)
+    }
+
+    /// Makes this the usual box.
+    pub fn offer(&mut self, heap: &Heap, bounds: Option<Bounds>) {
+        if std::mem::replace(&mut self.usual, bounds) != bounds {
+            // SAFETY: only this stock had them.
+            self.spares.drain(..).for_each(|dense| unsafe { heap.destroy(dense.word()) });
+        }
+    }
+
+    /// A dense or a hashed table with this many entries has been freed.
     pub fn allow(&mut self, len: usize) {
-        self.has_allowance |= len >= MOST_ALLOWED / 2 / MOST_CELLS_PER_ENTRY;
+        let own = MOST_ALLOWED.min(MOST_CELLS_PER_ENTRY.saturating_mul(len));
+        self.allowance = own.max(self.allowance - self.allowance.div_ceil(8));
     }
 
-    /// Whether the table may make a box that is nearly empty.
-    pub fn may_make(&mut self, table: &Table) -> bool {
-        self.has_lent_to(table) || std::mem::take(&mut self.has_allowance) && self.lend_to(table)
+    pub fn allowance(&self) -> usize {
+        self.allowance
+    }
+
+    /// How large the usual box may grow. A small one for a map is soon made again, and is better off tight.
+    pub fn room_to_grow(&self) -> usize {
+        match self.layout.value() {
+            _ if self.is_generous() => self.allowance,
+            [] => MOST_SHARED,
+            _ => 0,
+        }
+    }
+
+    /// Whether the latest tables were large enough to pay for a box that is nearly empty.
+    fn is_generous(&self) -> bool {
+        self.allowance >= FEWEST_ENTRIES * MOST_CELLS_PER_ENTRY
+    }
+
+    /// Whether the table may make a box that is nearly empty, and takes this share of the allowance.
+    pub fn may_make(&mut self, table: &Table, bounds: Bounds, share: usize) -> bool {
+        self.is_generous() && bounds.fits(self.allowance / share) && self.lend_to(table)
     }
 
     fn has_lent_to(&self, table: &Table) -> bool {
@@ -88,20 +149,29 @@ impl Stock {
         self.borrowers.retain(|own| !std::ptr::eq(own.raw(), table));
     }
 
+    /// The usual box, if a table that has only begun may take it.
     pub fn bounds(&self) -> Option<Bounds> {
-        self.spare.map(|dense| dense.window.bounds)
+        self.usual.filter(|usual| !self.spares.is_empty() || self.is_shared(*usual))
     }
 
-    /// The spare, with no keys, if it suits. One that does not is freed.
-    pub fn take(&mut self, heap: &Heap, suits: bool) -> Option<Ptr<Dense>> {
-        let mut dense = self.spare.take()?;
-        if !suits {
-            // SAFETY: only this stock had the spare.
-            unsafe { heap.destroy(dense.word()) };
-            return None;
-        }
+    /// A table with no keys in this box, which becomes the usual one.
+    pub fn take(&mut self, heap: &Heap, bounds: Bounds) -> Ptr<Dense> {
+        self.offer(heap, Some(bounds));
+        let Some(mut dense) = self.spares.pop() else {
+            return heap.adopt(Dense::new(self.layout, bounds));
+        };
         dense.clear();
-        dense.effort = 0;
+        (dense.effort, dense.is_early) = (0, false);
+        dense
+    }
+
+    /// A small spare for a table that is about to get its first key, if it is likely to need that.
+    #[inline]
+    pub fn take_early(&mut self, heap: &Heap, key: &[Word]) -> Option<Ptr<Dense>> {
+        let bounds = self.usual.filter(|_| self.is_eager && !self.spares.is_empty())?;
+        bounds.index(key).filter(|_| self.is_shared(bounds))?;
+        let mut dense = self.take(heap, bounds);
+        dense.is_early = true;
         Some(dense)
     }
 }

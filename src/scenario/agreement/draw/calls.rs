@@ -3,6 +3,30 @@
 use super::Draw;
 
 impl Draw {
+    /// A search on numbers from every cell, while its grid or an argument changes now and then.
+    pub fn repeated_spreads(&mut self) -> String {
+        self.side = 7;
+        self.lines(&[
+            &["var t = grid_of([[code(c) % 4 for c in row] for row in grid.lines])"],
+            &["search near(from, n, board) on board { agent a at from {"],
+            &[
+                "move any compass",
+                "move any orthogonal; require cell != n",
+                "move any knight; require cell <= grid[was] + 1",
+            ],
+            &["}"],
+            &["stop when a.cell == 1 => time", "stop when a.cell == n + 1 => time", ""],
+            &["stop on exhausted => -count(visited(a)) }"],
+            &["for p in t.positions { print near(p, p.row / 2 % k, t)"],
+            &[
+                "",
+                "if p.col == k { t[p] = 1 }",
+                "{ t[p] = 1; print near((0, 0), 0, t); require p.col == 1 } else {}",
+            ],
+            &["}"],
+        ])
+    }
+
     /// Calls that differ in their starts, and some that only seem to.
     pub fn many_starts(&mut self) -> String {
         self.side = *self.rng.choice(&[3, 6, 10]).unwrap_or(&3);

@@ -29,6 +29,29 @@ impl Draw {
         ])
     }
 
+    /// A `repeat` over a stack or a queue that runs dry, stops changing, or goes round in a circle.
+    pub fn worked_off(&mut self) -> String {
+        self.side = 7;
+        self.lines(&[
+            &["var g = grid; var todo = [(0, 0)]; var n = 0\nrepeat { require todo != []"],
+            &[
+                "const p = last(todo); todo = take(todo, count(todo) - 1)",
+                "const p = first(todo); todo = drop(todo, 1)",
+            ],
+            &[
+                "for q in neighbours(p, compass) if g[q] != 'x' { g[q] = 'x'; todo += [q] }",
+                "for q in neighbours(p, orthogonal) if g[q] == '.' { g[q] = 'x'; todo += [q]; n += 1 }",
+            ],
+            &[
+                "",
+                "if todo == [] { todo += [p] }",
+                "if todo == [] { todo += [(p + (1, k)) % g.size] }",
+                "require count(todo) != 2 * k + 1",
+            ],
+            &["}\nprint g, todo, n"],
+        ])
+    }
+
     /// A list that the next statement goes through, and that may or may not be read again.
     pub fn streams(&mut self) -> String {
         const LISTS: &[&str] = &[

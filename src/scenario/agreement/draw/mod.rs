@@ -17,6 +17,7 @@ mod lists;
 mod loops;
 mod pieces;
 mod questions;
+mod rows;
 mod searches;
 mod spellings;
 mod tables;

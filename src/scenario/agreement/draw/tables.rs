@@ -45,6 +45,27 @@ impl Draw {
         ])
     }
 
+    /// A map that is made again and again with keys that lie thinly and move outwards, and loops that
+    /// change the table that they go through.
+    pub fn spreading_keys(&mut self) -> String {
+        self.lines(&[
+            &["var seen = {(0, 0)}\nfor n in 1..6 { var m = {}"],
+            &[
+                "for i in 0..70 { m[(i * 7 % 23 - 11, i % 13 - 6) * (n + k)] = i }",
+                "for i in 0..90 / (1 + n % k * 4) { m[(i + 9 * n, i * i % 61 - n * k * 20)] = n }",
+                "for p in grid.positions { m[p * n] = code(grid[p]) }",
+            ],
+            &[
+                "seen += keys(m)",
+                "seen = keys(m) - seen",
+                "seen -= m.keys; seen += keys(m) & {p + (0, 1) for p, _ in m}",
+                "for p, x in m { m[p + (0, 1)] = x + 1; m -= {p + (1, 0)}; seen += {p} }",
+                "for p in seen { seen = {p + (n, k)} + {q for q in keys(m) if q.row == p.row % 3} }",
+            ],
+            &["print count(m), sum(p.row * x for p, x in m), take(list(seen), 9), count(seen) }"],
+        ])
+    }
+
     /// A search that edits a grid of numbers on both sides of 32 bits, and comes back to old grids.
     pub fn large_cells(&mut self) -> String {
         self.side = 2;

@@ -48,6 +48,8 @@ pub struct Dense {
     pub effort: usize,
     /// How many keys there were when a loop last went through them.
     pub listed_len: usize,
+    /// Whether its table took it for the first key. See `Stock::take_early`.
+    pub is_early: bool,
     /// The words of `bits` outside which there is no key.
     ends: std::ops::Range<usize>,
 }
@@ -88,7 +90,17 @@ impl Dense {
             shift: -1,
             slots: 0,
         };
-        Self { window, bits, values, key_width, value_width, effort: 0, listed_len: 0, ends: 0..0 }
+        Self {
+            window,
+            bits,
+            values,
+            key_width,
+            value_width,
+            effort: 0,
+            listed_len: 0,
+            is_early: false,
+            ends: 0..0,
+        }
     }
 
     /// A copy in a box that holds this one, made a row at a time.
