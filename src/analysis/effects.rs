@@ -3,8 +3,8 @@
 use super::Storage;
 use super::places::{Edit, Update};
 use crate::ir::{
-    Action, ActionKind, Arithmetic, Change, Expr, ExprKind, Label, Op, Program, Slot, SlotSet,
-    Type, Usage,
+    Action, ActionKind, Arithmetic, Change, Comparison, Expr, ExprKind, Label, Op, Program, Slot,
+    SlotSet, Type, Usage,
 };
 use crate::value::Value;
 
@@ -99,9 +99,9 @@ pub fn monotone(program: &Program, block: &[Action]) -> SlotSet {
     &grown ^ &shrunk
 }
 
-/// Whether each success of the block moves one of these slots the same way, as `i += 1` does. The
+/// Whether each success of the block moves one of these slots the same way, as `i += 1` or a push does. The
 /// slots then always change, and never come back to an earlier state.
-pub fn always_advances(block: &[Action], slots: &[Slot], uses_never: bool) -> bool {
+pub fn always_advances(program: &Program, block: &[Action], slots: &[Slot]) -> bool {
     let changes_of = |slot: Slot| {
         let mut count = 0;
         Action::visit(block, &mut |action| count += usize::from(action.changes() == Some(slot)));
@@ -118,7 +118,59 @@ pub fn always_advances(block: &[Action], slots: &[Slot], uses_never: bool) -> bo
             && changes_of(*slot) == 1
     };
     // `never + 1` is `never`.
-    !uses_never && unlabelled(block).into_iter().any(steps)
+    let actions = unlabelled(block);
+    !program.uses_never && actions.iter().copied().any(steps)
+        || monotone(program, block)
+            .iter()
+            .any(|list| slots.contains(list) && always_resizes(program, &actions, *list))
+}
+
+/// Whether one of the actions adds an item to the list, or drops one after another has required that it has any.
+fn always_resizes(program: &Program, actions: &[&Action], list: Slot) -> bool {
+    let ty = &program.slots[list].ty;
+    let is_it = |expr: &Expr| expr.as_load() == Some(list);
+    let is_length = |expr: &Expr| expr.as_op(Op::Length).is_some_and(|args| is_it(&args[0]));
+    let is_positive = |expr: &Expr| matches!(expr.as_constant(), Some(Value::Int(1..)));
+    let demands_item = |test: &Expr| match &test.kind {
+        ExprKind::Op(Op::Compare(Comparison::NotEqual | Comparison::Greater), args) => {
+            match args[1].as_constant() {
+                Some(Value::Int(0)) => is_length(&args[0]),
+                Some(Value::List(items)) => items.is_empty() && is_it(&args[0]),
+                _ => false,
+            }
+        }
+        _ => false,
+    };
+    let resizes = |edit: &Edit, has_item: bool| match *edit {
+        Edit::Insert(_) => true,
+        Edit::Apply(Expr { kind: ExprKind::Op(op, args), .. }, index) => match op {
+            Op::Concat => args.iter().enumerate().any(|(own, arg)| {
+                own != index && arg.as_op(Op::List).is_some_and(|items| !items.is_empty())
+            }),
+            Op::Drop => has_item && is_positive(&args[1]),
+            Op::Take => {
+                has_item
+                    && args[1]
+                        .as_arithmetic(Arithmetic::Subtract)
+                        .is_some_and(|terms| is_length(&terms[0]) && is_positive(&terms[1]))
+            }
+            _ => false,
+        },
+        _ => false,
+    };
+    let mut has_item = false;
+    matches!(ty, Type::List(_))
+        && actions.iter().any(|action| match &action.kind {
+            ActionKind::Require(test, _) => {
+                has_item |= test.conjuncts().into_iter().any(demands_item);
+                false
+            }
+            ActionKind::Change(slot, change, value) if *slot == list => {
+                Update::of(list, ty, change, value)
+                    .is_some_and(|update| update.edits.iter().any(|edit| resizes(edit, has_item)))
+            }
+            _ => false,
+        })
 }
 
 /// Whether a `repeat` that is meant to end at a `require` shows nothing but the watched slots. More

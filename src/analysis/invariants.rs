@@ -102,6 +102,12 @@ impl<'e> Walk<'_, 'e> {
     }
 }
 
+/// Whether the value may be worked out before anything needs it: it is quick, and cannot be an error.
+pub fn is_harmless(expr: &Expr) -> bool {
+    let ExprKind::Op(Op::Compare(_), args) = &expr.kind else { return false };
+    args.iter().all(Expr::is_trivial) && args.iter().any(|arg| arg.as_constant().is_some())
+}
+
 /// Whether the expression itself takes time in proportion to some collection, or more.
 fn takes_long(expr: &Expr) -> bool {
     let is_large = |part: &Expr| {
@@ -116,6 +122,7 @@ fn takes_long(expr: &Expr) -> bool {
             .clauses
             .iter()
             .any(|clause| matches!(clause, Clause::For(_, source) if is_large(source))),
+        ExprKind::Op(Op::Compare(_), args) => args.iter().any(is_large),
         ExprKind::Op(Op::Contains, args) => {
             matches!(args[0].ty, Type::List(_)) && is_large(&args[0])
         }

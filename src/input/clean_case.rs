@@ -73,16 +73,14 @@ impl<E: Evaluator> Scanner<'_, '_, E> {
         let line: Arc<str> = str::from_utf8(whole).ok()?.into();
         self.scanned.clear();
         for (index, written) in parts.iter().enumerate() {
-            let (start, part) =
-                (length - rest.len(), self.patterns.part(&parts[index..], &[parts])?);
+            let (start, part) = (length - rest.len(), self.patterns.part(parts, index, &[parts])?);
             part.scan(&mut rest, self.scanned, 0)?;
             if let LinePart::Field(field) = written {
                 *self.patterns.evaluator.slot(field.slot) =
                     part.value(*self.scanned.numbers.last()?, self.scanned);
                 let bytes = start..length - rest.len();
-                self.case
-                    .quotes
-                    .push((field.slot, Quote { line_number, line: Arc::clone(&line), bytes }));
+                let quote = Quote { line_number, line: Arc::clone(&line), bytes };
+                self.case.quotes.extend(field.count.is_none().then_some((field.slot, quote)));
             }
         }
         rest.is_empty().then_some(())

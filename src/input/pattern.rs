@@ -7,6 +7,7 @@ use super::Evaluator;
 use super::cells::Letters;
 use super::cursor::bits_of;
 use crate::ir::{Alphabet, Expr, Field, GridFormat, Limits, LinePart, Records, Token};
+use crate::limits;
 use crate::value::{Cells, Value};
 
 /// Takes an integer from the front, if it is short enough to be sure to fit.
@@ -31,6 +32,16 @@ pub enum Bound {
     Field(usize),
 }
 
+impl Bound {
+    #[inline(always)]
+    fn given(self, earlier: &[i64]) -> i64 {
+        match self {
+            Self::Fixed(number) => number,
+            Self::Field(index) => earlier[index],
+        }
+    }
+}
+
 pub enum Part<'f> {
     Literal(&'f [u8]),
     Integer([Bound; 2]),
@@ -38,23 +49,29 @@ pub enum Part<'f> {
     Character(u128),
     /// The same for each character of a word that ends at a blank.
     Word(u128),
+    /// A list that ends the line, with one space between its items, and one before them if `is_apart`.
+    Integers {
+        bounds: [Bound; 2],
+        count: Option<Bound>,
+        is_apart: bool,
+    },
 }
 
-/// The fields that have been read. A word's number is its index in `texts`.
+/// The fields that have been read. The number of a word or a list is its index in `values`.
 #[derive(Default)]
 pub struct Fields {
     pub numbers: Vec<i64>,
-    texts: Vec<Value>,
+    values: Vec<Value>,
 }
 
 impl Fields {
     pub fn clear(&mut self) {
         self.numbers.clear();
-        self.texts.clear();
+        self.values.clear();
     }
 }
 
-/// A record whose fields are integers, characters and words.
+/// A record whose fields are integers, characters, words and lists of integers.
 pub struct Pattern<'f> {
     lines: SmallVec<[Vec<Part<'f>>; 1]>,
     /// The indexes of the fields that are named `_`, which a record does not keep.
@@ -71,10 +88,7 @@ impl Part<'_> {
             Self::Literal([only]) => _ = line.split_off_first().filter(|own| *own == only)?,
             Self::Literal(literal) => *line = line.strip_prefix(*literal)?,
             Self::Integer(bounds) => {
-                let [low, high] = bounds.map(|bound| match bound {
-                    Bound::Fixed(number) => number,
-                    Bound::Field(index) => numbers[first + index],
-                });
+                let [low, high] = bounds.map(|bound| bound.given(&numbers[first..]));
                 numbers.push(integer(line).filter(|number| (low..=high).contains(number))?);
             }
             Self::Character(allowed) => {
@@ -82,8 +96,15 @@ impl Part<'_> {
                 numbers.push((allowed >> code & 1 == 1).then_some(code.into())?);
             }
             Self::Word(allowed) => {
-                numbers.push(fields.texts.len() as i64);
-                fields.texts.push(word(line, *allowed)?);
+                numbers.push(fields.values.len() as i64);
+                fields.values.push(word(line, *allowed)?);
+            }
+            Self::Integers { bounds, count, is_apart } => {
+                let given = |bound: Bound| bound.given(&numbers[first..]);
+                let items = integers(std::mem::take(line), bounds.map(given), *is_apart)?;
+                count.is_none_or(|count| given(count) == items.len() as i64).then_some(())?;
+                numbers.push(fields.values.len() as i64);
+                fields.values.push(Value::List(items.into()));
             }
         }
         Some(())
@@ -93,7 +114,7 @@ impl Part<'_> {
     pub fn value(&self, number: i64, fields: &Fields) -> Value {
         match self {
             Self::Character(_) => Value::character(number as u64),
-            Self::Word(_) => fields.texts[number as usize].clone(),
+            Self::Word(_) | Self::Integers { .. } => fields.values[number as usize].clone(),
             _ => Value::Int(number),
         }
     }
@@ -104,6 +125,18 @@ fn word(line: &mut &[u8], allowed: u128) -> Option<Value> {
     let is_letter = |code: &&u8| code.is_ascii_graphic() && allowed >> **code & 1 == 1;
     let letters = line.split_off(..line.iter().take_while(is_letter).count())?;
     str::from_utf8(letters).ok().filter(|word| !word.is_empty()).map(Value::text)
+}
+
+#[inline(never)]
+fn integers(mut line: &[u8], [low, high]: [i64; 2], is_apart: bool) -> Option<Vec<Value>> {
+    let mut items = Vec::new();
+    while !line.is_empty() && items.len() < limits::COLLECTION_ITEMS {
+        if is_apart || !items.is_empty() {
+            line = line.strip_prefix(b" ")?;
+        }
+        items.push(Value::Int(integer(&mut line).filter(|number| (low..=high).contains(number))?));
+    }
+    line.is_empty().then_some(items)
 }
 
 impl Pattern<'_> {
@@ -236,29 +269,46 @@ impl<E: Evaluator> Patterns<'_, E> {
         }
     }
 
-    /// The first of these parts, which are the rest of a line. `lines` are those of the whole record.
+    /// The part of a line at this index. `lines` are those of the whole record.
     #[inline(always)]
-    pub fn part<'f>(&mut self, parts: &'f [LinePart], lines: &[&[LinePart]]) -> Option<Part<'f>> {
+    pub fn part<'f>(
+        &mut self,
+        line: &'f [LinePart],
+        index: usize,
+        lines: &[&[LinePart]],
+    ) -> Option<Part<'f>> {
+        let parts = &line[index..];
         let field = match &parts[0] {
             LinePart::Literal(text) => {
                 return text.is_ascii().then_some(Part::Literal(text.as_bytes()));
             }
-            LinePart::Field(field) if field.count.is_some() || field.default.is_some() => {
-                return None;
-            }
+            LinePart::Field(field) if field.default.is_some() => return None,
             LinePart::Field(field) => field,
         };
+        if field.token == Token::Int && field.letters.is_none() {
+            let bounds = match field.limits.as_ref().filter(|_| !self.has_warned) {
+                Some(Limits { low, high, .. }) => {
+                    [self.bound(low, lines)?, self.bound(high, lines)?]
+                }
+                None => [i64::MIN, i64::MAX].map(Bound::Fixed),
+            };
+            let count = match &field.count {
+                None => return Some(Part::Integer(bounds)),
+                Some(_) if parts.len() > 1 => return None,
+                Some(Some(count)) => Some(self.bound(count, lines)?),
+                Some(None) => None,
+            };
+            let is_apart = matches!(line[..index], [.., LinePart::Field(_)]);
+            return Some(Part::Integers { bounds, count, is_apart });
+        }
         let letters =
             || field.letters.as_ref().map_or(u128::MAX, |own| bits_of(own.iter().copied()));
         let is_blank = |next: &LinePart| matches!(next, LinePart::Literal(text) if text == " ");
-        match (field.token, field.limits.as_ref().filter(|_| !self.has_warned), &field.letters) {
-            (Token::Int, None, None) => Some(Part::Integer([i64::MIN, i64::MAX].map(Bound::Fixed))),
-            (Token::Int, Some(Limits { low, high, .. }), None) => {
-                Some(Part::Integer([self.bound(low, lines)?, self.bound(high, lines)?]))
-            }
-            (Token::Char, None, _) => Some(Part::Character(letters())),
+        match (field.token, field.limits.as_ref().filter(|_| !self.has_warned)) {
+            _ if field.count.is_some() => None,
+            (Token::Char, None) => Some(Part::Character(letters())),
             // These could be a spreadsheet's empty row, or Markdown's fence.
-            (Token::Word, None, _) if parts.get(1).is_none_or(is_blank) => {
+            (Token::Word, None) if parts.get(1).is_none_or(is_blank) => {
                 Some(Part::Word(letters() & !bits_of(",;`~".chars())))
             }
             _ => None,
@@ -270,7 +320,7 @@ impl<E: Evaluator> Patterns<'_, E> {
         let lines = records.items.iter().map(|item| item.as_line().filter(|_| is_plain));
         let lines: SmallVec<[&[LinePart]; 2]> = lines.collect::<Option<_>>()?;
         let line = |parts: &&'f [LinePart]| {
-            (0..parts.len()).map(|index| self.part(&parts[index..], &lines)).collect()
+            (0..parts.len()).map(|index| self.part(parts, index, &lines)).collect()
         };
         let is_ignored = |field: &Field| !records.fields.contains(&field.slot);
         Some(Pattern {

@@ -145,6 +145,16 @@ fn clean_records_of_any_pattern_are_read_as_any_others_are() {
             pattern += &format!("{before}{{{name}{kind}}}");
             line += &format!("{before}{text}");
         }
+        let lists = [
+            ("", ""),
+            ("{xs[]}", ""),
+            ("{xs[]}", " 1 -2"),
+            (" {xs[2] in 0..3}", " 3 0"),
+            (": {m} {xs[m]}", ": 1 7"),
+        ];
+        let (list, items) =
+            rng.choice(lists).filter(|_| !pattern.ends_with("word}")).unwrap_or_default();
+        (pattern, line) = (pattern + list, line + items);
         let lines = format!("{line}\n").repeat(4);
         let (items, case) = match rng.bool() {
             true => (format!("line n; lines n all \"{pattern}\""), format!("4\n{lines}")),

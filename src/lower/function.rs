@@ -258,7 +258,12 @@ impl<'a> Lowering<'a> {
     }
 
     pub fn release_object(&self, object: Operand) {
-        if short_lists::is_likely(self, Cell::Fixed(object)) {
+        self.release_cell(Cell::Fixed(object));
+    }
+
+    fn release_cell(&self, cell: Cell) {
+        let object = cell.get(self.b);
+        if short_lists::is_likely(self, cell) || short_lists::is_likely(self, Cell::Fixed(object)) {
             short_lists::release(self, object);
         } else if self.b.constant(object) != Some(0) {
             call!(self, routines::release, object);
@@ -304,10 +309,7 @@ impl<'a> Lowering<'a> {
     fn give_up(&self, depth: usize) {
         for held in self.held[depth..].iter().rev() {
             match held {
-                Held::Object(cell) if short_lists::is_likely(self, *cell) => {
-                    short_lists::release(self, cell.get(self.b))
-                }
-                Held::Object(cell) => self.release_object(cell.get(self.b)),
+                Held::Object(cell) => self.release_cell(*cell),
                 Held::Optional(object) => self.b.rarely(*object, || self.release_object(*object)),
                 Held::Shared(object) => self.release_shared(*object),
                 Held::Regions(regions) => _ = call!(self, routines::regions::end, *regions),

@@ -1,12 +1,13 @@
-//! Keeps the values of `analysis::invariants`. Each is worked out when it is first needed, so an error
-//! comes where it would anyway.
+//! Keeps the values of `analysis::invariants`. One that can be an error is worked out when it is first
+//! needed, so that the error comes where it would anyway.
 
+use super::exprs::word;
 use super::function::{Held, Lowering};
 use super::slots::{self, Cell};
 use super::value::{Val, object_words, ranges};
-use crate::analysis::invariants::Finder;
+use crate::analysis::invariants::{Finder, is_harmless};
 use crate::ir::{Expr, Run, Slot};
-use crate::lir::{Range, Var};
+use crate::lir::{Operand, Range, Var};
 
 #[derive(Clone)]
 pub struct Kept<'a> {
@@ -16,6 +17,8 @@ pub struct Kept<'a> {
     /// The time that the words are for, or without a clock 0. It is -1 while there are none.
     made_at: Var,
     words: Vec<Var>,
+    /// The value, if it has been worked out before the loop.
+    ready: Option<Operand>,
 }
 
 fn finder<'a>(f: &Lowering<'a>) -> Finder<'a> {
@@ -27,7 +30,7 @@ fn finder<'a>(f: &Lowering<'a>) -> Finder<'a> {
 }
 
 /// The present scope holds the value.
-fn declare<'a>(f: &mut Lowering<'a>, expr: &'a Expr, time: Option<Slot>) {
+fn declare<'a>(f: &mut Lowering<'a>, expr: &'a Expr, time: Option<Slot>, ready: Option<Operand>) {
     let var = |range: Range| {
         let var = f.b.var_in(range);
         f.b.set(var, 0);
@@ -36,12 +39,12 @@ fn declare<'a>(f: &mut Lowering<'a>, expr: &'a Expr, time: Option<Slot>) {
     let words: Vec<Var> = ranges(&expr.ty).into_iter().map(var).collect();
     let objects = object_words(&expr.ty).into_iter();
     f.held.extend(objects.map(|index| Held::Object(Cell::Var(words[index]))));
-    f.rules.kept.push(Kept { expr, time, made_at: f.b.var(-1), words });
+    f.rules.kept.push(Kept { expr, time, made_at: f.b.var(-1), words, ready });
 }
 
 /// For a function that expands a search's states.
 pub fn declare_timed<'a>(f: &mut Lowering<'a>, run: &'a Run) {
-    finder(f).timed_values(run).into_iter().for_each(|expr| declare(f, expr, Some(run.time)));
+    finder(f).timed_values(run).into_iter().for_each(|expr| declare(f, expr, Some(run.time), None));
 }
 
 /// Lowers a loop, which works these expressions out in each round while these slots vary.
@@ -57,7 +60,10 @@ pub fn around<'a, T>(
     }
     f.scope(|f| {
         let outer = f.rules.kept.len();
-        found.into_iter().for_each(|expr| declare(f, expr, None));
+        for expr in found {
+            let ready = is_harmless(expr).then(|| word(f, expr));
+            declare(f, expr, None, ready);
+        }
         let result = lower(f);
         f.rules.kept.truncate(outer);
         result
@@ -74,8 +80,11 @@ pub fn value<'a>(
     expr: &Expr,
     plainly: impl Fn(&mut Lowering<'a>) -> Val,
 ) -> Option<Val> {
-    let Kept { time, made_at, words, .. } =
+    let Kept { time, made_at, words, ready, .. } =
         f.rules.kept.iter().find(|own| std::ptr::eq(own.expr, expr))?.clone();
+    if ready.is_some() {
+        return ready.map(Val::one);
+    }
     let (b, now) = (f.b, time.map_or(0.into(), |time| slots::words(f, time)[0]));
     let kept = || Val::of(words.iter().map(|var| b.get(*var)));
     // A short loop needs its value nearly as often as not, and a rare branch has slower calls.

@@ -52,6 +52,10 @@ pub fn function<'a>(
                 false => Val::one(digit).words,
             }))
         }
+        ("int", [Expr { ty: Type::Text, .. }]) => with_operands(f, args, |f, operands| {
+            let is_plain = call!(f, routines::texts::integer, operands[0].1[0]);
+            arithmetic::unless(f, b.not(is_plain), op, operands, ty, |f| f.result(ty).words)
+        }),
         ("bits", [number]) => Val::one(b.unary(Unary::CountOnes, word(f, number))),
         ("sqrt", _) => with_operands(f, args, |f, operands| {
             let real = operands[0].1[0];
@@ -78,12 +82,18 @@ pub fn function<'a>(
             tables::extreme(f, table, true, ty)
         }
         ("find", _)
-            if is_in_fixed_grid(f, args)
+            if (is_in_fixed_grid(f, args) || grids::is_for_one_cell(args))
                 && grids::grid_type(&args[0].ty).edges != Edges::Endless =>
         {
             with_operands(f, args, |f, operands| {
                 let found = ty.clone().set();
-                let set = find_in_fixed_grid(f, operands, &found);
+                let [grid, cell] = [0, 1].map(|index| operands[index].1[0]);
+                let set = match is_in_fixed_grid(f, args) {
+                    true => find_in_fixed_grid(f, operands, &found),
+                    false => {
+                        Val::owned(call!(f, routines::finding::scan, grid, cell, layout_of(&found)))
+                    }
+                };
                 let set = f.borrowed(&found, set).word();
                 arithmetic::unless(f, b.ne(tables::len(f, set), 1), op, operands, ty, |f| {
                     tables::extreme(f, set, false, ty).words

@@ -66,7 +66,7 @@ fn rounds<'a>(
     stencil: Option<&LocalRule>,
 ) {
     let b = f.b;
-    let advances = always_advances(body, watched, f.program.uses_never);
+    let advances = always_advances(f.program, body, watched);
     let watched: SlotSet = watched.iter().copied().filter(|_| !advances).collect();
     let monotone = monotone(f.program, body);
     let undone = changed_before_failure(body);

@@ -83,19 +83,24 @@ impl RowFill {
         size
     }
 
-    /// The region that was claimed last, as stretches of up to 8 cells in reading order.
+    /// The region that was claimed last: each of its rows, with a bit for each column.
+    #[inline]
+    pub fn rows(&self) -> impl Iterator<Item = (i64, u64)> {
+        ones(self.used).map(|index| (index as i64 - 1, self.rows[index].claimed))
+    }
+
+    /// The same, as stretches of up to 8 cells in reading order.
     #[inline]
     pub fn pieces(&self) -> impl Iterator<Item = (Point, u64)> {
-        let (mut rows, mut index, mut bits) = (ones(self.used), 0, 0);
+        let (mut rows, mut row, mut bits) = (self.rows(), 0, 0);
         std::iter::from_fn(move || {
             if bits == 0 {
-                index = rows.next()?;
-                bits = self.rows[index].claimed;
+                (row, bits) = rows.next()?;
             }
             let col = bits.trailing_zeros();
             let piece = bits >> col & 255;
             bits ^= piece << col;
-            Some(([0, index as i64 - 1, col.into()], piece))
+            Some(([0, row, col.into()], piece))
         })
     }
 }

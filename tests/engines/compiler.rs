@@ -113,7 +113,7 @@ fn undoing_a_loop_takes_back_each_of_its_local_lists() {
 }
 
 #[test]
-fn a_search_with_long_keys_that_lie_close_together_goes_on_with_a_table() {
+fn a_large_search_with_long_keys_has_one_answer_on_every_engine() {
     // The counters have 18 bits. `far` adds 14 that never change, which makes too many for a table.
     let scenario = "
         search {

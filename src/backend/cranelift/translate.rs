@@ -23,6 +23,8 @@ struct Translator<'f> {
     code: FunctionBuilder<'f>,
     itself: ir::FuncRef,
     temps: Vec<Option<Value>>,
+    /// For each temporary that comes from a `Binary`, how.
+    sources: Vec<Option<(Binary, [Operand; 2])>>,
     vars: Vec<Variable>,
     targets: Vec<Option<Block>>,
     open: Vec<Open>,
@@ -47,6 +49,7 @@ pub fn translate(
         code,
         itself,
         temps,
+        sources: vec![None; function.temps],
         vars,
         targets,
         open: Vec::new(),
@@ -111,7 +114,10 @@ impl Translator<'_> {
             Inst::Get(_, var) => self.code.use_var(self.vars[var.0 as usize]),
             Inst::Set(var, _) => return self.code.def_var(self.vars[var.0 as usize], args[0]),
             Inst::Unary(_, op, _) => self.unary(op, args[0]),
-            Inst::Binary(_, op, _) => self.binary(op, args[0], args[1]),
+            Inst::Binary(temp, op, operands) => {
+                self.sources[temp.0 as usize] = Some((op, operands));
+                self.binary(op, args[0], args[1])
+            }
             Inst::Overflowing([_, flag], op, _) => {
                 let (result, overflowed) = match op {
                     Binary::Add => self.code.ins().sadd_overflow(args[0], args[1]),
@@ -172,6 +178,23 @@ impl Translator<'_> {
         self.code.inst_results(call)[0]
     }
 
+    fn source(&self, operand: Operand) -> Option<(Binary, [Operand; 2])> {
+        if let Operand::Temp(temp) = operand { self.sources[temp.0 as usize] } else { None }
+    }
+
+    /// The two comparisons, if the condition is that either holds. A jump for each is quicker than
+    /// joining them, so long as neither is taken.
+    fn reasons(&self, condition: Operand) -> Vec<Operand> {
+        use Binary::{Eq, Le, LeUnsigned, Lt, LtUnsigned, Ne, Or};
+        let is_comparison = |part: &Operand| {
+            matches!(self.source(*part), Some((Eq | Ne | Lt | Le | LtUnsigned | LeUnsigned, _)))
+        };
+        match self.source(condition) {
+            Some((Or, parts)) if parts.iter().all(is_comparison) => parts.to_vec(),
+            _ => vec![condition],
+        }
+    }
+
     fn begin(&mut self, target: Block, is_loop: bool) {
         self.open.push(Open { target, is_loop, was_cold: self.is_cold });
     }
@@ -200,12 +223,21 @@ impl Translator<'_> {
                 self.targets[label.0 as usize] = Some(head);
                 self.begin(head, true);
             }
-            Inst::If { is_rare, .. } => {
+            Inst::If { is_rare, condition } => {
                 let next = self.new_block();
+                let reasons = if is_rare { self.reasons(condition) } else { vec![condition] };
+                let tests: Vec<Block> = reasons[1..].iter().map(|_| self.new_block()).collect();
                 self.begin(next, false);
                 self.is_cold |= is_rare;
                 let then = self.new_block();
-                self.code.ins().brif(args[0], then, &[], next, &[]);
+                for (reason, otherwise) in reasons.into_iter().zip(tests.into_iter().chain([next]))
+                {
+                    let reason = self.value(reason);
+                    self.code.ins().brif(reason, then, &[], otherwise, &[]);
+                    if otherwise != next {
+                        self.enter(otherwise);
+                    }
+                }
                 self.enter(then);
             }
             Inst::Else => {

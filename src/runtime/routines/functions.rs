@@ -168,14 +168,17 @@ pub extern "C" fn select_memo(cx: Cx, id: Word, steady: Words) -> Word {
     // SAFETY: the code passes the address of a key.
     let steady = &*unsafe { steady.take(layout.key_width) };
 
+    let select = |tables: [Ptr<Table>; 2], steady: &[Word]| {
+        cx.write(place.tables, &tables.map(Ptr::word));
+        cx.write(place.tables + 2 * WORD, steady);
+        0
+    };
     // Calls often take turns among a few tuples of numbers, such as directions.
     if layout.is_flat
         && let Some(&[number]) = index.get(heap, steady)
     {
         (*current, *is_revisited) = (number as usize, true);
-        cx.write(place.tables, &tables[*current].map(Ptr::word));
-        cx.write(place.tables + 2 * WORD, steady);
-        return 0;
+        return select(tables[*current], steady);
     }
     retain_all(&layout.item, steady);
     release_all(heap, &layout.item, &std::mem::replace(latest, Row::from_slice(steady)));
@@ -211,9 +214,7 @@ pub extern "C" fn select_memo(cx: Cx, id: Word, steady: Words) -> Word {
     });
     release_all(heap, &layout.item, &steady);
     *current = number;
-    cx.write(place.tables, &tables[number].map(Ptr::word));
-    cx.write(place.tables + 2 * WORD, latest);
-    0
+    select(tables[number], latest)
 }
 
 /// An equal object that a memo can keep. The caller holds it.

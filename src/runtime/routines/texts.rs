@@ -171,6 +171,11 @@ pub extern "C" fn split(
     pieces.word()
 }
 
+/// Leaves the number in the scratch, and gives zero if the text is anything more than one.
+pub extern "C" fn integer(cx: Cx, text: Ptr<Text>) -> Word {
+    text.as_str().parse().map(|number| *cx.scratch() = number).is_ok().into()
+}
+
 pub extern "C" fn has_character(_: Cx, text: Ptr<Text>, code: Word) -> Word {
     text.as_str().contains(character(code)).into()
 }

@@ -7,7 +7,7 @@
 use foldhash::HashMap;
 use smallvec::SmallVec;
 
-use super::marks::Marks;
+use super::marks::{Marks, keep_new};
 use super::{Attempted, Call, Collector, Interruption, RecordTag};
 use crate::drivers::search::{self, Frontier, Price};
 use crate::engine::Technique;
@@ -151,12 +151,7 @@ impl Call<'_> {
             if W::IS_TIMED {
                 share_least_times(&mut batch, &mut times);
             }
-            // Without a branch, because whether a state has left already cannot be predicted.
-            let mut kept = 0;
-            for index in 0..batch.len() {
-                batch[kept] = batch[index];
-                kept += usize::from(marks.mark(batch[index].key()));
-            }
+            let kept = keep_new(&mut batch, |state| marks.mark(state.key()));
             batch.truncate(kept);
             if let Some(slot) = run.cost.and_then(|cost| cost.so_far) {
                 cx.set_integer(slot, word_of(&price.value()));

@@ -160,19 +160,18 @@ impl Keys {
             let bits = self.layout.fields[*index].mask.count_ones();
             pool.universe.is_none() && bits > cx.settings.thresholds.cached_pool_bits
         };
-        let is_one_word = self.layout.words.iter().all(|word| *word == 0);
+        let has_moved = self.keying.words != self.layout.words;
+        self.keying.words.clone_from(&self.layout.words);
+        self.width = self.keying.width();
+        let is_one_word = self.width == 1;
         self.table_bits = Some(self.layout.bits)
             .filter(|bits| is_one_word && *bits <= dense_bits && cx.watch.affords((1 << bits) / 8));
         let is_sweep = matches!(cx.analysis.plan(cx.program, id).method, Method::Sweep(_));
         let is_deferred = is_sweep
             && is_one_word
             && (self.table_bits.is_none() || self.pools.iter().any(is_large));
-        let has_moved =
-            self.keying.words != self.layout.words || self.keying.is_deferred != is_deferred;
-        self.keying.is_deferred = is_deferred;
-        self.keying.words.clone_from(&self.layout.words);
-        self.width = self.keying.width();
-        has_moved
+        let was_deferred = std::mem::replace(&mut self.keying.is_deferred, is_deferred);
+        has_moved || was_deferred != is_deferred
     }
 
     fn choose_fields(&mut self, cx: &Context, id: RunId, lengths: Lengths) {
@@ -323,6 +322,12 @@ impl Keys {
             }
         }
         masks
+    }
+
+    /// The fields of a slot of the state, if it holds only numbers.
+    pub fn number_fields(&self, cx: &Context, slot: Slot) -> Option<std::ops::Range<usize>> {
+        let first = self.first_field(slot).filter(|_| cx.program.slots[slot].ty.is_flat())?;
+        Some(first..first + cx.layout.slots[slot].scalars.len())
     }
 
     pub fn field(&self, index: usize) -> Option<FieldRegisters> {

@@ -7,6 +7,19 @@ use crate::runtime::objects::hash_numbers;
 use crate::runtime::ptr::address_of;
 use crate::value::zeroes;
 
+/// Moves the items that are new to the front, and gives their number. It has no branch, because which
+/// they are cannot be predicted.
+#[inline(always)]
+pub fn keep_new<T: Copy>(items: &mut [T], mut is_new: impl FnMut(T) -> bool) -> usize {
+    let mut kept = 0;
+    for index in 0..items.len() {
+        let item = items[index];
+        items[kept] = item;
+        kept += usize::from(is_new(item));
+    }
+    kept
+}
+
 /// For short keys. Parts that are never touched cost no memory.
 #[derive(Default)]
 pub struct Marks {

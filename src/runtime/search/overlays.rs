@@ -9,8 +9,14 @@ use crate::value::ones;
 /// The top half of an overlay's first word. No other row starts with it.
 const MARK: Word = -2;
 
+/// `None` if the cell does not fit the lower half of a word.
+#[inline]
+pub fn half_word(cell: Word) -> Option<Word> {
+    Some(Word::from(i32::try_from(cell).ok()? as u32))
+}
+
 fn first_word(cell: Word) -> Option<Word> {
-    Some(MARK << 32 | Word::from(i32::try_from(cell).ok()? as u32))
+    Some(MARK << 32 | half_word(cell)?)
 }
 
 #[inline(always)]

@@ -146,10 +146,9 @@ fn pack(grid: &Grid, row: &mut Vec<Word>) -> Option<()> {
     }
 }
 
-/// `None` if the cell does not fit half a word.
 #[inline]
 fn edit_of(index: usize, cell: Word) -> Option<Word> {
-    Some((index as Word) << 32 | Word::from(i32::try_from(cell).ok()? as u32))
+    Some((index as Word) << 32 | overlays::half_word(cell)?)
 }
 
 /// Adds a patch to the row, with an edit of a cell that it does not have. No step waits for another.

@@ -15,6 +15,9 @@ use crate::runtime::objects::{Grid, List, Object, Scalar, Table, release_all};
 use crate::runtime::ptr::{Ptr, bytes};
 use crate::value::{Frame, Shape, ones, point_of};
 
+/// This many states are not worth a table of the values that they have.
+const FEW_STATES: usize = 64;
+
 pub struct Collector<'c> {
     cx: &'c Context<'c>,
     run: &'c Run,
@@ -93,6 +96,19 @@ impl<'c> Collector<'c> {
     ) {
         self.expect(states.len());
         if let SurveyKind::Values(slot) = self.survey.kind {
+            if let Some(fields) =
+                keys.number_fields(self.cx, slot).filter(|_| states.len() <= FEW_STATES)
+            {
+                let mut value = Row::from_elem(0, fields.len());
+                for (key, _) in states {
+                    value
+                        .iter_mut()
+                        .zip(fields.clone())
+                        .for_each(|(word, field)| *word = keys.value(field, key));
+                    self.table.add_if_absent(&self.cx.heap, &value);
+                }
+                return;
+            }
             // Many states have one value, which costs less to look for by its bits than to decode.
             let masks = keys.masks_of(slot);
             let (mut seen, mut bits) = (Interner::default(), masks.clone());

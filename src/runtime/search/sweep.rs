@@ -2,7 +2,7 @@
 //! and sets the bits. It returns here now and then, so that the front of the queue can be dropped.
 
 use super::fetching::{self, Fetcher};
-use super::marks::{HashedMarks, Marks};
+use super::marks::{HashedMarks, Marks, keep_new};
 use super::parents::{ParentLinks, link};
 use super::{Attempted, Call, Collector, Interruption, RecordTag, records};
 use crate::analysis::Tag;
@@ -26,14 +26,15 @@ struct Winner {
 
 /// Moves the entries whose keys are new to the front, and gives their words.
 #[inline(always)]
-fn keep_new(entries: &mut [Word], width: usize, mut is_new: impl FnMut(Word) -> bool) -> usize {
-    let mut kept = 0;
-    for entry in (0..entries.len()).step_by(width) {
-        let key = entries[entry];
-        (entries[kept], entries[kept + width - 1]) = (key, entries[entry + width - 1]);
-        kept += width * usize::from(is_new(key));
+fn keep_new_entries(
+    entries: &mut [Word],
+    width: usize,
+    mut is_new: impl FnMut(Word) -> bool,
+) -> usize {
+    match width {
+        1 => keep_new(entries, is_new),
+        _ => 2 * keep_new(entries.as_chunks_mut().0, |[key, _]| is_new(key)),
     }
-    kept
 }
 
 impl Call<'_> {
@@ -200,10 +201,10 @@ impl Call<'_> {
         let outcomes = &mut queue[first..];
         let kept = if self.keys.table_bits().is_some() {
             outcomes.iter().step_by(width).for_each(|key| marks.prefetch(*key));
-            keep_new(outcomes, width, |key| marks.mark(key))
+            keep_new_entries(outcomes, width, |key| marks.mark(key))
         } else {
             outcomes.iter().step_by(width).for_each(|key| hashed.prefetch(*key));
-            keep_new(outcomes, width, |key| hashed.mark(key))
+            keep_new_entries(outcomes, width, |key| hashed.mark(key))
         };
         self.registers.tail = self.registers.base + bytes(first + kept);
         Ok(exit)

@@ -10,6 +10,7 @@ use std::time::{Duration, Instant};
 
 use crate::diagnostic::{Cause, Fallible};
 use crate::engine::{Engine, Halt, Watch};
+use crate::ir::{Action, Expr, ExprKind, Program};
 use crate::runtime::Thresholds;
 use crate::scenario::{Options, Scenario};
 use draw::Draw;
@@ -65,16 +66,36 @@ fn thresholds(seed: u64) -> Thresholds {
     }
 }
 
+/// The scenario with each cached value worked out afresh, if it has any. Every engine trusts the
+/// checker's caches, so only this can show a stale one.
+fn without_caches(text: &str) -> Option<Scenario> {
+    let (mut scenario, mut has_any) = (Scenario::parse(text, &[]).ok()?, false);
+    let mut uncache = |whole: &mut Expr| {
+        whole.visit_mut(&mut |part| {
+            while let ExprKind::Cached(_, value) = &part.kind {
+                (*part, has_any) = (Expr::clone(value), true);
+            }
+        })
+    };
+    let Program { main, runs, functions, .. } = &mut scenario.program;
+    runs.iter_mut().for_each(|run| run.edit_exprs(&mut uncache));
+    for block in functions.iter_mut().map(|function| &mut function.body).chain([main]) {
+        Action::edit_exprs(block, &mut uncache);
+    }
+    has_any.then_some(scenario)
+}
+
 /// How many inputs had an answer and not an error, or `None` if the checker refuses the scenario.
 fn compare(seed: u64) -> Option<usize> {
     let (mut draw, _blame) = (Draw::new(seed), Blame(seed));
     let text = draw.scenario(std::env::var("AGREEMENT_FAMILY").ok().as_deref());
     let mut scenario = Scenario::parse(&text, &[]).ok()?;
     scenario.set_thresholds(thresholds(seed));
+    let uncached = without_caches(&text);
     let mut answered = 0;
     for _ in 0..INPUTS_EACH {
         let input = draw.input();
-        let output = |engine, threads, trial| {
+        let output = |scenario: &Scenario, engine, threads, trial| {
             let watch = Watch::default();
             let options = Options { engine, threads, trial, ..Options::default() };
             let output = std::thread::scope(|scope| {
@@ -91,7 +112,7 @@ fn compare(seed: u64) -> Option<usize> {
             assert_eq!(watch.leaks(), 0, "seed {seed}: {engine:?} kept an object\n{text}\n{input}");
             output
         };
-        let expected = output(Engine::Interpreter, 1, Duration::ZERO);
+        let expected = output(&scenario, Engine::Interpreter, 1, Duration::ZERO);
         if expected.as_ref().is_err_and(|fault| fault.message.contains("time limit")) {
             break;
         }
@@ -99,6 +120,13 @@ fn compare(seed: u64) -> Option<usize> {
         let is_limit = |output: &Fallible<String>| {
             output.as_ref().is_err_and(|fault| fault.cause == Cause::Limit)
         };
+        if let (Some(uncached), Ok(expected)) = (&uncached, &expected) {
+            let found = output(uncached, Engine::Interpreter, 1, Duration::ZERO);
+            assert!(
+                found.as_ref() == Ok(expected) || is_limit(&found),
+                "seed {seed}: a cache changes the answer\n{text}\n{input}\ngot  {expected:?}\nwant {found:?}"
+            );
+        }
         let short = Duration::from_micros(1 << (seed % 12));
         for (engine, threads, trial) in [
             (Engine::Auto, 1, Duration::ZERO),
@@ -106,7 +134,7 @@ fn compare(seed: u64) -> Option<usize> {
             (Engine::Auto, 2, Duration::ZERO),
             (Engine::Auto, 1, short),
         ] {
-            let found = output(engine, threads, trial);
+            let found = output(&scenario, engine, threads, trial);
             assert!(
                 found == expected || is_limit(&found) && is_limit(&expected),
                 "seed {seed}: {engine:?} on {threads} thread(s), trial {trial:?}\n{text}\n{input}\ngot  {found:?}\nwant {expected:?}"

@@ -64,3 +64,20 @@ fn best_refuses_real_costs_and_free_loops() {
     assert_refused(&walk("cost 0.5", stop), "S.E", &["whole costs"]);
     assert_refused(&walk("cost 0", stop), "S.E", &["loop"]);
 }
+
+#[test]
+fn each_call_looks_into_its_own_long_list() {
+    for wall in ["wall at take(spots, k)", "wall when pos in take(spots, k)"] {
+        let scenario = format!(
+            "const spots = [(0, 1)] * 16 + [(1, 0)]
+             search crosses(k) on blank(3, 3) {{
+               {wall}
+               agent a at (0, 0) {{ move any orthogonal }}
+               stop when a.pos == grid.last => true
+               stop on exhausted => false
+             }}
+             print [crosses(k) for k in 15..17]"
+        );
+        assert_prints(&scenario, "", "[true, true, false]");
+    }
+}

@@ -81,6 +81,13 @@ impl Table {
         Some(table)
     }
 
+    #[inline]
+    fn become_listed(&mut self, heap: &Heap, regions: Ptr<Regions>, entries: Ptr<List>) {
+        (self.form, self.order) = (Form::Sorted, entries.into());
+        // SAFETY: the table was a holder.
+        unsafe { Regions::release(regions, heap) }
+    }
+
     #[inline(never)]
     pub(super) fn list_region(&mut self, heap: &Heap, mut regions: Ptr<Regions>, seed: u32) {
         let layout = self.header.layout;
@@ -88,14 +95,28 @@ impl Table {
         let first_axis = 3 - layout.key_width;
         if self.len == 1 {
             let only = terrain.cells.frame.point(seed as usize);
-            self.set_form(heap, Form::Sorted);
-            self.order = List::of(heap, layout.list(), &only[first_axis..]).into();
-            return;
+            return self.become_listed(
+                heap,
+                regions,
+                List::of(heap, layout.list(), &only[first_axis..]),
+            );
         }
         let mut fill = scan;
         if *latest != Some(seed) {
             fill = relisting.get_or_insert_with(|| FloodFill::new(terrain));
             fill.claim(terrain, seed as usize);
+        }
+        if let (FloodFill::Rows(rows), 2, ..=MOST_SORTED) = (&*fill, layout.key_width, self.len()) {
+            let ([_, top, left], mut entries) =
+                (terrain.cells.frame.origin, List::new(heap, layout.list(), self.len()));
+            entries.len = self.len;
+            let mut places = entries.words_mut().as_chunks_mut().0.iter_mut();
+            for (row, bits) in rows.rows() {
+                ones(bits)
+                    .zip(&mut places)
+                    .for_each(|(col, place)| *place = [top + row, left + col as Word]);
+            }
+            return self.become_listed(heap, regions, entries);
         }
         let mut corners = None;
         if self.len() > MOST_SORTED {
@@ -123,8 +144,7 @@ impl Table {
         points.sort_unstable();
         let mut entries = List::new(heap, layout.list(), points.len());
         points.iter().for_each(|point: &[Word; 3]| entries.push(heap, &point[first_axis..]));
-        self.set_form(heap, Form::Sorted);
-        self.order = entries.into();
+        self.become_listed(heap, regions, entries);
         if entries.len() > MOST_SORTED {
             self.convert(heap, None);
         }

@@ -194,7 +194,7 @@ impl Draw {
             &["const spots = [p for p in grid.positions if grid[p] != '.']\nconst names = [\"{p}\" for p in spots]"],
             &["simulate walk(n, more) {", "simulate walk(n, more) on blank(rows + k, cols) {", "simulate walk(n, more) on blank(rows, n + 1) {"],
             &["const own = [(r, r % k) for r in 0..4 * k]", "const own = [(r, c) for r in 0..n for c in 0..4]", "var own = rim(grid)\ntick { own = drop(own, 1) }"],
-            &["wall at spots", "wall at drop(rim(grid), 2)", "wall at more", "wall when pos + north in own"],
+            &["wall at spots", "wall at drop(rim(grid), 2)", "wall at more", "wall at take(reversed(rim(grid)), 13 + 2 * n)", "wall when pos + north in own"],
             &["tally hits = 0\nagent a at (0, 0) facing east {\nforward else turn right"],
             &["if pos + heading in more { hits += 1 }", "if \"{pos + south}\" in names { hits += 2 }", "hits += count(d for d in compass if (pos + d) / (time - 5 - k) in own)"],
             &["}\nstop at 7 => (a.pos, hits) }"],

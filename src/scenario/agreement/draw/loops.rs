@@ -33,12 +33,14 @@ impl Draw {
     pub fn worked_off(&mut self) -> String {
         self.side = 7;
         self.lines(&[
-            &["var g = grid; var todo = [(0, 0)]; var n = 0\nrepeat { require todo != []"],
+            &["var g = grid; var todo = [(0, 0), g.last]; var n = 0\nrepeat { require todo != []"],
             &[
                 "const p = last(todo); todo = take(todo, count(todo) - 1)",
                 "const p = first(todo); todo = drop(todo, 1)",
+                "const p = first(todo); todo = drop(todo, k - 1)",
             ],
             &[
+                "g[p] = if text(k) == \"2\" then 'y' else 'x'; n = (n + int(\"{p.row}\") + find(painted(g, [p], '!'), '!').col) % 7",
                 "for q in neighbours(p, compass) if g[q] != 'x' { g[q] = 'x'; todo += [q] }",
                 "for q in neighbours(p, orthogonal) if g[q] == '.' { g[q] = 'x'; todo += [q]; n += 1 }",
             ],

@@ -12,6 +12,7 @@ impl Draw {
             "u[i][k - 1][j] = (u[i][0][j] + t[i][j] + count(u[0][1])) % 11",
             "total += sum(t[i][n] * u[0][i % 3][n] for n in 0..j) + 12 / (j + k - 5)",
             "t[i][j] = j; kept = t",
+            "t[i][j] += match verb { \"turn up 1\" => 1; \"turn up 2\" => j; _ => 0 }",
             "t[i][j] += 1; kept[0] = t[i]",
             "t[i][j] += 2; if j == k { t[0] = t[i] }",
             "t[i][j] += 1; t[i] += [j]",
@@ -30,7 +31,7 @@ impl Draw {
                 "var t = [[code(c) % 5 for c in row] for row in grid.lines] + [[]]",
                 "var t = [[k] * (cols + 1 - r % 2) for r in 0..rows]",
             ],
-            &["var u = [[[1] * cols] * 3] * rows; var kept = t; var total = 0"],
+            &["var u = [[[1] * cols] * 3] * rows; var kept = t; var total = 0; const verb = \"turn up {k}\""],
             &["tick { LOOPS; require total < 900 }", "tick { { LOOPS; require time != k } else { require total < 900 } }"],
             &["stop at 3 => \"{t} {u} {kept} {total}\"\nstop on stuck => \"{t} {u} {kept}\" }"],
         ]);
