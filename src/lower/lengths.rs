@@ -51,6 +51,7 @@ pub fn length<'a>(f: &mut Lowering<'a>, whole: &'a Expr) -> Operand {
             let candidates = sifting::candidates(f, whole).into_iter();
             candidates.fold(0.into(), |count, (passes, _)| b.add(count, passes))
         }
+        _ if let Some(count) = singly::count_regions(f, whole) => count,
         _ if singly::is_given(whole) => {
             let count = b.var(0);
             loops::each(f, whole, &Default::default(), 1, &mut |_, _| {

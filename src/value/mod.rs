@@ -16,6 +16,7 @@ mod sorting;
 mod text;
 mod tiling;
 mod view;
+mod word_fill;
 
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
@@ -39,6 +40,7 @@ pub use sorting::sort;
 pub use text::Text;
 pub use tiling::{Shift, Tiling};
 pub use view::{Symmetry, View};
+pub use word_fill::WordFill;
 
 /// The value of `never`, in a scenario that uses it. As a real it is infinity.
 pub const NEVER: i64 = i64::MAX;

@@ -8,7 +8,7 @@ use crate::ir::Type;
 use crate::library;
 use crate::lir::Word;
 use crate::runtime::objects::{Layout, List, copy_words};
-use crate::runtime::ptr::Ptr;
+use crate::runtime::ptr::{Nullable, Ptr};
 
 #[derive(Clone, Copy)]
 pub enum Arrangement {
@@ -66,21 +66,30 @@ pub extern "C" fn begin(cx: Cx, kind: Ptr<Arrangement>, items: Ptr<List>, size: 
     }))
 }
 
-/// Zero after the last.
+/// Takes over the list before, which may be null. Zero after the last.
 pub extern "C" fn next(
     cx: Cx,
     kind: Ptr<Arrangement>,
     items: Ptr<List>,
     mut cursor: Ptr<List>,
+    before: Nullable<List>,
 ) -> Word {
-    let [left @ (1..), indexes @ ..] = cursor.words_mut() else { return 0 };
     let layout = items.header.layout;
-    let mut list = List::new(&cx.heap, layout, indexes.len());
-    list.len = list.room;
+    let spare = before
+        .get()
+        .filter(|own| layout.is_flat && !own.object().is_shared() && cursor.words()[0] > 0);
+    before.get().filter(|_| spare.is_none()).inspect(|own| own.object().release(&cx.heap));
+    let [left @ (1..), indexes @ ..] = cursor.words_mut() else { return 0 };
+    let mut list = spare.unwrap_or_else(|| List::new(&cx.heap, layout, indexes.len()));
+    list.len = indexes.len() as Word;
     let (words, from) = (list.words_mut(), items.words());
     match layout.width() {
         1 => {
             words.iter_mut().zip(&*indexes).for_each(|(word, index)| *word = from[*index as usize])
+        }
+        2 => {
+            let (pairs, from) = (words.as_chunks_mut::<2>().0, from.as_chunks::<2>().0);
+            pairs.iter_mut().zip(&*indexes).for_each(|(pair, index)| *pair = from[*index as usize])
         }
         width => (0..).step_by(width).zip(&*indexes).for_each(|(start, index)| {
             copy_words(&mut words[start..][..width], items.item(*index as usize));

@@ -8,9 +8,9 @@ use crate::library;
 use crate::lir::Word;
 use crate::runtime::kernels;
 use crate::runtime::objects::table::{Bounds, Regions};
-use crate::runtime::objects::{Grid, Layout, List, Table};
+use crate::runtime::objects::{Grid, Layout, List, Object, Table, Typed};
 use crate::runtime::ptr::Ptr;
-use crate::value::{CellSet, Point, Terrain, point_of};
+use crate::value::{CellSet, Point, Shape, Terrain, WordFill, point_of};
 
 /// A larger grid is left to the library, which puts a few cells in a box of their own.
 const MOST_CELLS: usize = 1 << 12;
@@ -44,6 +44,43 @@ fn small_terrain(cx: &Cx, grid: &Type) -> Option<Terrain> {
     };
     let steps: SmallVec<[Point; 8]> = steps.items().map(point_of).collect();
     Some(Terrain::new(cells, &steps, wraps))
+}
+
+/// The latest small grid whose regions were counted: its shape and the words of its steps.
+#[derive(Default)]
+pub struct Counted(Option<(Shape, Vec<Word>, WordFill)>);
+
+/// The number of regions of a list or a set of positions on a flat grid whose edges are not crossed. It
+/// is -1 unless the grid fits a word, and has all the positions.
+pub extern "C" fn count(cx: Cx, grid: Ptr<Grid>, positions: Object, steps: Ptr<List>) -> Word {
+    let shape = grid.grid().shape;
+    if shape.cells() > WordFill::MOST_CELLS {
+        return -1;
+    }
+    let ([_, rows, cols], mut cells, mut are_inside) = (shape.size, 0, true);
+    let mut add = |[row, col]: [Word; 2]| {
+        are_inside &= (0..rows).contains(&row) & (0..cols).contains(&col);
+        cells |= 1_u64.wrapping_shl(row.wrapping_mul(cols).wrapping_add(col) as u32);
+    };
+    match positions.typed() {
+        Typed::List(list) => list.words().as_chunks().0.iter().copied().for_each(add),
+        _ => {
+            let mut set = positions.downcast::<Table>();
+            match set
+                .as_dense(&cx.heap)
+                .filter(|dense| dense.window.bounds == grid.grid().frame().into())
+            {
+                Some(dense) => cells = dense.bits().first().copied().unwrap_or(0),
+                None => set.each(&cx.heap, |at| add([at[0], at[1]])),
+            }
+        }
+    }
+    let Counted(latest) = &mut *cx.counted.borrow_mut();
+    latest.take_if(|(own, words, _)| *own != shape || words != steps.words());
+    let (.., fill) = latest.get_or_insert_with(|| {
+        (shape, steps.words().to_vec(), WordFill::new(shape, steps.items().map(point_of)))
+    });
+    if are_inside { fill.count(cells) as Word } else { -1 }
 }
 
 /// Zero after the last.

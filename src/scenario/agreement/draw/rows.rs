@@ -1,4 +1,4 @@
-//! Random scenarios that go along rows: of nested lists, of a grid, and of padded text.
+//! Random scenarios that go along rows: of nested lists, of chosen cells, of a grid, and of padded text.
 
 use super::Draw;
 
@@ -43,6 +43,32 @@ impl Draw {
             &["} }"],
         ]);
         text.replace("LOOPS", &loops)
+    }
+
+    /// Counts the regions of each choice of cells, on grids either side of 64 cells.
+    pub fn chosen_cells(&mut self) -> String {
+        self.side = 10;
+        self.lines(&[
+            &[
+                "const spots = take(list(find_all(\".a\")), 5) + [grid.last]",
+                "const spots = take(rim(grid), 4) + [(k - 2, 0)]",
+            ],
+            &[
+                "var kept = []\nfor some in combinations(spots, k) {",
+                "var kept = []\nfor some in sequences(take(spots, 3), 2) {",
+            ],
+            &[
+                "print count(regions(set(some), orthogonal)), count(regions('.', compass))",
+                "print count(regions(set(some) + find_all('#'), [$s, (k - 2, 3)]))",
+                "print count(regions(painted(grid, some, '#'), \"#b\", knight))",
+            ],
+            &[
+                "",
+                "if some[0].col == 1 { kept += [some] }",
+                "var more = some; more[0] = (0, 0); print more",
+            ],
+            &["}\nprint kept"],
+        ])
     }
 
     /// Totals along rays, printed in columns.
