@@ -1,5 +1,5 @@
 //! Finds the costly values that stay the same while others vary: in a loop, or among the states that a
-//! search expands at one time, such as where the guards are.
+//! search expands at one time, such as where the guards are, or at one position, such as what threatens it.
 
 use foldhash::HashMap;
 
@@ -43,16 +43,40 @@ impl Finder<'_> {
         walk.found
     }
 
-    /// Those of a search's tick and conditions that vary with the time alone.
-    pub fn timed_values<'r>(&self, run: &'r Run) -> Vec<&'r Expr> {
-        let rules =
-            Action::exprs(&run.tick).into_iter().chain(run.conditions().map(|(_, test)| test));
-        let varying: SlotSet =
-            run.varying_in_rules().into_iter().chain(run.engine_slots()).collect();
-        let mut found = self.invariants(rules, &varying - &[run.time].into(), &|_| false);
-        found.retain(|expr| expr.loads(run.time));
+    /// Those of a search's tick and conditions that vary with this slot alone.
+    fn varying_with<'r>(&self, run: &'r Run, slot: Slot) -> Vec<&'r Expr> {
+        let mut found = self.invariants(rules(run), &varying(run) - &[slot].into(), &|_| false);
+        found.retain(|expr| expr.loads(slot));
         found
     }
+
+    pub fn timed_values<'r>(&self, run: &'r Run) -> Vec<&'r Expr> {
+        self.varying_with(run, run.time)
+    }
+
+    /// Those that vary with one position alone and loop or call, each with that position's slot.
+    pub fn placed_values<'r>(&self, run: &'r Run) -> Vec<(&'r Expr, Slot)> {
+        let is_position = |slot: &Slot| self.program.slots[*slot].ty.rank().is_some();
+        let is_heavy = |part: &Expr| {
+            matches!(part.kind, ExprKind::Fold(_) | ExprKind::Call(..)) && takes_long(part)
+        };
+        let is_suited = |expr: &&Expr| {
+            expr.contains(&is_heavy) && !expr.calls_run() && !matches!(expr.ty, Type::Grid(_))
+        };
+        let of_slot = |slot| {
+            self.varying_with(run, slot).into_iter().filter(is_suited).map(move |expr| (expr, slot))
+        };
+        let is_free = |(expr, slot): &(&Expr, Slot)| expr.reads().contains(slot);
+        varying(run).into_iter().filter(is_position).flat_map(of_slot).filter(is_free).collect()
+    }
+}
+
+fn rules(run: &Run) -> impl Iterator<Item = &Expr> {
+    Action::exprs(&run.tick).into_iter().chain(run.conditions().map(|(_, test)| test))
+}
+
+fn varying(run: &Run) -> SlotSet {
+    run.varying_in_rules().into_iter().chain(run.engine_slots()).collect()
 }
 
 impl<'e> Walk<'_, 'e> {

@@ -336,7 +336,8 @@ fn apply<'a>(
 pub fn edited<'a>(f: &mut Lowering<'a>, expr: &'a Expr) -> Val {
     let is_added_to_second = editable_operands(expr).contains(&1)
         && few_items(expr, 1).is_some()
-        && few_items(expr, 0).is_none();
+        && few_items(expr, 0).is_none()
+        && Prepared::fused(Edit::Apply(expr, 0), None).is_none();
     let (object, prepared) = if is_added_to_second || has_ends_first(expr) {
         let index = usize::from(is_added_to_second);
         let prepared = prepare(f, Edit::Apply(expr, index), None);

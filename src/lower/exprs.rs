@@ -96,6 +96,7 @@ fn compound<'a>(f: &mut Lowering<'a>, expr: &'a Expr) -> Val {
     }
     let plainly = |f: &mut Lowering<'a>| as_written(f, expr);
     invariants::value(f, expr, plainly)
+        .or_else(|| super::place_tables::value(f, expr, plainly))
         .or_else(|| tabulation::expression(f, expr, plainly))
         .unwrap_or_else(|| plainly(f))
 }

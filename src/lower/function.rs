@@ -70,6 +70,7 @@ pub struct Rules<'a> {
     pub indexed: Vec<Slot>,
     pub totals: Vec<Totals<'a>>,
     pub fronts: Vec<Front<'a>>,
+    pub place_tables: Vec<super::place_tables::PlaceTable<'a>>,
     /// These two hold in a loop outside a run too.
     pub kept: Vec<Kept<'a>>,
     pub rows: Vec<super::rows::Fetched<'a>>,

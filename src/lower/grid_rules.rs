@@ -7,7 +7,7 @@ use super::grids::{Window, each_kept, grid_type};
 use super::value::{Val, known};
 use super::{fronts, slots, tables, traps};
 use crate::analysis::kernels::{Reach, Stencil, Unroller, formula};
-use crate::ir::{Edges, Expr, Program, Rewrite, Slot, Type};
+use crate::ir::{Edges, Expr, Rewrite, Slot, Type};
 use crate::lir::{FRAME, Operand, Word};
 use crate::runtime::routines::endless::{self, EndlessRule};
 use crate::runtime::routines::formulas;
@@ -24,17 +24,13 @@ pub fn stencil(f: &mut Lowering, grid: Slot, pos: Slot, cell: &Expr) -> Option<S
     if !has_kernels(f) {
         return None;
     }
-    let operands = flat_operands(f.program, pos, cell);
+    let operands = Stencil::operands(f.program, pos, cell).into_iter();
     let constant = |slot: Slot| {
         let words = slots::words(f, slot);
         Some((slot, known(f.b, f.type_of(slot), &words)?))
     };
     let constants: Vec<_> = operands.filter_map(constant).collect();
     Stencil::given(f.program, grid, pos, cell, constants)
-}
-
-fn flat_operands(program: &Program, pos: Slot, cell: &Expr) -> impl Iterator<Item = Slot> {
-    cell.reads().into_iter().filter(move |slot| *slot != pos && program.slots[*slot].ty.is_flat())
 }
 
 fn apply_stencil(f: &mut Lowering, grid: Slot, stencil: Operand) {
@@ -47,15 +43,11 @@ fn apply_stencil(f: &mut Lowering, grid: Slot, stencil: Operand) {
 
 /// Applies the rule and leaves, if it has a stencil for the values that it reads now.
 fn by_late_stencil(f: &mut Lowering, grid: Slot, pos: Slot, cell: &Expr, done: Exit) {
-    let operands: Vec<Slot> = flat_operands(f.program, pos, cell).collect();
-    let is_known = |slot: Slot| slot == grid || slot == pos || operands.contains(&slot);
-    let may_suit = has_kernels(f)
-        && !grid_type(f.type_of(grid)).of_numbers
-        && !operands.is_empty()
-        && cell.reads().into_iter().all(is_known);
-    if !may_suit {
+    let Some(operands) =
+        Stencil::late_operands(f.program, grid, pos, cell).filter(|_| has_kernels(f))
+    else {
         return;
-    }
+    };
     let words: Vec<Operand> = operands.iter().flat_map(|slot| slots::words(f, *slot)).collect();
     let rule = f.pin(StencilRule::new(grid, pos, cell.clone(), operands));
     f.pass(&words);

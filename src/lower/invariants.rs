@@ -21,7 +21,7 @@ pub struct Kept<'a> {
     ready: Option<Operand>,
 }
 
-fn finder<'a>(f: &Lowering<'a>) -> Finder<'a> {
+pub fn finder<'a>(f: &Lowering<'a>) -> Finder<'a> {
     Finder {
         program: f.program,
         storage: &f.analysis.storage,
@@ -71,7 +71,7 @@ pub fn around<'a, T>(
 }
 
 pub fn is_kept(f: &Lowering, expr: &Expr) -> bool {
-    f.rules.kept.iter().any(|own| std::ptr::eq(own.expr, expr))
+    f.rules.kept.iter().any(|own| std::ptr::eq(own.expr, expr)) || super::place_tables::has(f, expr)
 }
 
 /// The value, borrowed, if it is kept. `plainly` lowers it as it is written.

@@ -50,6 +50,7 @@ mod masks;
 mod occupancy;
 mod operations;
 mod packing;
+mod place_tables;
 mod predication;
 mod probing;
 mod profile;

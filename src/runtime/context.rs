@@ -137,8 +137,8 @@ impl<'c> Context<'c> {
     pub fn enter(&mut self, case: &Case, runs_program: bool) -> Result<(), Abort> {
         self.quotes.clone_from(&case.quotes);
         self.set_integer(self.program.case, case.number as Word);
-        let code = match &self.case_code[usize::from(runs_program)] {
-            Some(code) => Arc::clone(code),
+        let code = match self.case_code[usize::from(runs_program)].take() {
+            Some(code) => code,
             None => self.compiler.code(&Unit::Case(runs_program)).map_err(Abort::Failed)?,
         };
         if let Some((slot, rows)) = &case.rows

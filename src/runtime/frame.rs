@@ -3,7 +3,8 @@
 //! place. Offsets are in bytes.
 
 use super::code::Input;
-use super::objects::{Grid, Scalar, scalars};
+use super::objects::{Grid, Scalar, Table, scalars};
+use super::ptr::Nullable;
 use super::routines::occupancy::Occupancy;
 use super::trail::Trail;
 use crate::analysis::{Storage, keys};
@@ -13,6 +14,9 @@ use crate::lir::{BACKEND_WORDS, Word};
 use crate::value::Value;
 
 pub const WORD: usize = size_of::<Word>();
+
+/// How many values of one position a search can keep.
+pub const PLACE_TABLES: usize = 4;
 
 /// The watch is given the counts of ticks and states when they pass this.
 pub const UNFLUSHED_COUNTS: Word = 1 << 14;
@@ -79,6 +83,8 @@ pub struct RunRegisters {
     /// What goes with an `Exit`, or a function's argument.
     pub detail: [Word; 3],
     pub flood: FloodRegisters,
+    /// See `lower::place_tables`.
+    pub place_tables: [Nullable<Table>; PLACE_TABLES],
 }
 
 #[repr(C)]

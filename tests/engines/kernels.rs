@@ -78,6 +78,17 @@ fn the_stencil_survives_a_count_written_out() {
 }
 
 #[test]
+fn explain_knows_of_a_stencil_that_waits_for_a_players_mark() {
+    let scenario = "
+        input { grid of \".ab\" }
+        simulate {
+          tick { for mark in list(\"ab\") + [grid[0, 0]] { cells { '.' if around(mark, orthogonal) > 0 => mark } } }
+          stop at 3 => grid
+        }";
+    assert!(engines(scenario, "a..\n..b\n").contains("stencil kernel, once"));
+}
+
+#[test]
 fn a_rule_keeps_a_kernel_with_ranges_lists_loops_and_tuples() {
     let counts = [
         "= count(1 for r in p.row - 1..p.row + 1 for c in p.col - 1..p.col + 1

@@ -10,6 +10,8 @@ use crate::value::Value;
 pub const SETTLING: Verdict =
     ("settling", Ok("the settling kernel, which does a repeated swap in one sweep"));
 const STENCIL: &str = "the stencil kernel, which applies a rule to whole rows of cells at once";
+const LATE_STENCIL: &str =
+    "the stencil kernel, once the numbers and characters that the rule reads have come back";
 const FORMULA: &str =
     "the formula kernel, if the grid is large and the rule is arithmetic on small numbers";
 const WORKLIST: &str = "the worklist kernel, which looks again only near cells that changed";
@@ -30,6 +32,7 @@ fn of_action(program: &Program, run: &Run, action: &Action) -> Vec<Verdict> {
     match (&rule.kind, rule.changes().and_then(|slot| program.slots[slot].ty.grid())) {
         (&ActionKind::Cells { grid, pos, ref cell }, Some(ty)) => {
             let rule = CellsRule {
+                program,
                 ty,
                 grid,
                 pos,
@@ -50,6 +53,7 @@ fn of_action(program: &Program, run: &Run, action: &Action) -> Vec<Verdict> {
 }
 
 struct CellsRule<'r> {
+    program: &'r Program,
     ty: GridType,
     grid: Slot,
     pos: Slot,
@@ -65,6 +69,17 @@ impl CellsRule<'_> {
         )
     }
 
+    /// The verdict for a rule that has no stencil as it stands. Blank values stand in for those that it reads.
+    fn late_stencil(&self) -> Verdict {
+        let Self { program, grid, pos, cell, .. } = *self;
+        let blank = |slot: Slot| (slot, program.slots[slot].ty.blank());
+        let given = |slots: Vec<Slot>| {
+            Stencil::given(program, grid, pos, cell, slots.into_iter().map(blank))
+        };
+        let late = Stencil::late_operands(program, grid, pos, cell).and_then(given);
+        late.map_or_else(|| self.stencil(), |_| ("stencil", Ok(LATE_STENCIL)))
+    }
+
     fn formula(&self) -> Verdict {
         ("formula", formula::operands(self.pos, &self.unrolled).map(|_| FORMULA))
     }
@@ -74,7 +89,7 @@ impl CellsRule<'_> {
         if stencil.1.is_ok() {
             return vec![stencil];
         }
-        let mut verdicts = vec![self.formula(), stencil];
+        let mut verdicts = vec![self.formula(), self.late_stencil()];
         let is_local =
             self.ty.edges != Edges::Endless && Reach::of(self.grid, self.pos, self.cell).is_some();
         if is_local && !run.searches && has_front(run, self.grid, self.pos, self.cell) {
@@ -89,9 +104,9 @@ impl CellsRule<'_> {
         let worklist = ("worklist", reach.clone().map(|_| WORKLIST));
         let mut verdicts = match self.stencil() {
             stencil @ (_, Ok(_)) => vec![stencil],
-            stencil if self.ty.edges == Edges::Endless => vec![self.formula(), stencil],
+            _ if self.ty.edges == Edges::Endless => vec![self.formula(), self.late_stencil()],
             stencil if reach.is_ok() => vec![stencil, worklist],
-            stencil => vec![self.formula(), stencil, worklist],
+            _ => vec![self.formula(), self.late_stencil(), worklist],
         };
         let suits_tiles = reach.and_then(|reach| reach.suits_tiles(self.ty));
         verdicts.push(("tile", suits_tiles.and(self.formula().1).map(|_| TILES)));

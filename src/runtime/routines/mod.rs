@@ -26,6 +26,8 @@ pub mod tables;
 pub mod texts;
 pub mod worklist;
 
+use std::mem::ManuallyDrop;
+
 use super::context::Context;
 use super::heap::Heap;
 use super::objects::{IsObject, Object, Scalar, Typed};
@@ -35,6 +37,7 @@ use crate::diagnostic::Fallible;
 use crate::drivers;
 use crate::engine::{Finish, Report};
 use crate::ir::{Arithmetic, Op, RunId, Type};
+use crate::library::{Body, Function};
 use crate::limits;
 use crate::lir::Word;
 use crate::value::Value;
@@ -199,16 +202,28 @@ pub const MOST_SCALARS: usize = 3;
 /// Such an operation is so quick that the general conversion would take most of the time.
 pub extern "C" fn apply_to_scalars(cx: Cx, operation: Ptr<Operation>) -> Word {
     let count = operation.operands.len();
-    // SAFETY: the code has put the operands there.
-    let words = unsafe { cx.scratch().take(count) };
-    let values: [Value; MOST_SCALARS] = std::array::from_fn(|index| {
-        operation.operands.get(index).map_or(Value::Unset, |ty| ty.scalar_of(words[index]))
-    });
-    let result = operation.op.apply(&values.each_ref()[..count]);
-    cx.outcome(result.map(|value| {
-        *cx.scratch() = value.scalar_word().expect("the result is a scalar");
-        1
-    }))
+    // SAFETY: the code has put the operands there, and the scratch has room for more.
+    let words = unsafe { cx.scratch().take(MOST_SCALARS) };
+    // Scalars own nothing, and dropping them would take as long as the operation.
+    let mut values = ManuallyDrop::new([words[0], words[1], words[2]].map(Value::Int));
+    for ((value, ty), word) in values.iter_mut().zip(&operation.operands).zip(&*words) {
+        if !matches!(ty, Type::Int) {
+            *value = ty.scalar_of(*word);
+        }
+    }
+    let args = &values.each_ref()[..count];
+    let result = match operation.op {
+        Op::Library(&Function { body: Body::Rust(body), .. }) => body(args),
+        op => op.apply(args),
+    };
+    match result {
+        Ok(ref value) => {
+            *cx.scratch() = value.scalar_word().expect("the result is a scalar");
+            std::mem::forget(result);
+            1
+        }
+        Err(fault) => cx.outcome(Err(fault)),
+    }
 }
 
 /// Leaves a copy of a value in the scratch.

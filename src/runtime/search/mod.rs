@@ -32,7 +32,7 @@ use super::frame::{Exit, RunRegisters};
 use super::heap::Heap;
 use super::kernels::Bitboards;
 use super::objects::retain_all;
-use super::ptr::Ptr;
+use super::ptr::{Nullable, Ptr};
 use super::tuning::Tuner;
 use crate::analysis::{Method, RunPlan};
 use crate::diagnostic::{Fallible, Fault};
@@ -127,6 +127,9 @@ fn finish(cx: &Context, id: RunId) -> Fallible<usize> {
             cx.note_call(id, before, |profile| call.keys.describe(cx, profile));
         }
         call.keys.empty_pools(&cx.heap);
+        for map in call.registers.place_tables.iter_mut().filter_map(Nullable::take) {
+            map.object().release(&cx.heap);
+        }
         match ended {
             Ok(stop) => break stop,
             Err(Interruption::Failed(fault)) => return Err(fault),

@@ -109,6 +109,27 @@ impl Stencil {
         Self::of_cells(grid, ty(grid).grid()?, pos, &unrolled).ok()
     }
 
+    /// The numbers and characters that a rule reads.
+    pub fn operands(program: &Program, pos: Slot, cell: &Expr) -> Vec<Slot> {
+        let is_operand = |slot: &Slot| *slot != pos && program.slots[*slot].ty.is_flat();
+        cell.reads().into_iter().filter(is_operand).collect()
+    }
+
+    /// The same, if the rule may have a stencil once their values are known.
+    pub fn late_operands(
+        program: &Program,
+        grid: Slot,
+        pos: Slot,
+        cell: &Expr,
+    ) -> Option<Vec<Slot>> {
+        let operands = Self::operands(program, pos, cell);
+        let is_known = |slot: Slot| slot == grid || slot == pos || operands.contains(&slot);
+        let may_suit = !program.slots[grid].ty.grid()?.of_numbers
+            && !operands.is_empty()
+            && cell.reads().into_iter().all(is_known);
+        may_suit.then_some(operands)
+    }
+
     /// A pattern that cannot overlap itself is a stencil: each cell looks for the match that covers it.
     pub fn of_rewrite(ty: GridType, direction: Point, rule: &Rewrite) -> Result<Self, Obstacle> {
         let mut translator = Self::translator(Slot(0), ty)?;

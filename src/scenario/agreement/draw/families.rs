@@ -109,6 +109,7 @@ const FAMILIES: &[(&str, Family, usize)] = families![
     guarded_lookups 2,
     short_lists 2,
     nested_rows 4,
+    threatened_places 3,
     chosen_cells 2,
     worked_off 2,
     padded_rays 1,

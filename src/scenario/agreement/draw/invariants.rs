@@ -3,6 +3,27 @@
 use super::Draw;
 
 impl Draw {
+    /// A search whose rules ask costly questions about one position, in calls with other arguments.
+    pub fn threatened_places(&mut self) -> String {
+        self.lines(&[
+            &["fn near(p, n) = {grid[q] for q in rectangle(p - n, p + n) if inside(q) and grid[q] != '.'}"],
+            &["fn far(p) { var n = 0; for q in find_all('a') { n += 12 / (manhattan(p, q) + k - 4) }; abs(n) }"],
+            &["search trip(n) { const foes = drop(list(find_all('b')), n)"],
+            &["", "wall when any(manhattan(pos, foe) < k for foe in foes)"],
+            &["agent a at (0, 0) { var hurt = set(\"#\"); move any orthogonal"],
+            &[
+                "const fresh = near(pos, n) - hurt; cost count(fresh); hurt += fresh",
+                "hurt = near(was, n); if pos.row == 1 { hurt += {'x'} }",
+                "cost far(pos) + gcd(n, k); require count(near(pos, n) + hurt) < 4",
+                "require count(near(pos, time % 2)) + count(near(pos, count(hurt))) < 6",
+                "if n == 1 { hurt += near(pos + east, 0) }; require count(q for q in foes if q.row == pos.row) < k",
+            ],
+            &["}"],
+            &["stop when a.pos == grid.last => (time, count(a.hurt))", "stop when count(near(a.pos, n)) == k + 1 => (time, 0)"],
+            &["stop on exhausted => (-1, 0) }\nprint [trip(n) for n in 0..2]"],
+        ])
+    }
+
     /// Loops with costly parts, of which some stay the same, some do not, and some are errors.
     pub fn loop_invariants(&mut self) -> String {
         const COSTLY: &[&str] = &[
