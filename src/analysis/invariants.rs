@@ -54,15 +54,19 @@ impl Finder<'_> {
         self.varying_with(run, run.time)
     }
 
-    /// Those that vary with one position alone and loop or call, each with that position's slot.
+    /// Those that vary with one position alone and loop or call, each with that position's slot. None
+    /// holds a collection inside another.
     pub fn placed_values<'r>(&self, run: &'r Run) -> Vec<(&'r Expr, Slot)> {
         let is_position = |slot: &Slot| self.program.slots[*slot].ty.rank().is_some();
-        let is_heavy = |part: &Expr| {
-            matches!(part.kind, ExprKind::Fold(_) | ExprKind::Call(..)) && takes_long(part)
+        let is_heavy = |part: &Expr| match part.kind {
+            ExprKind::Call(id, _) => self.program.functions[id].memo.is_none(),
+            ExprKind::Fold(_) => takes_long(part),
+            _ => false,
         };
-        let is_suited = |expr: &&Expr| {
-            expr.contains(&is_heavy) && !expr.calls_run() && !matches!(expr.ty, Type::Grid(_))
-        };
+        let is_shallow =
+            |ty: &Type| ty.grid().is_none() && ty.parts().iter().all(|part| part.is_flat());
+        let is_suited =
+            |expr: &&Expr| expr.contains(&is_heavy) && !expr.calls_run() && is_shallow(&expr.ty);
         let of_slot = |slot| {
             self.varying_with(run, slot).into_iter().filter(is_suited).map(move |expr| (expr, slot))
         };

@@ -7,6 +7,8 @@ use crate::ir::{Action, ActionKind, Expr, ExprKind, Op, Program, Slot, SlotSet, 
 
 /// More rows would only take the loop's registers.
 const MOST_ROWS: usize = 8;
+/// A shorter loop is better written out.
+const FEWEST_ROUNDS: usize = 5;
 
 /// A list of flat items inside a slot's list.
 pub struct Row<'e> {
@@ -99,7 +101,7 @@ impl<'e> Walk<'e> {
     }
 }
 
-/// The rows of a `for` or a `while`. Any other action has none.
+/// The rows of a `for` or a `while` that neither branches nor has a loop over a range in it.
 pub fn steady_rows<'e>(
     program: &'e Program,
     storage: &Storage,
@@ -107,10 +109,21 @@ pub fn steady_rows<'e>(
 ) -> Vec<Row<'e>> {
     use ActionKind::{For, ForWhile, While};
     let (block, mut walk) = (std::slice::from_ref(action), Walk::default());
-    if matches!(action.kind, For(..) | ForWhile(..) | While(..)) {
+    let is_short = |source: &Expr| {
+        source
+            .as_constant()
+            .is_some_and(|all| all.items().is_ok_and(|all| all.len() < FEWEST_ROUNDS))
+    };
+    if matches!(action.kind, While(..))
+        || matches!(&action.kind, For(_, source, _) | ForWhile(_, source, ..) if !is_short(source))
+    {
         Action::visit(block, &mut |inner| walk.action(program, inner));
     }
-    if walk.uses.is_empty() {
+    let counts = |inner: &Action| matches!(&inner.kind, For(_, source, _) | ForWhile(_, source, ..) if source.as_op(Op::Range).is_some());
+    if walk.uses.is_empty()
+        || Action::branches(block)
+        || action.parts().1.iter().any(|body| Action::any(body, &counts))
+    {
         return Vec::new();
     }
     walk.unsteady.extend(storage.read_indirectly(program, Action::exprs(block)));

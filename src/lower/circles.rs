@@ -14,6 +14,8 @@ use crate::lir::{Operand, Var, Word};
 pub struct CircleWatch {
     /// How many tests there have been.
     pub round: Var,
+    /// The test at which the state is first saved, which is a power of two.
+    pub first: Word,
     /// Each slot, with whether only its size is compared, and its saved words.
     saved: Vec<(Slot, bool, Vec<Var>)>,
 }
@@ -34,7 +36,7 @@ impl CircleWatch {
             }
             saved.push((slot, by_size, vars));
         }
-        Self { round: f.b.var(0), saved }
+        Self { round: f.b.var(0), first: FIRST_WATCHED_ROUND as Word, saved }
     }
 
     /// The words to compare, with their type unless they are all numbers.
@@ -61,7 +63,7 @@ impl CircleWatch {
         let b = f.b;
         let round = b.add(b.get(self.round), 1);
         b.set(self.round, round);
-        b.when(b.le(FIRST_WATCHED_ROUND as Word, round), || {
+        b.when(b.le(self.first, round), || {
             let mut states: Vec<_> = self
                 .saved
                 .iter()
@@ -71,7 +73,7 @@ impl CircleWatch {
             states.sort_by_key(|((_, ty), _)| ty.map(|ty| ty.grid().is_some()));
             let saved = |vars: &[Var]| vars.iter().map(|var| b.get(*var)).collect::<Words>();
             f.block(|f, differs| {
-                f.leave_if(b.eq(round, FIRST_WATCHED_ROUND as Word), differs);
+                f.leave_if(b.eq(round, self.first), differs);
                 let all: Words = self.saved.iter().flat_map(|(.., vars)| saved(vars)).collect();
                 let is_sure = surely_differs(f, &all);
                 f.leave_if(is_sure, differs);

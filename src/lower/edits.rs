@@ -36,7 +36,7 @@ pub struct Holder<'t> {
 }
 
 impl<'t> Holder<'t> {
-    fn temporary(f: &Lowering, ty: &'t Type, object: Operand) -> Self {
+    pub fn temporary(f: &Lowering, ty: &'t Type, object: Operand) -> Self {
         Self { place: Place::Temporary(f.b.var(object)), ty, trail: None, is_alone: false }
     }
 

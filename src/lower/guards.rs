@@ -40,9 +40,14 @@ pub fn size_of(f: &mut Lowering, slot: Slot) -> Operand {
         return super::masks::len(f, slot);
     }
     let object = slots::words(f, slot)[0];
+    size(f, f.type_of(slot), object)
+}
+
+/// The same for any such object.
+pub fn size(f: &Lowering, ty: &Type, object: Operand) -> Operand {
     f.b.load(
         object,
-        match f.type_of(slot) {
+        match ty {
             Type::List(_) => offset_of!(List, len),
             Type::Text => offset_of!(Text, size),
             _ => offset_of!(Table, len),

@@ -6,14 +6,16 @@ use std::mem::offset_of;
 use super::edits::Holder;
 use super::function::{Lowering, layout_of};
 use super::value::Val;
-use super::{invariants, slots, tables};
+use super::{guards, invariants, slots, tables};
 use crate::ir::{Expr, RunId, Slot};
 use crate::lir::{FRAME, Word};
 use crate::runtime::frame::{PLACE_TABLES, RunRegisters, WORD};
 use crate::runtime::routines;
 
-/// Past this many entries, a map would take more memory than the search does.
+/// Past these, a map would take more memory than the search does.
 const MOST_ENTRIES: Word = 1 << 20;
+const MOST_COLLECTIONS: Word = 1 << 16;
+const MOST_ITEMS: Word = 16;
 
 #[derive(Clone, Copy)]
 pub struct PlaceTable<'a> {
@@ -54,7 +56,15 @@ pub fn value<'a>(
         let is_new = found.is_none();
         let value = found.unwrap_or_else(|| plainly(f));
         let value = f.owned(&expr.ty, value);
-        b.when(if is_new { b.lt(tables::len(f, map), MOST_ENTRIES) } else { 0.into() }, || {
+        let has_room = match expr.ty.is_flat() {
+            _ if !is_new => 0.into(),
+            true => b.lt(tables::len(f, map), MOST_ENTRIES),
+            false => b.and(
+                b.lt(tables::len(f, map), MOST_COLLECTIONS),
+                b.le(guards::size(f, &expr.ty, value.word()), MOST_ITEMS),
+            ),
+        };
+        b.when(has_room, || {
             tables::insert(f, Holder::fresh(f, &ty, map), &[&key[..], &value.words].concat())
         });
         value

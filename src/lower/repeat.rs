@@ -92,7 +92,11 @@ fn rounds<'a>(
         && may_run_on(&f.analysis.storage, body, &watched)
         && f.affords(2, Action::size(body));
     f.block(|f, end| {
-        let circle = (!advances).then(|| CircleWatch::new(f, &watched, &monotone));
+        let mut circle = (!advances).then(|| CircleWatch::new(f, &watched, &monotone));
+        circle
+            .iter_mut()
+            .filter(|_| samples)
+            .for_each(|circle| circle.first = Sampler::FIRST_SAVED);
         let sampler = samples.then(|| Sampler { rounds: b.var(0), wait: b.var(0) });
         b.repeat(|again| {
             traps::poll(f);
@@ -132,6 +136,9 @@ struct Sampler {
 }
 
 impl Sampler {
+    /// This many watched rounds come after more than `FIRST_WATCHED_ROUND` rounds in all.
+    const FIRST_SAVED: Word = 64;
+
     /// The wait is a small part of the rounds so far. In the end it depends on the state alone, which
     /// Brent's test needs.
     fn plan_wait(self, f: &mut Lowering, watched: &SlotSet) {

@@ -85,7 +85,8 @@ impl Table {
             stock.offer(heap, None);
             return None;
         };
-        (!self.is_sparse_in(bounds) || stock.lend_to(self)).then(|| stock.take(heap, bounds))
+        (!self.is_sparse_in(bounds) || stock.lend_to(self, bounds))
+            .then(|| stock.take(heap, bounds))
     }
 
     /// A box for the keys and the new one, which has at most this many cells or is allowed more.

@@ -12,7 +12,7 @@ use crate::runtime::heap::Heap;
 use crate::runtime::objects::Layout;
 use crate::runtime::ptr::Ptr;
 
-/// The most cells of a box that is made, or kept, nearly empty.
+/// The most cells, or words of values, in a box that is made, or kept, nearly empty.
 const MOST_ALLOWED: usize = 1 << 19;
 /// With more cells than this for each entry, going through the box takes longer than hashing.
 pub(super) const MOST_CELLS_PER_ENTRY: usize = 1024;
@@ -98,7 +98,8 @@ impl Stock {
 
     /// A dense or a hashed table with this many entries has been freed.
     pub fn allow(&mut self, len: usize) {
-        let own = MOST_ALLOWED.min(MOST_CELLS_PER_ENTRY.saturating_mul(len));
+        let most = MOST_ALLOWED / self.layout.value().len().max(1);
+        let own = most.min(MOST_CELLS_PER_ENTRY.saturating_mul(len));
         self.allowance = own.max(self.allowance - self.allowance.div_ceil(8));
     }
 
@@ -122,16 +123,16 @@ impl Stock {
 
     /// Whether the table may make a box that is nearly empty, and takes this share of the allowance.
     pub fn may_make(&mut self, table: &Table, bounds: Bounds, share: usize) -> bool {
-        self.is_generous() && bounds.fits(self.allowance / share) && self.lend_to(table)
+        self.is_generous() && bounds.fits(self.allowance / share) && self.lend_to(table, bounds)
     }
 
     fn has_lent_to(&self, table: &Table) -> bool {
         self.borrowers.iter().any(|own| std::ptr::eq(own.raw(), table))
     }
 
-    /// Makes the table a borrower, unless there are too many. A set's box has only bits, so any
-    /// number of sets may have one.
-    pub fn lend_to(&mut self, table: &Table) -> bool {
+    /// Makes the table a borrower of this box, unless there are too many. Any number of sets may have a
+    /// small one, or one whose memory is there already.
+    pub fn lend_to(&mut self, table: &Table, bounds: Bounds) -> bool {
         if self.has_lent_to(table) {
             return true;
         }
@@ -141,7 +142,8 @@ impl Stock {
             // SAFETY: a table is forgotten before it is freed.
             self.borrowers.push(unsafe { Ptr::new(crate::runtime::ptr::address_of(table)) });
         }
-        has_room || self.layout.value().is_empty()
+        let is_spare = self.usual == Some(bounds) && !self.spares.is_empty();
+        has_room || self.is_shared(bounds) || is_spare && self.layout.value().is_empty()
     }
 
     /// Must come before a table that may have borrowed becomes a sorted list or is freed.

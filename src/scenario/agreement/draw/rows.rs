@@ -28,6 +28,7 @@ impl Draw {
             &["simulate {"],
             &[
                 "var t = [[0] * cols] * rows",
+                "var t = [[0] * (cols + 40 * k)] * rows",
                 "var t = [[code(c) % 5 for c in row] for row in grid.lines] + [[]]",
                 "var t = [[k] * (cols + 1 - r % 2) for r in 0..rows]",
             ],
