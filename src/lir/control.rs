@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::builder::State;
-use super::versioning::end_of_arm;
+use super::versioning::{always_leaves, end_of_arm};
 use super::{Binary, Builder, Inst, Label, Operand, Var};
 
 /// Both arms of a branch are computed, and one result selected, if they are no longer than this.
@@ -89,12 +89,6 @@ impl State {
     }
 }
 
-/// Whether every way through the arm ends at one of these labels.
-fn always_leaves(arm: &[Inst], exits: &[Label]) -> bool {
-    let stays = |inst: &Inst| matches!(inst, Inst::Break(label) | Inst::BreakIf(_, label) if !exits.contains(label));
-    matches!(arm.last(), Some(Inst::Break(_))) && !arm.iter().any(stays)
-}
-
 impl Builder {
     pub fn is_reachable(&self) -> bool {
         !self.0.borrow().is_unreachable
@@ -124,7 +118,10 @@ impl Builder {
             match inst {
                 Inst::If { is_rare, .. }
                     if let end = end_of_arm(round, index)
-                        && (*is_rare || always_leaves(&round[index..end], &exits)) =>
+                        && (*is_rare
+                            || always_leaves(&round[index..end], |label| {
+                                exits.contains(label)
+                            })) =>
                 {
                     index = end
                 }

@@ -96,14 +96,16 @@ fn changed_vars(body: &[Inst]) -> impl Iterator<Item = Var> {
     body.iter().filter_map(|inst| if let Inst::Set(var, _) = inst { Some(*var) } else { None })
 }
 
+/// Whether every way through the arm ends at a label that is an exit.
+pub(super) fn always_leaves(arm: &[Inst], is_exit: impl Fn(&Label) -> bool) -> bool {
+    let stays = |inst: &Inst| matches!(inst, Inst::Break(label) | Inst::BreakIf(_, label) if !is_exit(label));
+    matches!(arm.last(), Some(Inst::Break(_))) && !arm.iter().any(stays)
+}
+
 /// Whether a round of the loop can reach such an instruction and go on to another round.
 pub(super) fn may_go_on_after(body: &[Inst], is_it: impl Fn(&Inst) -> bool) -> bool {
     let is_own = |label: &Label| {
         body.iter().any(|inst| matches!(inst, Inst::Block(own) | Inst::Loop(own) if own == label))
-    };
-    let leaves = |arm: &[Inst]| {
-        let stays = |inst: &Inst| matches!(inst, Inst::Break(label) | Inst::BreakIf(_, label) if is_own(label));
-        matches!(arm.last(), Some(Inst::Break(_))) && !arm.iter().any(stays)
     };
     let mut index = 0;
     while let Some(inst) = body.get(index) {
@@ -111,7 +113,7 @@ pub(super) fn may_go_on_after(body: &[Inst], is_it: impl Fn(&Inst) -> bool) -> b
             _ if is_it(inst) => return true,
             Inst::If { .. }
                 if let end = end_of_arm(body, index)
-                    && leaves(&body[index..end]) =>
+                    && always_leaves(&body[index..end], |label| !is_own(label)) =>
             {
                 index = end
             }
