@@ -1,14 +1,14 @@
 //! Reads long stretches of lines that are just as a judge would write them. A line that is anything
 //! else is left to the readers that repair and refuse.
 
-use super::Evaluator;
 use super::clean_case::may_begin;
 use super::cursor::Cursor;
 use super::grid::Rows;
-use super::pattern::{Fields, Pattern, Patterns, integer};
+use super::pattern::{Pattern, Patterns};
 use super::reader::{Notice, Reader};
+use super::{Evaluator, Packed};
 use crate::diagnostic::Fallible;
-use crate::ir::{Field, Token};
+use crate::ir::Field;
 use crate::limits;
 use crate::value::Value;
 
@@ -20,24 +20,27 @@ impl<E: Evaluator> Reader<'_, E> {
         }
     }
 
-    /// Adds the fields of at most this many records, and says how many records it has read.
+    /// Adds the fields of at most this many records, up to any that may be the closing text. Says how many
+    /// records it has read.
     pub(super) fn clean_records(
         &mut self,
         pattern: &Pattern,
         most: usize,
-        fields: &mut Fields,
+        closing: Option<&str>,
+        fields: &mut Packed,
     ) -> Fallible<usize> {
+        let is_open = |line: &&[u8]| !closing.is_some_and(|closing| may_begin(line, closing));
         self.source.take_while(most, |lines| {
-            let before = fields.numbers.len();
-            let is_record = pattern.scan(|| lines.next(), fields).is_some();
+            let before = fields.words.len();
+            let is_record = pattern.scan(|| lines.next().filter(is_open), fields).is_some();
             if !is_record {
-                fields.numbers.truncate(before);
+                fields.words.truncate(before);
             }
             is_record
         })
     }
 
-    /// Adds the integers that follow in the line, each after one space, until the list has `count`.
+    /// Adds the items that follow in the line, each after one space, until the list has `count`.
     pub(super) fn clean_items(
         &mut self,
         cursor: &mut Cursor,
@@ -45,21 +48,17 @@ impl<E: Evaluator> Reader<'_, E> {
         count: Option<usize>,
         items: &mut Vec<Value>,
     ) {
-        if field.token != Token::Int || field.letters.is_some() || self.source.proofreader.is_some()
-        {
-            return;
-        }
-        let ends = field.limits.as_ref().map(|limits| self.patterns().ends(limits));
-        let Some([low, high]) = ends.unwrap_or(Some([i64::MIN, i64::MAX])) else { return };
+        let item = self.patterns().scalar(field, &[]);
+        let Some(item) = item.filter(|_| self.source.proofreader.is_none()) else { return };
         let most = count.unwrap_or(usize::MAX).min(limits::COLLECTION_ITEMS);
         let mut rest = cursor.rest().as_bytes();
+        self.scanned.clear();
         while items.len() < most
-            && let [b' ', after @ ..] = rest
-            && let mut after = after
-            && let Some(number) = integer(&mut after).filter(|own| (low..=high).contains(own))
+            && let mut after = rest
+            && let Some(word) = item.scan_next(&mut after, &mut self.scanned, 0)
             && matches!(after, [] | [b' ', ..])
         {
-            items.push(Value::Int(number));
+            items.push(item.value(word, &self.scanned));
             rest = after;
         }
         cursor.at = cursor.text.len() - rest.len();

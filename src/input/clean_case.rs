@@ -5,13 +5,12 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::Case;
-use super::Evaluator;
 use super::cells::Letters;
 use super::marks::marked;
-use super::pattern::{Fields, Patterns};
+use super::pattern::Patterns;
 use super::reader::{Notice, Reader};
 use super::stretch::Stretch;
+use super::{Case, Evaluator, Packed};
 use crate::diagnostic::{Fallible, Quote};
 use crate::ir::{Alphabet, Cases, Expr, GridFormat, ItemKind, LinePart, Records, Slot};
 use crate::limits;
@@ -21,17 +20,17 @@ struct Scanner<'s, 'b, E> {
     lines: &'s mut Stretch<'b>,
     patterns: Patterns<'s, E>,
     alphabets: &'s BTreeMap<Slot, Rc<Letters>>,
-    flattened: Option<Slot>,
+    packed: &'s [Slot],
     case: &'s mut Case,
     /// Room for a line's fields.
-    scanned: &'s mut Fields,
+    scanned: &'s mut Packed,
 }
 
 impl<E: Evaluator> Reader<'_, E> {
     /// Whether it has read the case with this number. If not, it has taken nothing.
     pub(super) fn clean_case(&mut self, number: usize) -> Fallible<bool> {
         let (format, has_warned) = (self.format, self.has_noticed(Notice::PastLimits));
-        let Self { source, evaluator, alphabets, flattened, case, scanned, .. } = self;
+        let Self { source, evaluator, alphabets, packed, case, scanned, .. } = self;
         let is_read = source.take_stretch(|lines| {
             let first = lines.skip_blank_lines()?;
             if matches!(&format.cases, Cases::Until(closing) if may_begin(first, closing)) {
@@ -39,8 +38,7 @@ impl<E: Evaluator> Reader<'_, E> {
             }
             evaluator.begin_case(number);
             let patterns = Patterns { evaluator, has_warned };
-            let mut scanner =
-                Scanner { lines, patterns, alphabets, flattened: *flattened, case, scanned };
+            let mut scanner = Scanner { lines, patterns, alphabets, packed, case, scanned };
             format.items.iter().try_for_each(|item| match &item.kind {
                 ItemKind::Line(parts) => scanner.line(parts),
                 ItemKind::Grid(format) => scanner.grid(format),
@@ -50,7 +48,7 @@ impl<E: Evaluator> Reader<'_, E> {
         })?;
         if !is_read {
             case.quotes.clear();
-            case.rows = None;
+            case.packed.clear();
         }
         Ok(is_read)
     }
@@ -77,7 +75,7 @@ impl<E: Evaluator> Scanner<'_, '_, E> {
             part.scan(&mut rest, self.scanned, 0)?;
             if let LinePart::Field(field) = written {
                 *self.patterns.evaluator.slot(field.slot) =
-                    part.value(*self.scanned.numbers.last()?, self.scanned);
+                    part.value(*self.scanned.words.last()?, self.scanned);
                 let bytes = start..length - rest.len();
                 let quote = Quote { line_number, line: Arc::clone(&line), bytes };
                 self.case.quotes.extend(field.count.is_none().then_some((field.slot, quote)));
@@ -87,17 +85,26 @@ impl<E: Evaluator> Scanner<'_, '_, E> {
     }
 
     fn records(&mut self, records: &Records) -> Option<()> {
-        let count = self
-            .amount(records.count.as_ref()?)
-            .filter(|count| *count <= limits::COLLECTION_ITEMS)?;
         let pattern = self.patterns.records(records)?;
         self.scanned.clear();
-        (0..count).try_for_each(|_| pattern.scan(|| self.lines.next(), self.scanned))?;
-        if self.flattened == Some(records.slot) {
-            self.case.rows = Some((records.slot, self.scanned.numbers.clone()));
-            self.scanned.clear();
+        if let Some(count) = &records.count {
+            let count = self.amount(count).filter(|count| *count <= limits::COLLECTION_ITEMS)?;
+            (0..count).try_for_each(|_| pattern.scan(|| self.lines.next(), self.scanned))?;
+        } else {
+            let closing = records.until.as_deref()?;
+            while let line = self.lines.next()?
+                && line != closing.as_bytes()
+            {
+                let mut first = Some((!may_begin(line, closing)).then_some(line)?);
+                pattern.scan(|| first.take().or_else(|| self.lines.next()), self.scanned)?;
+            }
         }
-        *self.patterns.evaluator.slot(records.slot) = Value::list(pattern.records(self.scanned));
+        if self.packed.contains(&records.slot) {
+            self.case.packed.push((records.slot, self.scanned.clone()));
+        } else {
+            *self.patterns.evaluator.slot(records.slot) =
+                Value::list(pattern.records(self.scanned));
+        }
         Some(())
     }
 

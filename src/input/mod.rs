@@ -17,6 +17,7 @@ mod line;
 mod lookahead;
 mod marks;
 mod misfit;
+mod packed;
 mod pattern;
 mod plain;
 mod reader;
@@ -30,9 +31,10 @@ mod table;
 mod tests;
 
 use crate::diagnostic::{Diagnostic, Fallible, Fault, Quote};
-use crate::ir::{Expr, Slot};
+use crate::ir::{Expr, Program, Slot};
 use crate::value::Value;
 pub use layout::{Layout, Place};
+pub use packed::Packed;
 pub use reader::Reader;
 
 /// Computes the sizes and limits that a format states in terms of earlier fields.
@@ -61,13 +63,20 @@ pub struct Case {
     /// Whether the input can hold more than one, so that a message should say which.
     pub is_one_of_many: bool,
     pub fields: Vec<(Slot, Value)>,
-    /// See `Reader::flatten_last_list`. The slot is then not among `fields`.
-    pub rows: Option<(Slot, Vec<i64>)>,
+    /// See `Reader::pack_lists`. These slots are not among `fields`.
+    pub packed: Vec<(Slot, Packed)>,
     /// Where each single number, word or character stands.
     pub quotes: Vec<(Slot, Quote)>,
 }
 
 impl Case {
+    /// Makes values of the lists that are packed.
+    pub fn unpack(&mut self, program: &Program) {
+        for (slot, packed) in std::mem::take(&mut self.packed) {
+            self.fields.push((slot, packed.unpacked(program.slots[slot].ty.parts()[0])));
+        }
+    }
+
     /// The case's output, or its error with what it had printed.
     pub fn conclude(&self, done: Fallible<()>, output: String) -> Fallible<String> {
         match done {

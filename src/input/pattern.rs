@@ -3,9 +3,9 @@
 use itertools::Itertools;
 use smallvec::SmallVec;
 
-use super::Evaluator;
 use super::cells::Letters;
 use super::cursor::bits_of;
+use super::{Evaluator, Packed};
 use crate::ir::{Alphabet, Expr, Field, GridFormat, Limits, LinePart, Records, Token};
 use crate::limits;
 use crate::value::{Cells, Value};
@@ -42,110 +42,140 @@ impl Bound {
     }
 }
 
-pub enum Part<'f> {
-    Literal(&'f [u8]),
+/// What a field, or an item of a list, may be.
+#[derive(Clone, Copy)]
+pub enum Scalar {
     Integer([Bound; 2]),
     /// A bit for each character that it may be.
     Character(u128),
-    /// The same for each character of a word that ends at a blank.
-    Word(u128),
+    /// The same for each character of a text, which ends at any other.
+    Text(u128),
+}
+
+pub enum Part<'f> {
+    Literal(&'f [u8]),
+    Scalar(Scalar),
     /// A list that ends the line, with one space between its items, and one before them if `is_apart`.
-    Integers {
-        bounds: [Bound; 2],
+    List {
+        item: Scalar,
         count: Option<Bound>,
         is_apart: bool,
     },
 }
 
-/// The fields that have been read. The number of a word or a list is its index in `values`.
-#[derive(Default)]
-pub struct Fields {
-    pub numbers: Vec<i64>,
-    values: Vec<Value>,
-}
+/// A bit for each character that leaves a mark.
+const GRAPHIC: u128 = (1 << 0x7f) - (1 << b'!');
 
-impl Fields {
-    pub fn clear(&mut self) {
-        self.numbers.clear();
-        self.values.clear();
-    }
-}
-
-/// A record whose fields are integers, characters, words and lists of integers.
+/// A record whose fields are integers, characters, texts and lists of those.
 pub struct Pattern<'f> {
     lines: SmallVec<[Vec<Part<'f>>; 1]>,
     /// The indexes of the fields that are named `_`, which a record does not keep.
     ignored: Vec<usize>,
 }
 
-impl Part<'_> {
-    /// Takes this part from the front of the line, and adds a field's number. The record's earlier
-    /// fields are there from `first` on.
+impl Scalar {
+    /// Takes it from the front of the line, and gives its word. The record's earlier fields are in
+    /// `packed` from `first` on.
     #[inline(always)]
-    pub fn scan(&self, line: &mut &[u8], fields: &mut Fields, first: usize) -> Option<()> {
-        let numbers = &mut fields.numbers;
+    pub fn scan(&self, line: &mut &[u8], packed: &mut Packed, first: usize) -> Option<i64> {
         match self {
-            Self::Literal([only]) => _ = line.split_off_first().filter(|own| *own == only)?,
-            Self::Literal(literal) => *line = line.strip_prefix(*literal)?,
             Self::Integer(bounds) => {
-                let [low, high] = bounds.map(|bound| bound.given(&numbers[first..]));
-                numbers.push(integer(line).filter(|number| (low..=high).contains(number))?);
+                let [low, high] = bounds.map(|bound| bound.given(&packed.words[first..]));
+                integer(line).filter(|number| (low..=high).contains(number))
             }
-            Self::Character(allowed) => {
-                let code = *line.split_off_first().filter(|code| code.is_ascii_graphic())?;
-                numbers.push((allowed >> code & 1 == 1).then_some(code.into())?);
-            }
-            Self::Word(allowed) => {
-                numbers.push(fields.values.len() as i64);
-                fields.values.push(word(line, *allowed)?);
-            }
-            Self::Integers { bounds, count, is_apart } => {
-                let given = |bound: Bound| bound.given(&numbers[first..]);
-                let items = integers(std::mem::take(line), bounds.map(given), *is_apart)?;
-                count.is_none_or(|count| given(count) == items.len() as i64).then_some(())?;
-                numbers.push(fields.values.len() as i64);
-                fields.values.push(Value::List(items.into()));
-            }
+            Self::Character(allowed) => line
+                .split_off_first()
+                .filter(|code| has(*allowed, **code))
+                .map(|code| (*code).into()),
+            Self::Text(allowed) => text(line, *allowed, packed),
         }
+    }
+
+    /// The same for an item of a list that comes after one space.
+    #[inline(always)]
+    pub fn scan_next(&self, line: &mut &[u8], packed: &mut Packed, first: usize) -> Option<i64> {
+        *line = line.strip_prefix(b" ")?;
+        self.scan(line, packed, first)
+    }
+
+    pub fn value(&self, word: i64, packed: &Packed) -> Value {
+        match self {
+            Self::Integer(_) => Value::Int(word),
+            Self::Character(_) => Value::character(word as u64),
+            Self::Text(_) => Value::text(packed.text(word)),
+        }
+    }
+}
+
+#[inline(always)]
+fn has(allowed: u128, code: u8) -> bool {
+    code.is_ascii() && allowed >> code & 1 == 1
+}
+
+#[inline(never)]
+fn text(line: &mut &[u8], allowed: u128, packed: &mut Packed) -> Option<i64> {
+    let letters = line.split_off(..line.iter().take_while(|code| has(allowed, **code)).count())?;
+    letters.first().filter(|code| **code != b' ')?;
+    Some(packed.add_text(str::from_utf8(letters).ok()?))
+}
+
+impl Part<'_> {
+    /// Takes this part from the front of the line, and adds a field's word.
+    #[inline(always)]
+    pub fn scan(&self, line: &mut &[u8], packed: &mut Packed, first: usize) -> Option<()> {
+        let word = match self {
+            Self::Literal([only]) => return (line.split_off_first()? == only).then_some(()),
+            Self::Literal(literal) => return line.strip_prefix(*literal).map(|rest| *line = rest),
+            Self::Scalar(scalar) => scalar.scan(line, packed, first)?,
+            Self::List { item, count, is_apart } => {
+                let word = list(std::mem::take(line), item, *is_apart, packed, first)?;
+                let count = count.map(|count| count.given(&packed.words[first..]));
+                count.is_none_or(|count| count == packed.list(word).len() as i64).then_some(word)?
+            }
+        };
+        packed.words.push(word);
         Some(())
     }
 
-    /// The value of a field that has this number.
-    pub fn value(&self, number: i64, fields: &Fields) -> Value {
+    /// The value of a field that has this word.
+    pub fn value(&self, word: i64, packed: &Packed) -> Value {
         match self {
-            Self::Character(_) => Value::character(number as u64),
-            Self::Word(_) | Self::Integers { .. } => fields.values[number as usize].clone(),
-            _ => Value::Int(number),
+            Self::Literal(_) => Value::Unset,
+            Self::Scalar(scalar) => scalar.value(word, packed),
+            Self::List { item, .. } => {
+                Value::list(packed.list(word).iter().map(|own| item.value(*own, packed)))
+            }
         }
     }
 }
 
 #[inline(never)]
-fn word(line: &mut &[u8], allowed: u128) -> Option<Value> {
-    let is_letter = |code: &&u8| code.is_ascii_graphic() && allowed >> **code & 1 == 1;
-    let letters = line.split_off(..line.iter().take_while(is_letter).count())?;
-    str::from_utf8(letters).ok().filter(|word| !word.is_empty()).map(Value::text)
-}
-
-#[inline(never)]
-fn integers(mut line: &[u8], [low, high]: [i64; 2], is_apart: bool) -> Option<Vec<Value>> {
-    let mut items = Vec::new();
-    while !line.is_empty() && items.len() < limits::COLLECTION_ITEMS {
-        if is_apart || !items.is_empty() {
-            line = line.strip_prefix(b" ")?;
-        }
-        items.push(Value::Int(integer(&mut line).filter(|number| (low..=high).contains(number))?));
+fn list(
+    mut line: &[u8],
+    item: &Scalar,
+    is_apart: bool,
+    packed: &mut Packed,
+    first: usize,
+) -> Option<i64> {
+    let start = packed.items.len();
+    if !is_apart && !line.is_empty() {
+        let word = item.scan(&mut line, packed, first)?;
+        packed.items.push(word);
     }
-    line.is_empty().then_some(items)
+    while !line.is_empty() && packed.items.len() - start < limits::COLLECTION_ITEMS {
+        let word = item.scan_next(&mut line, packed, first)?;
+        packed.items.push(word);
+    }
+    line.is_empty().then(|| packed.close_list(start))
 }
 
 impl Pattern<'_> {
     /// The records that have these fields, end to end.
-    pub fn records(&self, fields: &Fields) -> impl Iterator<Item = Value> {
+    pub fn records(&self, fields: &Packed) -> impl Iterator<Item = Value> {
         let parts = self.lines.iter().flatten().filter(|part| !matches!(part, Part::Literal(_)));
         let kept = parts.enumerate().filter(|(index, _)| !self.ignored.contains(index));
         let kept: SmallVec<[&Part; 8]> = kept.map(|(_, part)| part).collect();
-        fields.numbers.chunks_exact(kept.len()).map(move |row| {
+        fields.words.chunks_exact(kept.len()).map(move |row| {
             Value::tuple(kept.iter().zip(row).map(|(part, own)| part.value(*own, fields)).collect())
         })
     }
@@ -155,9 +185,9 @@ impl Pattern<'_> {
     pub fn scan<'b>(
         &self,
         mut next_line: impl FnMut() -> Option<&'b [u8]>,
-        fields: &mut Fields,
+        fields: &mut Packed,
     ) -> Option<()> {
-        let first = fields.numbers.len();
+        let first = fields.words.len();
         for parts in &self.lines {
             let mut line = next_line()?;
             for part in parts {
@@ -165,7 +195,7 @@ impl Pattern<'_> {
             }
             line.is_empty().then_some(())?;
         }
-        self.ignored.iter().rev().for_each(|index| _ = fields.numbers.remove(first + index));
+        self.ignored.iter().rev().for_each(|index| _ = fields.words.remove(first + index));
         Some(())
     }
 }
@@ -285,32 +315,41 @@ impl<E: Evaluator> Patterns<'_, E> {
             LinePart::Field(field) if field.default.is_some() => return None,
             LinePart::Field(field) => field,
         };
-        if field.token == Token::Int && field.letters.is_none() {
-            let bounds = match field.limits.as_ref().filter(|_| !self.has_warned) {
-                Some(Limits { low, high, .. }) => {
-                    [self.bound(low, lines)?, self.bound(high, lines)?]
-                }
-                None => [i64::MIN, i64::MAX].map(Bound::Fixed),
-            };
-            let count = match &field.count {
-                None => return Some(Part::Integer(bounds)),
-                Some(_) if parts.len() > 1 => return None,
-                Some(Some(count)) => Some(self.bound(count, lines)?),
-                Some(None) => None,
-            };
-            let is_apart = matches!(line[..index], [.., LinePart::Field(_)]);
-            return Some(Part::Integers { bounds, count, is_apart });
-        }
-        let letters =
-            || field.letters.as_ref().map_or(u128::MAX, |own| bits_of(own.iter().copied()));
+        let scalar = self.scalar(field, lines)?;
         let is_blank = |next: &LinePart| matches!(next, LinePart::Literal(text) if text == " ");
+        let Some(count) = &field.count else {
+            let ends_plainly = match field.token {
+                Token::Word => parts.get(1).is_none_or(is_blank),
+                Token::Text => matches!(line, [.., LinePart::Literal(_), _]) && parts.len() == 1,
+                _ => true,
+            };
+            return ends_plainly.then_some(Part::Scalar(scalar));
+        };
+        let count = match count {
+            Some(count) => Some(self.bound(count, lines)?),
+            None => None,
+        };
+        let is_apart = matches!(line[..index], [.., LinePart::Field(_)]);
+        (parts.len() == 1).then_some(Part::List { item: scalar, count, is_apart })
+    }
+
+    /// The field, or one of its items if it is a list.
+    #[inline(always)]
+    pub fn scalar(&mut self, field: &Field, lines: &[&[LinePart]]) -> Option<Scalar> {
+        let letters = field.letters.as_ref().map_or(u128::MAX, |own| bits_of(own.iter().copied()));
+        // These could be a spreadsheet's empty row, Markdown's fence or the end of a list's item.
+        let plain = || letters & !bits_of(",;`~".chars());
+        let is_list = field.count.is_some();
         match (field.token, field.limits.as_ref().filter(|_| !self.has_warned)) {
-            _ if field.count.is_some() => None,
-            (Token::Char, None) => Some(Part::Character(letters())),
-            // These could be a spreadsheet's empty row, or Markdown's fence.
-            (Token::Word, None) if parts.get(1).is_none_or(is_blank) => {
-                Some(Part::Word(letters() & !bits_of(",;`~".chars())))
+            (Token::Int, _) if field.letters.is_some() => None,
+            (Token::Int, None) => Some(Scalar::Integer([i64::MIN, i64::MAX].map(Bound::Fixed))),
+            (Token::Int, Some(Limits { low, high, .. })) => {
+                Some(Scalar::Integer([self.bound(low, lines)?, self.bound(high, lines)?]))
             }
+            (Token::Char, None) if is_list => Some(Scalar::Character(plain() & GRAPHIC)),
+            (Token::Char, None) => Some(Scalar::Character(letters & GRAPHIC)),
+            (Token::Word, None) => Some(Scalar::Text(plain() & GRAPHIC)),
+            (Token::Text, None) if !is_list => Some(Scalar::Text(plain() & (GRAPHIC | 1 << b' '))),
             _ => None,
         }
     }

@@ -7,11 +7,10 @@ use std::rc::Rc;
 use super::cells::Letters;
 use super::exact::{self, Proofreader};
 use super::layout::{Layout, Place};
-use super::pattern::Fields;
 use super::source::{Line, Source};
-use super::{Case, Evaluator, Strictness, comments, plain};
+use super::{Case, Evaluator, Packed, Strictness, comments, plain};
 use crate::diagnostic::{Cause, Diagnostic, Fallible, Fault, Quote, counted};
-use crate::ir::{Cases, Expr, InputFormat, Item, ItemKind, Limits, Slot, Token};
+use crate::ir::{Cases, Expr, InputFormat, Item, ItemKind, Limits, Slot, SlotInfo, Slots, Token};
 use crate::value::Value;
 
 /// The kinds of warning. An input gets each at most once.
@@ -47,13 +46,13 @@ pub struct Reader<'r, E> {
     pub(super) source: Source<'r>,
     pub(super) evaluator: E,
     pub(super) case: Case,
-    pub(super) flattened: Option<Slot>,
+    pub(super) packed: Vec<Slot>,
     /// The other slots that a case gives values to.
     fields: Vec<Slot>,
     /// That of each grid that has been read.
     pub(super) alphabets: BTreeMap<Slot, Rc<Letters>>,
     /// Room for `clean_case`.
-    pub(super) scanned: Fields,
+    pub(super) scanned: Packed,
     strictness: Strictness,
     /// The number of cases that the first line promises, and where.
     promised: Option<(usize, Quote)>,
@@ -79,10 +78,10 @@ impl<'r, E: Evaluator> Reader<'r, E> {
         source.proofreader = (strictness == Strictness::Exact).then(Proofreader::default);
         Self {
             format,
-            flattened: None,
+            packed: Vec::new(),
             fields: format.items.iter().flat_map(Item::slots).collect(),
             alphabets: BTreeMap::new(),
-            scanned: Fields::default(),
+            scanned: Packed::default(),
             source,
             evaluator,
             case,
@@ -189,19 +188,23 @@ impl<'r, E: Evaluator> Reader<'r, E> {
     fn take_case(&mut self) -> Case {
         let take = |slot: &Slot| (*slot, std::mem::take(self.evaluator.slot(*slot)));
         let fields = self.fields.iter().map(take).collect();
-        let (rows, quotes) = (self.case.rows.take(), std::mem::take(&mut self.case.quotes));
-        Case { fields, rows, quotes, ..self.case }
+        let packed = std::mem::take(&mut self.case.packed);
+        Case { fields, packed, quotes: std::mem::take(&mut self.case.quotes), ..self.case }
     }
 
-    /// If a case ends with a list of flat records, which no other item can read, gives that as
-    /// `Case::rows`: the records' words end to end, as compiled code keeps them.
-    pub fn flatten_last_list(&mut self, is_flat: impl Fn(Slot) -> bool) {
-        if let Some(ItemKind::Records(records)) = self.format.items.last().map(|item| &item.kind) {
-            self.flattened =
-                records.fields.iter().all(|field| is_flat(*field)).then_some(records.slot);
-            self.flattened.take_if(|_| records.fields.is_empty());
-            self.fields.retain(|slot| Some(*slot) != self.flattened);
+    /// From now on, gives a list of records as `Case::packed`, unless a size or a limit reads it.
+    pub fn pack_lists(&mut self, slots: &Slots<SlotInfo>) {
+        let exprs: Vec<&Expr> = self.format.items.iter().flat_map(Item::exprs).collect();
+        for item in &self.format.items {
+            if let ItemKind::Records(records) = &item.kind
+                && !records.fields.is_empty()
+                && records.fields.iter().all(|field| Packed::suits(&slots[*field].ty))
+                && !exprs.iter().any(|expr| expr.loads(records.slot))
+            {
+                self.packed.push(records.slot);
+            }
         }
+        self.fields.retain(|slot| !self.packed.contains(slot));
     }
 
     /// A case or record that has read no line would be read again for ever.

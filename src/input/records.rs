@@ -1,13 +1,12 @@
 //! Reads the items that go on for many lines: lists of records, and `rest`.
 
-use super::Evaluator;
 use super::cells::{Letters, Spacing};
 use super::exact;
 use super::layout::Place;
 use super::lookahead::{Fit, could_start};
-use super::pattern::Fields;
 use super::reader::{Notice, Reader, Sequel};
 use super::source::Line;
+use super::{Evaluator, Packed};
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::ir::{Item, LinePart, Records, Slot, Token};
 use crate::limits;
@@ -77,8 +76,8 @@ impl<'r, E: Evaluator> Reader<'r, E> {
             .as_ref()
             .map(|count| self.amount(count, "the number of lines"))
             .transpose()?;
-        let (mut list, mut rows, mut read) = (Vec::new(), Fields::default(), 0);
-        let is_flattened = self.flattened == Some(records.slot);
+        let (mut list, mut rows, mut read) = (Vec::new(), Packed::default(), 0);
+        let is_packed = self.packed.contains(&records.slot);
         let quotes = self.case.quotes.len();
         let only_line =
             records.items.first().filter(|_| records.items.len() == 1).and_then(Item::as_line);
@@ -90,8 +89,7 @@ impl<'r, E: Evaluator> Reader<'r, E> {
         if !keeps_blanks || ends_at_blank {
             self.source.peek_filled()?;
         }
-        let may_stretch =
-            count.map_or(!ends_at_blank && records.until.is_none(), |count| count > 2);
+        let may_stretch = count.map_or(!ends_at_blank, |count| count > 2);
         let (mut pattern, mut had_noticed) = (None, None);
         loop {
             let is_over = match count {
@@ -99,9 +97,10 @@ impl<'r, E: Evaluator> Reader<'r, E> {
                 None => self.is_list_over(records, sequel, keeps_blanks)?,
             };
             if is_over {
-                *self.evaluator.slot(records.slot) = Value::list(list);
-                if is_flattened {
-                    self.case.rows = Some((records.slot, rows.numbers));
+                if is_packed {
+                    self.case.packed.push((records.slot, rows));
+                } else {
+                    *self.evaluator.slot(records.slot) = Value::list(list);
                 }
                 return Ok(());
             }
@@ -149,8 +148,8 @@ impl<'r, E: Evaluator> Reader<'r, E> {
             read = limits::collection(read as u128 + 1)?;
             let fields =
                 records.fields.iter().map(|slot| std::mem::take(self.evaluator.slot(*slot)));
-            if is_flattened {
-                fields.for_each(|field| _ = field.flatten(&mut rows.numbers));
+            if is_packed {
+                fields.for_each(|field| rows.push(&field));
             } else {
                 list.push(Value::tuple(fields.collect()));
             }
@@ -161,8 +160,8 @@ impl<'r, E: Evaluator> Reader<'r, E> {
             }
             if let Some(pattern) = &pattern {
                 let most = count.unwrap_or(usize::MAX).min(limits::COLLECTION_ITEMS) - read;
-                read += self.clean_records(pattern, most, &mut rows)?;
-                if !is_flattened {
+                read += self.clean_records(pattern, most, records.until.as_deref(), &mut rows)?;
+                if !is_packed {
                     list.extend(pattern.records(&rows));
                     rows.clear();
                 }

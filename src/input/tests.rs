@@ -82,8 +82,15 @@ fn transcript(
     let (machine, bytes) = (Machine::new(program, &watch), BufReader::with_capacity(buffer, input));
     let mut reader = Reader::new(&program.input, machine, bytes, strictness);
     let mut lines = Vec::new();
+    if buffer > 1 {
+        reader.pack_lists(&program.slots);
+    }
     loop {
-        let case = reader.next_case();
+        let mut case = reader.next_case();
+        if let Ok(Some(case)) = &mut case {
+            case.unpack(program);
+            case.fields.sort();
+        }
         lines.push(format!("{case:?} {:?}", reader.take_warnings()));
         if !matches!(case, Ok(Some(_))) {
             return lines;
@@ -121,6 +128,14 @@ fn clean_lines_are_read_as_any_others_are() {
             "cases { line name: word, n; lines n turns { line a in 0..3, way: word in \"S7\"; line _, b in 0..a } }",
             "x 3\n1 S\n5 1\n2 7S\n0 2\n3 SS\n1 0\ny 0\n#S 4\n1 S\n5 1\n\n2 7\n0 2\n3 S\n1 0\n0 S\n0 0\n",
         ),
+        (
+            "cases { line n; lines steps \"{row} {signs[]: word}\" until \"0\" }",
+            "1\n1 S 7S\n2 #\n3 . . .\n0\n2\n0\n3\n0 1\n7 S\n1 S\n0\n",
+        ),
+        (
+            "cases { lines steps { line row; line way: char } until \"0 0\" }",
+            "1\nS\n2\n0\n3\n.\n0 0\n0 0\n1\n#\n7\n7\n0 0\n",
+        ),
         ("cases { grid spaced of \".#\" }", ". #\n# #\n. .\n\n.\n#\n.\n\n# #\n# .\n"),
     ];
     let mut rng = fastrand::Rng::with_seed(1);
@@ -151,6 +166,9 @@ fn clean_records_of_any_pattern_are_read_as_any_others_are() {
             ("{xs[]}", " 1 -2"),
             (" {xs[2] in 0..3}", " 3 0"),
             (": {m} {xs[m]}", ": 1 7"),
+            (" {xs[]: word}", " S. 7 ##"),
+            ("{xs[2]: char}", " S #"),
+            (" {rest: text}", " S 1  #"),
         ];
         let (list, items) =
             rng.choice(lists).filter(|_| !pattern.ends_with("word}")).unwrap_or_default();

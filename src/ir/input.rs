@@ -133,6 +133,34 @@ impl Item {
         }
     }
 
+    /// The sizes, limits, defaults and requirements that reading this item works out.
+    pub fn exprs(&self) -> Vec<&Expr> {
+        let mut exprs = Vec::new();
+        match &self.kind {
+            ItemKind::Line(parts) => {
+                for field in LinePart::fields(parts) {
+                    exprs.extend(field.count.iter().flatten().chain(&field.default));
+                    exprs.extend(field.limits.iter().flat_map(Limits::ends));
+                }
+            }
+            ItemKind::Records(records) => {
+                exprs.extend(&records.count);
+                exprs.extend(records.items.iter().flat_map(Self::exprs));
+                exprs.extend(records.requirements.iter().flat_map(|(test, text)| [test, text]));
+            }
+            ItemKind::Grid(format) => {
+                exprs.extend(format.size.iter().flatten());
+                exprs.extend(format.limits.iter().flatten().flat_map(Limits::ends));
+                exprs.extend(format.marks.iter().flat_map(|mark| mark.count.ends()));
+                if let Alphabet::Numbers(limits) = &format.alphabet {
+                    exprs.extend(limits.ends());
+                }
+            }
+            ItemKind::Rest(..) => {}
+        }
+        exprs
+    }
+
     /// The slots that reading this item fills.
     pub fn slots(&self) -> Vec<Slot> {
         match &self.kind {
@@ -141,6 +169,12 @@ impl Item {
             | ItemKind::Grid(GridFormat { slot, .. })
             | ItemKind::Rest(slot, _) => vec![*slot],
         }
+    }
+}
+
+impl Limits {
+    pub fn ends(&self) -> [&Expr; 2] {
+        [&self.low, &self.high]
     }
 }
 

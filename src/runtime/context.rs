@@ -13,7 +13,7 @@ use super::frame::{Exit, FrameLayout, Registers, RunRegisters, UNFLUSHED_COUNTS,
 use super::heap::Heap;
 use super::kernels::Planes;
 use super::lasting::Lasting;
-use super::objects::{List, Object, Scalar, Table, scalars};
+use super::objects::{List, Object, Table, scalars};
 use super::ptr::{Ptr, Words, address_of, call_at};
 use super::{search, simulate};
 use crate::analysis::Analysis;
@@ -134,23 +134,21 @@ impl<'c> Context<'c> {
     }
 
     /// Tests the input's requirements on the case, and then runs the program if asked to.
-    pub fn enter(&mut self, case: &Case, runs_program: bool) -> Result<(), Abort> {
-        self.quotes.clone_from(&case.quotes);
+    pub fn enter(&mut self, case: &mut Case, runs_program: bool) -> Result<(), Abort> {
         self.set_integer(self.program.case, case.number as Word);
         let code = match self.case_code[usize::from(runs_program)].take() {
             Some(code) => code,
             None => self.compiler.code(&Unit::Case(runs_program)).map_err(Abort::Failed)?,
         };
-        if let Some((slot, rows)) = &case.rows
-            && let [Scalar::Object(layout)] = self.layout.slots[*slot].scalars[..]
-        {
-            // SAFETY: `pinned` is the second holder until the case is over, and the case outlives this call.
-            let list = unsafe { List::borrowing(&self.heap, layout, rows) }.object();
-            self.pinned.get_mut().push(list.retain());
-            self.assign(*slot, &[list.word()]);
+        for (slot, packed) in &case.packed {
+            // SAFETY: the case outlives this call, whose end frees the list or ends this context's use.
+            unsafe { self.set_packed(*slot, packed) };
         }
+        // Only an error reads the quotes, so they are lent and not copied.
+        std::mem::swap(&mut self.quotes, &mut case.quotes);
         let fields = case.fields.iter().map(|(slot, value)| (*slot, value));
         let ended = self.set_values(fields).and_then(|()| self.call_from_outside(&code));
+        std::mem::swap(&mut self.quotes, &mut case.quotes);
         self.case_code[usize::from(runs_program)] = Some(code);
         ended.map_err(|fault| self.abort(fault))?;
         self.clear();

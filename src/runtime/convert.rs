@@ -4,13 +4,15 @@
 use std::sync::Arc;
 
 use super::context::{Context, Row};
+use super::heap::Heap;
 use super::objects::table::Dense;
 use super::objects::{
-    Grid, Layout, List, Object, Scalar, Table, Text, Typed, release_all, scalars,
+    Grid, Kind, Layout, List, Object, Scalar, Table, Text, Typed, release_all, scalars,
 };
 use super::ptr::Ptr;
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::engine::Machine;
+use crate::input::Packed;
 use crate::ir::{Slot, Type};
 use crate::lir::Word;
 use crate::value::{self, CellSet, Cells, Frame, Map, Set, Shape, Value};
@@ -31,6 +33,24 @@ impl Context<'_> {
             _ => importer.value(&value, scalars)?,
         }
         Ok(importer.words)
+    }
+
+    /// Gives the slot the list of these records, unless no code reads it.
+    ///
+    /// # Safety
+    /// The records must last until the case is over.
+    pub(super) unsafe fn set_packed(&self, slot: Slot, packed: &Packed) {
+        let place = &self.layout.slots[slot];
+        let (1.., [Scalar::Object(layout)]) = (place.offset, &place.scalars[..]) else { return };
+        let list = if layout.is_flat {
+            // SAFETY: the caller's, and `pinned` is the second holder until the case is over.
+            let list = unsafe { List::borrowing(&self.heap, layout, &packed.words) };
+            self.pinned.borrow_mut().push(list.object().retain());
+            list
+        } else {
+            unpack(&self.heap, layout, &packed.words, packed)
+        };
+        self.assign(slot, &[list.word()]);
     }
 
     /// The grid with cells of the width that the code reads.
@@ -134,6 +154,27 @@ impl Context<'_> {
             _ => unreachable!("an object is of its type's kind"),
         }
     }
+}
+
+/// The list whose items have these words of `packed`.
+fn unpack(heap: &Heap, layout: &'static Layout, words: &[Word], packed: &Packed) -> Ptr<List> {
+    if layout.is_flat {
+        return List::of(heap, layout, words);
+    }
+    let mut list = List::new(heap, layout, layout.items_in(words.len()));
+    for item in words.chunks_exact(layout.width()) {
+        list.push(heap, item);
+    }
+    for (word, scalar) in list.words_mut().iter_mut().zip(layout.item.iter().cycle()) {
+        *word = match scalar {
+            Scalar::Object(own) if own.kind == Kind::Text => {
+                Text::of(heap, packed.text(*word)).word()
+            }
+            Scalar::Object(own) => unpack(heap, own, packed.list(*word), packed).word(),
+            Scalar::Integer | Scalar::Real => continue,
+        };
+    }
+    list
 }
 
 fn cell_set(dense: &Dense, rank: u8) -> CellSet {

@@ -47,7 +47,7 @@ impl Scenario {
                 options.strictness,
             );
             if self.compiles(options) {
-                reader.flatten_last_list(|field| self.program.slots[field].ty.is_flat());
+                reader.pack_lists(&self.program.slots);
             }
             if options.threads > 1 && !matches!(self.program.input.cases, Cases::One) {
                 return self.answer_in_parallel(&mut reader, options, watch, listener);

@@ -112,12 +112,12 @@ impl<'s> Native<'s> {
 
     pub fn admit(&mut self, case: &Case) -> Fallible<()> {
         self.expect_those_of(case);
-        self.with_context(|context| context.enter(case, false))
+        self.with_context(|context| context.enter(&mut case.clone(), false))
     }
 
-    pub fn answer(&mut self, case: Case) -> Fallible<String> {
+    pub fn answer(&mut self, mut case: Case) -> Fallible<String> {
         self.expect_those_of(&case);
-        let done = self.with_context(|context| context.enter(&case, true));
+        let done = self.with_context(|context| context.enter(&mut case, true));
         self.watch.forget_printed(case.number);
         case.conclude(done, std::mem::take(&mut self.output))
     }
@@ -171,7 +171,8 @@ fn numbers_in(case: &Case) -> Numbers {
     fn around(ranges: impl Iterator<Item = Range>) -> Range {
         ranges.fold(Range::exactly(0), Range::union)
     }
-    let rows = case.rows.iter().flat_map(|(_, words)| words).copied().map(Range::exactly);
+    let words = case.packed.iter().flat_map(|(_, packed)| [&packed.words, &packed.items]);
+    let rows = words.map(|words| around(words.iter().copied().map(Range::exactly)));
     let fields = case.fields.iter().map(|(_, value)| range_of(value));
     Numbers::holding(around(fields).union(around(rows)))
 }

@@ -1,13 +1,13 @@
 //! Interprets the first cases of a small input, because most samples are over before the compiler
 //! would be. A case that runs out of the trial's time leaves no trace, and goes to the compiler.
 
-use std::sync::{Arc, mpsc};
+use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
 use crate::diagnostic::{Cause, Fallible};
 use crate::engine::{Halt, Machine, Technique, Watch};
 use crate::input::Case;
-use crate::ir::{Program, Type};
+use crate::ir::Program;
 use crate::limits;
 use crate::value::Value;
 
@@ -34,7 +34,9 @@ impl<'s> Trial<'s> {
             return None;
         }
         let deadline = Instant::now() + time;
-        let answer = self.interpret(self.with_records(case), deadline)?;
+        let mut case = case.clone();
+        case.unpack(self.program);
+        let answer = self.interpret(case, deadline)?;
         self.time_left = deadline.saturating_duration_since(Instant::now());
         Some(answer)
     }
@@ -57,25 +59,11 @@ impl<'s> Trial<'s> {
         self.watch.note(Technique::Interpreter);
         Some(answer)
     }
-
-    /// The case, with the list that the reader has flattened for compiled code as a value again.
-    fn with_records(&self, case: &Case) -> Case {
-        let mut case = case.clone();
-        if let Some((slot, rows)) = case.rows.take()
-            && let Type::List(record) = &self.program.slots[slot].ty
-        {
-            let records = rows.chunks(record.width()).map(|mut words| {
-                record.value_of(&mut words, &|_, _| unreachable!("these records are flat"))
-            });
-            case.fields.push((slot, Value::List(Arc::new(records.collect()))));
-        }
-        case
-    }
 }
 
 fn items_in_case(case: &Case) -> usize {
-    let flattened = case.rows.as_ref().map_or(0, |(_, words)| words.len());
-    flattened + case.fields.iter().map(|(_, value)| items_in(value)).sum::<usize>()
+    let packed = case.packed.iter().map(|(_, packed)| packed.size());
+    packed.chain(case.fields.iter().map(|(_, value)| items_in(value))).sum()
 }
 
 fn items_in(value: &Value) -> usize {
@@ -91,7 +79,7 @@ fn items_in(value: &Value) -> usize {
 
 #[cfg(test)]
 mod tests {
-    use std::sync::Mutex;
+    use std::sync::{Arc, Mutex};
 
     use super::*;
     use crate::scenario::{Options, Scenario};
