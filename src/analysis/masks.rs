@@ -2,7 +2,9 @@
 
 use super::Storage;
 use super::places::{Edit, Update};
-use crate::ir::{Action, ActionKind, Change, Clause, Expr, ExprKind, Op, Program, Run, Slot, Type};
+use crate::ir::{
+    Action, ActionKind, Change, Clause, Comparison, Expr, ExprKind, Op, Program, Run, Slot, Type,
+};
 
 /// The widest item, in words.
 pub const WIDEST_ITEM: usize = 3;
@@ -12,6 +14,13 @@ pub struct MaskedSet {
     pub slot: Slot,
     /// Whether a loop goes through it, so that its bits must be in the order of the items.
     pub is_ordered: bool,
+    /// Whether it also gains items, which are positions. All those of a small grid then get their bits at once.
+    pub roams: bool,
+}
+
+/// Whether a mask is compared with this set item by item, which reads the set twice.
+pub fn is_comparable(set: &Expr) -> bool {
+    matches!(set.kind, ExprKind::Load(_) | ExprKind::Const(_) | ExprKind::Cached(..))
 }
 
 /// What a change does to a set, if it only adds and removes items that are written out.
@@ -50,6 +59,10 @@ fn masked(program: &Program, run: &Run, slot: Slot) -> Option<MaskedSet> {
         rule.visit(&mut |part| match &part.kind {
             ExprKind::Load(_) => loads += usize::from(is_it(part)),
             ExprKind::Op(Op::Contains | Op::Length, args) => direct += usize::from(is_it(&args[0])),
+            ExprKind::Op(Op::Compare(Comparison::Equal | Comparison::NotEqual), args) => {
+                let is_direct = |side: usize| is_it(&args[side]) && is_comparable(&args[1 - side]);
+                direct += usize::from(is_direct(0) || is_direct(1));
+            }
             ExprKind::Fold(fold) => {
                 let is_loop =
                     |clause: &&Clause| matches!(clause, Clause::For(_, own) if is_it(own));
@@ -73,6 +86,8 @@ fn masked(program: &Program, run: &Run, slot: Slot) -> Option<MaskedSet> {
         _ => {}
     });
     let is_ordered = loops > 0;
-    (changes > 0 && is_plain && loads == direct + loops && !(grows && is_ordered))
-        .then_some(MaskedSet { slot, is_ordered })
+    let roams = grows && is_ordered;
+    let is_on_grid = run.grid.is_some() && program.slots[slot].ty.parts()[0].rank() == Some(2);
+    (changes > 0 && is_plain && loads == direct + loops && (!roams || is_on_grid))
+        .then_some(MaskedSet { slot, is_ordered, roams })
 }

@@ -180,7 +180,10 @@ impl<'r, E: Evaluator> Reader<'r, E> {
             self.cells_of(&line, &alphabet, Spacing::Ignored, &mut cells)?;
             limits::collection(cells.len() as u128)?;
         }
-        *self.evaluator.slot(slot) = Value::text(String::from_iter(cells.characters()));
+        *self.evaluator.slot(slot) = Value::text(match cells {
+            Cells::Chars(codes) => String::from_utf8(codes).expect("cells of one byte are ASCII"),
+            cells => cells.characters().collect(),
+        });
         Ok(())
     }
 }

@@ -7,6 +7,7 @@ use super::function::Lowering;
 use super::traps::{self, Enclosing};
 use super::value::{Val, flat_constant, flatten, object_words};
 use super::{grids, loops, masks, rectangles, sequences, signatures, tables};
+use crate::analysis::masks::is_comparable;
 use crate::ir::{Comparison, Expr, Op, Type};
 use crate::lir::{Binary, Builder, Operand, Word};
 use crate::runtime::objects::Text;
@@ -27,6 +28,14 @@ pub fn comparison<'a>(f: &mut Lowering<'a>, comparison: Comparison, args: &'a [E
     if let Some(whole) = compared_with_nothing(comparison, args) {
         let len = super::lengths::length(f, whole);
         return if comparison == Comparison::Equal { f.b.eq(len, 0) } else { f.b.ne(len, 0) };
+    }
+    if matches!(comparison, Comparison::Equal | Comparison::NotEqual)
+        && let Some((slot, other)) =
+            (0..2).find_map(|side| Some((masks::slot_of(f, &args[side])?, &args[1 - side])))
+        && is_comparable(other)
+    {
+        let truth = masks::equals(f, slot, other);
+        return if comparison == Comparison::Equal { truth } else { f.b.not(truth) };
     }
     let [left, right] = [&args[0], &args[1]].map(|side| borrow(f, side).words);
     if let Some((parameter, corners)) = f.rules.probed
@@ -98,17 +107,18 @@ fn equal_objects(f: &Lowering, [left, right]: [Operand; 2]) -> Operand {
     f.b.ne(call!(f, routines::equal, left, right), 0)
 }
 
-/// Texts that lie inside their objects need no call.
+/// Texts need no call if their sizes differ, or if they lie inside their objects.
 fn equal_texts(f: &mut Lowering, both: [Operand; 2]) -> Operand {
     let (b, short) = (f.b, offset_of!(Text, short));
     let is_short = |text| b.eq(b.load(text, offset_of!(Text, data)), b.add(text, short as Word));
-    f.choose(b.all(both.map(is_short)), false, 1, |f, are_short| {
-        if !are_short {
-            return Val::one(equal_objects(f, both)).words;
-        }
-        let [left, right] =
-            both.map(|text| [offset_of!(Text, size), short].map(|field| b.load(text, field)));
-        Val::one(same_words(b, &left, &right)).words
+    let is_same = |field| b.eq(b.load(both[0], field), b.load(both[1], field));
+    let have_one_size = is_same(offset_of!(Text, size));
+    f.choose(b.and(have_one_size, b.not(b.all(both.map(is_short)))), false, 1, |f, needs_call| {
+        let truth = match needs_call {
+            true => equal_objects(f, both),
+            false => b.and(have_one_size, is_same(short)),
+        };
+        Val::one(truth).words
     })[0]
 }
 

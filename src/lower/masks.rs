@@ -5,7 +5,7 @@ use std::mem::offset_of;
 use super::comparisons::same_words;
 use super::exprs::borrow;
 use super::function::Lowering;
-use super::loops::Body;
+use super::loops::{self, Body};
 use super::slots;
 use super::traps::{self, Enclosing};
 use super::value::{Val, ranges};
@@ -28,7 +28,7 @@ fn parts(f: &mut Lowering, slot: Slot) -> (Operand, Operand) {
 /// The mask of the set with this number.
 pub fn load(b: &Builder, universe: Operand, number: Operand) -> Operand {
     let address = b.add(b.load(universe, offset_of!(Universe, masks)), b.mul(number, WORD_BYTES));
-    b.within(b.load(address, 0), Range::NATURAL)
+    b.load(address, 0)
 }
 
 /// The address of the member, less the offset of the first one.
@@ -58,6 +58,23 @@ pub fn contains<'a>(f: &mut Lowering<'a>, slot: Slot, item: &'a Expr) -> Operand
 
 pub fn len(f: &mut Lowering, slot: Slot) -> Operand {
     f.b.unary(Unary::CountOnes, parts(f, slot).1)
+}
+
+/// Whether the set has just the items of another.
+pub fn equals<'a>(f: &mut Lowering<'a>, slot: Slot, other: &'a Expr) -> Operand {
+    let (b, (universe, mask)) = (f.b, parts(f, slot));
+    let is_equal = b.var(0);
+    f.block(|f, differs| {
+        f.scope(|f| {
+            let count = super::lengths::length(f, other);
+            f.leave_if(b.ne(count, b.unary(Unary::CountOnes, mask)), differs);
+            loops::each(f, other, &Default::default(), 1, &mut |f, item| {
+                f.leave_if(b.not(b.and(mask, bit_of(f, universe, &item.words))), differs);
+            });
+        });
+        b.set(is_equal, 1);
+    });
+    b.get(is_equal)
 }
 
 /// The set as an object, for any other use.

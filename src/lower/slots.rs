@@ -360,7 +360,7 @@ pub fn declare_listed(
 
 /// Makes the slot the set of this universe that the mask gives.
 pub fn declare_masked(f: &mut Lowering, slot: Slot, universe: Operand, mask: Operand) {
-    let words = cells(f.b, &[mask], [Range::NATURAL], true);
+    let words = cells(f.b, &[mask], [Range::ANY], true);
     f.slots
         .bindings
         .insert(slot, Binding { words, universe: Some(universe), ..Binding::default() });

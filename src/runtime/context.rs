@@ -69,7 +69,7 @@ pub struct Context<'c> {
     pub(super) narrowing: RefCell<super::routines::narrowing::Narrowing>,
     pub(super) worklist: RefCell<super::kernels::Worklist>,
     pub(super) found: RefCell<super::routines::finding::Found>,
-    pub(super) counted: RefCell<super::routines::regions::Counted>,
+    pub(super) fill: RefCell<super::routines::regions::LatestFill>,
     /// `Unit::Case` for each of its flags.
     case_code: [Option<Arc<Code>>; 2],
     pub output: RefCell<String>,
@@ -115,7 +115,7 @@ impl<'c> Context<'c> {
             narrowing: RefCell::default(),
             worklist: RefCell::default(),
             found: RefCell::default(),
-            counted: RefCell::default(),
+            fill: RefCell::default(),
             case_code: [None, None],
             output: RefCell::default(),
             finishes: RefCell::default(),

@@ -13,6 +13,7 @@ use crate::value::Value;
 
 trait Gain: Copy + Default + PartialOrd + Add<Output = Self> {}
 
+impl Gain for i64 {}
 impl Gain for i128 {}
 impl Gain for f64 {}
 
@@ -40,6 +41,15 @@ fn common_unit(graph: &Graph) -> Option<f64> {
     costs().all(|cost| (cost / unit).trunc() * unit == cost).then_some(unit)
 }
 
+/// Whether the integer costs fit 64 bits along any walk that `dearest` tries, which takes each vertex at
+/// most once in each of its rounds.
+fn has_small_sums(graph: &Graph) -> bool {
+    let costs = graph.words.iter().step_by(graph.stride.max(1));
+    let greatest = costs.map(|word| (*word as i64).unsigned_abs()).max().unwrap_or(1);
+    let longest = (graph.arcs.len() as u128 + 2).pow(2);
+    longest.saturating_mul(greatest.into()) <= i64::MAX as u128
+}
+
 /// Also gives the path's cost, if there is a path.
 pub fn line(
     graph: &Graph,
@@ -53,6 +63,9 @@ pub fn line(
     let unit = is_real.then(|| common_unit(graph)).flatten();
     if is_real && unit.is_none() {
         return line_by(graph, run, real, Value::real, poll);
+    }
+    if !is_real && has_small_sums(graph) {
+        return line_by(graph, run, |edge| word(edge) as i64, |sum| Ok(Value::Int(sum)), poll);
     }
     let gain = |edge| unit.map_or((word(edge) as i64).into(), |unit| (real(edge) / unit) as i128);
     let value = |sum: i128| match unit {
@@ -102,6 +115,19 @@ enum Obstacle {
     Halted(Fault),
 }
 
+/// The best that is known of a vertex: a path's worth and its first edge. With a length of zero there is none.
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Step<G> {
+    worth: Worth<G>,
+    edge: u32,
+}
+
+impl<G: Gain> Step<G> {
+    fn worth(self) -> Option<Worth<G>> {
+        (self.worth.1 != 0).then_some(self.worth)
+    }
+}
+
 /// Bellman and Ford's method, in each strongly connected component.
 fn dearest<G: Gain>(
     graph: &Graph,
@@ -109,19 +135,17 @@ fn dearest<G: Gain>(
     poll: Poll,
 ) -> Result<Path<G>, Obstacle> {
     let arcs = &graph.arcs;
-    let mut best: Vec<Option<(Worth<G>, usize)>> = vec![None; arcs.len()];
-    let improve = |best: &mut [Option<(Worth<G>, usize)>], vertex: usize| {
-        let by = |edge: usize| {
-            Some((
-                worth(edge)
-                    + arcs.next(edge).map_or(Some(Worth::default()), |next| Some(best[next]?.0))?,
-                edge,
-            ))
-        };
-        let found = arcs
-            .edges(vertex)
-            .filter_map(by)
-            .reduce(|first, later| if later.0 > first.0 { later } else { first });
+    let mut best = vec![Step::default(); arcs.len()];
+    let improve = |best: &mut [Step<G>], vertex: usize| {
+        let mut found = Step::default();
+        for edge in arcs.edges(vertex) {
+            let rest = arcs.next(edge).map_or(Some(Worth::default()), |next| best[next].worth());
+            if let Some(whole) = rest.map(|rest| worth(edge) + rest)
+                && found.worth().is_none_or(|known| whole > known)
+            {
+                found = Step { worth: whole, edge: edge as u32 };
+            }
+        }
         std::mem::replace(&mut best[vertex], found) != found
     };
     arcs.each_component(|component, is_loop| {
@@ -151,10 +175,9 @@ fn dearest<G: Gain>(
         }
         Err(Obstacle::Endless)
     })?;
-    let edges = |(_, first): (Worth<G>, usize)| {
-        std::iter::successors(Some(first), |edge| Some(best[arcs.next(*edge)?]?.1)).collect()
-    };
-    Ok(best[ROOT].map(|found| (found.0, edges(found))))
+    let first = |vertex: usize| best[vertex].edge as usize;
+    let edges = std::iter::successors(Some(first(ROOT)), |edge| arcs.next(*edge).map(first));
+    Ok(best[ROOT].worth().map(|worth| (worth, edges.collect())))
 }
 
 fn dearest_simple<G: Gain>(

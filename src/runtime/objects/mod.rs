@@ -189,6 +189,9 @@ impl Object {
     pub fn compare(self, heap: &Heap, other: Self) -> Ordering {
         match self.typed() {
             _ if self.word() == other.word() => Ordering::Equal,
+            Typed::List(list) if self.layout.has_integer_key => {
+                list.words().cmp(other.downcast::<List>().words())
+            }
             Typed::List(list) => {
                 compare(heap, &self.layout.item, list.words(), other.downcast::<List>().words())
             }
@@ -206,6 +209,7 @@ impl Object {
     fn feed(self, heap: &Heap, hasher: &mut FoldHasher) {
         let scalars = &self.layout.item;
         match self.typed() {
+            Typed::List(list) if self.layout.is_flat => list.words().hash(hasher),
             Typed::List(list) => feed(heap, scalars, list.words(), hasher),
             Typed::Text(text) => hasher.write(text.as_str().as_bytes()),
             Typed::Table(mut table) => {

@@ -1,6 +1,6 @@
 //! Sorts a list's items.
 
-use super::{List, compare};
+use super::{Kind, List, Scalar, compare};
 use crate::lir::Word;
 use crate::runtime::heap::Heap;
 
@@ -17,6 +17,13 @@ impl List {
             _ if layout.has_integer_key && sort_packed(words, width) => {}
             2 if layout.has_integer_key => words.as_chunks_mut::<2>().0.sort_unstable(),
             3 if layout.has_integer_key => words.as_chunks_mut::<3>().0.sort_unstable(),
+            1 if let Scalar::Object(inner) = layout.item[0]
+                && inner.kind == Kind::List
+                && inner.has_integer_key
+                && words.len() >= FEWEST_PACKED =>
+            {
+                sort_lists(words, layout.item[0])
+            }
             _ => {
                 let old = words.to_vec();
                 let mut items: Vec<&[Word]> = old.chunks_exact(width).collect();
@@ -64,6 +71,32 @@ fn sift_last<const WIDTH: usize>(words: &mut [Word]) {
         place -= 1;
     }
     items[place] = new;
+}
+
+/// Sorts lists of integers. Their first items, packed, settle most comparisons without a look at a list.
+fn sort_lists(words: &mut [Word], scalar: Scalar) {
+    let list = |word: Word| scalar.object(word).expect("an item is a list").downcast::<List>();
+    let mut ends = (Word::MAX, Word::MIN);
+    for word in &*words {
+        ends = list(*word)
+            .words()
+            .iter()
+            .fold(ends, |(low, high), own| (low.min(*own), high.max(*own)));
+    }
+    // Zero stands for the end of a list.
+    let (low, high) = ends;
+    let bits = u64::BITS - high.abs_diff(low).saturating_add(1).leading_zeros();
+    let places = ((u64::BITS - 1) / bits) as usize;
+    let prefix = |items: &[Word]| {
+        let digit = |place| items.get(place).map_or(0, |own: &Word| own.abs_diff(low) + 1);
+        (0..places).fold(0, |key, place| key << bits | digit(place))
+    };
+    let mut keyed: Vec<(u64, Word)> =
+        words.iter().map(|word| (prefix(list(*word).words()), *word)).collect();
+    keyed.sort_unstable_by(|a, b| {
+        a.0.cmp(&b.0).then_with(|| list(a.1).words().cmp(list(b.1).words()))
+    });
+    words.iter_mut().zip(keyed).for_each(|(word, (_, own))| *word = own);
 }
 
 /// Sorts rows of integers as single numbers, if each row fits in one.

@@ -11,7 +11,7 @@ use crate::runtime::heap::Heap;
 use crate::runtime::kernels::vectorised;
 use crate::runtime::objects::{Grid, Layout, List, Object, Scalar, Table};
 use crate::runtime::ptr::Ptr;
-use crate::value::{Cells, bits_where, ones};
+use crate::value::{Cells, WordFill, bits_where};
 
 /// It holds the grid and the sets.
 #[derive(Default)]
@@ -91,50 +91,19 @@ fn each_word(grid: &Grid, cell: Word, see: impl FnMut(u64)) {
 
 /// The positions of a cell in a grid with edges.
 pub extern "C" fn scan(cx: Cx, grid: Ptr<Grid>, cell: Word, layout: Ptr<Layout>) -> Word {
-    let (layout, shape) = (layout.lasting(), grid.grid().shape);
-    if shape.cells() <= 64 {
+    let layout = layout.lasting();
+    let shape = grid.grid().shape;
+    if WordFill::fits(shape) {
         let mut bits = 0;
         each_word(&grid, cell, |own| bits = own);
-        return of_bits(&cx, &grid, layout, &[bits]);
+        return Table::of_cells(&cx.heap, layout, shape, &[bits]).word();
     }
     let mut words = SmallVec::<[u64; 8]>::with_capacity(shape.cells().div_ceil(64));
     each_word(&grid, cell, |bits| words.push(bits));
-    of_bits(&cx, &grid, layout, &words)
-}
-
-/// The set of the grid's positions that have a bit.
-#[inline(always)]
-fn of_bits(cx: &Context, grid: &Grid, layout: &'static Layout, words: &[u64]) -> Word {
-    /// Listing this many takes less time than making a bitmap.
-    const MOST_LISTED: u32 = 4;
-    let shape = grid.grid().shape;
-    let mut counts = words.iter().map(|bits| bits.count_ones());
-    if let Some(count) =
-        counts.try_fold(0, |sum, own| Some(sum + own).filter(|sum| *sum <= MOST_LISTED))
-    {
-        let mut positions = List::new(&cx.heap, layout.list(), count as usize);
-        for (place, bits) in words.iter().enumerate() {
-            for bit in ones(*bits) {
-                match shape.point(64 * place + bit) {
-                    [_, row, col] if layout.key_width == 2 => positions.push(&cx.heap, &[row, col]),
-                    point => positions.push(&cx.heap, &point),
-                }
-            }
-        }
-        return Table::of_sorted(&cx.heap, layout, positions).word();
-    }
-    let mut set = Table::new(&cx.heap, layout);
-    set.spread_over(&cx.heap, grid.grid().frame().into());
-    let mut dense = set.as_dense(&cx.heap).expect("it has been spread");
     vectorised(
         #[inline(always)]
-        || {
-            for (first, bits) in (0..).step_by(64).zip(words) {
-                set.len += dense.add_bits(first, *bits) as Word;
-            }
-        },
-    );
-    set.word()
+        || Table::of_cells(&cx.heap, layout, shape, &words).word(),
+    )
 }
 
 /// How many they are.

@@ -90,7 +90,7 @@ impl Keys {
         if !self.layout.occasion.as_ref().is_some_and(is_current) {
             is_new |= self.arrange(cx, id, grid.map(|grid| grid.size), clock);
         }
-        self.pools.iter_mut().for_each(|(_, pool)| pool.begin(cx));
+        self.pools.iter_mut().for_each(|(_, pool)| pool.begin(cx, grid.map(|grid| grid.size)));
         is_new
     }
 

@@ -17,6 +17,7 @@ use crate::runtime::heap::Heap;
 use crate::runtime::objects::{Grid, Kind, Layout, Object, Scalar};
 use crate::runtime::ptr::{Nullable, Ptr};
 use crate::runtime::trail::Trail;
+use crate::value::Point;
 
 /// Small sets and maps are kept decoded, in this many places chosen by their numbers.
 const CACHED: usize = 2048;
@@ -74,7 +75,7 @@ impl Pool {
             base: None,
             working: (0, 0),
             bounded: None,
-            universe: masked.map(|set| Universe::new(layout, set.is_ordered)),
+            universe: masked.map(|set| Universe::new(layout, *set)),
         }
     }
 
@@ -82,7 +83,9 @@ impl Pool {
         Scalar::Object(self.layout).object(cx.cells(self.home, 1)[0].get())
     }
 
-    pub fn begin(&mut self, cx: &Context) {
+    /// Comes before a search, with the size of its grid if it has one.
+    pub fn begin(&mut self, cx: &Context, size: Option<Point>) {
+        self.universe.iter_mut().zip(size).for_each(|(universe, size)| universe.begin(size));
         let grid = self.in_frame(cx).filter(|_| self.layout.kind == Kind::Grid);
         self.base = grid.map(Object::downcast::<Grid>).filter(|grid| grid.has_background == 0);
     }

@@ -2,16 +2,18 @@
 //!
 //! Compiled code finds an item's bit by a perfect hash, and then compares the item whole.
 
+use itertools::iproduct;
+
 use super::Interner;
-use crate::analysis::masks::WIDEST_ITEM;
+use crate::analysis::masks::{MaskedSet, WIDEST_ITEM};
 use crate::lir::Word;
 use crate::runtime::context::Context;
 use crate::runtime::heap::Heap;
 use crate::runtime::objects::{HASH_FACTORS, Layout, List, Object, Table};
 use crate::runtime::ptr::{Ptr, Words, address_of};
+use crate::value::Point;
 
-/// A mask is never negative.
-const MOST_ITEMS: usize = 63;
+const MOST_ITEMS: usize = Word::BITS as usize;
 pub const HASH_BITS: u32 = 12;
 /// Each factor fits more than half the time, so only items that no factor can part use them all.
 const MOST_FACTORS: usize = 32;
@@ -35,11 +37,11 @@ pub struct Universe {
     len: usize,
     numbers: Interner,
     layout: &'static Layout,
-    is_ordered: bool,
+    set: MaskedSet,
 }
 
 impl Universe {
-    pub fn new(layout: &'static Layout, is_ordered: bool) -> Box<Self> {
+    pub fn new(layout: &'static Layout, set: MaskedSet) -> Box<Self> {
         let mut universe = Box::new(Self {
             factor: HASH_FACTORS[0] as Word,
             masks: 0,
@@ -48,7 +50,7 @@ impl Universe {
             len: 0,
             numbers: Interner::default(),
             layout,
-            is_ordered,
+            set,
         });
         universe.clear();
         universe
@@ -57,6 +59,13 @@ impl Universe {
     pub fn clear(&mut self) {
         self.members[..std::mem::take(&mut self.len)].fill(Member::default());
         self.numbers.reset(1);
+    }
+
+    /// Comes before a search on a grid of this size.
+    pub fn begin(&mut self, [_, rows, cols]: Point) {
+        if self.set.roams && (1..=MOST_ITEMS as Word).contains(&(rows * cols)) {
+            iproduct!(0..rows, 0..cols).for_each(|(row, col)| _ = self.bit(&[row, col]));
+        }
     }
 
     /// The number of sets, and their bytes.
@@ -87,7 +96,7 @@ impl Universe {
             return Some(self.members[known].bit);
         }
         let index = self.len;
-        if index == MOST_ITEMS || self.is_ordered && index > 0 && self.item(index - 1) > item {
+        if index == MOST_ITEMS || self.set.is_ordered && index > 0 && self.item(index - 1) > item {
             return None;
         }
         self.members[index].bit = 1 << index;

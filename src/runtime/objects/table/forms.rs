@@ -45,7 +45,7 @@ impl Table {
     pub fn favour_lookups(&mut self, heap: &Heap) {
         const MOST_ENTRIES: usize = 1 << 12;
         let layout = self.header.layout;
-        let suits = matches!(self.form, Form::Sorted | Form::Hashed(_))
+        let suits = matches!(self.listed(heap), Form::Sorted | Form::Hashed(_))
             && self.len() <= MOST_ENTRIES
             && Dense::most_cells(layout, 0) > 0;
         let most = MOST_CELLS_PER_ENTRY / 4 * self.len() / layout.value().len().div_ceil(4).max(1);

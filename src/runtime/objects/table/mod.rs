@@ -5,6 +5,7 @@
 
 mod algebra;
 mod bounds;
+mod cells;
 mod counts;
 mod dense;
 mod forms;
@@ -22,6 +23,7 @@ use crate::lir::Word;
 use crate::runtime::heap::Heap;
 use crate::runtime::ptr::{Nullable, Ptr, Words, address_of};
 pub use bounds::{Bounds, Corners};
+pub use cells::mark;
 pub use dense::{Dense, Window};
 use hashed::Hashed;
 pub use hashed::{FILTER_SHIFT, ROTATION_SHIFT};
@@ -45,6 +47,8 @@ enum Form {
     Hashed(Ptr<Hashed>),
     /// A region, with its first cell. It is listed only if something asks for more than its size.
     Region(Ptr<Regions>, u32),
+    /// Positions on a small grid, which are listed no sooner than a region's.
+    Cells(cells::SmallCells),
     /// Counts, which a loop can go through as they are.
     Counts(Ptr<counts::Counts>),
 }
@@ -169,7 +173,7 @@ impl Table {
         // SAFETY: only this table had the old form.
         unsafe {
             match std::mem::replace(&mut self.form, form) {
-                Form::Sorted => {}
+                Form::Sorted | Form::Cells(_) => {}
                 Form::Dense(dense) => heap.destroy(dense.word()),
                 Form::Strayed(dense, strays) => {
                     heap.destroy(dense.word());
@@ -185,11 +189,12 @@ impl Table {
         }
     }
 
-    /// The form, which is neither a region nor counts.
+    /// The form, once its entries can be looked into.
     #[inline(always)]
     fn listed(&mut self, heap: &Heap) -> Form {
         match self.form {
             Form::Region(regions, seed) => self.list_region(heap, regions, seed),
+            Form::Cells(cells) => self.list_cells(heap, cells),
             Form::Counts(counts) => self.list_counts(heap, counts),
             _ => {}
         }

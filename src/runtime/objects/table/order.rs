@@ -24,6 +24,9 @@ impl Table {
     /// The list of all the entries, of which the caller becomes a holder.
     #[inline]
     pub fn sorted(&mut self, heap: &Heap) -> Ptr<List> {
+        if let Form::Cells(cells) = self.form {
+            return self.cells_in_order(heap, cells);
+        }
         let form = self.listed(heap);
         match self.order.get() {
             Some(order) => order.object().retain().downcast(),
@@ -80,6 +83,9 @@ impl Table {
     #[inline]
     pub fn first_chunk(&mut self, heap: &Heap) -> Ptr<List> {
         let layout = self.header.layout;
+        if let Form::Cells(cells) = self.form {
+            return self.cells_in_order(heap, cells);
+        }
         if let Form::Counts(counts) = self.form {
             let mut chunk = List::new(heap, layout.list(), CHUNK);
             fill(&mut chunk, |out| counts.write(0, layout.width(), out));
@@ -115,6 +121,9 @@ impl Table {
 
     /// The entry with the least or the greatest key, of which there must be one.
     pub fn extreme(&mut self, heap: &Heap, is_greatest: bool) -> Entry {
+        if let Form::Cells(cells) = self.form {
+            return Entry::from_slice(&cells.extreme(is_greatest));
+        }
         let form = self.listed(heap);
         if let Some(order) = self.order.get() {
             return Entry::from_slice(order.item(if is_greatest { order.len() - 1 } else { 0 }));

@@ -190,6 +190,8 @@ impl Draw {
             "var s = {(0, 0)}\nagent a at (0, 0) { move any compass; if pos in s { s -= {pos} } else { s += {pos, was * 1000} } }",
             "var s = set(1..20 * k)\nagent a at (0, 0) { move any [east, south]; s.push(70 + pos.col); s -= {pos.row, 5} }",
             "var s = {0}\nagent a at (0, 0) { move any [east, south]; for n in 1..15 * k { s += {n * (pos.row + 1)} } }",
+            "var s = find_all('a') + {grid.last}\nagent a at (0, 0) { choose p in s; choose d in [east, north]; require p + d not in s and (inside(p + d) or k == 3); s = s - {p} + {p + d}; if inside(p) { pos = p } }",
+            "var s = {(0, 0), (k, 1)}\nvar t = {(0, 1)}\nagent a at (0, 0) { move any orthogonal; require s != t and {(0, 1)} != s; choose p in s; s -= {p}; if cell != '#' { s += {pos} }; t += {was} }",
             "var s = {1, 2, 3, k}\nagent a at (0, 0) { move any orthogonal; repeat { require count(s) > 3 - pos.row; choose n in s; s -= {n} } }",
             "var s = {-1, 4, k}\nagent a at (0, 0) { move any orthogonal; { s -= {min(s, 0)}; require sum(s) > pos.col } else { wait } }",
             "agent a at any \"a.\" { var own = {pos}; move any orthogonal; require pos not in own; own += {pos} }\nvar s = {1}\ntick { repeat { s += {count(s) % 3 + 6 / (4 - k)} } }",
@@ -201,6 +203,34 @@ impl Draw {
             "game within 4 { @\ntick { score count(s) }\nstop when a.cell == 'b' => \"{score} {s}\"\nstop on stuck => score\nstop on exhausted => 0",
         ]);
         question.replace('@', &rules) + " }"
+    }
+
+    /// Pieces that move on a board of about 64 cells, with the regions of some of its cells.
+    pub fn boards(&mut self) -> String {
+        self.side = 4;
+        self.lines(&[
+            &["const size = (8, 8)", "const size = (1, 61 + k)", "const size = (5 + k, 9)", "const size = (rows, cols)"],
+            &["var board = filled(size.row, size.col, '.')"],
+            &["for p in board.positions { board[p] = grid[p.row * k % rows, (p.col + p.row / 2) % cols] }"],
+            &[
+                "for r in regions(board, '.', orthogonal) { print count(r), r, (0, 0) in r }",
+                "for r in regions(board, 'a', compass) { print sum(p.col for p in r), count(regions(board, r - {first(r)}, [(1, -2), east])) }",
+                "for r in regions(board, \".#\", [(k, -1), (0, 63), (0, 0)]) { board = painted(board, r, 'b'); print r == find_all(board, 'b') }",
+                "const all = find_all(board, '#'); for p in all { print p, count(all + {p + east}) }; print max(all, (0, 0))",
+            ],
+            &["const goal = {board.last + west, (0, k)}\nsearch on board within 3 {\nvar s = {(0, 0), board.last}"],
+            &["tick { choose p in s; choose d in orthogonal; require inside(p + d); s -= {p}; s += {p + d} }"],
+            &["stop when s == goal => time\nstop on exhausted => count(reached(s)) }", "stop when board.last not in s and time == 3 => s\nstop on exhausted => {} }"],
+        ])
+    }
+
+    /// Many lists of integers in order.
+    pub fn sorted_lists(&mut self) -> String {
+        self.lines(&[
+            &["const scale = 1", "const scale = -1_000_000_007", "const scale = 1_500_000_000_000_000_000"],
+            &["const all = [[scale * ((n * k + code(grid[0, i % cols])) / (i + 1) % 11 - 5) for i in 1..n % 23] for n in 0..99]"],
+            &["print sorted(all)", "print set(all), counts(all)[[]]"],
+        ])
     }
 
     /// Rectangles that are read where they lie, and some that are not on the grid.

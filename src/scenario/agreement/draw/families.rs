@@ -54,6 +54,8 @@ const FAMILIES: &[(&str, Family, usize)] = families![
     one_way 4,
     fixed_list 2,
     sifted 1,
+    boards 1,
+    sorted_lists 1,
     small_sets 4,
     parts 1,
     counted_loops 3,
