@@ -91,7 +91,9 @@ impl Excerpt {
     fn new(name: &str, mut quotes: Vec<(Quote, String)>) -> Self {
         quotes.sort_by_key(|(quote, _)| (quote.line_number, quote.bytes.start));
         quotes.dedup_by(|later, earlier| later.0 == earlier.0);
-        let (mut text, mut labels, mut line_number) = (String::new(), Vec::new(), 1);
+        let mut text = String::new();
+        let mut labels = Vec::new();
+        let mut line_number = 1;
         for on_line in quotes.chunk_by(|a, b| a.0.line_number == b.0.line_number) {
             let Quote { line, bytes, line_number: own } = &on_line[0].0;
             text.extend(std::iter::repeat_n('\n', own - line_number));

@@ -61,7 +61,8 @@ fn tokens(text: &str) -> Vec<Range<usize>> {
 }
 
 fn bracketed(text: &str) -> Vec<Range<usize>> {
-    let (mut open, mut parts) = (Vec::new(), Vec::new());
+    let mut open = Vec::new();
+let mut parts = Vec::new();
     for (at, byte) in text.bytes().enumerate() {
         match byte {
             b'(' | b'[' | b'{' => open.push(at),

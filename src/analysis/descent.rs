@@ -32,7 +32,8 @@ fn signs(parameter: Slot, argument: &Expr) -> Vec<Option<Word>> {
 
 pub fn is_well_founded(program: &Program, id: FunctionId) -> bool {
     let function = &program.functions[id];
-    let (mut calls, mut may_be_mutual) = (Vec::<Vec<Option<Word>>>::new(), false);
+    let mut calls = Vec::<Vec<Option<Word>>>::new();
+    let mut may_be_mutual = false;
     let mut waiting = Action::exprs(&function.body);
     while let Some(expr) = waiting.pop() {
         expr.visit(&mut |part| match &part.kind {

@@ -69,7 +69,8 @@ pub fn is_idle_turn(member: Slot, source: &Expr, body: &[Action]) -> bool {
 /// The collections that the block only adds to, or only takes from. One of those has changed exactly
 /// when its size has.
 pub fn monotone(program: &Program, block: &[Action]) -> SlotSet {
-    let (mut grown, mut shrunk) = (SlotSet::new(), SlotSet::new());
+    let mut grown = SlotSet::new();
+    let mut shrunk = SlotSet::new();
     Action::visit(block, &mut |action| {
         let Some(slot) = action.changes() else { return };
         let ty = &program.slots[slot].ty;

@@ -142,7 +142,8 @@ fn written_lengths(value: &Expr, slot: Slot, lengths: &mut Vec<usize>) -> Option
 /// that `setup` must give it for that, if the rules replace it.
 pub fn fixed_lists(program: &Program, run: &Run) -> Vec<(Slot, Option<usize>)> {
     let fixed = |slot: Slot| {
-        let (mut lengths, mut resizes) = (Vec::new(), false);
+        let mut lengths = Vec::new();
+        let mut resizes = false;
         for block in [&run.start, &run.tick] {
             Action::visit(block, &mut |action| match &action.kind {
                 _ if action.changes() != Some(slot) => {}
@@ -219,7 +220,8 @@ pub fn fields(program: &Program, analysis: &Analysis, run: &Run, lengths: &Lengt
         let ty = &program.slots[slot].ty;
         let length = lengths.iter().find(|(own, _)| *own == slot).map(|(_, length)| *length);
         let item = length.and(ty.item());
-        let (range, bounds) = (variable.range.as_ref(), intervals.of_slot(slot));
+        let range = variable.range.as_ref();
+        let bounds = intervals.of_slot(slot);
         let kinds = match item {
             Some(Type::Char) if length >= Some(FEWEST_LETTERS) => vec![FieldKind::Letter],
             _ => kinds(run, slot, item.as_ref().unwrap_or(ty), range, &bounds),

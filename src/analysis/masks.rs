@@ -53,8 +53,12 @@ pub fn masked_sets(program: &Program, storage: &Storage, run: &Run) -> Vec<Maske
 fn masked(program: &Program, run: &Run, slot: Slot) -> Option<MaskedSet> {
     let is_it = |expr: &Expr| expr.as_load() == Some(slot);
     // Every load of the slot must be one of those that need no set to be built.
-    let (mut loads, mut direct, mut loops) = (0, 0, 0);
-    let (mut changes, mut is_plain, mut grows) = (0, true, false);
+    let mut loads = 0;
+    let mut direct = 0;
+    let mut loops = 0;
+    let mut changes = 0;
+    let mut is_plain = true;
+    let mut grows = false;
     for rule in run.rules() {
         rule.visit(&mut |part| match &part.kind {
             ExprKind::Load(_) => loads += usize::from(is_it(part)),

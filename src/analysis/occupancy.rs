@@ -101,7 +101,8 @@ pub fn in_list<'e>(run: &Run, list: &'e Expr) -> Option<Meeting<'e>> {
 
 /// For the operands of `place in [member.pos for member in group]`.
 pub fn in_membership<'e>(run: &Run, args: &'e [Expr]) -> Option<Meeting<'e>> {
-    let (fold, place) = (args[0].as_collecting()?, &args[1]);
+    let fold = args[0].as_collecting()?;
+    let place = &args[1];
     let (member, positions, tests) = filtered_group(run, fold)?;
     let is_plain = tests.into_iter().all(is_plain_comparison)
         && field_of(&fold.item, positions) == Some(member);
@@ -119,7 +120,9 @@ fn filtered_group<'e>(run: &Run, fold: &'e Fold) -> Option<(Slot, Slot, Vec<&'e 
 
 /// The lists of positions that a simulation's tick looks members up in.
 pub fn indexed_lists(program: &Program, run: &Run) -> Vec<Slot> {
-    let (mut found, mut blocks, mut called) = (Vec::new(), vec![&run.tick], Vec::new());
+    let mut found = Vec::new();
+    let mut blocks = vec![&run.tick];
+    let mut called = Vec::new();
     while let Some(block) = blocks.pop() {
         Action::visit(block, &mut |action| {
             if let ActionKind::For(member, source, body)

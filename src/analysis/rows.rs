@@ -108,7 +108,8 @@ pub fn steady_rows<'e>(
     action: &'e Action,
 ) -> Vec<Row<'e>> {
     use ActionKind::{For, ForWhile, While};
-    let (block, mut walk) = (std::slice::from_ref(action), Walk::default());
+    let block = std::slice::from_ref(action);
+    let mut walk = Walk::default();
     let is_short = |source: &Expr| {
         source
             .as_constant()
@@ -128,7 +129,8 @@ pub fn steady_rows<'e>(
     }
     walk.unsteady.extend(storage.read_indirectly(program, Action::exprs(block)));
     let usage = Usage::of(block);
-    let (changed, varying) = (usage.writes(), usage.varies());
+    let changed = usage.writes();
+    let varying = usage.varies();
     let mut rows = Vec::<Row>::new();
     for list in walk.uses {
         let (slot, path) = path_of(list).expect("only a list with a path is a use");

@@ -155,7 +155,8 @@ impl Storage {
             expr.visit(&mut |part| match &part.kind {
                 ExprKind::Cached(slot, value) if slots.insert(*slot) => reach(value, &mut slots),
                 ExprKind::Call(id, _) if functions.insert(*id) => {
-                    let (function, mut read) = (&program.functions[*id], SlotSet::new());
+                    let function = &program.functions[*id];
+                    let mut read = SlotSet::new();
                     Action::exprs(&function.body)
                         .into_iter()
                         .for_each(|inner| reach(inner, &mut read));

@@ -21,7 +21,8 @@ pub struct CharacterTable {
 
 /// The tables for the outermost such parts of these expressions.
 pub fn tables<'e>(program: &Program, exprs: impl Iterator<Item = &'e Expr>) -> Vec<CharacterTable> {
-    let (mut tables, mut pending) = (Vec::new(), Vec::from_iter(exprs));
+    let mut tables = Vec::new();
+    let mut pending = Vec::from_iter(exprs);
     while let Some(expr) = pending.pop().filter(|_| tables.len() < MOST_TABLES) {
         match table(program, expr) {
             Some(table) => tables.push(table),

@@ -69,7 +69,8 @@ impl Answer {
 
 impl Run {
     fn new(report: Report, program: &Program) -> Self {
-        let (finish, run) = (report.finish, &program.runs[report.finish.run]);
+        let finish = report.finish;
+        let run = &program.runs[report.finish.run];
         let (start, length) = finish.cycle.unwrap_or_default();
         let coordinates = |step: &Value| match step {
             Value::Pair(row, col) => vec![*row, *col],

@@ -137,12 +137,15 @@ impl Walls {
 
     /// One passage that winds from side to side.
     fn corridors(&mut self, dice: &mut Dice) {
-        let (are_upright, pitch, rows, cols) =
-            (dice.one_in(2), dice.pick(&[2, 2, 3]), self.rows, self.cols);
+        let are_upright = dice.one_in(2);
+        let pitch = dice.pick(&[2, 2, 3]);
+        let rows = self.rows;
+        let cols = self.cols;
         self.fill(|row, col| {
             let (line, along, length) =
                 if are_upright { (col, row, rows) } else { (row, col, cols) };
-            line % pitch == pitch - 1 && along != if line / pitch % 2 == 0 { length - 1 } else { 0 }
+            line % pitch == pitch - 1
+                && along != if (line / pitch).is_multiple_of(2) { length - 1 } else { 0 }
         });
     }
 
@@ -171,7 +174,9 @@ impl Walls {
 
     /// Rings, each cut and joined to the next beside the diagonal from the top left.
     fn spiral(&mut self, dice: &mut Dice) {
-        let (rows, cols, parity) = (self.rows, self.cols, dice.below(2));
+        let rows = self.rows;
+        let cols = self.cols;
+        let parity = dice.below(2);
         self.fill(|row, col| {
             let ring = row.min(col).min(rows - 1 - row).min(cols - 1 - col);
             (ring % 2 == parity) != (col == ring && row == ring + 1)

@@ -66,7 +66,8 @@ fn explain(reason: impl Display) -> io::Result<()> {
         && watch.runs() > 0
         && let Ok(notes) = STATES.try_lock()
     {
-        let (states, ticks) = (watch.states(), watch.ticks());
+        let states = watch.states();
+        let ticks = watch.ticks();
         // Compiled code reports its counts only now and then.
         write!(errors, "  note: after at least {states} states and {ticks} ticks in all\n{notes}")?;
     }

@@ -55,7 +55,8 @@ fn with_large_pages(block: *mut u8, bytes: usize) -> *mut u8 {
 #[cold]
 #[inline(never)]
 fn refuse(bytes: usize) -> ! {
-    let (wanted, limit) = (HumanBytes(bytes as u64), LIMIT.load(Relaxed));
+    let wanted = HumanBytes(bytes as u64);
+    let limit = LIMIT.load(Relaxed);
     if bytes > limit {
         let limit = limit >> 20;
         abandon(format_args!(

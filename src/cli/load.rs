@@ -72,7 +72,8 @@ impl Loaded {
 
     /// Has each `debug` write to standard error.
     pub fn show_debugging(&self, watch: &crate::engine::Watch) {
-        let (name, text) = (self.source.name.clone(), self.source.text.clone());
+        let name = self.source.name.clone();
+        let text = self.source.text.clone();
         watch.set_debugger(Box::new(move |place, shown| {
             super::output::say(format_args!(
                 "{}:{}: {}",
@@ -97,7 +98,8 @@ impl Source {
     }
 
     pub fn read(name: String, file: io::Result<impl Read>) -> Outcome<Self> {
-        let (mut bytes, most) = (Vec::new(), limits::SCENARIO_BYTES as u64 + 1);
+        let mut bytes = Vec::new();
+        let most = limits::SCENARIO_BYTES as u64 + 1;
         match file.and_then(|file| file.take(most).read_to_end(&mut bytes)) {
             Err(error) if error.kind() == ErrorKind::NotFound => {
                 Err(Files::default().show(&not_found(Path::new(&name))))
@@ -157,7 +159,8 @@ impl Source {
 pub fn beside(scenario: &Path) -> impl Fn(&str) -> Fallible<String> + use<> {
     let folder = scenario.parent().unwrap_or(Path::new("")).to_owned();
     move |name| {
-        let (path, mut bytes) = (folder.join(name), Vec::new());
+        let path = folder.join(name);
+        let mut bytes = Vec::new();
         let unreadable = |why: &dyn std::fmt::Display| {
             Diagnostic::scenario(format!("cannot read `{}`: {why}", path.display()))
         };
@@ -196,8 +199,8 @@ fn decode(name: &str, bytes: &[u8]) -> Fallible<String> {
 fn not_found(path: &Path) -> Fault {
     let fault =
         Diagnostic::scenario(format!("there is no file or built-in scenario `{}`", path.display()));
-    let (stem, with_extension) =
-        (path.file_stem().unwrap_or_default().to_string_lossy(), path.with_extension("gr"));
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+    let with_extension = path.with_extension("gr");
     match closest(&stem, BUILT_INS.iter().map(|(name, _)| *name)) {
         _ if with_extension.is_file() => {
             fault.help(format!("did you mean `{}`?", with_extension.display()))

@@ -28,7 +28,8 @@ impl Args {
 fn page() -> io::Result<String> {
     let mut cli = Cli::command().disable_help_subcommand(true);
     cli.build();
-    let (man, mut top) = (Man::new(cli.clone()), Vec::new());
+    let man = Man::new(cli.clone());
+    let mut top = Vec::new();
     man.render_title(&mut top)?;
     man.render_name_section(&mut top)?;
     man.render_synopsis_section(&mut top)?;
@@ -38,7 +39,8 @@ fn page() -> io::Result<String> {
 }
 
 fn section(command: &Command) -> io::Result<String> {
-    let (man, mut parts) = (Man::new(command.clone()), Vec::new());
+    let man = Man::new(command.clone());
+    let mut parts = Vec::new();
     man.render_description_section(&mut parts)?;
     man.render_synopsis_section(&mut parts)?;
     man.render_options_section(&mut parts)?;

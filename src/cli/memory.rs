@@ -36,7 +36,8 @@ pub fn peak() -> Option<u64> {
 
 /// The memory of the machine or of this process's control group, and how much is unused.
 fn machine() -> Option<(u64, u64)> {
-    let (mut system, own) = (System::new().ok()?, sysinfo::get_current_pid().ok()?);
+    let mut system = System::new().ok()?;
+    let own = sysinfo::get_current_pid().ok()?;
     system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
     let only_own = ProcessesToUpdate::Some(&[own]);
     system.refresh_processes_specifics(

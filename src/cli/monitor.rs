@@ -126,7 +126,8 @@ impl Lookout<'_> {
 
     fn show_progress(&self) {
         let seconds = self.started.elapsed().as_secs();
-        let (states, ticks) = (HumanCount(self.watch.states()), HumanCount(self.watch.ticks()));
+        let states = HumanCount(self.watch.states());
+        let ticks = HumanCount(self.watch.ticks());
         let counts = || format!("{seconds} s, {states} states, {ticks} ticks");
         output::show_progress(&super::progress::line().unwrap_or_else(counts));
     }

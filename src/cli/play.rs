@@ -53,7 +53,8 @@ impl Args {
         let signal = Arc::new(AtomicUsize::new(0));
         let played = catch_signals(&signal).and_then(|()| {
             let terminal = ratatui::try_init()?;
-            let (session, signal) = (&session, &*signal);
+            let session = &session;
+            let signal = &*signal;
             Host {
                 session,
                 monitor,
@@ -156,7 +157,8 @@ impl Host<'_> {
         request: &Request,
         watch: &Watch,
     ) -> io::Result<Fallible<Recording>> {
-        let (session, (sender, done)) = (self.session, mpsc::channel());
+        let session = self.session;
+        let (sender, done) = mpsc::channel();
         thread::scope(|scope| {
             let work = move || {
                 sender.send(session.replayer.record(&session.cases[case], request, watch)).is_ok()

@@ -104,8 +104,8 @@ impl<'p> Report<'p> {
                 counted(run.calls, "call")
             ));
             if !run.parts.is_empty() {
-                let (states, bytes) =
-                    (counted(run.most_states, "state"), HumanBytes(bytes_of(run)));
+                let states = counted(run.most_states, "state");
+                let bytes = HumanBytes(bytes_of(run));
                 rows.push(format!(
                     "  the largest call has {states}, which are {bytes} when packed"
                 ));

@@ -77,7 +77,8 @@ impl Texts {
     }
 
     fn show(&self, fault: &Diagnostic) -> Status {
-        let (offset, mut fault) = (self.run_offset(), fault.clone());
+        let offset = self.run_offset();
+        let mut fault = fault.clone();
         let mut files = self.source.files(&self.input_name);
         if fault.labels.iter().any(|(span, _)| span.is_in_scenario() && span.start >= offset) {
             fault.labels.retain(|(span, _)| span.is_in_scenario() && span.start >= offset);
@@ -144,7 +145,8 @@ impl ReplayArgs {
     }
 
     fn choose_input(&self, loaded: &Loaded) -> Outcome<Chosen> {
-        let (scenario, settings) = (&loaded.source.name, self.scenario.settings.clone());
+        let scenario = &loaded.source.name;
+        let settings = self.scenario.settings.clone();
         let input = match (loaded.scenario.program.input.items.is_empty(), &self.input) {
             (true, Some(_)) => {
                 return Err(refuse(format_args!(

@@ -144,7 +144,8 @@ fn answer(
     options: Options,
     watch: &Watch,
 ) -> Outcome {
-    let (files, mut answers) = (loaded.source.files(input_name), Answers::new());
+    let files = loaded.source.files(input_name);
+    let mut answers = Answers::new();
     let reporting = json.map(|settings| loaded.scenario.reporting(settings));
     let reporting = reporting.transpose().map_err(|faults| loaded.source.show_all(&faults))?;
     let (scenario, options, mut case) = match &reporting {
@@ -177,7 +178,8 @@ fn samples_as_json(loaded: &Loaded, options: Options, watch: &Watch) -> Outcome 
 }
 
 fn run_samples(loaded: &Loaded, to_stdout: bool, options: Options, watch: &Watch) -> Outcome {
-    let (name, count) = (&loaded.source.name, loaded.scenario.samples().count());
+    let name = &loaded.source.name;
+    let count = loaded.scenario.samples().count();
     if count == 0 {
         return Err(refuse(format_args!(
             "there is no input, and `{name}` has no sample to run instead"

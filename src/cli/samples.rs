@@ -72,7 +72,8 @@ pub fn difference(expected: &str, actual: &str) -> String {
     let tidy = |text: &str| {
         text.trim_end().lines().flat_map(|line| [line.trim_end(), "\n"]).collect::<String>()
     };
-    let (expected, actual) = (tidy(expected), tidy(actual));
+    let expected = tidy(expected);
+    let actual = tidy(actual);
     let diff = TextDiff::from_lines(&expected, &actual);
     let mut lines = Vec::new();
     for change in diff.grouped_ops(2).iter().flatten().flat_map(|op| diff.iter_changes(op)) {

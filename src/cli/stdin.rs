@@ -57,7 +57,8 @@ impl Input {
             })?;
             return Ok(Self::Stream { name: path.display().to_string(), bytes: buffered(file) });
         }
-        let (mut bytes, kind) = (buffered(io::stdin()), kind_of_stdin());
+        let mut bytes = buffered(io::stdin());
+        let kind = kind_of_stdin();
         Ok(match path {
             None if io::stdin().is_terminal() || kind == Kind::Device => Self::Absent,
             None if kind == Kind::Pipe && bytes.fill_buf().is_ok_and(<[u8]>::is_empty) => {

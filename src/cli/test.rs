@@ -77,7 +77,8 @@ impl Args {
 
 fn test(source: Source, options: Options, watch: &Watch) -> Outcome {
     let loaded = source.check(&[])?;
-    let (name, count) = (&loaded.source.name, loaded.scenario.samples().count());
+    let name = &loaded.source.name;
+    let count = loaded.scenario.samples().count();
     if count == 0 {
         return Err(refuse(format_args!("`{name}` has no sample to test")));
     }

@@ -28,7 +28,8 @@ impl Args {
 
     fn trace(&self, watch: &Watch) -> Outcome {
         let session = self.replay.open(false, watch)?;
-        let (recording, mut answers) = (session.record(Budget::USUAL, watch)?, Answers::new());
+        let recording = session.record(Budget::USUAL, watch)?;
+        let mut answers = Answers::new();
         trace::write(&recording, Format { has_grid: self.grid, is_json: self.json }, &mut |text| {
             if session.is_stand_in {
                 say(text.trim_end());

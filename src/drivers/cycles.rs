@@ -212,7 +212,8 @@ impl<T: Ticker> Simulation<'_, T> {
     /// run stays where it was. One spacing of states meets each earlier lap at a milestone, and the nearest
     /// of those gives the length.
     fn lap_from_milestone(&mut self, period: i64) -> Fallible<Option<Snapshot<T::Copy>>> {
-        let (present, milestones) = (self.snapshot(), self.milestones.all());
+        let present = self.snapshot();
+        let milestones = self.milestones.all();
         let Some(last) = milestones.last() else { return Ok(None) };
         let latest: HashMap<_, _> = milestones
             .iter()
@@ -271,7 +272,8 @@ impl<T: Ticker> Simulation<'_, T> {
             if ticks > 1 && self.ticker.have_same_state(&next_early.copy, &next_late.copy) {
                 on_cycle = next_early.time;
             } else {
-                (early, late) = (next_early, next_late);
+                early = next_early;
+                late = next_late;
             }
         }
         self.restore(&late);

@@ -48,7 +48,8 @@ fn line_around(text: &str, at: usize) -> Range<usize> {
 /// Keeps a `}` that starts the line or else a `{` that ends it, as other lines depend on those.
 fn blanked(line: &str) -> String {
     let mut blanked = " ".repeat(line.len());
-    let (first, end) = (line.len() - line.trim_start().len(), line.trim_end().len());
+    let first = line.len() - line.trim_start().len();
+    let end = line.trim_end().len();
     match (line[first..].starts_with('}'), line[..end].ends_with('{')) {
         (true, false) => blanked.replace_range(first..=first, "}"),
         (false, true) => blanked.replace_range(end - 1..end, "{"),

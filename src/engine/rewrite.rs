@@ -69,7 +69,9 @@ fn replaced<T: Copy + Eq>(
         )
     });
 
-    let (mut new, mut taken, mut cells) = (old.to_vec(), CellSet::new(window), Vec::new());
+    let mut new = old.to_vec();
+    let mut taken = CellSet::new(window);
+    let mut cells = Vec::new();
     for start in starts {
         cells.clear();
         cells.extend((0..from.len()).filter_map(|steps| along(start, steps)));

@@ -61,7 +61,8 @@ struct Walk<'t> {
 impl Walk<'_> {
     /// `owner` is the index of the first token of the part's parent.
     fn children(&mut self, part: &Part, owner: usize) {
-        let (first, depth) = (self.tokens.len(), self.open.len());
+        let first = self.tokens.len();
+        let depth = self.open.len();
         for child in &part.children {
             self.starts_item |= self.open.len() > depth || part.rule == Rule::scenario;
             if !is_token(child) {

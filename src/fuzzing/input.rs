@@ -29,8 +29,8 @@ impl Format {
     /// Every fault can be shown, a stricter reading never gives other values, and neither do the
     /// encoding and the line ends.
     pub fn input_is_handled(&self, input: &[u8]) {
-        let (repaired, strict) =
-            (self.read(input, Strictness::Repair), self.read(input, Strictness::Strict));
+        let repaired = self.read(input, Strictness::Repair);
+        let strict = self.read(input, Strictness::Strict);
         assert!(strict.is_err() || strict == repaired, "{strict:?}\nis repaired to {repaired:?}");
         match Validator::new(&self.scenario, &Watch::default()).validate(input) {
             Ok(cases) => assert_eq!(strict.map(|strict| strict.len()), Ok(cases)),
@@ -47,7 +47,8 @@ impl Format {
     }
 
     fn read(&self, input: &[u8], strictness: Strictness) -> Fallible<Vec<Vec<(Slot, Value)>>> {
-        let (program, watch) = (&self.scenario.program, Watch::default());
+        let program = &self.scenario.program;
+        let watch = Watch::default();
         let mut reader =
             Reader::new(&program.input, Machine::new(program, &watch), input, strictness);
         let cases = std::iter::from_fn(|| reader.next_case().transpose());

@@ -4,7 +4,8 @@
 use super::clean_case::may_begin;
 use super::cursor::Cursor;
 use super::grid::Rows;
-use super::pattern::{Pattern, Patterns};
+use super::pattern::Pattern;
+use super::pattern_maker::PatternMaker;
 use super::reader::{Notice, Reader};
 use super::{Evaluator, Packed};
 use crate::diagnostic::Fallible;
@@ -13,8 +14,8 @@ use crate::limits;
 use crate::value::Value;
 
 impl<E: Evaluator> Reader<'_, E> {
-    pub(super) fn patterns(&mut self) -> Patterns<'_, E> {
-        Patterns {
+    pub(super) fn patterns(&mut self) -> PatternMaker<'_, E> {
+        PatternMaker {
             has_warned: self.has_noticed(Notice::PastLimits),
             evaluator: &mut self.evaluator,
         }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::cells::Letters;
 use super::marks::marked;
-use super::pattern::Patterns;
+use super::pattern_maker::PatternMaker;
 use super::reader::{Notice, Reader};
 use super::stretch::Stretch;
 use super::{Case, Evaluator, Packed};
@@ -18,7 +18,7 @@ use crate::value::{Cells, Grid, Shape, Value};
 
 struct Scanner<'s, 'b, E> {
     lines: &'s mut Stretch<'b>,
-    patterns: Patterns<'s, E>,
+    patterns: PatternMaker<'s, E>,
     alphabets: &'s BTreeMap<Slot, Rc<Letters>>,
     packed: &'s [Slot],
     case: &'s mut Case,
@@ -29,7 +29,8 @@ struct Scanner<'s, 'b, E> {
 impl<E: Evaluator> Reader<'_, E> {
     /// Whether it has read the case with this number. If not, it has taken nothing.
     pub(super) fn clean_case(&mut self, number: usize) -> Fallible<bool> {
-        let (format, has_warned) = (self.format, self.has_noticed(Notice::PastLimits));
+        let format = self.format;
+        let has_warned = self.has_noticed(Notice::PastLimits);
         let Self { source, evaluator, alphabets, packed, case, scanned, .. } = self;
         let is_read = source.take_stretch(|lines| {
             let first = lines.skip_blank_lines()?;
@@ -37,7 +38,7 @@ impl<E: Evaluator> Reader<'_, E> {
                 return None;
             }
             evaluator.begin_case(number);
-            let patterns = Patterns { evaluator, has_warned };
+            let patterns = PatternMaker { evaluator, has_warned };
             let mut scanner = Scanner { lines, patterns, alphabets, packed, case, scanned };
             format.items.iter().try_for_each(|item| match &item.kind {
                 ItemKind::Line(parts) => scanner.line(parts),
@@ -67,18 +68,22 @@ impl<E: Evaluator> Scanner<'_, '_, E> {
 
     fn line(&mut self, parts: &[LinePart]) -> Option<()> {
         let mut rest = self.lines.next()?;
-        let (length, (line_number, whole)) = (rest.len(), self.lines.latest());
+        let length = rest.len();
+        let (line_number, whole) = self.lines.latest();
         let line: Arc<str> = str::from_utf8(whole).ok()?.into();
         self.scanned.clear();
         for (index, written) in parts.iter().enumerate() {
-            let (start, part) = (length - rest.len(), self.patterns.part(parts, index, &[parts])?);
+            let start = length - rest.len();
+            let part = self.patterns.part(parts, index, &[parts])?;
             part.scan(&mut rest, self.scanned, 0)?;
             if let LinePart::Field(field) = written {
                 *self.patterns.evaluator.slot(field.slot) =
                     part.value(*self.scanned.words.last()?, self.scanned);
                 let bytes = start..length - rest.len();
                 let quote = Quote { line_number, line: Arc::clone(&line), bytes };
-                self.case.quotes.extend(field.count.is_none().then_some((field.slot, quote)));
+                if field.count.is_none() {
+                    self.case.quotes.push((field.slot, quote));
+                }
             }
         }
         rest.is_empty().then_some(())
@@ -129,8 +134,8 @@ impl<E: Evaluator> Scanner<'_, '_, E> {
             }
         }
         for mark in &format.marks {
-            let (low, high) =
-                (self.patterns.number(&mark.count.low)?, self.patterns.number(&mark.count.high)?);
+            let low = self.patterns.number(&mark.count.low)?;
+            let high = self.patterns.number(&mark.count.high)?;
             let count = marked(&cells, mark).len() as i64;
             let is_excused = low < high && self.patterns.has_warned;
             (low <= count && (count <= high || is_excused)).then_some(())?;

@@ -40,7 +40,8 @@ impl<E: Evaluator> Reader<'_, E> {
     /// The closing text's lines if they come next, or those of its beginning if the input ends there.
     fn sight(&mut self, closing: &str, fit: Fit) -> Fallible<Option<Sighting>> {
         let words: Vec<&str> = closing.split_whitespace().collect();
-        let (mut wanted, mut lines) = (&words[..], Vec::new());
+        let mut wanted = &words[..];
+        let mut lines = Vec::new();
         let mut distance = 0;
         while !wanted.is_empty() || lines.is_empty() {
             distance = self.source.distance_to_filled(distance)?;

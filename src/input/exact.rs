@@ -104,7 +104,8 @@ impl Proofreader {
         self.raise_flaw_before(line.number)?;
         let wanted = place.map_or(0, |place| self.layout.blank_lines(place)) + extra;
         if found != wanted {
-            let (number, wanted) = (line.number, counted(wanted, "blank line"));
+            let number = line.number;
+            let wanted = counted(wanted, "blank line");
             return Err(Diagnostic::input(format!(
                 "expected {wanted} before line {number}, but found {found}"
             ))
@@ -158,7 +159,8 @@ pub fn expect_text(
         '\n' => "a line end".to_owned(),
         _ => Value::text(character).quoted(),
     };
-    let (found, wanted) = (found[at..].chars().next(), wanted[at..].chars().next());
+    let found = found[at..].chars().next();
+    let wanted = wanted[at..].chars().next();
     let message = match (found, wanted) {
         (Some(found), Some(wanted)) if found != ' ' => {
             format!("expected {}, but found {}", name(wanted), name(found))

@@ -166,17 +166,17 @@ impl<E: Evaluator> Reader<'_, E> {
                 Diagnostic::input(format!("the grid has more than its {}", counted(count, "row")));
             return Err(self.with_heights(fault.quote(line.quote_whole(), ""), rows.format));
         }
-        let (before, format, cols) = (rows.len(), rows.format, rows.cols());
+        let before = rows.len();
+        let format = rows.format;
+        let cols = rows.cols();
         if self.is_exact() {
             proofread_row(&line, format, cols)?;
         }
         match (&mut rows.cells, &format.alphabet) {
             (Cells::Numbers(cells), Alphabet::Numbers(limits)) => {
-                let (mut cursor, low, high) = (
-                    Cursor::new(&line),
-                    self.evaluator.evaluate(&limits.low)?,
-                    self.evaluator.evaluate(&limits.high)?,
-                );
+                let mut cursor = Cursor::new(&line);
+                let low = self.evaluator.evaluate(&limits.low)?;
+                let high = self.evaluator.evaluate(&limits.high)?;
                 while !cursor.is_at_end() {
                     let (value, bytes) = cursor.token(Token::Int, None, "a cell")?;
                     if self.is_exact() {
@@ -255,7 +255,8 @@ impl<E: Evaluator> Reader<'_, E> {
     }
 
     fn wrong_width(&self, rows: &Rows, line: &Line, width: usize, wanted: usize) -> Fault {
-        let (row, cells) = (rows.read.len() + 1, counted(width, "cell"));
+        let row = rows.read.len() + 1;
+        let cells = counted(width, "cell");
         let Some(Some(cols)) = rows.format.size.last() else {
             let fault = Diagnostic::input(format!("row {row} has {cells}, but row 1 has {wanted}"));
             return fault
@@ -313,7 +314,8 @@ fn finished(rows: &mut Rows) -> Fallible<Grid> {
     if cells.len() == shape.cells() {
         return Ok(Grid::new(shape, cells));
     }
-    let (mut padded, mut start) = (Cells::filled(&Value::Char(' '), shape.cells()), 0);
+    let mut padded = Cells::filled(&Value::Char(' '), shape.cells());
+    let mut start = 0;
     for (row, (_, width)) in rows.read.iter().enumerate() {
         padded.copy_from(row * cols, &cells, start..start + width);
         start += width;

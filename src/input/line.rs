@@ -40,7 +40,8 @@ impl<E: Evaluator> Reader<'_, E> {
         if opening == Some(Token::Text) && line.text.starts_with([' ', '\t']) {
             self.warn_of_lost_layout("the indent of this line is dropped", &line);
         }
-        let (taken, quotes) = (self.source.lines_taken, self.case.quotes.len());
+        let taken = self.source.lines_taken;
+        let quotes = self.case.quotes.len();
         match self.match_line(parts, &line) {
             Err(fault) if fault.cause == Cause::Input && self.source.lines_taken == taken => {
                 let Some(repaired) = self.repaired_line(parts, next, &line)? else {
@@ -143,7 +144,8 @@ impl<E: Evaluator> Reader<'_, E> {
         let until = terminator(later).filter(|next| !next.is_empty());
         let mut items = Vec::new();
         loop {
-            let (line_number, previous_end) = (cursor.number, cursor.at);
+            let line_number = cursor.number;
+            let previous_end = cursor.at;
             let is_over = count != Some(items.len()) && cursor.is_past_list(until);
             if count.map_or(is_over, |count| items.len() == count) {
                 return Ok(Value::list(items));

@@ -12,10 +12,8 @@ use crate::value::{Cells, Grid, Value};
 
 impl<E: Evaluator> Reader<'_, E> {
     pub(super) fn check_mark(&mut self, mark: &Mark, grid: &Grid, rows: &Rows) -> Fallible<()> {
-        let (low, high) = (
-            self.evaluator.evaluate(&mark.count.low)?.as_int(),
-            self.evaluator.evaluate(&mark.count.high)?.as_int(),
-        );
+        let low = self.evaluator.evaluate(&mark.count.low)?.as_int();
+        let high = self.evaluator.evaluate(&mark.count.high)?.as_int();
         let mut found = marked(&grid.cells, mark);
         if (low..=high).contains(&(found.len() as i64)) {
             return Ok(());
@@ -38,10 +36,8 @@ impl<E: Evaluator> Reader<'_, E> {
                 || rows.first.quote_whole(),
             );
         }
-        let (count, wanted) = (
-            if found.is_empty() { "no".to_owned() } else { found.len().to_string() },
-            if low == high { low.to_string() } else { format!("at least {low}") },
-        );
+        let count = if found.is_empty() { "no".to_owned() } else { found.len().to_string() };
+        let wanted = if low == high { low.to_string() } else { format!("at least {low}") };
         let mut fault =
             Diagnostic::input(format!("the grid has {count} {name}, but it must have {wanted}"))
                 .label(mark.count.span, "required here");
@@ -75,7 +71,8 @@ pub fn marked(cells: &Cells, mark: &Mark) -> SmallVec<[usize; 8]> {
 
 /// The cell in its row as it was read, since the line itself is gone.
 fn quote_cell(grid: &Grid, rows: &Rows, index: usize) -> Quote {
-    let (cols, gap) = (grid.shape.cols(), if rows.format.spaced { " " } else { "" });
+    let cols = grid.shape.cols();
+    let gap = if rows.format.spaced { " " } else { "" };
     let cells: Vec<String> =
         (0..cols).map(|col| grid.cells.get(index - index % cols + col).to_string()).collect();
     let start: usize = cells[..index % cols].iter().map(|cell| cell.len() + gap.len()).sum();

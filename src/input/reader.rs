@@ -338,8 +338,8 @@ impl<'r, E: Evaluator> Reader<'r, E> {
         what: impl std::fmt::Display,
         quote: impl FnOnce() -> Quote,
     ) -> Fallible<()> {
-        let (low, high) =
-            (self.evaluator.evaluate(&limits.low)?, self.evaluator.evaluate(&limits.high)?);
+        let low = self.evaluator.evaluate(&limits.low)?;
+        let high = self.evaluator.evaluate(&limits.high)?;
         if (*value < low || *value > high) && self.is_first(Notice::PastLimits) {
             let warning = Diagnostic::warning(format!(
                 "{what} is {value}, outside the puzzle's limits of {low}..{high}"

@@ -76,7 +76,9 @@ impl<'r, E: Evaluator> Reader<'r, E> {
             .as_ref()
             .map(|count| self.amount(count, "the number of lines"))
             .transpose()?;
-        let (mut list, mut rows, mut read) = (Vec::new(), Packed::default(), 0);
+        let mut list = Vec::new();
+        let mut rows = Packed::default();
+        let mut read = 0;
         let is_packed = self.packed.contains(&records.slot);
         let quotes = self.case.quotes.len();
         let only_line =
@@ -90,7 +92,8 @@ impl<'r, E: Evaluator> Reader<'r, E> {
             self.source.peek_filled()?;
         }
         let may_stretch = count.map_or(!ends_at_blank, |count| count > 2);
-        let (mut pattern, mut had_noticed) = (None, None);
+        let mut pattern = None;
+        let mut had_noticed = None;
         loop {
             let is_over = match count {
                 Some(count) => read == count,
@@ -170,7 +173,8 @@ impl<'r, E: Evaluator> Reader<'r, E> {
     }
 
     pub(super) fn rest(&mut self, slot: Slot, letters: &[char], sequel: Sequel) -> Fallible<()> {
-        let (alphabet, mut cells) = (Letters::new(letters, false), Cells::Chars(Vec::new()));
+        let alphabet = Letters::new(letters, false);
+        let mut cells = Cells::Chars(Vec::new());
         self.source.peek_filled()?;
         while !self.is_at_break(sequel)? {
             let line = self.source.take()?.unwrap_or_default();

@@ -108,7 +108,8 @@ impl<E: Evaluator> Reader<'_, E> {
         {
             return Ok(());
         }
-        let (blanks, comments) = (self.source.distance_to_filled(0)?, self.source.comments_passed);
+        let blanks = self.source.distance_to_filled(0)?;
+        let comments = self.source.comments_passed;
         let mut later: Vec<Line> = Vec::new();
         while let Some(line) = self.source.peek_at(blanks + later.len())?.filter(|line| {
             !line.is_blank()

@@ -197,7 +197,8 @@ impl<'r> Source<'r> {
         if read(&mut lines).is_none() || lines.taken == 0 {
             return Ok(false);
         }
-        let (used, (number, latest)) = (buffer.len() - lines.bytes_left(), lines.latest());
+        let used = buffer.len() - lines.bytes_left();
+        let (number, latest) = lines.latest();
         self.lines_read = number;
         self.lines_taken += lines.taken;
         self.position = self.lines_read - self.comments_read;

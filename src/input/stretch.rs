@@ -49,7 +49,8 @@ impl<'b> Stretch<'b> {
             if !trimmed(line).is_empty() {
                 return Some(line);
             }
-            (self.rest, self.number) = (rest, self.number + 1);
+            self.rest = rest;
+            self.number += 1;
         }
     }
 
@@ -72,10 +73,14 @@ impl<'b> Stretch<'b> {
     ) -> usize {
         let ends = memchr::memchr_iter(b'\n', self.rest);
         let mut lines = Lines { buffer: self.rest, ends, used: 0, count: 0, latest: self.latest };
-        let (mut groups, mut used, mut count) = (0, 0, 0);
+        let mut groups = 0;
+        let mut used = 0;
+        let mut count = 0;
         while groups < most && accepts(&mut lines) {
-            (groups, used, count, self.latest) =
-                (groups + 1, lines.used, lines.count, lines.latest);
+            groups += 1;
+            used = lines.used;
+            count = lines.count;
+            self.latest = lines.latest;
         }
         self.rest = &self.rest[used..];
         self.number += count;
@@ -100,7 +105,8 @@ impl<'b> Iterator for Lines<'b> {
     fn next(&mut self) -> Option<&'b [u8]> {
         let end = self.ends.next()?;
         self.latest = without_return(&self.buffer[self.used..end]);
-        (self.used, self.count) = (end + 1, self.count + 1);
+        self.used = end + 1;
+        self.count += 1;
         Some(trimmed(self.latest)).filter(|line| !line.is_empty())
     }
 }

@@ -24,7 +24,8 @@ fn placed(kind: &str, fault: &Fault) -> String {
 /// Each input, and its cases, warnings and error in the order that they come.
 fn table(format: &str, strictness: Strictness, inputs: &[&str]) -> String {
     let program = Scenario::parse(&format!("input {format}\nprint 0"), &[]).unwrap().program;
-    let (watch, mut lines) = (Watch::default(), Vec::new());
+    let watch = Watch::default();
+    let mut lines = Vec::new();
     for input in inputs {
         lines.push(format!("{input:?}"));
         let machine = Machine::new(&program, &watch);
@@ -79,7 +80,8 @@ fn transcript(
     buffer: usize,
 ) -> Vec<String> {
     let watch = Watch::default();
-    let (machine, bytes) = (Machine::new(program, &watch), BufReader::with_capacity(buffer, input));
+    let machine = Machine::new(program, &watch);
+    let bytes = BufReader::with_capacity(buffer, input);
     let mut reader = Reader::new(&program.input, machine, bytes, strictness);
     let mut lines = Vec::new();
     if buffer > 1 {
@@ -153,10 +155,12 @@ fn clean_records_of_any_pattern_are_read_as_any_others_are() {
     ];
     let mut rng = fastrand::Rng::with_seed(1);
     for _ in 0..100 {
-        let (mut pattern, mut line) = (String::new(), String::new());
+        let mut pattern = String::new();
+        let mut line = String::new();
         for name in ["a", "b", "c", "d"].iter().take(rng.usize(1..=4)) {
             let before = if line.is_empty() { "" } else { [" ", "=", " to "][rng.usize(..3)] };
-            let (name, (kind, text)) = (["_", name][rng.usize(..2)], rng.choice(kinds).unwrap());
+            let name = ["_", name][rng.usize(..2)];
+            let (kind, text) = rng.choice(kinds).unwrap();
             pattern += &format!("{before}{{{name}{kind}}}");
             line += &format!("{before}{text}");
         }
@@ -172,7 +176,8 @@ fn clean_records_of_any_pattern_are_read_as_any_others_are() {
         ];
         let (list, items) =
             rng.choice(lists).filter(|_| !pattern.ends_with("word}")).unwrap_or_default();
-        (pattern, line) = (pattern + list, line + items);
+        pattern += list;
+        line += items;
         let lines = format!("{line}\n").repeat(4);
         let (items, case) = match rng.bool() {
             true => (format!("line n; lines n all \"{pattern}\""), format!("4\n{lines}")),

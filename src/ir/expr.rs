@@ -181,7 +181,8 @@ impl Expr {
     }
 
     pub fn field(self, index: usize) -> Self {
-        let (ty, span) = (self.ty.fields()[index].clone(), self.span);
+        let ty = self.ty.fields()[index].clone();
+        let span = self.span;
         Self::op(Op::Field(index), vec![self], ty, span)
     }
 
@@ -191,13 +192,15 @@ impl Expr {
 
     /// The list of `item` for each of the clauses' bindings.
     pub fn list_of(item: Self, clauses: Vec<Clause>) -> Self {
-        let (ty, span) = (item.ty.clone().list(), item.span);
+        let ty = item.ty.clone().list();
+        let span = item.span;
         Self::fold(Fold { kind: FoldKind::Collect, clauses, item, otherwise: None }, ty, span)
     }
 
     /// A list's item.
     pub fn item(self, index: Self) -> Self {
-        let (ty, span) = (self.ty.item().unwrap_or_default(), self.span);
+        let ty = self.ty.item().unwrap_or_default();
+        let span = self.span;
         Self::op(Op::Index, vec![self, index], ty, span)
     }
 
@@ -208,7 +211,8 @@ impl Expr {
 
     /// Arithmetic that knows no `never`. The result has this operand's type.
     pub fn apply(self, arithmetic: Arithmetic, other: Self) -> Self {
-        let (ty, span) = (self.ty.clone(), self.span);
+        let ty = self.ty.clone();
+        let span = self.span;
         Self::op(Op::Arithmetic(arithmetic), vec![self, other], ty, span)
     }
 

@@ -107,7 +107,8 @@ impl Expr {
     /// arguments as it can be read in the new place, if it can.
     pub fn edit_origins(&mut self, edit: &impl Fn(&Self) -> Option<Self>) {
         // The old calls stay alive, so that no new one gets the address of one.
-        let (mut known, mut old) = (Edited::default(), Vec::new());
+        let mut known = Edited::default();
+        let mut old = Vec::new();
         self.visit_mut(&mut |part| {
             let edited = part.origin.as_ref().map(|call| call.edited(edit, &mut known));
             old.extend(std::mem::replace(&mut part.origin, edited));

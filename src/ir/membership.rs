@@ -17,6 +17,14 @@ pub fn set_of_items(list: &Expr, each: Slot) -> Expr {
     )
 }
 
+/// The list, if the set is what `set_of_items` makes of a variable.
+pub fn listed_items(set: &Expr) -> Option<&Expr> {
+    let ExprKind::Fold(fold) = &set.kind else { return None };
+    let [Clause::For(each, list)] = &fold.clauses[..] else { return None };
+    let is_plain = fold.kind == FoldKind::Collect && fold.item.as_load() == Some(*each);
+    (is_plain && list.as_load().is_some() && matches!(list.ty, Type::List(_))).then_some(list)
+}
+
 fn is_short(list: &Expr) -> Expr {
     list.clone().length().compare(Comparison::LessOrEqual, Expr::int(LONGEST_SCANNED, list.span))
 }
@@ -48,7 +56,8 @@ pub fn indexed_membership(expr: &Expr) -> Option<[&Expr; 2]> {
     let ExprKind::Let(short, outer) = &expr.kind else { return None };
     let ExprKind::Let(wanted, inner) = &outer[1].kind else { return None };
     let ExprKind::If(parts) = &inner[1].kind else { return None };
-    let (list, set) = (&parts[1].as_op(Op::Contains)?[0], &parts[2].as_op(Op::Contains)?[0]);
+    let list = &parts[1].as_op(Op::Contains)?[0];
+    let set = &parts[2].as_op(Op::Contains)?[0];
     let ExprKind::Cached(_, items) = &set.kind else { return None };
     let ExprKind::Fold(fold) = &items.kind else { return None };
     let is_it = **items == set_of_items(list, fold.clauses[0].binds()?)

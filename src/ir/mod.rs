@@ -31,7 +31,7 @@ pub use input::{
     Records,
 };
 pub use lets::{Lets, after, lets_then};
-pub use membership::{indexed_membership, set_of_items, with_index};
+pub use membership::{indexed_membership, listed_items, set_of_items, with_index};
 pub use question::{Aim, Question, Sum, Tick, Winner};
 pub use run::{
     Agent, Clock, Cost, Drawn, Group, NamedLook, Reporting, Run, Stop, Survey, SurveyKind, Trigger,

@@ -90,6 +90,17 @@ impl Expr {
         Usage::of_expr(self).reads()
     }
 
+    /// `reads`, with what its caches read.
+    pub fn reads_through_caches(&self) -> SlotSet {
+        let mut slots = self.reads();
+        self.visit(&mut |part| {
+            if let ExprKind::Cached(_, value) = &part.kind {
+                slots.extend(value.reads_through_caches());
+            }
+        });
+        slots
+    }
+
     /// `reads`, with what an error in it shows.
     pub fn reads_or_shows(&self) -> SlotSet {
         Usage::of_expr(self).with_shown([self]).reads()

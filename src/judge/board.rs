@@ -146,7 +146,8 @@ impl Board {
         sites: &mut impl Iterator<Item = usize>,
         dice: &mut Dice,
     ) {
-        let (mut holders, cells) = (self.holders(mark), self.palette.marks[mark].clone());
+        let mut holders = self.holders(mark);
+        let cells = self.palette.marks[mark].clone();
         dice.shuffle(&mut holders);
         holders.sort_by_key(|index| self.cells[*index]);
         holders.iter().skip(count).for_each(|index| self.cells[*index] = self.palette.floor());

@@ -141,7 +141,9 @@ pub fn maximize(
         }
         _ => {}
     }
-    let (mut climber, mut best, mut tries) = (Climber::new(Some(goal), size), None, 0);
+    let mut climber = Climber::new(Some(goal), size);
+    let mut best = None;
+    let mut tries = 0;
     while oracle.has_time() {
         let Some((specimen, report)) = climber.step(oracle)? else { continue };
         let measure = goal.measure(&report);

@@ -54,7 +54,8 @@ impl Draft {
 
     /// This node and all below it, each before its children.
     pub fn nodes(&self) -> Vec<&Self> {
-        let (mut nodes, mut waiting) = (Vec::new(), vec![self]);
+        let mut nodes = Vec::new();
+        let mut waiting = vec![self];
         while let Some(node) = waiting.pop() {
             nodes.push(node);
             waiting.extend(node.children().iter().rev());

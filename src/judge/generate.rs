@@ -172,7 +172,8 @@ impl<'s> Generator<'s> {
 
     /// Valid cases can still make an invalid input, as when nothing shows where one ends.
     pub(super) fn join(&mut self, specimens: &[Specimen]) -> Fallible<String> {
-        let (format, layout) = (&self.scenario().program.input, &self.validator.layout);
+        let format = &self.scenario().program.input;
+        let layout = &self.validator.layout;
         let blank_lines = |place| "\n".repeat(layout.blank_lines(place));
         let texts: Vec<&str> = specimens.iter().map(|specimen| specimen.text.as_str()).collect();
         let cases = self.opening() + &texts.join(&blank_lines(Place::BetweenCases));
@@ -211,8 +212,10 @@ impl<'s> Generator<'s> {
     }
 
     fn draw(&mut self, size: Size, most_tries: usize) -> Fallible<Specimen> {
-        let (mut length_dice, mut telling_fault) = (self.dice.fork(), None::<Fault>);
-        let (mut tries, mut bytes) = (0, 0);
+        let mut length_dice = self.dice.fork();
+        let mut telling_fault = None::<Fault>;
+        let mut tries = 0;
+        let mut bytes = 0;
         loop {
             let fault = match self.create(None, size, tries, length_dice.clone()) {
                 Err(fault) if !is_final(&fault) => fault,
@@ -228,7 +231,8 @@ impl<'s> Generator<'s> {
                 telling_fault = Some(fault);
             }
             let (written, has_used_lengths) = self.effort;
-            (tries, bytes) = (tries + 1, bytes + written);
+            tries += 1;
+            bytes += written;
             if let Some(fault) =
                 telling_fault.take_if(|_| tries == most_tries || bytes > BYTES_TRIED)
             {

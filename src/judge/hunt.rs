@@ -125,7 +125,8 @@ impl Hunt {
     }
 
     fn climb(&mut self, oracle: &mut Oracle, share: usize) -> Fallible<Option<Exam>> {
-        let (start, mut latest) = (Instant::now(), None);
+        let start = Instant::now();
+        let mut latest = None;
         while start.elapsed() < STINT {
             let Source::Climb(climber) = &mut self.shares[share].source else { break };
             let Ok(Some((specimen, report))) = climber.step(oracle) else { continue };

@@ -22,7 +22,8 @@ pub fn mutated(draft: &Draft, is_elastic: bool, dice: &mut Dice) -> Draft {
 
 /// Mostly a board, since that is where a grid puzzle's variety lies.
 fn pick_node(draft: &Draft, is_elastic: bool, dice: &mut Dice) -> Option<usize> {
-    let (mut boards, mut others) = (Vec::new(), Vec::new());
+    let mut boards = Vec::new();
+    let mut others = Vec::new();
     for (index, node) in draft.nodes().into_iter().enumerate() {
         match node {
             Draft::Board(_) => boards.push(index),
@@ -53,7 +54,8 @@ fn mutate_list(items: &mut Vec<Draft>, dice: &mut Dice) {
 }
 
 fn mutate_board(board: &mut Board, is_elastic: bool, dice: &mut Dice) {
-    let (at, axis) = (dice.below(board.cells.len()), dice.pick(&[0, 1, 1, 2, 2]));
+    let at = dice.below(board.cells.len());
+    let axis = dice.pick(&[0, 1, 1, 2, 2]);
     let line = board.point(at)[axis];
     match dice.below(40) {
         0 if is_elastic => board.cut(axis, line..line + 1),
@@ -71,7 +73,9 @@ fn mutate_board(board: &mut Board, is_elastic: bool, dice: &mut Dice) {
             move_mark(board, at, dice)
         }
         _ => {
-            let (low, high, old) = (board.palette.low, board.palette.high, board.cells[at]);
+            let low = board.palette.low;
+            let high = board.palette.high;
+            let old = board.cells[at];
             // Any cell but the old one, with equal chances.
             let new = dice.between(low, high.saturating_sub(1).max(low));
             board.cells[at] = if new == old { high } else { new };

@@ -69,7 +69,8 @@ fn of_each_item(condition: &Expr) -> Option<(Slot, Expr)> {
         }
         _ => return None,
     };
-    let (item, list) = (fold.clauses[0].binds()?, fold.clauses[0].expr().as_load()?);
+    let item = fold.clauses[0].binds()?;
+    let list = fold.clauses[0].expr().as_load()?;
     if holds.loads(list) {
         return None;
     }
@@ -195,7 +196,8 @@ fn limits_of<'i>(subject: &Expr, item: &'i mut ItemKind, high: i64) -> Option<&'
         (ItemKind::Grid(grid), ExprKind::Op(Op::Field(axis), size))
             if size[0].as_op(Op::Size)?[0].as_load() == Some(grid.slot) =>
         {
-            let (limits, span) = (&mut grid.limits[*axis], subject.span);
+            let limits = &mut grid.limits[*axis];
+            let span = subject.span;
             if limits.is_none() && high < i64::MAX {
                 *limits =
                     Some(Limits { low: Expr::int(1, span), high: Expr::int(high, span), span });

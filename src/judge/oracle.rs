@@ -105,7 +105,8 @@ impl<'s> Oracle<'s> {
 
     pub(super) fn report(&mut self, case: Case, text: &str) -> Fallible<Report> {
         let states = self.alarm.watch().states();
-        let (answer, finishes) = (self.solver.answer(case), self.solver.take_finishes());
+        let answer = self.solver.answer(case);
+        let finishes = self.solver.take_finishes();
         let answer = answer.inspect_err(|fault| {
             let is_shortest =
                 self.unanswered.as_ref().is_none_or(|(old, _)| text.len() < old.len());
@@ -119,7 +120,8 @@ impl<'s> Oracle<'s> {
     /// Answers the input as it is written, since an answer may depend on a case's number.
     pub(super) fn exam(&mut self, (specimens, input): (Vec<Specimen>, String)) -> Fallible<Exam> {
         let program = &self.generator.scenario().program;
-        let (mut answer, mut finishes) = (String::new(), Vec::new());
+        let mut answer = String::new();
+        let mut finishes = Vec::new();
         let evaluator = Machine::new(program, self.alarm.watch());
         let mut reader =
             Reader::new(&program.input, evaluator, input.as_bytes(), Strictness::Strict);

@@ -42,6 +42,7 @@ impl<'l> Page<'l> {
 
     pub fn go_back(&mut self, Bookmark(length, place, is_begun): Bookmark) {
         self.text.truncate(length);
-        (self.place, self.is_begun) = (place, is_begun);
+        self.place = place;
+        self.is_begun = is_begun;
     }
 }

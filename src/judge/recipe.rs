@@ -248,7 +248,8 @@ impl Generator<'_> {
 
 /// A pattern is painted from zero up, which would leave a grid's negative numbers out.
 fn sink(board: &mut Board, numbers: Numbers) {
-    let (palette, floor) = (&board.palette, board.palette.floor());
+    let palette = &board.palette;
+    let floor = board.palette.floor();
     if palette.low >= floor || palette.is_mark(palette.low) || palette.is_mark(floor - 1) {
         return;
     }

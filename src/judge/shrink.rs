@@ -70,7 +70,8 @@ impl<E> Shrinker<'_, '_, E> {
 
     /// One pass over the edits. After a success it goes on from the same place in the new list.
     fn edit_case(&mut self, case: usize) -> Result<bool, E> {
-        let (mut passed, mut has_shrunk) = (0, false);
+        let mut passed = 0;
+        let mut has_shrunk = false;
         'again: loop {
             let draft = self.smallest.specimens[case].draft.clone();
             for edit in edits(&draft).skip(passed) {

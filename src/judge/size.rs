@@ -51,7 +51,8 @@ impl Size {
     /// The part of its limits that any other number keeps to.
     pub fn numbers(self, (low, high): (i64, i64)) -> (i64, i64) {
         let Self::UpTo(most) = self else { return (low, high) };
-        let (plainest, reach) = (0.clamp(low, high), most * most);
+        let plainest = 0.clamp(low, high);
+        let reach = most * most;
         (low.max(plainest.saturating_sub(reach)), high.min(plainest.saturating_add(reach)))
     }
 

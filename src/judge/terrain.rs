@@ -23,7 +23,8 @@ pub fn paint(size: [usize; 3], palette: Palette, dice: &mut Dice) -> (Board, Vec
         0 | 1 => noise(&mut board, dice),
         2 => slope(&mut board, dice),
         _ => {
-            let (pattern, speckle) = (dice.pick(&PATTERNS), dice.pick(&[0, 0, 2, 10, 30]));
+            let pattern = dice.pick(&PATTERNS);
+            let speckle = dice.pick(&[0, 0, 2, 10, 30]);
             structure(&mut board, pattern, (floor, wall), speckle, dice);
         }
     }
@@ -65,7 +66,8 @@ fn edges_at(board: &Board, index: usize) -> usize {
 }
 
 pub fn sites(board: &Board, floor: i64, has_rim: bool, dice: &mut Dice) -> Vec<usize> {
-    let (are_gates, are_far_apart) = (dice.one_in(if has_rim { 3 } else { 8 }), dice.one_in(4));
+    let are_gates = dice.one_in(if has_rim { 3 } else { 8 });
+    let are_far_apart = dice.one_in(4);
     let suits = |index: &usize| match are_gates {
         true => edges_at(board, *index) == 1,
         false => board.cells[*index] == floor && !(has_rim && edges_at(board, *index) > 0),

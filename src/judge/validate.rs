@@ -21,8 +21,8 @@ impl<'s> Validator<'s> {
         let format = &scenario.program.input;
         // A sample that cannot be read with these settings has nothing to show.
         let layout = scenario.samples().fold(Layout::default(), |layout, (sample, _)| {
-            let (evaluator, input) =
-                (Machine::new(&scenario.program, watch), sample.input.as_bytes());
+            let evaluator = Machine::new(&scenario.program, watch);
+            let input = sample.input.as_bytes();
             Reader::new(format, evaluator, input, Strictness::Repair)
                 .learn(layout.clone())
                 .unwrap_or(layout)

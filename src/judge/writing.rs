@@ -53,7 +53,9 @@ impl Generator<'_> {
         let Validator { watch, layout, machine, .. } = &mut self.validator;
         watch.check()?;
         machine.begin_case(1);
-        let (page, dice, measures) = (Page::new(layout), &mut self.dice, &self.measures);
+        let page = Page::new(layout);
+        let dice = &mut self.dice;
+        let measures = &self.measures;
         let mut composer = Composer {
             machine,
             page,

@@ -236,7 +236,8 @@ pub fn combination_count(len: usize, size: i64) -> Fallible<usize> {
 }
 
 pub fn combinations(args: &[&Value]) -> Fallible<Value> {
-    let (items, size) = (args[0].as_list(), args[1].as_int());
+    let items = args[0].as_list();
+    let size = args[1].as_int();
     if combination_count(items.len(), size)? == 0 {
         return Ok(Value::list([]));
     }
@@ -286,8 +287,8 @@ pub fn sequence_count(len: usize, length: i64) -> Fallible<usize> {
 
 pub fn sequences(args: &[&Value]) -> Fallible<Value> {
     let items = args[0].as_list();
-    let (count, length) =
-        (sequence_count(items.len(), args[1].as_int())?, args[1].as_int() as usize);
+    let count = sequence_count(items.len(), args[1].as_int())?;
+    let length = args[1].as_int() as usize;
     let sequence = |mut number: usize| {
         let mut sequence = vec![Value::Unset; length];
         for item in sequence.iter_mut().rev() {

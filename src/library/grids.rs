@@ -298,7 +298,8 @@ pub fn plot(args: &[&Value]) -> Fallible<Value> {
 }
 
 pub fn lines(args: &[&Value]) -> Fallible<Value> {
-    let (grid, cols) = (args[0].as_grid(), args[0].as_grid().shape.cols().max(1));
+    let grid = args[0].as_grid();
+    let cols = args[0].as_grid().shape.cols().max(1);
     Ok(match (&grid.cells, &grid.background) {
         (Cells::Numbers(_), _) => Value::list(
             args[0].to_string().lines().filter(|line| !line.is_empty()).map(Value::text),

@@ -7,7 +7,8 @@ use crate::diagnostic::{Diagnostic, Fallible};
 use crate::value::{NEVER, Value};
 
 pub fn power(args: &[&Value]) -> Fallible<Value> {
-    let (base, exponent) = (args[0].as_int(), args[1].as_int());
+    let base = args[0].as_int();
+    let exponent = args[1].as_int();
     if exponent < 0 {
         return Err(Diagnostic::run(format!("an integer has no power {exponent}"))
             .help("make the base a real"));
@@ -73,7 +74,8 @@ pub fn modular_inverse(number: i64, of: i64) -> Fallible<i64> {
 
 /// A negative power is one of the inverse.
 pub fn modular_power(args: &[&Value]) -> Fallible<Value> {
-    let (exponent, modulus) = (args[1].as_int(), modulus(args[2].as_int())?);
+    let exponent = args[1].as_int();
+    let modulus = modulus(args[2].as_int())?;
     let base =
         if exponent < 0 { modular_inverse(args[0].as_int(), modulus)? } else { args[0].as_int() };
     let exponent = exponent.unsigned_abs();

@@ -21,7 +21,8 @@ fn gathered(old: &Grid, shape: Shape, source: impl Fn(Point) -> Point) -> Fallib
 
 /// Takes a grid, two corners, and whether the edges wrap.
 pub fn part(args: &[&Value]) -> Fallible<Value> {
-    let (old, low) = (args[0].as_grid(), args[1].as_point());
+    let old = args[0].as_grid();
+    let low = args[1].as_point();
     let shape = Shape::new(extent((low, args[2].as_point())), old.shape.rank)?;
     if shape.cells() == 0 {
         let message = format!("the rectangle from {} to {} has no cells", args[1], args[2]);
@@ -43,7 +44,8 @@ pub fn part(args: &[&Value]) -> Fallible<Value> {
 }
 
 pub fn turned(grid: &Value, symmetry: Symmetry) -> Fallible<Value> {
-    let (old, bounded) = (grid.as_grid(), super::grids::with_background(grid, None));
+    let old = grid.as_grid();
+    let bounded = super::grids::with_background(grid, None);
     let [levels, rows, cols] = old.shape.size;
     let cells = &bounded.as_grid().cells;
     let view = View::of(old.shape, [0; 3], [levels - 1, rows - 1, cols - 1], symmetry);
@@ -56,7 +58,8 @@ pub fn turned(grid: &Value, symmetry: Symmetry) -> Fallible<Value> {
 pub fn moved_part(args: &[&Value]) -> Fallible<Value> {
     let part = part(&[args[0], args[3], args[4], &Value::Bool(false)])?;
     let part = turned(&part, Symmetry::of_code(args[5].as_int()))?;
-    let (part, low) = (part.as_grid(), args[1].as_point());
+    let part = part.as_grid();
+    let low = args[1].as_point();
     let wanted = extent((low, args[2].as_point()));
     if wanted != part.shape.size {
         let [given, wanted] =
@@ -110,7 +113,8 @@ pub fn background(args: &[&Value]) -> Fallible<Value> {
 
 /// Takes a listed grid, and whether the scenario uses `never`. It is laid out as a grid of numbers is.
 pub fn printed_listed(args: &[&Value]) -> Fallible<Value> {
-    let (shape, cells) = (args[0].field(0).as_grid().shape, args[0].field(1));
+    let shape = args[0].field(0).as_grid().shape;
+    let cells = args[0].field(1);
     let cell = |(index, value): (usize, &Value)| {
         let before = match shape.point(index) {
             [0, 0, 0] => "",

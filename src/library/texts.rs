@@ -76,7 +76,8 @@ pub fn integer(args: &[&Value]) -> Fallible<Value> {
 }
 
 pub fn numbers(args: &[&Value]) -> Fallible<Value> {
-    let (mut rest, mut numbers) = (args[0].as_text().as_str(), Vec::new());
+    let mut rest = args[0].as_text().as_str();
+    let mut numbers = Vec::new();
     while let Some(start) = rest.find(|c: char| c.is_ascii_digit()) {
         let end =
             rest[start..].find(|c: char| !c.is_ascii_digit()).map_or(rest.len(), |n| start + n);
@@ -99,7 +100,8 @@ pub fn join(args: &[&Value]) -> Fallible<Value> {
 }
 
 pub fn split(args: &[&Value]) -> Fallible<Value> {
-    let (text, separator) = (args[0].as_text().as_str(), args[1].as_text().as_str());
+    let text = args[0].as_text().as_str();
+    let separator = args[1].as_text().as_str();
     if separator.is_empty() {
         return Err(
             Diagnostic::run("cannot split at empty text").help("`list(text)` gives its characters")

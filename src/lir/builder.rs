@@ -306,7 +306,8 @@ impl Builder {
         if state.is_unreachable || state.known.value(var) == Some(value) {
             return;
         }
-        let (info, range) = (&mut state.vars[var.0 as usize], state.known.range(value));
+        let info = &mut state.vars[var.0 as usize];
+        let range = state.known.range(value);
         if info.is_join {
             info.range = Some(info.range.map_or(range, |so_far| so_far.union(range)));
         }

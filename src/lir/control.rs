@@ -113,7 +113,8 @@ impl Builder {
         let outside = state.open.iter().rev().skip_while(|open| !is_loop(open));
         let exits: Vec<Label> =
             outside.filter(|open| !is_loop(open)).filter_map(|open| open.label).collect();
-        let (round, mut index) = (&state.body[position..], 0);
+        let round = &state.body[position..];
+        let mut index = 0;
         while let Some(inst) = round.get(index) {
             match inst {
                 Inst::If { is_rare, .. }

@@ -155,7 +155,8 @@ mod tests {
         ];
         for op in ops.into_iter().chain(more) {
             for _ in 0..5000 {
-                let ((left, a), (right, b)) = (sample(), sample());
+                let (left, a) = sample();
+                let (right, b) = sample();
                 let Some(result) = evaluate(op, a, b) else { continue };
                 let range = left.apply(op, right);
                 assert!((range.low..=range.high).contains(&result), "{a} {op:?} {b}");

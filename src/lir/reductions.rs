@@ -125,8 +125,10 @@ impl Term {
 fn updates(round: &[Inst], counter: Var) -> Option<(Vec<Inst>, Vec<Update>)> {
     let is_set =
         |var: Var| round.iter().any(|inst| matches!(inst, Inst::Set(own, _) if *own == var));
-    let (mut first_round, mut updates) = (Vec::new(), Vec::<Update>::new());
-    let (mut terms, mut guard) = (HashMap::<Operand, Term>::default(), None);
+    let mut first_round = Vec::new();
+    let mut updates = Vec::<Update>::new();
+    let mut terms = HashMap::<Operand, Term>::default();
+    let mut guard = None;
     let mut has_counted = false;
     for inst in round {
         let term = |operand: Operand| terms.get(&operand).copied().unwrap_or(Term::Linear(0));
@@ -165,7 +167,9 @@ fn updates(round: &[Inst], counter: Var) -> Option<(Vec<Inst>, Vec<Update>)> {
                 continue;
             }
         };
-        first_round.extend(matches!(result, Term::Linear(_)).then(|| inst.clone()));
+        if matches!(result, Term::Linear(_)) {
+            first_round.push(inst.clone());
+        }
         terms.insert(Operand::Temp(inst.results()[0]), result);
     }
     Some((first_round, updates))
@@ -201,7 +205,8 @@ impl Aside<'_> {
         };
         let low = low.unwrap_or_else(|| self.binary(Binary::Add, bound, strictness));
         let high = high.unwrap_or_else(|| self.binary(Binary::Sub, bound, strictness));
-        let (span, rounds) = (self.binary(Binary::Sub, high, low), self.rounds);
+        let span = self.binary(Binary::Sub, high, low);
+        let rounds = self.rounds;
         if op != Binary::Lt {
             return [low, span, rounds];
         }

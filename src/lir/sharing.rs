@@ -52,7 +52,9 @@ impl Builder {
         let mut sources = HashMap::<Operand, Var>::default();
         let mut counts = HashMap::<Operand, Var>::default();
         let mut tests = HashMap::<Operand, Var>::default();
-        let (mut kept, mut vars, mut index) = (Vec::new(), Vec::new(), 0);
+        let mut kept = Vec::new();
+        let mut vars = Vec::new();
+        let mut index = 0;
         while let Some(inst) = body.get(index) {
             match *inst {
                 Inst::Get(temp, var) => _ = sources.insert(Operand::Temp(temp), var),

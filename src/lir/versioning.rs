@@ -193,7 +193,9 @@ impl Builder {
     /// The loop for when the caches that it reads are filled, and for each of those whether it is not.
     fn hoist_caches(&self, body: &[Inst]) -> (Vec<Inst>, Vec<Operand>) {
         let mut earlier = HashMap::<Operand, Operand>::default();
-        let (mut kept, mut are_empty, mut index) = (Vec::new(), Vec::new(), 0);
+        let mut kept = Vec::new();
+        let mut are_empty = Vec::new();
+        let mut index = 0;
         while let Some(inst) = body.get(index) {
             let mut inst = inst.clone();
             for operand in inst.parts_mut().1 {
@@ -239,7 +241,9 @@ impl Builder {
         let mut courses = HashMap::<Temp, Option<Course>>::default();
         // Those that come from the counter with no load on the way.
         let mut positional = HashSet::<Operand>::default();
-        let (mut kept, mut hoisted, mut index) = (Vec::new(), Vec::new(), 0);
+        let mut kept = Vec::new();
+        let mut hoisted = Vec::new();
+        let mut index = 0;
         // Whether every round comes this far, and finds the same in memory.
         let mut is_steady =
             !may_go_on_after(body, |inst| matches!(inst, Inst::Store(..) | Inst::Call(..)));

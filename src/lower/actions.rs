@@ -94,7 +94,8 @@ fn by_kind<'a>(f: &mut Lowering<'a>, action: &'a Action, dying: &[Slot], fail: E
             })
         }),
         ActionKind::Debug(text) => f.scope(|f| {
-            let (text, place) = (borrow(f, text).word(), f.pin(action.span));
+            let text = borrow(f, text).word();
+            let place = f.pin(action.span);
             call!(f, routines::texts::debug, place, text);
         }),
         ActionKind::Else(first, second) if Action::branches(first) => {

@@ -23,7 +23,8 @@ fn open_bits<'a>(
     window: &Window,
     [first, last]: [Operand; 2],
 ) -> Operand {
-    let (b, open) = (f.b, f.b.var(0));
+    let b = f.b;
+    let open = f.b.var(0);
     loops::each_integer(f, 0.into(), b.sub(last, first), &mut |f, index| {
         f.slots.stand_in(CELL, window.load(f, b.sub(last, index)));
         let is_open = word(f, &flood.is_open);
@@ -34,8 +35,8 @@ fn open_bits<'a>(
 
 /// The position's index, and whether it is on the grid.
 fn locate(b: &Builder, window: &Window, position: &Val) -> [Operand; 2] {
-    let ([row, col], [rows, cols]) =
-        ([0, 1].map(|axis| position.words[axis]), [0, 1].map(|axis| window.extent[axis]));
+    let [row, col] = [0, 1].map(|axis| position.words[axis]);
+    let [rows, cols] = [0, 1].map(|axis| window.extent[axis]);
     [b.add(b.mul(row, cols), col), b.and(b.lt_unsigned(row, rows), b.lt_unsigned(col, cols))]
 }
 
@@ -57,7 +58,8 @@ fn each_blocked<'a>(
 
 /// A bit for each cell that a move may enter. It is zero, too, if a test is an error for some cell.
 pub fn open_cells<'a>(f: &mut Lowering<'a>, flood: &'a BitFlood, window: &Window) -> Operand {
-    let (b, whole) = (f.b, f.b.var(0));
+    let b = f.b;
+    let whole = f.b.var(0);
     traps::ignoring_errors(f, |f| {
         let last = b.sub(b.mul(window.extent[0], window.extent[1]), 1);
         let open = b.var(open_bits(f, flood, window, [0.into(), last]));
@@ -75,7 +77,9 @@ pub fn write_open_cells<'a>(
     window: &Window,
     address: Operand,
 ) -> [Operand; 2] {
-    let (b, goal, is_whole) = (f.b, f.b.var(-1), f.b.var(0));
+    let b = f.b;
+    let goal = f.b.var(-1);
+    let is_whole = f.b.var(0);
     traps::ignoring_errors(f, |f| {
         let last = b.sub(b.mul(window.extent[0], window.extent[1]), 1);
         loops::each_integer(f, 0.into(), b.shr(last, 6), &mut |f, index| {

@@ -43,7 +43,8 @@ fn perform_with<'a>(
 ) {
     let deaths = Deaths::of(f.program, block, dead);
     let plainly = |f: &mut Lowering<'a>, index: usize| {
-        let (own, dying) = (&block[index], deaths.after(index));
+        let own = &block[index];
+        let dying = deaths.after(index);
         let is_given_up =
             |part: &Part| own.changes() != Some(part.slot) && slots::can_give_up(f, part.slot);
         let moved = deaths.parts_after(index).filter(is_given_up).chain(remade_parts(f, own));

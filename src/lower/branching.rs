@@ -59,8 +59,8 @@ impl<'a> Continuation<'_, 'a> {
         lower: &'c dyn Fn(&mut Lowering<'a>),
     ) -> Continuation<'c, 'a> {
         let usage = Usage::of(block);
-        let (size, branches) =
-            (self.size + Action::size(block), self.branches || Action::branches(block));
+        let size = self.size + Action::size(block);
+        let branches = self.branches || Action::branches(block);
         Continuation {
             lower,
             writes: &(&usage.writes() | &self.writes) - &usage.bound,

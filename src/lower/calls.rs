@@ -34,7 +34,8 @@ pub fn case(f: &mut Lowering, runs_program: bool) {
     for (condition, message) in &program.input.requirements {
         exprs::branch(f, condition, &mut |f, holds| {
             if !holds {
-                let (text, span) = (borrow(f, message), condition.span);
+                let text = borrow(f, message);
+                let span = condition.span;
                 traps::within(f, Enclosing::Expr(condition), |f| {
                     traps::fail(f, &[(&message.ty, &text.words)], move |values| {
                         Diagnostic::input(values[0].to_string()).label(span, "required here")

@@ -109,7 +109,8 @@ fn equal_objects(f: &Lowering, [left, right]: [Operand; 2]) -> Operand {
 
 /// Texts need no call if their sizes differ, or if they lie inside their objects.
 fn equal_texts(f: &mut Lowering, both: [Operand; 2]) -> Operand {
-    let (b, short) = (f.b, offset_of!(Text, short));
+    let b = f.b;
+    let short = offset_of!(Text, short);
     let is_short = |text| b.eq(b.load(text, offset_of!(Text, data)), b.add(text, short as Word));
     let is_same = |field| b.eq(b.load(both[0], field), b.load(both[1], field));
     let have_one_size = is_same(offset_of!(Text, size));
@@ -151,7 +152,8 @@ fn as_mask(collection: &Expr, item: &Type) -> Option<(Word, u128)> {
 
 /// `in` for the positions of a grid, of its rim or of a rectangle, which need no list.
 fn is_in_shape<'a>(f: &mut Lowering<'a>, positions: &'a Expr, item: &'a Expr) -> Option<Operand> {
-    let (b, rim) = (f.b, positions.as_call("rim"));
+    let b = f.b;
+    let rim = positions.as_call("rim");
     let [low, high] = if rectangles::is_rectangle(f, positions) {
         let corners = traps::within(f, Enclosing::Expr(positions), |f| {
             rectangles::admitted_corners(f, positions)
@@ -184,7 +186,8 @@ pub fn index_in_constant<'a>(f: &mut Lowering<'a>, list: &Expr, item: &'a Expr) 
     if items.len() > MOST_ITEMS {
         return None;
     }
-    let (b, wanted) = (f.b, borrow(f, item).words);
+    let b = f.b;
+    let wanted = borrow(f, item).words;
     Some(items.iter().enumerate().rev().fold((-1).into(), |later, (index, own)| {
         b.select(same_words(b, &flat_constant(own).words, &wanted), index as Word, later)
     }))

@@ -36,7 +36,8 @@ fn sums(list: &Expr) -> Option<[&Expr; 2]> {
 }
 
 pub fn counts<'a>(f: &mut Lowering<'a>, list: &'a Expr, ty: &Type) -> Val {
-    let (b, result) = (f.b, f.b.join());
+    let b = f.b;
+    let result = f.b.join();
     let may_be_dense = f.settings.uses_kernels && Dense::most_cells(Layout::of(ty), 0) > 0;
     f.block(|f, done| {
         if let Some([set, steps]) = sums(list).filter(|_| may_be_dense) {

@@ -242,7 +242,8 @@ fn insert(f: &mut Lowering, holder: Holder, item: &Val) {
 
 fn delete(f: &mut Lowering, holder: Holder, item: &Val) {
     let Type::List(_) = holder.ty else { return tables::remove(f, holder, &item.words) };
-    let (trail, list) = (holder.trail(f), holder.object(f));
+    let trail = holder.trail(f);
+    let list = holder.object(f);
     let mut groups =
         f.program.runs.iter().flat_map(|run| &run.agents).filter_map(|agent| agent.group);
     let list = match holder.place {
@@ -275,14 +276,17 @@ fn apply<'a>(
             loops::each_once(f, items, &mut |f, item| edit(f, holder, &item));
         }
         (Op::Take | Op::Drop | Op::Slice, Type::Text) => {
-            let (trail, text, ends) = (holder.trail(f), holder.object(f), &operands[0].words);
+            let trail = holder.trail(f);
+            let text = holder.object(f);
+            let ends = &operands[0].words;
             holder.set(f, call!(f, routines::texts::keep, trail, text, ends[0], ends[1]));
         }
         (Op::Take | Op::Drop | Op::Slice, _) => {
             lists::keep(f, holder, operands[0].words[0], operands[0].words[1])
         }
         (Op::Library(function), _) if **function == MOVED_PART => {
-            let (trail, grid) = (holder.trail(f), holder.object(f));
+            let trail = holder.trail(f);
+            let grid = holder.object(f);
             let words: Vec<Operand> =
                 operands.iter().flat_map(|own| own.words.iter().copied()).collect();
             let new = call!(f, routines::grids::move_part, trail, grid, f.pass(&words));
@@ -290,7 +294,8 @@ fn apply<'a>(
             holder.renew(f, new, 1);
         }
         (Op::Library(function), _) if **function == PICKED => {
-            let (trail, list) = (holder.trail(f), holder.object(f));
+            let trail = holder.trail(f);
+            let list = holder.object(f);
             holder.set(f, call!(f, routines::lists::pick, trail, list, operands[0].word()));
         }
         (_, Type::Grid(_)) if one_by_one => {
@@ -316,7 +321,8 @@ fn apply<'a>(
             .zip(operands)
             .for_each(|(arg, part)| texts::append(f, holder, &arg.ty, part.word())),
         _ => operands.iter().for_each(|other| {
-            let (trail, object) = (holder.trail(f), holder.object(f));
+            let trail = holder.trail(f);
+            let object = holder.object(f);
             let object = match (op, holder.ty) {
                 (Op::Concat, _) => {
                     call!(f, routines::lists::extend, trail, object, other.word(), index as Word)
@@ -343,7 +349,8 @@ pub fn edited<'a>(f: &mut Lowering<'a>, expr: &'a Expr) -> Val {
         let prepared = prepare(f, Edit::Apply(expr, index), None);
         (own(f, expr.children()[index]).word(), prepared)
     } else {
-        let (first, edit) = (own(f, expr.children()[0]).word(), Edit::Apply(expr, 0));
+        let first = own(f, expr.children()[0]).word();
+        let edit = Edit::Apply(expr, 0);
         (first, Prepared::fused(edit, None).unwrap_or_else(|| prepare(f, edit, None)))
     };
     let holder = Holder::temporary(f, &expr.ty, object);

@@ -28,7 +28,8 @@ impl<'a> Fetcher<'a> {
         let run = Some(&f.program.runs[f.rules.run?]).filter(|run| !run.searches)?;
         let members = source.as_op(Op::ReadingOrder).map_or(source, |args| &args[0]).as_load()?;
         let is_source = |agent: &&Agent| agent.group.is_some_and(|own| own.members == members);
-        let (group, reads) = (run.agents.iter().find(is_source)?, body.reads());
+        let group = run.agents.iter().find(is_source)?;
+        let reads = body.reads();
         let is_flat = |slot: &Slot| {
             let grid = shape_type(f.type_of(*slot)).grid();
             grid.is_some_and(|own| own.rank == 2 && own.edges != Edges::Endless)
@@ -64,7 +65,8 @@ impl<'a> Fetcher<'a> {
     }
 
     fn fetch(&self, f: &mut Lowering, grid: Slot, members: Operand, first: Operand) {
-        let (ty, value) = (f.type_of(grid), slots::read(f, grid));
+        let ty = f.type_of(grid);
+        let value = slots::read(f, grid);
         let (cells, size) = match ty.listed_cell() {
             Some(cell) => (
                 f.b.load(value.words[1], offset_of!(List, data)),

@@ -40,7 +40,8 @@ struct Flood<'a> {
 /// Leaves by `ended`, with the index of the stop in `stop` and the frame as its result reads it.
 /// If the search is too large for that, it falls through with the state that `setup` left.
 pub fn attempt<'a>(f: &mut Lowering<'a>, id: RunId, pos: Slot, stop: Var, ended: Exit) {
-    let (b, run) = (f.b, &f.program.runs[id]);
+    let b = f.b;
+    let run = &f.program.runs[id];
     let registers = f.layout.runs[id].registers + offset_of!(RunRegisters, flood);
     let load = |offset: usize| b.load(FRAME, registers + offset);
     let grid = run.grid.expect("a closed run has a grid");
@@ -97,7 +98,9 @@ pub fn attempt<'a>(f: &mut Lowering<'a>, id: RunId, pos: Slot, stop: Var, ended:
             f.leave(ended);
         });
         call!(f, routines::give_up, id as Word, b.get(tail), size[1]);
-        after_setup.inspect(|words| slots::store_in_frame(f, pos, words));
+        if let Some(words) = after_setup {
+            slots::store_in_frame(f, pos, &words);
+        }
         slots::store_in_frame(f, run.time, &[0.into()]);
         b.set(stop, -1);
     });
@@ -129,7 +132,8 @@ impl<'a> Flood<'a> {
         stop: Var,
         done: Exit,
     ) {
-        let (b, open) = (f.b, bit_flood::open_cells(f, word, window));
+        let b = f.b;
+        let open = bit_flood::open_cells(f, word, window);
         b.when(open, || {
             let starts = b.var(0);
             self.clear_marks(f, &|cell, _| b.set(starts, b.or(b.get(starts), b.shl(1, cell))));
@@ -155,7 +159,8 @@ impl<'a> Flood<'a> {
         stop: Var,
         done: Exit,
     ) {
-        let (starts, [rows, cols]) = (self.clear_marks(f, &|_, _| {}), self.size);
+        let starts = self.clear_marks(f, &|_, _| {});
+        let [rows, cols] = self.size;
         f.b.when(starts, || {
             let is_at_goal = call!(f, planes::spread, id as Word, starts, rows, cols, goal);
             let exhausted = self.run.stop_on(Ending::Exhausted).expect("`BitFlood` asks for one");
@@ -166,7 +171,8 @@ impl<'a> Flood<'a> {
     }
 
     fn cell_by_cell(&self, f: &mut Lowering<'a>, id: RunId, stop: Var) {
-        let (b, has_winner) = (f.b, f.b.var(1));
+        let b = f.b;
+        let has_winner = f.b.var(1);
         f.block(|f, over| {
             self.spread(f, stop, over);
             let Some(exhausted) = self.run.stop_on(Ending::Exhausted) else {
@@ -180,7 +186,8 @@ impl<'a> Flood<'a> {
 
     /// Falls through when the queue runs out.
     fn spread(&self, f: &mut Lowering<'a>, stop: Var, stopped: Exit) {
-        let (b, head) = (f.b, f.b.var(self.queue));
+        let b = f.b;
+        let head = f.b.var(self.queue);
         // For `best`, the layer that has a winner is finished.
         let last_time = b.var(Word::MAX);
         let shown = [self.pos, self.run.time];
@@ -251,7 +258,9 @@ impl<'a> Flood<'a> {
 
     /// Clears the marks, and leaves the time and the surveys as a result reads them.
     fn end(&self, f: &mut Lowering<'a>, id: RunId, has_winner: Operand) {
-        let (b, tail, time) = (f.b, f.b.get(self.tail), f.b.var(0));
+        let b = f.b;
+        let tail = f.b.get(self.tail);
+        let time = f.b.var(0);
         let count = self.clear_marks(f, &|_, latest| b.set(time, latest));
         count_states(f, count);
         let surveys = || (0..).zip(&self.run.surveys).filter(|(_, own)| !own.kind.is_best());
@@ -297,7 +306,8 @@ impl<'a> Flood<'a> {
 
     /// Writes the state at this address, and gives the index of its cell.
     fn write_entry(&self, f: &mut Lowering, address: Operand) -> Operand {
-        let (position, time) = (slots::words(f, self.pos), slots::words(f, self.run.time)[0]);
+        let position = slots::words(f, self.pos);
+        let time = slots::words(f, self.run.time)[0];
         f.store_words(address, 0, &[position[0], position[1], time]);
         f.b.add(f.b.mul(position[0], self.size[1]), position[1])
     }
@@ -315,7 +325,8 @@ impl<'a> Flood<'a> {
     /// `paths` is the number of cheapest paths that come this way. There is no branch, because
     /// whether a cell is new cannot be predicted.
     fn enqueue(&self, f: &mut Lowering, paths: Operand) {
-        let (b, tail) = (f.b, f.b.get(self.tail));
+        let b = f.b;
+        let tail = f.b.get(self.tail);
         let address = b.add(self.marks, self.write_entry(f, tail));
         let old = b.load_as(Width::Byte, address, 0);
         let mut mark = b.or(old, predication::holds(f));

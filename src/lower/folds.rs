@@ -135,7 +135,9 @@ fn collect<'a>(f: &mut Lowering<'a>, fold: &'a Fold, expr: &'a Expr) -> Val {
     items(f, fold, expr, &mut |f, entry| {
         let entry = f.borrowed(&fold.item.ty, entry);
         f.block(|f, known| {
-            seen.inspect(|seen| f.leave_if(seen.add(f, entry.word()), known));
+            if let Some(seen) = seen {
+                f.leave_if(seen.add(f, entry.word()), known);
+            }
             tables::insert(f, table, &entry.words);
         });
     });
@@ -163,7 +165,8 @@ fn room_for_range<'a>(f: &mut Lowering<'a>, source: &'a Expr) -> Option<Operand>
 }
 
 fn collect_list<'a>(f: &mut Lowering<'a>, fold: &'a Fold, expr: &'a Expr) -> Val {
-    let (source, rest) = (fold.clauses[0].expr(), &fold.clauses[1..]);
+    let source = fold.clauses[0].expr();
+    let rest = &fold.clauses[1..];
     let streamed = f.slots.stream.map(|stream| stream.slot);
     let is_stored = source.as_load().is_some_and(|slot| Some(slot) != streamed)
         && matches!(source.ty, Type::List(_));
@@ -188,7 +191,8 @@ fn collect_list<'a>(f: &mut Lowering<'a>, fold: &'a Fold, expr: &'a Expr) -> Val
             invariants::around(f, [filter], [*slot], |f| {
                 loops::each(f, source, &Default::default(), size, &mut |f, value| {
                     slots::bind(f, *slot, value, false);
-                    let (passes, item) = (word(f, filter), evaluate(f, &fold.item));
+                    let passes = word(f, filter);
+                    let item = evaluate(f, &fold.item);
                     list.add(f, item, passes);
                 })
             });
@@ -262,7 +266,8 @@ fn safe_sum(f: &Lowering, op: Op, fold: &Fold, expr: &Expr) -> Option<Range> {
 }
 
 fn reduce<'a>(f: &mut Lowering<'a>, op: Op, fold: &'a Fold, expr: &'a Expr) -> Val {
-    let (b, ty) = (f.b, &expr.ty);
+    let b = f.b;
+    let ty = &expr.ty;
     let is_total = matches!(op, Op::Arithmetic(own) | Op::Saturating(own) if matches!(own, Arithmetic::Add | Arithmetic::Multiply));
     let sum = safe_sum(f, op, fold, expr);
     let ranges = sum.map_or_else(|| ranges(ty), |range| vec![range]);

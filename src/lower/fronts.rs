@@ -71,7 +71,8 @@ impl<'a> Front<'a> {
         let old = holder.value(f);
         let old = f.borrowed(holder.ty, f.owned(holder.ty, old)).word();
         sweep(f);
-        let (new, layout) = (holder.object(f), layout_of(&Type::position(2).list()));
+        let new = holder.object(f);
+        let layout = layout_of(&Type::position(2).list());
         f.b.set(self.changes, call!(f, routines::few_changes, old, new, layout));
     }
 

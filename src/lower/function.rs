@@ -273,7 +273,8 @@ impl<'a> Lowering<'a> {
 
     /// For an object that is not null, and that usually has another holder.
     pub fn release_shared(&self, object: Operand) {
-        let (b, offset) = (self.b, offset_of!(Header, holders));
+        let b = self.b;
+        let offset = offset_of!(Header, holders);
         let holders = b.load(object, offset);
         b.branch_with(b.eq(holders, 1), true, |is_last| match is_last {
             true => self.release_object(object),

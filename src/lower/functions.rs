@@ -64,7 +64,9 @@ pub fn call<'a>(f: &mut Lowering<'a>, call: &'a Expr, id: FunctionId, args: &'a 
         }
         let Some(steady) = &function.memo else { return invoke(f, id, &values, &call.ty) };
         if f.function != Some(id) {
-            let (b, wanted, tables) = (f.b, key(&values, steady, true), f.layout.memo(id).tables);
+            let b = f.b;
+            let wanted = key(&values, steady, true);
+            let tables = f.layout.memo(id).tables;
             let latest = f.load_words(FRAME, tables + 2 * WORD, &vec![Range::ANY; wanted.len()]);
             let is_selected = b.and(
                 b.ne(b.load(FRAME, tables), 0),
@@ -123,7 +125,8 @@ fn invoke(f: &mut Lowering, id: FunctionId, args: &[Val], ty: &Type) -> Val {
 /// A function calls itself directly, but for the levels at which the stack and the limit are checked.
 fn recurse(f: &mut Lowering, id: FunctionId) -> Operand {
     const { assert!(limits::CALL_DEPTH as Word % routines::LEVELS == 0) };
-    let (b, offset) = (f.b, offset_of!(Registers, depth));
+    let b = f.b;
+    let offset = offset_of!(Registers, depth);
     let depth = b.load(FRAME, offset);
     f.choose(b.not(b.and(depth, routines::LEVELS - 1)), true, 1, |f, takes_care| {
         if takes_care {
@@ -138,7 +141,8 @@ fn recurse(f: &mut Lowering, id: FunctionId) -> Operand {
 
 /// The value is owned.
 fn body<'a>(f: &mut Lowering<'a>, function: &'a Function) -> Val {
-    let (moved, ty) = (std::mem::take(&mut f.slots.moved), f.type_of(function.result));
+    let moved = std::mem::take(&mut f.slots.moved);
+    let ty = f.type_of(function.result);
     // A parameter may have the slot of the run's grid, and another value.
     let totals = std::mem::take(&mut f.rules.totals);
     let value = f.scope(|f| {
@@ -196,7 +200,8 @@ fn value_to_scratch(f: &mut Lowering, id: FunctionId) {
         for_memo(f, ty, &key(&args, steady, false))
     });
     if let Some(key) = key.as_ref().filter(|_| !is_well_founded(f.program, id)) {
-        let (ty, [_, begun]) = (&f.layout.memo(id).types[2], memo_tables(f, id));
+        let ty = &f.layout.memo(id).types[2];
+        let [_, begun] = memo_tables(f, id);
         let before = tables::len(f, begun);
         tables::insert(f, Holder::fresh(f, ty, begun), key);
         let written = function.parameters[..function.arity].iter().zip(&args);
@@ -213,7 +218,8 @@ fn value_to_scratch(f: &mut Lowering, id: FunctionId) {
     }
     let value = body(f, function);
     if let Some(key) = &key {
-        let (ty, [known, _]) = (&f.layout.memo(id).types[1], memo_tables(f, id));
+        let ty = &f.layout.memo(id).types[1];
+        let [known, _] = memo_tables(f, id);
         let kept = if has_objects {
             for_memo(f, ty.parts()[1], &value.words)
         } else {

@@ -99,7 +99,8 @@ pub enum Task {
 /// Does the task and leaves, if the unrolled rule has a formula and the grid is large enough to pay for making it.
 pub fn by_formula(f: &mut Lowering, grid: Slot, pos: Slot, cell: &Expr, task: Task, done: Exit) {
     const CELLS_PER_STENCILLED: Word = 3;
-    let (b, holder) = (f.b, slot_holder(f, grid));
+    let b = f.b;
+    let holder = slot_holder(f, grid);
     let Some(operands) = formula::operands(pos, cell).ok().filter(|_| has_kernels(f)) else {
         return;
     };
@@ -165,7 +166,8 @@ fn one_by_one<'a>(
     cell: &'a Expr,
     background: Option<Operand>,
 ) {
-    let (b, holder) = (f.b, slot_holder(f, grid));
+    let b = f.b;
+    let holder = slot_holder(f, grid);
     let old = holder.value(f);
     let window = Window::of(f, holder.ty, &old);
     let new = match background {
@@ -233,7 +235,8 @@ pub fn rewrite<'a>(f: &mut Lowering<'a>, grid: Slot, direction: &'a Expr, rule: 
 /// The whole of a `repeat` of this swap, along an orthogonal direction.
 pub fn settle(f: &mut Lowering, grid: Slot, direction: &[Operand], rule: &Rewrite) {
     let holder = slot_holder(f, grid);
-    let (rule, old) = (f.pin(rule.clone()), holder.object(f));
+    let rule = f.pin(rule.clone());
+    let old = holder.object(f);
     let new = call!(f, routines::settle, holder.trail(f), old, rule, f.pass(direction));
     holder.set_limited(f, new);
 }

@@ -86,14 +86,15 @@ impl Window {
 
 /// Goes through the positions of the cells that a grid keeps, in the order of their indexes.
 pub fn each_kept<'a>(f: &mut Lowering<'a>, ty: &Type, grid: &Val, body: Body<'_, 'a>) {
-    let (b, window) = (f.b, Window::of(f, ty, grid));
+    let b = f.b;
+    let window = Window::of(f, ty, grid);
     let GridType { rank, edges, .. } = grid_type(ty);
     if edges != Edges::Endless {
         return loops::each_position(f, &window.extent, body);
     }
     let axes = 3 - usize::from(rank)..3;
-    let (chunks, size) =
-        (b.load(grid.word(), offset_of!(Grid, chunks)), Chunks::new(rank).shape.size);
+    let chunks = b.load(grid.word(), offset_of!(Grid, chunks));
+    let size = Chunks::new(rank).shape.size;
     let extents = size[axes.clone()].iter().zip(&window.extent);
     let extent: Words = extents.map(|(chunk, own)| b.select(chunks, *chunk, *own)).collect();
     loops::each_index(f, b.max(chunks, 1), &mut |f, number| {
@@ -201,7 +202,8 @@ pub fn has_cell(
     position: &[Operand],
     cell: Operand,
 ) -> Operand {
-    let (b, window) = (f.b, Window::of(f, ty, grid));
+    let b = f.b;
+    let window = Window::of(f, ty, grid);
     let (axes, index) = window.locate(f, position);
     f.choose(b.all(axes), false, 1, |f, is_inside| {
         Val::one(if is_inside { b.eq(window.load(f, index), cell) } else { 0.into() }).words

@@ -65,7 +65,8 @@ fn reading_order(f: &mut Lowering, ty: &Type, positions: &[Val]) -> Vec<Val> {
 
 /// Sets one item of a listed slot.
 pub fn store<'a>(f: &mut Lowering<'a>, slot: Slot, member: &'a Expr, value: &'a Expr) {
-    let (is_member, member) = (member.ty != Type::Int, word(f, member));
+    let is_member = member.ty != Type::Int;
+    let member = word(f, member);
     let new = borrow(f, value).words;
     if let Some(count) = f.slots.listed(slot).filter(|_| !is_member) {
         lists::check_index(f, member, (count as Word).into());
@@ -131,8 +132,10 @@ pub fn removing_at_once<'a>(
     lower(f);
     f.rules.removing = outer;
     f.b.when(f.b.lt(f.b.get(allowed), 0), || {
-        let (holder, present) = (slot_holder(f, members), slots::words(f, present)[0]);
-        let (trail, list) = (holder.trail(f), holder.object(f));
+        let holder = slot_holder(f, members);
+        let present = slots::words(f, present)[0];
+        let trail = holder.trail(f);
+        let list = holder.object(f);
         let kept = call!(f, routines::members::delete_absent, trail, list, present);
         holder.set(f, kept);
     });

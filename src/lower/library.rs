@@ -24,7 +24,8 @@ pub fn function<'a>(
     args: &'a [Expr],
     expr: &'a Expr,
 ) -> Option<Val> {
-    let (b, ty) = (f.b, &expr.ty);
+    let b = f.b;
+    let ty = &expr.ty;
     let op = Op::Library(function);
     let nothing = Default::default();
     Some(match (function.name(), args) {
@@ -32,7 +33,8 @@ pub fn function<'a>(
         ("code", [character]) => Val::one(word(f, character)),
         ("char", _) => with_operands(f, args, |f, operands| {
             // Every code below the surrogates is a character.
-            let (code, plain) = (operands[0].1[0], Range::new(0, 0xD7FF));
+            let code = operands[0].1[0];
+            let plain = Range::new(0, 0xD7FF);
             arithmetic::unless(f, b.lt_unsigned(plain.high, code), op, operands, ty, |_| {
                 Val::one(b.within(code, plain)).words
             })
@@ -128,7 +130,8 @@ pub fn function<'a>(
             Val::owned(traps::limited(f, groups))
         }),
         ("shifted", [list @ Expr { ty: Type::List(_), .. }, places]) => {
-            let (list, places) = (own(f, list).word(), word(f, places));
+            let list = own(f, list).word();
+            let places = word(f, places);
             Val::owned(call!(f, routines::lists::shift, list, places))
         }
         ("grid_of", [rows]) if matches!(rows.ty.item(), Some(Type::List(_))) => {

@@ -109,8 +109,10 @@ impl<'t> Growing<'t> {
 
     /// Adds the item if `is_kept` is 1, without a branch. One that may not be kept must be flat.
     pub fn add(&self, f: &mut Lowering, item: Val, is_kept: Operand) {
-        let (b, list) = (f.b, self.list);
-        let (item, index) = (f.owned(item_type(self.ty), item), b.get(self.len));
+        let b = f.b;
+        let list = self.list;
+        let item = f.owned(item_type(self.ty), item);
+        let index = b.get(self.len);
         let data = self.data.unwrap_or_else(|| {
             b.rarely(b.le(b.load(list, offset_of!(List, room)), index), || {
                 b.store(list, offset_of!(List, len), index);
@@ -162,7 +164,9 @@ pub fn collect<'a>(f: &mut Lowering<'a>, expr: &'a Expr) -> Val {
 
 /// The corners give the length, so the list never grows.
 pub fn rectangle<'a>(f: &mut Lowering<'a>, expr: &'a Expr) -> Val {
-    let (b, ty, corners) = (f.b, &expr.ty, rectangles::admitted_corners(f, expr));
+    let b = f.b;
+    let ty = &expr.ty;
+    let corners = rectangles::admitted_corners(f, expr);
     let area = rectangles::area(b, &corners);
     let list = Growing::bounded(f, ty, area);
     rectangles::each_position(f, &corners, &mut |f, position| list.add(f, position, 1.into()));
@@ -195,8 +199,10 @@ pub fn push(f: &mut Lowering, holder: Holder, item: Val) {
 
 pub fn push_front(f: &mut Lowering, holder: Holder, item: Val) {
     let b = f.b;
-    let (item, list) = (f.owned(item_type(holder.ty), item), holder.value(f));
-    let (view, object) = (slots::view(f, holder.ty, &list), list.word());
+    let item = f.owned(item_type(holder.ty), item);
+    let list = holder.value(f);
+    let view = slots::view(f, holder.ty, &list);
+    let object = list.word();
     let data = address(f, holder.ty, view[0], (-1).into());
     let room = b.load(object, offset_of!(List, room));
     let is_full = b.or(
@@ -228,7 +234,8 @@ pub fn store(f: &mut Lowering, holder: Holder, index: Operand, item: Val) {
 
 /// The same, for an index that the list is known to have.
 pub fn store_within(f: &mut Lowering, holder: Holder, index: Operand, item: Val) {
-    let (ty, list) = (item_type(holder.ty), holder.value(f));
+    let ty = item_type(holder.ty);
+    let list = holder.value(f);
     let item = f.owned(ty, item);
     if holder.is_recorded() {
         let new = call!(
@@ -285,7 +292,8 @@ pub fn keep(f: &mut Lowering, holder: Holder, first: Operand, last: Operand) {
         let view = slots::view(f, holder.ty, &list);
         let end = b.add(b.max(b.min(last, b.sub(view[1], 1)), -1), 1);
         let start = b.min(b.max(first, 0), end);
-        let (data, len) = (address(f, holder.ty, view[0], start), b.sub(end, start));
+        let data = address(f, holder.ty, view[0], start);
+        let len = b.sub(end, start);
         let room = b.sub(b.load(list.word(), offset_of!(List, room)), start);
         for (offset, word) in [
             (offset_of!(List, data), data),

@@ -39,7 +39,8 @@ pub fn each_integer<'a>(
         let end = b.add(last, 1);
         let is_long = b.lt_unsigned(UNPOLLED_ROUNDS, b.sub(last, first));
         let may_be_long = range.high.saturating_sub(range.low) > UNPOLLED_ROUNDS;
-        let (start, mut is_light) = (b.position(), false);
+        let start = b.position();
+        let mut is_light = false;
         b.repeat(|again| {
             let round = b.position();
             let number = b.get(counter);
@@ -198,7 +199,8 @@ pub fn each_counted<'a>(
     list: &'a Expr,
     body: &mut dyn FnMut(&mut Lowering<'a>, Operand, Val),
 ) -> Operand {
-    let (b, count) = (f.b, f.b.var_in(COUNT));
+    let b = f.b;
+    let count = f.b.var_in(COUNT);
     b.set(count, 0);
     each_once(f, list, &mut |f, item| {
         let index = b.get(count);

@@ -62,7 +62,8 @@ pub fn len(f: &mut Lowering, slot: Slot) -> Operand {
 
 /// Whether the set has just the items of another.
 pub fn equals<'a>(f: &mut Lowering<'a>, slot: Slot, other: &'a Expr) -> Operand {
-    let (b, (universe, mask)) = (f.b, parts(f, slot));
+    let b = f.b;
+    let (universe, mask) = parts(f, slot);
     let is_equal = b.var(0);
     f.block(|f, differs| {
         f.scope(|f| {
@@ -85,11 +86,14 @@ pub fn object(f: &mut Lowering, slot: Slot) -> Val {
 
 /// Goes through the items in the order of their bits.
 pub fn each<'a>(f: &mut Lowering<'a>, slot: Slot, body: Body<'_, 'a>) {
-    let (b, (universe, mask)) = (f.b, parts(f, slot));
-    let (left, ranges) = (b.var(mask), ranges(&f.type_of(slot).item().unwrap_or_default()));
+    let b = f.b;
+    let (universe, mask) = parts(f, slot);
+    let left = b.var(mask);
+    let ranges = ranges(&f.type_of(slot).item().unwrap_or_default());
     f.block(|f, end| {
         b.repeat(|again| {
-            let (start, bits) = (b.position(), b.get(left));
+            let start = b.position();
+            let bits = b.get(left);
             f.leave_if(b.not(bits), end);
             let below = b.sub(bits, 1);
             b.set(left, b.and(bits, below));

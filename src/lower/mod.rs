@@ -135,8 +135,9 @@ fn attempt(
     });
     let Lowering { links, traps, rules, .. } = lowering;
     links.failure.map_or(Ok(()), Err)?;
-    let (inputs, may_fail, is_reordered) =
-        (links.inputs.into_keys().collect(), traps.may_fail, rules.is_reordered);
+    let inputs = links.inputs.into_keys().collect();
+    let may_fail = traps.may_fail;
+    let is_reordered = rules.is_reordered;
     Ok((
         Lowered { function: builder.take_function(), inputs, may_fail, pinned: links.pinned },
         is_reordered,

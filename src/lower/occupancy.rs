@@ -44,7 +44,8 @@ impl Index {
     }
 
     fn bucket(self, f: &Lowering, position: &[Operand]) -> Operand {
-        let (b, stride) = (f.b, self.get(f, offset_of!(Occupancy, stride)));
+        let b = f.b;
+        let stride = self.get(f, offset_of!(Occupancy, stride));
         let products = position.iter().rev().zip([stride, SCATTER[0].into(), SCATTER[1].into()]);
         let sum = products.fold(0.into(), |sum: Operand, (at, by)| b.add(sum, b.mul(*at, by)));
         b.add(b.shr_unsigned(sum, self.get(f, offset_of!(Occupancy, shift))), FIRST_BUCKET)
@@ -56,7 +57,8 @@ impl Index {
 
     /// Puts the member that was moving into its bucket. The index must be current.
     fn settle(self, f: &mut Lowering) {
-        let (b, node) = (f.b, self.get(f, offset_of!(Occupancy, moving)));
+        let b = f.b;
+        let node = self.get(f, offset_of!(Occupancy, moving));
         b.when(node, || {
             let links = Links(self.get(f, offset_of!(Occupancy, links)));
             let (before, after) = (links.previous(f, node), links.next(f, node));
@@ -123,7 +125,8 @@ pub fn each_in_bucket<'a>(
     place: &[Operand],
     body: Body<'_, 'a>,
 ) {
-    let (b, index) = (f.b, Index::of(f, positions).expect("the positions are indexed"));
+    let b = f.b;
+    let index = Index::of(f, positions).expect("the positions are indexed");
     f.block(|f, done| {
         let address = f.frame_address(index.offset);
         b.rarely(b.not(index.get(f, offset_of!(Occupancy, is_current))), || {
@@ -137,7 +140,9 @@ pub fn each_in_bucket<'a>(
 
         let only = index.offset + offset_of!(Occupancy, only);
         b.store(FRAME, only, index.member(f, first));
-        let (list, data, len) = (b.var(0), b.var(f.frame_address(only)), b.var_in(COUNT));
+        let list = b.var(0);
+        let data = b.var(f.frame_address(only));
+        let len = b.var_in(COUNT);
         b.set(len, 1);
         let member = Type::Agent(0);
         b.rarely(links.next(f, first), || {
@@ -150,7 +155,8 @@ pub fn each_in_bucket<'a>(
             });
         });
         f.held.push(Held::Optional(b.get(list)));
-        let (data, len) = (b.get(data), b.get(len));
+        let data = b.get(data);
+        let len = b.get(len);
         let members = Sequence::Memory { data, len, ranges: ranges(&member), known: None };
         loops::each_item(f, &members, usize::MAX, body);
     });

@@ -29,7 +29,8 @@ pub fn operation<'a>(f: &mut Lowering<'a>, op: Op, args: &'a [Expr], expr: &'a E
             Val { is_owned: true, ..Val::of(fields.into_iter().flat_map(|field| field.words)) }
         }
         (Op::Field(index), Some(tuple)) => {
-            let (whole, first) = (evaluate(f, &args[0]), field_offset(tuple, index));
+            let whole = evaluate(f, &args[0]);
+            let first = field_offset(tuple, index);
             let kept = first..first + ty.width();
             let others = object_words(tuple)
                 .into_iter()

@@ -47,11 +47,13 @@ pub fn value<'a>(
 ) -> Option<Val> {
     let PlaceTable { position, offset, .. } =
         *f.rules.place_tables.iter().find(|own| std::ptr::eq(own.expr, expr))?;
-    let (b, ty) = (f.b, f.type_of(position).clone().map_to(expr.ty.clone()));
+    let b = f.b;
+    let ty = f.type_of(position).clone().map_to(expr.ty.clone());
     b.rarely(b.not(b.load(FRAME, offset)), || {
         b.store(FRAME, offset, call!(f, routines::tables::new, layout_of(&ty)))
     });
-    let (map, key) = (b.load(FRAME, offset), slots::words(f, position));
+    let map = b.load(FRAME, offset);
+    let key = slots::words(f, position);
     let value = tables::find(f, tables::Lookup::new(&ty, map, &key), |f, found| {
         let is_new = found.is_none();
         let value = found.unwrap_or_else(|| plainly(f));

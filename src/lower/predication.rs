@@ -117,7 +117,8 @@ fn require<'a>(f: &mut Lowering<'a>, condition: &'a Expr, wanted: bool, failed: 
                     .as_op(Op::Inside)
                     .is_some() =>
         {
-            let (outer, truth) = (f.predicate.get(), f.b.join());
+            let outer = f.predicate.get();
+            let truth = f.b.join();
             inside(f, &|f| {
                 exprs::branch(f, &parts[0], &mut |f, is_first| {
                     if is_first != (passes == 1) {

@@ -28,7 +28,8 @@ pub fn find(
     if !layout.has_integer_key {
         return by_call(f, table, key, absent);
     }
-    let (b, address) = (f.b, f.b.join());
+    let b = f.b;
+    let address = f.b.join();
     let probe = Probe { key, entry_bytes: WORD_BYTES * layout.width() as Word, absent };
     let value_of = |entry| b.add(entry, WORD_BYTES * key.len() as Word);
     f.leave_if(is_all_in_box(f, window), absent);
@@ -85,8 +86,8 @@ impl Probe<'_> {
     fn ask_filter(&self, f: &Lowering, window: Operand, shift: Operand) {
         let b = f.b;
         let (hash, last) = coarse_hash(b, self.key, u64::BITS.ilog2());
-        let (place, filter) =
-            (b.shr_unsigned(hash, shift), b.load(window, offset_of!(Window, bits)));
+        let place = b.shr_unsigned(hash, shift);
+        let filter = b.load(window, offset_of!(Window, bits));
         let bit = |word: Operand, rotation: Operand| {
             b.shr_unsigned(b.load(b.add(filter, b.shl(word, 3)), 0), b.add(rotation, last))
         };

@@ -30,7 +30,8 @@ pub fn at<'a, T>(
     if index >= f.settings.profile_words || !place.is_in_scenario() || place == Span::default() {
         return body(f);
     }
-    let (b, address) = (f.b, words(f));
+    let b = f.b;
+    let address = words(f);
     b.store(address, 0, index as Word);
     if counts
         && std::mem::replace(&mut f.marks.counted, index) != index

@@ -41,7 +41,8 @@ pub fn is_rectangle(f: &Lowering, list: &Expr) -> bool {
 
 /// The least and the greatest of each coordinate. With no position, the first is the greater.
 fn hull<'a>(f: &mut Lowering<'a>, positions: &'a Expr) -> Vec<Val> {
-    let (b, rank) = (f.b, positions.ty.item().map_or(0, |item| item.width()));
+    let b = f.b;
+    let rank = positions.ty.item().map_or(0, |item| item.width());
     let [low, high] = [Word::MAX, Word::MIN].map(|end| (0..rank).map(|_| b.var(end)).collect_vec());
     loops::each(f, positions, &Default::default(), usize::MAX, &mut |_, position| {
         for (at, low, high) in izip!(position.words, &low, &high) {

@@ -45,7 +45,8 @@ fn address_of_mark(f: &mut Lowering, registers: usize, rank: Operand) -> Operand
 }
 
 pub fn is_marked(f: &mut Lowering, id: RunId, key: Operand) -> Operand {
-    let (b, registers) = (f.b, f.layout.runs[id].registers);
+    let b = f.b;
+    let registers = f.layout.runs[id].registers;
     let rank = rank(f, registers, key);
     b.ne(b.load_as(Width::Byte, address_of_mark(f, registers, rank), 0), 0)
 }
@@ -53,7 +54,8 @@ pub fn is_marked(f: &mut Lowering, id: RunId, key: Operand) -> Operand {
 impl<'a> Step<'a> {
     /// The state's slots must have their values.
     pub fn new(f: &mut Lowering<'a>, id: RunId, key: Operand, declined: Label) -> Self {
-        let (b, run) = (f.b, &f.program.runs[id]);
+        let b = f.b;
+        let run = &f.program.runs[id];
         let mover = run.sides.as_ref().map(|(mover, _)| slots::words(f, *mover)[0]);
         let sign = mover.map_or(1.into(), |mover| b.sub(b.mul(mover, 2), 3));
         let value = b.var(if matches!(run.question, crate::ir::Question::Total { .. }) {
@@ -84,7 +86,8 @@ impl<'a> Step<'a> {
     pub fn mark(&self, f: &mut Lowering<'a>, next: Operand, highest: Var, skip: Label) {
         let b = f.b;
         test_stops(f, self.run, &mut |f, _| f.leave(skip));
-        let (own, rank) = (rank(f, self.registers, self.key), rank(f, self.registers, next));
+        let own = rank(f, self.registers, self.key);
+        let rank = rank(f, self.registers, next);
         self.decline_if(f, b.le(rank, own), next);
         b.store_as(Width::Byte, address_of_mark(f, self.registers, rank), 0, 1);
         b.set(highest, b.max(b.get(highest), rank));
@@ -92,7 +95,9 @@ impl<'a> Step<'a> {
 
     /// Takes an outcome into the state's value.
     pub fn add(&self, f: &mut Lowering<'a>, recurrence: Recurrence, next: Operand) {
-        let (b, run, after) = (f.b, self.run, f.b.join());
+        let b = f.b;
+        let run = self.run;
+        let after = f.b.join();
         // Every label is worked out, because that can be an error.
         let labels: Vec<Operand> = run.labels.iter().map(|label| word(f, label)).collect();
         f.block(|f, found| {
@@ -104,7 +109,8 @@ impl<'a> Step<'a> {
             let value = b.load(self.address_of_value(f, next), 0);
             b.set(after, b.within(value, value_range(recurrence)));
         });
-        let (so_far, after) = (b.get(self.value), b.get(after));
+        let so_far = b.get(self.value);
+        let after = b.get(after);
         let with_gain = |f: &mut Lowering, gain: Operand| {
             let limit = Recurrence::GAIN_LIMIT;
             let is_large = b.or(b.le(gain, -limit), b.le(limit, gain));
@@ -122,7 +128,8 @@ impl<'a> Step<'a> {
                 b.max(so_far, with_gain(f, cost))
             }
             Recurrence::Total(Some(modulus)) => {
-                let (sum, modulus) = (b.add(so_far, after), slots::words(f, modulus)[0]);
+                let sum = b.add(so_far, after);
+                let modulus = slots::words(f, modulus)[0];
                 b.select(b.le_unsigned(modulus, sum), b.sub(sum, modulus), sum)
             }
             Recurrence::Total(None) => {
@@ -150,8 +157,8 @@ impl<'a> Step<'a> {
             }
             Recurrence::Total(None) => labels[Tick::Payoff as usize],
             Recurrence::Total(Some(modulus)) => {
-                let (payoff, modulus) =
-                    (labels[Tick::Payoff as usize], slots::words(f, modulus)[0]);
+                let payoff = labels[Tick::Payoff as usize];
+                let modulus = slots::words(f, modulus)[0];
                 super::arithmetic::on_integers(f, Arithmetic::Remainder, payoff, modulus)
             }
         }
@@ -159,7 +166,8 @@ impl<'a> Step<'a> {
 
     /// Stores the state's value, after its last outcome.
     pub fn finish(&self, f: &mut Lowering, recurrence: Recurrence) {
-        let (b, best) = (f.b, f.b.get(self.value));
+        let b = f.b;
+        let best = f.b.get(self.value);
         let has_none = b.lt(best, Recurrence::NO_PATH / 2);
         let value = match recurrence {
             // A branch keeps the test out of the chain from one state's value to the next.

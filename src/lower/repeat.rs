@@ -119,8 +119,12 @@ fn rounds<'a>(
             if !advances {
                 f.leave_if(b.not(has_changed.unwrap_or(0.into())), end);
             }
-            circle.inspect(|circle| circle.test(f, span));
-            sampler.inspect(|sampler| sampler.plan_wait(f, &watched));
+            if let Some(circle) = circle {
+                circle.test(f, span);
+            }
+            if let Some(sampler) = sampler {
+                sampler.plan_wait(f, &watched);
+            }
             b.jump(again);
         });
     });

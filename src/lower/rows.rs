@@ -43,8 +43,8 @@ pub fn around<'a>(f: &mut Lowering<'a>, action: &'a Action, lower: impl Fn(&mut 
         return lower(f);
     }
     let b = f.b;
-    let (views, has_all): (Vec<_>, _) =
-        (rows.iter().map(|_| [b.var(0), b.var(0)]).collect(), b.var(0));
+    let views: Vec<_> = rows.iter().map(|_| [b.var(0), b.var(0)]).collect();
+    let has_all = b.var(0);
     traps::ignoring_errors(f, |f| {
         f.block(|f, declined| {
             let most_copied = b.mul(b.add(rounds(f, action), FREE_ROUNDS), ITEMS_PER_ROUND);
@@ -104,7 +104,9 @@ fn fetch<'a>(
         holder.unshare(f);
     }
     for index in &row.path {
-        let (index, view, ty) = (word(f, index), view_of(f, holder), holder.ty.parts()[0]);
+        let index = word(f, index);
+        let view = view_of(f, holder);
+        let ty = holder.ty.parts()[0];
         f.leave_if(b.le_unsigned(view[1], index), declined);
         let mut inner = b.load(lists::address(f, holder.ty, view[0], index), 0);
         if row.may_change {

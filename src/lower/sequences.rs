@@ -247,9 +247,11 @@ fn only_item<'a>(f: &mut Lowering<'a>, list: &'a Expr, changed: &SlotSet) -> Opt
 }
 
 fn ray<'a>(f: &mut Lowering<'a>, args: &'a [Expr]) -> Sequence {
-    let (b, parts) = (f.b, loops::admitted_ray(f, args));
+    let b = f.b;
+    let parts = loops::admitted_ray(f, args);
     let [size, from, step] = [0, 1, 2].map(|index| &parts[index].words);
-    let (mut first, mut len) = (Words::new(), Operand::from(EXTENT.high));
+    let mut first = Words::new();
+    let mut len = Operand::from(EXTENT.high);
     for ((extent, from), step) in size.iter().zip(from).zip(step) {
         // A sum that has wrapped onto the grid came from two negative numbers.
         let at = b.add(*from, *step);
@@ -290,7 +292,8 @@ fn of_value<'a>(f: &mut Lowering<'a>, expr: &'a Expr, changed: &SlotSet) -> Sequ
     {
         // At a fixed address, the items cost no loads to find.
         let words: Vec<Word> = items.iter().flat_map(flatten).collect();
-        let (data, ranges) = (Operand::address_of(&words[0]), ranges_of(items).unwrap_or_default());
+        let data = Operand::address_of(&words[0]);
+        let ranges = ranges_of(items).unwrap_or_default();
         f.pin(words);
         return Sequence::Memory { data, len: (items.len() as Word).into(), ranges, known };
     }

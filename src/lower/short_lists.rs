@@ -22,7 +22,8 @@ fn count_objects(f: &Lowering, context: Operand, more: Word) {
 
 /// An empty list with room for at least this many items.
 pub fn new(f: &Lowering, ty: &Type, room: Operand) -> Operand {
-    let (b, layout) = (f.b, Layout::of(ty));
+    let b = f.b;
+    let layout = Layout::of(ty);
     let most = layout.items_in(List::INLINE_WORDS) as Word;
     let is_repeated = b.loop_depth() > 0 || f.function.is_some();
     if b.range(room).high > most || !is_repeated {

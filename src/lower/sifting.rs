@@ -68,7 +68,8 @@ fn sifted<'a>(
     mut passes: Operand,
     item: Val,
 ) -> (Operand, Val) {
-    let (b, rest) = (f.b, &fold.clauses[1..]);
+    let b = f.b;
+    let rest = &fold.clauses[1..];
     let first = fold.clauses[0].binds().expect("a fold starts with a `For`");
     let filters = rest.iter().position(|clause| matches!(clause, Clause::If(_)));
     let needs_no_branch = b.constant(passes) == Some(1)

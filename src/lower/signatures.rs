@@ -23,7 +23,8 @@ pub fn contains(
     items: &Sequence,
     wanted: &[Operand],
 ) -> Option<Operand> {
-    let (b, len) = (f.b, items.len(f.b));
+    let b = f.b;
+    let len = items.len(f.b);
     let slot = list.as_load().filter(|slot| slots::is_input(f, *slot))?;
     if b.range(len).high > LONGEST {
         return None;
@@ -34,7 +35,9 @@ pub fn contains(
     let found = b.join();
     b.set(found, 0);
     b.rarely(b.not(b.and(b.shr_unsigned(b.get(unused), hash(b, wanted)), 1)), || {
-        let (used, any, index) = (b.var(0), b.var(0), b.var(0));
+        let used = b.var(0);
+        let any = b.var(0);
+        let index = b.var(0);
         b.when(len, || {
             b.scan(|again| {
                 let own = items.item(f, b.get(index)).words;

@@ -8,7 +8,7 @@ use super::operations::{Typed, pass_all, with_operands};
 use super::slots::Cell;
 use super::traps::{self, Enclosing};
 use super::value::{EXTENT, Val};
-use crate::ir::{Clause, Edges, Expr, ExprKind, FoldKind, Op, Type};
+use crate::ir::{Edges, Expr, Op, Type, listed_items};
 use crate::library::REGIONS;
 use crate::lir::Operand;
 use crate::runtime::routines::{self, arrangements::Arrangement};
@@ -53,7 +53,8 @@ pub fn count_regions<'a>(f: &mut Lowering<'a>, list: &'a Expr) -> Option<Operand
     grid.ty.grid().filter(|own| {
         own.rank == 2 && own.edges != Edges::Endless && wraps.as_bool() == Some(false)
     })?;
-    let (b, listed) = (f.b, listed_items(cells).filter(|_| !invariants::is_kept(f, cells)));
+    let b = f.b;
+    let listed = listed_items(cells).filter(|_| !invariants::is_kept(f, cells));
     let count = b.var(0);
     traps::within(f, Enclosing::Expr(list), |f| {
         f.scope(|f| {
@@ -77,14 +78,6 @@ pub fn count_regions<'a>(f: &mut Lowering<'a>, list: &'a Expr) -> Option<Operand
         })
     });
     Some(b.within(b.get(count), EXTENT))
-}
-
-/// The list, if the set is just the items of a variable's.
-fn listed_items(set: &Expr) -> Option<&Expr> {
-    let ExprKind::Fold(fold) = &set.kind else { return None };
-    let [Clause::For(each, list)] = &fold.clauses[..] else { return None };
-    let is_plain = fold.kind == FoldKind::Collect && fold.item.as_load() == Some(*each);
-    (is_plain && list.as_load().is_some() && matches!(list.ty, Type::List(_))).then_some(list)
 }
 
 fn arrangement(source: &Expr) -> Option<Arrangement> {

@@ -170,7 +170,8 @@ fn is_written_through(f: &Lowering, slot: Slot) -> bool {
 
 /// The inputs that are a slot's words, and then those that are its view.
 pub fn inputs(f: &Lowering, slot: Slot) -> [Vec<(Input, Range)>; 2] {
-    let (place, ty) = (&f.layout.slots[slot], f.type_of(slot));
+    let place = &f.layout.slots[slot];
+    let ty = f.type_of(slot);
     assert!(place.offset != 0, "slot {slot:?} is neither bound nor in the frame");
     let first =
         Input { flag: Some(place.flag).filter(|flag| *flag != 0), ..Input::at(place.offset) };

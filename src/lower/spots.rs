@@ -28,7 +28,8 @@ impl Spot {
         key: &[Operand],
         fixed: Option<FixedBox>,
     ) -> Self {
-        let (b, window) = (f.b, f.b.load(table, offset_of!(Table, window)));
+        let b = f.b;
+        let window = f.b.load(table, offset_of!(Table, window));
         let mut spot = Self { window, fixed, tests: Words::new(), index: 0.into() };
         if Dense::most_cells(layout, 0) == 0 {
             spot.tests.push(0.into());
@@ -49,7 +50,9 @@ impl Spot {
 
     /// Also asks that the code itself can edit the holder's table, or what is in it.
     pub fn for_edit(f: &mut Lowering, holder: Holder, key: &[Operand]) -> Self {
-        let (b, layout, table) = (f.b, Layout::of(holder.ty), holder.object(f));
+        let b = f.b;
+        let layout = Layout::of(holder.ty);
+        let table = holder.object(f);
         let mut spot = Self::of(f, layout, table, key, None);
         let order = b.load(table, offset_of!(Table, order));
         spot.tests.extend([b.not(holder.is_shared(f)), b.not(order)]);

@@ -40,8 +40,8 @@ pub fn declare(f: &mut Lowering, run: &Run) {
     let constants = f.b.constant(window.cells).zip(f.b.constant(window.extent[1]));
     let Some((cells, cols)) = constants.filter(|_| window.width == Width::Byte) else { return };
     let Some(row) = slots::variable(f, agent.pos, 0) else { return };
-    let (address, entries) =
-        (f.b.var(f.b.add(cells, f.b.mul(f.b.get(row), cols))), HashMap::default());
+    let address = f.b.var(f.b.add(cells, f.b.mul(f.b.get(row), cols)));
+    let entries = HashMap::default();
     f.rules.stepping = Some(Stepping { pos: agent.pos, cells, cols, row, address, entries });
 }
 
@@ -64,7 +64,9 @@ pub fn note_change(f: &mut Lowering, slot: Slot, index: usize, new: Operand) {
     let Some(own) = f.rules.stepping.as_ref().filter(|own| (own.pos, 0) == (slot, index)) else {
         return;
     };
-    let (b, cols, address) = (f.b, own.cols, own.address);
+    let b = f.b;
+    let cols = own.cols;
+    let address = own.address;
     let step = b.terms(new).and_then(|[left, right]| {
         let step =
             [(left, right), (right, left)].into_iter().find(|(old, _)| *old == b.get(own.row));

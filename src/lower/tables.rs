@@ -59,7 +59,9 @@ impl<'l> Lookup<'l> {
     }
 
     fn spot(self, f: &Lowering, absent: Exit) -> Spot {
-        self.gap.inspect(|gap| gap.test(f, self.table, self.key[0], absent));
+        if let Some(gap) = self.gap {
+            gap.test(f, self.table, self.key[0], absent);
+        }
         Spot::of(f, Layout::of(self.ty), self.table, self.key, self.fixed)
     }
 
@@ -87,7 +89,8 @@ impl<'l> Lookup<'l> {
 }
 
 pub fn contains(f: &mut Lowering, lookup: Lookup) -> Operand {
-    let (b, is_there) = (f.b, f.b.join());
+    let b = f.b;
+    let is_there = f.b.join();
     b.set(is_there, 0);
     f.block(|f, absent| {
         let spot = lookup.spot(f, absent);
@@ -123,7 +126,9 @@ pub fn value<'a>(f: &mut Lowering<'a>, args: &'a [Expr], ty: &Type) -> Val {
 
 /// A flat value or the default, with no branch on whether a key in the box is there.
 fn value_or(f: &mut Lowering, lookup: Lookup, default: &Val) -> Val {
-    let (b, layout, ranges) = (f.b, Layout::of(lookup.ty), ranges(lookup.ty.parts()[1]));
+    let b = f.b;
+    let layout = Layout::of(lookup.ty);
+    let ranges = ranges(lookup.ty.parts()[1]);
     let results: Vec<Var> = ranges.iter().map(|_| b.join()).collect();
     results.iter().zip(&default.words).for_each(|(var, word)| b.set(*var, *word));
     f.block(|f, absent| {
@@ -149,8 +154,11 @@ pub fn find<'a>(
     mut arm: impl FnMut(&mut Lowering<'a>, Option<Val>) -> Val,
 ) -> Val {
     let ty = lookup.ty;
-    let (b, layout, ranges) = (f.b, Layout::of(ty), ranges(ty.parts()[1]));
-    let (address, results): (_, Vec<_>) = (b.join(), ranges.iter().map(|_| b.join()).collect());
+    let b = f.b;
+    let layout = Layout::of(ty);
+    let ranges = ranges(ty.parts()[1]);
+    let address = b.join();
+    let results: Vec<Var> = ranges.iter().map(|_| b.join()).collect();
     let mut give = |f: &mut Lowering<'a>, found| {
         let words = f.scope(|f| arm(f, found)).words;
         results.iter().zip(words).for_each(|(var, word)| b.set(*var, word));
@@ -212,7 +220,9 @@ pub fn remove(f: &mut Lowering, holder: Holder, key: &[Operand]) {
 /// The object in one word of a key's value, with one holder. The map has one. If it can lack the key,
 /// the words are a whole entry.
 pub fn descend(f: &mut Lowering, holder: Holder, words: &[Operand], word: usize) -> Operand {
-    let (b, layout, inner) = (f.b, Layout::of(holder.ty), f.b.join());
+    let b = f.b;
+    let layout = Layout::of(holder.ty);
+    let inner = f.b.join();
     f.block(|f, done| {
         let spot = Spot::for_edit(f, holder, &words[..layout.key_width]);
         spot.branch(f, |f, is_plain| {
@@ -221,7 +231,8 @@ pub fn descend(f: &mut Lowering, holder: Holder, words: &[Operand], word: usize)
                 f.leave_if(b.eq(b.load(b.get(inner), offset_of!(Header, holders)), 1), done);
             });
         });
-        let (trail, table) = (holder.trail(f), holder.object(f));
+        let trail = holder.trail(f);
+        let table = holder.object(f);
         b.set(
             inner,
             call!(f, routines::tables::descend, trail, table, f.pass(words), word as Word),
@@ -255,7 +266,9 @@ impl SmallItems {
 
 /// Adds one to a key's count, in a map that has just been made.
 pub fn tally(f: &mut Lowering, holder: Holder, key: &[Operand]) {
-    let (b, layout, table) = (f.b, Layout::of(holder.ty), holder.object(f));
+    let b = f.b;
+    let layout = Layout::of(holder.ty);
+    let table = holder.object(f);
     let spot = Spot::of(f, layout, table, key, None);
     spot.branch(f, |f, is_in_box| {
         if !is_in_box {
@@ -312,7 +325,8 @@ pub fn each<'a>(f: &mut Lowering<'a>, source: &'a Expr, body: Body<'_, 'a>) {
             false => Val::of([0.into(), order]).words,
         }
     });
-    let (held, chunk) = (objects[0], objects[1]);
+    let held = objects[0];
+    let chunk = objects[1];
     f.held.extend([Held::Optional(held), Held::Shared(chunk)]);
     let left = b.var(len(f, table));
     f.block(|f, end| {

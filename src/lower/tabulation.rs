@@ -26,7 +26,8 @@ struct Row {
 
 impl Row {
     fn of(f: &mut Lowering, values: &[Option<Value>], character: Operand, ty: &Type) -> Self {
-        let (b, width) = (f.b, if ty.is_flat() { ty.width() } else { 0 });
+        let b = f.b;
+        let width = if ty.is_flat() { ty.width() } else { 0 };
         let row = |value: &Option<Value>| -> Vec<Word> {
             match value {
                 Some(value) if ty.is_flat() => [1].into_iter().chain(flatten(value)).collect(),

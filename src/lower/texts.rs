@@ -16,7 +16,8 @@ use crate::value::NEVER;
 
 /// Adds text, a character, the digits of an integer, or a flat grid with edges and cells of a byte.
 pub fn append(f: &mut Lowering, holder: Holder, ty: &Type, part: Operand) {
-    let (trail, text) = (holder.trail(f), holder.object(f));
+    let trail = holder.trail(f);
+    let text = holder.object(f);
     let text = match ty {
         Type::Text => call!(f, routines::texts::append, trail, text, part),
         Type::Char => call!(f, routines::texts::append_character, trail, text, part),
@@ -28,7 +29,9 @@ pub fn append(f: &mut Lowering, holder: Holder, ty: &Type, part: Operand) {
 
 /// The same, but not of a grid, and filled up to the format's width.
 fn append_padded(f: &mut Lowering, holder: Holder, (ty, part): (&Type, Operand), format: Format) {
-    let (trail, text, format) = (holder.trail(f), holder.object(f), f.pin((ty.clone(), format)));
+    let trail = holder.trail(f);
+    let text = holder.object(f);
+    let format = f.pin((ty.clone(), format));
     holder.set_limited(f, call!(f, routines::texts::append_padded, trail, text, part, format));
 }
 

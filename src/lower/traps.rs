@@ -126,7 +126,8 @@ fn scopes(f: &mut Lowering) -> Option<Arc<Scopes>> {
 
 /// The calls that lead here, and how many of them are the innermost expression's own.
 fn calls(f: &mut Lowering) -> (Notes, usize) {
-    let (mut notes, enclosing) = (Notes::default(), std::mem::take(&mut f.traps.enclosing));
+    let mut notes = Notes::default();
+    let enclosing = std::mem::take(&mut f.traps.enclosing);
     if let Some((Enclosing::Expr(expr), _)) = enclosing.last() {
         notes.add_inlined(f, expr);
     }
@@ -223,7 +224,9 @@ pub fn with_landing<'a>(f: &mut Lowering<'a>, body: impl FnOnce(&mut Lowering<'a
 
 /// Lowers `body`, and goes on as if it had not run when it is an error.
 pub fn ignoring_errors<'a>(f: &mut Lowering<'a>, body: impl FnOnce(&mut Lowering<'a>)) {
-    let (b, outer, may_fail) = (f.b, f.traps.landing, f.traps.may_fail);
+    let b = f.b;
+    let outer = f.traps.landing;
+    let may_fail = f.traps.may_fail;
     b.block(|done| {
         b.block(|landing| {
             f.traps.landing = Some(landing);

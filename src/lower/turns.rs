@@ -43,7 +43,8 @@ pub fn apart<'a>(
     let key = |f: &mut Lowering| next.sieve.map_or(0.into(), |sieve| sieve.key(f));
     guards::undoing(f, &(&fields | &next.writes), |f, guard| {
         let options = lists::Growing::new(f, &ty, (8 * count as Word).into());
-        let (list, before) = (f.borrowed(&ty, options.finish(f)).word(), key(f));
+        let list = f.borrowed(&ty, options.finish(f)).word();
+        let before = key(f);
         let mut ends = vec![Operand::Const(0)];
         // The first member has the key's lowest bits. With its options innermost, their marks lie together.
         let order = (0..count).rev();

@@ -43,7 +43,8 @@ pub fn stretch_type() -> Type {
 pub fn repeat<'a>(f: &mut Lowering<'a>, rule: &LocalRule<'a>, span: Span) {
     let b = f.b;
     let holder = slot_holder(f, rule.grid);
-    let (change, stretches) = (Type::position(2), stretch_type().list());
+    let change = Type::position(2);
+    let stretches = stretch_type().list();
     let grid = holder.object(f);
     let pending = b.var(call!(f, routines::all_cells, grid, layout_of(&stretches)));
     f.block(|f, end| {
@@ -105,7 +106,8 @@ fn each_change<'a>(
                 b.assume(b.lt_unsigned(*word, *extent));
             }
             slots::bind(f, rule.pos, Val::of(position.iter().copied()), false);
-            let (value, index) = (word(f, rule.cell), b.add(start, col));
+            let value = word(f, rule.cell);
+            let index = b.add(start, col);
             b.when(b.ne(value, window.load(f, index)), || {
                 window.admit(f, value);
                 sink(f, Val::of([index, value]));

@@ -23,7 +23,9 @@ pub fn legend() -> SemanticTokensLegend {
 }
 
 pub fn tokens(text: &str) -> SemanticTokens {
-    let (lines, mut data, mut before) = (Lines::of(text), Vec::new(), Position::default());
+    let lines = Lines::of(text);
+    let mut data = Vec::new();
+    let mut before = Position::default();
     for (span, class) in classes(text) {
         let token_type = TYPES.iter().take_while(|(own, _)| *own != class).count() as u32;
         // Not every editor takes a token of several lines.

@@ -28,7 +28,8 @@ pub fn fixes(
     let errors = |text: &str| {
         diagnose(text).into_iter().filter(|fault| fault.cause != Cause::Warning).collect_vec()
     };
-    let (faults, mut fixes) = (errors(text), Vec::new());
+    let faults = errors(text);
+    let mut fixes = Vec::new();
     for fault in &faults {
         let Some((place, help)) = fault.place_in_scenario().zip(fault.help.as_ref()) else {
             continue;

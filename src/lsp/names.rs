@@ -27,7 +27,8 @@ impl Documents {
 
     /// A name that stands anywhere in the code, or in a used file, is refused, so no use can change its meaning.
     pub fn rename(&self, params: RenameParams) -> Result<Option<WorkspaceEdit>, String> {
-        let (place, new) = (params.text_document_position, params.new_name);
+        let place = params.text_document_position;
+        let new = params.new_name;
         let Some((analysis, word, lines)) = self.word_at(&place) else { return Ok(None) };
         let definition = analysis
             .definition_of(word)
@@ -56,7 +57,8 @@ impl Documents {
 
     pub fn outline(&self, params: DocumentSymbolParams) -> Option<DocumentSymbolResponse> {
         let text = self.text(&params.text_document.uri)?;
-        let (analysis, lines) = (Analysis::of(text), Lines::of(text));
+        let analysis = Analysis::of(text);
+        let lines = Lines::of(text);
         let symbol = |definition: &Definition| {
             let kind = match definition.kind {
                 Kind::Callable => SymbolKind::FUNCTION,

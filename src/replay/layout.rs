@@ -32,7 +32,8 @@ impl Layout {
         let across =
             (2 * levels * (rows + GAP) / (cols + GAP)).isqrt().clamp(levels.min(2), levels);
         let span = |count: i64, size: i64| count * (size + GAP) - GAP;
-        let (all_rows, all_cols) = (span(div_ceil(levels, across), rows), span(across, cols));
+        let all_rows = span(div_ceil(levels, across), rows);
+        let all_cols = span(across, cols);
         Self { extent, step, level_size: (rows, cols), across, rows: all_rows, cols: all_cols }
     }
 
@@ -52,7 +53,8 @@ impl Layout {
 
     /// What the recording left out, and what this layout does.
     pub fn omissions(&self, recording: &Recording) -> Vec<String> {
-        let (whole, step) = (recording.extent.shape(), self.step);
+        let whole = recording.extent.shape();
+        let step = self.step;
         let cut = (self.extent != recording.extent)
             .then(|| format!("of the {whole} cells, only those from {} are drawn", self.extent));
         let thinned = (step > 1).then(|| {
@@ -65,7 +67,8 @@ impl Layout {
 
     /// The column and row of a level's first square.
     pub fn corner(&self, level: i64) -> (i64, i64) {
-        let (number, (rows, cols)) = (level - self.extent.low[0], self.level_size);
+        let number = level - self.extent.low[0];
+        let (rows, cols) = self.level_size;
         (number % self.across * (cols + GAP), number / self.across * (rows + GAP))
     }
 
@@ -97,9 +100,11 @@ impl Layout {
 
     /// The point that a square shows, unless it lies between levels or off the sheet.
     pub fn point(&self, col: i64, row: i64) -> Option<Point> {
-        let (low, (rows, cols)) = (self.extent.low, self.level_size);
+        let low = self.extent.low;
+        let (rows, cols) = self.level_size;
         let level = low[0] + row / (rows + GAP) * self.across + col / (cols + GAP);
-        let (inner_row, inner_col) = (row % (rows + GAP), col % (cols + GAP));
+        let inner_row = row % (rows + GAP);
+        let inner_col = col % (cols + GAP);
         let is_shown = (0..self.cols).contains(&col)
             && row >= 0
             && inner_row < rows

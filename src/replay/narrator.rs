@@ -64,7 +64,8 @@ impl Narrator<'_> {
     pub fn figures(&self, value: &dyn Fn(Slot) -> Value) -> Vec<Figure> {
         let mut figures = Vec::new();
         for (agent, own) in self.run.agents.iter().enumerate() {
-            let (pos, heading) = (value(own.pos), own.heading.map(value));
+            let pos = value(own.pos);
+            let heading = own.heading.map(value);
             let members = match (own.group, &pos) {
                 (_, Value::Unset) => Vec::new(),
                 (None, _) => vec![None],
@@ -231,7 +232,8 @@ impl Narrator<'_> {
     /// One note for the events that one statement gave in a row.
     pub fn note(&self, events: &[Event]) -> Option<Note> {
         let event = events.last()?;
-        let (site, value) = (&event.site, &event.value);
+        let site = &event.site;
+        let value = &event.value;
         let mut code = self.listing.code(site.action.span);
         let mut detail = match &site.action.kind {
             ActionKind::Require(_, Reason::Stated) => "false".to_owned(),
@@ -315,8 +317,8 @@ impl Narrator<'_> {
         let (stop, result) = match &aftermath.verdict {
             Verdict::Failed(fault) => {
                 let line = fault.labels.first().map(|(span, _)| self.listing.line_of(*span));
-                let (words, fault) =
-                    (format!("error: {}", one_line(&fault.message)), fault.clone());
+                let words = format!("error: {}", one_line(&fault.message));
+                let fault = fault.clone();
                 return Ending {
                     kind: EndingKind::Error,
                     line,

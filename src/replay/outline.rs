@@ -39,7 +39,8 @@ pub fn still(
         return Err(too_late(request.ticks.first, 0));
     }
     let mut grids = case.fields.iter().filter_map(|(_, value)| as_grid(value));
-    let (grid, mut recording) = (grids.next(), blank(replayer, case, "no run"));
+    let grid = grids.next();
+    let mut recording = blank(replayer, case, "no run");
     recording
         .keep_part_of(grid.map_or(Extent::default(), |grid| Extent::of_map(grid.shape)), [0; 3]);
     let tile = |point| Tile { cell: Cell::at(grid, point), is_wall: false };
@@ -57,8 +58,10 @@ pub fn record(
     request: &Request,
     watch: &Watch,
 ) -> Fallible<Recording> {
-    let (program, probes) = (&replayer.scenario.program, &replayer.probes);
-    let (run, ticks) = (&program.runs[call.run], request.ticks);
+    let program = &replayer.scenario.program;
+    let probes = &replayer.probes;
+    let run = &program.runs[call.run];
+    let ticks = request.ticks;
     // One tick further, to learn whether the last one is the run's own last.
     let until = ticks.last.and_then(|last| last.checked_add(1));
     let ticks_before = watch.ticks();

@@ -356,7 +356,8 @@ impl Cursor {
     }
 
     pub fn seek(&mut self, recording: &Recording, frame: usize) {
-        let (frames, frame) = (&recording.frames, frame.min(recording.frames.len() - 1));
+        let frames = &recording.frames;
+        let frame = frame.min(recording.frames.len() - 1);
         for later in frames.iter().take(frame + 1).skip(self.frame + 1) {
             later.changes.iter().for_each(|change| self.tiles[change.index] = change.new);
         }

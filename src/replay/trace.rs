@@ -93,7 +93,9 @@ impl Trace<'_> {
         let mut lines = vec![format!("tick {}  {}", frame.tick, state.join("; "))];
         let note = |note: &Note| format!("  {} line {}: {note}", note.fate.sign(), note.line);
         lines.extend(frame.notes.iter().map(note));
-        lines.extend(frame.has_more_notes.then(|| "  … and more".to_owned()));
+        if frame.has_more_notes {
+            lines.push("  … and more".to_owned());
+        }
         if !frame.changes.is_empty() {
             let shown =
                 frame.changes.iter().take(MOST_CHANGES).map(|change| self.change_text(change));
@@ -175,7 +177,8 @@ impl Trace<'_> {
     fn frame_json(&self, frame: &Frame) -> Json {
         let agent = |figure: &Figure| {
             let heading = figure.heading.map(|heading| self.point_json(heading));
-            let (name, pos) = (self.recording.name(figure), self.point_json(figure.at));
+            let name = self.recording.name(figure);
+            let pos = self.point_json(figure.at);
             json!({ "name": name, "pos": pos, "heading": heading })
         };
         let event = |note: &Note| {

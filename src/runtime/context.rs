@@ -218,7 +218,9 @@ impl<'c> Context<'c> {
             for (cell, scalar) in
                 self.cells(place.offset, place.scalars.len()).iter().zip(&place.scalars)
             {
-                scalar.object(cell.take()).inspect(|object| object.release(&self.heap));
+                if let Some(object) = scalar.object(cell.take()) {
+                    object.release(&self.heap);
+                }
             }
             if place.flag != 0 {
                 self.write(place.flag, &[0]);
@@ -327,7 +329,9 @@ impl<'c> Context<'c> {
         for ((cell, word), scalar) in
             self.cells(place.offset, words.len()).iter().zip(words).zip(&place.scalars)
         {
-            scalar.object(cell.replace(*word)).inspect(|old| old.release(&self.heap));
+            if let Some(old) = scalar.object(cell.replace(*word)) {
+                old.release(&self.heap);
+            }
         }
     }
 

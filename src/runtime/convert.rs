@@ -178,11 +178,13 @@ fn unpack(heap: &Heap, layout: &'static Layout, words: &[Word], packed: &Packed)
 }
 
 fn cell_set(dense: &Dense, rank: u8) -> CellSet {
-    let (bounds, unused) = (dense.window.bounds, 3 - usize::from(rank));
+    let bounds = dense.window.bounds;
+    let unused = 3 - usize::from(rank);
     let point = |words: &[Word], other| {
         std::array::from_fn(|axis| axis.checked_sub(unused).map_or(other, |own| words[own]))
     };
-    let (origin, size) = (point(&bounds.origin, 0), point(&bounds.extent, 1));
+    let origin = point(&bounds.origin, 0);
+    let size = point(&bounds.extent, 1);
     CellSet::of_words(Frame { origin, shape: Shape { size, rank } }, dense.bits().to_vec())
 }
 
@@ -218,8 +220,8 @@ impl Importer<'_, '_> {
 
     fn list(&self, layout: &'static Layout, items: &[Value]) -> Fallible<Ptr<List>> {
         let heap = &self.context.heap;
-        let (mut list, mut inner) =
-            (List::new(heap, layout, items.len()), Importer { words: Row::new(), ..*self });
+        let mut list = List::new(heap, layout, items.len());
+        let mut inner = Importer { words: Row::new(), ..*self };
         for item in items {
             match (item, &layout.item[..]) {
                 (Value::Int(number), _) => list.push(heap, &[*number]),

@@ -231,7 +231,8 @@ pub struct FrameLayout {
 impl FrameLayout {
     /// The inputs that the slot's value decides, but for addresses: its words, or a grid's size.
     pub fn numbers_of(&self, slot: Slot, value: &Value) -> Vec<(Input, Word)> {
-        let (offset, mut words) = (self.slots[slot].offset, Vec::new());
+        let offset = self.slots[slot].offset;
+        let mut words = Vec::new();
         let input = |offset, field| Input { field, ..Input::at(offset) };
         match value {
             _ if offset == 0 => Vec::new(),

@@ -220,7 +220,8 @@ impl Heap {
         let mut adopted = self.adopted.borrow_mut();
         // SAFETY: the block has room for both, and lives until the value is destroyed.
         unsafe {
-            let (tag, own) = (Ptr::<Tag>::new(block), Ptr::<T>::new(block + bytes(TAG_WORDS)));
+            let tag = Ptr::<Tag>::new(block);
+            let own = Ptr::<T>::new(block + bytes(TAG_WORDS));
             tag.raw().write(Tag { index: adopted.len(), destructor });
             own.raw().write(value);
             adopted.push(tag);
@@ -233,7 +234,8 @@ impl Heap {
     pub unsafe fn destroy(&self, address: Word) {
         // SAFETY: `adopt` put a tag before the value.
         let tag = unsafe { Ptr::<Tag>::new(address - bytes(TAG_WORDS)) };
-        let (index, mut adopted) = (tag.index, self.adopted.borrow_mut());
+        let index = tag.index;
+        let mut adopted = self.adopted.borrow_mut();
         adopted.swap_remove(index);
         if let Some(moved) = adopted.get_mut(index) {
             moved.index = index;

@@ -30,7 +30,8 @@ impl Context<'_> {
         describe: impl FnOnce(&mut RunProfile),
     ) {
         let Some(profile) = self.watch.profile.get() else { return };
-        let ([ticks, states], run) = (self.unclaimed(profile), &self.program.runs[id]);
+        let [ticks, states] = self.unclaimed(profile);
+        let run = &self.program.runs[id];
         let mut runs = profile.runs();
         let own = runs
             .entry(run.span)

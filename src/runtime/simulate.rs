@@ -257,7 +257,8 @@ impl<'s> Ticker for Compiled<'s> {
     }
 
     fn advance_watching_numbers(&mut self, until: i64) -> Fallible<Event> {
-        let (cx, run) = (self.cx, self.run);
+        let cx = self.cx;
+        let run = self.run;
         let is_object = |scalar: &Scalar| matches!(scalar, Scalar::Object(_));
         let has_objects = |slot: &Slot| cx.layout.slots[*slot].scalars.iter().any(is_object);
         let is_watched = |slot: Slot| !has_objects(&slot) || run.has_agent_at(slot);

@@ -59,7 +59,9 @@ fn gather(
         sources.chunks((sources.len() / cx.threads / SHARES_EACH).max(1)).collect();
     let values: Vec<(Slot, Value)> =
         spreading.reads.iter().filter_map(|slot| Some((*slot, cx.value(*slot)?))).collect();
-    let (compiler, watch, quotes) = (&cx.compiler, cx.watch, &cx.quotes);
+    let compiler = &cx.compiler;
+    let watch = cx.watch;
+    let quotes = &cx.quotes;
     let subject = Subject {
         program: cx.program,
         analysis: cx.analysis,

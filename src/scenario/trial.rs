@@ -88,7 +88,8 @@ mod tests {
 
     /// The output, the text of each `debug`, and whether anything was compiled.
     fn run(text: &str, input: &str, trial: Duration) -> (Fallible<String>, Vec<String>, bool) {
-        let (watch, lines) = (Watch::default(), Arc::new(Mutex::new(Vec::new())));
+        let watch = Watch::default();
+        let lines = Arc::new(Mutex::new(Vec::new()));
         let shown = Arc::clone(&lines);
         watch.set_debugger(Box::new(move |_, text| shown.lock().unwrap().push(text.to_owned())));
         let scenario = Scenario::parse(text, &[]).unwrap();

@@ -23,7 +23,8 @@ pub fn parse(text: &str) -> Fallible<Part> {
 
 impl Part {
     fn new(pair: Pair<Rule>, retyped: &Retyped) -> Self {
-        let (rule, text) = (pair.as_rule(), pair.as_str());
+        let rule = pair.as_rule();
+        let text = pair.as_str();
         let start = pair.as_span().end() - text.trim_start().len();
         let mut children: Vec<Self> = pair
             .into_inner()

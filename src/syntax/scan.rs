@@ -171,7 +171,8 @@ impl<'t> Scanner<'t> {
     }
 
     fn end_chain(&mut self) {
-        (self.chain, self.chain_at_if) = (self.open.last().map_or(0, |open| open.chain), None);
+        self.chain = self.open.last().map_or(0, |open| open.chain);
+        self.chain_at_if = None;
     }
 
     fn lengthen_chain(&mut self) -> Fallible<()> {

@@ -124,11 +124,13 @@ impl CellSet {
 
     /// Each index from this one on, with its point. Only the first cell of a row needs a division.
     pub fn points_from(&self, from: usize) -> impl Iterator<Item = (usize, Point)> {
-        let (mut row, mut start) = (0..0, [0; 3]);
+        let mut row = 0..0;
+        let mut start = [0; 3];
         self.indices_from(from).map(move |index| {
             if index >= row.end {
                 let first = index - index % self.frame.shape.cols();
-                (row, start) = (first..first + self.frame.shape.cols(), self.frame.point(first));
+                row = first..first + self.frame.shape.cols();
+                start = self.frame.point(first);
             }
             (index, [start[0], start[1], start[2] + (index - row.start) as i64])
         })
@@ -207,8 +209,11 @@ impl Terrain {
     ) {
         let shape = self.cells.frame.shape;
         region.clear();
-        region.extend(claim(seed).then(|| shape.point(seed)));
-        let (distances, reach) = (&self.distances[..], self.reach);
+        if claim(seed) {
+            region.push(shape.point(seed));
+        }
+        let distances = &self.distances[..];
+        let reach = self.reach;
         let mut done = 0;
         while let Some(&from) = region.get(done) {
             done += 1;
@@ -249,7 +254,8 @@ mod tests {
             let (rank, levels) = if round % 3 == 0 { (3, rng.i64(1..4)) } else { (2, 1) };
             let shape = Shape { size: [levels, rng.i64(1..66), rng.i64(1..66)], rank };
             let noise: Vec<u8> = (0..shape.cells()).map(|_| rng.u8(..)).collect();
-            let (share, reach) = (rng.u8(..), [1, 2, 8][round % 4 % 3]);
+            let share = rng.u8(..);
+            let reach = [1, 2, 8][round % 4 % 3];
             let steps: Vec<Point> = (0..round % 6)
                 .map(|_| {
                     [

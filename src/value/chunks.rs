@@ -53,7 +53,8 @@ impl Chunks {
 
     /// The origins of the lattice's boxes that meet this one.
     fn origins_between(&self, (low, high): Corners) -> impl Iterator<Item = Point> + use<> {
-        let (first, size) = (self.origin_of(low), self.shape.size);
+        let first = self.origin_of(low);
+        let size = self.shape.size;
         let along = move |axis: usize| (first[axis]..high[axis] + 1).step_by(size[axis] as usize);
         itertools::iproduct!(along(0), along(1), along(2)).map(Point::from)
     }

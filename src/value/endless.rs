@@ -56,7 +56,8 @@ impl Grid {
     /// For each patch that has any, the corners around its cells that are not background.
     pub fn touched_boxes(&self) -> impl Iterator<Item = Corners> {
         self.patches().filter_map(|(first, frame)| {
-            let (cells, cols) = (frame.shape.cells(), frame.shape.cols());
+            let cells = frame.shape.cells();
+            let cols = frame.shape.cols();
             let ends = |line: usize| {
                 let stretch = first + line..first + line + cols;
                 let (left, right) =
@@ -191,7 +192,8 @@ impl Grid {
 
     /// Adds a chunk of background around the point. The cells that were kept keep their indexes.
     pub fn add_chunk(&mut self, point: Point) -> Fallible<()> {
-        let (fill, chunks) = (self.fill().clone(), self.chunks.as_mut().expect("there are chunks"));
+        let fill = self.fill().clone();
+        let chunks = self.chunks.as_mut().expect("there are chunks");
         let count = limits::chunk_cells(chunks.len() + 1, CHUNK_CELLS)?;
         Arc::make_mut(chunks).cover((point, point));
         self.cells.extend_to(count, &fill);

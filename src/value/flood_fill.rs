@@ -106,8 +106,10 @@ fn moved(bits: u64, masks: &[(u64, u32)]) -> u64 {
 
 impl Tiles {
     fn new(cells: &CellSet, steps: &[Point]) -> Self {
-        let (shape, tiling) = (cells.frame.shape, Tiling::new(cells.frame.shape));
-        let (cols, mut left) = (shape.cols(), vec![0_u64; tiling.count()]);
+        let shape = cells.frame.shape;
+        let tiling = Tiling::new(cells.frame.shape);
+        let cols = shape.cols();
+        let mut left = vec![0_u64; tiling.count()];
         for first in (0..shape.cells()).step_by(cols.max(1)) {
             let (tile, bit) = tiling.locate(shape.point(first));
             for (word, col) in left[tile..].iter_mut().zip((0..cols).step_by(8)) {

@@ -40,7 +40,9 @@ impl Frame {
 
     /// A frame of at most `most` cells that holds this one and the position, with room to spare.
     pub fn grown(self, position: &Value, most: usize) -> Option<Self> {
-        let (point, mut low, mut high) = (position.as_point(), self.origin, self.origin);
+        let point = position.as_point();
+        let mut low = self.origin;
+        let mut high = self.origin;
         for axis in 1..3 {
             let extent = self.shape.size[axis];
             high[axis] += extent - 1;
@@ -76,7 +78,8 @@ impl Frame {
     /// For each row that the frames share: its first index here and in the other, and its length.
     #[inline]
     pub fn each_shared_row(self, other: Self, mut see: impl FnMut(usize, usize, usize)) {
-        let (own_last, other_last) = (self.corners().1, other.corners().1);
+        let own_last = self.corners().1;
+        let other_last = other.corners().1;
         let low = [0, 1, 2].map(|axis| self.origin[axis].max(other.origin[axis]));
         let high = [0, 1, 2].map(|axis| own_last[axis].min(other_last[axis]));
         let [levels, rows, length] = super::extent((low, high)).map(|extent| extent as usize);

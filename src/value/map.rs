@@ -99,8 +99,8 @@ impl Map {
     /// `insert`, where there is no room. Growing takes time anyway, so the form is chosen afresh.
     #[inline(never)]
     fn grow(&mut self, key: &Value, value: Value) -> Option<Value> {
-        let (most, fits) =
-            (most_cells(self.len()), |value: &Value| CellMap::stamp_of(value).is_some());
+        let most = most_cells(self.len());
+        let fits = |value: &Value| CellMap::stamp_of(value).is_some();
         match self {
             Self::Cells(table)
                 if fits(&value)

@@ -59,7 +59,9 @@ impl RowFill {
     fn spread(&mut self, first_row: usize, col: usize) -> u32 {
         let Self { rows, sideways, downwards: [left, straight, right], .. } = self;
         rows[first_row].fresh = 1 << col;
-        let (mut waiting, mut used, mut size) = (1_u64 << first_row, 0_u64, 0);
+        let mut waiting = 1_u64 << first_row;
+        let mut used = 0_u64;
+        let mut size = 0;
         while waiting != 0 {
             let index = waiting.trailing_zeros() as usize;
             waiting &= waiting - 1;
@@ -92,7 +94,9 @@ impl RowFill {
     /// The same, as stretches of up to 8 cells in reading order.
     #[inline]
     pub fn pieces(&self) -> impl Iterator<Item = (Point, u64)> {
-        let (mut rows, mut row, mut bits) = (self.rows(), 0, 0);
+        let mut rows = self.rows();
+        let mut row = 0;
+        let mut bits = 0;
         std::iter::from_fn(move || {
             if bits == 0 {
                 (row, bits) = rows.next()?;

@@ -73,7 +73,9 @@ impl Shape {
 
     #[inline]
     pub fn point(self, index: usize) -> Point {
-        let (index, rows, cols) = (index as u32, self.size[1] as u32, self.size[2] as u32);
+        let index = index as u32;
+        let rows = self.size[1] as u32;
+        let cols = self.size[2] as u32;
         let line = index / cols;
         let (level, row) = if self.rank == 2 { (0, line) } else { (line / rows, line % rows) };
         [level, row, index % cols].map(i64::from)

@@ -56,7 +56,8 @@ pub fn sort(items: Cow<[Value]>) -> Vec<Value> {
         return items;
     };
     let pack = |item| {
-        let (mut key, mut column) = (0_u64, 0);
+        let mut key = 0_u64;
+        let mut column = 0;
         each_number(item, &mut |number| {
             let (low, bits) = columns[column];
             key = key << bits | number.abs_diff(low);
@@ -68,10 +69,12 @@ pub fn sort(items: Cow<[Value]>) -> Vec<Value> {
     keys.sort_unstable();
     let all_bits: u32 = columns.iter().map(|(_, bits)| bits).sum();
     let unpack = |key: u64| {
-        let (mut shift, mut column) = (all_bits, 0);
+        let mut shift = all_bits;
+        let mut column = 0;
         like(&items[0], &mut || {
             let (low, bits) = columns[column];
-            (shift, column) = (shift - bits, column + 1);
+            shift -= bits;
+            column += 1;
             low + (key >> shift & ((1 << bits) - 1)) as i64
         })
     };

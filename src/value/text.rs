@@ -53,7 +53,8 @@ impl Text {
 
     pub fn push(&mut self, more: &Self) {
         if self.is_ascii && !more.is_ascii {
-            (self.is_ascii, self.wide) = (false, self.string.chars().collect());
+            self.is_ascii = false;
+            self.wide = self.string.chars().collect();
         }
         self.string += &more.string;
         if !self.is_ascii {
@@ -67,7 +68,8 @@ impl Text {
         }
         self.string.truncate(bytes);
         if !self.is_ascii && self.string.is_ascii() {
-            (self.is_ascii, self.wide) = (true, Vec::new());
+            self.is_ascii = true;
+            self.wide = Vec::new();
         }
     }
 }

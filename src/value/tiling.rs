@@ -73,7 +73,8 @@ impl Tiling {
     /// `flag` is given a row, and puts 1 or 0 for each of its cells.
     #[inline(always)]
     fn plane_by(self, cells: &[u8], flag: impl Fn(&[u8], &mut [u8])) -> Vec<u64> {
-        let (mut plane, cols) = (vec![0; self.count()], self.shape.cols());
+        let mut plane = vec![0; self.count()];
+        let cols = self.shape.cols();
         let mut flags = vec![0_u8; cols.next_multiple_of(8)];
         for (line, row) in cells.chunks(cols).enumerate() {
             flag(row, &mut flags);
@@ -95,8 +96,9 @@ impl Tiling {
     /// The point of a tile's first bit.
     #[inline]
     pub fn corner(self, tile: usize) -> Point {
-        let (tile, per_level, across) =
-            ((tile - self.lead) as u32, self.per_level as u32, self.across as u32);
+        let tile = (tile - self.lead) as u32;
+        let per_level = self.per_level as u32;
+        let across = self.across as u32;
         let (level, tile) =
             if self.lead == 0 { (0, tile) } else { (tile / per_level, tile % per_level) };
         [level, (tile / across - 1) * 8, (tile % across - 1) * 8].map(i64::from)
@@ -106,7 +108,8 @@ impl Tiling {
     pub fn shifts(self, offsets: &[Point]) -> Vec<Shift> {
         /// The rows or columns of a tile that a step takes to each of two tiles, with how far those are.
         fn halves(step: i64) -> [(std::ops::Range<i64>, i64); 2] {
-            let (tiles, cut) = (step.div_euclid(8), 8 - step.rem_euclid(8));
+            let tiles = step.div_euclid(8);
+            let cut = 8 - step.rem_euclid(8);
             [(0..cut, tiles), (cut..8, tiles + 1)]
         }
         let mut shifts = BTreeMap::<isize, BTreeMap<u32, u64>>::new();

@@ -68,6 +68,11 @@ impl View {
         size.iter().all(|extent| *extent > 0).then_some(Self { size, first, steps })
     }
 
+    #[inline(always)]
+    pub fn len(&self) -> usize {
+        self.size.iter().product::<i64>() as usize
+    }
+
     /// Calls `see` with the index of each row's first cell.
     #[inline(always)]
     pub fn each_row(&self, mut see: impl FnMut(usize)) {
@@ -78,19 +83,11 @@ impl View {
         }
     }
 
-    /// Adds the cells in reading order.
+    /// Writes the cells in reading order, into room for just those.
     #[inline(always)]
-    pub fn gather<T: Copy>(&self, cells: &[T], out: &mut Vec<T>) {
-        let (cols, step) = (self.size[2] as usize, self.steps[2] as isize);
-        self.each_row(|first| {
-            out.extend((0..cols as isize).map(|col| cells[first.wrapping_add_signed(col * step)]))
-        });
-    }
-
-    /// The same, into room for just those.
-    #[inline(always)]
-    pub fn gather_into<T: Copy>(&self, cells: &[T], mut out: &mut [T]) {
-        let (cols, step) = (self.size[2] as usize, self.steps[2] as isize);
+    pub fn gather<T: Copy>(&self, cells: &[T], mut out: &mut [T]) {
+        let cols = self.size[2] as usize;
+        let step = self.steps[2] as isize;
         self.each_row(|mut index| {
             let row = out.split_off_mut(..cols).expect("there is room");
             if step == 1 && cols > 8 {
@@ -104,8 +101,8 @@ impl View {
     }
 
     pub fn cells(&self, old: &Cells) -> Cells {
-        fn all<T: Copy>(view: &View, cells: &[T]) -> Vec<T> {
-            let mut all = Vec::with_capacity(view.size.iter().product::<i64>() as usize);
+        fn all<T: Copy + Default>(view: &View, cells: &[T]) -> Vec<T> {
+            let mut all = vec![T::default(); view.len()];
             view.gather(cells, &mut all);
             all
         }

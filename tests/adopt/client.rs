@@ -37,7 +37,8 @@ impl Client {
     }
 
     fn send(&mut self, message: Value) {
-        let (body, pipe) = (message.to_string(), self.server.stdin.as_mut().unwrap());
+        let body = message.to_string();
+        let pipe = self.server.stdin.as_mut().unwrap();
         pipe.write_all(format!("Content-Length: {}\r\n\r\n{body}", body.len()).as_bytes()).unwrap();
     }
 

@@ -41,7 +41,8 @@ pub struct Ran {
 impl From<Output> for Ran {
     fn from(output: Output) -> Self {
         let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
-        let (stdout, stderr) = (text(&output.stdout), text(&output.stderr));
+        let stdout = text(&output.stdout);
+        let stderr = text(&output.stderr);
         let code = output.status.code().unwrap_or_else(|| panic!("{}\n{stderr}", output.status));
         Self { code, stdout, stderr }
     }
@@ -119,7 +120,8 @@ impl Folder {
         let mut command = self.command(args);
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let mut child = command.spawn().unwrap();
-        let (mut stdin, input) = (child.stdin.take().unwrap(), input.as_ref());
+        let mut stdin = child.stdin.take().unwrap();
+        let input = input.as_ref();
         std::thread::scope(|scope| {
             // A process that refuses its input need not read all of it.
             scope.spawn(move || _ = stdin.write_all(input));

@@ -52,16 +52,16 @@ impl Terminal {
         command.env_remove("NO_COLOR");
         command.env("TERM", "xterm");
         let child = pair.slave.spawn_command(command).unwrap();
-        let (mut reader, (sender, output)) =
-            (pair.master.try_clone_reader().unwrap(), mpsc::channel());
+        let mut reader = pair.master.try_clone_reader().unwrap();
+        let (sender, output) = mpsc::channel();
         std::thread::spawn(move || {
             let mut buffer = [0; 1 << 14];
             while let Ok(count @ 1..) = reader.read(&mut buffer) {
                 _ = sender.send(buffer[..count].to_vec());
             }
         });
-        let (keyboard, parser) =
-            (pair.master.take_writer().unwrap(), vt100::Parser::new(nonzero(24), nonzero(100), 0));
+        let keyboard = pair.master.take_writer().unwrap();
+        let parser = vt100::Parser::new(nonzero(24), nonzero(100), 0);
         Self {
             master: pair.master,
             keyboard,
@@ -81,7 +81,8 @@ impl Terminal {
     }
 
     pub fn screen(&self) -> String {
-        let (screen, (_, cols)) = (self.parser.screen(), self.parser.screen().size());
+        let screen = self.parser.screen();
+        let (_, cols) = self.parser.screen().size();
         screen.rows(0, cols.get()).map(|row| format!("{}\n", row.trim_end())).collect()
     }
 

@@ -30,7 +30,9 @@ fn fewest_ticks(cells: &[u8], start: Places) -> i64 {
     let steps = |from: usize| {
         (0..cells.len()).filter(move |to| cells[*to] != b'#' && distance(from, *to) <= 1)
     };
-    let (mut seen, mut layer, mut ticks) = (HashSet::from([start]), vec![start], 0);
+    let mut seen = HashSet::from([start]);
+    let mut layer = vec![start];
+    let mut ticks = 0;
     while !layer.is_empty() {
         if layer.contains(&start.map(|at| cells.len() - 1 - at)) {
             return ticks;
@@ -47,15 +49,17 @@ fn fewest_ticks(cells: &[u8], start: Places) -> i64 {
                 }
             }
         }
-        (layer, ticks) = (next, ticks + 1);
+        layer = next;
+        ticks += 1;
     }
     -1
 }
 
 #[test]
 fn three_members_that_must_not_clash_take_as_long_as_a_plain_search_says() {
-    let (mut rng, mut input, mut expected) =
-        (fastrand::Rng::with_seed(1), String::new(), Vec::new());
+    let mut rng = fastrand::Rng::with_seed(1);
+    let mut input = String::new();
+    let mut expected = Vec::new();
     for _ in 0..25 {
         let mut order: Vec<usize> = (0..SIDE * SIDE).collect();
         rng.shuffle(&mut order);

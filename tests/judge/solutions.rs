@@ -25,8 +25,8 @@ impl<'t> Map<'t> {
     }
 
     fn step(&self, (row, col): Position, way: usize) -> Option<(Position, u8)> {
-        let (row, col) =
-            (row.checked_add_signed(STEPS[way].0)?, col.checked_add_signed(STEPS[way].1)?);
+        let row = row.checked_add_signed(STEPS[way].0)?;
+        let col = col.checked_add_signed(STEPS[way].1)?;
         Some(((row, col), *self.0.get(row)?.get(col)?))
     }
 }
@@ -38,7 +38,8 @@ fn number(words: &mut SplitWhitespace) -> usize {
 /// The fault: it gives up after some minutes.
 fn chase(words: &mut SplitWhitespace, patience: usize) {
     let map = Map::read(words, 10);
-    let (mut walkers, mut seen) = ([(map.find(b'C'), 0), (map.find(b'F'), 0)], HashSet::new());
+    let mut walkers = [(map.find(b'C'), 0), (map.find(b'F'), 0)];
+    let mut seen = HashSet::new();
     while walkers[0].0 != walkers[1].0 {
         if seen.len() == patience || !seen.insert(walkers) {
             return println!("0");
@@ -56,7 +57,8 @@ fn maze(words: &mut SplitWhitespace, is_faulty: bool) -> Option<usize> {
     let [rows, _, period] = [(); 3].map(|()| number(words));
     let map = Map::read(words, rows);
     let start = (map.find(b'Y'), 0);
-    let (mut queue, mut seen) = (VecDeque::from([start]), HashSet::from([start]));
+    let mut queue = VecDeque::from([start]);
+    let mut seen = HashSet::from([start]);
     while let Some((at, time)) = queue.pop_front() {
         let phase = (time + 1) % period;
         for (next, cell) in (0..4).filter_map(|way| map.step(at, way)) {
@@ -75,7 +77,9 @@ fn maze(words: &mut SplitWhitespace, is_faulty: bool) -> Option<usize> {
 
 /// The fault: the start is not marked as visited, which shows only when it lies on the loop.
 fn robot(map: &Map, entry: usize, is_faulty: bool) -> String {
-    let (mut at, mut seen, mut time) = ((0, entry - 1), HashMap::new(), 0);
+    let mut at = (0, entry - 1);
+    let mut seen = HashMap::new();
+    let mut time = 0;
     loop {
         if let Some(first) = seen.get(&at) {
             return format!("{first} step(s) before a loop of {} step(s)", time - first);
@@ -97,7 +101,8 @@ fn depth(calls: usize) -> usize {
 }
 
 fn main() {
-    let (puzzle, fault) = (std::env::args().nth(1).unwrap(), std::env::args().nth(2));
+    let puzzle = std::env::args().nth(1).unwrap();
+    let fault = std::env::args().nth(2);
     let input = std::io::read_to_string(std::io::stdin()).unwrap();
     let words = &mut input.split_whitespace();
     match puzzle.as_str() {

@@ -154,7 +154,8 @@ fn a_bad_call_is_refused_before_any_work() {
 
 #[test]
 fn a_tolerance_forgives_rounding() {
-    let (folder, script) = (with_scenario(ECHO), "read n; echo $n.0001");
+    let folder = with_scenario(ECHO);
+    let script = "read n; echo $n.0001";
     stress_script(&folder, "--budget 0.5 --tolerance 1e-3", script).success();
     assert_eq!(stress_script(&folder, "--tolerance 1e-5", script).code, 1);
 }

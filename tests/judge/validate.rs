@@ -79,7 +79,8 @@ fn sizes_marks_and_requirements_are_enforced() {
 
 #[test]
 fn blank_lines_stand_where_the_samples_have_them() {
-    let (folder, case) = (Folder::new(), "2 2 9\n@^\n..\n");
+    let folder = Folder::new();
+    let case = "2 2 9\n@^\n..\n";
     folder.pipe(&["validate", "keys"], format!("{case}\n{case}")).success();
     assert_refusals(&folder, "keys", &[(&case.repeat(2), "expected 1 blank line before line 4")]);
     folder.pipe(&["validate", "dungeon"], "2 1 1\nS\n\nE\n\n1 1 2\nSE\n\n0 0 0\n").success();

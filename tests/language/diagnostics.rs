@@ -7,7 +7,8 @@ use crate::common::{Folder, Ran, project_files};
 
 /// Copies the files to a folder, and runs a command on them there so that messages show no path.
 fn run_on(command: &str, paths: &[&Path]) -> Ran {
-    let (folder, mut args) = (Folder::new(), vec![command]);
+    let folder = Folder::new();
+    let mut args = vec![command];
     for path in paths {
         let name = path.file_name().unwrap().to_str().unwrap();
         folder.write(name, fs::read(path).unwrap());
@@ -58,7 +59,8 @@ fn no_syntax_error_names_a_rule_of_the_grammar() {
         search s(k) on g within 3 { agent a at 'S' facing any orthogonal { either { forward } or { turn left } }
         tick { match k { 1 => cost 2 , _ => { } } } ; stop on exhausted => { k : 1 } }"#;
     let words: Vec<&str> = text.split(' ').filter(|word| !word.is_empty()).collect();
-    let (folder, mut names) = (Folder::new(), Vec::new());
+    let folder = Folder::new();
+    let mut names = Vec::new();
     for index in 0..words.len() {
         let dropped = [&words[..index], &words[index + 1..]].concat();
         for variant in [words[..index].join(" "), dropped.join(" ")] {

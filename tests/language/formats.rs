@@ -34,7 +34,8 @@ fn a_mark_can_be_negative() {
 #[test]
 fn a_record_does_not_keep_a_field_that_is_named_with_an_underscore() {
     let lines = "x 1 2 3\ny 4 5 6\nz 7 8 9\nw 1 0 1\n";
-    let (record, sum) = ("v \"{_: char} {a} {_} {b}\"", "sum(r.a * r.b for r in v)");
+    let record = "v \"{_: char} {a} {_} {b}\"";
+    let sum = "sum(r.a * r.b for r in v)";
     reads(&format!("{{ lines {record} }}"), sum, lines, "91");
     let cases = format!("4\n{lines}").repeat(2);
     reads(&format!("cases {{ line n; lines n {record} }}"), sum, &cases, "91\n91");

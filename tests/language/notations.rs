@@ -60,14 +60,12 @@ fn cells_separated_as_in_a_spreadsheet() {
 
 #[test]
 fn whole_numbers_written_as_reals() {
-    let (format, inputs) = (
-        "{ grid spaced of -9..99 }",
-        [
-            "1.0,-2.0\n1e1,0\n",
-            "1.00e+00 -2.00e+00\n1.00e+01 0.00e+00\n",
-            "[[1.0, -2.0], [10.0, 0]]",
-        ],
-    );
+    let format = "{ grid spaced of -9..99 }";
+    let inputs = [
+        "1.0,-2.0\n1e1,0\n",
+        "1.00e+00 -2.00e+00\n1.00e+01 0.00e+00\n",
+        "[[1.0, -2.0], [10.0, 0]]",
+    ];
     repairs(format, "grid", &inputs, "1 -2\n10 0");
     repairs("{ grid of \"01\" }", "grid", &["1.0,0.0\n"], "10");
     for input in ["1.5,2\n", "1.000;2\n", "1e30 2\n"] {
@@ -220,7 +218,8 @@ fn a_list_ends_where_the_next_item_fits() {
 
 #[test]
 fn text_warns_where_it_drops_layout_and_raw_keeps_it() {
-    let (text, shown) = ("{ lines rows \"{s: text}\" }", "[count(r.s) for r in rows]");
+    let text = "{ lines rows \"{s: text}\" }";
+    let shown = "[count(r.s) for r in rows]";
     assert!(reads(text, shown, "a\n b\n", "[1, 1]").contains("the indent of this line is dropped"));
     for input in ["a\n\nb\n", "\na\nb\n"] {
         assert!(reads(text, shown, input, "[1, 1]").contains("the empty line before this one"));

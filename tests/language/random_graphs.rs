@@ -90,7 +90,8 @@ fn check_reals(run: &str, graphs: &[Graph], answer: impl Fn(&Graph) -> f64) {
             .pipe(&["run", "a.gr", "--engine", engine], input(graphs))
             .success();
         for (graph, line) in graphs.iter().zip_eq(output.lines()) {
-            let (found, expected) = (line.parse().unwrap_or(f64::INFINITY), answer(graph));
+            let found = line.parse().unwrap_or(f64::INFINITY);
+            let expected = answer(graph);
             assert!(
                 found == expected || (found - expected).abs() < 1e-6,
                 "{found} for {expected}: {:?}",

@@ -110,7 +110,8 @@ fn best_counts_every_cheapest_path() {
 #[test]
 fn arrival_is_the_least_cost_of_any_path() {
     let (input, expected) = cases(|rng| {
-        let (grid, mut least) = (Grid::random(rng, 4, b"#0123"), BTreeMap::new());
+        let grid = Grid::random(rng, 4, b"#0123");
+        let mut least = BTreeMap::new();
         for path in simple_paths(&grid, digit) {
             let known = least.entry(path.end()).or_insert(path.cost);
             *known = path.cost.min(*known);
@@ -125,7 +126,8 @@ fn arrival_is_the_least_cost_of_any_path() {
 fn a_phase_and_a_bound_hold_with_and_without_costs() {
     for rules in ["", "cost if cell == '#' then 1 else digit(cell)"] {
         let (input, expected) = cases(|rng| {
-            let (grid, period) = (Grid::random(rng, 3, b"##0123"), rng.usize(2..=4));
+            let grid = Grid::random(rng, 3, b"##0123");
+            let period = rng.usize(2..=4);
             let paths = all_paths(|path, place| {
                 let time = path.ways.len() + 1;
                 match grid.get(place).filter(|_| time <= 7)? {

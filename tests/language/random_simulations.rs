@@ -60,7 +60,8 @@ impl Walk {
 
     fn tick(&mut self) {
         let State { mut grid, mut pos, mut way, phase } = self.states[self.time()].clone();
-        let (cell, phase) = (grid.get(pos).unwrap(), (phase + 1) % self.period);
+        let cell = grid.get(pos).unwrap();
+        let phase = (phase + 1) % self.period;
         match cell {
             b'L' | b'a' => way = (way + 3) % 4,
             b'R' | b'b' => way = (way + 1) % 4,
@@ -71,10 +72,12 @@ impl Walk {
             b'b' => grid.set(pos, b'a'),
             _ => {}
         }
-        let ((row, col), (rows, cols)) = (step(pos, way), grid.size());
+        let (row, col) = step(pos, way);
+        let (rows, cols) = grid.size();
         let ahead = (row.rem_euclid(rows), col.rem_euclid(cols));
         if grid.get(ahead) == Some(b'#') && phase != 0 {
-            (way, self.bumps) = ((way + 1) % 4, self.bumps + 1);
+            way = (way + 1) % 4;
+            self.bumps += 1;
         } else {
             pos = ahead;
         }
@@ -117,7 +120,8 @@ fn cycles_are_minimal() {
 fn skipping_ahead_gives_what_every_step_gives() {
     for writes in [false, true] {
         let (input, expected) = cases(|rng| {
-            let (mut walk, ticks) = (Walk::random(rng, writes), rng.usize(0..1500));
+            let mut walk = Walk::random(rng, writes);
+            let ticks = rng.usize(0..1500);
             (0..ticks).for_each(|_| walk.tick());
             (walk.input(ticks), walk.report())
         });
@@ -128,7 +132,8 @@ fn skipping_ahead_gives_what_every_step_gives() {
 #[test]
 fn the_earlier_of_a_cycle_and_a_last_tick_wins() {
     let (input, expected) = cases(|rng| {
-        let (mut walk, ticks) = (Walk::random(rng, false), rng.usize(0..40));
+        let mut walk = Walk::random(rng, false);
+        let ticks = rng.usize(0..40);
         while walk.time() < ticks && walk.cycle_start().is_none() {
             walk.tick();
         }

@@ -19,7 +19,8 @@ impl Block {
 }
 
 pub fn blocks(page: &str) -> Vec<Block> {
-    let (mut lines, mut blocks) = (page.lines().zip(1..), Vec::new());
+    let mut lines = page.lines().zip(1..);
+    let mut blocks = Vec::new();
     while let Some((line, line_number)) = lines.next() {
         let Some((indent, words)) = line.split_once("```") else { continue };
         if indent.trim().is_empty() {

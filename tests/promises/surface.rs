@@ -33,7 +33,8 @@ fn spellings(line: &str) -> Vec<String> {
 
 #[test]
 fn the_command_line() {
-    let (folder, mut found) = (Folder::new(), Vec::new());
+    let folder = Folder::new();
+    let mut found = Vec::new();
     let first_word = |line: &str| line.split(' ').next().unwrap().to_owned();
     let overview = folder.run(&["-h"]).success();
     for command in section(&overview, "Commands:").map(first_word).filter(|own| own != "help") {
@@ -51,7 +52,8 @@ fn the_command_line() {
 fn the_rust_api() {
     let mut found = Vec::new();
     for path in project_files("src/api", "rs").into_iter().chain([project_path("src/lib.rs")]) {
-        let (text, mut owner) = (fs::read_to_string(&path).unwrap(), "");
+        let text = fs::read_to_string(&path).unwrap();
+        let mut owner = "";
         for line in text.lines() {
             let item = line.trim().trim_end_matches([' ', '{', ',', ';']);
             let is_top = !line.starts_with(' ') && !line.is_empty();

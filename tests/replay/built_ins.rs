@@ -24,7 +24,8 @@ fn printed_for(name: &str, result: &str) -> String {
 fn assert_shown(name: &str) {
     let folder = Folder::new();
     let (ticks, ending) = traced(&folder, &[name]);
-    let (last, result) = (ending["tick"].as_u64().unwrap(), ending["result"].as_str().unwrap());
+    let last = ending["tick"].as_u64().unwrap();
+    let result = ending["result"].as_str().unwrap();
     assert!(ticks.iter().map(|tick| tick["tick"].as_u64().unwrap()).eq(0..=last), "{name}");
     let printed = folder.run(&["run", name, "--engine", "interpreter"]).success();
     let rest = printed.strip_prefix(&printed_for(name, result));

@@ -20,7 +20,8 @@ pub fn longest_line(picture: &str, [red, green, blue]: [u8; 3]) -> usize {
 pub fn pixels_of(file: &[u8], colour: [u8; 3]) -> Vec<usize> {
     let mut decoder = gif::DecodeOptions::new().read_info(file).unwrap();
     let width = usize::from(decoder.width());
-    let (mut screen, mut counts) = (vec![false; width * usize::from(decoder.height())], Vec::new());
+    let mut screen = vec![false; width * usize::from(decoder.height())];
+    let mut counts = Vec::new();
     while let Some(image) = decoder.read_next_frame().unwrap() {
         let palette = image.palette.as_ref().unwrap().as_chunks::<3>().0;
         for (pixel, code) in screen[usize::from(image.top) * width..].iter_mut().zip(&*image.buffer)

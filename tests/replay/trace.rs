@@ -205,7 +205,8 @@ fn input_comes_from_a_pipe_and_an_empty_pipe_gets_no_sample() {
 
 #[test]
 fn text_from_the_input_cannot_steer_the_terminal() {
-    let (folder, args) = (mischief(), ["trace", "mischief.gr", "mischief.txt"]);
+    let folder = mischief();
+    let args = ["trace", "mischief.gr", "mischief.txt"];
     for args in [&args[..], &[&args[..], &["--json"]].concat()] {
         let output = folder.run(args).success();
         assert!(

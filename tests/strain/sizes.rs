@@ -90,8 +90,8 @@ fn a_million_items_on_a_line_or_blank_rows_in_a_grid() {
         let output = confined(scenario, item.repeat(1_000_000), "run s.gr input").success();
         assert_eq!(output, "1000000\n");
     }
-    let (scenario, blanks) =
-        ("input { grid padded of \" #\" }\nprint grid.rows", "\n".repeat(999_998));
+    let scenario = "input { grid padded of \" #\" }\nprint grid.rows";
+    let blanks = "\n".repeat(999_998);
     assert_eq!(
         confined(scenario, format!("#\n{blanks}#\n"), "run s.gr input").success(),
         "1000000\n"

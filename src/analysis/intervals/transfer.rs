@@ -101,7 +101,8 @@ impl Intervals {
     }
 
     fn of_operation(&self, op: Op, args: &[Expr]) -> Bounds {
-        let (arg, items) = (|index| self.of(&args[index]), |index| self.of_items(&args[index]));
+        let arg = |index| self.of(&args[index]);
+        let items = |index| self.of_items(&args[index]);
         let all = || (0..args.len()).map(arg).fold(Bounds::Nothing, Bounds::union);
         let value = || if let Type::Map(..) = args[0].ty { arg(0).field(1) } else { items(0) };
         match op {

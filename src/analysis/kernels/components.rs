@@ -1,18 +1,7 @@
 //! Recognises a named search that only explores, and whose calls differ only in where they start.
 
 use crate::analysis::Obstacle;
-use crate::ir::{Action, Clock, Ending, Expr, ExprKind, Run, SlotSet, SurveyKind};
-
-/// Like `Expr::reads`, with what its caches read.
-fn reads_through_caches(expr: &Expr) -> SlotSet {
-    let mut slots = expr.reads();
-    expr.visit(&mut |part| {
-        if let ExprKind::Cached(_, value) = &part.kind {
-            slots.extend(reads_through_caches(value));
-        }
-    });
-    slots
-}
+use crate::ir::{Action, Clock, Ending, Expr, Run, SlotSet, SurveyKind};
 
 /// The index of the stop, if all calls in a case go through one graph of states.
 pub fn shared_graph(run: &Run) -> Result<usize, Obstacle> {
@@ -26,7 +15,7 @@ pub fn shared_graph(run: &Run) -> Result<usize, Obstacle> {
     let stop = run.stop_on(Ending::Exhausted).filter(|_| only_explores);
     let stop = stop.ok_or("it has a goal, a cost or a `within`, or gives more than one set")?;
     let rules: SlotSet =
-        Action::exprs(&run.tick).into_iter().flat_map(reads_through_caches).collect();
+        Action::exprs(&run.tick).into_iter().flat_map(Expr::reads_through_caches).collect();
     if run.clock != Clock::Phase(Vec::new())
         || rules.contains(&run.time)
         || run.stops[stop].reads.contains(&run.time)
@@ -35,7 +24,7 @@ pub fn shared_graph(run: &Run) -> Result<usize, Obstacle> {
     }
     let mut of_one_call: SlotSet = run.parameters.iter().copied().collect();
     for action in &run.setup {
-        let mut reads = action.parts().0.into_iter().flat_map(reads_through_caches);
+        let mut reads = action.parts().0.into_iter().flat_map(Expr::reads_through_caches);
         if reads.any(|slot| of_one_call.contains(&slot)) {
             of_one_call.extend(action.binds());
         }

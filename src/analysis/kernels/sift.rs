@@ -37,14 +37,16 @@ pub fn guarded(guard: &Expr, value: Expr) -> Expr {
 impl Unroller<'_> {
     /// `None` for a list that is written out already.
     pub(super) fn sift(&mut self, source: &Expr) -> Option<Sifted> {
-        let (mut lets, span) = (Lets::new(), source.span);
+        let mut lets = Lets::new();
+        let span = source.span;
         if source.as_constant().is_some() || source.as_op(Op::List).is_some() {
             return None;
         }
         let pair = |candidate: Candidate| Expr::tuple(candidate.into(), span);
         let candidates: Vec<Expr> =
             self.candidates(source, &mut lets)?.into_iter().map(pair).collect();
-        let (ty, slot) = (candidates.first()?.ty.clone(), self.fresh());
+        let ty = candidates.first()?.ty.clone();
+        let slot = self.fresh();
         let [passes, value] = [0, 1].map(|field| Expr::load(slot, ty.clone(), span).field(field));
         let candidates = Expr::op(Op::List, candidates, ty.list(), span);
         Some(Sifted { lets, candidates, slot, passes, value })

@@ -32,7 +32,8 @@ impl Unroller<'_> {
 
     /// The guard for where the condition holds too.
     fn narrowed(&mut self, guard: &Expr, condition: &Expr, lets: &mut Lets) -> Expr {
-        let (slot, both) = (self.fresh(), guard.clone().and(self.expr(condition)));
+        let slot = self.fresh();
+        let both = guard.clone().and(self.expr(condition));
         let load = Expr::load(slot, both.ty.clone(), both.span);
         self.give(slot, both, lets);
         self.expr(&load)
@@ -83,7 +84,8 @@ impl Unroller<'_> {
     ) -> Option<()> {
         let Sifted { lets: first, candidates, slot, passes, value } =
             self.sift(source).unwrap_or_else(|| {
-                let (slot, span) = (self.fresh(), source.span);
+                let slot = self.fresh();
+                let span = source.span;
                 let value = Expr::load(slot, source.ty.item().unwrap_or_default(), span);
                 Sifted {
                     lets: Lets::new(),
@@ -100,7 +102,8 @@ impl Unroller<'_> {
         let mut guard = guard.clone();
         for candidate in listed(&self.expr(&candidates))? {
             self.give(slot, candidate, lets);
-            let (is_item, own) = (self.narrowed(&guard, &passes, lets), self.expr(&value));
+            let is_item = self.narrowed(&guard, &passes, lets);
+            let own = self.expr(&value);
             self.give(item, own, lets);
             self.perform(body, &is_item, lets)?;
             if let Some(goes_on) = goes_on {

@@ -50,7 +50,8 @@ fn only_value(function: &Function, edges: &[Edge], place: usize, phi: Value) -> 
 fn remove(function: &mut Function, edges: &[Edge], place: usize, phi: Value) {
     let graph = &mut function.stencil.dfg;
     for (branch, index) in edges {
-        let (jumps, exceptions) = (&mut graph.jump_tables, &mut graph.exception_tables);
+        let jumps = &mut graph.jump_tables;
+        let exceptions = &mut graph.exception_tables;
         graph.insts[*branch].branch_destination_mut(jumps, exceptions)[*index]
             .remove(place, &mut graph.value_lists);
     }

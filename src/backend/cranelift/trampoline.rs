@@ -29,7 +29,8 @@ fn signature() -> Signature {
 fn build(function: &mut ir::Function, target: TargetFrontendConfig) {
     let mut scratch = FunctionBuilderContext::new();
     let mut code = FunctionBuilder::new(function, &mut scratch);
-    let (words, flags) = (translate::begin(&mut code), MemFlagsData::trusted());
+    let words = translate::begin(&mut code);
+    let flags = MemFlagsData::trusted();
     let [callee, args @ ..]: [Value; 1 + MOST_ARGUMENTS] =
         std::array::from_fn(|index| code.ins().load(I64, flags, words, 8 * index as i32));
     let plain = code.import_signature(translate::signature(target.default_call_conv, args.len()));
@@ -48,7 +49,8 @@ pub fn call(
     args: &[Value],
 ) -> Option<Value> {
     let entry = TRAMPOLINE.as_ref().filter(|_| args.len() <= MOST_ARGUMENTS)?.entry;
-    let (signature, flags) = (code.import_signature(signature()), MemFlagsData::trusted());
+    let signature = code.import_signature(signature());
+    let flags = MemFlagsData::trusted();
     for (index, word) in (0..).zip([callee].iter().chain(args)) {
         code.ins().store(flags, *word, frame, 8 * index);
     }

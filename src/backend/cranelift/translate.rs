@@ -267,7 +267,8 @@ impl Translator<'_> {
             }
             Inst::Break(label) => self.jump(target(self, label)),
             Inst::BreakIf(_, label) => {
-                let (taken, next) = (target(self, label), self.new_block());
+                let taken = target(self, label);
+                let next = self.new_block();
                 self.code.ins().brif(args[0], taken, &[], next, &[]);
                 self.enter(next);
             }

@@ -41,7 +41,8 @@ pub fn translate(function: &VectorFunction, into: &mut ir::Function, target: Tar
         function,
     };
     for ((base, offset), vector) in &function.stored {
-        let (value, address) = (this.numbers(*vector), this.address(*base));
+        let value = this.numbers(*vector);
+        let address = this.address(*base);
         this.code.ins().store(unaligned(), value, address, *offset);
     }
     let mut equal = this.code.ins().iconst(I64, 0);

@@ -261,7 +261,9 @@ impl Builder {
         };
         let both = vec![fold.item.clone(), default.unwrap_or_else(empty)];
         let mut both = self.reconcile(both, kind == FoldKind::First, "the default")?;
-        (fold.kind, fold.otherwise, fold.item) = (kind, both.pop(), both.remove(0));
+        fold.kind = kind;
+        fold.otherwise = both.pop();
+        fold.item = both.remove(0);
         let ty = fold.item.ty.clone();
         Ok(Expr::fold(fold, ty, span))
     }

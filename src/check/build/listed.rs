@@ -53,7 +53,8 @@ impl Builder {
         let span = grid.span;
         let (grid, (clause, pos)) = match self.part_in_place(&grid, &mut lets) {
             Some([whole, low, high]) => {
-                let (slot, positions) = (self.slots.add("pos", &low.ty), low.ty.clone().list());
+                let slot = self.slots.add("pos", &low.ty);
+                let positions = low.ty.clone().list();
                 let rectangle = Expr::op(Op::Rectangle, vec![low, high], positions, span);
                 (whole, (Clause::For(slot, rectangle), self.slots.load(slot, span)))
             }

@@ -33,9 +33,7 @@ impl Hoister<'_> {
             return;
         }
         let reads = list.reads();
-        // A cache shows no reads, though one of the run's is made again in each call.
-        let is_of_call = matches!((&list.kind, &run), (ExprKind::Cached(slot, _), Some(run)) if run.slots.contains(slot));
-        let is_fixed_for_case = !is_of_call && self.is_fixed_for_case(&reads);
+        let is_fixed_for_case = self.is_fixed_for_case(&list.reads_through_caches());
         let run = run.filter(|run| !is_fixed_for_case && reads.is_disjoint(&run.varying));
         if !is_fixed_for_case && run.is_none() {
             return;

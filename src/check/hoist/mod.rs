@@ -94,7 +94,8 @@ impl<'h> Hoister<'h> {
         if captured.peek().is_none() {
             return;
         }
-        let (mut body, before) = (function.body.clone(), self.slots.len());
+        let mut body = function.body.clone();
+        let before = self.slots.len();
         for (slot, value) in captured {
             Action::edit_exprs(&mut body, &mut |expr| substitute(expr, *slot, value));
         }

@@ -32,7 +32,8 @@ pub fn read_time_for_latest_arrival(run: &mut Run) {
         && (run.clock == Clock::Phase(Vec::new()) && run.within.is_none())
         && matches!(run.edges, Edges::Wall | Edges::Wrap)
         && !Action::branches(&run.start);
-    let (map, time) = (survey.slot, run.time);
+    let map = survey.slot;
+    let time = run.time;
     let Some(stop) = run.stop_on(Ending::Exhausted).filter(|_| suits) else { return };
     let stop = &mut run.stops[stop];
     stop.result.replace(&mut |part| {

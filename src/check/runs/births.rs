@@ -99,7 +99,8 @@ fn keep_copies_apart(
     agent: usize,
     tick: &mut Block,
 ) -> HashMap<Slot, Slot> {
-    let (fields, mut before) = (fields_of(run, agent), HashMap::default());
+    let fields = fields_of(run, agent);
+    let mut before = HashMap::default();
     for (field, copy) in run.history.previous.iter().filter(|(field, _)| fields.contains(field)) {
         let info = build.slots[*copy].clone();
         let constant = build.slots.add(&info.name, &info.ty);

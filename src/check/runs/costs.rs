@@ -103,7 +103,8 @@ pub fn add_points(
     span: Span,
 ) -> Checked<Block> {
     let so_far = points_so_far(build, run, amount.ty == Type::Real, span);
-    let (amount, mut lets) = (build.coerce(amount, &so_far.ty, "a cost")?, Lets::new());
+    let amount = build.coerce(amount, &so_far.ty, "a cost")?;
+    let mut lets = Lets::new();
     let slot = so_far.as_load().expect("it is a tally");
     let (affordable, amount) = match run.kind != RunKind::Game && build.uses_never() {
         false => (None, amount),
@@ -130,7 +131,8 @@ pub fn finite(build: &mut Builder, number: Expr, what: &str) -> Expr {
     if !build.uses_never() || number.ty != Type::Int {
         return number;
     }
-    let (span, mut lets) = (number.span, Lets::new());
+    let span = number.span;
+    let mut lets = Lets::new();
     let number = build.slots.share_briefly(number, "", &mut lets);
     let message = vec![Expr::text(format!("{what} cannot be `never`"), span)];
     let refusal = Expr::fail(message, "to rule a path out, use `require`", Type::Int, span);

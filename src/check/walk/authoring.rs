@@ -125,7 +125,8 @@ pub fn random_call(
     // A range may be too long to list.
     let ends = args[0].as_op(Op::Range).filter(|_| ty == Type::Int);
     if let Some(ends) = ends.map(<[Expr]>::to_vec) {
-        (function, args) = (&BETWEEN, ends);
+        function = &BETWEEN;
+        args = ends;
     }
     let load = Expr::load(seed, Type::Int, span);
     let next = Expr::op(Op::Library(&NEXT_SEED), vec![load.clone()], Type::Int, span);

@@ -229,7 +229,8 @@ fn lower_index<'a>(
         return lower_rectangle(cx, grid.clone(), key, span);
     }
     let lowered = lower_expr(cx, key);
-    let (collection, lowered) = (collection?, lowered?);
+    let collection = collection?;
+    let lowered = lowered?;
     match (&collection.ty, &*key.kind, lowered.as_constant()) {
         (Type::List(_) | Type::Text, ExprKind::Binary(Operator::Range, first, last), _) => {
             let ty = collection.ty.clone();

@@ -25,7 +25,8 @@ fn type_of(grid: &Expr) -> GridType {
 /// The grid with a part of itself pasted between the corners, if the value is such a part, perhaps
 /// turned. That needs no grid for the part.
 fn moved_part(grid: &Expr, corners: [&Expr; 2], value: &Expr) -> Option<Expr> {
-    let (span, (value, symmetry)) = (value.span, value.without_turns());
+    let span = value.span;
+    let (value, symmetry) = value.without_turns();
     let [source, low, high, _] = value.as_op(Op::Library(&PART))? else { return None };
     let has_edges = matches!(grid.ty.grid()?.edges, Edges::Wall | Edges::Open);
     let args = [grid, corners[0], corners[1], low, high, &Expr::int(symmetry.code(), span)]

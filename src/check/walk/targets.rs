@@ -91,7 +91,8 @@ pub fn lower_target<'a>(
         ExprKind::Index(owner, key) => {
             let target = lower_target(cx, owner, lets);
             let key = lower_expr(cx, key);
-            let (target, key) = (target?, key?);
+            let target = target?;
+            let key = key?;
             match (&target.old.ty, key.as_constant()) {
                 (Type::Tuple(fields, _), Some(Value::Int(index)))
                     if (0..fields.len() as i64).contains(index) =>

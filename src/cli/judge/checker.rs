@@ -42,7 +42,8 @@ pub fn is_source(word: &str) -> bool {
 
 impl Checker {
     pub fn new(words: &[String], is_testlib: bool) -> Outcome<Self> {
-        let (first, path) = (&words[0], Path::new(&words[0]));
+        let first = &words[0];
+        let path = Path::new(&words[0]);
         let mut program = if is_source(first) {
             let nothing = || refuse(format_args!("there is no checker to build in `{first}`"));
             Program::build(path)?.ok_or_else(nothing)?

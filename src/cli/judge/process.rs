@@ -74,8 +74,9 @@ fn reason_to_stop() -> Option<String> {
 }
 
 fn run_to_end(words: &[OsString], input: &[u8], limits: Limits) -> io::Result<Finished> {
-    let (mut stdin, stdout, stderr) =
-        (tempfile::tempfile()?, tempfile::tempfile()?, tempfile::tempfile()?);
+    let mut stdin = tempfile::tempfile()?;
+    let stdout = tempfile::tempfile()?;
+    let stderr = tempfile::tempfile()?;
     stdin.write_all(input)?;
     stdin.rewind()?;
     let mut command = Command::new(&words[0]);

@@ -67,7 +67,9 @@ impl Failure {
             blocks.push(part("got", &self.output));
         }
         let (heading, remark) = &self.remark;
-        blocks.extend((!remark.is_empty()).then(|| block(heading, remark, visible)));
+        if !remark.is_empty() {
+            blocks.push(block(heading, remark, visible));
+        }
         blocks.join("\n")
     }
 }

@@ -51,9 +51,11 @@ impl Task<'_> {
             }
             _ => None,
         };
-        let (chain, count) = (Chain::of(self.graph, field)?, self.graph.arcs.len());
+        let chain = Chain::of(self.graph, field)?;
+        let count = self.graph.arcs.len();
         let chosen = vec![0; chain.draw_weights.len()];
-        let (none, values) = (vec![false; count], vec![field.zero(); count]);
+        let none = vec![false; count];
+        let values = vec![field.zero(); count];
         let mut solver = Solver {
             task: self,
             field,
@@ -125,7 +127,8 @@ impl<F: Field> Solver<'_, F> {
         let graph = self.task.graph;
         let may_stick =
             self.endless.is_none() && ticks > 0 && graph.reached_by(ticks - 1) > graph.expanded;
-        let (mut values, mut is_sure) = (self.values.clone(), self.is_sure.clone());
+        let mut values = self.values.clone();
+        let mut is_sure = self.is_sure.clone();
         for time in (-1..ticks).rev() {
             (self.task.poll)()?;
             let is_allowed =
@@ -149,7 +152,8 @@ impl<F: Field> Solver<'_, F> {
 
     /// Finds the vertices from which an end is certain, and choices that make it so.
     fn find_sure_part(&mut self) -> Fallible<()> {
-        let (count, reversed) = (self.values.len(), self.task.graph.arcs.reversed());
+        let count = self.values.len();
+        let reversed = self.task.graph.arcs.reversed();
         if self.endless.is_some() {
             self.may_stay = self.closed_part(vec![true; count], false, &reversed);
         }
@@ -173,7 +177,8 @@ impl<F: Field> Solver<'_, F> {
         if !self.is_sure[ROOT] {
             return Ok(false);
         }
-        let (mut own, mut equations) = (Vec::new(), Vec::new());
+        let mut own = Vec::new();
+        let mut equations = Vec::new();
         let solved = self.task.graph.arcs.each_component(|component, is_loop| {
             own.clear();
             own.extend(component.iter().copied().filter(|vertex| self.is_sure[*vertex]));
@@ -274,22 +279,21 @@ impl<F: Field> Solver<'_, F> {
             terms: Default::default(),
         };
         for draw in self.chain.draws(vertex) {
-            let (option, chance) = (self.chosen[draw], self.chain.draw_weights[draw]);
+            let option = self.chosen[draw];
+            let chance = self.chain.draw_weights[draw];
             equation.constant =
                 field.add(equation.constant, field.multiply(chance, self.chain.rewards[option]));
             for edge in self.chain.edges(option) {
-                let (weight, next) = (
-                    field.multiply(chance, self.chain.weights[edge]),
-                    self.task.graph.arcs.next(edge),
-                );
+                let weight = field.multiply(chance, self.chain.weights[edge]);
+                let next = self.task.graph.arcs.next(edge);
                 if let Some(Ok(inner)) = next.map(|next| component.binary_search(&next)) {
                     equation.terms.push((inner, weight));
                     continue;
                 }
                 let after = next.map_or(field.zero(), |next| self.values[next]);
                 equation.constant = field.add(equation.constant, field.multiply(weight, after));
-                (equation.leaving, equation.may_leave) =
-                    (field.add(equation.leaving, weight), true);
+                equation.leaving = field.add(equation.leaving, weight);
+                equation.may_leave = true;
             }
         }
         equation

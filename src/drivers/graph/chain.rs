@@ -54,7 +54,8 @@ impl<'g, F: Field> Chain<'g, F> {
             word(edge, label).map_or(field.one(), |word| field.of_word(word))
         };
         // There are few denominators, and a modular inverse is slow.
-        let (mut inverses, mut latest) = (HashMap::default(), None);
+        let mut inverses = HashMap::default();
+        let mut latest = None;
         for vertex in 0..graph.arcs.len() {
             let first_draw = chain.draw_weights.len();
             for draw in runs(graph.arcs.edges(vertex), |edge| word(edge, Tick::Draw).unwrap_or(0)) {

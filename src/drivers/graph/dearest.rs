@@ -82,7 +82,8 @@ fn line_by<G: Gain>(
     value: impl Fn(G) -> Fallible<Value>,
     poll: Poll,
 ) -> Fallible<(Line, Option<Value>)> {
-    let (is_distinct, worth) = (run.question.is_distinct(), |edge| Worth(gain(edge), -1));
+    let is_distinct = run.question.is_distinct();
+    let worth = |edge| Worth(gain(edge), -1);
     let found = match if is_distinct {
         Ok(dearest_simple(graph, worth, poll)?)
     } else {

@@ -62,15 +62,19 @@ impl Digraph {
         end: usize,
         edges: impl ExactSizeIterator<Item = (usize, Target)>,
     ) -> usize {
-        let (known, first, mut greatest) = (self.firsts.len(), self.targets.len() as u32, 0);
+        let known = self.firsts.len();
+        let first = self.targets.len() as u32;
+        let mut greatest = 0;
         self.firsts.resize(end + 1, 0);
         // Without a branch, because where a vertex's edges end cannot be predicted.
-        let (firsts, mut goes_back) = (&mut self.firsts[..], false);
+        let firsts = &mut self.firsts[..];
+        let mut goes_back = false;
         self.targets.extend(edges.enumerate().map(|(index, (from, target))| {
             firsts[from + 1] = first + index as u32 + 1;
             match target {
                 Target::Vertex(vertex) => {
-                    (goes_back, greatest) = (goes_back | (vertex < from), greatest.max(vertex));
+                    goes_back |= vertex < from;
+                    greatest = greatest.max(vertex);
                     vertex as u32
                 }
                 Target::Stop(stop) => FIRST_STOP + stop as u32,
@@ -139,10 +143,9 @@ impl Digraph {
         let mut can_stop: Vec<bool> = (0..self.len())
             .map(|vertex| self.edges(vertex).any(|edge| self.next(edge).is_none()))
             .collect();
-        let (reversed, mut pending) = (
-            self.reversed(),
-            itertools::Itertools::positions(can_stop.iter(), |can| *can).collect::<Vec<_>>(),
-        );
+        let reversed = self.reversed();
+        let mut pending =
+            itertools::Itertools::positions(can_stop.iter(), |can| *can).collect::<Vec<_>>();
         while let Some(vertex) = pending.pop() {
             pending.extend(
                 reversed
@@ -172,7 +175,8 @@ impl Digraph {
         }
         // One more than a place in `open`, or zero for a vertex that has not been met.
         let mut lowest = zeroes(self.len());
-        let (mut open, mut path) = (Vec::new(), Vec::new());
+        let mut open = Vec::new();
+        let mut path = Vec::new();
         for root in 0..self.len() {
             let mut entering = Some(root).filter(|root| lowest[*root] == 0);
             while entering.is_some() || !path.is_empty() {
@@ -183,7 +187,8 @@ impl Digraph {
                 }
                 let (vertex, place, successors) =
                     path.last_mut().expect("a vertex has been entered");
-                let (vertex, place) = (*vertex, *place);
+                let vertex = *vertex;
+                let place = *place;
                 match successors.next() {
                     Some(next) if lowest[next] == 0 => entering = Some(next),
                     Some(next) => lowest[vertex] = lowest[vertex].min(lowest[next]),

@@ -38,11 +38,13 @@ pub fn solve<F: Field>(
         let scale = only.may_leave.then(|| field.inverse(only.leaving)).transpose()?;
         return Ok(scale.map(|scale| vec![field.multiply(only.constant, scale)]));
     }
-    let (mut arcs, mut below, mut above) = (Digraph::default(), 0, 0);
+    let mut arcs = Digraph::default();
+    let mut below = 0;
+    let mut above = 0;
     for (row, equation) in equations.iter().enumerate() {
         for (column, _) in &equation.terms {
-            (below, above) =
-                (below.max(row.saturating_sub(*column)), above.max(column.saturating_sub(row)));
+            below = below.max(row.saturating_sub(*column));
+            above = above.max(column.saturating_sub(row));
             arcs.add_edge(Target::Vertex(*column));
         }
         if equation.may_leave {
@@ -69,7 +71,8 @@ fn eliminate<F: Field>(
     [below, above]: [usize; 2],
     poll: Poll,
 ) -> Fallible<Vec<F::Number>> {
-    let (count, width) = (equations.len(), below + above + 1);
+    let count = equations.len();
+    let width = below + above + 1;
     let at = |row: usize, column: usize| row * width + below + column - row;
     let mut band = vec![field.zero(); count * width];
     for (row, equation) in equations.iter().enumerate() {

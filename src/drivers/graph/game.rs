@@ -41,7 +41,8 @@ impl<'g> Game<'g> {
                 if is_loop {
                     return Err(None);
                 }
-                let (vertex, sign) = (component[0], Worth::from(game.signs[component[0]]));
+                let vertex = component[0];
+                let sign = Worth::from(game.signs[component[0]]);
                 let mut best = Worth::MIN;
                 for edge in graph.arcs.edges(vertex) {
                     best = best.max(sign * game.worth_of(vertex, edge));
@@ -113,7 +114,8 @@ impl<'g> Game<'g> {
                 }
             }
         }
-        let (reversed, mut worth) = (arcs.reversed(), WIN);
+        let reversed = arcs.reversed();
+        let mut worth = WIN;
         while layer.iter().chain(&next).any(|decided| !decided.is_empty()) {
             for ((decided, next), sign) in layer.iter_mut().zip(&mut next).zip([1, -1]) {
                 // They can go in any order, and memory likes this one.
@@ -148,7 +150,8 @@ pub(super) fn best_line(graph: &Graph, run: &Run, poll: Poll) -> Fallible<Line> 
     let endless =
         || Ok(Line { choices: Vec::new(), stop: ending(Ending::Endless, "can go on for ever")? });
     let Some(game) = Game::solve(graph, run, poll)? else { return endless() };
-    let (mut edges, mut vertex) = (Vec::new(), ROOT);
+    let mut edges = Vec::new();
+    let mut vertex = ROOT;
     let stop = loop {
         let Some(edge) = game.best_move(vertex) else {
             let is_stuck = vertex != ROOT && vertex < graph.expanded;
@@ -180,7 +183,9 @@ pub fn with_replies(
     poll: Poll,
 ) -> Fallible<Vec<usize>> {
     let game = Game::solve(graph, run, poll)?;
-    let (mut own, mut edges, mut vertex) = (own.iter(), Vec::new(), Some(ROOT));
+    let mut own = own.iter();
+    let mut edges = Vec::new();
+    let mut vertex = Some(ROOT);
     while let Some(at) = vertex {
         let mut options = graph.arcs.edges(at);
         let edge = match &game {

@@ -103,7 +103,9 @@ impl Graph {
             .chain(schedule.deadline.map(|(tick, _)| tick))
             .min()
             .unwrap_or(i64::MAX);
-        let (mut edges, mut batch, mut nodes) = (starts.to_vec(), ROOT..1, Vec::new());
+        let mut edges = starts.to_vec();
+        let mut batch = ROOT..1;
+        let mut nodes = Vec::new();
         loop {
             self.arcs.admit(edges.len())?;
             self.renumbering.iter_mut().for_each(|numbers| numbers.of_edges(&mut edges));
@@ -113,7 +115,8 @@ impl Graph {
             if self.layers.last().is_none_or(|end| *end == batch.end) {
                 self.layers.push(self.met);
             }
-            let (time, end) = (self.layers.len() as i64 - 1, self.layers[self.layers.len() - 1]);
+            let time = self.layers.len() as i64 - 1;
+            let end = self.layers[self.layers.len() - 1];
             batch = batch.end..end.min(batch.end + BATCH);
             if batch.is_empty() || time >= last {
                 break;
@@ -245,7 +248,8 @@ pub fn answer<S: Space>(
     let graph = &*graph;
     space.set_number(run.time, &Value::count(graph.layers.partition_point(|end| *end < graph.met)));
     let is_real = |slot: Slot| program.slots[slot].ty == Type::Real;
-    let (poll, deadline): (Poll, _) = (&|| space.check(), schedule.deadline.map(|(tick, _)| tick));
+    let poll: Poll = &|| space.check();
+    let deadline = schedule.deadline.map(|(tick, _)| tick);
     let residues = |modulus: Option<Slot>| {
         modulus.map(|slot| Residues::new(space.value(slot).as_int())).transpose()
     };
@@ -258,7 +262,9 @@ pub fn answer<S: Space>(
         Question::Dearest { .. } => {
             let has_reals = run.cost.is_some_and(|cost| is_real(cost.total));
             let (line, total) = dearest::line(graph, run, has_reals, poll)?;
-            run.cost.zip(total).inspect(|(cost, total)| space.set_number(cost.total, total));
+            if let Some((cost, total)) = run.cost.zip(total) {
+                space.set_number(cost.total, &total);
+            }
             return Ok(follow(run, space, line)?);
         }
         Question::Total { sum, is_distinct } => {

@@ -57,7 +57,8 @@ impl Pruning {
                 self.frames.pop();
                 continue;
             }
-            let (first, next) = (self.edges.len(), self.edges[self.edges.len() - 1].to);
+            let first = self.edges.len();
+            let next = self.edges[self.edges.len() - 1].to;
             match self.statuses[next as usize] {
                 Status::Won(winner) => {
                     frame.learn(winner);

@@ -23,8 +23,9 @@ pub struct Junctions {
 
 impl Junctions {
     pub fn of(graph: &Graph) -> Self {
-        let (arcs, reversed, can_stop) =
-            (&graph.arcs, graph.arcs.reversed(), graph.arcs.can_stop());
+        let arcs = &graph.arcs;
+        let reversed = graph.arcs.reversed();
+        let can_stop = graph.arcs.can_stop();
         // A path that enters such a vertex has at most one way on, and no other path can enter it.
         let is_corridor = |vertex: usize| {
             let stops = arcs.edges(vertex).len() - arcs.successors(vertex).count();
@@ -45,7 +46,9 @@ impl Junctions {
         let mut made = Self { identities, ..Self::default() };
         for junction in &junctions {
             for first in arcs.edges(*junction) {
-                let (start, mut from, mut edge) = (made.steps.len(), *junction, Some(first));
+                let start = made.steps.len();
+                let mut from = *junction;
+                let mut edge = Some(first);
                 let end = loop {
                     let Some(own) = edge else { break None };
                     made.steps.push(own);
@@ -109,9 +112,11 @@ impl Junctions {
         mut see: impl FnMut(T, &dyn Fn() -> Vec<usize>),
         poll: Poll,
     ) -> Fallible<()> {
-        let (mut is_on_path, mut path) =
-            (vec![false; self.arcs.len()], Vec::<(usize, Range<usize>, T)>::new());
-        let (mut vertex, mut edges, mut value) = (ROOT, self.arcs.edges(ROOT), empty);
+        let mut is_on_path = vec![false; self.arcs.len()];
+        let mut path = Vec::<(usize, Range<usize>, T)>::new();
+        let mut vertex = ROOT;
+        let mut edges = self.arcs.edges(ROOT);
+        let mut value = empty;
         let mut work = 0_u32;
         loop {
             let Some(edge) = edges.next() else {
@@ -130,7 +135,9 @@ impl Junctions {
                 Some(next) => {
                     is_on_path[identity(next)] = true;
                     path.push((vertex, edges, value));
-                    (vertex, edges, value) = (next, self.arcs.edges(next), extend(value, edge));
+                    vertex = next;
+                    edges = self.arcs.edges(next);
+                    value = extend(value, edge);
                 }
                 None => see(extend(value, edge), &|| {
                     path.iter().map(|(_, rest, _)| rest.start - 1).chain([edge]).collect()

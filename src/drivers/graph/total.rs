@@ -31,11 +31,15 @@ struct Terms {
 impl Terms {
     /// `constant` gives the index of the payoff of an edge to a stop, or with no edge that of a zero.
     fn of(graph: &Graph, mut constant: impl FnMut(Option<usize>) -> u32) -> Self {
-        let (arcs, zero) = (&graph.arcs, constant(None));
-        let (mut fours, mut ends) = (Vec::new(), Vec::new());
+        let arcs = &graph.arcs;
+        let zero = constant(None);
+        let mut fours = Vec::new();
+        let mut ends = Vec::new();
         for vertex in 0..arcs.len() {
             for (place, edge) in arcs.edges(vertex).enumerate() {
-                fours.extend((place % 4 == 0).then_some([zero; 4]));
+                if place % 4 == 0 {
+                    fours.push([zero; 4]);
+                }
                 let last = fours.len() - 1;
                 fours[last][place % 4] =
                     arcs.next(edge).map_or_else(|| constant(Some(edge)), |next| next as u32);
@@ -106,8 +110,8 @@ impl Task<'_> {
 
     fn backwards<R: Ring>(&self, ring: R) -> Option<R::Number> {
         let arcs = &self.graph.arcs;
-        let (mut paths, mut can_stop) =
-            (vec![[ring.zero(); 2]; arcs.len()], vec![false; arcs.len()]);
+        let mut paths = vec![[ring.zero(); 2]; arcs.len()];
+        let mut can_stop = vec![false; arcs.len()];
         let summed = arcs.each_component(|component, is_loop| {
             let mut edges = component.iter().flat_map(|vertex| arcs.edges(*vertex));
             if edges.any(|edge| arcs.next(edge).is_none_or(|next| can_stop[next])) {
@@ -162,7 +166,8 @@ impl Task<'_> {
         mut later: Vec<T>,
         sweep: impl Fn(&[T], &mut [T]),
     ) -> Fallible<T> {
-        let (mut now, mut time) = (later.clone(), ticks - 1);
+        let mut now = later.clone();
+        let mut time = ticks - 1;
         while time >= 0 {
             time -= 1;
             (self.poll)()?;
@@ -182,7 +187,8 @@ impl Task<'_> {
     }
 
     fn of_simple_paths<R: Ring>(&self, ring: R) -> Fallible<R::Number> {
-        let (junctions, mut sum) = (Junctions::of(self.graph), ring.zero());
+        let junctions = Junctions::of(self.graph);
+        let mut sum = ring.zero();
         let worth = |corridor: &[usize]| {
             corridor.iter().fold(ring.zero(), |sum, edge| ring.add(sum, self.step(ring, *edge)))
         };
@@ -198,9 +204,10 @@ impl Task<'_> {
 
     /// Paths can end inside a corridor here, so it goes state by state.
     fn of_simple_paths_until<R: Ring>(&self, ring: R, ticks: i64) -> Fallible<R::Number> {
-        let (arcs, mut sum) = (&self.graph.arcs, ring.zero());
-        let (mut is_on_path, mut path) =
-            (vec![false; arcs.len()], vec![(ROOT, arcs.edges(ROOT), ring.zero())]);
+        let arcs = &self.graph.arcs;
+        let mut sum = ring.zero();
+        let mut is_on_path = vec![false; arcs.len()];
+        let mut path = vec![(ROOT, arcs.edges(ROOT), ring.zero())];
         while let Some((vertex, edges, so_far)) = path.last_mut() {
             let Some(edge) = edges.next() else {
                 is_on_path[self.graph.identity(*vertex)] = false;

@@ -72,8 +72,8 @@ impl<S: Space, P: Price> Search<'_, S, P> {
 
     /// Needs every edge into a node to come before those out of it.
     fn count_paths(&mut self) -> Fallible<Value> {
-        let (nodes, Best { winners, tight, paths, .. }) =
-            (self.node_count(), &mut self.tables.best);
+        let nodes = self.node_count();
+        let Best { winners, tight, paths, .. } = &mut self.tables.best;
         paths.clear();
         paths.resize(nodes, 0);
         let to_node =
@@ -87,8 +87,8 @@ impl<S: Space, P: Price> Search<'_, S, P> {
 
     /// Sweeps the edges backwards. In topological order one sweep is enough.
     fn mark_used(&mut self) {
-        let (nodes, Best { winners, tight, is_used, .. }) =
-            (self.node_count(), &mut self.tables.best);
+        let nodes = self.node_count();
+        let Best { winners, tight, is_used, .. } = &mut self.tables.best;
         is_used.clear();
         is_used.resize(nodes, false);
         for (from, _) in winners.iter().filter(|(from, _)| *from != ROOT) {
@@ -102,8 +102,8 @@ impl<S: Space, P: Price> Search<'_, S, P> {
     /// Keeps the edges that lead to a winner, and puts them in topological order, which a search
     /// without costs gives by itself.
     fn sort_tight_edges(&mut self) -> Fallible<()> {
-        let (nodes, Best { winners, tight, parents, .. }) =
-            (self.node_count(), &mut self.tables.best);
+        let nodes = self.node_count();
+        let Best { winners, tight, parents, .. } = &mut self.tables.best;
         let mut by_end = std::mem::take(tight);
         by_end.sort_unstable_by_key(|(_, to)| *to);
         let entering = |node: Node| {

@@ -12,9 +12,12 @@ pub enum Cheapest<P> {
 
 impl<S: Space, P: Price> Search<'_, S, P> {
     pub(super) fn least_costs(&mut self) -> Result<Cheapest<P>, S::Error> {
-        let (mut frontier, mut batch) = (Frontier::new(), Vec::new());
+        let mut frontier = Frontier::new();
+        let mut batch = Vec::new();
         let mut cheapest: Option<(P, Option<usize>)> = None;
-        let (mut price, needs_all, mut ties) = (P::default(), self.run.surveys_best(), Vec::new());
+        let mut price = P::default();
+        let needs_all = self.run.surveys_best();
+        let mut ties = Vec::new();
         let mut has_begun = false;
         self.tables.edges.clone_from(&self.tables.starts);
         self.tables.layers.clear();

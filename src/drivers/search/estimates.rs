@@ -42,8 +42,10 @@ impl<S: Space, P: Price> Search<'_, S, P> {
             || run.conditions().any(|(stop, _)| run.reads_path(stop) || reads_time(stop));
         // By the sum and then by the estimate, so that of equal sums the furthest state goes first.
         let mut frontier = BTreeMap::<(P, P), Vec<Node>>::new();
-        let (mut cheapest, mut batch) = (None::<(P, Option<usize>)>, Vec::new());
-        let (mut price, mut estimate) = (P::default(), P::default());
+        let mut cheapest = None::<(P, Option<usize>)>;
+        let mut batch = Vec::new();
+        let mut price = P::default();
+        let mut estimate = P::default();
         self.tables.layers.clear();
         self.space.labels().clone_from(&self.tables.first_estimates);
         let mut edges = self.tables.starts.clone();
@@ -96,11 +98,13 @@ impl<S: Space, P: Price> Search<'_, S, P> {
             else {
                 break;
             };
-            (price, estimate) = (entry.key().0 - entry.key().1, entry.key().1);
+            price = entry.key().0 - entry.key().1;
+            estimate = entry.key().1;
             // Free steps may have no end. The breadth-first pass follows them as far as the winner.
             if run.cost.is_some() && cheapest.is_some_and(|(least, _)| least == price) {
                 entry.remove();
-                (self.has_plateau, cheapest) = (true, Some((price, run.only_condition())));
+                self.has_plateau = true;
+                cheapest = Some((price, run.only_condition()));
                 continue;
             }
             let rest = entry.get().len().saturating_sub(BATCH);

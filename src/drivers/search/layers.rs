@@ -51,9 +51,12 @@ impl<S: Space, P: Price> Search<'_, S, P> {
         self.tables.layers.clear();
         self.tables.edges.clone_from(&self.tables.starts);
         // `order[next..layer_end]` is still to be expanded, and its edges arrive at `time`.
-        let (mut time, mut next, mut layer_end) = (0, 0, 0);
+        let mut time = 0;
+        let mut next = 0;
+        let mut layer_end = 0;
         loop {
-            let (layers, best) = (&mut self.tables.layers, &mut self.tables.best);
+            let layers = &mut self.tables.layers;
+            let best = &mut self.tables.best;
             for edge in self.tables.edges.drain(..) {
                 let to = edge.to as usize;
                 if layers.times.len() <= to {
@@ -80,9 +83,13 @@ impl<S: Space, P: Price> Search<'_, S, P> {
                 };
                 if is_tight && edge.stop.is_some() {
                     winner.get_or_insert((edge, i64::from(time)));
-                    best.winners.extend(needs_all.then_some((edge.from, edge.to)));
+                    if needs_all {
+                        best.winners.push((edge.from, edge.to));
+                    }
                 } else if is_tight {
-                    best.tight.extend(needs_all.then_some((edge.from, edge.to)));
+                    if needs_all {
+                        best.tight.push((edge.from, edge.to));
+                    }
                     if layers.times[to] == UNSEEN {
                         layers.times[to] = time;
                         layers.order.push(edge.to);
@@ -107,7 +114,8 @@ impl<S: Space, P: Price> Search<'_, S, P> {
                 return Ok(winner);
             }
             if is_layer_done {
-                (time, layer_end) = (time + 1, layers.order.len());
+                time += 1;
+                layer_end = layers.order.len();
             }
             // Where the rules read the cost so far, the states of one batch must share it.
             let so_far = self.run.cost.and_then(|cost| cost.so_far);

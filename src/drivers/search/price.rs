@@ -72,7 +72,8 @@ impl Price for u64 {
 /// A positive double as an odd integer and a power of two, from its bits.
 #[inline]
 fn decompose(bits: u64) -> (u64, i32) {
-    let (fraction, exponent) = (bits & ((1 << 52) - 1), (bits >> 52) as i32);
+    let fraction = bits & ((1 << 52) - 1);
+    let exponent = (bits >> 52) as i32;
     let mantissa = fraction | u64::from(exponent != 0) << 52;
     let zeros = mantissa.trailing_zeros();
     (mantissa >> zeros, exponent.max(1) - 1075 + zeros as i32)
@@ -169,8 +170,9 @@ impl<const WORDS: usize> Price for Fixed<WORDS> {
         let (mantissa, power) = decompose(cost);
         let shift = usize::try_from(power + 64 * (WORDS as i32 - 1)).ok();
         let shift = shift.filter(|_| cost < 2_f64.powi(63).to_bits())?;
-        let (mut step, word, bits) =
-            (Self::default(), WORDS - 1 - shift / 64, u128::from(mantissa) << (shift % 64));
+        let mut step = Self::default();
+        let word = WORDS - 1 - shift / 64;
+        let bits = u128::from(mantissa) << (shift % 64);
         step.0[word] = bits as u64;
         if word > 0 {
             step.0[word - 1] = (bits >> 64) as u64;

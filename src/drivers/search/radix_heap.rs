@@ -71,7 +71,9 @@ mod tests {
 
     fn sorts_stably<P: Price + std::fmt::Debug>(cost: impl Fn(u32) -> u64) {
         let mut rng = fastrand::Rng::with_seed(1);
-        let (mut heap, mut model, mut latest) = (RadixHeap::new(), Vec::new(), P::default());
+        let mut heap = RadixHeap::new();
+        let mut model = Vec::new();
+        let mut latest = P::default();
         for item in 0..5000 {
             let step = rng.u32(..) >> rng.u32(..32);
             let price = latest.plus(cost(step)).unwrap();

@@ -119,8 +119,8 @@ impl<'p> Machine<'p> {
                     && args[0].as_load() == Some(slot)
                     && matches!(self.slots[slot], Value::List(_)) =>
             {
-                let (count, length) =
-                    (self.eval(&args[1])?.as_int(), self.slots[slot].as_list().len());
+                let count = self.eval(&args[1])?.as_int();
+                let length = self.slots[slot].as_list().len();
                 let cut = count.clamp(0, length as i64) as usize;
                 self.journal.cut(
                     &mut self.slots,
@@ -131,7 +131,8 @@ impl<'p> Machine<'p> {
             }
             Change::Replace => self.eval(value).map(|value| self.set(slot, value)),
             Change::Store(key) => {
-                let (key, value) = (self.eval(key)?, self.eval(value)?);
+                let key = self.eval(key)?;
+                let value = self.eval(value)?;
                 self.journal.store(&mut self.slots, slot, key, value)
             }
             Change::Insert => {

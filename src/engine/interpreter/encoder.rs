@@ -103,7 +103,8 @@ fn read_byte(bytes: &mut &[u8]) -> u8 {
 }
 
 fn read_number(bytes: &mut &[u8]) -> i64 {
-    let (mut bits, mut shift) = (0, 0);
+    let mut bits = 0;
+    let mut shift = 0;
     loop {
         let byte = read_byte(bytes);
         bits |= u64::from(byte & 127) << shift;
@@ -127,7 +128,8 @@ mod tests {
             Value::list([Value::set(numbers), Value::set([])]),
             Value::list([]),
         ];
-        let (mut encoder, mut bytes) = (Encoder::default(), Vec::new());
+        let mut encoder = Encoder::default();
+        let mut bytes = Vec::new();
         values
             .iter()
             .enumerate()

@@ -75,7 +75,8 @@ impl Abstract {
 
     /// What covers both.
     fn join(self, other: Self) -> Self {
-        let ((a, b), (c, d)) = (self.interval(), other.interval());
+        let (a, b) = self.interval();
+        let (c, d) = other.interval();
         match self {
             _ if self == other => self,
             _ if self.is_integer() && other.is_integer() => Self::between((a.min(c), b.max(d))),
@@ -84,7 +85,8 @@ impl Abstract {
     }
 
     fn may_equal(&self, other: &Self) -> bool {
-        let ((a, b), (c, d)) = (self.interval(), other.interval());
+        let (a, b) = self.interval();
+        let (c, d) = other.interval();
         match (self, other) {
             (Known(own), Known(other)) => own == other,
             (Self::Tuple(fields), other) | (other, Self::Tuple(fields)) => {
@@ -115,7 +117,8 @@ fn verdict(always: bool, never: bool) -> Abstract {
 }
 
 fn compare(comparison: Comparison, left: &Abstract, right: &Abstract) -> Abstract {
-    let ((a, b), (c, d)) = (left.interval(), right.interval());
+    let (a, b) = left.interval();
+    let (c, d) = right.interval();
     match comparison {
         Comparison::Equal => verdict(false, !left.may_equal(right)),
         Comparison::NotEqual => verdict(!left.may_equal(right), false),
@@ -242,7 +245,8 @@ impl<'m, 'p> Interpretation<'m, 'p> {
     /// The result, if the position is certainly off the part of the grid that matters.
     fn on_grid(&mut self, op: Op, value: &Value, args: &[Abstract]) -> Option<Value> {
         let grid = value.as_grid();
-        let (rank, map) = (grid.shape.rank, ([0; 3], grid.shape.size.map(|extent| extent - 1)));
+        let rank = grid.shape.rank;
+        let map = ([0; 3], grid.shape.size.map(|extent| extent - 1));
         match (op, &grid.background, args) {
             (Op::Inside, _, [at]) => at.is_outside(rank, map).then_some(Value::Bool(false)),
             (Op::Ray, ..) => {
@@ -285,7 +289,8 @@ impl<'m, 'p> Interpretation<'m, 'p> {
             FoldKind::Collect => None,
             FoldKind::Reduce(op) => {
                 // The reductions of the items so far that took at least one, and whether none is possible.
-                let (mut so_far, mut may_be_empty) = (None::<Abstract>, true);
+                let mut so_far = None::<Abstract>;
+                let mut may_be_empty = true;
                 for (item, is_certain) in items {
                     let with =
                         so_far.clone().map(|total| self.apply(op, &[total, item.clone()], ty));

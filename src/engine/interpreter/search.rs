@@ -90,7 +90,8 @@ impl<'s, 'p> Space<'s, 'p> {
 
     /// The positions on the grid at which the agent or the group's members stand.
     fn places(&self, agent: usize) -> Vec<Value> {
-        let (agent, slots) = (&self.run.agents[agent], &self.machine.slots);
+        let agent = &self.run.agents[agent];
+        let slots = &self.machine.slots;
         let mut positions = match agent.group {
             None => vec![slots[agent.pos].clone()],
             Some(group) => {
@@ -238,7 +239,8 @@ impl search::Space for Space<'_, '_> {
         survey: &Survey,
         nodes: impl ExactSizeIterator<Item = (Node, Value)>,
     ) -> Fallible<()> {
-        let (mut items, mut costs) = (Set::from_iter([]), Map::from_iter([]));
+        let mut items = Set::from_iter([]);
+        let mut costs = Map::from_iter([]);
         for (node, cost) in nodes {
             self.machine.watch.check()?;
             self.states.load(self.machine, node);

@@ -89,7 +89,8 @@ impl<'p> Machine<'p> {
             }
             return Ok(Flow::More);
         }
-        let (options, index) = (options.insert(Vec::new()), number.as_int() as usize);
+        let options = options.insert(Vec::new());
+        let index = number.as_int() as usize;
         self.set(group.slot, number.clone());
         self.outcomes(group.body, &mut |machine| {
             options.extend(

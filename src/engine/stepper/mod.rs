@@ -55,7 +55,8 @@ impl<'p> Stepper<'p> {
         machine.slots.clone_from(&aftermath.slots);
         let schedule = machine.set_up(run, &call.args.iter().collect::<Vec<_>>())?;
 
-        let (path, latest_event) = (&probes.runs[call.run].path, probes.latest_event);
+        let path = &probes.runs[call.run].path;
+        let latest_event = probes.latest_event;
         let witness = Some(Box::new(Witness::new(run, latest_event)));
         Ok(Self { machine, run, path, latest_event, witness, schedule })
     }
@@ -93,8 +94,11 @@ impl<'p> Stepper<'p> {
     }
 
     fn take_outcome(&mut self, guide: Guide) -> Fallible<bool> {
-        let (run, path, latest_event) = (self.run, self.path, self.latest_event);
-        let (time, mut numbers) = (self.time() as usize, 0..);
+        let run = self.run;
+        let path = self.path;
+        let latest_event = self.latest_event;
+        let time = self.time() as usize;
+        let mut numbers = 0..;
         let mut is_wanted = |machine: &Machine| match guide {
             Guide::First => true,
             Guide::Choices(choices) => numbers.next() == choices.get(time).copied(),
@@ -155,11 +159,14 @@ impl<'p> Stepper<'p> {
         most: usize,
         mut see: impl FnMut(&dyn Fn(Slot) -> Value) -> T,
     ) -> Fallible<(Vec<T>, Vec<Event<'p>>)> {
-        let (run, now, machine) = (self.run, self.time(), &mut self.machine);
+        let run = self.run;
+        let now = self.time();
+        let machine = &mut self.machine;
         machine.slots[run.time] = Value::Int(if of_start { 0 } else { now + 1 });
         self.witness.iter_mut().for_each(|witness| witness.begin_tick(machine));
         machine.witness = self.witness.take();
-        let (mark, mut options) = (machine.journal.open(), Vec::new());
+        let mark = machine.journal.open();
+        let mut options = Vec::new();
         let flow =
             machine.outcomes(if of_start { &run.start } else { &run.tick }, &mut |machine| {
                 options.push(see(&|slot| machine.slots[slot].clone()));

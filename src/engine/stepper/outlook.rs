@@ -16,19 +16,23 @@ impl Stepper<'_> {
     /// All the choices of a game, from those of a person. The first of these counts the starts with the
     /// person as the first side, and then again as the second. The stepper must not have started.
     pub fn with_replies(mut self, own: &[usize]) -> Fallible<Vec<usize>> {
-        let (run, watch, mut starts) = (self.run, self.machine.watch, Vec::new());
+        let run = self.run;
+        let watch = self.machine.watch;
+        let mut starts = Vec::new();
         let mut space = Space::new(&mut self.machine, run, self.schedule);
         space.start(&mut starts)?;
         let mut graph = Graph::default();
         graph.explore(run, self.schedule, &mut space, &starts)?;
-        let (side, start) = (own[0] / starts.len().max(1), own[0] % starts.len().max(1));
+        let side = own[0] / starts.len().max(1);
+        let start = own[0] % starts.len().max(1);
         let all = with_replies(&graph, run, start, side == 0, &own[1..], &|| watch.check())?;
         Ok(if all.is_empty() { vec![0] } else { all })
     }
 
     /// Whether it is certain that no stop can be reached from here.
     pub fn is_lost(&mut self) -> Fallible<bool> {
-        let (state, now) = (self.machine.values(self.run.state_slots()), self.time());
+        let state = self.machine.values(self.run.state_slots());
+        let now = self.time();
         let is_lost = self.runs_out(&state);
         self.machine.journal = Default::default();
         self.restore(&state, now);
@@ -36,7 +40,9 @@ impl Stepper<'_> {
     }
 
     fn runs_out(&mut self, state: &[Value]) -> Fallible<bool> {
-        let (run, mut seen, mut layer) = (self.run, HashSet::default(), vec![state.to_vec()]);
+        let run = self.run;
+        let mut seen = HashSet::default();
+        let mut layer = vec![state.to_vec()];
         for time in self.time()..self.schedule.within.unwrap_or(i64::MAX) {
             let phase = self.schedule.period.map_or(time, |period| time % period);
             for state in std::mem::take(&mut layer) {
@@ -45,7 +51,9 @@ impl Stepper<'_> {
                 let mark = self.machine.journal.open();
                 let flow = self.machine.outcomes(&run.tick, &mut |machine| {
                     let next = machine.values(run.state_slots());
-                    layer.extend(seen.insert((next.clone(), phase)).then_some(next));
+                    if seen.insert((next.clone(), phase)) {
+                        layer.push(next);
+                    }
                     Ok(if seen.len() > MOST_STATES || machine.stop_that_holds(run)?.is_some() {
                         Flow::Keep
                     } else {

@@ -46,13 +46,15 @@ fn hidden(slots: &mut Slots<SlotInfo>, ty: Type) -> Slot {
 
 impl Probe {
     fn add_to(program: &mut Program, id: RunId) -> Self {
-        let (mut run, slots) = (program.runs[id].clone(), &mut program.slots);
+        let mut run = program.runs[id].clone();
+        let slots = &mut program.slots;
         let (path, arrival) = match run.searches {
             true => (keep_path(&mut run, slots), keep_arrival(&mut run, slots)),
             false => (Vec::new(), None),
         };
         for stop in &mut run.stops {
-            let (ty, span) = (stop.result.ty.clone().list(), stop.result.span);
+            let ty = stop.result.ty.clone().list();
+            let span = stop.result.span;
             stop.result = Expr::op(Op::List, vec![stop.result.clone()], ty, span);
         }
         let until = (!run.searches).then(|| with_last_tick(run.clone(), slots));
@@ -87,7 +89,8 @@ fn reveal(run: &mut Run, arrival: Option<Slot>) {
 }
 
 fn with_last_tick(mut run: Run, slots: &mut Slots<SlotInfo>) -> Run {
-    let (tick, span) = (hidden(slots, Type::Int), run.span);
+    let tick = hidden(slots, Type::Int);
+    let span = run.span;
     run.parameters.push(tick);
     run.stops.push(Stop {
         trigger: Trigger::At(Expr::load(tick, Type::Int, span)),
@@ -119,7 +122,8 @@ fn keep_path(run: &mut Run, slots: &mut Slots<SlotInfo>) -> Vec<(Slot, Slot)> {
         .chain(run.carried.iter().copied())
         .chain(run.cost.map(|cost| cost.tick))
         .collect();
-    let (mut path, mut additions) = (Vec::new(), Block::new());
+    let mut path = Vec::new();
+    let mut additions = Block::new();
     for slot in kept {
         let ty = slots[slot].ty.clone();
         let list = hidden(slots, ty.clone().list());

@@ -65,7 +65,8 @@ impl<'p> Witness<'p> {
         rules: &[&'p str],
     ) {
         for action in block {
-            let (mut agent, mut rules) = (agent, rules.to_vec());
+            let mut agent = agent;
+            let mut rules = rules.to_vec();
             let trigger = match &action.kind {
                 ActionKind::Labelled(Label::Agent(index, member), _) => {
                     agent = Some((*index, *member));

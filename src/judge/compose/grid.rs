@@ -74,7 +74,8 @@ impl Composer<'_, '_> {
     }
 
     fn sides(&mut self, format: &GridFormat, old: Option<&Board>) -> Fallible<[i64; 3]> {
-        let (mut sides, wished) = ([1; 3], wished_sides(old, self.size));
+        let mut sides = [1; 3];
+        let wished = wished_sides(old, self.size);
         for (axis, (stated, limits)) in
             (3 - format.size.len()..).zip(format.size.iter().zip(&format.limits))
         {

@@ -28,7 +28,8 @@ impl Composer<'_, '_> {
         old: Option<&Draft>,
         wishes: &[Wish],
     ) -> Fallible<Draft> {
-        let (mut drafts, mut line) = (Vec::new(), String::new());
+        let mut drafts = Vec::new();
+        let mut line = String::new();
         for (index, part) in parts.iter().enumerate() {
             let follows_empty_list =
                 matches!(drafts.last(), Some(Draft::List(items)) if items.is_empty());
@@ -212,8 +213,8 @@ impl Composer<'_, '_> {
             None => (UNSTATED.0 as f64, UNSTATED.1 as f64),
         };
         let whole = self.size.numbers((low.floor() as i64, high.max(low).ceil() as i64));
-        let (low, high) =
-            ((low * MILLIONTHS as f64).ceil() as i64, (high * MILLIONTHS as f64).floor() as i64);
+        let low = (low * MILLIONTHS as f64).ceil() as i64;
+        let high = (high * MILLIONTHS as f64).floor() as i64;
         if low > high {
             return Err(Diagnostic::input(format!(
                 "no number of six decimals is within the limits of `{}`",

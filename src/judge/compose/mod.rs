@@ -72,7 +72,8 @@ impl Composer<'_, '_> {
     fn records(&mut self, records: &Records, old: Option<&Draft>) -> Fallible<Draft> {
         let lengths = self.lengths_of(records.slot, UNSTATED)?;
         let count = self.list_length(records.count.as_ref(), lengths, old)?;
-        let (mut drafts, mut values) = (Vec::new(), Vec::new());
+        let mut drafts = Vec::new();
+        let mut values = Vec::new();
         for index in 0..count {
             if index > 0 {
                 self.page.arrive_at(Place::BetweenRecords(records.slot));
@@ -88,7 +89,8 @@ impl Composer<'_, '_> {
 
     /// Each record is drawn again by itself, because many would never all be valid at once.
     fn valid_record(&mut self, records: &Records, old: Option<&Draft>) -> Fallible<Draft> {
-        let (bookmark, room) = (self.page.bookmark(), self.room);
+        let bookmark = self.page.bookmark();
+        let room = self.room;
         let mut record = self.record(records, old);
         for _ in 1..TRIES_A_RECORD {
             if !record.as_ref().is_err_and(|fault| fault.cause != Cause::Limit) {
@@ -134,8 +136,8 @@ impl Composer<'_, '_> {
 
     fn integer_limits(&mut self, limits: Option<&Limits>) -> Fallible<(i64, i64)> {
         let Some(Limits { low, high, span }) = limits else { return Ok(UNSTATED) };
-        let (low, high) =
-            (self.machine.evaluate(low)?.as_int(), self.machine.evaluate(high)?.as_int());
+        let low = self.machine.evaluate(low)?.as_int();
+        let high = self.machine.evaluate(high)?.as_int();
         if low > high {
             return Err(Diagnostic::input(format!("nothing lies in {low}..{high}")).at(*span));
         }

@@ -51,7 +51,8 @@ impl Problem<'_> {
             add("data/sample", "continue", 0, "first_error", Some("accept_score: 0".into()));
             add("data/secret", "continue", total, "first_error accept_if_any_accepted", None);
             for (index, group) in self.groups.iter().enumerate() {
-                let (name, score) = (&group.name, group.score);
+                let name = &group.name;
+                let score = group.score;
                 let rest =
                     format!("accept_score: {score}\ninput_validator_flags: --subtask {name}");
                 add(&group_folder(&self.groups, index), "break", score.into(), "min", Some(rest));

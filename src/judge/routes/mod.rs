@@ -52,7 +52,8 @@ impl RouteChecker {
             ));
         }
         let copy = || scenario.variant(settings, None).map_err(|mut faults| faults.remove(0));
-        let (mut marked, mut guided) = (copy()?, copy()?);
+        let mut marked = copy()?;
+        let mut guided = copy()?;
         let routers = routers.into_iter().map(|router| {
             router.mark(&mut marked.program);
             let slot = router.guide(&mut guided.program);
@@ -76,7 +77,8 @@ impl RouteChecker {
         if solved.0 != input || solved.1.is_empty() {
             *solved = (input.to_vec(), self.solve(input, watch)?);
         }
-        let (mut got, mut wanted) = (tokens(output), tokens(answer));
+        let mut got = tokens(output);
+        let mut wanted = tokens(answer);
         for (case, template) in &solved.1 {
             let [got, wanted] =
                 [&mut got, &mut wanted].map(|words| words.take(template.word_count).collect_vec());

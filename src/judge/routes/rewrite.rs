@@ -87,7 +87,8 @@ impl Router {
     /// Gives the slot for a map from a call's key to its route and the cost that it may have.
     pub fn guide(&self, program: &mut Program) -> Slot {
         let key = self.key(program);
-        let (run, slots) = (&mut program.runs[self.run], &mut program.slots);
+        let run = &mut program.runs[self.run];
+        let slots = &mut program.slots;
         let cost = cost_of(run, slots);
         let route_type = slots[self.route].ty.clone();
         let entry_type = Type::tuple([route_type.clone(), cost.ty.clone()]);
@@ -142,7 +143,8 @@ impl Router {
             });
         }
         for stop in &mut run.stops {
-            let (result, ty) = (stop.result.clone(), &stop.result.ty);
+            let result = stop.result.clone();
+            let ty = &stop.result.ty;
             let when_guided = match &mut stop.trigger {
                 Trigger::When(goal) if result.contains(&|part| self.is_spelled_by(part)) => {
                     *goal =

@@ -16,13 +16,15 @@ impl Packing<'_> {
     }
 
     pub(super) fn letter(&self, f: &mut Lowering, index: usize, code: Operand) -> Operand {
-        let (b, alphabet) = (f.b, self.alphabet(f, index));
+        let b = f.b;
+        let alphabet = self.alphabet(f, index);
         let letters = b.load(alphabet, offset_of!(Alphabet, address));
         b.within(b.load(b.add(letters, b.mul(code, WORD_BYTES)), 0), ranges(&Type::Char)[0])
     }
 
     pub(super) fn code_of(&self, f: &mut Lowering, index: usize, letter: Operand) -> Operand {
-        let (b, alphabet) = (f.b, self.alphabet(f, index));
+        let b = f.b;
+        let alphabet = self.alphabet(f, index);
         let place = b.add(alphabet, b.mul(b.min(letter, ASCII as Word), Width::Half.bytes()));
         let code = b.var(b.load_as(Width::Half, place, offset_of!(Alphabet, codes)));
         b.rarely(b.eq(b.get(code), Word::from(UNKNOWN)), || {

@@ -151,7 +151,8 @@ impl<'a> Packing<'a> {
         let mut state =
             Unpacked { key, bits: Words::new(), values: Words::new(), words: Words::new() };
         for (index, field) in self.fields.iter().enumerate() {
-            let (shift, mask) = (self.shift(f, index), self.mask(f, index));
+            let shift = self.shift(f, index);
+            let mask = self.mask(f, index);
             let of = |word| b.and(b.shr_unsigned(word, shift), mask);
             let is_posed =
                 pose.mask != 0 && b.constant(of(pose.mask.into())).is_some_and(|own| own != 0);
@@ -170,7 +171,9 @@ impl<'a> Packing<'a> {
             if let Some(index) = own().next().filter(|_| self.keying.is_masked(slot)) {
                 let universe = self.universe(f, index);
                 let mask = masks::load(b, universe, state.values[index]);
-                self.loaded[index].inspect(|loaded| b.set(*loaded, mask));
+                if let Some(loaded) = self.loaded[index] {
+                    b.set(loaded, mask);
+                }
                 slots::declare_masked(f, slot, universe, mask);
                 continue;
             }
@@ -238,7 +241,8 @@ impl<'a> Packing<'a> {
                 b.select(b.eq(next, f.input(period, Range::NATURAL)), 0, next)
             }
             (FieldKind::Pooled, Some(from)) if self.keying.is_masked(slot) => {
-                let (mask, universe) = (slots::words(f, slot)[0], self.universe(f, index));
+                let mask = slots::words(f, slot)[0];
+                let universe = self.universe(f, index);
                 let before = b.get(self.loaded[index].expect("the field has a pool"));
                 f.choose(b.ne(mask, before), false, 1, |f, is_edited| {
                     Val::one(match is_edited {
@@ -254,7 +258,8 @@ impl<'a> Packing<'a> {
                 let Some(from) = from else { return call!(f, search::intern, pool, object, 0) };
                 let trail = f.layout.trail(slot, word);
                 f.choose(guards::trail_len(f, trail), false, 1, |f, is_edited| {
-                    let (trail, old) = (f.frame_address(trail), from.values[index]);
+                    let trail = f.frame_address(trail);
+                    let old = from.values[index];
                     Val::one(match deferred {
                         _ if !is_edited => old,
                         None => call!(f, search::intern, pool, object, trail),
@@ -282,7 +287,8 @@ impl<'a> Packing<'a> {
         if self.length_of(slot).is_none() || f.slots.listed(slot).is_some() {
             return slots::words(f, slot)[word];
         }
-        let (item, list) = (f.type_of(slot).item().unwrap_or_default(), slots::words(f, slot)[0]);
+        let item = f.type_of(slot).item().unwrap_or_default();
+        let list = slots::words(f, slot)[0];
         let items = sequences::in_memory(f, &item, list);
         items.item(f, ((word / item.width()) as Word).into()).words[word % item.width()]
     }

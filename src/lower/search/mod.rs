@@ -282,7 +282,9 @@ impl<'a> Emitter<'a> {
         // No search lasts for so many ticks.
         let time = b.within(time, Range::new(0, 1 << 60));
         slots::set_word(f, run.time, 0, b.add(time, 1));
-        self.choice.inspect(|choice| b.set(*choice, 0));
+        if let Some(choice) = self.choice {
+            b.set(choice, 0);
+        }
         // No expansion keeps what it adds to a tally, so hot code knows where each starts from.
         for slot in run.tallies.iter().copied().filter(|slot| f.program.slots[*slot].ty.is_flat()) {
             let [words, _] = slots::inputs(f, slot);

@@ -33,7 +33,9 @@ impl<'a> Emitter<'a> {
     pub(super) fn emit(&self, f: &mut Lowering<'a>, from: Option<&Unpacked>, skip: Label) {
         let b = f.b;
         let choice = self.choice.map_or(0.into(), |choice| b.get(choice));
-        self.choice.inspect(|next| b.set(*next, b.add(choice, predication::holds(f))));
+        if let Some(next) = self.choice {
+            b.set(next, b.add(choice, predication::holds(f)));
+        }
         if self.has_last_layer() {
             // Nothing follows the last layer, so its states need no keys.
             b.when(

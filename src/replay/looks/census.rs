@@ -21,7 +21,8 @@ pub fn census(recording: &Recording) -> BTreeMap<Cell, Census> {
     let mut kinds = BTreeMap::<Cell, Census>::new();
     let mut see = |tile: Tile, count: usize, is_written: bool| {
         let kind = kinds.entry(tile.cell).or_default();
-        (kind.at_first, kind.is_written) = (kind.at_first + count, kind.is_written || is_written);
+        kind.at_first += count;
+        kind.is_written = kind.is_written || is_written;
         *(if tile.is_wall { &mut kind.is_ever_wall } else { &mut kind.is_ever_open }) = true;
     };
     recording.tiles.chunk_by(PartialEq::eq).for_each(|same| see(same[0], same.len(), false));

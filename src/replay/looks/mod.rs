@@ -190,8 +190,8 @@ impl Looks {
         }
         // A wall that comes and goes keeps the look of a wall while it stands.
         for look in self.declared_for(cell).filter(|_| !is_wall || is_plain_wall) {
-            (style.fill, style.is_shade) =
-                (look.colour.or(style.fill), style.is_shade && look.colour.is_none());
+            style.fill = look.colour.or(style.fill);
+            style.is_shade = style.is_shade && look.colour.is_none();
             style.glyph =
                 look.glyph.map_or(style.glyph, |glyph| glyph.to_string().trim().to_owned());
         }

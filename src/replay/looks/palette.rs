@@ -74,8 +74,8 @@ pub fn figure_colour(recording: &Recording, figure: &Figure) -> Colour {
 
 /// The colour of the step that brought the figure here. A loop and its lead-in differ.
 pub fn trail_colour(recording: &Recording, figure: &Figure, tick: i64) -> Colour {
-    let (own, is_alone) =
-        (figure_colour(recording, figure), recording.frames[0].figures.len() == 1);
+    let own = figure_colour(recording, figure);
+    let is_alone = recording.frames[0].figures.len() == 1;
     match recording.ending.cycle.map(|(start, _)| tick > start) {
         Some(true) if is_alone => RED,
         Some(false) if !is_alone => mixed(own, WHITE, 0.55),

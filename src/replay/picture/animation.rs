@@ -39,7 +39,8 @@ pub fn gif(recording: &Recording) -> Result<(Vec<u8>, Vec<String>), gif::Encodin
     let mut painter = Painter::new(recording, layout, (640.0, 480.0), font::has);
     let mut omissions = painter.layout.omissions(recording);
     let images = images(recording, &mut omissions);
-    let ([left, top, right, bottom], size) = (borders(&painter), painter.size());
+    let [left, top, right, bottom] = borders(&painter);
+    let size = painter.size();
     let content = (left + size.0 + right, top + size.1 + bottom + 24.0);
     let mut poster = Poster::new(&painter, content);
     painter.origin = (((poster.width - content.0) / 2.0).round() + left, HEADER + top);

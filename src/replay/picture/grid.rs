@@ -77,7 +77,8 @@ impl<'r> Painter<'r> {
 
     /// The cells, with the arrivals that cost no more than `horizon`.
     pub fn cells(&self, patches: &[Option<Patch>], horizon: f64) -> Drawing {
-        let (mut fills, mut texts) = (Vec::new(), Drawing::new());
+        let mut fills = Vec::new();
+        let mut texts = Drawing::new();
         let mut styles = HashMap::<Tile, Style>::default();
         for (square, patch) in patches.iter().enumerate() {
             let Some(patch @ Patch { tile, .. }) = *patch else {
@@ -124,7 +125,8 @@ impl<'r> Painter<'r> {
         arrival: Option<f64>,
         texts: &mut Drawing,
     ) {
-        let (side, ink) = (self.side, ink_on(fill));
+        let side = self.side;
+        let ink = ink_on(fill);
         let fitting = |size: f32, text: &str| size.min(1.4 * side / text.chars().count() as f32);
         if side >= LEAST_FOR_GLYPHS && !style.glyph.is_empty() {
             let glyph = style.glyph.as_str();
@@ -134,19 +136,15 @@ impl<'r> Painter<'r> {
                     (ink, Shape::bold(at, fitting(0.28 * side, glyph), Anchor::Start, glyph))
                 }
                 false => {
-                    let (at, size) = (
-                        (x + side / 2.0, y + side / 2.0),
-                        fitting(if glyph.is_ascii() { 0.55 } else { 0.7 } * side, glyph),
-                    );
+                    let at = (x + side / 2.0, y + side / 2.0);
+                    let size = fitting(if glyph.is_ascii() { 0.55 } else { 0.7 } * side, glyph);
                     (looks::mixed(ink, fill, 0.25), Shape::text(at, size, Anchor::Middle, glyph))
                 }
             });
         }
         if let Some(cost) = arrival.filter(|_| side >= LEAST_FOR_TIMES).map(price) {
-            let (at, size) = (
-                (x + 0.94 * side, y + 0.85 * side),
-                fitting((side * (0.6 / cost.len() as f32).min(0.2)).max(8.5), &cost),
-            );
+            let at = (x + 0.94 * side, y + 0.85 * side);
+            let size = fitting((side * (0.6 / cost.len() as f32).min(0.2)).max(8.5), &cost);
             texts.push((looks::mixed(ink, fill, 0.3), Shape::text(at, size, Anchor::End, cost)));
         }
     }
@@ -173,7 +171,8 @@ impl<'r> Painter<'r> {
 
     /// The numbers of some rows and columns, and of the levels.
     pub fn axes(&self) -> Drawing {
-        let (layout, mut drawing) = (self.layout, Drawing::new());
+        let layout = self.layout;
+        let mut drawing = Drawing::new();
         let label = |at, anchor, text| (FAINT_INK, Shape::text(at, 11.0, anchor, text));
         if layout.extent.rank == 3 {
             let title = |(level, (x, y)): (i64, Spot)| {

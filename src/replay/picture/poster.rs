@@ -29,7 +29,8 @@ pub struct Poster {
 /// The room that a grid needs on its left, above it, on its right and below it: for the numbers of
 /// its rows and columns, and for a figure that has left it.
 pub fn borders(painter: &Painter) -> [f32; 4] {
-    let (layout, frames) = (painter.layout, &painter.recording.frames);
+    let layout = painter.layout;
+    let frames = &painter.recording.frames;
     let digits = [layout.extent.low[1], layout.extent.high[1]].map(|row| row.to_string().len());
     let mut borders = [8.0 + 7.0 * digits[0].max(digits[1]) as f32, 24.0, 6.0, 8.0];
     for (col, row) in
@@ -46,7 +47,8 @@ pub fn borders(painter: &Painter) -> [f32; 4] {
 impl Poster {
     /// With room for content of this size under the title.
     pub fn new(painter: &Painter, content: Spot) -> Self {
-        let (width, recording) = ((content.0 + 2.0 * MARGIN).max(LEAST_WIDTH), painter.recording);
+        let width = (content.0 + 2.0 * MARGIN).max(LEAST_WIDTH);
+        let recording = painter.recording;
         let fitting = |text: &str, size: f32| {
             shortened(text, ((width - 2.0 * MARGIN) / (ADVANCE * size)) as usize)
         };
@@ -92,7 +94,8 @@ impl Poster {
 
     /// The result, and under it the stop that gave it.
     pub fn ending(&mut self, painter: &Painter) -> Drawing {
-        let (ending, tick) = (&painter.recording.ending, painter.recording.last().tick);
+        let ending = &painter.recording.ending;
+        let tick = painter.recording.last().tick;
         self.bottom += 10.0;
         let result = ending.result.as_deref().map(one_line);
         let result = result.map(|result| self.paragraph(&format!("Result: {result}"), 16.0, INK));
@@ -122,7 +125,8 @@ impl Poster {
         let words = shortened(words, 56);
         let whole = width + 7.0 + PROSE_ADVANCE * KEY_TEXT * words.chars().count() as f32;
         if self.legend_end + whole > self.width - MARGIN {
-            (self.legend_end, self.bottom) = (MARGIN, self.bottom + 24.0);
+            self.legend_end = MARGIN;
+            self.bottom += 24.0;
         }
         let (x, y) = (self.legend_end.round(), self.bottom - 8.0);
         self.drawing.push((INK, Shape::text((x + width + 7.0, y), KEY_TEXT, Anchor::Start, words)));

@@ -17,13 +17,15 @@ fn distance_to_segment((x, y): Spot, from: Spot, to: Spot) -> f32 {
     let along =
         ((x - from.0) * dx + (y - from.1) * dy) / (dx * dx + dy * dy).max(f32::MIN_POSITIVE);
     let along = along.clamp(0.0, 1.0);
-    let (apart_x, apart_y) = (x - from.0 - along * dx, y - from.1 - along * dy);
+    let apart_x = x - from.0 - along * dx;
+    let apart_y = y - from.1 - along * dy;
     (apart_x * apart_x + apart_y * apart_y).sqrt()
 }
 
 /// Negative inside.
 fn distance_to_polygon(spot: Spot, corners: &[Spot]) -> f32 {
-    let (mut distance, mut is_inside) = (f32::MAX, false);
+    let mut distance = f32::MAX;
+    let mut is_inside = false;
     for (from, to) in corners.iter().zip(corners.iter().cycle().skip(1)) {
         distance = distance.min(distance_to_segment(spot, *from, *to));
         let crosses_row = (from.1 > spot.1) != (to.1 > spot.1);
@@ -51,7 +53,8 @@ impl Canvas {
             Shape::Box { corner, size } => {
                 let cols = (corner.0 as usize).min(self.width)
                     ..((corner.0 + size.0) as usize).min(self.width);
-                let (line, rows) = (vec![colour; cols.len()], self.pixels.chunks_mut(self.width));
+                let line = vec![colour; cols.len()];
+                let rows = self.pixels.chunks_mut(self.width);
                 for row in rows.skip(corner.1 as usize).take(size.1 as usize) {
                     row[cols.clone()].copy_from_slice(&line);
                 }
@@ -64,7 +67,8 @@ impl Canvas {
                 self.cover(colour, corners, 0.0, |spot| distance_to_polygon(spot, corners))
             }
             Shape::Text { at, size, anchor, is_bold, text } => {
-                let (advance, unit) = (PROSE_ADVANCE * size, (0.095 * size, 0.12 * size));
+                let advance = PROSE_ADVANCE * size;
+                let unit = (0.095 * size, 0.12 * size);
                 let width = advance * text.chars().count() as f32;
                 let left = match anchor {
                     Anchor::Start => at.0,

@@ -16,7 +16,8 @@ const LONGEST_TRAIL_OVER_WRITING: i64 = 2_000;
 
 /// The frames to show: the last, and earlier ones if a trail alone would not tell the story.
 fn panels(recording: &Recording) -> Vec<usize> {
-    let (frames, last) = (&recording.frames, recording.frames.len() - 1);
+    let frames = &recording.frames;
+    let last = recording.frames.len() - 1;
     let writes = frames[1..]
         .iter()
         .flat_map(|frame| &frame.changes)
@@ -48,7 +49,8 @@ pub fn svg(recording: &Recording) -> (Vec<u8>, Vec<String>) {
         (900.0 / across as f32, 720.0 / down as f32)
     };
     let mut painter = Painter::new(recording, layout, room, |_| true);
-    let ([left, top, right, bottom], size) = (borders(&painter), painter.size());
+    let [left, top, right, bottom] = borders(&painter);
+    let size = painter.size();
     let title = if panels.len() > 1 { PANEL_TITLE } else { 0.0 };
     let pitch = (left + size.0 + right + PANEL_GAP, title + top + size.1 + bottom + title / 2.0);
     let content = (pitch.0 * across as f32 - PANEL_GAP, pitch.1 * down as f32);
@@ -56,11 +58,10 @@ pub fn svg(recording: &Recording) -> (Vec<u8>, Vec<String>) {
     let mut sheet = Sheet::new(recording, layout);
     let first_x = ((poster.width - content.0) / 2.0).round();
     for (number, index) in panels.iter().copied().enumerate() {
-        let (x, y) = (
-            first_x + (number % across) as f32 * pitch.0,
-            HEADER + (number / across) as f32 * pitch.1,
-        );
-        let (frame, drawing) = (&recording.frames[index], &mut poster.drawing);
+        let x = first_x + (number % across) as f32 * pitch.0;
+        let y = HEADER + (number / across) as f32 * pitch.1;
+        let frame = &recording.frames[index];
+        let drawing = &mut poster.drawing;
         painter.origin = (x + left, y + title + top);
         sheet.seek(index);
         if panels.len() > 1 {
@@ -92,7 +93,8 @@ pub fn svg(recording: &Recording) -> (Vec<u8>, Vec<String>) {
     poster.legend(&painter);
     let ending = poster.ending(&painter);
     poster.omissions(&omissions);
-    let (size, description) = ((poster.width, poster.height()), recording.ending.to_string());
+    let size = (poster.width, poster.height());
+    let description = recording.ending.to_string();
     let file = super::svg::document(
         size,
         &recording.title,

@@ -22,7 +22,8 @@ pub fn document(
     description: &str,
     drawing: &Drawing,
 ) -> String {
-    let (title, description) = (marked_up(title), marked_up(description));
+    let title = marked_up(title);
+    let description = marked_up(description);
     let mut svg = format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" \
          viewBox=\"0 0 {width} {height}\" role=\"img\" font-family=\"{FONTS}\" \
@@ -59,7 +60,8 @@ fn element(shapes: &[(Colour, Shape)]) -> String {
             format!(r#"<polygon fill="{colour}" points="{}"/>"#, listed(spots))
         }
         Shape::Line { spots, width } => {
-            let (width, spots) = (tenths(*width), listed(spots));
+            let width = tenths(*width);
+            let spots = listed(spots);
             format!(
                 r#"<polyline stroke="{colour}" stroke-width="{width}" fill="none" points="{spots}"/>"#
             )
@@ -71,8 +73,8 @@ fn element(shapes: &[(Colour, Shape)]) -> String {
                 Anchor::Middle => r#" text-anchor="middle""#,
                 Anchor::End => r#" text-anchor="end""#,
             };
-            let (weight, text) =
-                (if *is_bold { r#" font-weight="600""# } else { "" }, marked_up(text));
+            let weight = if *is_bold { r#" font-weight="600""# } else { "" };
+            let text = marked_up(text);
             format!(
                 r#"<text fill="{colour}" x="{x}" y="{y}" font-size="{size}"{anchor}{weight}>{text}</text>"#
             )

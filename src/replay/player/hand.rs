@@ -22,7 +22,8 @@ impl Hand {
 
     /// The choices after the key, if it changes them, or why it cannot.
     pub fn press(&mut self, key: KeyCode) -> Result<Option<Vec<usize>>, String> {
-        let (options, starts) = (self.reel.recording.options.len(), self.reel.recording.starts);
+        let options = self.reel.recording.options.len();
+        let starts = self.reel.recording.starts;
         let direction = match key {
             KeyCode::Char('u') | KeyCode::Backspace if self.choices.len() == 1 => {
                 return Err("nothing to undo".to_owned());

@@ -57,8 +57,11 @@ impl Player<'_> {
     pub(super) fn draw_map(&mut self, area: Rect, buffer: &mut Buffer) -> Option<(Point, Point)> {
         let visible = (i64::from(area.width / 2), i64::from(area.height));
         self.settle_scroll(visible);
-        let (reel, (left, top)) = (self.shown(), self.scroll);
-        let (recording, layout, index) = (&reel.recording, &reel.layout, reel.cursor.frame);
+        let reel = self.shown();
+        let (left, top) = self.scroll;
+        let recording = &reel.recording;
+        let layout = &reel.layout;
+        let index = reel.cursor.frame;
         let on_screen = |(col, row): (i64, i64)| {
             let is_visible =
                 (0..visible.0).contains(&(col - left)) && (0..visible.1).contains(&(row - top));

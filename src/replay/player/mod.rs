@@ -104,8 +104,9 @@ impl<'r> Player<'r> {
     }
 
     pub fn load_choices(&mut self, choices: Vec<usize>, recording: Recording) {
-        (self.hand, self.is_playing, self.follows) =
-            (Some(Hand::new(choices, recording)), false, true);
+        self.hand = Some(Hand::new(choices, recording));
+        self.is_playing = false;
+        self.follows = true;
     }
 
     fn shown(&self) -> &Reel {

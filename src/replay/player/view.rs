@@ -79,7 +79,8 @@ impl Player<'_> {
     }
 
     fn draw_header(&self, screen: &mut Frame, area: Rect) {
-        let (recording, index) = (&self.shown().recording, self.shown().cursor.frame);
+        let recording = &self.shown().recording;
+        let index = self.shown().cursor.frame;
         let tick = recording.frames[index].tick;
         let clock = match (&self.hand, self.is_playing) {
             (Some(_), _) => format!(" tick {tick}, by hand"),
@@ -135,7 +136,8 @@ impl Player<'_> {
     }
 
     fn state(&self) -> Vec<Line<'_>> {
-        let (recording, index) = (&self.shown().recording, self.shown().cursor.frame);
+        let recording = &self.shown().recording;
+        let index = self.shown().cursor.frame;
         let line = |(name, value): (String, String)| {
             Line::from(vec![name.bold(), " ".into(), value.into()])
         };
@@ -146,8 +148,8 @@ impl Player<'_> {
 
     /// The ending is first, so that a long tick cannot push it out of view.
     fn notes(&self) -> Vec<Line<'_>> {
-        let (recording, frame) =
-            (&self.reel.recording, &self.reel.recording.frames[self.reel.cursor.frame]);
+        let recording = &self.reel.recording;
+        let frame = &self.reel.recording.frames[self.reel.cursor.frame];
         let line = |note: &Note| {
             Line::styled(format!("{} {}: {note}", note.fate.sign(), note.line), style_of(note.fate))
         };

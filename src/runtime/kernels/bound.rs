@@ -87,7 +87,8 @@ impl<P: Price> DistanceBound<P> {
 
     #[inline(always)]
     pub fn at(&self, [row, col]: [i64; 2]) -> P {
-        let (down, right) = (self.goal[0] - row, self.goal[1] - col);
+        let down = self.goal[0] - row;
+        let right = self.goal[1] - col;
         let along = |[a, b]: &[i128; 2]| match size_of::<P>() <= size_of::<i64>() {
             true => (*a as i64 * down + *b as i64 * right).into(),
             false => a * i128::from(down) + b * i128::from(right),

@@ -39,7 +39,8 @@ pub fn apply_to_endless(
 fn snug_corners(grid: &Grid, corners: Corners, margin: Point) -> Option<Corners> {
     let size = extent(corners);
     let spare = [0, 1, 2].map(|axis| if margin[axis] > 0 { 2 + size[axis] / 32 } else { 0 });
-    let (snug, present) = (widened(corners, spare), grid.frame().corners());
+    let snug = widened(corners, spare);
+    let present = grid.frame().corners();
     let holds_box = grid.chunks.is_none() && hull(present, corners) == present;
     let is_loose = grid.window.cells().saturating_sub(SLACK) / 5 * 4 > volume(snug);
     (is_loose || !holds_box).then_some(snug)
@@ -54,7 +55,8 @@ struct Mosaic {
 
 impl Mosaic {
     fn of(grid: &Grid, margin: Point) -> Fallible<Self> {
-        let (chunks, rank) = (grid.touched_chunks(margin), grid.shape.rank);
+        let chunks = grid.touched_chunks(margin);
+        let rank = grid.shape.rank;
         let mut size = [0, 1, 2].map(|axis| chunks.shape.size[axis] + 2 * margin[axis]);
         let block_cells = Shape { size, rank }.cells();
         size[3 - usize::from(rank)] *= chunks.len() as i64;

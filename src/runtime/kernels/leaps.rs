@@ -71,8 +71,9 @@ impl Leaps {
             self.states.reset(first.len());
         }
         self.runs += 1;
-        let (mut at, mut time, mut state) =
-            (self.start(first), 0, crate::runtime::context::Row::from_slice(first));
+        let mut at = self.start(first);
+        let mut time = 0;
+        let mut state = crate::runtime::context::Row::from_slice(first);
         while self.starts[at].visitor != self.runs {
             self.starts[at].visitor = self.runs;
             let (taken, next) = match self.starts[at].known {
@@ -87,7 +88,8 @@ impl Leaps {
                     fresh
                 }
             };
-            (at, time) = (next as usize, time + taken.ticks);
+            at = next as usize;
+            time += taken.ticks;
             if taken.event != Event::Reached {
                 return Ok(Some((taken.event, self.states.get(at), time)));
             }

@@ -79,7 +79,9 @@ impl Orbit {
 
 /// Goes from time 0 to the first event. `None` leaves the frame at some later time.
 pub fn first_meeting(ticker: &mut Compiled, plan: &Orbits, until: i64) -> Fallible<Option<Event>> {
-    let (cx, run, schedule) = (ticker.cx, ticker.run, ticker.schedule);
+    let cx = ticker.cx;
+    let run = ticker.run;
+    let schedule = ticker.schedule;
     cx.watch.note(Technique::Orbits);
     let sides = [
         cx.compiler.code(&Unit::Probe(ticker.id, 0))?,
@@ -142,17 +144,21 @@ fn first_common_time(
 ) -> Fallible<Option<i64>> {
     let (ours, theirs) = (first.period(), second.period());
     let gcd = ours.extended_gcd(&theirs);
-    let (laps, joint) = (theirs / gcd.gcd, ours / gcd.gcd * theirs);
+    let laps = theirs / gcd.gcd;
+    let joint = ours / gcd.gcd * theirs;
     // Only times that agree modulo the common divisor can coincide.
     let write_key = |key: &mut Row, orbit: &Orbit, time: i64| {
         key.clear();
         key.extend(orbit.shown.at(time as usize).iter().copied());
         key.push(time % gcd.gcd);
     };
-    let (mut keys, mut key, lap) = (Interner::default(), Row::new(), second.lap());
+    let mut keys = Interner::default();
+    let mut key = Row::new();
+    let lap = second.lap();
     keys.reset_with_room(second.shown.width + 1, theirs as usize);
     // For each key its latest time in the lap, and for each such time the one before with that key.
-    let (mut latest, mut before) = (Vec::<Option<u32>>::new(), Vec::with_capacity(theirs as usize));
+    let mut latest = Vec::<Option<u32>>::new();
+    let mut before = Vec::with_capacity(theirs as usize);
     for time in lap.clone() {
         write_key(&mut key, second, time);
         let number = keys.intern(&key).0 as usize;

@@ -50,7 +50,8 @@ extern "C" fn reduce<O: Operator, T: Copy + Into<Word>>(
     let tested = std::ptr::with_exposed_provenance::<T>(tested as usize);
     let items = std::ptr::with_exposed_provenance::<Word>(items as usize);
     // Vectors compare with a sign, so both sides are moved by half the range.
-    let (shift, most) = (Word::MIN.wrapping_sub(low), span.wrapping_add(Word::MIN));
+    let shift = Word::MIN.wrapping_sub(low);
+    let most = span.wrapping_add(Word::MIN);
     vectorised(
         #[inline(always)]
         move || {

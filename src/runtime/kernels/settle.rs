@@ -11,8 +11,9 @@ use crate::ir::Rewrite;
 use crate::value::{Cells, Grid, Point};
 
 pub fn settled(grid: &Grid, [_, down, right]: Point, rule: &Rewrite) -> Grid {
-    let (rows, cols, swap) =
-        (grid.shape.rows(), grid.shape.cols(), [0, 1].map(|index| rule.from[index] as u8));
+    let rows = grid.shape.rows();
+    let cols = grid.shape.cols();
+    let swap = [0, 1].map(|index| rule.from[index] as u8);
     if rows * cols == 0 {
         return grid.clone();
     }
@@ -54,7 +55,8 @@ fn settle<Count: Integer + Copy + From<bool>>(
         for ((left, before), cell) in
             left.iter_mut().zip(&before[passed * width..]).zip(&mut cells[row(passed)..])
         {
-            let (is_open, is_filled) = (is_open(*cell), !left.is_zero());
+            let is_open = is_open(*cell);
+            let is_filled = !left.is_zero();
             let settled = gap ^ ((gap ^ mover) * u8::from(is_filled));
             *cell ^= (*cell ^ settled) * u8::from(is_open);
             *left = (*left - is_filled.into()) * is_open.into() + *before * (!is_open).into();

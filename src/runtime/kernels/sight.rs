@@ -6,7 +6,8 @@ use crate::analysis::kernels::OUTSIDE;
 #[inline(always)]
 pub fn look(seen: &mut Vec<u8>, cells: &[u8], distance: isize, past: &[u8]) {
     seen.resize(cells.len(), OUTSIDE);
-    let (step, length) = (distance.unsigned_abs(), cells.len());
+    let step = distance.unsigned_abs();
+    let length = cells.len();
     let mut is_past = [false; 256];
     past.iter().for_each(|code| is_past[usize::from(*code)] = true);
     if let (1, [only]) = (step, past) {
@@ -52,8 +53,10 @@ pub fn look(seen: &mut Vec<u8>, cells: &[u8], distance: isize, past: &[u8]) {
 #[inline(always)]
 fn look_sideways(seen: &mut [u8], cells: &[u8], is_forward: bool, past: u8) {
     const PIECE: usize = 512;
-    let (length, mut beyond) = (cells.len() - 1, OUTSIDE);
-    let (mut now, mut next) = (&mut [OUTSIDE; 3 * PIECE], &mut [OUTSIDE; 3 * PIECE]);
+    let length = cells.len() - 1;
+    let mut beyond = OUTSIDE;
+    let mut now = &mut [OUTSIDE; 3 * PIECE];
+    let mut next = &mut [OUTSIDE; 3 * PIECE];
     for done in (0..length).step_by(PIECE) {
         let count = PIECE.min(length - done);
         let (from, to) = if is_forward {
@@ -100,7 +103,8 @@ mod tests {
             let first = |line: &mut dyn Iterator<Item = &u8>| {
                 line.copied().find(|cell| *cell != b'.').unwrap_or(OUTSIDE)
             };
-            let (mut east, mut west) = (Vec::new(), Vec::new());
+            let mut east = Vec::new();
+            let mut west = Vec::new();
             look(&mut east, &cells, 1, b".");
             look(&mut west, &cells, -1, b".");
             for at in 0..cells.len() {

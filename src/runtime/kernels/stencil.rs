@@ -46,14 +46,16 @@ impl Planes {
     /// Without `shuffles`, every processor does the same steps.
     #[inline(always)]
     fn apply_by(&mut self, stencil: &Stencil, grid: &Grid, shuffles: bool) -> Grid {
-        let (window, cols) = (grid.window, grid.window.cols());
+        let window = grid.window;
+        let cols = grid.window.cols();
         if window.cells() == 0 {
             return grid.clone();
         }
         let margin = margin(window, stencil);
         let [_, height, width] = [0, 1, 2].map(|axis| window.size[axis] + 2 * margin[axis]);
         let distance = |[level, row, col]: Point| ((level * height + row) * width + col) as isize;
-        let (first, stride) = (distance(margin) as usize, width as usize);
+        let first = distance(margin) as usize;
+        let stride = width as usize;
         let count = distance(window.size.map(|extent| extent - 1)) as usize + 1;
         self.planes.resize(1 + stencil.sources.len(), Vec::new());
         let (padded, sights) = self.planes.split_first_mut().expect("there is at least one plane");
@@ -155,7 +157,9 @@ pub fn margin(shape: Shape, stencil: &Stencil) -> Point {
 
 #[inline(always)]
 fn pad(padded: &mut Vec<u8>, grid: &Grid, margin: Point, wraps: bool, length: usize) {
-    let (window, cols, side) = (grid.window, grid.window.cols(), margin[2] as usize);
+    let window = grid.window;
+    let cols = grid.window.cols();
+    let side = margin[2] as usize;
     let fill = grid.background.as_ref().map_or(OUTSIDE, |fill| fill.as_char() as u8);
     // For each line of the plane along an axis, the grid's line that it shows.
     let sources = |axis: usize| {
@@ -206,7 +210,10 @@ fn perform<'v, 's>(
             // The first pass starts from zero by keeping none of what was there.
             let mut kept = 0;
             for [a, b, c, d] in fours {
-                let (a, b, c, d) = (source(*a), source(*b), source(*c), source(*d));
+                let a = source(*a);
+                let b = source(*b);
+                let c = source(*c);
+                let d = source(*d);
                 each(out, |lane, count| {
                     (count & kept) + is(a[lane]) + is(b[lane]) + is(c[lane]) + is(d[lane])
                 });
@@ -228,7 +235,9 @@ fn perform<'v, 's>(
             }
         }
         Vector::Select(holds, a, b) => {
-            let (holds, a, b) = (value(holds), value(a), value(b));
+            let holds = value(holds);
+            let a = value(a);
+            let b = value(b);
             each(out, |lane, _| b[lane] ^ ((a[lane] ^ b[lane]) & holds[lane].wrapping_neg()));
         }
     }

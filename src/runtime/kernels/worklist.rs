@@ -84,7 +84,8 @@ impl Worklist {
 
     #[inline(always)]
     fn mark(&mut self, first: usize, bits: u64) {
-        let (word, bits) = (first / 64, u128::from(bits) << (first % 64));
+        let word = first / 64;
+        let bits = u128::from(bits) << (first % 64);
         self.marks[word] |= bits as u64;
         self.used[word / 64] |= 1 << (word % 64);
         if bits >> 64 != 0 {

@@ -58,7 +58,8 @@ impl Index {
 
     #[inline(always)]
     fn home(&self, hash: u64) -> usize {
-        let (top, bits) = (hash >> 32, self.slots.len().trailing_zeros());
+        let top = hash >> 32;
+        let bits = self.slots.len().trailing_zeros();
         let lane = top % LANES * if bits > CACHED_BITS { 1 } else { LANE_STRIDE };
         ((top << 32 >> (u64::BITS - bits)) + lane) as usize & (self.slots.len() - 1)
     }
@@ -108,12 +109,13 @@ impl Index {
         let place_of = |own: &Self, number: usize, hash: u64| {
             own.probe(hash, |other| other == number).expect("the row is in the index")
         };
-        let (mut gap, last) =
-            (place_of(self, number, hash), place_of(self, self.len - 1, last_hash));
+        let mut gap = place_of(self, number, hash);
+        let last = place_of(self, self.len - 1, last_hash);
         self.slots[last] = slot_of(last_hash, number);
         self.len -= 1;
         // A later slot of the cluster fills the gap, unless that would put it before its home.
-        let (mask, mut place) = (self.slots.len() - 1, gap);
+        let mask = self.slots.len() - 1;
+        let mut place = gap;
         loop {
             place = (place + 1) & mask;
             let slot = self.slots[place];
@@ -147,7 +149,8 @@ mod tests {
         let mut rng = fastrand::Rng::with_seed(1);
         // Few homes, at both ends of the table, make long clusters that wrap.
         let hash = |row: u64| (row % 5).wrapping_sub(2) << 58 | (row % 3) << 32;
-        let (mut index, mut rows) = (Index::default(), Vec::new());
+        let mut index = Index::default();
+        let mut rows = Vec::new();
         for _ in 0..5000 {
             let row = rng.u64(..90);
             let found = index.find(hash(row), |number| rows[number] == row);

@@ -39,7 +39,8 @@ impl List {
 
     #[inline(always)]
     pub fn new(heap: &Heap, layout: &'static Layout, items: usize) -> Ptr<Self> {
-        let (own, words) = (heap.allocate(Self::OWN_WORDS), items.saturating_mul(layout.width()));
+        let own = heap.allocate(Self::OWN_WORDS);
+        let words = items.saturating_mul(layout.width());
         let spare = if words >= ALIGNED_WORDS { LINE_WORDS - 1 } else { 0 };
         let (block, capacity) = match words <= Self::INLINE_WORDS {
             true => (own + bytes(Self::HEAD_WORDS), Self::INLINE_WORDS),
@@ -83,7 +84,8 @@ impl List {
     /// They must outlive the list, and it must always have a second holder, so that nothing changes it.
     pub unsafe fn borrowing(heap: &Heap, layout: &'static Layout, items: &[Word]) -> Ptr<Self> {
         let mut list = Self::new(heap, layout, 0);
-        (list.data, list.len) = (address_of(items.as_ptr()), layout.items_in(items.len()) as Word);
+        list.data = address_of(items.as_ptr());
+        list.len = layout.items_in(items.len()) as Word;
         list
     }
 
@@ -141,7 +143,8 @@ impl List {
     #[inline]
     pub fn items(&self) -> impl DoubleEndedIterator<Item = &[Word]> + ExactSizeIterator {
         // `chunks_exact` would divide.
-        let (words, width) = (self.words(), self.width());
+        let words = self.words();
+        let width = self.width();
         (0..self.len()).map(move |index| &words[index * width..][..width])
     }
 

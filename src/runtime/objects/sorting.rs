@@ -42,7 +42,8 @@ impl List {
     pub fn insert_in_order(&mut self, heap: &Heap, item: &[Word], key: usize) {
         let layout = self.header.layout;
         self.push(heap, item);
-        let (words, width) = (self.words_mut(), item.len());
+        let words = self.words_mut();
+        let width = item.len();
         match width {
             1 if layout.has_integer_key => sift_last::<1>(words),
             2 if layout.has_integer_key => sift_last::<2>(words),

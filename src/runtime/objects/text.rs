@@ -48,7 +48,8 @@ impl Text {
 
     #[inline]
     fn short(heap: &Heap, short: u64, len: Word, size: Word) -> Ptr<Self> {
-        let (header, characters) = (Header::new(heap, &LAYOUT), Nullable::NONE);
+        let header = Header::new(heap, &LAYOUT);
+        let characters = Nullable::NONE;
         let mut new =
             heap.place(Self { header, len, data: 0, size, capacity: 0, short, characters });
         new.data = new.word() + std::mem::offset_of!(Self, short) as Word;
@@ -167,7 +168,8 @@ impl Text {
                 // SAFETY: the block has room for the byte.
                 _ => unsafe { Ptr::<u8>::new(self.data).raw().add(size).write(code) },
             }
-            (self.len, self.size) = (self.len + 1, self.size + 1);
+            self.len += 1;
+            self.size += 1;
         }
         suits
     }

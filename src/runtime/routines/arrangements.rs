@@ -78,17 +78,21 @@ pub extern "C" fn next(
     let spare = before
         .get()
         .filter(|own| layout.is_flat && !own.object().is_shared() && cursor.words()[0] > 0);
-    before.get().filter(|_| spare.is_none()).inspect(|own| own.object().release(&cx.heap));
+    if let Some(own) = before.get().filter(|_| spare.is_none()) {
+        own.object().release(&cx.heap);
+    }
     let [left @ (1..), indexes @ ..] = cursor.words_mut() else { return 0 };
     let mut list = spare.unwrap_or_else(|| List::new(&cx.heap, layout, indexes.len()));
     list.len = indexes.len() as Word;
-    let (words, from) = (list.words_mut(), items.words());
+    let words = list.words_mut();
+    let from = items.words();
     match layout.width() {
         1 => {
             words.iter_mut().zip(&*indexes).for_each(|(word, index)| *word = from[*index as usize])
         }
         2 => {
-            let (pairs, from) = (words.as_chunks_mut::<2>().0, from.as_chunks::<2>().0);
+            let pairs = words.as_chunks_mut::<2>().0;
+            let from = from.as_chunks::<2>().0;
             pairs.iter_mut().zip(&*indexes).for_each(|(pair, index)| *pair = from[*index as usize])
         }
         width => (0..).step_by(width).zip(&*indexes).for_each(|(start, index)| {

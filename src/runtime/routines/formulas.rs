@@ -26,11 +26,13 @@ pub extern "C" fn apply_formula(
     rule: Ptr<CellsRule>,
     background: Word,
 ) -> Word {
-    let (old, values) = (grid.grid(), rule.values(&cx));
+    let old = grid.grid();
+    let values = rule.values(&cx);
     let mut narrowing = cx.narrowing.borrow_mut();
     narrowing.prepare(&cx.heap, &values);
     let apply = |formula: &Formula| {
-        let (mut lanes, formula) = (cx.lanes.borrow_mut(), narrowing.on_bytes(formula));
+        let mut lanes = cx.lanes.borrow_mut();
+        let formula = narrowing.on_bytes(formula);
         if narrowing.suits(&cx, rule.word(), old, formula.steps[formula.result].1) {
             return Cells::Chars(lanes.bytes(&formula, old));
         }

@@ -104,7 +104,8 @@ impl Functions {
 
 /// Calls a recursive function. The arguments are in the scratch, and so is the value afterwards.
 pub extern "C" fn call(cx: Cx, id: Word) -> Word {
-    let (each, outer) = (&cx.functions.each, cx.registers().depth);
+    let each = &cx.functions.each;
+    let outer = cx.registers().depth;
     match each[id as usize].0.get() {
         Some(code) if outer % LEVELS != 0 => {
             cx.registers().depth += 1;
@@ -119,8 +120,9 @@ pub extern "C" fn call(cx: Cx, id: Word) -> Word {
 /// Kept apart, so that a deep recursion takes little stack for each level.
 #[inline(never)]
 fn call_with_care(cx: &Context, id: FunctionId) -> Word {
-    let (each, function, outer) =
-        (&cx.functions.each, &cx.program.functions[id], cx.registers().depth);
+    let each = &cx.functions.each;
+    let function = &cx.program.functions[id];
+    let outer = cx.registers().depth;
     let prepare = || -> Fallible<&Arc<Code>> {
         cx.watch.check()?;
         if outer == limits::CALL_DEPTH as Word {
@@ -154,7 +156,8 @@ fn call_with_care(cx: &Context, id: FunctionId) -> Word {
 
 /// Puts the tables for these steady arguments into the frame.
 pub extern "C" fn select_memo(cx: Cx, id: Word, steady: Words) -> Word {
-    let (place, heap) = (cx.layout.memo(id as usize), &cx.heap);
+    let place = cx.layout.memo(id as usize);
+    let heap = &cx.heap;
     let new_table = |index: usize| Table::new(heap, Layout::of(&place.types[index]));
     let mut memo = cx.functions.each[id as usize].1.borrow_mut();
     let Memo { index, tables, latest, current, is_revisited } = memo.get_or_insert_with(|| Memo {
@@ -177,7 +180,8 @@ pub extern "C" fn select_memo(cx: Cx, id: Word, steady: Words) -> Word {
     if layout.is_flat
         && let Some(&[number]) = index.get(heap, steady)
     {
-        (*current, *is_revisited) = (number as usize, true);
+        *current = number as usize;
+        *is_revisited = true;
         return select(tables[*current], steady);
     }
     retain_all(&layout.item, steady);

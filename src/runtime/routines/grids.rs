@@ -136,7 +136,8 @@ fn move_part_of_rank(
         grid.move_part(&from, &to, &mut cx.moved_cells.borrow_mut());
         return grid.word();
     }
-    let (cells, mut next) = (from.cells(&grid.grid().cells), 0);
+    let cells = from.cells(&grid.grid().cells);
+    let mut next = 0;
     to.each_row(|first| {
         for index in first..first + to.size[2] as usize {
             grid = write_cell(&cx.heap, trail, grid, index, word_of_cell(&cells.get(next)));
@@ -174,8 +175,8 @@ pub extern "C" fn apply_stencil(
     let new = match old.background {
         None => Ok(Some(planes.apply(&stencil, old))),
         Some(_) => {
-            let (margin, sparse) =
-                (kernels::margin(old.shape, &stencil), cx.settings.thresholds.sparse);
+            let margin = kernels::margin(old.shape, &stencil);
+            let sparse = cx.settings.thresholds.sparse;
             kernels::apply_to_endless(old, margin, sparse, |own| {
                 Some(planes.apply(&stencil, own).cells)
             })

@@ -91,7 +91,8 @@ pub extern "C" fn store(
     index: Word,
     new: Words,
 ) -> Word {
-    let (index, new) = (index as usize, item(&list, new));
+    let index = index as usize;
+    let new = item(&list, new);
     if same_words(new, list.item(index)) {
         list.header.layout.release(&cx.heap, new);
         return list.word();
@@ -109,7 +110,8 @@ pub extern "C" fn descend(
     index: Word,
     word: Word,
 ) -> Word {
-    let (index, word) = (index as usize, word as usize);
+    let index = index as usize;
+    let word = word as usize;
     let layout = list.header.layout;
     let inner = layout.item[word].object(list.item(index)[word]).expect("the word is an object");
     if !inner.is_shared() {
@@ -184,14 +186,17 @@ pub extern "C" fn pick(
     mut list: Ptr<List>,
     indexes: Ptr<List>,
 ) -> Word {
-    let (layout, indexes) = (list.header.layout, indexes.words().iter().map(|own| *own as usize));
+    let layout = list.header.layout;
+    let indexes = indexes.words().iter().map(|own| *own as usize);
     if trail.get().is_some() || list.object().is_shared() || !layout.is_flat {
         let words: Vec<Word> = indexes.flat_map(|index| list.item(index)).copied().collect();
         let copy = List::of(&cx.heap, layout, &words);
         exchange(&cx.heap, trail, list.object(), copy.object());
         return copy.word();
     }
-    let (count, moves, words) = (indexes.len(), indexes.enumerate(), list.words_mut());
+    let count = indexes.len();
+    let moves = indexes.enumerate();
+    let words = list.words_mut();
     match layout.width() {
         1 => moves.for_each(|(to, from)| words[to] = words[from]),
         2 => {
@@ -228,7 +233,8 @@ pub(super) fn remove_where(
 
 /// Edits: removes every copy of the item.
 pub extern "C" fn delete(cx: Cx, trail: Nullable<Trail>, list: Ptr<List>, gone: Words) -> Word {
-    let (layout, gone) = (list.header.layout, item(&list, gone));
+    let layout = list.header.layout;
+    let gone = item(&list, gone);
     match gone {
         [word] if layout.is_flat => remove_where(&cx.heap, trail, list, |own| own[0] == *word),
         _ => remove_where(&cx.heap, trail, list, |own| layout.equal(&cx.heap, own, gone)),
@@ -293,7 +299,8 @@ pub extern "C" fn groups(
     size: Word,
     overlaps: Word,
 ) -> Word {
-    let (len, size) = (list.len(), usize::try_from(size).unwrap_or(usize::MAX));
+    let len = list.len();
+    let size = usize::try_from(size).unwrap_or(usize::MAX);
     let (count, step) = if overlaps == 0 {
         (len.div_ceil(size), size)
     } else {

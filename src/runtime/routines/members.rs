@@ -55,9 +55,10 @@ fn sort_packed(keys: &mut [Word], [rows, cols]: [Word; 2]) {
     {
         return keys.sort_unstable();
     }
-    let (row, col) =
-        (|key: Word| (key >> (2 * BITS)) as usize, |key| (key >> BITS & FIELD) as usize);
-    let (by_col, mut places) = (&mut vec![0; keys.len()], vec![0; (rows + cols + 2) as usize]);
+    let row = |key: Word| (key >> (2 * BITS)) as usize;
+    let col = |key| (key >> BITS & FIELD) as usize;
+    let by_col = &mut vec![0; keys.len()];
+    let mut places = vec![0; (rows + cols + 2) as usize];
     let (row_places, col_places) = places.split_at_mut(rows as usize + 1);
     for key in keys.iter() {
         row_places[row(*key)] += 1;

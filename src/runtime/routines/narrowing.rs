@@ -36,7 +36,9 @@ impl Narrowed {
 
 impl Narrowing {
     pub fn clear(&mut self, heap: &Heap) {
-        self.latest.take().inspect(|latest| latest.grid.object().release(heap));
+        if let Some(latest) = self.latest.take() {
+            latest.grid.object().release(heap);
+        }
     }
 
     /// Forgets the latest grid unless it is one of a rule's operands.

@@ -78,7 +78,8 @@ pub extern "C" fn rebuild(cx: Cx, mut index: Ptr<Occupancy>, positions: Ptr<List
 
 /// The list's last position has just been added to a current index.
 pub extern "C" fn born(_: Cx, mut index: Ptr<Occupancy>, positions: Ptr<List>) -> Word {
-    let (mut links, member) = (index.table.get().expect("it is current"), positions.len() - 1);
+    let mut links = index.table.get().expect("it is current");
+    let member = positions.len() - 1;
     links.extend([END; 2]);
     index.links = address_of(links.as_mut_ptr());
     index.link(&mut links, member, positions.item(member));
@@ -99,7 +100,8 @@ pub extern "C" fn holders(
     let mut found = List::small(&cx.heap, layout.lasting());
     let mut node = first as usize;
     while node != END as usize {
-        let (member, after) = ((node - index.first_member as usize) / 2, links[node]);
+        let member = (node - index.first_member as usize) / 2;
+        let after = links[node];
         if present.get().is_none_or(|present| present.words().get(member) != Some(&0)) {
             found.push(&cx.heap, &[member as Word]);
         } else {

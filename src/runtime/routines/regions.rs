@@ -55,7 +55,8 @@ fn on_small_grid(cx: &Cx, grid: &Type) -> Option<Progress> {
     // SAFETY: the code has put the operands there, and these are their types.
     let (grid, mut set, steps, wraps) = unsafe {
         let words = cx.scratch().take(4);
-        let (set, steps) = (Ptr::<Table>::new(words[1]), Ptr::<List>::new(words[2]));
+        let set = Ptr::<Table>::new(words[1]);
+        let steps = Ptr::<List>::new(words[2]);
         (Ptr::<Grid>::new(words[0]), set, steps, words[3] != 0)
     };
     let shape = Some(grid.grid().shape).filter(|shape| shape.cells() <= MOST_CELLS)?;
@@ -77,7 +78,8 @@ fn on_small_grid(cx: &Cx, grid: &Type) -> Option<Progress> {
 /// The number of regions of a list or a set of positions on a flat grid whose edges are not crossed. It
 /// is -1 unless the grid fits a word, and has all the positions.
 pub extern "C" fn count(cx: Cx, grid: Ptr<Grid>, positions: Object, steps: Ptr<List>) -> Word {
-    let (shape, mut cells) = (grid.grid().shape, [0]);
+    let shape = grid.grid().shape;
+    let mut cells = [0];
     let marked = match positions.typed() {
         _ if !WordFill::fits(shape) => None,
         Typed::List(list) => {
@@ -94,7 +96,8 @@ pub extern "C" fn count(cx: Cx, grid: Ptr<Grid>, positions: Object, steps: Ptr<L
 
 /// Zero after the last.
 pub extern "C" fn next(cx: Cx, mut progress: Ptr<Progress>, layout: Ptr<Layout>) -> Word {
-    let (heap, layout) = (&cx.heap, layout.lasting());
+    let heap = &cx.heap;
+    let layout = layout.lasting();
     kernels::vectorised(
         #[inline(always)]
         || match &mut *progress {

@@ -10,7 +10,8 @@ use crate::value::{Cells, Shape, Symmetry, View};
 
 /// `rotated`, `mirrored` or `transposed`, or several of them. It never gives zero.
 pub extern "C" fn turned(cx: Cx, grid: Ptr<Grid>, symmetry: Word) -> Word {
-    let (shape, symmetry) = (grid.grid().shape, Symmetry::of_code(symmetry));
+    let shape = grid.grid().shape;
+    let symmetry = Symmetry::of_code(symmetry);
     let turned = Shape { size: symmetry.size(shape.size), ..shape };
     match View::of(shape, [0; 3], shape.size.map(|extent| extent - 1), symmetry) {
         Some(view) => grid.gathered(&cx.heap, &view).word(),

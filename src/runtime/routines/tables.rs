@@ -123,7 +123,8 @@ pub extern "C" fn descend(
     words: Words,
     word: Word,
 ) -> Word {
-    let (heap, layout) = (&cx.heap, table.header.layout);
+    let heap = &cx.heap;
+    let layout = table.header.layout;
     let wanted = key(&table, words);
     let word = word as usize;
     let inner =
@@ -143,7 +144,8 @@ pub extern "C" fn descend(
         Some(value) => (wanted.iter().chain(&*value).copied().collect(), false),
         None => (Entry::from_slice(entry(&table, words)), true),
     };
-    let (copy, mut new) = (inner(&old[wanted.len()..]).copy(heap), old.clone());
+    let copy = inner(&old[wanted.len()..]).copy(heap);
+    let mut new = old.clone();
     new[wanted.len() + word] = copy.word();
     if is_absent {
         if let Some(mut trail) = trail.get() {
@@ -208,7 +210,8 @@ pub extern "C" fn subtract(
     mut table: Ptr<Table>,
     gone: Object,
 ) -> Word {
-    let (heap, width) = (&cx.heap, table.header.layout.key_width);
+    let heap = &cx.heap;
+    let width = table.header.layout.key_width;
     let mut keys = Entry::new();
     match gone.typed() {
         Typed::List(list) => keys.extend_from_slice(list.words()),

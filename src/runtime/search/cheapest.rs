@@ -7,7 +7,7 @@
 use foldhash::HashMap;
 use smallvec::SmallVec;
 
-use super::marks::{Marks, keep_new};
+use super::marks::{MarkTable, keep_new};
 use super::{Attempted, Call, Collector, Interruption, RecordTag};
 use crate::drivers::search::{self, Frontier, Price};
 use crate::engine::Technique;
@@ -77,7 +77,7 @@ fn share_least_times<W: Waiting>(batch: &mut [W], least: &mut HashMap<u32, u32>)
 
 impl Call<'_> {
     /// `None` if this method cannot give the answer after all.
-    pub(super) fn cheapest(&mut self, marks: &mut Marks) -> Attempted<Option<usize>> {
+    pub(super) fn cheapest(&mut self, marks: &mut MarkTable) -> Attempted<Option<usize>> {
         let run = self.run;
         let is_real =
             run.cost.is_some_and(|cost| self.cx.program.slots[cost.total].ty == Type::Real);
@@ -92,9 +92,10 @@ impl Call<'_> {
 
     fn cheapest_with<P: Price, W: Waiting>(
         &mut self,
-        marks: &mut Marks,
+        marks: &mut MarkTable,
     ) -> Attempted<Option<usize>> {
-        let (cx, run) = (self.cx, self.run);
+        let cx = self.cx;
+        let run = self.run;
         self.list_starts()?;
         self.registers.marks = marks.begin(self.keys.bits().unwrap_or_default());
         self.registers.ends_at_stop = 0;
@@ -120,13 +121,18 @@ impl Call<'_> {
                 None => frontier.push(estimate(record[0]), W::new(record[0], 0)),
             }
         }
-        let (mut batch, mut keys, mut marked) = (Vec::new(), Vec::new(), Vec::new());
+        let mut batch = Vec::new();
+        let mut keys = Vec::new();
+        let mut marked = Vec::new();
         let mut times = HashMap::default();
         let collector = |survey| Collector::new(cx, run, survey, self.plan.swaps_grid);
         let mut collectors: SmallVec<[Collector; 2]> = run.surveys.iter().map(collector).collect();
-        let (mut count, mut most, mut latest) = (0, 0, None);
+        let mut count = 0;
+        let mut most = 0;
+        let mut latest = None;
         // If every state has many steps, each waits many times over. Keeping costs then takes less.
-        let (mut waiting, keys_bits) = (0_usize, self.keys.bits().unwrap_or_default());
+        let mut waiting = 0_usize;
+        let keys_bits = self.keys.bits().unwrap_or_default();
         let most_waiting = (WAITS_PER_KEY << keys_bits).max(cx.settings.thresholds.stretch as u64);
         while let Some(price) = frontier.pop_batch(&mut batch) {
             if cheapest.is_some_and(|(least, ..)| {
@@ -177,7 +183,8 @@ impl Call<'_> {
                 let records = super::records::written(self.registers).as_chunks().0;
                 waiting += records.len();
                 for [key, tag, cost] in records {
-                    let (tag, cost) = (RecordTag(*tag), *cost as u64);
+                    let tag = RecordTag(*tag);
+                    let cost = *cost as u64;
                     let parent = part[tag.parent()];
                     let time = parent.time() + 1;
                     // A step that costs nothing could shorten a path to a state that has left.
@@ -201,7 +208,9 @@ impl Call<'_> {
         }
         cx.set_integer(run.time, cheapest.map_or(0, |(_, time, _)| time.into()));
         let Some((price, _, stop)) = cheapest else { return Ok(Some(search::exhausted(run)?)) };
-        run.cost.inspect(|cost| cx.set_integer(cost.total, word_of(&price.value())));
+        if let Some(cost) = run.cost {
+            cx.set_integer(cost.total, word_of(&price.value()));
+        }
         Ok(Some(stop as usize))
     }
 }

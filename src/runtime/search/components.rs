@@ -51,7 +51,8 @@ impl Graph {
     /// Gives each pending state its component. All states must have been expanded.
     fn condense(&mut self) {
         let Self { component_of, pending, members, condensation, .. } = self;
-        let (first, mut successors) = (component_of.len(), Vec::new());
+        let first = component_of.len();
+        let mut successors = Vec::new();
         component_of.resize(first + pending.len(), 0);
         let Ok(()) = pending.each_component(|vertices, _| {
             let component = members.len();
@@ -115,7 +116,8 @@ impl Memory {
 impl Call<'_> {
     /// Fills the survey, unless this call is left to the other methods. Says whether it has.
     pub(super) fn read_components(&mut self, memory: &mut Memory) -> Attempted<bool> {
-        let (cx, thresholds) = (self.cx, self.cx.settings.thresholds);
+        let cx = self.cx;
+        let thresholds = self.cx.settings.thresholds;
         if memory.is_given_up || self.keys.has_pools() {
             return Ok(false);
         }
@@ -151,8 +153,8 @@ impl Call<'_> {
         cx.watch.note(Technique::Components);
         memory.stamps.resize(memory.graph.members.len(), 0);
         if let Some(large) = self.walk(memory, starts) {
-            let (survey, room) =
-                (self.run.surveys[0].slot, ITEMS_PER_STATE * memory.graph.expanded());
+            let survey = self.run.surveys[0].slot;
+            let room = ITEMS_PER_STATE * memory.graph.expanded();
             if memory.kept_items < room {
                 let answer = cx.object(survey).expect("the walk has made a set").retain();
                 self.walk(memory, vec![large]);
@@ -186,7 +188,8 @@ impl Call<'_> {
             if graph.states.len() > allowed {
                 return Ok(None);
             }
-            let (first, earlier) = (graph.expanded(), graph.pending.len());
+            let first = graph.expanded();
+            let earlier = graph.pending.len();
             let count = RecordTag::LARGEST_BATCH.min(graph.states.len() - first);
             self.expander(Output::Records)?;
             self.registers.time = 0;
@@ -209,7 +212,8 @@ impl Call<'_> {
     /// Fills the survey with all that these components lead to. Gives the first large one on the way
     /// whose set is not kept.
     fn walk(&self, memory: &mut Memory, mut pending: Vec<usize>) -> Option<usize> {
-        let (cx, survey) = (self.cx, &self.run.surveys[0]);
+        let cx = self.cx;
+        let survey = &self.run.surveys[0];
         let Graph { states, members, condensation, .. } = &memory.graph;
         if let [only] = pending[..]
             && let Some(set) = memory.sets.get(&only)
@@ -217,7 +221,8 @@ impl Call<'_> {
             cx.assign(survey.slot, &[set.object().retain().word()]);
             return None;
         }
-        let (mut collector, mut large) = (Collector::new(cx, self.run, survey, false), None);
+        let mut collector = Collector::new(cx, self.run, survey, false);
+        let mut large = None;
         memory.walks += 1;
         while let Some(component) = pending.pop() {
             if std::mem::replace(&mut memory.stamps[component], memory.walks) == memory.walks {

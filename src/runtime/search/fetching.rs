@@ -30,12 +30,14 @@ impl Fetcher {
         in_frame.filter_map(|slot| call.cx.object(*slot)).find_map(|object| {
             let (first, [top, left], [rows, cols]) = match object.typed() {
                 Typed::Grid(grid) if let Cells::Numbers(cells) = &grid.grid().cells => {
-                    let (origin, size) = (grid.grid().origin, grid.grid().window.size);
+                    let origin = grid.grid().origin;
+                    let size = grid.grid().window.size;
                     (address_of(cells.as_ptr()), [origin[1], origin[2]], [size[1], size[2]])
                 }
                 Typed::Table(mut table) => {
                     let window = &table.as_dense(&call.cx.heap)?.window;
-                    let (origin, extent) = (window.bounds.origin, window.bounds.extent);
+                    let origin = window.bounds.origin;
+                    let extent = window.bounds.extent;
                     (window.values, [origin[0], origin[1]], [extent[0], extent[1]])
                 }
                 _ => return None,

@@ -41,7 +41,9 @@ pub struct Memory {
 
 impl Memory {
     pub fn end_case(&mut self, heap: &Heap) {
-        self.survey.take().inspect(|table| table.object().release(heap));
+        if let Some(table) = self.survey.take() {
+            table.object().release(heap);
+        }
         self.planes.is_declined = false;
     }
 
@@ -107,9 +109,11 @@ pub extern "C" fn close(cx: Ptr<Context>, id: Word, count: Word) -> Word {
 /// Fills `best` from the edges to a stop, which end at `end`. The first of them wins: it goes to
 /// `tail` and into the frame.
 pub extern "C" fn survey_best(cx: Ptr<Context>, id: Word, tail: Word, end: Word) -> Word {
-    let (run, memory) =
-        (&cx.program.runs[id as RunId], &mut cx.runs[id as RunId].borrow_mut().flood);
-    let (first, tail, end) = (room(cx.settings) + 1, memory.number_of(tail), memory.number_of(end));
+    let run = &cx.program.runs[id as RunId];
+    let memory = &mut cx.runs[id as RunId].borrow_mut().flood;
+    let first = room(cx.settings) + 1;
+    let tail = memory.number_of(tail);
+    let end = memory.number_of(end);
     let [row, col, time, _] = memory.queue[first];
     memory.queue[tail] = memory.queue[first];
     cx.assign(run.agents[0].pos, &[row, col]);
@@ -143,7 +147,8 @@ pub extern "C" fn survey_best(cx: Ptr<Context>, id: Word, tail: Word, end: Word)
 
 /// Fills the survey of this index from the first entries.
 pub extern "C" fn survey(cx: Ptr<Context>, id: Word, index: Word, count: Word, cols: Word) -> Word {
-    let (run, memory) = (&cx.program.runs[id as RunId], &cx.runs[id as RunId].borrow().flood);
+    let run = &cx.program.runs[id as RunId];
+    let memory = &cx.runs[id as RunId].borrow().flood;
     let mut collector = Collector::new(&cx, run, &run.surveys[index as usize], false);
     collector.expect(count as usize);
     let cell = |[row, col, time, _]: &Entry| ((row * cols + col) as usize, *time);
@@ -168,7 +173,8 @@ pub extern "C" fn small_survey(
     count: Word,
 ) -> Word {
     let Memory { queue, survey, .. } = &mut cx.runs[id as RunId].borrow_mut().flood;
-    let (layout, entries) = (layout.lasting(), &mut queue[..count as usize]);
+    let layout = layout.lasting();
+    let entries = &mut queue[..count as usize];
     let is_free = |table: &Ptr<Table>| {
         let has_room = |list: Ptr<List>| !list.object().is_shared() && list.room >= count;
         !table.object().is_shared()
@@ -178,12 +184,16 @@ pub extern "C" fn small_survey(
     let table = match survey.filter(is_free) {
         Some(mut table) => {
             table.len = count;
-            table.as_sorted().inspect(|list| write_in_order(*list, entries));
+            if let Some(list) = table.as_sorted() {
+                write_in_order(list, entries);
+            }
             table
         }
         None => {
             let table = table_of(&cx.heap, layout, entries);
-            survey.replace(table).inspect(|old| old.object().release(&cx.heap));
+            if let Some(old) = survey.replace(table) {
+                old.object().release(&cx.heap);
+            }
             table
         }
     };

@@ -129,7 +129,8 @@ impl RaggedInterner {
         self.index.clear();
         self.rows.words.clear();
         self.rows.ends.clear();
-        (self.hits, self.appended) = (0, 0);
+        self.hits = 0;
+        self.appended = 0;
     }
 
     /// Whether most of the rows so far have been new.
@@ -162,7 +163,9 @@ impl RaggedInterner {
     #[inline(always)]
     pub fn prefetch_row(&self, hash: u64) {
         let likely = self.index.find(hash, |_| true);
-        likely.and_then(|number| self.rows.get(number).first()).inspect(|first| prefetch(*first));
+        if let Some(first) = likely.and_then(|number| self.rows.get(number).first()) {
+            prefetch(first);
+        }
     }
 
     #[inline]

@@ -87,7 +87,8 @@ impl Layout {
     /// Many pools need few numbers. So they start with fewer bits than usual if that lets a key index a table.
     fn room_for_pools(&self, fields: &[Field], occasion: &Occasion) -> u32 {
         const USUAL: u32 = 10;
-        let (mut pools, mut others) = (0, 0);
+        let mut pools = 0;
+        let mut others = 0;
         for (index, field) in fields.iter().enumerate() {
             let (_, low, high) = self.bounds(index, field, occasion);
             match field.kind {

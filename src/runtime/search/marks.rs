@@ -20,15 +20,64 @@ pub fn keep_new<T: Copy>(items: &mut [T], mut is_new: impl FnMut(T) -> bool) -> 
     kept
 }
 
-/// For short keys. Parts that are never touched cost no memory.
+/// Moves the entries of this many words whose keys are new to the front, and gives their words.
+#[inline(always)]
+fn keep_new_entries(
+    entries: &mut [Word],
+    width: usize,
+    mut is_new: impl FnMut(Word) -> bool,
+) -> usize {
+    match width {
+        1 => keep_new(entries, is_new),
+        _ => 2 * keep_new(entries.as_chunks_mut().0, |[key, _]| is_new(key)),
+    }
+}
+
+/// Both forms, with the one that the present search uses.
 #[derive(Default)]
 pub struct Marks {
+    pub table: MarkTable,
+    hashed: HashedMarks,
+    is_hashed: bool,
+}
+
+impl Marks {
+    /// Clears the form for keys of this many bits, or for longer ones. Gives the table's address, or zero.
+    pub fn begin(&mut self, bits: Option<u32>) -> Word {
+        self.is_hashed = bits.is_none();
+        if self.is_hashed {
+            self.hashed.clear();
+        }
+        bits.map_or(0, |bits| self.table.begin(bits))
+    }
+
+    /// Whether the key was not marked before.
+    #[inline]
+    pub fn mark(&mut self, key: Word) -> bool {
+        if self.is_hashed { self.hashed.mark(key) } else { self.table.mark(key) }
+    }
+
+    /// Marks the first word of each entry, and keeps the new ones as `keep_new_entries` does.
+    pub fn mark_all(&mut self, entries: &mut [Word], width: usize) -> usize {
+        if self.is_hashed {
+            entries.iter().step_by(width).for_each(|key| self.hashed.prefetch(*key));
+            keep_new_entries(entries, width, |key| self.hashed.mark(key))
+        } else {
+            entries.iter().step_by(width).for_each(|key| self.table.prefetch(*key));
+            keep_new_entries(entries, width, |key| self.table.mark(key))
+        }
+    }
+}
+
+/// For short keys. Parts that are never touched cost no memory.
+#[derive(Default)]
+pub struct MarkTable {
     words: Vec<u64>,
     /// Whether some bit may be set.
     is_used: bool,
 }
 
-impl Marks {
+impl MarkTable {
     /// Makes a clear table for keys of this many bits, and gives its address.
     pub fn begin(&mut self, bits: u32) -> Word {
         const MOST_FILLED: usize = 1 << 16;
@@ -75,7 +124,7 @@ impl Marks {
 
 /// For any keys of one word.
 #[derive(Default)]
-pub struct HashedMarks {
+struct HashedMarks {
     /// A key without its lowest six bits, and the marks of those 64 keys. A free slot has no marks.
     slots: Vec<[u64; 2]>,
     used: usize,
@@ -114,7 +163,8 @@ impl HashedMarks {
     /// Whether the key was not marked before.
     #[inline(always)]
     pub fn mark(&mut self, key: Word) -> bool {
-        let (group, bit) = (key as u64 / 64, 1 << (key as u64 % 64));
+        let group = key as u64 / 64;
+        let bit = 1 << (key as u64 % 64);
         let slot = self.slot(group);
         let marks = slot[1];
         *slot = [group, marks | bit];

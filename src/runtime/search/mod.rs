@@ -73,7 +73,6 @@ pub struct Memory {
 #[derive(Default)]
 struct Methods {
     marks: marks::Marks,
-    hashed_marks: marks::HashedMarks,
     numbered: numbered::Memory,
     ordered: ordered::Memory,
     bitboards: Bitboards,
@@ -119,7 +118,8 @@ pub extern "C" fn search(cx: Ptr<Context>, id: Word) -> Word {
 
 fn finish(cx: &Context, id: RunId) -> Fallible<usize> {
     let Memory { keys, functions, methods } = &mut cx.runs[id].borrow_mut().search;
-    let (mut call, before) = (Call::new(cx, id, keys, functions), cx.begin_call());
+    let mut call = Call::new(cx, id, keys, functions);
+    let before = cx.begin_call();
     methods.ordered.is_passed_over = false;
     let stop = loop {
         let ended = call.attempt(methods);
@@ -144,7 +144,8 @@ fn finish(cx: &Context, id: RunId) -> Fallible<usize> {
 
 /// The method for a search that has been set up, and whether its rules can be an error.
 pub fn describe(cx: &Context, id: RunId) -> Fallible<(Method, bool)> {
-    let (mut keys, mut functions) = (Keys::default(), Functions::default());
+    let mut keys = Keys::default();
+    let mut functions = Functions::default();
     let mut call = Call::new(cx, id, &mut keys, &mut functions);
     call.prepare();
     Ok((call.method(false), call.expander(Output::Records)?.may_fail()))
@@ -219,13 +220,14 @@ impl<'s> Call<'s> {
         if !self.read_components(&mut methods.components)? {
             self.search_afresh(methods)?;
         }
-        self.cx.object(self.run.surveys[0].slot).inspect(|set| methods.components.earn(*set));
+        if let Some(set) = self.cx.object(self.run.surveys[0].slot) {
+            methods.components.earn(set);
+        }
         Ok(stop)
     }
 
     fn search_afresh(&mut self, methods: &mut Methods) -> Attempted<usize> {
-        let Methods { marks, hashed_marks, numbered, ordered, bitboards, needs_numbers, .. } =
-            methods;
+        let Methods { marks, numbered, ordered, bitboards, needs_numbers, .. } = methods;
         if let Ok(recurrence) = self.plan.recurrence
             && let Some(stop) = self.ordered(recurrence, ordered)?
         {
@@ -237,8 +239,8 @@ impl<'s> Call<'s> {
             return Ok(stop);
         }
         match self.method(*needs_numbers) {
-            Method::Sweep(tag) => self.sweep(tag, marks, hashed_marks, &mut bitboards.demand),
-            Method::Cheapest => self.cheapest(marks)?.ok_or_else(|| {
+            Method::Sweep(tag) => self.sweep(tag, marks, &mut bitboards.demand),
+            Method::Cheapest => self.cheapest(&mut marks.table)?.ok_or_else(|| {
                 *needs_numbers = true;
                 Interruption::Restart
             }),
@@ -345,7 +347,8 @@ impl<'s> Call<'s> {
         self.restore();
         let [start, tick] =
             [false, true].map(|is_tick| self.cx.compiler.code(&Unit::Follow(self.id, is_tick)));
-        let (start, tick) = (start?, tick?);
+        let start = start?;
+        let tick = tick?;
         for (time, choice) in choices.iter().enumerate() {
             self.cx.set_integer(self.run.time, time as Word);
             self.registers.detail[0] = (*choice).into();

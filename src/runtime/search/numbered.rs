@@ -143,13 +143,19 @@ impl Numbered<'_, '_> {
         parents: &[Node],
         edges: &mut Vec<Edge>,
     ) {
-        let (run, width, nodes) = (self.call.run, self.call.record_width(), &mut *self.nodes);
-        let (has_cost, numbers_stops) = (run.cost.is_some(), run.numbers_stops());
+        let run = self.call.run;
+        let width = self.call.record_width();
+        let nodes = &mut *self.nodes;
+        let has_cost = run.cost.is_some();
+        let numbers_stops = run.numbers_stops();
         let mut ahead = records.chunks_exact(width);
         ahead.by_ref().take(LOOKAHEAD).for_each(|record| nodes.prefetch(&record[..key_width]));
         edges.extend(records.chunks_exact(width).map(|record| {
-            ahead.next().inspect(|later| nodes.prefetch(&later[..key_width]));
-            let (key, tag) = (&record[..key_width], RecordTag(record[key_width]));
+            if let Some(later) = ahead.next() {
+                nodes.prefetch(&later[..key_width]);
+            }
+            let key = &record[..key_width];
+            let tag = RecordTag(record[key_width]);
             Edge {
                 from: parents[tag.parent()],
                 to: if tag.stop().is_none() || numbers_stops { nodes.number(key) } else { ROOT },

@@ -66,7 +66,8 @@ impl Memory {
     fn reset(&mut self, bits: u32) {
         let words = (1_usize << bits).div_ceil(64);
         if self.expanded.len() < words {
-            (self.reached, self.expanded) = (vec![0; 64 * words], vec![0; words]);
+            self.reached = vec![0; 64 * words];
+            self.expanded = vec![0; words];
         } else {
             self.reached[64 * self.used.start..64 * self.used.end].fill(0);
             self.expanded[self.used.clone()].fill(0);
@@ -158,7 +159,8 @@ impl Call<'_> {
         recurrence: Recurrence,
         memory: &mut Memory,
     ) -> Attempted<Option<usize>> {
-        let (cx, thresholds) = (self.cx, self.cx.settings.thresholds);
+        let cx = self.cx;
+        let thresholds = self.cx.settings.thresholds;
         let bits = self.keys.bits().filter(|bits| {
             (thresholds.fewest_ordered_bits..=MOST_BITS.min(thresholds.dense_bits)).contains(bits)
                 && cx.watch.affords(8 << bits)
@@ -216,7 +218,9 @@ impl Call<'_> {
                 .zip(self.total(recurrence, memory))
                 .map(|(stop, sum)| (Vec::new(), stop, sum)));
         }
-        let (mut choices, mut value, mut drawn) = (Vec::new(), None, HashSet::default());
+        let mut choices = Vec::new();
+        let mut value = None;
+        let mut drawn = HashSet::default();
         let stop = loop {
             let Some(best) = self.best_move(recurrence, memory, choices.len()) else {
                 let is_stuck = !choices.is_empty() && recurrence != Recurrence::Dearest;
@@ -272,11 +276,13 @@ impl Call<'_> {
     /// The number of states, unless they have no order.
     fn mark_reached(&mut self, memory: &mut Memory) -> Attempted<Option<usize>> {
         let flips = self.keys.flips();
-        let (mut lowest, mut highest) = (Word::MAX, -1);
+        let mut lowest = Word::MAX;
+        let mut highest = -1;
         for start in self.open_starts()? {
             let rank = start ^ flips;
             memory.reached[rank as usize] = 1;
-            (lowest, highest) = (lowest.min(rank), highest.max(rank));
+            lowest = lowest.min(rank);
+            highest = highest.max(rank);
         }
         self.registers.flips = flips;
         self.registers.marks = address_of(memory.reached.as_mut_ptr());
@@ -284,7 +290,8 @@ impl Call<'_> {
         self.expander(Output::Marks)?;
         let end = |call: &Self| ((call.registers.highest + 64) / 64) as usize;
         let first = (lowest.min(highest.max(0)) / 64) as usize;
-        let (mut word, mut states) = (first, 0);
+        let mut word = first;
+        let mut states = 0;
         while word < end(self) {
             if memory.waiting(word) == 0 {
                 word += 1;
@@ -347,7 +354,8 @@ impl Call<'_> {
         let mover = if depth % 2 == 1 { 1 } else { -1 };
         let sign = if is_game && depth > 0 { mover } else { 1 };
         let moves = (0..).zip(self.records()).map(|(choice, record)| {
-            let (key, tag) = (record[0], RecordTag(record[1]));
+            let key = record[0];
+            let tag = RecordTag(record[1]);
             let stop = tag.stop().map(|stop| stop as usize);
             let after = stop.map_or_else(
                 || memory.values[(key ^ self.registers.flips) as usize],

@@ -50,7 +50,8 @@ pub fn edit(
     for edit in edits {
         let Edit::Cell { index, .. } = *edit else { return None };
         let index = index as usize;
-        let (word, bit) = (&mut row[1 + index / 64], 1 << (index % 64));
+        let word = &mut row[1 + index / 64];
+        let bit = 1 << (index % 64);
         if grid.get(index) == base.get(index) {
             has_shrunk |= *word & bit != 0;
             *word &= !bit;

@@ -30,7 +30,8 @@ impl ParentLinks {
 
     #[inline]
     pub fn push(&mut self, link: Word) {
-        let (parent, choice) = (((link >> 32) as u32).wrapping_add(1), link as u32);
+        let parent = ((link >> 32) as u32).wrapping_add(1);
+        let choice = link as u32;
         let step = parent - std::mem::replace(&mut self.latest, parent);
         if step < 15 && choice < 16 {
             return self.bytes.push((step << 4 | choice) as u8);

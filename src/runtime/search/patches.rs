@@ -82,7 +82,8 @@ fn write_patch(
         row.extend_from_slice(before);
         for edit in edits {
             let Edit::Cell { index, .. } = *edit else { continue };
-            let (index, cell) = (index as usize, grid.get(index as usize));
+            let index = index as usize;
+            let cell = grid.get(index);
             // A cell that is back at its first value leaves the patch, however large it is.
             let is_kept = cell != base.get(index);
             put_edit(row, edit_of(index, if is_kept { cell } else { 0 })?, is_kept);
@@ -125,7 +126,8 @@ pub fn apply(base: &Grid, grid: &mut Grid, old: &[Word], new: &[Word]) {
 fn pack(grid: &Grid, row: &mut Vec<Word>) -> Option<()> {
     #[inline(always)]
     fn by<T: Copy + Into<Word>>(cells: &[T], row: &mut Vec<Word>) -> Option<()> {
-        let (mut word, mut all) = (Word::from(MARK), 0);
+        let mut word = Word::from(MARK);
+        let mut all = 0;
         for (place, cell) in (1..).zip(cells) {
             if place % 8 == 0 {
                 row.push(word);
@@ -172,7 +174,8 @@ fn put_edit(patch: &mut Vec<Word>, edit: Word, is_kept: bool) {
         return;
     }
     // A short patch is passed over without a branch, because where the edit goes cannot be predicted.
-    let (mut count, mut carried) = (0, if is_kept { edit } else { Word::MAX });
+    let mut count = 0;
+    let mut carried = if is_kept { edit } else { Word::MAX };
     for place in 0..patch.len() {
         let own = patch[place];
         let is_other = index_of(own) != index_of(edit);
@@ -225,9 +228,11 @@ mod tests {
     fn a_patch_has_the_latest_edit_of_each_cell_in_order() {
         let mut rng = fastrand::Rng::with_seed(1);
         for cells in [3, 20, 70] {
-            let (mut patch, mut model) = (Vec::new(), BTreeMap::new());
+            let mut patch = Vec::new();
+            let mut model = BTreeMap::new();
             for _ in 0..2000 {
-                let (index, is_kept) = (rng.usize(..cells), rng.bool());
+                let index = rng.usize(..cells);
+                let is_kept = rng.bool();
                 let edit = edit_of(index, rng.i64(-3..3)).unwrap();
                 put_edit(&mut patch, edit, is_kept);
                 _ = if is_kept { model.insert(index, edit) } else { model.remove(&index) };

@@ -53,7 +53,8 @@ impl Planes {
     fn fit(&mut self, flood: &BitFlood, [rows, cols]: [Word; 2]) {
         let cells = (rows * cols) as usize;
         let vectors = cells.div_ceil(BITS * LANES);
-        (self.size, self.margin) = ([rows, cols], vectors * LANES + 1);
+        self.size = [rows, cols];
+        self.margin = vectors * LANES + 1;
         self.front = vec![0; 3 * self.margin];
         self.next = vec![[0; LANES]; vectors];
         let fitting =
@@ -121,8 +122,10 @@ pub extern "C" fn spread(
     cols: Word,
     goal: Word,
 ) -> Word {
-    let (id, cx) = (id as RunId, &*cx);
-    let (run, memory) = (&cx.program.runs[id], &mut cx.runs[id].borrow_mut().flood);
+    let id = id as RunId;
+    let cx = &*cx;
+    let run = &cx.program.runs[id];
+    let memory = &mut cx.runs[id].borrow_mut().flood;
     let (starts, planes) = memory.starts_and_planes(starts as usize);
     if planes.size != [rows, cols] {
         let flood = cx.analysis.plan(cx.program, id).bit_flood.as_ref();
@@ -141,7 +144,8 @@ pub extern "C" fn spread(
     let cells = (rows * cols) as usize;
     // Most of the grid is usually reached, or the flood would have gone cell by cell.
     collectors.iter_mut().for_each(|collector| collector.expect(cells / 4));
-    let (mut time, mut states) = (0, starts.len());
+    let mut time = 0;
+    let mut states = starts.len();
     let is_at_goal = vectorised(
         #[inline(always)]
         || loop {

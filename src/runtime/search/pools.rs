@@ -101,7 +101,8 @@ impl Pool {
         self.codec.clear();
         self.deferred.rows.clear();
         self.universe.iter_mut().for_each(|universe| universe.clear());
-        (self.working, self.bounded) = ((0, 0), None);
+        self.working = (0, 0);
+        self.bounded = None;
     }
 
     /// Whether values get new numbers without a look. Once that holds, it does to the end of the call.
@@ -205,7 +206,9 @@ pub extern "C" fn load(cx: Ptr<Context>, mut pool: Ptr<Pool>, number: Word) -> W
     let old = pool.in_frame(&cx);
     let new = pool.fetch(&cx, number as u32, old);
     cx.write(pool.home, &[new.word()]);
-    old.inspect(|old| old.release(&cx.heap));
+    if let Some(old) = old {
+        old.release(&cx.heap);
+    }
     new.word()
 }
 
@@ -238,7 +241,8 @@ pub extern "C" fn defer(
 ) -> Word {
     pool.write_row(&cx.heap, object, trail);
     let Pool { row, values, deferred: Deferred { words, rows }, .. } = &mut *pool;
-    let (start, hash) = (rows.last().map_or(0, |(earlier, ..)| earlier.end), hash_long(row));
+    let start = rows.last().map_or(0, |(earlier, ..)| earlier.end);
+    let hash = hash_long(row);
     values.prefetch_slot(hash);
     words.truncate(start);
     words.extend(row.iter().copied());

@@ -55,13 +55,15 @@ impl Diagonals {
             self.indexes[place] = self.add_difference(to - from, affords)?;
         }
         let index = usize::from(self.indexes[place] - 1);
-        let (bits, bit) = (&mut self.planes[index / PLANE][to as usize], 1 << (index % PLANE));
+        let bits = &mut self.planes[index / PLANE][to as usize];
+        let bit = 1 << (index % PLANE);
         Some(std::mem::replace(bits, *bits | bit) & bit == 0)
     }
 
     #[cold]
     fn add_difference(&mut self, difference: Word, affords: impl Fn(u64) -> bool) -> Option<u16> {
-        let (count, keys) = (self.differences.len(), self.indexes.len() / 2);
+        let count = self.differences.len();
+        let keys = self.indexes.len() / 2;
         if count == PLANE * self.planes.len() {
             let has_room = count < MOST_DIAGONALS && affords(4 * keys as u64);
             self.planes.push(has_room.then(|| vec![0; keys])?);
@@ -111,7 +113,8 @@ impl Frontier {
 
     #[inline(always)]
     fn reach(&mut self, key: Word) {
-        let (word, bit) = (key as usize / 64, 1 << (key as usize % 64));
+        let word = key as usize / 64;
+        let bit = 1 << (key as usize % 64);
         if self.reached[word] & bit == 0 {
             self.reached[word] |= bit;
             self.waiting[word / PAGE] = 1;
@@ -150,7 +153,8 @@ impl Memory {
     fn reset(&mut self, keys: usize) {
         let keys = keys.max(64 * PAGE);
         if self.open.len() < keys {
-            (self.frontier, self.moves) = (Frontier::new(keys), Diagonals::new(keys));
+            self.frontier = Frontier::new(keys);
+            self.moves = Diagonals::new(keys);
             self.open = vec![0; keys];
         }
         self.moves.clear(self.frontier.clear());
@@ -210,7 +214,8 @@ impl Call<'_> {
         let Memory { frontier, moves, open, layers, batch } = memory;
         let mut records = super::records::written(self.registers).as_chunks::<2>().0;
         for (index, from) in batch.iter().copied().enumerate() {
-            let (mut count, mut endings) = (0, Endings::default());
+            let mut count = 0;
+            let mut endings = Endings::default();
             while let [[to, tag], rest @ ..] = records
                 && RecordTag(*tag).parent() == index
             {
@@ -245,7 +250,8 @@ impl Call<'_> {
         values: &mut [Word],
         starts: &[Word],
     ) -> Attempted<()> {
-        let (mut worth, mut undecided) = (Recurrence::WIN, starts);
+        let mut worth = Recurrence::WIN;
+        let mut undecided = starts;
         while !undecided.is_empty() && layer.iter().chain(&*next).any(|keys| !keys.is_empty()) {
             for (keys, wins) in layer.iter_mut().zip([false, true]) {
                 let decided = &mut next[usize::from(!wins)];

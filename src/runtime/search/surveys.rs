@@ -111,7 +111,8 @@ impl<'c> Collector<'c> {
             }
             // Many states have one value, which costs less to look for by its bits than to decode.
             let masks = keys.masks_of(slot);
-            let (mut seen, mut bits) = (Interner::default(), masks.clone());
+            let mut seen = Interner::default();
+            let mut bits = masks.clone();
             seen.reset(masks.len());
             for (key, cost) in states {
                 for ((own, word), mask) in bits.iter_mut().zip(key).zip(&masks) {

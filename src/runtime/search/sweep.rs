@@ -2,7 +2,7 @@
 //! and sets the bits. It returns here now and then, so that the front of the queue can be dropped.
 
 use super::fetching::{self, Fetcher};
-use super::marks::{HashedMarks, Marks, keep_new};
+use super::marks::Marks;
 use super::parents::{ParentLinks, link};
 use super::{Attempted, Call, Collector, Interruption, RecordTag, records};
 use crate::analysis::Tag;
@@ -24,40 +24,21 @@ struct Winner {
     time: Word,
 }
 
-/// Moves the entries whose keys are new to the front, and gives their words.
-#[inline(always)]
-fn keep_new_entries(
-    entries: &mut [Word],
-    width: usize,
-    mut is_new: impl FnMut(Word) -> bool,
-) -> usize {
-    match width {
-        1 => keep_new(entries, is_new),
-        _ => 2 * keep_new(entries.as_chunks_mut().0, |[key, _]| is_new(key)),
-    }
-}
-
 impl Call<'_> {
     pub(super) fn sweep(
         &mut self,
         tag: Tag,
         marks: &mut Marks,
-        hashed: &mut HashedMarks,
         demand: &mut Demand,
     ) -> Attempted<usize> {
-        let (cx, run) = (self.cx, self.run);
+        let cx = self.cx;
+        let run = self.run;
         self.list_starts()?;
         let width = 1 + usize::from(tag != Tag::Nothing);
         let table_bits = self.keys.table_bits();
-        let mut winner = if let Some(bits) = table_bits {
-            cx.watch.note(Technique::Sweep);
-            self.registers.marks = marks.begin(bits);
-            self.queue_starts(tag, width, |key| marks.mark(key))
-        } else {
-            cx.watch.note(Technique::HashedSweep);
-            hashed.clear();
-            self.queue_starts(tag, width, |key| hashed.mark(key))
-        };
+        cx.watch.note(if table_bits.is_some() { Technique::Sweep } else { Technique::HashedSweep });
+        self.registers.marks = marks.begin(table_bits);
+        let mut winner = self.queue_starts(tag, width, marks);
         self.expander(Output::Queue(tag))?;
         if self.plan.allows_repeats {
             self.keys.allow_repeats(self.registers);
@@ -75,11 +56,12 @@ impl Call<'_> {
         // With no stop to wait for, a large search's marks tell a survey all, and 64 cells at a time.
         let mut reads_marks = false;
         let mark_words = table_bits.map_or(usize::MAX, |bits| (1_usize << bits).div_ceil(64));
-        let (mut stretch, mut fetcher) = (cx.settings.thresholds.stretch, None);
+        let mut stretch = cx.settings.thresholds.stretch;
+        let mut fetcher = None;
         while winner.is_none() {
             let first = self.registers.head - self.registers.base;
             let exit = match self.keys.keying.is_deferred {
-                true => self.expand_deferring(width, marks, hashed)?,
+                true => self.expand_deferring(width, marks)?,
                 false => {
                     self.registers.pause = self.registers.head + bytes(width * stretch);
                     self.expand()?
@@ -146,14 +128,14 @@ impl Call<'_> {
 
         let queue = &*records::written(self.registers);
         if is_whole && table_bits.is_some() {
-            marks.clear((0..queue.len() >> (width - 1)).map(|state| queue[state * width]));
+            marks.table.clear((0..queue.len() >> (width - 1)).map(|state| queue[state * width]));
         }
         let Some(winner) = winner else {
             match reads_marks {
                 true => collectors.iter_mut().for_each(|own| {
                     vectorised(
                         #[inline(always)]
-                        || own.add_marks(self.keys, &marks.words()[..mark_words]),
+                        || own.add_marks(self.keys, &marks.table.words()[..mark_words]),
                     )
                 }),
                 false => self.retire(tag, queue, &mut collectors, &mut links),
@@ -177,20 +159,15 @@ impl Call<'_> {
 
     /// Expands a few states of one layer. The code leaves every outcome in the queue, and its objects with
     /// their pools. They are numbered and marked here, together, so that the waits for their tables overlap.
-    fn expand_deferring(
-        &mut self,
-        width: usize,
-        marks: &mut Marks,
-        hashed: &mut HashedMarks,
-    ) -> Attempted<Exit> {
+    fn expand_deferring(&mut self, width: usize, marks: &mut Marks) -> Attempted<Exit> {
         const BATCH: usize = 128;
         let RunRegisters { head, layer_end, base, tail, .. } = *self.registers;
         let batch_end = head + bytes(width * self.cx.settings.thresholds.stretch.min(BATCH));
         let layer_end = if head == layer_end { tail } else { layer_end };
         self.registers.pause = if head == tail { batch_end } else { batch_end.min(layer_end) };
         let exit = self.expand()?;
-        let (queue, first) =
-            (records::written(self.registers), ((tail - base) / WORD_BYTES) as usize);
+        let queue = records::written(self.registers);
+        let first = ((tail - base) / WORD_BYTES) as usize;
         if let Err([field, number]) = self.keys.number_deferred(queue) {
             self.registers.detail = [field, number, 0];
             return self.unless_overflowed(Exit::Overflowed);
@@ -198,34 +175,23 @@ impl Call<'_> {
         if exit == Exit::Stopped && first < queue.len() {
             self.registers.detail[1] = queue[queue.len() - width];
         }
-        let outcomes = &mut queue[first..];
-        let kept = if self.keys.table_bits().is_some() {
-            outcomes.iter().step_by(width).for_each(|key| marks.prefetch(*key));
-            keep_new_entries(outcomes, width, |key| marks.mark(key))
-        } else {
-            outcomes.iter().step_by(width).for_each(|key| hashed.prefetch(*key));
-            keep_new_entries(outcomes, width, |key| hashed.mark(key))
-        };
+        let kept = marks.mark_all(&mut queue[first..], width);
         self.registers.tail = self.registers.base + bytes(first + kept);
         Ok(exit)
     }
 
     /// Turns the starts' records into the first layer, unless a start is at a stop.
-    fn queue_starts(
-        &mut self,
-        tag: Tag,
-        width: usize,
-        mut mark: impl FnMut(Word) -> bool,
-    ) -> Option<Winner> {
+    fn queue_starts(&mut self, tag: Tag, width: usize, marks: &mut Marks) -> Option<Winner> {
         let words = records::written(self.registers);
         let mut winner = None;
         let mut used = 0;
         for record in (0..words.len()).step_by(2) {
-            let (key, start) = (words[record], RecordTag(words[record + 1]));
+            let key = words[record];
+            let start = RecordTag(words[record + 1]);
             let own = if tag == Tag::Parent { link(ROOT, start.choice()) } else { 0 };
             if let Some(stop) = start.stop() {
                 winner.get_or_insert(Winner { stop: stop as usize, key, tag: own, time: 0 });
-            } else if mark(key) {
+            } else if marks.mark(key) {
                 words[used..][..width].copy_from_slice(&[key, own][..width]);
                 used += width;
             }

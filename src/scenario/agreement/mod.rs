@@ -69,11 +69,13 @@ fn thresholds(seed: u64) -> Thresholds {
 /// The scenario with each cached value worked out afresh, if it has any. Every engine trusts the
 /// checker's caches, so only this can show a stale one.
 fn without_caches(text: &str) -> Option<Scenario> {
-    let (mut scenario, mut has_any) = (Scenario::parse(text, &[]).ok()?, false);
+    let mut scenario = Scenario::parse(text, &[]).ok()?;
+    let mut has_any = false;
     let mut uncache = |whole: &mut Expr| {
         whole.visit_mut(&mut |part| {
             while let ExprKind::Cached(_, value) = &part.kind {
-                (*part, has_any) = (Expr::clone(value), true);
+                *part = Expr::clone(value);
+                has_any = true;
             }
         })
     };
@@ -87,7 +89,8 @@ fn without_caches(text: &str) -> Option<Scenario> {
 
 /// How many inputs had an answer and not an error, or `None` if the checker refuses the scenario.
 fn compare(seed: u64) -> Option<usize> {
-    let (mut draw, _blame) = (Draw::new(seed), Blame(seed));
+    let mut draw = Draw::new(seed);
+    let _blame = Blame(seed);
     let text = draw.scenario(std::env::var("AGREEMENT_FAMILY").ok().as_deref());
     let mut scenario = Scenario::parse(&text, &[]).ok()?;
     scenario.set_thresholds(thresholds(seed));
@@ -99,7 +102,8 @@ fn compare(seed: u64) -> Option<usize> {
             let watch = Watch::default();
             let options = Options { engine, threads, trial, ..Options::default() };
             let output = std::thread::scope(|scope| {
-                let ((_running, ended), watch) = (mpsc::channel::<()>(), &watch);
+                let (_running, ended) = mpsc::channel::<()>();
+                let watch = &watch;
                 scope.spawn(move || {
                     if engine == Engine::Interpreter
                         && ended.recv_timeout(PATIENCE) == Err(RecvTimeoutError::Timeout)
@@ -147,15 +151,16 @@ fn compare(seed: u64) -> Option<usize> {
 
 #[test]
 fn every_engine_agrees_with_the_interpreter() {
-    let (first, started) = (setting("AGREEMENT_SEED").unwrap_or(0), Instant::now());
+    let first = setting("AGREEMENT_SEED").unwrap_or(0);
+    let started = Instant::now();
     let goes_on = |seed: &u64| match setting("AGREEMENT_SECONDS") {
         Some(seconds) => started.elapsed() < Duration::from_secs(seconds),
         None => seed - first < QUICK_SCENARIOS,
     };
     let results: Vec<Option<usize>> =
         crate::limits::with_stack(|| (first..).take_while(goes_on).map(compare).collect());
-    let (checked, answered) =
-        (results.iter().flatten().count(), results.iter().flatten().sum::<usize>());
+    let checked = results.iter().flatten().count();
+    let answered = results.iter().flatten().sum::<usize>();
     println!(
         "{} scenarios drawn, {checked} well typed, {} inputs, {answered} without an error",
         results.len(),
@@ -179,8 +184,8 @@ fn a_constant_that_changes_its_form_is_no_leak() {
         r#"print take("aéb", n + 1), ["né", "où"][n][n]"#.to_owned(),
     ] {
         let scenario = Scenario::parse(&format!("input cases {{ line n }}\n{rules}"), &[]).unwrap();
-        let (options, watch) =
-            (Options { engine: Engine::Jit, ..Options::default() }, Watch::default());
+        let options = Options { engine: Engine::Jit, ..Options::default() };
+        let watch = Watch::default();
         assert!(scenario.output(&b"1\n1\n"[..], options, &watch).is_ok(), "{rules}");
         assert_eq!(watch.leaks(), 0, "{rules}");
     }

@@ -97,7 +97,8 @@ impl Drawer {
     /// One comparison of `time` with `k`, which matters in one column. It may be a deadline, or the
     /// opposite of one.
     pub fn gate(&mut self, place: &'static str) -> Expr {
-        let (time, k) = (Expr::Read("time"), Expr::Read("k"));
+        let time = Expr::Read("time");
+        let k = Expr::Read("k");
         let (left, right) = match self.rng.u8(..5) {
             0 => (time, k),
             1 => (k, time),

@@ -105,7 +105,8 @@ impl Translator<'_> {
             ExprKind::If(parts) => match self.symbol(&parts[0])? {
                 Symbol::Constant(holds) => self.symbol(&parts[if holds.as_bool() { 1 } else { 2 }]),
                 condition => {
-                    let (holds, outer) = (self.step(&condition)?, self.inside.len());
+                    let holds = self.step(&condition)?;
+                    let outer = self.inside.len();
                     self.assume(holds);
                     let then = self.guarded(holds, true, &parts[1])?;
                     self.inside.truncate(outer);

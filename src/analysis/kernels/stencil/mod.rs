@@ -226,8 +226,8 @@ impl Translator {
                         .map(|(code, value)| (code, *value))
                         .collect::<Vec<_>>()
                 };
-                let (from_constant, from_cell) =
-                    (exceptions(&|_| values[0]), exceptions(&|code| code));
+                let from_constant = exceptions(&|_| values[0]);
+                let from_cell = exceptions(&|code| code);
                 let (base, exceptions) = if from_cell.len() < from_constant.len() {
                     (Vector::Cell(*source), from_cell)
                 } else {
@@ -238,10 +238,8 @@ impl Translator {
                 }
                 let mut so_far = self.step(base);
                 for (code, value) in exceptions {
-                    let (holds, value) = (
-                        self.step(Vector::Count(code, vec![*source])),
-                        self.step(Vector::Constant(value)),
-                    );
+                    let holds = self.step(Vector::Count(code, vec![*source]));
+                    let value = self.step(Vector::Constant(value));
                     so_far = self.step(Vector::Select(holds, value, so_far));
                 }
                 Ok((so_far, values.into_iter().max().unwrap_or(0)))

@@ -165,7 +165,8 @@ impl Translator {
                 Ok(Symbol::Count(wanted, [ours, theirs].concat()))
             }
             (_, Some(arithmetic @ (Arithmetic::Add | Arithmetic::Multiply)), [left, right]) => {
-                let ((left, most), (right, other)) = (self.vector(left)?, self.vector(right)?);
+                let (left, most) = self.vector(left)?;
+                let (right, other) = self.vector(right)?;
                 let (step, greatest) = if arithmetic == Arithmetic::Add {
                     (Vector::Add(left, right), most.checked_add(other))
                 } else {
@@ -181,7 +182,8 @@ impl Translator {
                 &[operand.clone(), Symbol::Constant(Value::Int(0))],
             ),
             (Op::Compare(comparison), _, [left, right]) => {
-                let ((left, _), (right, _)) = (self.vector(left)?, self.vector(right)?);
+                let (left, _) = self.vector(left)?;
+                let (right, _) = self.vector(right)?;
                 let holds = Symbol::Step(
                     self.step(match comparison {
                         Comparison::Equal | Comparison::NotEqual => Vector::Equal(left, right),
@@ -202,7 +204,8 @@ impl Translator {
                 _,
                 [Symbol::Constant(collection @ (Value::List(_) | Value::Set(_))), item],
             ) => {
-                let ((item, _), mut any) = (self.vector(item)?, self.step(Vector::Constant(0)));
+                let (item, _) = self.vector(item)?;
+                let mut any = self.step(Vector::Constant(0));
                 for value in collection.items().map_err(|_| TOO_GENERAL)?.iter() {
                     let value = self.step(Vector::Constant(byte(value)?));
                     let holds = self.step(Vector::Equal(item, value));
@@ -232,13 +235,11 @@ impl Translator {
             return Err(TOO_GENERAL);
         };
         // The parts are translated as if `p` were the cell itself, with nothing else in sight.
-        let (outer, here) = (
-            std::mem::replace(
-                &mut self.symbols,
-                HashMap::from_iter([(*slot, Symbol::Place([0; 3]))]),
-            ),
-            self.source(Source::At([0; 3]))?,
+        let outer = std::mem::replace(
+            &mut self.symbols,
+            HashMap::from_iter([(*slot, Symbol::Place([0; 3]))]),
         );
+        let here = self.source(Source::At([0; 3]))?;
         let mut entries = |expr: &Expr| match self.symbol(expr)? {
             Symbol::Table(source, entries) if source == here => Ok(entries),
             Symbol::Constant(value) => Ok(vec![Some(value); usize::from(OUTSIDE) + 1]),
@@ -251,15 +252,13 @@ impl Translator {
                     if let Clause::If(test) = filter { Ok(test.clone()) } else { Err(TOO_GENERAL) }
                 })
                 .collect::<Result<Vec<_>, _>>()?;
-        let (stops, items) = (
-            entries(
-                &tests
-                    .into_iter()
-                    .rev()
-                    .fold(Expr::bool(true, ray.span), |later, test| test.and(later)),
-            )?,
-            entries(&fold.item)?,
-        );
+        let stops = entries(
+            &tests
+                .into_iter()
+                .rev()
+                .fold(Expr::bool(true, ray.span), |later, test| test.and(later)),
+        )?;
+        let items = entries(&fold.item)?;
         self.symbols = outer;
         if stops[..usize::from(OUTSIDE)].contains(&None) || [down, right] == [0, 0] {
             return Err("the rule could be an error");

@@ -41,10 +41,13 @@ fn result(steps: &[Vector], cell: u8, counts: &[(usize, u8)]) -> u8 {
 
 /// Numbers the items so that equal ones share a number, and gives the first index of each number.
 fn classes<T: PartialEq>(items: &[T]) -> (Table, Vec<usize>) {
-    let (mut numbers, mut firsts) = ([0; 16], Vec::<usize>::new());
+    let mut numbers = [0; 16];
+    let mut firsts = Vec::<usize>::new();
     for (index, item) in items.iter().enumerate() {
         let number = firsts.iter().position(|first| items[*first] == *item).unwrap_or(firsts.len());
-        firsts.extend((number == firsts.len()).then_some(index));
+        if number == firsts.len() {
+            firsts.push(index);
+        }
         numbers[index] = number as u8;
     }
     (numbers, firsts)
@@ -81,7 +84,8 @@ impl Verdicts {
             (0..=most).map(|a| (0..=other).map(|b| row(a, b)).collect()).collect();
         let columns: Vec<Vec<&Vec<u8>>> =
             (0..=other).map(|b| rows.iter().map(|row| &row[b]).collect()).collect();
-        let ((of_first, ours), (of_second, theirs)) = (classes(&rows), classes(&columns));
+        let (of_first, ours) = classes(&rows);
+        let (of_second, theirs) = classes(&columns);
         if ours.len() * theirs.len() > 16 {
             return None;
         }

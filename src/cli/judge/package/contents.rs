@@ -47,8 +47,8 @@ impl Contents<'_> {
         settings: Option<&Settings>,
         time_limit: Option<Duration>,
     ) {
-        let (program, scenario) =
-            (&self.workshop.loaded.scenario.program, &self.workshop.source().text);
+        let program = &self.workshop.loaded.scenario.program;
+        let scenario = &self.workshop.source().text;
         let whole = self.workshop.loaded.whole_text();
         let items = &program.input.items;
         let uuid = settings.and_then(Settings::uuid).map(str::to_owned);
@@ -68,7 +68,8 @@ impl Contents<'_> {
         };
         update.files.extend(problem.files());
         // A person's statement may show a picture that is no longer made, or have another name.
-        let (folder, statement) = (self.format.statement_folder(), self.format.statement());
+        let folder = self.format.statement_folder();
+        let statement = self.format.statement();
         let is_statement = |path: &String| path.starts_with(&format!("{folder}/problem."));
         if !self.package.paths.contains(&statement) && self.package.paths.iter().any(is_statement) {
             update.files.retain(|file| file.path != statement);
@@ -78,7 +79,8 @@ impl Contents<'_> {
 
     /// The first run on the input's first case. `None` if there is no grid to draw.
     fn picture(&self, input: &str) -> Option<Figure> {
-        let (source, watch) = (self.workshop.source(), self.workshop.alarm.watch());
+        let source = self.workshop.source();
+        let watch = self.workshop.alarm.watch();
         let scenario = self.workshop.loaded.scenario.variant(&[], None).ok()?;
         let replayer = Replayer::new(scenario, &source.name, &source.text, false).ok()?;
         let case = replayer.cases(input.as_bytes(), 1, watch, drop).ok()?.pop()?;

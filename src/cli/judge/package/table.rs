@@ -30,7 +30,9 @@ pub fn table(jury: &Jury, tests: &[Test]) -> String {
         let trials = || tests.iter().map(|test| test.trials[index]);
         let failures = trials().filter(|trial| trial.mark != Mark::Accepted).count();
         let slowest = trials().map(|trial| trial.time).max().unwrap_or_default().as_secs_f64();
-        let (number, name, count) = (index + 1, solution.name(), tests.len());
+        let number = index + 1;
+        let name = solution.name();
+        let count = tests.len();
         text += &format!("{number}: {name} fails {failures} of {count}, slowest {slowest:.2} s\n");
     }
     text

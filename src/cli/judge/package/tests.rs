@@ -78,7 +78,8 @@ pub fn with_line_end(text: &str) -> String {
 
 /// A judge runs its validator on the samples too, so each must be valid and rightly answered.
 pub fn samples(workshop: &Workshop, judge: &Judge) -> Outcome<Vec<Test>> {
-    let (scenario, watch) = (&workshop.loaded.scenario, workshop.alarm.watch());
+    let scenario = &workshop.loaded.scenario;
+    let watch = workshop.alarm.watch();
     let mut validator = Validator::new(scenario, watch);
     let mut tests = Vec::new();
     for ((sample, span), number) in scenario.samples().zip(1..) {
@@ -112,7 +113,8 @@ pub fn hand_made(
     group_folders: &[String],
     update: &mut Update,
 ) -> Outcome<Vec<Test>> {
-    let (scenario, watch) = (&workshop.loaded.scenario, workshop.alarm.watch());
+    let scenario = &workshop.loaded.scenario;
+    let watch = workshop.alarm.watch();
     let mut tests = Vec::new();
     for path in package.paths.iter().filter(|path| is_in(path, SAMPLES) || is_in(path, SECRETS)) {
         let Some(stem) = path.strip_suffix(".in").filter(|_| !path.contains(".files/")) else {
@@ -176,7 +178,8 @@ pub fn old_killers(
     package: &Folder,
     group_folders: &[String],
 ) -> Outcome<Vec<Test>> {
-    let (scenario, watch) = (&workshop.loaded.scenario, workshop.alarm.watch());
+    let scenario = &workshop.loaded.scenario;
+    let watch = workshop.alarm.watch();
     let mut tests = Vec::new();
     for (path, input) in package.killers()? {
         let mut groups = group_folders.iter().map(String::as_str).zip(&workshop.subtasks);

@@ -52,12 +52,13 @@ impl Planes {
         if self.keep_current(call) {
             return Some(&self.planes);
         }
-        let (cx, operands) = (call.cx, formula::operands(spread.pos, expr).ok()?);
+        let cx = call.cx;
+        let operands = formula::operands(spread.pos, expr).ok()?;
         let values = operands.iter().map(|own| Some((own.slot, cx.value(own.slot)?)));
         let values: Vec<_> = values.collect::<Option<_>>()?;
         let formula = Formula::of(grid, spread.pos, expr, values.into_iter(), &measure)?;
-        let (bytes, tiling) =
-            (cx.lanes.borrow_mut().bytes(&formula, grid), Tiling::new(grid.shape));
+        let bytes = cx.lanes.borrow_mut().bytes(&formula, grid);
+        let tiling = Tiling::new(grid.shape);
         self.forget(&cx.heap);
         self.planes.extend((0..bits).map(|bit| Arc::new(tiling.plane_of_bit(&bytes, bit))));
         self.slots = operands.iter().map(|own| own.slot).chain([spread.grid]).collect();

@@ -69,11 +69,13 @@ impl Letters {
                     .take(16)
                     .map(|letter| memchr::memchr_iter(*letter, chunk).count())
                     .sum();
-                for cell in chunk.iter().take(if known == chunk.len() { 0 } else { usize::MAX }) {
-                    self.letters.extend(
-                        (!std::mem::replace(&mut is_present[usize::from(*cell)], true))
-                            .then_some(*cell),
-                    );
+                if known == chunk.len() {
+                    continue;
+                }
+                for cell in chunk {
+                    if !std::mem::replace(&mut is_present[usize::from(*cell)], true) {
+                        self.letters.push(*cell);
+                    }
                 }
             }
             self.planes.clear();

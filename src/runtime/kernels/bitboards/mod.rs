@@ -119,7 +119,8 @@ impl Bitboards {
         let (Some(grid), Ok(period)) = (grid, bitboard_period(call.schedule)) else {
             return Ok(None);
         };
-        let (tiling, thresholds) = (Tiling::new(grid.grid().shape), cx.settings.thresholds);
+        let tiling = Tiling::new(grid.grid().shape);
+        let thresholds = cx.settings.thresholds;
         let needs_formulas = matches!(spread.passage, Passage::Exits(_));
         let bytes_per_tile = if needs_formulas { 1024 } else { (period + 4) * 8 };
         if !cx.settings.uses_kernels
@@ -157,7 +158,8 @@ impl Bitboards {
         grid: Ptr<Grid>,
         period: usize,
     ) -> Fallible<Option<Board>> {
-        let (shape, tiling) = (grid.grid().shape, Tiling::new(grid.grid().shape));
+        let shape = grid.grid().shape;
+        let tiling = Tiling::new(grid.grid().shape);
         let passage = match &spread.passage {
             Passage::Entry(_) => {
                 self.letters.take_grid(call.cx, grid);
@@ -215,7 +217,8 @@ impl Bitboards {
 impl Board {
     /// The index of the stop, and the number of states.
     fn search(&self, call: &mut Call, tiling: Tiling) -> Result<(usize, usize), Interruption> {
-        let (cx, run) = (call.cx, call.run);
+        let cx = call.cx;
+        let run = call.run;
         let mut wave = Wave::new(&self.open, tiling.count());
         let mut block = |position: &[Word]| {
             if tiling.shape.index(point_of(position)).is_some() {
@@ -235,7 +238,9 @@ impl Board {
         })?;
         let mut collectors: Vec<Collector> =
             run.surveys.iter().map(|survey| Collector::new(cx, run, survey, false)).collect();
-        let (mut time, mut phase, mut states) = (0, 0, 0);
+        let mut time = 0;
+        let mut phase = 0;
+        let mut states = 0;
         let mut cells = Vec::new();
         while !wave.is_over() {
             cx.set_integer(run.time, time);
@@ -255,7 +260,8 @@ impl Board {
             if call.schedule.within.is_some_and(|bound| time >= bound) {
                 break;
             }
-            (time, phase) = (time + 1, if phase + 1 == self.open.len() { 0 } else { phase + 1 });
+            time += 1;
+            phase = if phase + 1 == self.open.len() { 0 } else { phase + 1 };
             let expanded = vectorised(
                 #[inline(always)]
                 || wave.advance(&self.moves, phase),

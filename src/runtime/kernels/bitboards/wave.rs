@@ -99,8 +99,9 @@ impl Wave {
     /// Gives the number of cells that were in the frontier.
     #[inline(always)]
     pub fn advance(&mut self, groups: &[MoveGroup], phase: usize) -> usize {
-        let (unreached, fresh_tiles, mut count) =
-            (&mut self.unreached[phase][..], &mut self.fresh_tiles[..], 0);
+        let unreached = &mut self.unreached[phase][..];
+        let fresh_tiles = &mut self.fresh_tiles[..];
+        let mut count = 0;
         let fresh = &mut self.fresh[..unreached.len()];
         let chunks = self.tiles.chunks(CHUNK).zip(self.bits.chunks(CHUNK));
         for ((tiles, mut bits), group) in
@@ -124,7 +125,8 @@ impl Wave {
                 // Without a branch, because whether anything is new cannot be predicted.
                 for (from, moved) in tiles.iter().zip(&self.moved) {
                     let tile = (*from as usize).wrapping_add_signed(*distance);
-                    let (new, earlier) = (moved & unreached[tile], fresh[tile]);
+                    let new = moved & unreached[tile];
+                    let earlier = fresh[tile];
                     unreached[tile] ^= new;
                     fresh[tile] = earlier | new;
                     fresh_tiles[count] = tile as u32;

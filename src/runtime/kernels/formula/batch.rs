@@ -92,7 +92,8 @@ impl<L: Lane> Memory<L> {
                 }
             }
         }
-        let (strips, values) = (self.strips.lanes(), self.values.blocks_mut());
+        let strips = self.strips.lanes();
+        let values = self.values.blocks_mut();
         for &index in &recipe.steps {
             let (earlier, later) = values.split_at_mut(index);
             perform(

@@ -36,7 +36,8 @@ pub struct Front {
 impl Front {
     /// Every tile is listed. `offsets` are the rows and columns at which the rule reads the grid.
     pub fn new(shape: Shape, margins: &Margins, offsets: impl Iterator<Item = [i64; 2]>) -> Self {
-        let ([_, rows, cols], [_, above, beside]) = (shape.size, margins.margin);
+        let [_, rows, cols] = shape.size;
+        let [_, above, beside] = margins.margin;
         let (height, width) = (ROWS as i64, COLS as i64);
         let firsts = |extent: i64, margin: i64, step: i64| {
             let border = (margin + step - 1) / step;
@@ -101,12 +102,14 @@ impl Front {
     pub fn take<'r>(&mut self, round: &'r mut Vec<u32>) -> [&'r [u32]; 2] {
         let count = std::mem::take(&mut self.count);
         round.resize(count, 0);
-        let (mut inner, mut outer) = (0, count);
+        let mut inner = 0;
+        let mut outer = count;
         for number in &self.listed[..count] {
             self.is_listed[*number as usize] = false;
             let is_outer = self.tiles[*number as usize].is_outer;
             (round[inner], round[outer - 1]) = (*number, *number);
-            (inner, outer) = (inner + usize::from(!is_outer), outer - usize::from(is_outer));
+            inner += usize::from(!is_outer);
+            outer -= usize::from(is_outer);
         }
         round.split_at(inner).into()
     }
@@ -137,11 +140,13 @@ impl Front {
     /// It has no branch, because which tiles read these cells cannot be predicted.
     #[inline(always)]
     fn list_readers(&mut self, number: u32, changed: u64) {
-        let (is_listed, listed, mut count) =
-            (&mut self.is_listed[..], &mut self.listed[..], self.count);
+        let is_listed = &mut self.is_listed[..];
+        let listed = &mut self.listed[..];
+        let mut count = self.count;
         for (distance, cells) in &self.readers {
             let reader = (number as usize).wrapping_add_signed(*distance);
-            let (was_listed, reads_change) = (is_listed[reader], changed & cells != 0);
+            let was_listed = is_listed[reader];
+            let reads_change = changed & cells != 0;
             is_listed[reader] = was_listed | reads_change;
             listed[count] = reader as u32;
             count += usize::from(reads_change & !was_listed);

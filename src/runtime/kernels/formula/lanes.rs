@@ -109,8 +109,8 @@ pub fn perform<'m, L: Lane + 'm>(
         Step::Quotient(dividend, divisor) => {
             // Granlund and Montgomery's multiplier, which is exact for dividends of 31 bits.
             let shift = 31 + divisor.next_power_of_two().ilog2();
-            let (dividend, factor) =
-                (value(dividend), (1_u64 << shift).div_ceil(divisor.into()) as u32);
+            let dividend = value(dividend);
+            let factor = (1_u64 << shift).div_ceil(divisor.into()) as u32;
             each(out, |lane| {
                 L::of(
                     ((u64::from(dividend[lane].number() as u32) * u64::from(factor)) >> shift)
@@ -119,7 +119,9 @@ pub fn perform<'m, L: Lane + 'm>(
             });
         }
         Step::Select(holds, a, b) => {
-            let (holds, a, b) = (value(holds), value(a), value(b));
+            let holds = value(holds);
+            let a = value(a);
+            let b = value(b);
             each(out, |lane| b[lane] ^ ((a[lane] ^ b[lane]) & (L::default() - holds[lane])));
         }
         Step::Entry(index, ref entries) => {

@@ -44,7 +44,9 @@ pub fn fill<L: Lane>(
     grid: &Grid,
     margins: &Margins,
 ) {
-    let (window, side, width) = (grid.window, margins.margin[2] as usize, margins.size[2] as usize);
+    let window = grid.window;
+    let side = margins.margin[2] as usize;
+    let width = margins.size[2] as usize;
     let (outside, wraps) = match plane {
         Plane::Cells(own, wraps) => (own.background.as_ref().map_or(range.low, word_of), *wraps),
         _ => (range.low, false),
@@ -62,8 +64,8 @@ pub fn fill<L: Lane>(
             line.fill(L::of(outside));
             continue;
         };
-        let (own, at) =
-            (&mut line[side..][..window.cols()], |axis: usize| grid.origin[axis] + point[axis]);
+        let own = &mut line[side..][..window.cols()];
+        let at = |axis: usize| grid.origin[axis] + point[axis];
         match plane {
             Plane::Cells(source, _) => match &source.cells {
                 Cells::Numbers(cells) => own

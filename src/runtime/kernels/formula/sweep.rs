@@ -23,9 +23,11 @@ impl<L: Lane> Memory<L> {
         cell: impl Fn(i32) -> T,
     ) -> Vec<T> {
         let margins = &self.prepare(formula, grid);
-        let (window, first) = (grid.window, margins.index([0; 3]));
+        let window = grid.window;
+        let first = margins.index([0; 3]);
         let mut cells = Vec::with_capacity(window.cells());
-        let (mut block, steps) = (0..0, formula.needed_for(formula.result));
+        let mut block = 0..0;
+        let steps = formula.needed_for(formula.result);
         for line in (0..window.cells()).step_by(window.cols()) {
             let mut next = margins.index(window.point(line)) - first;
             let end = next + window.cols();

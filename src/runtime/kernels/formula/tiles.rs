@@ -120,7 +120,8 @@ impl Rounds<'_> {
     #[inline(always)]
     fn write<L: Lane>(&self, plane: &mut [L], change: &Change<L>, ends: &mut [[L; COLS]; 2]) {
         let [low, high] = ends;
-        let (tile, lines) = (self.front.tile(change.tile), change.cells);
+        let tile = self.front.tile(change.tile);
+        let lines = change.cells;
         if tile.cells == u64::MAX {
             let plane = &mut plane[tile.start..];
             for (row, line) in lines.iter().enumerate() {
@@ -206,8 +207,10 @@ impl<L: Lane> Memory<L> {
         let mut rounds = Rounds { rule, margins, width, front, addresses };
         let range = formula.planes[own].1;
         let allowed = [range.low, range.high].map(|end| [L::of(end); COLS]);
-        let (mut ends, mut changes) = (allowed, std::mem::take(&mut self.changes));
-        let (mut tiles, mut circle) = (Vec::new(), CircleTest::default());
+        let mut ends = allowed;
+        let mut changes = std::mem::take(&mut self.changes);
+        let mut tiles = Vec::new();
+        let mut circle = CircleTest::default();
         while ends == allowed && !rounds.front.is_empty() {
             watch.check().ok()?;
             let round = rounds.front.take(&mut tiles);
@@ -226,7 +229,8 @@ impl<L: Lane> Memory<L> {
             }
         }
         self.changes = changes;
-        let (plane, is_settled) = (&self.planes[own], ends == allowed);
+        let plane = &self.planes[own];
+        let is_settled = ends == allowed;
         let cells = match grid.cells {
             Cells::Numbers(_) if !(is_settled && rule.gives_bytes) => {
                 Cells::Numbers(rounds.cells(grid.shape, plane, i64::from))

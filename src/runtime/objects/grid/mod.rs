@@ -131,10 +131,11 @@ impl Grid {
         MovedCells(bytes, wide, words): &mut MovedCells,
     ) {
         #[inline(always)]
-        fn by<T: Copy>(cells: &mut [T], from: &View, to: &View, moved: &mut Vec<T>) {
-            moved.clear();
+        fn by<T: Copy + Default>(cells: &mut [T], from: &View, to: &View, moved: &mut Vec<T>) {
+            moved.resize(from.len(), T::default());
             from.gather(cells, moved);
-            let (cols, mut rest) = (to.size[2] as usize, &moved[..]);
+            let cols = to.size[2] as usize;
+            let mut rest = &moved[..];
             to.each_row(|first| {
                 let row = rest.split_off(..cols).expect("the sizes are equal");
                 // A call of `memcpy` costs more than a short row.

@@ -85,9 +85,9 @@ impl Grid {
         // SAFETY: as for `copy`.
         unsafe {
             match &self.grid.cells {
-                Cells::Chars(cells) => view.gather_into(cells, new.cells_mut()),
-                Cells::Wide(cells) => view.gather_into(cells, new.cells_mut()),
-                Cells::Numbers(cells) => view.gather_into(cells, new.cells_mut()),
+                Cells::Chars(cells) => view.gather(cells, new.cells_mut()),
+                Cells::Wide(cells) => view.gather(cells, new.cells_mut()),
+                Cells::Numbers(cells) => view.gather(cells, new.cells_mut()),
             }
         }
         new

@@ -33,7 +33,8 @@ impl Table {
 
     /// The set of a map's keys, which has this layout.
     pub fn keys(&mut self, heap: &Heap, layout: &'static Layout) -> Ptr<Self> {
-        let (width, len) = (layout.key_width, self.len());
+        let width = layout.key_width;
+        let len = self.len();
         if let Some(dense) = self.as_dense(heap)
             && dense.window.bounds.fits(Dense::most_cells(layout, len))
         {

@@ -32,8 +32,8 @@ impl SmallCells {
         let mut positions = List::new(heap, layout.list(), len);
         positions.len = len as Word;
         // Exact for any index below 64, and quicker than a division for each.
-        let (cols, reciprocal) =
-            (usize::from(self.size[1]), 4096_u16.div_ceil(self.size[1].into()));
+        let cols = usize::from(self.size[1]);
+        let reciprocal = 4096_u16.div_ceil(self.size[1].into());
         for (place, index) in
             positions.words_mut().as_chunks_mut().0.iter_mut().zip(ones(self.bits))
         {
@@ -107,7 +107,8 @@ impl Table {
         let positions = cells.list(heap, self.header.layout, self.len());
         if self.len() <= MOST_SORTED {
             positions.object().retain();
-            (self.form, self.order) = (Form::Sorted, positions.into());
+            self.form = Form::Sorted;
+            self.order = positions.into();
         }
         positions
     }
@@ -137,7 +138,9 @@ impl Table {
 /// The same for one position.
 #[inline(always)]
 pub fn mark(shape: Shape, words: &mut [u64], position: &[Word]) -> Option<()> {
-    let ([_, rows, cols], row, col) = (shape.size, position[0], position[1]);
+    let [_, rows, cols] = shape.size;
+    let row = position[0];
+    let col = position[1];
     ((0..rows).contains(&row) & (0..cols).contains(&col)).then(|| {
         let index = (row * cols + col) as usize;
         words[index / 64] |= 1 << (index % 64);
@@ -151,7 +154,8 @@ mod tests {
 
     #[test]
     fn a_word_lists_the_positions_of_its_bits() {
-        let (heap, layout) = (Heap::default(), Layout::of(&Type::position(2).set()));
+        let heap = Heap::default();
+        let layout = Layout::of(&Type::position(2).set());
         for cols in 1..=64 {
             let cells = SmallCells { bits: u64::MAX, size: [64_u8.div_ceil(cols), cols] };
             let cols = Word::from(cols);

@@ -34,7 +34,8 @@ impl Counts {
         mut from: usize,
         out: &mut [[Word; WIDTH]],
     ) -> usize {
-        let (cols, mut written) = (self.bounds.extent[WIDTH - 2] as usize, 0);
+        let cols = self.bounds.extent[WIDTH - 2] as usize;
+        let mut written = 0;
         while written < out.len() && from < self.bytes.len() {
             let row = &self.bytes[from..from - from % cols + cols];
             if row.iter().fold(0, |any, count| any | count) != 0 {
@@ -64,7 +65,8 @@ impl Table {
         set: &mut Self,
         steps: &List,
     ) -> Option<Ptr<Self>> {
-        let (mut points, mut offsets) = (None, None);
+        let mut points = None;
+        let mut offsets = None;
         set.each(heap, |point| Corners::extend(&mut points, point));
         steps.items().for_each(|step| Corners::extend(&mut offsets, step));
         let most = Dense::most_cells(layout, set.len() * steps.len() / 4);

@@ -56,7 +56,8 @@ impl Table {
 
     /// The least box that holds the keys and the new one.
     fn tight_bounds(&mut self, heap: &Heap, key: Option<&[Word]>) -> Option<Bounds> {
-        let (mut corners, width) = (key.map(Corners::of), self.header.layout.key_width);
+        let mut corners = key.map(Corners::of);
+        let width = self.header.layout.key_width;
         self.each(heap, |entry| Corners::extend(&mut corners, &entry[..width]));
         Bounds::between(corners?)
     }
@@ -72,7 +73,8 @@ impl Table {
         if matches!(self.form, Form::Strayed(..)) {
             return None;
         }
-        let (mut bounds, room) = (Some(old), Spares::of(heap, layout).room_to_grow());
+        let mut bounds = Some(old);
+        let room = Spares::of(heap, layout).room_to_grow();
         let mut admit = |key: &[Word]| {
             if let Some(own) = bounds.filter(|own| own.index(key).is_none()) {
                 bounds = own.grown_within(key, room);

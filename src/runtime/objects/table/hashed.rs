@@ -70,7 +70,9 @@ impl Hashed {
     }
 
     fn of(layout: &'static Layout, entries: Vec<Word>, index: Index) -> Self {
-        let (window, filter, queues) = (EMPTY_WINDOW, Vec::new(), [None, None]);
+        let window = EMPTY_WINDOW;
+        let filter = Vec::new();
+        let queues = [None, None];
         let mut hashed =
             Self { window, layout, entries, packed: Vec::new(), index, filter, spare: 0, queues };
         hashed.window.values = address_of(hashed.entries.as_mut_ptr());
@@ -158,7 +160,8 @@ impl Hashed {
     #[inline]
     pub fn add(&mut self, heap: &Heap, entry: &[Word]) {
         let key = &entry[..self.layout.key_width];
-        let (hash, capacity) = (self.hash(heap, key), self.index.capacity());
+        let hash = self.hash(heap, key);
+        let capacity = self.index.capacity();
         self.index.number(hash, |_| false);
         self.entries.extend(entry.iter().copied());
         self.packed.extend(self.packed_key(key));
@@ -185,7 +188,8 @@ impl Hashed {
     pub fn remove(&mut self, heap: &Heap, key: &[Word]) -> Option<Entry> {
         let hash = self.hash(heap, key);
         let number = self.number_of(heap, key, hash)?;
-        let (entry, last) = (Entry::from_slice(self.entry(number)), self.index.len() - 1);
+        let entry = Entry::from_slice(self.entry(number));
+        let last = self.index.len() - 1;
         self.index.swap_remove((number, hash), self.hash(heap, &self.entry(last)[..key.len()]));
         let (kept, moved) = self.entries.split_at_mut(last * entry.len());
         if number != last {

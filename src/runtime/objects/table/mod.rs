@@ -144,7 +144,8 @@ impl Table {
 
     /// Removes every entry. A dense table keeps its box.
     pub fn clear(&mut self, heap: &Heap) {
-        let (layout, form) = (self.header.layout, self.begin_change(heap));
+        let layout = self.header.layout;
+        let form = self.begin_change(heap);
         if !layout.is_flat && !matches!(form, Form::Sorted) {
             self.each(heap, |entry| layout.release(heap, entry));
         }
@@ -307,7 +308,8 @@ impl Table {
             let mut entries = List::new(heap, layout.list(), 4);
             layout.retain(entry);
             entries.push(heap, entry);
-            (self.len, self.order) = (1, entries.into());
+            self.len = 1;
+            self.order = entries.into();
         } else if self.find(heap, &entry[..layout.key_width]).is_none() {
             self.add(heap, entry);
         }
@@ -380,7 +382,9 @@ impl Table {
             }
             Form::Hashed(hashed) => copy.set_form(heap, Form::Hashed(heap.adopt(hashed.copy()))),
             _ => {
-                self.order.get().inspect(|entries| _ = entries.object().retain());
+                if let Some(entries) = self.order.get() {
+                    entries.object().retain();
+                }
                 copy.order = self.order;
                 return copy;
             }

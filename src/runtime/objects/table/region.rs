@@ -83,7 +83,8 @@ impl Table {
 
     #[inline]
     fn become_listed(&mut self, heap: &Heap, regions: Ptr<Regions>, entries: Ptr<List>) {
-        (self.form, self.order) = (Form::Sorted, entries.into());
+        self.form = Form::Sorted;
+        self.order = entries.into();
         // SAFETY: the table was a holder.
         unsafe { Regions::release(regions, heap) }
     }
@@ -107,8 +108,8 @@ impl Table {
             fill.claim(terrain, seed as usize);
         }
         if let (FloodFill::Rows(rows), 2, ..=MOST_SORTED) = (&*fill, layout.key_width, self.len()) {
-            let ([_, top, left], mut entries) =
-                (terrain.cells.frame.origin, List::new(heap, layout.list(), self.len()));
+            let [_, top, left] = terrain.cells.frame.origin;
+            let mut entries = List::new(heap, layout.list(), self.len());
             entries.len = self.len;
             let mut places = entries.words_mut().as_chunks_mut().0.iter_mut();
             for (row, bits) in rows.rows() {

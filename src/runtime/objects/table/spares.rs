@@ -68,7 +68,8 @@ impl Stock {
         if len > MOST_SORTED || dense.is_early {
             self.is_eager = len > MOST_SORTED;
         }
-        let (bounds, most) = (dense.window.bounds, Dense::most_cells(self.layout, len));
+        let bounds = dense.window.bounds;
+        let most = Dense::most_cells(self.layout, len);
         let is_usual =
             |usual: Bounds| usual == bounds || self.is_shared(usual) && usual.holds(bounds);
         let is_useful = bounds.fits(most.max(self.allowance));
@@ -163,7 +164,8 @@ impl Stock {
             return heap.adopt(Dense::new(self.layout, bounds));
         };
         dense.clear();
-        (dense.effort, dense.is_early) = (0, false);
+        dense.effort = 0;
+        dense.is_early = false;
         dense
     }
 

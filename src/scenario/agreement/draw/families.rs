@@ -166,8 +166,10 @@ impl Draw {
     fn free_form(&mut self, searches: bool) -> String {
         let declared: Vec<_> = VARIABLES.iter().filter(|_| self.rng.u8(..4) == 0).collect();
         self.variables = declared.iter().map(|(name, _)| *name).collect();
-        (self.branches, self.reads_clock, self.writes_cells, self.side) =
-            (searches, self.rng.u8(..3) == 0, self.rng.u8(..3) == 0, 4);
+        self.branches = searches;
+        self.reads_clock = self.rng.u8(..3) == 0;
+        self.writes_cells = self.rng.u8(..3) == 0;
+        self.side = 4;
         let edges = self.pick(&["wall", "wall", "open", "wrap", "endless '.'"]);
         let is_large = edges.len() > 4
             || self.writes_cells
@@ -264,7 +266,9 @@ impl Draw {
             "a.was.row > a.pos.row",
         ]]);
         stops[0] = format!("stop when {condition} {}", stops[0]);
-        stops.extend((edges == "open").then(|| "stop when a.outside => \"out {time}\"".to_owned()));
+        if edges == "open" {
+            stops.push("stop when a.outside => \"out {time}\"".to_owned());
+        }
         let start = self.pick(if searches {
             &["(0, 0) facing east", "any \"ab\" facing south", "(0, 0) facing any orthogonal"]
         } else {

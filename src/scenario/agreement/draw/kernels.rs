@@ -154,7 +154,8 @@ impl Draw {
             "if $b { turn left }; forward else turn around",
             "forward",
         ];
-        (self.reads_clock, self.side) = (self.rng.u8(..3) == 0, 8);
+        self.reads_clock = self.rng.u8(..3) == 0;
+        self.side = 8;
         let walls = self.walls();
         self.lines(&[
             &[walls],
@@ -212,7 +213,8 @@ impl Draw {
     }
 
     pub fn flood(&mut self) -> String {
-        (self.reads_clock, self.side) = (self.rng.bool(), 22);
+        self.reads_clock = self.rng.bool();
+        self.side = 22;
         let walls = self.walls();
         self.lines(&[
             &[walls],

@@ -282,8 +282,8 @@ impl Draw {
                 .copied()
                 .filter(|option| self.allows(option) && (depth > 0 || !option.contains('$')))
                 .collect();
-            let (chosen, shallower) =
-                (self.pick(&options), self.rng.usize(depth / 2..depth.max(1)));
+            let chosen = self.pick(&options);
+            let shallower = self.rng.usize(depth / 2..depth.max(1));
             let filled = self.fill(chosen, shallower);
             text += &if table == TRUTHS { format!("({filled})") } else { filled };
             text += &part[1..];

@@ -128,8 +128,8 @@ fn either_of(a, b, n) { if n > 1 { return a }; var c = b; c += take(a, 1); c }";
         self.side = 4;
         let steps =
             [0, 1, 2].map(|_| format!("if rows > 0 {{ {} }}", self.lines(&[STEPS]))).join("\n");
-        let (start, shown) =
-            ("var g = grid\nvar old = g\nvar xs = [k, 2]", "\"{g} {old} {xs} {grid}\"");
+        let start = "var g = grid\nvar old = g\nvar xs = [k, 2]";
+        let shown = "\"{g} {old} {xs} {grid}\"";
         match self.rng.u8(..3) {
             0 => format!("{FUNCTIONS}\n{start}\nfor _ in 1..2 {{\n{steps}\n}}\nprint {shown}"),
             1 => format!(

@@ -123,7 +123,8 @@ impl Dense {
                 .copy_from_slice(&self.values[from * width..][..cols * width]);
             let mut col = 0;
             while col < cols {
-                let (source, target) = (from + col, to + col);
+                let source = from + col;
+                let target = to + col;
                 let count = (cols - col).min(64 - source % 64).min(64 - target % 64);
                 new.bits[target / 64] |= ((self.bits[source / 64] >> (source % 64))
                     & (u64::MAX >> (64 - count)))
@@ -214,10 +215,12 @@ impl Dense {
     #[inline(always)]
     pub fn add_numbers(&mut self, entries: impl Iterator<Item = (usize, Word)>) -> usize {
         self.window.has_ends = 0;
-        let (bits, values) = (&mut self.bits[..], &mut self.values[..]);
+        let bits = &mut self.bits[..];
+        let values = &mut self.values[..];
         let mut count = 0;
         for (index, number) in entries {
-            let (word, bit) = (&mut bits[index / 64], 1 << (index % 64));
+            let word = &mut bits[index / 64];
+            let bit = 1 << (index % 64);
             if *word & bit == 0 {
                 *word |= bit;
                 values[index] = number;
@@ -273,15 +276,17 @@ impl Dense {
     /// The bits from this index on, word by word with each one's place. Empty cache lines are left out.
     #[inline(always)]
     fn words_from(&self, from: usize) -> impl Iterator<Item = (usize, u64)> {
-        let (mut place, mut mask) = (from / 64, u64::MAX << (from % 64));
+        let mut place = from / 64;
+        let mut mask = u64::MAX << (from % 64);
         let is_empty = |line: &[u64; LINE_WORDS]| line.iter().fold(0, |all, bits| all | bits) == 0;
         std::iter::from_fn(
             #[inline(always)]
             move || {
-                while place % LINE_WORDS == 0
+                while place.is_multiple_of(LINE_WORDS)
                     && self.bits.get(place..)?.first_chunk().is_some_and(is_empty)
                 {
-                    (place, mask) = (place + LINE_WORDS, u64::MAX);
+                    place += LINE_WORDS;
+                    mask = u64::MAX;
                 }
                 place += 1;
                 Some((
