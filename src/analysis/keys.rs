@@ -27,6 +27,14 @@ const FEWEST_LETTERS: usize = 3;
 /// The lists that are kept item by item, with their lengths.
 pub type Lengths = Vec<(Slot, usize)>;
 
+/// A grid whose field has the code of each cell, with the first cell lowest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Board {
+    pub slot: Slot,
+    pub cell_bits: u32,
+    pub bits: u32,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FieldKind {
     /// An agent's coordinate along an axis of the grid. It is proved to be on the grid if the edges
@@ -165,6 +173,17 @@ pub fn fixed_lists(program: &Program, run: &Run) -> Vec<(Slot, Option<usize>)> {
     run.state_slots().filter(is_flat_list).filter_map(fixed).collect()
 }
 
+/// The first grid of the state that the rules change only cell by cell. If it is small, it is a board.
+pub fn board_slot(program: &Program, run: &Run) -> Option<Slot> {
+    let suits = |slot: &Slot| {
+        let changes_whole = |action: &Action| action.changes_whole(*slot);
+        program.slots[*slot].ty.grid().is_some_and(|grid| grid.edges != Edges::Endless)
+            && run.keeps_size_of(*slot)
+            && ![&run.start, &run.tick].iter().any(|block| Action::any(block, &changes_whole))
+    };
+    run.state_slots().find(suits)
+}
+
 fn kinds(
     run: &Run,
     slot: Slot,
@@ -212,7 +231,13 @@ fn kinds(
 }
 
 /// The fields in the order of the state's slots and words, and then the clock's.
-pub fn fields(program: &Program, analysis: &Analysis, run: &Run, lengths: &Lengths) -> Vec<Field> {
+pub fn fields(
+    program: &Program,
+    analysis: &Analysis,
+    run: &Run,
+    lengths: &Lengths,
+    board: Option<Board>,
+) -> Vec<Field> {
     let intervals = analysis.intervals(program, Numbers::Any);
     let mut fields: Vec<Field> = Vec::new();
     for variable in &run.state {
@@ -223,6 +248,9 @@ pub fn fields(program: &Program, analysis: &Analysis, run: &Run, lengths: &Lengt
         let range = variable.range.as_ref();
         let bounds = intervals.of_slot(slot);
         let kinds = match item {
+            _ if let Some(board) = board.filter(|board| board.slot == slot) => {
+                vec![FieldKind::Bounded(0, (1 << board.bits) - 1)]
+            }
             Some(Type::Char) if length >= Some(FEWEST_LETTERS) => vec![FieldKind::Letter],
             _ => kinds(run, slot, item.as_ref().unwrap_or(ty), range, &bounds),
         };

@@ -41,6 +41,8 @@ pub struct RunPlan {
     /// See `keys::fixed_lists`.
     pub fixed_lists: Vec<(Slot, Option<usize>)>,
     pub masked_sets: Vec<MaskedSet>,
+    /// See `keys::board_slot`.
+    pub board: Option<Slot>,
     /// The lists of positions that have an occupancy index.
     pub indexed: Vec<Slot>,
     /// The collections and grids that a loop in the tick goes over.
@@ -98,6 +100,7 @@ impl RunPlan {
             groups: keys::group_lists(program, run),
             fixed_lists: keys::fixed_lists(program, run),
             masked_sets: if run.searches { masked_sets(program, storage, run) } else { Vec::new() },
+            board: keys::board_slot(program, run),
             indexed: if run.searches { Vec::new() } else { occupancy::indexed_lists(program, run) },
             looped: looped_slots(&run.tick),
             consulted: consulted_slots(run),
@@ -185,11 +188,11 @@ fn method(run: &Run) -> Method {
     }
     if run.cost.is_some() {
         // With no stop to wait for, a survey takes every state as it leaves the frontier.
-        let reads_only_totals = (run.surveys.is_empty()
+        let needs_no_path = (run.surveys.is_empty()
             || run.conditions().next().is_none() && !run.surveys_best())
             && run.conditions().count() <= 1
-            && run.conditions().all(|(stop, _)| !run.reads_path(stop));
-        return if reads_only_totals { Method::Cheapest } else { Method::Numbered };
+            && run.conditions().all(|(stop, _)| !run.reads_history(stop));
+        return if needs_no_path { Method::Cheapest } else { Method::Numbered };
     }
     let needs_times = run.surveys.iter().any(|survey| survey.kind == SurveyKind::Arrival);
     match (needs_times, run.winner_reads_history()) {

@@ -297,6 +297,9 @@ fn may_have_come_true(f: &Lowering, run: &Run, condition: &Expr) -> Operand {
     let mut varying = run.varying_slots();
     varying.extend(run.engine_slots());
     let is_edited = |slot: &Slot| {
+        if let Some(board) = f.slots.board(*slot) {
+            return Some(f.b.ne(f.b.get(board.number), f.b.get(board.unpacked)));
+        }
         let is_recorded =
             f.type_of(*slot).width() == 1 && run.state_slots().any(|own| own == *slot);
         slots::trail(f, *slot, 0).filter(|_| is_recorded).map(|trail| guards::trail_len(f, trail))

@@ -244,6 +244,9 @@ pub fn store(f: &mut Lowering, holder: Holder, position: &[Operand], cell: Opera
     };
     window.admit(f, cell);
     let Some(slot) = holder.slot() else { return write(f, holder, index, cell) };
+    if let Some(board) = f.slots.board(slot) {
+        board.note_write(f, index, cell);
+    }
     census::count_cell(f, slot, Binary::Sub, position, |f| window.load(f, index));
     write(f, holder, index, cell);
     census::count_cell(f, slot, Binary::Add, position, |_| cell);

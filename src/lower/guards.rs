@@ -5,6 +5,7 @@
 
 use std::mem::offset_of;
 
+use super::boards::Numbered;
 use super::comparisons::same_words;
 use super::function::{Held, Lowering};
 use super::value::{Val, Words, object_words};
@@ -24,7 +25,12 @@ struct Saved {
     size: Option<Operand>,
 }
 
-pub struct Guard(Vec<Saved>);
+#[derive(Default)]
+pub struct Guard {
+    saved: Vec<Saved>,
+    /// A board needs only its number.
+    board: Option<(Numbered, Operand)>,
+}
 
 pub fn trail_len(f: &Lowering, trail: usize) -> Operand {
     f.b.load(FRAME, trail + offset_of!(Trail, len))
@@ -66,9 +72,13 @@ pub fn guarded<'a, T>(
 ) -> T {
     f.scope(|f| {
         let outer = f.slots.recording.len();
-        let mut guard = Guard(Vec::new());
+        let mut guard = Guard::default();
         for slot in undone.union(watched).copied() {
             if f.slots.rebound.contains(&slot) || f.rules.ignored.contains(&slot) {
+                continue;
+            }
+            if let Some(board) = f.slots.board(slot) {
+                guard.board = Some((board, f.b.get(board.number)));
                 continue;
             }
             let mut saved =
@@ -86,7 +96,7 @@ pub fn guarded<'a, T>(
                     f.slots.recording.push(slot);
                 }
             }
-            guard.0.push(saved);
+            guard.saved.push(saved);
         }
         let result = body(f, &guard);
         f.slots.recording.truncate(outer);
@@ -106,7 +116,7 @@ pub fn undoing<'a, T>(
 impl Guard {
     /// Gives the numbers their saved values, which they may have already.
     pub fn restore_numbers(&self, f: &mut Lowering) {
-        for saved in self.0.iter().filter(|saved| saved.size.is_none()) {
+        for saved in self.saved.iter().filter(|saved| saved.size.is_none()) {
             for (index, word) in saved.words.iter().enumerate() {
                 if saved.marks.iter().all(|(object, _)| *object != index) {
                     slots::set_word(f, saved.slot, index, *word);
@@ -118,7 +128,10 @@ impl Guard {
     /// Undoes every change since the guard began.
     pub fn rewind(&self, f: &mut Lowering) {
         self.restore_numbers(f);
-        for Saved { slot, words, marks, .. } in &self.0 {
+        if let Some((board, number)) = self.board {
+            board.change_to(f, number);
+        }
+        for Saved { slot, words, marks, .. } in &self.saved {
             for (index, mark) in marks {
                 let trail = f.layout.trail(*slot, *index);
                 f.b.when(f.b.ne(trail_len(f, trail), *mark), || {
@@ -140,8 +153,12 @@ impl Guard {
     /// Whether any of these slots differs from what it was when the guard began.
     pub fn has_changed(&self, f: &mut Lowering, watched: &SlotSet) -> Operand {
         let b = f.b;
-        let all = || self.0.iter().filter(|saved| watched.contains(&saved.slot));
+        let all = || self.saved.iter().filter(|saved| watched.contains(&saved.slot));
         let (mut old, mut new) = (Vec::new(), Vec::new());
+        if let Some((board, number)) = self.board.filter(|(own, _)| watched.contains(&own.slot())) {
+            old.push(number);
+            new.push(b.get(board.number));
+        }
         for saved in all() {
             if let Some(size) = saved.size {
                 old.push(size);

@@ -130,7 +130,7 @@ pub fn update<'a>(f: &mut Lowering<'a>, slot: Slot, update: &Update<'a>) {
                 return Val::one(known).words;
             }
             let bit = call!(f, universe::admit, universe, f.pass(&item.words));
-            b.rarely(b.not(bit), || super::packing::unmask(f, slot));
+            b.rarely(b.not(bit), || super::packing::start_again(f, slot));
             Val::one(bit).words
         })[0];
         let new = if adds { b.or(mask, bit) } else { b.and(mask, b.xor(bit, -1)) };

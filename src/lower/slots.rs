@@ -7,6 +7,7 @@ use std::mem::offset_of;
 
 use foldhash::HashMap;
 
+use super::boards::Numbered;
 use super::function::{Held, Lowering};
 use super::value::{COUNT, EXTENT, Val, Words, field_offset, object_words, ranges};
 use super::{grids, lists, masks, occupancy, stepping};
@@ -47,6 +48,7 @@ pub struct Binding {
     items: Option<usize>,
     /// The address of the universe of a set whose word is a mask.
     universe: Option<Operand>,
+    board: Option<Numbered>,
     /// Whether the slot is the holder of its objects, and not the frame or something else.
     is_holder: bool,
     /// Whether the slot has one value for as long as the function runs.
@@ -120,6 +122,10 @@ impl Environment<'_> {
 
     pub fn universe(&self, slot: Slot) -> Option<Operand> {
         self.bindings.get(&slot)?.universe
+    }
+
+    pub fn board(&self, slot: Slot) -> Option<Numbered> {
+        self.bindings.get(&slot)?.board
     }
 
     /// Whether the slot is a collection that is kept as numbers, and has no object.
@@ -344,6 +350,12 @@ pub fn declare_unpacked(f: &mut Lowering, slot: Slot, value: &Val) {
     let mut binding = binding(f, slot);
     fix_size(f, slot, &mut binding.view);
     f.slots.bindings.insert(slot, binding);
+}
+
+/// The same for a board, whose grid is in the frame.
+pub fn declare_board(f: &mut Lowering, board: Numbered) {
+    declare_unpacked(f, board.slot(), &from_frame(f, board.slot()));
+    f.slots.bindings.entry(board.slot()).and_modify(|binding| binding.board = Some(board));
 }
 
 /// Makes the slot a list of this many flat items, kept as these words.

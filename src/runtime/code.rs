@@ -8,7 +8,7 @@ use foldhash::HashMap;
 use super::frame::FrameLayout;
 use crate::analysis::intervals::Numbers;
 use crate::analysis::kernels::Recurrence;
-use crate::analysis::keys::Lengths;
+use crate::analysis::keys::{Board, Lengths};
 use crate::analysis::masks::MaskedSet;
 use crate::analysis::{Analysis, Tag};
 use crate::diagnostic::Fallible;
@@ -68,6 +68,8 @@ pub struct Thresholds {
     pub fewest_ordered_bits: u32,
     /// The most bits of a pool that a sweep numbers object by object. A larger one outgrows the cache.
     pub cached_pool_bits: u32,
+    /// The most bits of a board, which are fewer than a word has.
+    pub most_board_bits: u32,
     /// The flood kernel gives a search up at this many states, which must be some.
     pub most_flooded: usize,
     /// A memo keeps every table with fewer entries than this.
@@ -103,6 +105,7 @@ impl Default for Thresholds {
             scans_before_index: 100,
             dense_bits: 30,
             cached_pool_bits: 16,
+            most_board_bits: 62,
             fewest_recycled: 1 << 12,
             most_flooded: 160,
             fewest_ordered_bits: 10,
@@ -123,6 +126,7 @@ pub struct Keying {
     pub lengths: Lengths,
     /// The sets whose pools keep masks.
     pub masked: Vec<MaskedSet>,
+    pub board: Option<Board>,
     /// For each field, the word of the key that it is in.
     pub words: Vec<usize>,
     /// Whether a sweep leaves it to its driver to number objects and to mark keys.

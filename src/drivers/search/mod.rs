@@ -53,6 +53,9 @@ pub struct Edge {
 pub trait Space {
     type Error: From<Fault>;
 
+    /// Whether sums of real costs are first tried in few words, which is quicker and takes more code.
+    const TRIES_COARSE_PRICES: bool;
+
     /// Adds an edge from `ROOT` for each start.
     fn start(&mut self, edges: &mut Vec<Edge>) -> Result<(), Self::Error>;
 
@@ -131,6 +134,7 @@ pub fn search<S: Space>(
     }
     tables.first_estimates = std::mem::take(space.labels());
     let attempts: &[Attempt<S>] = match run.cost.map(|cost| &program.slots[cost.total].ty) {
+        Some(Type::Real) if !S::TRIES_COARSE_PRICES => &[attempt::<S, FinestPrice>],
         Some(Type::Real) => {
             &[attempt::<S, u128>, attempt::<S, FinePrice>, attempt::<S, FinestPrice>]
         }

@@ -122,6 +122,8 @@ fn add_labels(machine: &mut Machine, run: &Run, labels: &mut Vec<u64>) -> Fallib
 impl search::Space for Space<'_, '_> {
     type Error = crate::diagnostic::Fault;
 
+    const TRIES_COARSE_PRICES: bool = false;
+
     fn start(&mut self, edges: &mut Vec<Edge>) -> Fallible<()> {
         let Self { machine, run, states, labels, .. } = self;
         let mut add = |machine: &mut Machine| {

@@ -1,15 +1,15 @@
 //! Between a search's state and its key. See `runtime::search::layout`.
 
-mod letters;
 mod poses;
 
 use std::mem::offset_of;
 
+use super::boards::Numbered;
 use super::function::{Exit as Label, Lowering};
 use super::value::{Val, Words, ranges};
-use super::{guards, masks, sequences, slots};
+use super::{guards, letters, masks, sequences, slots};
 use crate::analysis::keys::{self, Field, FieldKind};
-use crate::ir::{Run, RunId, Slot, Usage};
+use crate::ir::{Run, RunId, Slot, Type, Usage};
 use crate::lir::{FRAME, Operand, Range, Var, Word};
 use crate::runtime::frame::{Exit, FieldRegisters, RunRegisters, WORD};
 use crate::runtime::{Input, Keying, search};
@@ -25,6 +25,8 @@ pub struct Packing<'a> {
     /// For each field with a pool, the number of the object that the frame has, or the mask that the
     /// state was unpacked to.
     loaded: Vec<Option<Var>>,
+    /// `Numbered::number`, which is -1 before the first state, and `Numbered::unpacked`.
+    board: [Var; 2],
 }
 
 /// What the code does when a value does not fit its field.
@@ -45,8 +47,8 @@ fn overflow(f: &Lowering, field: usize, value: Operand) {
     f.leave(exit.0);
 }
 
-/// Has the search start again, with the slot's set no longer a mask.
-pub fn unmask(f: &Lowering, slot: Slot) {
+/// Has the search start again, because a mask or a board has no room for an item.
+pub fn start_again(f: &Lowering, slot: Slot) {
     let slots = f.rules.overflow.iter().flat_map(|overflow| &overflow.slots);
     overflow(f, slots.take_while(|own| **own != slot).count(), (-1).into());
 }
@@ -64,7 +66,7 @@ pub struct Unpacked {
 impl<'a> Packing<'a> {
     pub fn new(f: &mut Lowering<'a>, id: RunId, keying: &Keying, exit: (Label, Var)) -> Self {
         let run = &f.program.runs[id];
-        let fields = keys::fields(f.program, f.analysis, run, &keying.lengths);
+        let fields = keys::fields(f.program, f.analysis, run, &keying.lengths, keying.board);
         let written = Usage::of(&run.tick).writes();
         let may_change = fields
             .iter()
@@ -77,7 +79,15 @@ impl<'a> Packing<'a> {
         let detail = f.layout.runs[id].registers + offset_of!(RunRegisters, detail);
         let slots = fields.iter().map(|field| field.slot).collect();
         f.rules.overflow = Some(Overflow { exit, detail, slots });
-        Self { id, run, keying: keying.clone(), fields, may_change, loaded }
+        Self {
+            id,
+            run,
+            keying: keying.clone(),
+            fields,
+            may_change,
+            loaded,
+            board: [f.b.var(-1), f.b.var(0)],
+        }
     }
 
     fn register(&self, f: &mut Lowering, index: usize, offset: usize, range: Range) -> Operand {
@@ -116,6 +126,17 @@ impl<'a> Packing<'a> {
         self.register(f, index, offset_of!(FieldRegisters, universe), Range::ANY)
     }
 
+    fn alphabet(&self, f: &mut Lowering, index: usize) -> Operand {
+        self.register(f, index, offset_of!(FieldRegisters, alphabet), Range::ANY)
+    }
+
+    /// The board, if it has this field.
+    fn board(&self, f: &mut Lowering, index: usize) -> Option<Numbered> {
+        let board = self.keying.board.filter(|board| board.slot == self.fields[index].slot)?;
+        let [number, unpacked] = self.board;
+        Some(Numbered { board, codec: self.alphabet(f, index), number, unpacked })
+    }
+
     /// What the field is measured from, given a number for each field: its base's, or zero.
     fn base(&self, f: &mut Lowering, index: usize, numbers: &[Operand]) -> Operand {
         let Some(base) = self.fields[index].base else { return 0.into() };
@@ -125,8 +146,9 @@ impl<'a> Packing<'a> {
         )
     }
 
-    pub fn has_pools(&self) -> bool {
-        self.loaded.iter().any(Option::is_some)
+    /// Whether a field stands for an object.
+    pub fn has_objects(&self) -> bool {
+        self.loaded.iter().any(Option::is_some) || self.keying.board.is_some()
     }
 
     /// Whether each field's bits depend on that field alone, and cost nothing to work out.
@@ -135,7 +157,7 @@ impl<'a> Packing<'a> {
         let stands_alone = |(index, field): (usize, &Field)| {
             field.base.is_none_or(|base| !(changing(index) && changing(base)))
         };
-        !self.has_pools()
+        !self.has_objects()
             && self.fields.iter().all(|field| field.kind != FieldKind::Letter)
             && self.fields.iter().enumerate().all(stands_alone)
     }
@@ -177,6 +199,12 @@ impl<'a> Packing<'a> {
                 slots::declare_masked(f, slot, universe, mask);
                 continue;
             }
+            if let Some(index) = own().next()
+                && let Some(board) = self.board(f, index)
+            {
+                board.unpack(f, state.values[index]);
+                continue;
+            }
             own().for_each(|index| state.words[index] = self.word(f, index, state.values[index]));
             let words: Words = own().map(|index| state.words[index]).collect();
             if let Some(length) = self.length_of(slot) {
@@ -199,7 +227,8 @@ impl<'a> Packing<'a> {
     fn word(&self, f: &mut Lowering, index: usize, value: Operand) -> Operand {
         let b = f.b;
         if self.fields[index].kind == FieldKind::Letter {
-            return self.letter(f, index, value);
+            let letter = letters::letter(b, self.alphabet(f, index), value);
+            return b.within(letter, ranges(&Type::Char)[0]);
         }
         let Some(loaded) = self.loaded[index] else { return value };
         b.when(b.ne(value, b.get(loaded)), || {
@@ -233,6 +262,8 @@ impl<'a> Packing<'a> {
         let Field { slot, word, kind, .. } = self.fields[index];
         match (kind, from) {
             (_, Some(from)) if !self.may_change[index] => from.values[index],
+            (_, Some(_)) if let Some(board) = self.board(f, index) => b.get(board.number),
+            (_, None) if let Some(board) = self.board(f, index) => board.encode(f),
             (FieldKind::Clock, None) => 0.into(),
             (FieldKind::Clock, Some(from)) => {
                 let period =
@@ -275,7 +306,10 @@ impl<'a> Packing<'a> {
                 let letter = self.flat_word(f, index);
                 match from {
                     Some(from) if from.words[index] == letter => from.values[index],
-                    _ => self.code_of(f, index, letter),
+                    _ => {
+                        let alphabet = self.alphabet(f, index);
+                        letters::code_of(f, alphabet, letter, |_| {})
+                    }
                 }
             }
             _ => self.flat_word(f, index),

@@ -77,7 +77,7 @@ impl<'a> Emitter<'a> {
                 matches!(stop.trigger, Trigger::On(_)) && stop.reads.contains(&run.time)
             })
             && run.reporting.is_none()
-            && self.packing.has_pools()
+            && self.packing.has_objects()
     }
 
     fn marks(&self, f: &Lowering) -> Operand {

@@ -1,5 +1,5 @@
-//! Dijkstra's method with a bit for each key, for a search whose result reads only totals, or a survey
-//! of every state.
+//! Dijkstra's method with a bit for each key, for a search whose result reads only totals and the last
+//! state, or a survey of every state.
 //!
 //! No cost is stored. A state may wait in the frontier several times, and is marked when it first
 //! leaves. With a distance bound the same loop is A*.
@@ -11,7 +11,7 @@ use super::marks::{MarkTable, keep_new};
 use super::{Attempted, Call, Collector, Interruption, RecordTag};
 use crate::drivers::search::{self, Frontier, Price};
 use crate::engine::Technique;
-use crate::ir::Type;
+use crate::ir::{Slot, Type};
 use crate::lir::Word;
 use crate::runtime::code::Output;
 use crate::runtime::kernels::DistanceBound;
@@ -75,6 +75,31 @@ fn share_least_times<W: Waiting>(batch: &mut [W], least: &mut HashMap<u32, u32>)
     }
 }
 
+/// The best way to a stop so far.
+#[derive(Clone, Copy)]
+struct Winner<P> {
+    price: P,
+    time: u32,
+    stop: u32,
+    /// The bits of its key that the result reads.
+    shown: Word,
+    key: Word,
+    /// Whether an equal way ends with other such bits. Only the order of the choices can part those.
+    is_tied: bool,
+}
+
+impl<P: Price> Winner<P> {
+    fn offer(self, best: &mut Option<Self>) {
+        match best {
+            Some(own) if (own.price, own.time) < (self.price, self.time) => {}
+            Some(own) if (own.price, own.time) == (self.price, self.time) => {
+                own.is_tied |= own.shown != self.shown
+            }
+            _ => *best = Some(self),
+        }
+    }
+}
+
 impl Call<'_> {
     /// `None` if this method cannot give the answer after all.
     pub(super) fn cheapest(&mut self, marks: &mut MarkTable) -> Attempted<Option<usize>> {
@@ -114,10 +139,24 @@ impl Call<'_> {
         };
 
         let mut frontier = Frontier::<P, W>::new();
-        let mut cheapest: Option<(P, u32, u32)> = None;
+        let mut cheapest: Option<Winner<P>> = None;
+        let is_read =
+            |slot: &Slot| run.conditions().any(|(stop, _)| run.stops[stop].reads.contains(slot));
+        let shown = run
+            .state_slots()
+            .filter(is_read)
+            .fold(0, |all, slot| all | self.keys.masks_of(slot)[0]);
+        let winner = |price, time, stop, key| Winner {
+            price,
+            time,
+            stop,
+            shown: key & shown,
+            key,
+            is_tied: false,
+        };
         for record in self.records() {
             match RecordTag(record[1]).stop() {
-                Some(stop) => cheapest = Some((P::default(), 0, stop)),
+                Some(stop) => winner(P::default(), 0, stop, record[0]).offer(&mut cheapest),
                 None => frontier.push(estimate(record[0]), W::new(record[0], 0)),
             }
         }
@@ -135,14 +174,14 @@ impl Call<'_> {
         let keys_bits = self.keys.bits().unwrap_or_default();
         let most_waiting = (WAITS_PER_KEY << keys_bits).max(cx.settings.thresholds.stretch as u64);
         while let Some(price) = frontier.pop_batch(&mut batch) {
-            if cheapest.is_some_and(|(least, ..)| {
+            if cheapest.is_some_and(|Winner { price: least, .. }| {
                 price > least || price == least && is_order_free && !W::IS_TIMED
             }) {
                 break;
             }
             // Free steps at the stop's price may have no end.
             let is_plateau = latest.replace(price) == Some(price)
-                && cheapest.is_some_and(|(least, ..)| least == price);
+                && cheapest.is_some_and(|Winner { price: least, .. }| least == price);
             if !is_plateau {
                 most = 2 * count + cx.settings.thresholds.stretch;
             }
@@ -192,9 +231,7 @@ impl Call<'_> {
                     let total = paid.plus(cost).filter(|_| !W::IS_TIMED || cost != 0);
                     let Some(total) = total else { return Ok(None) };
                     match tag.stop() {
-                        Some(stop) => {
-                            cheapest = cheapest.into_iter().chain([(total, time, stop)]).min()
-                        }
+                        Some(stop) => winner(total, time, stop, *key).offer(&mut cheapest),
                         None if bound.is_none() => frontier.push(total, W::new(*key, time)),
                         None => frontier.push(total + estimate(*key), W::new(*key, time)),
                     }
@@ -206,8 +243,16 @@ impl Call<'_> {
         if marked.len() == count {
             marks.clear(marked.into_iter());
         }
-        cx.set_integer(run.time, cheapest.map_or(0, |(_, time, _)| time.into()));
-        let Some((price, _, stop)) = cheapest else { return Ok(Some(search::exhausted(run)?)) };
+        if cheapest.is_some_and(|winner| winner.is_tied) {
+            return Ok(None);
+        }
+        cx.set_integer(run.time, cheapest.map_or(0, |winner| winner.time.into()));
+        let Some(Winner { price, stop, key, .. }) = cheapest else {
+            return Ok(Some(search::exhausted(run)?));
+        };
+        if run.reads_path(stop as usize) {
+            self.load(&[key]);
+        }
         if let Some(cost) = run.cost {
             cx.set_integer(cost.total, word_of(&price.value()));
         }

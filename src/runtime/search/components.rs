@@ -118,7 +118,7 @@ impl Call<'_> {
     pub(super) fn read_components(&mut self, memory: &mut Memory) -> Attempted<bool> {
         let cx = self.cx;
         let thresholds = self.cx.settings.thresholds;
-        if memory.is_given_up || self.keys.has_pools() {
+        if memory.is_given_up || self.keys.has_objects() {
             return Ok(false);
         }
         if memory.arrangement != self.keys.arrangements {

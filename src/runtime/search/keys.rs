@@ -3,10 +3,11 @@
 use itertools::Itertools;
 
 use super::alphabet::Alphabet;
+use super::board::BoardCodec;
 use super::layout::{Layout, Occasion};
 use super::pools::Pool;
 use crate::analysis::keys::{
-    self, Field, FieldKind, Lengths, MOST_LISTED_WORDS, MOST_MEMBERS, POSE_BITS,
+    self, Board, Field, FieldKind, Lengths, MOST_LISTED_WORDS, MOST_MEMBERS, POSE_BITS,
 };
 use crate::analysis::{Method, RunPlan};
 use crate::drivers::Schedule;
@@ -38,6 +39,9 @@ pub struct Keys {
     pools: Vec<(usize, Ptr<Pool>)>,
     /// Set if some field is a `Letter`.
     alphabet: Option<Ptr<Alphabet>>,
+    /// The grid that is a board, until one does not fit.
+    board_slot: Option<Slot>,
+    codec: Option<Ptr<BoardCodec>>,
 }
 
 impl Keys {
@@ -59,11 +63,12 @@ impl Keys {
     /// Nor do most of a heading's values.
     pub fn dense_bits(&self, cx: &Context) -> u32 {
         let has_heading = self.fields.iter().any(|field| field.kind == FieldKind::HEADING);
-        cx.settings.thresholds.dense_bits + if has_heading || self.has_pools() { 2 } else { 0 }
+        cx.settings.thresholds.dense_bits + if has_heading || self.has_objects() { 2 } else { 0 }
     }
 
-    pub fn has_pools(&self) -> bool {
-        !self.pools.is_empty()
+    /// Whether a field stands for an object.
+    pub fn has_objects(&self) -> bool {
+        !self.pools.is_empty() || self.keying.board.is_some()
     }
 
     /// Lays the keys out for the search that has just been set up, and says whether they need other
@@ -74,8 +79,10 @@ impl Keys {
         let has_lists = !plan.groups.is_empty() || !plan.fixed_lists.is_empty();
         if self.width == 0 {
             self.keying.masked.clone_from(&plan.masked_sets);
+            self.board_slot = plan.board;
         }
-        let mut is_new = (self.width == 0 || has_lists) && self.choose_lengths(cx, id, plan);
+        let may_differ = self.width == 0 || has_lists || self.keying.board.is_some();
+        let mut is_new = may_differ && self.choose_forms(cx, id, plan);
         let grid = run.grid.and_then(|grid| cx.object(grid)).map(Object::downcast::<Grid>);
         let clock =
             schedule.period.map_or(schedule.within.unwrap_or(0).min(255), |period| period - 1);
@@ -90,13 +97,26 @@ impl Keys {
         if !self.layout.occasion.as_ref().is_some_and(is_current) {
             is_new |= self.arrange(cx, id, grid.map(|grid| grid.size), clock);
         }
+        // A pool's number is shorter, and most methods need a key of one word.
+        if self.width > 1 && self.board_slot.take().is_some() {
+            return self.prepare(cx, id, plan, schedule) | is_new;
+        }
         self.pools.iter_mut().for_each(|(_, pool)| pool.begin(cx, grid.map(|grid| grid.size)));
         is_new
     }
 
-    /// Chooses the lists that are kept item by item, and says whether that changes the fields.
+    fn choose_board(&mut self, cx: &Context) -> Option<Board> {
+        let slot = self.board_slot.take()?;
+        let base = cx.object(slot)?.downcast::<Grid>();
+        let codec = self.codec.get_or_insert_with(|| cx.heap.adopt(BoardCodec::new(slot, base)));
+        let board = codec.begin(base, cx.settings.thresholds.most_board_bits)?;
+        self.board_slot = Some(slot);
+        Some(board)
+    }
+
+    /// Chooses the board and the lists that are kept item by item, and says whether that changes the fields.
     #[inline(never)]
-    fn choose_lengths(&mut self, cx: &Context, id: RunId, plan: &RunPlan) -> bool {
+    fn choose_forms(&mut self, cx: &Context, id: RunId, plan: &RunPlan) -> bool {
         let list_in = |slot: Slot| cx.object(slot).map(Object::downcast::<List>);
         let mut lengths = Lengths::new();
         for (members, lists) in &plan.groups {
@@ -111,8 +131,11 @@ impl Keys {
             let list = list.filter(|list| wanted.is_none_or(|wanted| wanted == list.len()));
             lengths.extend(list.map(|list| (*slot, list.len())));
         }
-        let is_new = self.width == 0 || lengths != self.keying.lengths;
+        let board = self.choose_board(cx);
+        let is_new =
+            self.width == 0 || lengths != self.keying.lengths || board != self.keying.board;
         if is_new {
+            self.keying.board = board;
             self.choose_fields(cx, id, lengths);
         }
         is_new
@@ -144,6 +167,9 @@ impl Keys {
         for index in self.fields.iter().positions(|field| field.kind == FieldKind::Letter) {
             let alphabet = self.alphabet.get_or_insert_with(|| cx.heap.adopt(Alphabet::default()));
             self.layout.fields[index].alphabet = alphabet.word();
+        }
+        if let Some((index, codec)) = self.board_field() {
+            self.layout.fields[index].alphabet = codec.word();
         }
         for (index, field) in self.layout.fields.iter().enumerate() {
             // SAFETY: the layout has room for the most fields that the run can have.
@@ -178,7 +204,7 @@ impl Keys {
         let run = &cx.program.runs[id];
         // SAFETY: the pools are empty between calls, and only the old layout has their addresses.
         self.pools.drain(..).for_each(|(_, pool)| unsafe { cx.heap.destroy(pool.word()) });
-        self.fields = keys::fields(cx.program, cx.analysis, run, &lengths);
+        self.fields = keys::fields(cx.program, cx.analysis, run, &lengths, self.keying.board);
         let is_measured = |field: &Field| {
             matches!(field.kind, FieldKind::Number | FieldKind::Offset { .. })
                 && run.setup.iter().any(|action| action.binds() == Some(field.slot))
@@ -198,6 +224,10 @@ impl Keys {
         }
     }
 
+    fn board_field(&self) -> Option<(usize, Ptr<BoardCodec>)> {
+        self.first_field(self.keying.board?.slot).zip(self.codec)
+    }
+
     fn length_of(&self, slot: Slot) -> Option<usize> {
         self.keying.lengths.iter().find(|(own, _)| *own == slot).map(|(_, length)| *length)
     }
@@ -208,6 +238,10 @@ impl Keys {
 
     pub fn widen(&mut self, index: usize, value: Word) {
         let field = self.fields[index];
+        // Its alphabet has the new cell already, and `prepare` makes room for that.
+        if self.board_slot == Some(field.slot) {
+            return;
+        }
         if let Some((_, pool)) = self.pools.iter_mut().find(|(own, _)| *own == index && value < 0) {
             pool.universe = None;
             self.keying.masked.retain(|set| set.slot != field.slot);
@@ -360,6 +394,9 @@ impl Keys {
             crate::runtime::objects::retain_all(scalars, &words);
             return words;
         };
+        if let Some((_, codec)) = self.board_field().filter(|(own, _)| *own == first) {
+            return Row::from_elem(codec.decode(&cx.heap, self.value(first, key)).word(), 1);
+        }
         let word = |index: usize| match self.pools.iter().find(|(own, _)| *own == index) {
             Some((_, pool)) => pool.decode(cx, self.value(index, key) as u32).word(),
             None => self.value(index, key),

@@ -1,6 +1,7 @@
 //! Takes a search to its ending with compiled code, which turns keys into the keys that follow.
 
 pub mod alphabet;
+pub mod board;
 mod cheapest;
 mod codec;
 mod components;
@@ -77,7 +78,7 @@ struct Methods {
     ordered: ordered::Memory,
     bitboards: Bitboards,
     components: components::Memory,
-    /// Whether `Method::Cheapest` has met a cost that is too large, small or fine, or too many steps.
+    /// Whether `Method::Cheapest` has met a cost that is too large, small or fine, too many steps, or a tie.
     needs_numbers: bool,
 }
 

@@ -170,6 +170,8 @@ impl Numbered<'_, '_> {
 impl Space for Numbered<'_, '_> {
     type Error = Interruption;
 
+    const TRIES_COARSE_PRICES: bool = true;
+
     fn start(&mut self, edges: &mut Vec<Edge>) -> Attempted<()> {
         self.call.list_starts()?;
         Ok(self.add_edges(&[ROOT], edges)?)

@@ -170,7 +170,7 @@ impl Call<'_> {
         let applies = cx.settings.uses_kernels
             && !memory.is_given_up
             && !memory.is_passed_over
-            && !self.keys.has_pools();
+            && !self.keys.has_objects();
         let Some(bits) = bits.filter(|_| applies && is_modulus_sound) else { return Ok(None) };
         let line = match self.best_line(recurrence, memory, bits) {
             Err(Interruption::Restart) => return Err(Interruption::Restart),

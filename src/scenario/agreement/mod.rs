@@ -62,6 +62,7 @@ fn thresholds(seed: u64) -> Thresholds {
         fewest_reduced: rng.i64(1..4),
         sweeps_per_listing: rng.usize(1..4),
         fewest_narrowed: [1, 1, usual.fewest_narrowed][rng.usize(..3)],
+        most_board_bits: [0, 12, usual.most_board_bits, usual.most_board_bits][rng.usize(..4)],
         most_buckets: [2, 8, usual.most_buckets][rng.usize(..3)],
     }
 }

@@ -205,25 +205,6 @@ impl Draw {
         question.replace('@', &rules) + " }"
     }
 
-    /// Pieces that move on a board of about 64 cells, with the regions of some of its cells.
-    pub fn boards(&mut self) -> String {
-        self.side = 4;
-        self.lines(&[
-            &["const size = (8, 8)", "const size = (1, 61 + k)", "const size = (5 + k, 9)", "const size = (rows, cols)"],
-            &["var board = filled(size.row, size.col, '.')"],
-            &["for p in board.positions { board[p] = grid[p.row * k % rows, (p.col + p.row / 2) % cols] }"],
-            &[
-                "for r in regions(board, '.', orthogonal) { print count(r), r, (0, 0) in r }",
-                "for r in regions(board, 'a', compass) { print sum(p.col for p in r), count(regions(board, r - {first(r)}, [(1, -2), east])) }",
-                "for r in regions(board, \".#\", [(k, -1), (0, 63), (0, 0)]) { board = painted(board, r, 'b'); print r == find_all(board, 'b') }",
-                "const all = find_all(board, '#'); for p in all { print p, count(all + {p + east}) }; print max(all, (0, 0))",
-            ],
-            &["const goal = {board.last + west, (0, k)}\nsearch on board within 3 {\nvar s = {(0, 0), board.last}"],
-            &["tick { choose p in s; choose d in orthogonal; require inside(p + d); s -= {p}; s += {p + d} }"],
-            &["stop when s == goal => time\nstop on exhausted => count(reached(s)) }", "stop when board.last not in s and time == 3 => s\nstop on exhausted => {} }"],
-        ])
-    }
-
     /// Many lists of integers in order.
     pub fn sorted_lists(&mut self) -> String {
         self.lines(&[

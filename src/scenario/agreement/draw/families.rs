@@ -54,7 +54,8 @@ const FAMILIES: &[(&str, Family, usize)] = families![
     one_way 4,
     fixed_list 2,
     sifted 1,
-    boards 1,
+    moving_pieces 1,
+    numbered_boards 2,
     sorted_lists 1,
     small_sets 4,
     parts 1,
@@ -122,6 +123,7 @@ const FAMILIES: &[(&str, Family, usize)] = families![
     edited_in_loops 2,
     marked_paths 2,
     rules_in_turns 2,
+    cheapest_ends 1,
     cheapest_surveys 2,
     #[cfg(test)] grown 6,
 ];

@@ -2,6 +2,7 @@
 //!
 //! A template names what to draw next with `$` and a letter, so the tables read as a grammar.
 
+mod boards;
 mod calls;
 mod code;
 mod collections;

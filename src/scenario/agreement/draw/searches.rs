@@ -211,6 +211,32 @@ impl Draw {
         ])
     }
 
+    /// A search with costs whose result reads its last state, which equal paths may not share.
+    pub fn cheapest_ends(&mut self) -> String {
+        self.side = 5;
+        self.lines(&[
+            &["wall '#'\nsearch {", "edges wrap\nsearch within 6 {"],
+            &["agent a at (0, 0) facing east {", "agent a at any \"ab\" facing south {"],
+            &["var n = 0\nvar seen = {cell}\nchoose d in orthogonal\nheading = d\nforward"],
+            &[
+                "",
+                "n = (n + d.row) % (3 * k)",
+                "seen += {cell}",
+                "if cell == 'a' { require n < 2; n += 1; cost 2 }",
+            ],
+            &[
+                "cost 1",
+                "if d == west { cost 1 }",
+                "cost 1 + code(cell) % 4",
+                "cost 0.5 + 0.1 * pos.row",
+            ],
+            &["}"],
+            &["stop when a.pos == grid.last =>", "stop when a.cell == 'b' =>"],
+            &["\"{a.pos}\"", "\"{a.n} {cost}\"", "\"{time} {a.heading}\"", "\"{a.seen}\""],
+            &["stop on exhausted => \"none\" }"],
+        ])
+    }
+
     /// A search with costs, some of them nothing, that only says what it has reached.
     pub fn cheapest_surveys(&mut self) -> String {
         self.side = 7;

@@ -1,0 +1,77 @@
+//! Families for grids that fit a word.
+
+use super::Draw;
+
+impl Draw {
+    /// Pieces that move on a board of about 64 cells, with the regions of some of its cells.
+    pub fn moving_pieces(&mut self) -> String {
+        self.side = 4;
+        self.lines(&[
+            &["const size = (8, 8)", "const size = (1, 61 + k)", "const size = (5 + k, 9)", "const size = (rows, cols)"],
+            &["var board = filled(size.row, size.col, '.')"],
+            &["for p in board.positions { board[p] = grid[p.row * k % rows, (p.col + p.row / 2) % cols] }"],
+            &[
+                "for r in regions(board, '.', orthogonal) { print count(r), r, (0, 0) in r }",
+                "for r in regions(board, 'a', compass) { print sum(p.col for p in r), count(regions(board, r - {first(r)}, [(1, -2), east])) }",
+                "for r in regions(board, \".#\", [(k, -1), (0, 63), (0, 0)]) { board = painted(board, r, 'b'); print r == find_all(board, 'b') }",
+                "const all = find_all(board, '#'); for p in all { print p, count(all + {p + east}) }; print max(all, (0, 0))",
+            ],
+            &["const goal = {board.last + west, (0, k)}\nsearch on board within 3 {\nvar s = {(0, 0), board.last}"],
+            &["tick { choose p in s; choose d in orthogonal; require inside(p + d); s -= {p}; s += {p + d} }"],
+            &["stop when s == goal => time\nstop on exhausted => count(reached(s)) }", "stop when board.last not in s and time == 3 => s\nstop on exhausted => {} }"],
+        ])
+    }
+
+    /// A small grid in the state, whose cells are read, copied, undone and given values that are new.
+    pub fn numbered_boards(&mut self) -> String {
+        self.side = 3;
+        let [map, blank, mark, odd] = *self
+            .rng
+            .choice(&[
+                ["grid", "'.'", "'a'", "char(65 + time + pos.col)"],
+                ["grid", "'.'", "'#'", "'é'"],
+                ["filled(rows, cols, k)", "k", "-1", "1000 * pos.row - 300"],
+                ["painted(filled(rows, cols, 0), find_all('#'), 5)", "0", "5", "cell + 1"],
+            ])
+            .unwrap_or(&[""; 4]);
+        const EDITS: &[&str] = &[
+            "",
+            "cell = MARK",
+            "grid[was], cell = cell, grid[was]",
+            "if cell == BLANK { cell = ODD }",
+            "for q in neighbours(pos, orthogonal) { grid[q] = if grid[q] == MARK then BLANK else MARK }",
+            "const old = grid; cell = MARK; require old != grid or old[0, 0] == MARK",
+            "{ cell = MARK; require count(find_all(MARK)) < 3 } else { grid[0, 0] = BLANK }",
+            "repeat { require cell != MARK; cell = MARK; move east }",
+            "repeat { for q in grid.positions if grid.get(q + south, MARK) == BLANK { grid[q + south], grid[q] = grid[q], BLANK } }",
+            "either { cell = BLANK; require walk(pos, grid) > 1 } or { cell = MARK }",
+            "for _ in 1..k { choose q in neighbours(pos, [east, south]); grid[q] = MARK }",
+            "other[pos] = 1 - other[pos]; grid[pos + north] = cell",
+            "require marks(grid) < 4; cell = MARK",
+        ];
+        let text = self.lines(&[
+            &["memo fn marks(g) = count(find_all(g, MARK))"],
+            &["search walk(p, g) on g { wall MARK; agent w at p { move any orthogonal }; stop on exhausted => count(visited(w)) }"],
+            &["QUESTION on MAP within 3 { var other = filled(rows, cols, 0)"],
+            &["agent a at (0, 0) {", "agent a at any BLANK {"],
+            &["move any orthogonal"],
+            EDITS,
+            EDITS,
+            &["}"],
+        ]);
+        let (question, stops) = *self
+            .rng
+            .choice(&[
+                ("search", "stop when count(find_all(MARK)) > k + 1 => \"{time} {grid}\"\nstop on exhausted => \"{reached(grid)}\""),
+                ("search", "stop when grid[grid.last] == MARK => \"{route(a)} {grid}\"\nstop on exhausted => \"none\""),
+                ("search", "tick { cost marks(grid) + 1 }\nstop when a.pos == grid.last => cost\nstop on exhausted => -1"),
+                ("total", "stop when a.pos == grid.last => marks(grid)"),
+                ("game", "tick { score marks(grid) }\nstop when a.pos == grid.last => score\nstop on stuck => score\nstop on exhausted => 0"),
+            ])
+            .unwrap_or(&("", ""));
+        let words =
+            [("QUESTION", question), ("MAP", map), ("BLANK", blank), ("MARK", mark), ("ODD", odd)];
+        let whole = format!("{text}\n{stops} }}");
+        words.into_iter().fold(whole, |text, (word, own)| text.replace(word, own))
+    }
+}
