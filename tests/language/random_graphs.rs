@@ -153,6 +153,17 @@ fn a_step_that_costs_more_from_some_moment_on() {
 }
 
 #[test]
+fn a_wait_at_a_red_light() {
+    let run = "search { var node = 0
+        tick { choose ARC; node = to; cost = cost + max(0, 4 - (cost + w) % 7) + w + 1 }
+        stop when node == goal => cost; stop on exhausted => \"none\" }";
+    let step = |cost: i64, weight: &i64| cost + (4 - (cost + weight) % 7).max(0) + weight + 1;
+    check(run, &graphs(0..=9, true), |graph| {
+        or_none(graph.simple_walks().iter().map(|walk| walk.iter().fold(0, step)).min())
+    });
+}
+
+#[test]
 fn the_dearest_path() {
     let run = "search { maximise; var node = 0; tick { choose ARC; node = to; cost w }
         stop when node == goal => \"{cost} {time}\"; stop on exhausted => \"none\"; stop on endless => \"endless\" }";

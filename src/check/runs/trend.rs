@@ -73,8 +73,41 @@ fn joint_slope(first: i8, second: i8) -> Option<i8> {
     (first * second >= 0).then(|| (first + second).signum())
 }
 
+/// Whether the value is a wait for something regular, which falls no faster than `now` rises.
+fn is_wait(wait: &Expr, now: &Expr, slots: &HashMap<Slot, Trend>) -> bool {
+    use Arithmetic::{Add, Remainder, Subtract};
+    let is_fixed = |part: &Expr| {
+        part.reads().iter().all(|slot| slots.get(slot).is_none_or(|own| *own == Trend::Fixed))
+    };
+    match &wait.kind {
+        _ if is_fixed(wait) => true,
+        ExprKind::Op(Op::Min | Op::Max, args) => args.iter().all(|arg| is_wait(arg, now, slots)),
+        // `(moment - now) % period`
+        _ if let Some([early, period]) = wait.as_arithmetic(Remainder)
+            && let Some([moment, same]) = early.as_arithmetic(Subtract) =>
+        {
+            same == now && is_fixed(moment) && is_fixed(period)
+        }
+        // `end - (now + shift) % period`
+        _ if let Some([end, phase]) = wait.as_arithmetic(Subtract)
+            && let Some([clock, period]) = phase.as_arithmetic(Remainder) =>
+        {
+            let shifted = clock.as_arithmetic(Add).or(clock.as_arithmetic(Subtract));
+            let is_now = clock == now
+                || matches!(shifted, Some([same, shift]) if same == now && is_fixed(shift));
+            is_now && is_fixed(end) && is_fixed(period)
+        }
+        _ => false,
+    }
+}
+
 fn trend(expr: &Expr, slots: &mut HashMap<Slot, Trend>) -> Trend {
-    use Arithmetic::{Add, Divide, Multiply, Remainder, Subtract};
+    use Arithmetic::{Add, Divide, Multiply, Subtract};
+    if let Some([now, wait]) = expr.as_arithmetic(Add)
+        && is_wait(wait, now, slots)
+    {
+        return trend(now, slots);
+    }
     let mut of = |part: &Expr| trend(part, slots);
     let is_natural = |factor: &Expr| matches!(factor.as_constant(), Some(Value::Int(0..)));
     let unless_fixed = |trend: Trend| if trend == Trend::Fixed { trend } else { Trend::Unknown };
@@ -97,14 +130,6 @@ fn trend(expr: &Expr, slots: &mut HashMap<Slot, Trend>) -> Trend {
         }
         ExprKind::If(parts) => unless_fixed(of(&parts[0])).max(of(&parts[1])).max(of(&parts[2])),
         ExprKind::Op(Op::Min | Op::Max, args) => of(&args[0]).max(of(&args[1])),
-        // The wait for the next of regular moments.
-        _ if let Some([now, wait]) = expr.as_arithmetic(Add)
-            && let Some([early, period]) = wait.as_arithmetic(Remainder)
-            && let Some([moment, same]) = early.as_arithmetic(Subtract)
-            && same == now =>
-        {
-            of(now).max(unless_fixed(of(moment).max(of(period))))
-        }
         // Rounding down to a multiple.
         _ if let Some([quotient, factor]) = expr.as_arithmetic(Multiply)
             && let Some([whole, divisor]) = quotient.as_arithmetic(Divide)

@@ -115,7 +115,7 @@ pub fn total_cost(cx: &mut Context, span: Span) -> Checked<Expr> {
             Mistake::Misplaced,
             span,
             "`cost` can be read only after a stop's `=>`, and in `cost = …`",
-            "a tick can have several `cost = …`; to limit the cost, keep your own count in a `var`",
+            "to make the new cost from the old one, write `cost = …`; to limit the cost, keep your own count in a `var`",
         ),
     }
 }

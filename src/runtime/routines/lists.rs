@@ -220,7 +220,7 @@ pub(super) fn remove_where(
     let Some(first) = list.items().position(&mut test) else { return list.word() };
     let end = list.len() - list.items().rev().position(&mut test).unwrap_or(0);
     let list = unshared(heap, trail, list);
-    let old = list.range(first..end);
+    let old = list.range(first + 1..end.max(first + 2) - 1);
     let mut kept = Vec::with_capacity(old.len());
     match list.width() {
         1 => kept.extend(old.iter().filter(|word| !test(std::slice::from_ref(word)))),

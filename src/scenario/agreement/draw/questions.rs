@@ -18,6 +18,7 @@ impl Draw {
                 "move any compass; cost 1.5",
                 "move any orthogonal; cost = max(cost, code(cell) % 7) + 1",
                 "move any orthogonal; cost = cost + (pos.col - cost) % k; cost += 1",
+                "move any orthogonal; cost = cost + max(0, k - (cost + pos.row) % 5) + 1",
             ],
             &["}"],
             &[
