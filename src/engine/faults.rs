@@ -62,6 +62,10 @@ pub fn during(
     // paths as a whole.
     let is_of_paths = fault.labels.is_empty() && fault.cause != Cause::Limit;
     let mut note = match value(run.time) {
+        // Nor does every method keep the time, when a limit ends it between two ticks.
+        Some(Value::Int(0)) if run.searches && fault.cause == Cause::Limit => {
+            format!("in {}", run.describe())
+        }
         Some(time) if run.cost.is_none() && moment != Moment::Unknown && !is_of_paths => {
             format!("at tick {time} of {}", run.describe())
         }

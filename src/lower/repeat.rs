@@ -70,7 +70,8 @@ fn rounds<'a>(
     let watched: SlotSet = watched.iter().copied().filter(|_| !advances).collect();
     let monotone = monotone(f.program, body);
     let undone = changed_before_failure(body);
-    let none = SlotSet::new();
+    let numbers: SlotSet =
+        watched.iter().copied().filter(|slot| f.type_of(*slot).is_flat()).collect();
     let round = |f: &mut Lowering<'a>, watched: &SlotSet, end: Exit| {
         guards::guarded(f, &undone, (watched, &monotone), |f, guard| {
             f.block(|f, succeeded| {
@@ -97,7 +98,10 @@ fn rounds<'a>(
             .iter_mut()
             .filter(|_| samples)
             .for_each(|circle| circle.first = Sampler::FIRST_SAVED);
-        let sampler = samples.then(|| Sampler { rounds: b.var(0), wait: b.var(0) });
+        let sampler = samples.then(|| {
+            let wait = if numbers.is_empty() { 0 } else { Sampler::SHORTEST_WAIT };
+            Sampler { rounds: b.var(0), wait: b.var(wait) }
+        });
         b.repeat(|again| {
             traps::poll(f);
             if let Some((circle, rule)) = circle.as_ref().zip(stencil) {
@@ -105,12 +109,13 @@ fn rounds<'a>(
                 let is_long = b.eq(b.get(circle.round), f.settings.thresholds.rounds_before_tiles);
                 b.rarely(is_long, || by_tiles(f, rule, end));
             }
-            if let Some(Sampler { wait, .. }) = sampler {
+            if let Some(Sampler { wait, rounds }) = sampler {
                 b.when(b.get(wait), || {
                     b.repeat(|unwatched| {
                         traps::poll(f);
-                        round(f, &none, end);
-                        b.set(wait, b.sub(b.get(wait), 1));
+                        let has_moved = round(f, &numbers, end).unwrap_or(1.into());
+                        let goes_on = b.or(has_moved, b.get(rounds));
+                        b.set(wait, b.select(goes_on, b.sub(b.get(wait), 1), 0));
                         b.jump_if(b.get(wait), unwatched);
                     })
                 });
@@ -131,7 +136,8 @@ fn rounds<'a>(
 }
 
 /// Watching a collection means recording its edits and comparing it, which costs more than most rounds.
-/// So where a few more rounds at a fixed point cannot show, only some rounds are watched.
+/// So where a few more rounds at a fixed point cannot show, only some rounds are watched. The first of
+/// those waits for a while as long as a number keeps changing, so a short walk has none.
 #[derive(Clone, Copy)]
 struct Sampler {
     /// How many rounds there have been, and how many pass before the next one is watched.
@@ -142,15 +148,15 @@ struct Sampler {
 impl Sampler {
     /// This many watched rounds come after more than `FIRST_WATCHED_ROUND` rounds in all.
     const FIRST_SAVED: Word = 64;
+    const SHORTEST_WAIT: Word = 64;
 
     /// The wait is a small part of the rounds so far. In the end it depends on the state alone, which
     /// Brent's test needs.
     fn plan_wait(self, f: &mut Lowering, watched: &SlotSet) {
-        const SHORTEST: Word = 64;
         const ITEMS_PER_ROUND_BITS: Word = 6;
         let b = f.b;
         let items = watched.iter().fold(0.into(), |sum, slot| b.add(sum, items_in(f, *slot)));
-        let enough = b.max(b.shr(items, ITEMS_PER_ROUND_BITS), SHORTEST);
+        let enough = b.max(b.shr(items, ITEMS_PER_ROUND_BITS), Self::SHORTEST_WAIT);
         let wait = b.min(b.shr(b.get(self.rounds), 3), enough);
         b.set(self.wait, wait);
         b.set(self.rounds, b.add(b.get(self.rounds), b.add(wait, 1)));

@@ -37,7 +37,7 @@ impl FloodFill {
     }
 
     /// Claims the next region in reading order, and gives its first cell and its size.
-    #[inline]
+    #[inline(always)]
     pub fn claim_next(&mut self, terrain: &Terrain) -> Option<(usize, u32)> {
         match self {
             Self::Rows(rows) => rows.claim_next(),

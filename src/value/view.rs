@@ -77,9 +77,9 @@ impl View {
     #[inline(always)]
     pub fn each_row(&self, mut see: impl FnMut(usize)) {
         for level in 0..self.size[0] {
-            (0..self.size[1]).for_each(|row| {
-                see((self.first + level * self.steps[0] + row * self.steps[1]) as usize)
-            });
+            for row in 0..self.size[1] {
+                see((self.first + level * self.steps[0] + row * self.steps[1]) as usize);
+            }
         }
     }
 
@@ -88,16 +88,19 @@ impl View {
     pub fn gather<T: Copy>(&self, cells: &[T], mut out: &mut [T]) {
         let cols = self.size[2] as usize;
         let step = self.steps[2] as isize;
-        self.each_row(|mut index| {
-            let row = out.split_off_mut(..cols).expect("there is room");
-            if step == 1 && cols > 8 {
-                return row.copy_from_slice(&cells[index..][..cols]);
-            }
-            for cell in row {
-                *cell = cells[index];
-                index = index.wrapping_add_signed(step);
-            }
-        });
+        self.each_row(
+            #[inline(always)]
+            |mut index| {
+                let row = out.split_off_mut(..cols).expect("there is room");
+                if step == 1 && cols > 8 {
+                    return row.copy_from_slice(&cells[index..][..cols]);
+                }
+                for cell in row {
+                    *cell = cells[index];
+                    index = index.wrapping_add_signed(step);
+                }
+            },
+        );
     }
 
     pub fn cells(&self, old: &Cells) -> Cells {

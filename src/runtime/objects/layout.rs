@@ -115,6 +115,8 @@ impl Layout {
     pub fn items_in(&self, words: usize) -> usize {
         match self.width() {
             width @ (1 | 2) => words >> (width - 1),
+            3 => words / 3,
+            4 => words / 4,
             width => words / width,
         }
     }

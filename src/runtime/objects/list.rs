@@ -78,6 +78,12 @@ impl List {
         list
     }
 
+    #[inline]
+    pub fn copy(&self, heap: &Heap) -> Ptr<Self> {
+        let layout = self.header.layout;
+        if self.len == 0 { Self::small(heap, layout) } else { Self::of(heap, layout, self.words()) }
+    }
+
     /// A list of flat items that stay where they are.
     ///
     /// # Safety

@@ -129,7 +129,7 @@ impl Object {
     /// An equal object with one holder. The objects inside it are shared.
     pub fn copy(self, heap: &Heap) -> Self {
         match self.typed() {
-            Typed::List(list) => List::of(heap, list.header.layout, list.words()).object(),
+            Typed::List(list) => list.copy(heap).object(),
             Typed::Text(text) => text.copy(heap).object(),
             Typed::Table(mut table) => table.copy(heap).object(),
             Typed::Grid(grid) => grid.copy(heap).object(),

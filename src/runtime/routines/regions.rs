@@ -98,17 +98,17 @@ pub extern "C" fn count(cx: Cx, grid: Ptr<Grid>, positions: Object, steps: Ptr<L
 pub extern "C" fn next(cx: Cx, mut progress: Ptr<Progress>, layout: Ptr<Layout>) -> Word {
     let heap = &cx.heap;
     let layout = layout.lasting();
-    kernels::vectorised(
-        #[inline(always)]
-        || match &mut *progress {
-            Progress::InWord(_, 0) => None,
-            Progress::InWord(fill, left) => {
-                Some(Table::of_cells(heap, layout, fill.shape, &[fill.claim_next(left)]))
-            }
-            Progress::InTerrain(regions) => Table::next_region(heap, layout, *regions),
-        },
-    )
-    .map_or(0, Ptr::word)
+    match &mut *progress {
+        Progress::InWord(_, 0) => 0,
+        Progress::InWord(fill, left) => kernels::vectorised(
+            #[inline(always)]
+            || Table::of_cells(heap, layout, fill.shape, &[fill.claim_next(left)]).word(),
+        ),
+        Progress::InTerrain(regions) => kernels::vectorised(
+            #[inline(always)]
+            || Table::next_region(heap, layout, *regions).map_or(0, Ptr::word),
+        ),
+    }
 }
 
 pub extern "C" fn end(cx: Cx, progress: Ptr<Progress>) -> Word {

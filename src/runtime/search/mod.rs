@@ -216,6 +216,7 @@ impl<'s> Call<'s> {
 
     fn attempt(&mut self, methods: &mut Methods) -> Attempted<usize> {
         self.prepare();
+        self.registers.time = -1;
         let shared = self.plan.shared_graph.ok().filter(|_| self.cx.settings.uses_kernels);
         let Some(stop) = shared else { return self.search_afresh(methods) };
         if !self.read_components(&mut methods.components)? {
@@ -268,7 +269,11 @@ impl<'s> Call<'s> {
     /// Calls the function that `expander` has made ready.
     #[inline]
     fn expand(&mut self) -> Attempted<Exit> {
-        self.cx.watch.check()?;
+        if let Err(halt) = self.cx.watch.check() {
+            // The error's note reads the frame.
+            self.cx.set_integer(self.run.time, self.registers.time + 1);
+            return Err(halt.into());
+        }
         let (_, tuner) = &self.functions.expand[0];
         let exit = self.cx.call(tuner.code())?;
         self.unless_overflowed(exit)

@@ -132,7 +132,9 @@ impl Grid {
     ) {
         #[inline(always)]
         fn by<T: Copy + Default>(cells: &mut [T], from: &View, to: &View, moved: &mut Vec<T>) {
-            moved.resize(from.len(), T::default());
+            if moved.len() != from.len() {
+                moved.resize(from.len(), T::default());
+            }
             from.gather(cells, moved);
             let cols = to.size[2] as usize;
             let mut rest = &moved[..];

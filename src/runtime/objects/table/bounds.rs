@@ -88,6 +88,24 @@ impl Bounds {
         key
     }
 
+    /// Where each row of this box begins in one that holds it. A row has the keys that share this many
+    /// first words.
+    #[inline]
+    pub fn rows_in(self, outer: Self, shared: usize) -> impl Iterator<Item = usize> {
+        let mut key = self.origin;
+        std::iter::from_fn(move || {
+            let index = outer.index(&key);
+            for axis in (0..shared).rev() {
+                key[axis] += 1;
+                if key[axis] - self.origin[axis] < self.extent[axis] {
+                    break;
+                }
+                key[axis] = self.origin[axis];
+            }
+            index
+        })
+    }
+
     /// How far this step moves an index, if it stays in the box.
     #[inline]
     pub fn distance(&self, step: impl Iterator<Item = Word>) -> Word {

@@ -13,6 +13,9 @@ impl Table {
     pub(super) fn reform(&mut self, heap: &Heap, key: Option<&[Word]>) {
         let layout = self.header.layout;
         let most = Dense::most_cells(layout, self.len());
+        if most > 0 && Spares::of(heap, layout).is_wary() && self.stay_hashed(heap, key, most) {
+            return;
+        }
         if most > 0
             && let Some(spare) = self.take_spare(heap, key)
         {
@@ -37,8 +40,30 @@ impl Table {
         {
             self.set_form(heap, Form::Dense(heap.adopt(dense.widened(layout, bounds))));
         } else if bounds.is_some() || !matches!(self.form, Form::Hashed(_)) {
+            if bounds.is_none() && matches!(self.form, Form::Dense(_) | Form::Strayed(..)) {
+                Spares::of(heap, layout).has_outgrown = true;
+            }
             self.convert(heap, bounds);
         }
+    }
+
+    /// Hashes a table that has no box yet, unless it would fill a good part of one. Says whether it has.
+    fn stay_hashed(&mut self, heap: &Heap, key: Option<&[Word]>, most: usize) -> bool {
+        const CELLS_PER_ENTRY: usize = 8;
+        const MOST_FORESEEN: usize = 1 << 12;
+        let layout = self.header.layout;
+        let most = most.min(CELLS_PER_ENTRY * self.len());
+        let stays = matches!(self.form, Form::Sorted | Form::Hashed(_))
+            && self.len() <= MOST_FORESEEN
+            && self.tight_bounds(heap, key).is_none_or(|bounds| !bounds.fits(most));
+        if stays && matches!(self.form, Form::Sorted) {
+            // It will most likely be as large as the last.
+            let room = Spares::of(heap, layout).hashed_len.min(MOST_FORESEEN) / 2;
+            self.each(heap, |entry| layout.retain(entry));
+            let form = self.hashed(heap, room);
+            self.set_form(heap, form);
+        }
+        stays
     }
 
     /// Makes a small table dense even if its box is nearly empty, which pays when it no longer changes.
@@ -49,6 +74,7 @@ impl Table {
             && self.len() <= MOST_ENTRIES
             && Dense::most_cells(layout, 0) > 0;
         let most = MOST_CELLS_PER_ENTRY / 4 * self.len() / layout.value().len().div_ceil(4).max(1);
+        let most = most.max(Dense::most_cells(layout, self.len()));
         if suits && let Some(bounds) = self.tight_bounds(heap, None).filter(|own| own.fits(most)) {
             self.spread_over(heap, bounds);
         }
@@ -151,14 +177,14 @@ impl Table {
                 self.each(heap, |entry| dense.add(entry));
                 Form::Dense(dense)
             }
-            None => self.hashed(heap),
+            None => self.hashed(heap, 0),
         };
         self.set_form(heap, form);
     }
 
     /// The entries in a new hash table, which has no claim on their objects yet.
-    pub(super) fn hashed(&mut self, heap: &Heap) -> Form {
-        let mut hashed = Hashed::new(self.header.layout, self.len());
+    pub(super) fn hashed(&mut self, heap: &Heap, room: usize) -> Form {
+        let mut hashed = Hashed::new(self.header.layout, self.len().max(room));
         self.each(heap, |entry| hashed.add(heap, entry));
         Form::Hashed(heap.adopt(hashed))
     }

@@ -116,6 +116,10 @@ impl Table {
         match table.form {
             _ if layout.is_flat => {}
             Form::Sorted => {}
+            // Its list is quicker to go through than a sparse box.
+            Form::Dense(_) if let Some(entries) = table.order.get() => {
+                layout.release(heap, entries.words())
+            }
             Form::Dense(dense) => {
                 dense.each_value(|value| release_all(heap, layout.value(), value))
             }
@@ -129,7 +133,7 @@ impl Table {
                 // SAFETY: only this table had the form.
                 unsafe { stock.keep(heap, dense, table.len()) };
             }
-            Form::Hashed(_) => Spares::of(heap, layout).allow(table.len()),
+            Form::Hashed(_) => Spares::of(heap, layout).note_hashed_end(table.len()),
             _ => {}
         }
         match table.form {
@@ -373,7 +377,7 @@ impl Table {
         copy.len = self.len;
         match self.listed(heap) {
             Form::Dense(dense) if self.is_too_sparse(dense.window.bounds) => {
-                copy.set_form(heap, self.hashed(heap))
+                copy.set_form(heap, self.hashed(heap, 0))
             }
             Form::Dense(dense) => copy.set_form(heap, Form::Dense(heap.adopt(dense.copy()))),
             Form::Strayed(dense, mut strays) => {

@@ -65,7 +65,7 @@ impl Regions {
 
 impl Table {
     /// The next of the regions, in reading order.
-    #[inline]
+    #[inline(always)]
     pub fn next_region(
         heap: &Heap,
         layout: &'static Layout,

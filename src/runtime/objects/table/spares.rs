@@ -36,6 +36,12 @@ pub(super) struct Stock {
     /// Whether the latest tables have outgrown a sorted list, so that the next need not begin as one.
     is_eager: bool,
     borrowers: Vec<Ptr<Table>>,
+    /// Whether a table has gone from a box to hashing since the last one was freed.
+    pub has_outgrown: bool,
+    /// How many more hashed tables must be freed before a box may be sparse again.
+    wary_for: usize,
+    /// The number of entries of the last of those.
+    pub hashed_len: usize,
 }
 
 impl Spares {
@@ -50,6 +56,9 @@ impl Spares {
                     allowance: 0,
                     is_eager: false,
                     borrowers: vec![],
+                    has_outgrown: false,
+                    wary_for: 0,
+                    hashed_len: 0,
                 });
                 stocks.len() - 1
             });
@@ -65,6 +74,7 @@ impl Stock {
     /// Nothing else may have the dense table.
     pub unsafe fn keep(&mut self, heap: &Heap, dense: Ptr<Dense>, len: usize) {
         self.allow(len);
+        self.has_outgrown = false;
         if len > MOST_SORTED || dense.is_early {
             self.is_eager = len > MOST_SORTED;
         }
@@ -98,10 +108,23 @@ impl Stock {
     }
 
     /// A dense or a hashed table with this many entries has been freed.
-    pub fn allow(&mut self, len: usize) {
+    fn allow(&mut self, len: usize) {
         let most = MOST_ALLOWED / self.layout.value().len().max(1);
         let own = most.min(MOST_CELLS_PER_ENTRY.saturating_mul(len));
         self.allowance = own.max(self.allowance - self.allowance.div_ceil(8));
+    }
+
+    /// If the table has outgrown its boxes, as one along a diagonal does, the next will most likely too.
+    pub fn note_hashed_end(&mut self, len: usize) {
+        const WARY_TABLES: usize = 32;
+        let has_outgrown = std::mem::take(&mut self.has_outgrown);
+        self.wary_for = if has_outgrown { WARY_TABLES } else { self.wary_for.saturating_sub(1) };
+        self.hashed_len = len;
+        self.allow(len);
+    }
+
+    pub fn is_wary(&self) -> bool {
+        self.wary_for > 0
     }
 
     pub fn allowance(&self) -> usize {

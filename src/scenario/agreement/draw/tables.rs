@@ -137,4 +137,24 @@ impl Draw {
             ],
         ])
     }
+
+    /// Tables that outgrow their boxes time after time, and rays that paint as they go.
+    pub fn diagonals(&mut self) -> String {
+        self.lines(&[
+            &["for round in 0..3 { const n = [70, 13, 90, 20][round]"],
+            &[
+                "const line = {(9 * i, -40 * k * i): [i] for i in 0..n}",
+                "const line = {(i, i % 3, 500 * i * i): [round] * (i % 2) for i in 0..n}",
+                "const line = {(i / 4, i % 4 + (if i == 60 then 1 << 40 else 0)): [k] for i in 0..n}",
+            ],
+            &["print line, count(p for p, _ in line if p + p in line)"],
+            &["var p = (0, 0)\nvar board = grid"],
+            &[
+                "repeat { require inside(board, p); board[p] = 'a'; p += (round % 2, round / 2) }",
+                "repeat { require board[p] != '#'; board[p] = if board[p] == 'a' then 'b' else 'a'; p = (p + (k - 1, 0)) % (rows, cols) }",
+                "repeat { board[p] = board.get(p + east, 'a'); require p.col < 70; p = min(p + east, (0, cols - 1)) }",
+            ],
+            &["print board, p }"],
+        ])
+    }
 }

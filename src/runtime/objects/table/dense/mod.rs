@@ -113,12 +113,8 @@ impl Dense {
         let has_key = |from: &usize| {
             self.bits[from / 64..(from + cols).div_ceil(64)].iter().any(|bits| *bits != 0)
         };
-        for from in (0..old.cells()).step_by(cols).filter(has_key) {
-            let to = new
-                .window
-                .bounds
-                .index(&old.key(from)[..self.key_width])
-                .expect("the key is in the box");
+        let rows = (0..old.cells()).step_by(cols).zip(old.rows_in(bounds, last.unwrap_or(0)));
+        for (from, to) in rows.filter(|(from, _)| has_key(from)) {
             new.values[to * width..][..cols * width]
                 .copy_from_slice(&self.values[from * width..][..cols * width]);
             let mut col = 0;
