@@ -310,3 +310,22 @@ fn a_member_that_only_shares_a_bucket_is_not_at_the_place() {
         }";
     on_every_engine(scenario, "", "20\n");
 }
+
+#[test]
+fn records_with_words_and_lists_reach_compiled_code_whole() {
+    let scenario = r#"
+        input cases {
+          line n
+          lines n counts "{name: word} {sizes[]}"
+          lines count(counts) notes "{row}: {note: text}"
+          lines signs "{row} {ways[]: word}" until "0"
+        }
+        print [(c.name, sum(c.sizes)) for c in counts], [own.note for own in notes]
+        print [(s.row, join(s.ways, "+")) for s in signs]"#;
+    let case = "3\nelephants 1 2 3\né 4\nb -5 6\n1: a b\n2: c, d\n3: e\n7 NL SR\n8 *\n9 a b c\n0\n";
+    let answer =
+        "[(elephants, 6), (é, 4), (b, 1)] [a b, c, d, e]\n[(7, NL+SR), (8, *), (9, a+b+c)]\n";
+    let plain = |text: &str| text.replace('é', "x").replace("c, d", "c d");
+    let input = [case, &plain(case), &plain(case)].concat();
+    on_every_engine(scenario, &input, &[answer, &plain(answer), &plain(answer)].concat());
+}

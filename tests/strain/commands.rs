@@ -58,6 +58,15 @@ fn a_simulation_that_never_ends_says_how_far_it_got() {
 }
 
 #[test]
+fn a_search_that_is_stopped_does_not_claim_to_be_at_its_start() {
+    let run =
+        "search { var n = 0; tick { choose d in 0..1; n = 2 * n + d }; stop when n < 0 => time }";
+    let message = confined(run, "", "run s.gr --timeout 1").failure(3);
+    assert_has(&message, " the search");
+    assert!(!message.contains("at tick 0 "), "{message}");
+}
+
+#[test]
 fn a_reader_that_stalls_does_not_hold_up_the_limit() {
     let folder = Folder::new();
     let run = "simulate { var n = 0; tick { n += 1 }; stop when n == goal => \"x\" * 60_000 }";
