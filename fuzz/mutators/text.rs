@@ -62,7 +62,7 @@ fn tokens(text: &str) -> Vec<Range<usize>> {
 
 fn bracketed(text: &str) -> Vec<Range<usize>> {
     let mut open = Vec::new();
-let mut parts = Vec::new();
+    let mut parts = Vec::new();
     for (at, byte) in text.bytes().enumerate() {
         match byte {
             b'(' | b'[' | b'{' => open.push(at),
