@@ -61,11 +61,10 @@ pub fn during(
     // Cheapest first, a search is at many ticks at once. An error that no rule raised is about the
     // paths as a whole.
     let is_of_paths = fault.labels.is_empty() && fault.cause != Cause::Limit;
-    let mut note = match value(run.time) {
-        // Nor does every method keep the time, when a limit ends it between two ticks.
-        Some(Value::Int(0)) if run.searches && fault.cause == Cause::Limit => {
-            format!("in {}", run.describe())
-        }
+    // A method that does not keep the time leaves it at zero, when a limit ends it between two ticks.
+    let may_lack_time = run.searches && fault.cause == Cause::Limit;
+    let time = value(run.time).filter(|time| !may_lack_time || *time != Value::Int(0));
+    let mut note = match time {
         Some(time) if run.cost.is_none() && moment != Moment::Unknown && !is_of_paths => {
             format!("at tick {time} of {}", run.describe())
         }

@@ -14,9 +14,9 @@ impl List {
         let words = self.words_mut();
         match width {
             1 if layout.has_integer_key => words.sort_unstable(),
-            2 if layout.has_integer_key => sort_rows::<2>(words),
-            3 if layout.has_integer_key => sort_rows::<3>(words),
             _ if layout.has_integer_key && sort_packed(words, width) => {}
+            2 if layout.has_integer_key => words.as_chunks_mut::<2>().0.sort_unstable(),
+            3 if layout.has_integer_key => words.as_chunks_mut::<3>().0.sort_unstable(),
             1 if let Scalar::Object(inner) = layout.item[0]
                 && inner.kind == Kind::List
                 && inner.has_integer_key
@@ -100,40 +100,31 @@ fn sort_lists(words: &mut [Word], scalar: Scalar) {
     words.iter_mut().zip(keyed).for_each(|(word, (_, own))| *word = own);
 }
 
-/// With a known width, packing needs no inner loop.
-fn sort_rows<const WIDTH: usize>(words: &mut [Word]) {
-    if !sort_packed(words, WIDTH) {
-        words.as_chunks_mut::<WIDTH>().0.sort_unstable();
-    }
-}
-
 /// Sorts rows of integers as single numbers, if each row fits in one.
-#[inline(always)]
 fn sort_packed(words: &mut [Word], width: usize) -> bool {
     if words.len() < FEWEST_PACKED * width {
         return false;
     }
     // For each column, its least number and the bits that it needs above that.
     let column = |index: usize| {
-        let numbers = words.chunks_exact(width).map(|row| &row[index]);
+        let numbers = words[index..].iter().step_by(width);
         let (low, high) = numbers
             .fold((Word::MAX, Word::MIN), |(low, high), word| (low.min(*word), high.max(*word)));
         (low, u64::BITS - high.abs_diff(low).leading_zeros())
     };
     let columns: Vec<(Word, u32)> = (0..width).map(column).collect();
-    let columns = &columns[..width];
     if columns.iter().map(|(_, bits)| bits).sum::<u32>() >= u64::BITS {
         return false;
     }
     let pack = |row: &[Word]| {
         row.iter()
-            .zip(columns)
+            .zip(&columns)
             .fold(0, |key, (word, (low, bits))| key << bits | word.abs_diff(*low))
     };
     let mut keys: Vec<u64> = words.chunks_exact(width).map(pack).collect();
     keys.sort_unstable();
     for (row, mut key) in words.chunks_exact_mut(width).zip(keys) {
-        for (word, (low, bits)) in row.iter_mut().zip(columns).rev() {
+        for (word, (low, bits)) in row.iter_mut().zip(&columns).rev() {
             *word = low + (key & ((1 << bits) - 1)) as Word;
             key >>= bits;
         }

@@ -19,7 +19,7 @@ impl Table {
         if most > 0
             && let Some(spare) = self.take_spare(heap, key)
         {
-            return self.move_to(heap, Some(spare));
+            return self.move_to(heap, Some(spare), 0);
         }
         let bounds = self.dense_bounds(heap, key, most);
         let strayed = match (self.form, bounds) {
@@ -59,9 +59,7 @@ impl Table {
         if stays && matches!(self.form, Form::Sorted) {
             // It will most likely be as large as the last.
             let room = Spares::of(heap, layout).hashed_len.min(MOST_FORESEEN) / 2;
-            self.each(heap, |entry| layout.retain(entry));
-            let form = self.hashed(heap, room);
-            self.set_form(heap, form);
+            self.move_to(heap, None, room);
         }
         stays
     }
@@ -156,17 +154,17 @@ impl Table {
     /// Becomes dense within these bounds, which hold every key, or else hashed.
     pub fn convert(&mut self, heap: &Heap, bounds: Option<Bounds>) {
         let layout = self.header.layout;
-        self.move_to(heap, bounds.map(|bounds| heap.adopt(Dense::new(layout, bounds))));
+        self.move_to(heap, bounds.map(|bounds| heap.adopt(Dense::new(layout, bounds))), 0);
     }
 
     /// Becomes dense within these bounds, in a spare's memory if it has the same ones.
     pub fn spread_over(&mut self, heap: &Heap, bounds: Bounds) {
         let dense = Spares::of(heap, self.header.layout).take(heap, bounds);
-        self.move_to(heap, Some(dense));
+        self.move_to(heap, Some(dense), 0);
     }
 
-    /// Moves the entries to this empty dense table, or else to a hashed one.
-    fn move_to(&mut self, heap: &Heap, dense: Option<Ptr<Dense>>) {
+    /// Moves the entries to this empty dense table, or else to a hashed one with room for at least so many.
+    fn move_to(&mut self, heap: &Heap, dense: Option<Ptr<Dense>>, room: usize) {
         let layout = self.header.layout;
         if matches!(self.form, Form::Sorted) {
             // The list keeps its own claim on the entries' objects.
@@ -177,7 +175,7 @@ impl Table {
                 self.each(heap, |entry| dense.add(entry));
                 Form::Dense(dense)
             }
-            None => self.hashed(heap, 0),
+            None => self.hashed(heap, room),
         };
         self.set_form(heap, form);
     }

@@ -70,11 +70,16 @@ impl Hashed {
     }
 
     fn of(layout: &'static Layout, entries: Vec<Word>, index: Index) -> Self {
-        let window = EMPTY_WINDOW;
-        let filter = Vec::new();
-        let queues = [None, None];
-        let mut hashed =
-            Self { window, layout, entries, packed: Vec::new(), index, filter, spare: 0, queues };
+        let mut hashed = Self {
+            window: EMPTY_WINDOW,
+            layout,
+            entries,
+            packed: Vec::new(),
+            index,
+            filter: Vec::new(),
+            spare: 0,
+            queues: [None, None],
+        };
         hashed.window.values = address_of(hashed.entries.as_mut_ptr());
         hashed.make_filter();
         hashed
