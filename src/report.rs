@@ -89,7 +89,9 @@ struct Excerpt {
 
 impl Excerpt {
     fn new(name: &str, mut quotes: Vec<(Quote, String)>) -> Self {
-        quotes.sort_by_key(|(quote, _)| (quote.line_number, quote.bytes.start));
+        tiny_sort::stable::sort_by_key(&mut quotes, |(quote, _)| {
+            (quote.line_number, quote.bytes.start)
+        });
         quotes.dedup_by(|later, earlier| later.0 == earlier.0);
         let mut text = String::new();
         let mut labels = Vec::new();

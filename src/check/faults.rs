@@ -108,8 +108,9 @@ impl Faults {
 
     /// In the order of their places.
     pub fn sorted(mut self) -> Vec<Fault> {
-        self.list
-            .sort_by_key(|fault| fault.labels.first().map(|(span, _)| (span.file, span.start)));
+        tiny_sort::stable::sort_by_key(&mut self.list, |fault| {
+            fault.labels.first().map(|(span, _)| (span.file, span.start))
+        });
         self.list
     }
 }

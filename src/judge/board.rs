@@ -30,7 +30,9 @@ impl Palette {
         let is_mark =
             |letter: char| format.marks.iter().any(|mark| mark.cells.contains(&(letter as i64)));
         let mut letters = format.letters();
-        letters.sort_by_key(|letter| (is_mark(*letter), !" .".contains(*letter), *letter != '#'));
+        tiny_sort::stable::sort_by_key(&mut letters, |letter| {
+            (is_mark(*letter), !" .".contains(*letter), *letter != '#')
+        });
         let index = |cell: &i64| {
             letters.iter().take_while(|letter| **letter as i64 != *cell).count() as i64
         };
@@ -149,7 +151,7 @@ impl Board {
         let mut holders = self.holders(mark);
         let cells = self.palette.marks[mark].clone();
         dice.shuffle(&mut holders);
-        holders.sort_by_key(|index| self.cells[*index]);
+        tiny_sort::stable::sort_by_key(&mut holders, |index| self.cells[*index]);
         holders.iter().skip(count).for_each(|index| self.cells[*index] = self.palette.floor());
         // In written order, as for the first `n` of "abc", or at random, as for a heading.
         let is_in_order = dice.one_in(2);

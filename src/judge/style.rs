@@ -105,8 +105,10 @@ impl Placing {
 
 /// The cells of the board's marks, those of the rarest mark first.
 fn marks_of(board: &Board) -> Vec<i64> {
-    let holders = (0..board.palette.marks.len()).map(|mark| board.holders(mark));
-    holders.sorted_by_key(Vec::len).flatten().unique().map(|index| board.cells[index]).collect()
+    let mut holders: Vec<_> =
+        (0..board.palette.marks.len()).map(|mark| board.holders(mark)).collect();
+    tiny_sort::stable::sort_by_key(&mut holders, Vec::len);
+    holders.into_iter().flatten().unique().map(|index| board.cells[index]).collect()
 }
 
 /// The levels lie one below another.

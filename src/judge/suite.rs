@@ -111,7 +111,7 @@ fn recipes(count: usize, size: Size, dice: &mut Dice) -> Vec<Recipe> {
     if size != Size::Any {
         recipes.iter_mut().for_each(|recipe| recipe.size = size);
     }
-    recipes.sort_by_key(|recipe| match (recipe.outline, recipe.size) {
+    tiny_sort::stable::sort_by_key(&mut recipes, |recipe| match (recipe.outline, recipe.size) {
         (Outline::Least, _) => (0, 0),
         (_, Size::UpTo(most)) => (1, most),
         (Outline::Row | Outline::Column, _) | (_, Size::Any) => (2, 0),

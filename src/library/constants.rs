@@ -86,7 +86,7 @@ pub fn directions(axes: usize, diagonal: bool) -> Value {
         false => (0..axes).flat_map(|axis| [along(axis, -1), along(axis, 1)]).collect(),
     };
     steps.retain(|step| step.iter().any(|part| *part != 0));
-    steps.sort_unstable();
+    tiny_sort::stable::sort(&mut steps);
     let steps =
         steps.into_iter().map(|step| Value::tuple(step.into_iter().map(Value::Int).collect()));
     Value::list(steps)

@@ -48,7 +48,7 @@ impl State {
     fn join(&mut self, construct: &Construct) {
         self.known.rewind(construct.known);
         let mut assigned = self.assigned.split_off(construct.assigned);
-        assigned.sort_unstable_by_key(|(var, _)| *var);
+        tiny_sort::stable::sort_by_key(&mut assigned, |(var, _)| *var);
         assigned.dedup_by(|(var, range), (earlier, all)| {
             if var == earlier {
                 *all = all.union(*range);

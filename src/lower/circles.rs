@@ -70,7 +70,9 @@ impl CircleWatch {
                 .map(|(slot, by_size, vars)| (Self::state(f, *slot, *by_size), vars))
                 .collect();
             // A grid is the slowest to compare, and the likeliest to be nearly the same.
-            states.sort_by_key(|((_, ty), _)| ty.map(|ty| ty.grid().is_some()));
+            tiny_sort::stable::sort_by_key(&mut states, |((_, ty), _)| {
+                ty.map(|ty| ty.grid().is_some())
+            });
             let saved = |vars: &[Var]| vars.iter().map(|var| b.get(*var)).collect::<Words>();
             f.block(|f, differs| {
                 f.leave_if(b.eq(round, self.first), differs);

@@ -23,7 +23,7 @@ fn sums(list: &Expr) -> Option<[&Expr; 2]> {
         |slot| terms.iter().any(|term| term.as_load() == Some(slot) && term.ty == fold.item.ty);
     let mut sources =
         [first, second].map(|source| source.as_op(Op::Items).map_or(source, |args| &args[0]));
-    sources.sort_by_key(|source| matches!(source.ty, Type::List(_)));
+    tiny_sort::stable::sort_by_key(&mut sources, |source| matches!(source.ty, Type::List(_)));
     let is_named = |source: &Expr| {
         source.is_trivial() || matches!(source.kind, ExprKind::Cached(..) | ExprKind::Const(_))
     };

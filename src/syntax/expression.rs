@@ -57,7 +57,7 @@ pub fn expr(node: Node) -> Fallible<Expr> {
         }
         let mut prefixes: Vec<Node> =
             child.all(Rule::k_not).into_iter().chain(child.all(Rule::negate)).collect();
-        prefixes.sort_unstable_by_key(|prefix| prefix.span);
+        tiny_sort::stable::sort_by_key(&mut prefixes, |prefix| prefix.span);
         let prefix = |node: &Node| {
             if node.rule == Rule::k_not { Token::Not(node.span) } else { Token::Negate(node.span) }
         };

@@ -7,8 +7,6 @@ mod palette;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use itertools::Itertools;
-
 use super::board::{Cell, Tile};
 use super::recording::{EndingKind, Figure, Recording, Token};
 use super::sheet::{Patch, WALL_SHADES};
@@ -26,7 +24,10 @@ pub use palette::{
 /// The tokens that are drawn at all, with the boxes under the glyphs.
 pub fn stacked(tokens: &[Token]) -> impl DoubleEndedIterator<Item = &Token> {
     let shown = tokens.iter().filter(|token| token.glyph != Some(' '));
-    shown.sorted_by_key(|token| token.glyph.is_some())
+    shown
+        .clone()
+        .filter(|token| token.glyph.is_none())
+        .chain(shown.filter(|token| token.glyph.is_some()))
 }
 
 /// What a figure with no heading and no glyph shows: its number, or its name's first letter.
@@ -95,9 +96,9 @@ impl Looks {
     pub fn new(recording: &Recording, shows_glyphs: bool, can_show: fn(char) -> bool) -> Self {
         let kinds = census(recording);
         let has_agents = !recording.agents.is_empty();
-        let wall_kinds = kinds.iter().filter(|(_, kind)| !kind.is_ever_open);
-        let wall_kinds =
-            wall_kinds.sorted_by_key(|(_, kind)| Reverse(kind.at_first)).map(|(cell, _)| *cell);
+        let mut wall_kinds: Vec<_> = kinds.iter().filter(|(_, kind)| !kind.is_ever_open).collect();
+        tiny_sort::stable::sort_by_key(&mut wall_kinds, |(_, kind)| Reverse(kind.at_first));
+        let wall_kinds = wall_kinds.into_iter().map(|(cell, _)| *cell);
         let mut looks = Self {
             styles: BTreeMap::new(),
             declared: recording.looks.clone(),

@@ -131,7 +131,7 @@ fn difference(old: Option<&Canvas>, new: &Canvas) -> gif::Frame<'static> {
     let mut counts = HashMap::<Colour, usize>::default();
     stretches.iter().for_each(|(_, length, colour)| *counts.entry(*colour).or_default() += length);
     let mut palette: Vec<Colour> = counts.keys().copied().collect();
-    palette.sort_unstable_by_key(|colour| (Reverse(counts[colour]), *colour));
+    tiny_sort::stable::sort_by_key(&mut palette, |colour| (Reverse(counts[colour]), *colour));
     palette.truncate(255);
     let codes: HashMap<Colour, u8> =
         counts.keys().map(|colour| (*colour, nearest(&palette, *colour) + 1)).collect();

@@ -113,7 +113,7 @@ impl<'r> Painter<'r> {
                 col += stretch.len() as i64;
             }
         }
-        boxes.sort_by_key(|(fill, _)| *fill);
+        tiny_sort::stable::sort_by_key(&mut boxes, |(fill, _)| *fill);
         boxes
     }
 

@@ -109,7 +109,7 @@ impl Layout {
         self.words.resize(fields.len(), 0);
         self.pool_bits = self.room_for_pools(fields, &occasion);
         let mut order: smallvec::SmallVec<[usize; 8]> = (0..fields.len()).collect();
-        order.sort_by_key(|index| match fields[*index].kind {
+        tiny_sort::stable::sort_by_key(&mut order, |index| match fields[*index].kind {
             FieldKind::Coordinate { axis, .. } | FieldKind::Offset { axis }
                 if !self.is_relative(*index, &fields[*index]) =>
             {
