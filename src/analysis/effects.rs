@@ -102,7 +102,12 @@ pub fn monotone(program: &Program, block: &[Action]) -> SlotSet {
 
 /// Whether each success of the block moves one of these slots the same way, as `i += 1` or a push does. The
 /// slots then always change, and never come back to an earlier state.
-pub fn always_advances(program: &Program, block: &[Action], slots: &[Slot]) -> bool {
+pub fn always_advances(
+    program: &Program,
+    block: &[Action],
+    slots: &[Slot],
+    monotone: &SlotSet,
+) -> bool {
     let changes_of = |slot: Slot| {
         let mut count = 0;
         Action::visit(block, &mut |action| count += usize::from(action.changes() == Some(slot)));
@@ -121,7 +126,7 @@ pub fn always_advances(program: &Program, block: &[Action], slots: &[Slot]) -> b
     // `never + 1` is `never`.
     let actions = unlabelled(block);
     !program.uses_never && actions.iter().copied().any(steps)
-        || monotone(program, block)
+        || monotone
             .iter()
             .any(|list| slots.contains(list) && always_resizes(program, &actions, *list))
 }

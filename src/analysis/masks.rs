@@ -18,9 +18,16 @@ pub struct MaskedSet {
     pub roams: bool,
 }
 
-/// Whether a mask is compared with this set item by item, which reads the set twice.
-pub fn is_comparable(set: &Expr) -> bool {
-    matches!(set.kind, ExprKind::Load(_) | ExprKind::Const(_) | ExprKind::Cached(..))
+/// The mask's slot and the other set, if an `==` or a `!=` can compare them item by item. That reads the
+/// other set twice, so it must be stored.
+pub fn compared_sets(
+    sides: &[Expr],
+    mask_of: impl Fn(&Expr) -> Option<Slot>,
+) -> Option<(Slot, &Expr)> {
+    let (slot, other) = (0..2).find_map(|side| Some((mask_of(&sides[side])?, &sides[1 - side])))?;
+    let is_stored =
+        matches!(other.kind, ExprKind::Load(_) | ExprKind::Const(_) | ExprKind::Cached(..));
+    is_stored.then_some((slot, other))
 }
 
 /// What a change does to a set, if it only adds and removes items that are written out.
@@ -64,8 +71,8 @@ fn masked(program: &Program, run: &Run, slot: Slot) -> Option<MaskedSet> {
             ExprKind::Load(_) => loads += usize::from(is_it(part)),
             ExprKind::Op(Op::Contains | Op::Length, args) => direct += usize::from(is_it(&args[0])),
             ExprKind::Op(Op::Compare(Comparison::Equal | Comparison::NotEqual), args) => {
-                let is_direct = |side: usize| is_it(&args[side]) && is_comparable(&args[1 - side]);
-                direct += usize::from(is_direct(0) || is_direct(1));
+                let sets = compared_sets(args, |side| is_it(side).then_some(slot));
+                direct += usize::from(sets.is_some());
             }
             ExprKind::Fold(fold) => {
                 let is_loop =

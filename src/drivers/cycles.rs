@@ -296,7 +296,9 @@ impl<T: Ticker> Simulation<'_, T> {
             let before: Vec<i64> = counters.iter().map(|slot| self.ticker.integer(*slot)).collect();
             self.restore(&lap_end);
             let length = lap_end.time - lap_start.time;
-            let laps = (self.horizon - lap_end.time) / length;
+            // A total can overflow in the middle of a lap and come back. If a skipped lap does, so does the last.
+            let performed = i64::from(!counters.is_empty());
+            let laps = ((self.horizon - lap_end.time) / length - performed).max(0);
             for (slot, before) in counters.into_iter().zip(before) {
                 let total = self.after_laps(before, self.ticker.integer(slot), laps)?;
                 self.ticker.set_integer(slot, total);

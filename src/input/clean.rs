@@ -49,8 +49,10 @@ impl<E: Evaluator> Reader<'_, E> {
         count: Option<usize>,
         items: &mut Vec<Value>,
     ) {
-        let item = self.patterns().scalar(field, &[]);
-        let Some(item) = item.filter(|_| self.source.proofreader.is_none()) else { return };
+        if self.source.proofreader.is_some() {
+            return;
+        }
+        let Some(item) = self.patterns().scalar(field, &[]) else { return };
         let most = count.unwrap_or(usize::MAX).min(limits::COLLECTION_ITEMS);
         let mut rest = cursor.rest().as_bytes();
         self.scanned.clear();

@@ -182,7 +182,10 @@ impl Builder {
     }
 
     pub fn unary(&self, op: Unary, operand: Operand) -> Operand {
-        let range = if op == Unary::CountOnes { Range::new(0, 64) } else { Range::ANY };
+        let range = match op {
+            Unary::CountOnes | Unary::TrailingZeros => Range::new(0, 64),
+            Unary::ToReal | Unary::SquareRoot => Range::ANY,
+        };
         let operand = self.resolve(operand);
         self.define(range, |temp| Inst::Unary(temp, op, operand))
     }

@@ -69,6 +69,7 @@ impl From<Word> for Operand {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Unary {
     CountOnes,
+    TrailingZeros,
     ToReal,
     SquareRoot,
 }

@@ -68,7 +68,7 @@ impl Numbered {
             let window = Window::of(f, holder.ty, &grid);
             b.scan(|again| {
                 let bits = b.get(left);
-                let lowest = b.unary(Unary::CountOnes, b.and(b.sub(bits, 1), b.xor(bits, -1)));
+                let lowest = b.unary(Unary::TrailingZeros, bits);
                 let index = b.binary(Binary::DivUnsigned, lowest, cell_bits.into());
                 let shift = b.mul(index, cell_bits);
                 let code = b.and(b.shr_unsigned(wanted, shift), self.cell_mask());

@@ -7,7 +7,7 @@ use super::function::Lowering;
 use super::traps::{self, Enclosing};
 use super::value::{Val, flat_constant, flatten, object_words};
 use super::{grids, loops, masks, rectangles, sequences, signatures, tables};
-use crate::analysis::masks::is_comparable;
+use crate::analysis::masks::compared_sets;
 use crate::ir::{Comparison, Expr, Op, Type};
 use crate::lir::{Binary, Builder, Operand, Word};
 use crate::runtime::objects::Text;
@@ -30,9 +30,7 @@ pub fn comparison<'a>(f: &mut Lowering<'a>, comparison: Comparison, args: &'a [E
         return if comparison == Comparison::Equal { f.b.eq(len, 0) } else { f.b.ne(len, 0) };
     }
     if matches!(comparison, Comparison::Equal | Comparison::NotEqual)
-        && let Some((slot, other)) =
-            (0..2).find_map(|side| Some((masks::slot_of(f, &args[side])?, &args[1 - side])))
-        && is_comparable(other)
+        && let Some((slot, other)) = compared_sets(args, |side| masks::slot_of(f, side))
     {
         let truth = masks::equals(f, slot, other);
         return if comparison == Comparison::Equal { truth } else { f.b.not(truth) };

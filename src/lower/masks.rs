@@ -95,9 +95,8 @@ pub fn each<'a>(f: &mut Lowering<'a>, slot: Slot, body: Body<'_, 'a>) {
             let start = b.position();
             let bits = b.get(left);
             f.leave_if(b.not(bits), end);
-            let below = b.sub(bits, 1);
-            b.set(left, b.and(bits, below));
-            let index = b.unary(Unary::CountOnes, b.and(below, b.xor(bits, -1)));
+            b.set(left, b.and(bits, b.sub(bits, 1)));
+            let index = b.unary(Unary::TrailingZeros, bits);
             let item = f.load_words(member(b, universe, index), ITEM, &ranges);
             f.scope(|f| body(f, item));
             if b.may_take_long(start) {

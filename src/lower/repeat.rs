@@ -66,9 +66,9 @@ fn rounds<'a>(
     stencil: Option<&LocalRule>,
 ) {
     let b = f.b;
-    let advances = always_advances(f.program, body, watched);
-    let watched: SlotSet = watched.iter().copied().filter(|_| !advances).collect();
     let monotone = monotone(f.program, body);
+    let advances = always_advances(f.program, body, watched, &monotone);
+    let watched: SlotSet = watched.iter().copied().filter(|_| !advances).collect();
     let undone = changed_before_failure(body);
     let numbers: SlotSet =
         watched.iter().copied().filter(|slot| f.type_of(*slot).is_flat()).collect();

@@ -296,6 +296,7 @@ impl Translator<'_> {
     fn unary(&mut self, op: Unary, operand: Value) -> Value {
         let real = match op {
             Unary::CountOnes => return self.code.ins().popcnt(operand),
+            Unary::TrailingZeros => return self.code.ins().ctz(operand),
             Unary::ToReal => self.code.ins().fcvt_from_sint(F64, operand),
             Unary::SquareRoot => {
                 let real = self.bitcast(F64, operand);

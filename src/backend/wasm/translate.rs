@@ -177,6 +177,7 @@ impl Translator<'_> {
             }
             Inst::Get(_, var) => _ = self.code().local_get(Locals::of_var(var)),
             Inst::Unary(_, Unary::CountOnes, operand) => _ = self.words(&[operand]).i64_popcnt(),
+            Inst::Unary(_, Unary::TrailingZeros, operand) => _ = self.words(&[operand]).i64_ctz(),
             Inst::Unary(_, Unary::ToReal, operand) => {
                 self.words(&[operand]).f64_convert_i64_s().i64_reinterpret_f64();
             }

@@ -75,6 +75,28 @@ fn a_skipped_tally_that_overflows_is_an_error() {
 }
 
 #[test]
+fn a_skipped_tally_that_overflows_and_comes_back_within_a_lap_is_an_error() {
+    let scenario = |ticks: i64| {
+        format!(
+            "const swing = 9_223_372_036_854_000_000
+             simulate {{
+               var n = 0
+               tally total = 0
+               tick {{
+                 total += [swing, -swing, 1][n]
+                 n = (n + 1) % 3
+               }}
+               stop at {ticks} => total
+             }}"
+        )
+    };
+    assert_prints(&scenario(2_100_000), "", "700000");
+    for ticks in 3_000_000_000..3_000_000_003 {
+        assert_refused(&scenario(ticks), "", &["64-bit"]);
+    }
+}
+
+#[test]
 fn an_ending_with_no_stop_is_named() {
     let cycle = counter(2, "stop when n == 7 => 0");
     assert_refused(&cycle, "", &["a cycle of 3 ticks at tick 2", "stop on cycle"]);
