@@ -71,6 +71,12 @@ impl Builder {
                 let help = "in three dimensions, write `orthogonal(3)` or `compass(3)`";
                 self.faults.report(fault.help(help))
             }
+            (_, [first, ..])
+                if let Type::Tuple(_, Some(names)) = &first.ty
+                    && let [name] = &names[..] =>
+            {
+                self.faults.report(fault.help(format!("write `.{name}` after the record")))
+            }
             ("count", [_, _]) => {
                 self.faults.report(fault.help("write `count(x for x in xs if x == wanted)`"))
             }

@@ -7,6 +7,12 @@ use crate::ir::{Arithmetic, Comparison, Edges, Expr, GridType, Lets, Op, Type, a
 use crate::syntax::ast::Operator;
 use crate::value::Value;
 
+/// Whether one end of a range is a character, and the other has been joined to more of them.
+fn is_cut_range(end: &Expr, joined: &Expr) -> bool {
+    let is_one_letter = matches!(joined.as_constant(), Some(Value::Text(text)) if text.len() == 1);
+    end.ty == Type::Char && joined.ty.item() == Some(Type::Char) && !is_one_letter
+}
+
 impl Builder {
     pub fn operate(
         &mut self,
@@ -30,6 +36,14 @@ impl Builder {
             Operator::In => self.membership(left, right)?,
             Operator::NotIn => self.membership(left, right)?.not(),
 
+            Operator::Range if is_cut_range(&left, &right) || is_cut_range(&right, &left) => {
+                return self.faults.advise(
+                    Mistake::WrongType,
+                    span,
+                    "`+` is worked out before `..`, so this is no range of characters",
+                    "put the range in brackets, as in `\".#\" + ('1'..'9')`",
+                );
+            }
             Operator::Range => {
                 let ty = if left.ty == Type::Char { Type::Char } else { Type::Int };
                 let low = self.coerce(left, &ty, "a range's start");

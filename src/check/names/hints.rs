@@ -47,12 +47,19 @@ pub fn unknown_name(
             Some(own) => format!("did you mean `{own}`?"),
             None => format!("declare it first: `var {word} = …`"),
         })
+    } else if word == "any" && wanted == Wanted::Value {
+        let help = "only an agent's `at` and `facing` take `any`; elsewhere, branch with \
+                    `choose x in xs` in a tick, or test a list with `any(xs)`";
+        Some(help.to_owned())
     } else if is_starting && names.scope.agent.is_some() && wanted == Wanted::Value {
         let help = "an agent's `var` gets its first value before the first tick; for a name that \
                     lasts one tick, write `const`";
         suggestion(word, &candidates).or(Some(help.to_owned()))
     } else if let Some(function) = library::overloads(word).first() {
-        Some(format!("the library has the function `{}`", function.signature))
+        Some(match function.signature.parameters {
+            [_] if function.signature.takes_grid() => format!("it is a function: write `{word}()`"),
+            _ => format!("the library has the function `{}`", function.signature),
+        })
     } else {
         suggestion(word, &candidates)
     };

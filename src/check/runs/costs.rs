@@ -96,6 +96,18 @@ pub fn points_so_far(build: &mut Builder, run: &mut RunBuilder, is_real: bool, s
     build.slots.load(slot, span)
 }
 
+fn as_cost(build: &mut Builder, amount: Expr, ty: &Type) -> Checked<Expr> {
+    if let Type::Tuple(..) = amount.ty {
+        return build.faults.advise(
+            Mistake::WrongType,
+            amount.span,
+            "a cost must be one number, but this is a tuple",
+            "for two costs in order, weigh the first: `cost 1_000_000 * first + second`",
+        );
+    }
+    build.coerce(amount, ty, "a cost")
+}
+
 pub fn add_points(
     build: &mut Builder,
     run: &mut RunBuilder,
@@ -103,7 +115,7 @@ pub fn add_points(
     span: Span,
 ) -> Checked<Block> {
     let so_far = points_so_far(build, run, amount.ty == Type::Real, span);
-    let amount = build.coerce(amount, &so_far.ty, "a cost")?;
+    let amount = as_cost(build, amount, &so_far.ty)?;
     let mut lets = Lets::new();
     let slot = so_far.as_load().expect("it is a tally");
     let (affordable, amount) = match run.kind != RunKind::Game && build.uses_never() {
@@ -151,7 +163,7 @@ pub fn add_cost(
 ) -> Checked<Block> {
     let mut lets = Lets::new();
     let tick = run.costs.of_tick(&mut build.slots, amount.ty == Type::Real);
-    let amount = build.coerce(amount, &tick.ty, "a cost")?;
+    let amount = as_cost(build, amount, &tick.ty)?;
     let amount = build.slots.share_briefly(amount, "", &mut lets);
     let is_negative = build.operate(Operator::Less, amount.clone(), Expr::int(0, span), span)?;
     let is_refused = Expr::bool(run.asking.aim != Some(Aim::Most), span).and(is_negative);

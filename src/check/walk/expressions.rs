@@ -1,5 +1,7 @@
 //! Lowers expressions.
 
+use itertools::Itertools;
+
 use super::agents::agent_member;
 use super::budget::{bound_type, nested};
 use super::calls::lower_call;
@@ -15,7 +17,7 @@ use crate::check::faults::{Checked, all};
 use crate::check::lints::check_axis_order;
 use crate::check::names::suggestion;
 use crate::check::runs::meeting;
-use crate::diagnostic::{Diagnostic, Mistake, Span};
+use crate::diagnostic::{Diagnostic, Mistake, Span, one_of};
 use crate::ir::{Expr, Lets, Op, Type, after};
 use crate::library;
 use crate::syntax::ast::{self, ExprKind, Name, Operator, TextPart};
@@ -319,12 +321,19 @@ fn lower_member<'a>(
             lower_call(cx, name, std::slice::from_ref(owner), None, span)
         }
         ty => {
+            let fields = field_names(ty);
             let functions = library::functions().map(|function| function.name());
-            let candidates: Vec<&str> = field_names(ty).into_iter().chain(functions).collect();
+            let help = match fields.is_empty() {
+                true => suggestion(&name.text, &functions.collect_vec()),
+                false => suggestion(&name.text, &fields).or_else(|| {
+                    let quoted = fields.iter().map(|field| format!("`.{field}`")).collect_vec();
+                    Some(format!("write {}", one_of(&quoted)))
+                }),
+            };
             let fault =
                 Diagnostic::mistake(Mistake::UnknownName, format!("{ty} has no `{}`", name.text))
                     .at(name.span);
-            Err(cx.build.faults.report(fault.maybe_help(suggestion(&name.text, &candidates))))
+            Err(cx.build.faults.report(fault.maybe_help(help)))
         }
     }
 }

@@ -16,7 +16,9 @@ pub fn grid_format<'a>(
     span: Span,
 ) -> Checked<GridFormat> {
     let of_numbers = match &*grid.alphabet.kind {
-        ExprKind::Binary(Operator::Range, low, _) => !matches!(*low.kind, ExprKind::Char(_)),
+        ExprKind::Binary(Operator::Range, low, high) => {
+            ![low, high].iter().any(|end| matches!(*end.kind, ExprKind::Char(_)))
+        }
         _ => false,
     };
     let rank = grid.size.len().clamp(2, 3);
