@@ -216,6 +216,26 @@ fn sums_over_all_paths() {
     });
 }
 
+/// No path comes back to a state from before the counter stopped, so later ticks leave those states out.
+#[test]
+fn a_counter_in_the_state_changes_no_sum_and_no_chance() {
+    let graphs = graphs(1..=2, true);
+    for (most, ticks) in [(3, 2), (2, 6), (9, 6)] {
+        let rules = format!(
+            "var node, steps = 0, 0; tick {{ STEP; node = to; steps = min(steps + 1, {most}) }}
+             stop when node == goal => 1 + steps / 99; stop at {ticks} => 0"
+        );
+        let run = format!("total {{ {} }}", rules.replace("STEP", "choose ARC"));
+        check(&run, &graphs, |graph| graph.walks(&[0], ticks, false).len());
+        let run = format!("average {{ {rules}; stop on endless => 0 }}");
+        check_reals(&run.replace("STEP", "chance ARC by w"), &graphs, |graph| {
+            graph.iterate(ticks + 1, 0.0, |node, old| {
+                if node == graph.goal { 1.0 } else { mean(graph.from(node), old).unwrap_or(0.0) }
+            })[0]
+        });
+    }
+}
+
 #[test]
 fn games_for_a_win_and_for_a_score() {
     let run = "game { var node = 0; tick { choose ARC; node = to }

@@ -8,6 +8,7 @@ use super::chain::Chain;
 use super::digraph::Digraph;
 use super::equations::{Equation, solve};
 use super::numbers::Field;
+use super::whereabouts::Whereabouts;
 use super::{Graph, Poll, ROOT};
 use crate::diagnostic::Fallible;
 use crate::ir::{Aim, Tick};
@@ -129,11 +130,12 @@ impl<F: Field> Solver<'_, F> {
             self.endless.is_none() && ticks > 0 && graph.reached_by(ticks - 1) > graph.expanded;
         let mut values = self.values.clone();
         let mut is_sure = self.is_sure.clone();
+        let whereabouts = Whereabouts::of(graph);
         for time in (-1..ticks).rev() {
             (self.task.poll)()?;
             let is_allowed =
                 |option: usize| !may_stick || self.chain.stays_in(option, &self.is_sure, true);
-            for vertex in 0..if time < 0 { 1 } else { graph.reached_by(time) } {
+            for vertex in whereabouts.at(time) {
                 let value = match time + 1 == ticks {
                     true => self.best(vertex, is_allowed, |edge, _| {
                         self.field.of_word(graph.word(edge, Tick::Last as usize))

@@ -13,6 +13,7 @@ mod renumbering;
 mod simple;
 mod total;
 mod verdicts;
+mod whereabouts;
 
 use std::cell::OnceCell;
 use std::ops::Range;

@@ -1,7 +1,10 @@
 //! The sum of the values of all paths to a stop.
 
+use std::ops::Range;
+
 use super::numbers::Ring;
 use super::simple::Junctions;
+use super::whereabouts::Whereabouts;
 use super::{Graph, Poll, ROOT};
 use crate::diagnostic::Fallible;
 use crate::ir::Tick;
@@ -49,9 +52,15 @@ impl Terms {
         Self { fours, ends }
     }
 
-    fn add_up<R: Ring>(&self, ring: R, numbers: &[R::Number], sums: &mut [R::Number]) {
-        let mut start = 0;
-        for (sum, end) in sums.iter_mut().zip(&self.ends) {
+    fn add_up<R: Ring>(
+        &self,
+        ring: R,
+        vertices: Range<usize>,
+        numbers: &[R::Number],
+        sums: &mut [R::Number],
+    ) {
+        let mut start = self.ends[..vertices.start].last().map_or(0, |end| *end as usize);
+        for (sum, end) in sums[vertices.clone()].iter_mut().zip(&self.ends[vertices]) {
             let own = &self.fours[std::mem::replace(&mut start, *end as usize)..*end as usize];
             *sum = own.iter().fold(ring.zero(), |sum, four| {
                 four.iter().fold(sum, |sum, index| ring.add(sum, numbers[*index as usize]))
@@ -132,50 +141,49 @@ impl Task<'_> {
             return Ok(ring.zero());
         }
         let mut last = vec![[ring.zero(); 2]; self.graph.arcs.len()];
-        for (vertex, paths) in last[..self.vertices_at(ticks - 1)].iter_mut().enumerate() {
-            *paths = self.paths_from(ring, vertex, |edge, _| match self.is_cut {
+        let whereabouts = Whereabouts::of(self.graph);
+        for vertex in whereabouts.at(ticks - 1) {
+            last[vertex] = self.paths_from(ring, vertex, |edge, _| match self.is_cut {
                 true => [ring.zero(); 2],
                 false => [ring.one(), self.label(ring, edge, Tick::Last)],
             });
         }
         if self.has_gains {
-            let sweep = |later: &[Paths<R>], now: &mut [Paths<R>]| {
-                for (vertex, paths) in now.iter_mut().enumerate() {
-                    *paths = self.paths_from(ring, vertex, |_, next| later[next]);
+            let sweep = |vertices, later: &[Paths<R>], now: &mut [Paths<R>]| {
+                for vertex in vertices {
+                    now[vertex] = self.paths_from(ring, vertex, |_, next| later[next]);
                 }
             };
-            return Ok(self.sweep_back(ticks, last, sweep)?[1]);
+            return Ok(self.sweep_back(&whereabouts, ticks, last, sweep)?[1]);
         }
         let mut sums: Vec<R::Number> = last.into_iter().map(|[_, sum]| sum).collect();
         let terms = Terms::of(self.graph, |edge| {
             sums.push(edge.map_or(ring.zero(), |edge| self.label(ring, edge, Tick::Payoff)));
             sums.len() as u32 - 1
         });
-        self.sweep_back(ticks, sums, |later, now| terms.add_up(ring, later, now))
-    }
-
-    /// How many vertices a path can be at. Before time 0 that is the root.
-    fn vertices_at(&self, time: i64) -> usize {
-        if time < 0 { 1 } else { self.graph.reached_by(time) }
+        self.sweep_back(&whereabouts, ticks, sums, |vertices, later, now| {
+            terms.add_up(ring, vertices, later, now)
+        })
     }
 
     /// The root's value, from the values before the last tick. `sweep` gives those of a tick earlier.
     fn sweep_back<T: Copy + PartialEq>(
         &self,
+        whereabouts: &Whereabouts,
         ticks: i64,
         mut later: Vec<T>,
-        sweep: impl Fn(&[T], &mut [T]),
+        sweep: impl Fn(Range<usize>, &[T], &mut [T]),
     ) -> Fallible<T> {
         let mut now = later.clone();
         let mut time = ticks - 1;
         while time >= 0 {
             time -= 1;
             (self.poll)()?;
-            sweep(&later, &mut now[..self.vertices_at(time)]);
-            // Once a sweep of all states changes nothing, the others of all states will not.
-            let all_reached = self.graph.layers.len() as i64;
-            if time > all_reached && now == later {
-                time = all_reached;
+            let vertices = whereabouts.at(time);
+            sweep(vertices.clone(), &later, &mut now);
+            // Once a sweep changes nothing, the others of the same vertices will not.
+            if time > whereabouts.steady_from() && now[vertices.clone()] == later[vertices] {
+                time = whereabouts.steady_from();
             }
             std::mem::swap(&mut now, &mut later);
         }
