@@ -2,6 +2,7 @@
 //! goes on from there undoes what must be undone.
 
 use super::blocks::{Round, perform, perform_last, perform_round};
+use super::condensing::Condenser;
 use super::exprs::{self, borrow, evaluate};
 use super::fetching::Fetcher;
 use super::function::{Exit, Lowering};
@@ -9,7 +10,7 @@ use super::traps::{self, Enclosing};
 use super::value::Val;
 use super::{
     choices, edits, grid_rules, groups, guards, invariants, loops, masks, occupancy, predication,
-    repeat, rows, slots, tables, turns,
+    reordering, repeat, rows, slots, tables,
 };
 use crate::analysis::effects::{changed_before_failure, is_idle_turn};
 use crate::analysis::occupancy::in_loop;
@@ -86,10 +87,12 @@ fn by_kind<'a>(f: &mut Lowering<'a>, action: &'a Action, dying: &[Slot], fail: E
             each(f, *slot, source, body, dying, &|f| exprs::leave_if(f, goes_on, false, end), fail)
         }),
         ActionKind::While(condition, body) => f.block(|f, end| {
+            let condenser = Condenser::new(f, body);
             f.b.repeat(|again| {
                 exprs::leave_if(f, condition, false, end);
                 traps::poll(f);
                 perform(f, body, fail);
+                condenser.condense(f);
                 f.b.jump(again);
             })
         }),
@@ -212,10 +215,12 @@ fn each<'a>(
 ) {
     let usage = Usage::of(body);
     let last = if dying.is_empty() { None } else { last_number(f, source) };
+    let condenser = Condenser::new(f, body);
     let mut turn = |f: &mut Lowering<'a>, item: Val| {
         let is_last = last.map_or(0.into(), |last| f.b.eq(item.word(), last));
         slots::bind(f, slot, item, false);
         perform_round(f, body, Round { dying, is_last }, fail);
+        condenser.condense(f);
         after(f);
     };
     match occupancy::indexed(f, |run| in_loop(run, slot, source, body)) {
@@ -223,13 +228,12 @@ fn each<'a>(
         None if is_fused_loop(f.program, slot, source, body) => {
             loops::each_once(f, source, &mut turn)
         }
-        None if let Some(fetcher) = Fetcher::of(f, source, &usage) => {
-            fetcher.each(f, source, &usage.writes(), &mut turn)
-        }
-        None => {
-            let source = turns::in_any_order(f, slot, source, body).unwrap_or(source);
-            loops::each(f, source, &usage.writes(), Action::size(body) + 4, &mut turn);
-        }
+        None => reordering::for_loop(f, slot, source, body, |f, source| {
+            match Fetcher::of(f, source, &usage) {
+                Some(fetcher) => fetcher.each(f, source, &usage.writes(), &mut turn),
+                None => loops::each(f, source, &usage.writes(), Action::size(body) + 4, &mut turn),
+            }
+        }),
     }
 }
 

@@ -8,7 +8,9 @@ use super::function::Lowering;
 use super::strides::Stride;
 use super::traps::{self, Enclosing};
 use super::value::Val;
-use super::{actions, choices, groups, guards, loops, predication, sequences, slots, turns};
+use super::{
+    actions, choices, groups, guards, loops, predication, reordering, sequences, slots, turns,
+};
 use crate::analysis::predication::is_light;
 use crate::ir::{Action, ActionKind, Block, Expr, Slot, SlotSet, Usage};
 use crate::lir::Operand;
@@ -156,7 +158,7 @@ fn fork<'a>(f: &mut Lowering<'a>, action: &'a Action, next: &Continuation<'_, 'a
             b.when(b.not(b.get(has_outcome)), || outcomes(f, second, next));
         }
         ActionKind::For(slot, source, body)
-            if let Some(members) = turns::in_any_order(f, *slot, source, body) =>
+            if let Some(members) = reordering::for_branches(f, *slot, source, body) =>
         {
             turns::apart(f, *slot, members, body, next);
         }

@@ -84,8 +84,8 @@ pub struct Rules<'a> {
     pub overflow: Option<super::packing::Overflow>,
     /// Whether states come in the order of their keys, which makes branches easy to predict.
     pub is_in_order: bool,
-    pub may_reorder: bool,
-    pub is_reordered: bool,
+    /// Whether nothing that a search gives depends on which of equal paths wins.
+    pub ignores_ties: bool,
 }
 
 pub struct Lowering<'a> {
@@ -100,6 +100,7 @@ pub struct Lowering<'a> {
     pub slots: Environment<'a>,
     pub traps: Traps<'a>,
     pub rules: Rules<'a>,
+    pub reordering: super::reordering::Reordering,
     pub marks: super::profile::Marks,
     pub held: Vec<Held>,
     /// See `short_lists::is_likely`.
@@ -134,6 +135,7 @@ impl<'a> Lowering<'a> {
             slots: Environment::new(program),
             traps: Traps::new(b),
             rules: Rules::default(),
+            reordering: Default::default(),
             marks: Default::default(),
             held: Vec::new(),
             short_lists: Default::default(),

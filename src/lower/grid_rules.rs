@@ -6,7 +6,7 @@ use super::function::{Exit, Lowering};
 use super::grids::{Window, each_kept, grid_type};
 use super::value::{Val, known};
 use super::{fronts, slots, tables, traps};
-use crate::analysis::kernels::{Reach, Stencil, Unroller, formula};
+use crate::analysis::kernels::{self, Reach, Stencil, Unroller, formula};
 use crate::ir::{Edges, Expr, Rewrite, Slot, Type};
 use crate::lir::{FRAME, Operand, Word};
 use crate::runtime::routines::endless::{self, EndlessRule};
@@ -24,12 +24,12 @@ pub fn stencil(f: &mut Lowering, grid: Slot, pos: Slot, cell: &Expr) -> Option<S
     if !has_kernels(f) {
         return None;
     }
-    let operands = Stencil::operands(f.program, pos, cell).into_iter();
+    let variables = Stencil::operands(f.program, pos, cell).into_iter().filter(|own| !own.is_cache);
     let constant = |slot: Slot| {
         let words = slots::words(f, slot);
         Some((slot, known(f.b, f.type_of(slot), &words)?))
     };
-    let constants: Vec<_> = operands.filter_map(constant).collect();
+    let constants: Vec<_> = variables.map(|own| own.slot).filter_map(constant).collect();
     Stencil::given(f.program, grid, pos, cell, constants)
 }
 
@@ -48,14 +48,28 @@ fn by_late_stencil(f: &mut Lowering, grid: Slot, pos: Slot, cell: &Expr, done: E
     else {
         return;
     };
-    let words: Vec<Operand> = operands.iter().flat_map(|slot| slots::words(f, *slot)).collect();
-    let rule = f.pin(StencilRule::new(grid, pos, cell.clone(), operands));
-    f.pass(&words);
-    let stencil = call!(f, stencils::select, rule, words.len() as Word);
-    f.b.when(stencil, || {
+    f.block(|f, declined| {
+        let words: Vec<Operand> =
+            operands.iter().flat_map(|operand| read(f, operand, declined).words).collect();
+        let slots = operands.iter().map(|operand| operand.slot).collect();
+        let rule = f.pin(StencilRule::new(grid, pos, cell.clone(), slots));
+        f.pass(&words);
+        let stencil = call!(f, stencils::select, rule, words.len() as Word);
+        f.leave_if(f.b.not(stencil), declined);
         apply_stencil(f, grid, stencil);
         f.leave(done);
     });
+}
+
+/// Borrows the operand. A kernel must not fill a cache, since the rule may never need it.
+fn read(f: &mut Lowering, operand: &kernels::Operand, unfilled: Exit) -> Val {
+    let value = if operand.is_cache {
+        f.leave_if(f.b.not(f.b.load(FRAME, f.layout.slots[operand.slot].flag)), unfilled);
+        slots::from_frame(f, operand.slot)
+    } else {
+        slots::read(f, operand.slot)
+    };
+    f.borrowed(&operand.ty, value)
 }
 
 pub fn cells<'a>(f: &mut Lowering<'a>, grid: Slot, pos: Slot, cell: &'a Expr) {
@@ -121,14 +135,8 @@ pub fn by_formula(f: &mut Lowering, grid: Slot, pos: Slot, cell: &Expr, task: Ta
             f.leave_if(b.lt(127, background), declined);
         }
         let mut words = Vec::new();
-        for formula::Operand { slot, ty, is_cache } in &operands {
-            let value = if *is_cache {
-                f.leave_if(b.not(b.load(FRAME, f.layout.slots[*slot].flag)), declined);
-                slots::from_frame(f, *slot)
-            } else {
-                slots::read(f, *slot)
-            };
-            let value = f.borrowed(ty, value);
+        for operand @ kernels::Operand { ty, .. } in &operands {
+            let value = read(f, operand, declined);
             // A collection is copied for the formula.
             let len = match ty {
                 Type::List(_) => slots::view(f, ty, &value)[1],

@@ -27,6 +27,7 @@ mod census;
 mod choices;
 mod circles;
 mod comparisons;
+mod condensing;
 mod counts;
 mod edits;
 mod exprs;
@@ -58,6 +59,7 @@ mod probing;
 mod profile;
 mod rectangles;
 mod recurrence;
+mod reordering;
 mod repeat;
 mod rows;
 mod search;
@@ -101,16 +103,13 @@ pub fn lower(
     unit: &Unit,
     assumptions: &Assumptions,
 ) -> Fallible<Lowered> {
-    let (lowered, is_reordered) = attempt(subject, compiler, unit, assumptions, true)?;
-    // Another order of acting could meet another error first, so the rules must have none.
-    if is_reordered && lowered.may_fail {
-        Ok(attempt(subject, compiler, unit, assumptions, false)?.0)
-    } else {
-        Ok(lowered)
+    match attempt(subject, compiler, unit, assumptions, true)? {
+        (lowered, true) => Ok(lowered),
+        _ => Ok(attempt(subject, compiler, unit, assumptions, false)?.0),
     }
 }
 
-/// Also says whether it has let a group's members act in another order than the rules give.
+/// Also says whether the order in which it has let members act is harmless.
 fn attempt(
     subject: Subject,
     compiler: &dyn Compiler,
@@ -120,6 +119,7 @@ fn attempt(
 ) -> Fallible<(Lowered, bool)> {
     let builder = Builder::new();
     let mut lowering = Lowering::new(&builder, subject, compiler, assumptions);
+    lowering.reordering.is_allowed = may_reorder;
     traps::with_landing(&mut lowering, |f| match *unit {
         Unit::Case(runs_program) => calls::case(f, runs_program),
         Unit::Cache(slot) => calls::fill_cache(f, slot),
@@ -128,20 +128,17 @@ fn attempt(
         Unit::Ticks(run) => ticks::ticks(f, run, None),
         Unit::Leap(run) => ticks::ticks(f, run, f.analysis.plan(f.program, run).what_if.ok()),
         Unit::Starts(run, ref keying) => search::starts(f, run, keying),
-        Unit::Expand(run, ref keying, output) => {
-            search::expand(f, run, keying, output, may_reorder)
-        }
+        Unit::Expand(run, ref keying, output) => search::expand(f, run, keying, output),
         Unit::Follow(run, is_tick) => search::follow(f, run, is_tick),
         Unit::Probe(run, index) => calls::probe(f, run, index),
         Unit::Share(index) => folds::share(f, index),
     });
-    let Lowering { links, traps, rules, .. } = lowering;
+    let Lowering { links, traps, reordering, .. } = lowering;
     links.failure.map_or(Ok(()), Err)?;
     let inputs = links.inputs.into_keys().collect();
     let may_fail = traps.may_fail;
-    let is_reordered = rules.is_reordered;
     Ok((
         Lowered { function: builder.take_function(), inputs, may_fail, pinned: links.pinned },
-        is_reordered,
+        reordering.is_harmless(may_fail),
     ))
 }

@@ -2,6 +2,7 @@
 
 use super::blocks::perform;
 use super::circles::CircleWatch;
+use super::condensing::Condenser;
 use super::exprs::borrow;
 use super::function::{Exit, Lowering};
 use super::grid_rules::Task;
@@ -72,7 +73,9 @@ fn rounds<'a>(
     let undone = changed_before_failure(body);
     let numbers: SlotSet =
         watched.iter().copied().filter(|slot| f.type_of(*slot).is_flat()).collect();
+    let condenser = Condenser::new(f, body);
     let round = |f: &mut Lowering<'a>, watched: &SlotSet, end: Exit| {
+        condenser.condense(f);
         guards::guarded(f, &undone, (watched, &monotone), |f, guard| {
             f.block(|f, succeeded| {
                 f.block(|f, failed| {

@@ -6,25 +6,8 @@ use super::groups::count;
 use super::sequences::{self, Sequence};
 use super::value::{COUNT, Val};
 use super::{guards, lists, loops, predication, slots};
-use crate::ir::{Block, Expr, Op, Slot, Type, Usage, keeps_to_itself};
+use crate::ir::{Block, Expr, Slot, Type, Usage};
 use crate::lir::{Builder, Operand, Var, Word};
-
-/// The group's members in the order of their numbers, if the source is their reading order and the
-/// search cannot tell the two apart.
-pub fn in_any_order<'a>(
-    f: &mut Lowering<'a>,
-    member: Slot,
-    source: &'a Expr,
-    body: &Block,
-) -> Option<&'a Expr> {
-    let members = &source
-        .as_op(Op::ReadingOrder)
-        .filter(|_| f.rules.may_reorder && count(f, source).is_some())?[0];
-    let is_apart = keeps_to_itself(member, body)
-        && Usage::of(body).writes().iter().all(|slot| f.slots.listed(*slot).is_some());
-    f.rules.is_reordered |= is_apart;
-    is_apart.then_some(members)
-}
 
 /// A member has the same options whatever the others choose, so they are listed once. An option is what it
 /// adds to the state's key, if there is a sieve, and then the member's fields.

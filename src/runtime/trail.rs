@@ -139,30 +139,36 @@ impl Trail {
         });
     }
 
-    /// Keeps every edit, and empties the trail.
-    pub fn commit(&mut self, heap: &Heap) {
-        let Some(mut log) = self.log.get() else { return };
+    /// Keeps the edits since the mark for good, and drops them from the trail.
+    pub fn commit(&mut self, heap: &Heap, mark: usize) {
         // An object must outlive the edits that name it, so nothing is released before all are read.
         let mut held = smallvec::SmallVec::<[Object; 8]>::new();
-        let mut saved = &log.saved[..];
-        for edit in &log.edits {
-            let layout = edit.object().layout;
-            let words = saved.split_off(..edit.saved()).expect("the words were saved");
-            match edit {
-                Edit::Exchanged(old, _) => held.push(*old),
-                _ if layout.is_flat => {}
-                _ => held.extend(
-                    words
-                        .iter()
-                        .zip(layout.item.iter().cycle())
-                        .filter_map(|(word, scalar)| scalar.object(*word)),
-                ),
+        self.unwind(mark, |edit, saved| match edit {
+            Edit::Exchanged(old, _) => held.push(old),
+            _ if saved.is_empty() || edit.object().layout.is_flat => {}
+            _ => {
+                let scalars = edit.object().layout.item.iter().cycle();
+                held.extend(saved.iter().zip(scalars).filter_map(|(word, own)| own.object(*word)));
             }
-        }
-        log.edits.clear();
-        log.saved.clear();
-        self.len = 0;
+        });
         held.into_iter().for_each(|object| object.release(heap));
+    }
+
+    /// If the object has been exchanged since `recent`, makes one exchange of all those since `mark`, and of
+    /// the edits to their objects. No guard may have a later mark.
+    pub fn condense(&mut self, heap: &Heap, mark: usize, recent: usize) {
+        let Some(mut log) = self.log.get() else { return };
+        let is_exchange = |edit: &Edit| matches!(edit, Edit::Exchanged(..));
+        let Some(&Edit::Exchanged(_, newest)) =
+            log.edits[recent..].iter().rfind(|own| is_exchange(own))
+        else {
+            return;
+        };
+        let start =
+            log.edits[mark..recent].iter().rposition(is_exchange).map_or(recent, |at| mark + at);
+        let first = start + log.edits[start..].iter().take_while(|own| !is_exchange(own)).count();
+        log.edits[first] = Edit::Exchanged(log.edits[first].object(), newest);
+        self.commit(heap, first + 1);
     }
 
     /// Whether the variable's object, `now`, differs from the one at the mark, if that can be told

@@ -417,6 +417,20 @@ fn a_rule_that_reads_a_player_s_mark_gets_a_stencil() {
 }
 
 #[test]
+fn a_rule_that_reads_a_constant_made_from_the_input_gets_a_stencil() {
+    let scenario = "
+        input cases { line marks: word; grid of \".ab\" }
+        const mark = max(marks)
+        simulate {
+          tick { cells { '.' if around(mark, orthogonal) > 0 => mark } }
+          stop on stable => grid
+        }";
+    let (answer, stats) = answer_and_stats_on(scenario, "ab\na.......b\n\na\na.......b\n");
+    assert_eq!(answer, "abbbbbbbb\naaaaaaaab\n");
+    assert!(stats.contains("stencil"), "{stats}");
+}
+
+#[test]
 fn a_state_of_many_bits_is_still_searched_with_marks() {
     // Each of three numbers takes 20 bits, and is raised once.
     let scenario = "

@@ -69,3 +69,13 @@ fn small_maps_that_are_kept_do_not_each_get_a_large_box() {
     let ran = Folder::new().write("s.gr", scenario).run(&["run", "s.gr", "--max-memory", "120M"]);
     assert_eq!(ran.success(), "210000 3000\n");
 }
+
+#[test]
+fn a_loop_that_may_be_undone_does_not_keep_the_value_of_every_round() {
+    let scenario = "
+        var page = \".\" * 1_000_000
+        { for i in 1..300 { page = \"{i % 10}{page}\" }; require page[0] == '1' } else {}
+        print count(page)";
+    let ran = Folder::new().write("s.gr", scenario).run(&["run", "s.gr", "--max-memory", "150M"]);
+    assert_eq!(ran.success(), "1000000\n");
+}

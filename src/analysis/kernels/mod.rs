@@ -19,6 +19,7 @@ mod unroll_calls;
 mod unroll_folds;
 
 use super::Obstacle;
+use crate::ir::{Slot, Type};
 pub use components::shared_graph;
 pub use flood::{BitFlood, flooded_position};
 pub use fronts::has_front;
@@ -33,3 +34,10 @@ pub use spread::{CELL, Goal, Passage, Spread};
 pub use stencil::Verdicts;
 pub use stencil::{OUTSIDE, Source, Stencil, Vector};
 pub use unroll::Unroller;
+
+/// A variable or a cache that a rule reads.
+pub struct Operand {
+    pub slot: Slot,
+    pub ty: Type,
+    pub is_cache: bool,
+}

@@ -162,6 +162,7 @@ impl<'p> Unroller<'p> {
                 self.expr(&plainer)
             }
             ExprKind::Load(slot) => self.known.get(slot).unwrap_or(expr).clone().at(expr.span),
+            ExprKind::Cached(slot, _) if let Some(value) = self.known.get(slot) => value.clone(),
             ExprKind::Cached(_, value) => {
                 let budget = self.budget;
                 let folded = (value.size() < 200).then(|| self.expr(value));

@@ -182,7 +182,7 @@ fn ignores_ties(run: &Run) -> bool {
 }
 
 /// `Unit::Expand`.
-pub fn expand(f: &mut Lowering, id: RunId, keying: &Keying, output: Output, may_reorder: bool) {
+pub fn expand(f: &mut Lowering, id: RunId, keying: &Keying, output: Output) {
     let b = f.b;
     let run = &f.program.runs[id];
     let is_listed = |slot: &Slot| keying.lengths.iter().any(|(own, _)| own == slot);
@@ -202,7 +202,7 @@ pub fn expand(f: &mut Lowering, id: RunId, keying: &Keying, output: Output, may_
             .collect::<Vec<_>>(),
     );
     f.rules.was_at_no_stop = true;
-    f.rules.may_reorder = may_reorder && ignores_ties(run);
+    f.rules.ignores_ties = ignores_ties(run);
     for group in run.agents.iter().filter_map(|agent| agent.group) {
         if let Some((_, count)) = keying.lengths.iter().find(|(own, _)| *own == group.members) {
             slots::declare_listed(

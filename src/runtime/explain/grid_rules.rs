@@ -3,7 +3,7 @@
 
 use super::Verdict;
 use crate::analysis::effects::unlabelled;
-use crate::analysis::kernels::{Reach, Stencil, Unroller, formula, has_front, settling};
+use crate::analysis::kernels::{Operand, Reach, Stencil, Unroller, formula, has_front, settling};
 use crate::ir::{Action, ActionKind, Edges, Expr, GridType, Program, Run, Slot};
 use crate::value::Value;
 
@@ -72,9 +72,9 @@ impl CellsRule<'_> {
     /// The verdict for a rule that has no stencil as it stands. Blank values stand in for those that it reads.
     fn late_stencil(&self) -> Verdict {
         let Self { program, grid, pos, cell, .. } = *self;
-        let blank = |slot: Slot| (slot, program.slots[slot].ty.blank());
-        let given = |slots: Vec<Slot>| {
-            Stencil::given(program, grid, pos, cell, slots.into_iter().map(blank))
+        let blank = |operand: Operand| (operand.slot, operand.ty.blank());
+        let given = |operands: Vec<Operand>| {
+            Stencil::given(program, grid, pos, cell, operands.into_iter().map(blank))
         };
         let late = Stencil::late_operands(program, grid, pos, cell).and_then(given);
         late.map_or_else(|| self.stencil(), |_| ("stencil", Ok(LATE_STENCIL)))

@@ -6,6 +6,7 @@ mod endless;
 mod formula;
 mod leaps;
 mod orbits;
+mod padding;
 mod reductions;
 mod settle;
 mod sight;

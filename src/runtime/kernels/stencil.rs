@@ -5,9 +5,10 @@
 
 use smallvec::SmallVec;
 
+use super::padding::{Padded, copy_row};
 use super::sight::look;
 use super::vectors::vectorised;
-use crate::analysis::kernels::{OUTSIDE, Source, Stencil, Vector};
+use crate::analysis::kernels::{Source, Stencil, Vector};
 use crate::value::{Cells, Grid, Point, Shape};
 
 /// Cells at a time: all the steps' values stay in the first-level cache.
@@ -29,27 +30,45 @@ pub struct Lines {
 /// Memory that one application leaves for the next.
 #[derive(Default)]
 pub struct Planes {
-    /// The grid with its margin, then a plane for each source that looks along a ray.
-    planes: Vec<Vec<u8>>,
+    padded: Padded,
+    /// A plane for each source, if it looks along a ray.
+    sights: Vec<Vec<u8>>,
     values: Vec<Block>,
     result: Vec<u8>,
 }
 
+/// Where the new cells go.
+enum Target<'t> {
+    Growing(&'t mut Vec<u8>),
+    Fitted(&'t mut [u8]),
+}
+
 impl Planes {
     pub fn apply(&mut self, stencil: &Stencil, grid: &Grid) -> Grid {
+        let mut cells = Vec::new();
+        self.apply_to(stencil, grid, Target::Growing(&mut cells));
+        grid.with_cells(Cells::Chars(cells))
+    }
+
+    /// There must be as many `cells` as the grid has.
+    pub fn apply_into(&mut self, stencil: &Stencil, grid: &Grid, cells: &mut [u8]) {
+        self.apply_to(stencil, grid, Target::Fitted(cells));
+    }
+
+    fn apply_to(&mut self, stencil: &Stencil, grid: &Grid, target: Target) {
         vectorised(
             #[inline(always)]
-            || self.apply_by(stencil, grid, true),
+            || self.apply_by(stencil, grid, target, true),
         )
     }
 
     /// Without `shuffles`, every processor does the same steps.
     #[inline(always)]
-    fn apply_by(&mut self, stencil: &Stencil, grid: &Grid, shuffles: bool) -> Grid {
+    fn apply_by(&mut self, stencil: &Stencil, grid: &Grid, mut target: Target, shuffles: bool) {
         let window = grid.window;
         let cols = grid.window.cols();
         if window.cells() == 0 {
-            return grid.clone();
+            return;
         }
         let margin = margin(window, stencil);
         let [_, height, width] = [0, 1, 2].map(|axis| window.size[axis] + 2 * margin[axis]);
@@ -57,12 +76,11 @@ impl Planes {
         let first = distance(margin) as usize;
         let stride = width as usize;
         let count = distance(window.size.map(|extent| extent - 1)) as usize + 1;
-        self.planes.resize(1 + stencil.sources.len(), Vec::new());
-        let (padded, sights) = self.planes.split_first_mut().expect("there is at least one plane");
-        pad(padded, grid, margin, stencil.wraps, 2 * first + count + BLOCK);
+        let padded = self.padded.of(grid, margin, stencil.wraps, BLOCK);
 
+        self.sights.resize(self.sights.len().max(stencil.sources.len()), Vec::new());
         let mut sources = SmallVec::<[&[u8]; 12]>::new();
-        for (source, plane) in stencil.sources.iter().zip(sights) {
+        for (source, plane) in stencil.sources.iter().zip(&mut self.sights) {
             sources.push(match source {
                 Source::At(offset) => &padded[first.wrapping_add_signed(distance(*offset))..],
                 Source::Sight(step, past) => {
@@ -71,39 +89,31 @@ impl Planes {
                 }
             });
         }
-        let mut cells =
-            Vec::with_capacity(window.cells() + if cols >= LONG_ROW { BLOCK } else { 0 });
-        // Long rows go straight to the new grid. Short ones would waste most of a vector at each end.
-        if shuffles
-            && cols >= LONG_ROW
-            && window.rank == 2
-            && look_up(
-                stencil,
-                &sources,
-                Lines { count: window.rows(), length: cols, stride },
-                &mut cells,
-            )
-        {
-            return grid.with_cells(Cells::Chars(cells));
+        if let Target::Growing(cells) = &mut target {
+            cells.reserve_exact(window.cells() + if cols >= LONG_ROW { BLOCK } else { 0 });
+            // Long rows go straight to the new grid. Short ones would waste most of a vector at each end.
+            let rows = Lines { count: window.rows(), length: cols, stride };
+            let is_straight = shuffles && cols >= LONG_ROW && window.rank == 2;
+            if is_straight && look_up(stencil, &sources, rows, cells) {
+                return;
+            }
         }
-        if !(shuffles
-            && look_up(
-                stencil,
-                &sources,
-                Lines { count: 1, length: count, stride },
-                &mut self.result,
-            ))
-        {
+        let whole = Lines { count: 1, length: count, stride };
+        if !(shuffles && look_up(stencil, &sources, whole, &mut self.result)) {
             self.result.resize(count.next_multiple_of(BLOCK), 0);
             perform_steps(stencil, &sources, &mut self.values, &mut self.result);
         }
-        for level in self.result.chunks(stride * height as usize).take(window.size[0] as usize) {
-            level
-                .chunks(stride)
-                .take(window.rows())
-                .for_each(|row| cells.extend_from_slice(&row[..cols]));
+        let mut done = 0;
+        for level in 0..window.size[0] {
+            for row in 0..window.size[1] {
+                let new = &self.result[distance([level, row, 0]) as usize..][..cols];
+                match &mut target {
+                    Target::Growing(cells) => cells.extend_from_slice(new),
+                    Target::Fitted(cells) => copy_row(new, &mut cells[done..][..cols]),
+                }
+                done += cols;
+            }
         }
-        grid.with_cells(Cells::Chars(cells))
     }
 }
 
@@ -115,7 +125,7 @@ fn look_up(stencil: &Stencil, sources: &[&[u8]], lines: Lines, result: &mut Vec<
         && super::vectors::has_avx2()
     {
         // SAFETY: the processor has AVX2, which is all that the function needs.
-        unsafe { super::verdicts::apply(stencil, verdicts, sources, lines, result) };
+        unsafe { super::verdicts::apply(verdicts, sources, lines, result) };
         return true;
     }
     false
@@ -153,41 +163,6 @@ fn perform_steps(stencil: &Stencil, sources: &[&[u8]], values: &mut Vec<Block>, 
 pub fn margin(shape: Shape, stencil: &Stencil) -> Point {
     [if shape.rank == 3 { stencil.reach } else { 0 }, stencil.reach, stencil.reach]
         .map(|reach| reach as i64)
-}
-
-#[inline(always)]
-fn pad(padded: &mut Vec<u8>, grid: &Grid, margin: Point, wraps: bool, length: usize) {
-    let window = grid.window;
-    let cols = grid.window.cols();
-    let side = margin[2] as usize;
-    let fill = grid.background.as_ref().map_or(OUTSIDE, |fill| fill.as_char() as u8);
-    // For each line of the plane along an axis, the grid's line that it shows.
-    let sources = |axis: usize| {
-        let extent = window.size[axis];
-        (-margin[axis]..extent + margin[axis]).map(move |line| match (0..extent).contains(&line) {
-            true => Some(line as usize),
-            false => wraps.then(|| line.rem_euclid(extent) as usize),
-        })
-    };
-    let sides: SmallVec<[Option<usize>; 8]> =
-        sources(2).take(side).chain(sources(2).skip(side + cols)).collect();
-    let (width, height) = (cols + 2 * side, sources(1).count());
-    padded.resize(sources(0).count() * height * width, fill);
-    for (level, plane) in sources(0).zip(padded.chunks_exact_mut(height * width)) {
-        for (row, line) in sources(1).zip(plane.chunks_exact_mut(width)) {
-            let Some((level, row)) = level.zip(row) else {
-                line.fill(fill);
-                continue;
-            };
-            let cells = &grid.chars()[(level * window.rows() + row) * cols..][..cols];
-            line[side..][..cols].copy_from_slice(cells);
-            for (index, col) in sides.iter().enumerate() {
-                line[if index < side { index } else { index + cols }] =
-                    col.map_or(fill, |col| cells[col]);
-            }
-        }
-    }
-    padded.resize(length.max(padded.len()), fill);
 }
 
 #[inline(always)]
@@ -289,7 +264,9 @@ mod tests {
                 shape,
                 Cells::Chars((0..shape.cells()).map(|_| b".#a"[rng.usize(..3)]).collect()),
             );
-            let portable = Planes::default().apply_by(&stencil, &grid, false);
+            let mut cells = vec![0; shape.cells()];
+            Planes::default().apply_by(&stencil, &grid, Target::Fitted(&mut cells), false);
+            let portable = Grid::new(shape, Cells::Chars(cells));
             assert_ne!(portable, grid);
             assert_eq!(portable, Planes::default().apply(&stencil, &grid), "{rule}");
         }

@@ -3,18 +3,14 @@
 use std::arch::x86_64::*;
 use std::mem::transmute;
 
-use smallvec::SmallVec;
-
 use super::stencil::Lines;
-use crate::analysis::kernels::{Stencil, Vector, Verdicts};
+use crate::analysis::kernels::Verdicts;
 
 /// Enough vectors at a time to hide the loops over sources, and few enough to stay in registers.
 const VECTORS: usize = 4;
 const CELLS: usize = 32 * VECTORS;
 
 type Lanes = [__m256i; VECTORS];
-
-type Planes<'p> = SmallVec<[&'p [u8]; 8]>;
 
 fn lanes(cells: &[u8], start: usize) -> Lanes {
     let bytes: &[u8; CELLS] = cells[start..].first_chunk().expect("the planes are long enough");
@@ -34,57 +30,35 @@ fn table(entries: &[u8; 16]) -> __m256i {
 }
 
 #[target_feature(enable = "avx2")]
-pub fn apply(
-    stencil: &Stencil,
-    verdicts: &Verdicts,
-    sources: &[&[u8]],
-    lines: Lines,
-    result: &mut Vec<u8>,
-) {
-    let counts: SmallVec<[(__m256i, Planes, __m256i); 2]> = verdicts
-        .counts
-        .iter()
-        .map(|(step, adds)| {
-            let Vector::Count(wanted, cells) = &stencil.steps[*step] else {
-                unreachable!("the step counts")
-            };
-            (
-                _mm256_set1_epi8(*wanted as i8),
-                cells.iter().map(|cell| sources[*cell]).collect(),
-                table(adds),
-            )
-        })
-        .collect();
-    let changes: SmallVec<[(__m256i, __m256i); 6]> = verdicts
-        .changes
-        .iter()
-        .map(|(cell, becomes)| (_mm256_set1_epi8(*cell as i8), table(becomes)))
-        .collect();
+pub fn apply(verdicts: &Verdicts, sources: &[&[u8]], lines: Lines, result: &mut Vec<u8>) {
     result.clear();
     for line in 0..lines.count {
         for start in (line * lines.stride..).step_by(CELLS).take(lines.length.div_ceil(CELLS)) {
             let mut situations = [_mm256_setzero_si256(); VECTORS];
-            for (wanted, planes, adds) in &counts {
+            for (wanted, cells, adds) in &verdicts.counts {
+                let wanted = _mm256_set1_epi8(*wanted as i8);
                 let mut totals = [_mm256_setzero_si256(); VECTORS];
-                for plane in planes {
+                for source in cells {
                     // Truth is -1 here.
-                    for (total, cells) in totals.iter_mut().zip(lanes(plane, start)) {
-                        *total = _mm256_sub_epi8(*total, _mm256_cmpeq_epi8(cells, *wanted));
+                    for (total, cells) in totals.iter_mut().zip(lanes(sources[*source], start)) {
+                        *total = _mm256_sub_epi8(*total, _mm256_cmpeq_epi8(cells, wanted));
                     }
                 }
                 for (situation, total) in situations.iter_mut().zip(totals) {
-                    *situation = _mm256_add_epi8(*situation, _mm256_shuffle_epi8(*adds, total));
+                    *situation =
+                        _mm256_add_epi8(*situation, _mm256_shuffle_epi8(table(adds), total));
                 }
             }
             let old = lanes(sources[verdicts.here], start);
             let mut new = old;
-            for (cell, becomes) in &changes {
+            for (cell, becomes) in &verdicts.changes {
+                let cell = _mm256_set1_epi8(*cell as i8);
                 for vector in 0..VECTORS {
-                    let changed = _mm256_shuffle_epi8(*becomes, situations[vector]);
+                    let changed = _mm256_shuffle_epi8(table(becomes), situations[vector]);
                     new[vector] = _mm256_blendv_epi8(
                         new[vector],
                         changed,
-                        _mm256_cmpeq_epi8(old[vector], *cell),
+                        _mm256_cmpeq_epi8(old[vector], cell),
                     );
                 }
             }

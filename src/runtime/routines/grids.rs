@@ -173,6 +173,13 @@ pub extern "C" fn apply_stencil(
     let planes = &mut cx.planes.borrow_mut();
     let old = grid.grid();
     let new = match old.background {
+        None if old.cells.len() <= Grid::SMALL => {
+            let mut new = Grid::unwritten(&cx.heap, old.shape, &old.cells);
+            // SAFETY: a stencil's cells are bytes, and only the new grid has these.
+            planes.apply_into(&stencil, old, unsafe { new.cells_mut() });
+            exchange(&cx.heap, trail, grid.object(), new.object());
+            return new.word();
+        }
         None => Ok(Some(planes.apply(&stencil, old))),
         Some(_) => {
             let margin = kernels::margin(old.shape, &stencil);

@@ -127,7 +127,12 @@ pub extern "C" fn rewind(cx: Cx, mut trail: Ptr<Trail>, mark: Word) -> Word {
 }
 
 pub extern "C" fn commit(cx: Cx, mut trail: Ptr<Trail>) -> Word {
-    trail.commit(&cx.heap);
+    trail.commit(&cx.heap, 0);
+    0
+}
+
+pub extern "C" fn condense(cx: Cx, mut trail: Ptr<Trail>, mark: Word, recent: Word) -> Word {
+    trail.condense(&cx.heap, mark as usize, recent as usize);
     0
 }
 

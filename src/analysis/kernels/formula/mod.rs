@@ -9,8 +9,9 @@ mod translate;
 
 use std::sync::Arc;
 
+use super::Operand;
 use crate::analysis::Obstacle;
-use crate::ir::{Expr, ExprKind, Slot, Type};
+use crate::ir::{Expr, ExprKind, Slot};
 use crate::lir::{Binary, Range};
 use crate::value::{Grid, Point};
 pub use memo::Memo;
@@ -79,13 +80,6 @@ pub struct Formula {
     pub result: usize,
     /// Whether some constant may have come from a grid's cells.
     pub reads_cells: bool,
-}
-
-/// A variable or a cache that a rule reads.
-pub struct Operand {
-    pub slot: Slot,
-    pub ty: Type,
-    pub is_cache: bool,
 }
 
 /// What must be known to make a formula of the unrolled rule.

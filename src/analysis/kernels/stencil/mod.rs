@@ -9,8 +9,8 @@ mod verdicts;
 
 use foldhash::HashMap;
 
-use super::{Obstacle, Unroller};
-use crate::ir::{Edges, Expr, GridType, Program, Rewrite, Slot};
+use super::{Obstacle, Operand, Unroller};
+use crate::ir::{Edges, Expr, ExprKind, GridType, Program, Rewrite, Slot, SlotSet};
 use crate::value::{Point, Value};
 pub use verdicts::Verdicts;
 
@@ -110,9 +110,21 @@ impl Stencil {
     }
 
     /// The numbers and characters that a rule reads.
-    pub fn operands(program: &Program, pos: Slot, cell: &Expr) -> Vec<Slot> {
-        let is_operand = |slot: &Slot| *slot != pos && program.slots[*slot].ty.is_flat();
-        cell.reads().into_iter().filter(is_operand).collect()
+    pub fn operands(program: &Program, pos: Slot, cell: &Expr) -> Vec<Operand> {
+        let mut slots = cell.reads();
+        let mut caches = SlotSet::new();
+        cell.visit(&mut |part| {
+            if let ExprKind::Cached(slot, _) = part.kind {
+                caches.insert(slot);
+            }
+        });
+        slots.extend(caches.iter().copied());
+        let operand = |slot: Slot| Operand {
+            slot,
+            ty: program.slots[slot].ty.clone(),
+            is_cache: caches.contains(&slot),
+        };
+        slots.into_iter().map(operand).filter(|own| own.slot != pos && own.ty.is_flat()).collect()
     }
 
     /// The same, if the rule may have a stencil once their values are known.
@@ -121,9 +133,10 @@ impl Stencil {
         grid: Slot,
         pos: Slot,
         cell: &Expr,
-    ) -> Option<Vec<Slot>> {
+    ) -> Option<Vec<Operand>> {
         let operands = Self::operands(program, pos, cell);
-        let is_known = |slot: Slot| slot == grid || slot == pos || operands.contains(&slot);
+        let is_known =
+            |slot: Slot| slot == grid || slot == pos || operands.iter().any(|own| own.slot == slot);
         let may_suit = !program.slots[grid].ty.grid()?.of_numbers
             && !operands.is_empty()
             && cell.reads().into_iter().all(is_known);

@@ -10,8 +10,8 @@ pub type Table = [u8; 16];
 pub struct Verdicts {
     /// The source that is the cell itself.
     pub here: usize,
-    /// Each counting step, and what each of its values adds to the number of the situation.
-    pub counts: Vec<(usize, Table)>,
+    /// Each character that is counted, in which sources, and what each count adds to the situation's number.
+    pub counts: Vec<(u8, Vec<usize>, Table)>,
     /// Each character that can change, and what it becomes in each situation.
     pub changes: Vec<(u8, Table)>,
 }
@@ -97,9 +97,12 @@ impl Verdicts {
             (table != [cell; 16]).then_some((cell, table))
         };
         let changes: Vec<(u8, Table)> = (0..OUTSIDE).filter_map(becomes).collect();
-        let mut counts =
-            vec![(first, of_first.map(|class| class * theirs.len() as u8)), (second, of_second)];
-        counts.truncate(counters.len());
+        let adds = [of_first.map(|class| class * theirs.len() as u8), of_second];
+        let count = |((step, _), adds): ((usize, usize), Table)| match &stencil.steps[step] {
+            Vector::Count(wanted, sources) => (*wanted, sources.clone(), adds),
+            _ => unreachable!("the step counts"),
+        };
+        let counts = counters.into_iter().zip(adds).map(count).collect();
         (changes.len() <= MOST_CHANGES).then_some(Self { here, counts, changes })
     }
 }

@@ -161,7 +161,7 @@ impl Grid {
     /// # Safety
     /// The cells must have this type, and the grid must not be shared.
     #[inline(always)]
-    unsafe fn cells_mut<T>(&mut self) -> &mut [T] {
+    pub unsafe fn cells_mut<T>(&mut self) -> &mut [T] {
         // SAFETY: `cells` is the address of this many cells, and only this object has them.
         unsafe { from_raw_parts_mut(Ptr::<T>::new(self.cells).raw(), self.grid.cells.len()) }
     }

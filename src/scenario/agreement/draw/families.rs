@@ -123,6 +123,7 @@ const FAMILIES: &[(&str, Family, usize)] = families![
     edited_in_loops 2,
     marked_paths 2,
     rules_in_turns 2,
+    replaced_in_loops 2,
     diagonals 1,
     cheapest_ends 1,
     cheapest_surveys 2,

@@ -192,4 +192,35 @@ impl Draw {
         ]);
         text.replace("TEST", &test)
     }
+
+    /// Loops that both replace and edit an object, under a guard that may undo them.
+    pub fn replaced_in_loops(&mut self) -> String {
+        const STEPS: &[&str] = &[
+            "cells { '.' if around('a', orthogonal) > n % 2 => 'a' }",
+            "grid[n % rows, n % cols] = \".#ab\"[n % 4]",
+            "xs = reversed(xs)",
+            "if n % 3 == k { xs = [[n]] + take(xs, 3) }",
+            "xs[0] += [n % 3]; xs.push([1]); xs = take(xs, 4)",
+            "const old = xs; xs = ys; ys = old",
+            "xs[0] = [n % 2]; ys = xs",
+            "{ xs = sorted(xs); xs[0] = [k]; require n % 2 == 0 } else { ys[0] = [2] }",
+            "for _ in 1..2 { xs = sorted(xs); xs[0] = [n % 5] }",
+        ];
+        self.side = 4;
+        let text = self.lines(&[
+            &["simulate { var xs = [[1], [k]]; var ys = [[0]]\ntick { var n = 0"],
+            &["", "xs[0] = [7]", "xs = reversed(xs)"],
+            &["{"],
+            &["for _ in 0..k + 2 {", "while n < 4 {", "repeat { require n < 5"],
+            &["n += 1"],
+            STEPS,
+            STEPS,
+            STEPS,
+            &["}", "require n < 3 }"],
+            &["", "require xs[0][0] % 2 == 0", "require grid[0, 0] == '.'"],
+            &["} else {} }"],
+            &["stop on stable => SHOWN\nstop at 4 => SHOWN }", "stop at 3 => SHOWN }"],
+        ]);
+        text.replace("SHOWN", "\"{time} {grid} {xs} {ys}\"")
+    }
 }

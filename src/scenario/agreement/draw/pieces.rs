@@ -170,6 +170,7 @@ impl Draw {
     pub fn rules_in_turns(&mut self) -> String {
         self.side = 7;
         self.lines(&[
+            &["const most = max(grid.lines[0])\nconst few = 2 / count(find_all('a'))"],
             &["simulate {", "simulate { edges wrap", "simulate { edges endless '.'"],
             &["tick { for i in 0..k { const mark = \"ab#\"[i % 3]"],
             &[
@@ -177,6 +178,7 @@ impl Draw {
                 "cells { _ if cell == mark and around(\"ab\", compass) > i + time % 2 => '.' }",
                 "cells { 'a' | 'b' if grid.get(pos + orthogonal[i % 4], '#') == '.' => mark }",
                 "cells { '#' if around('a', compass) > 2 / (i - 2) => mark }",
+                "cells { '.' if around(most, orthogonal) > 0 => most; 'b' if around('.', compass) > few => mark }",
                 "repeat { cells { '.' if around(mark, diagonal) > i + 1 => mark }; require grid[0, 0] == '.' }",
             ],
             &["} }\nstop at 4 => grid }"],
