@@ -117,6 +117,12 @@ fn hint(code: &str, at: usize, token: &str, expected: &[String]) -> Option<Strin
             "to go on in the next line, put the operator at the end of the line above"
         }
         (_, "then") => "an `if` among actions takes a block: `if condition { … }`",
+        (_, "if")
+            if expects("`for`")
+                && statement.rsplit_once(" for ").is_some_and(|(_, own)| own.contains(" if ")) =>
+        {
+            "a `for` takes one `if`: join the conditions with `and`"
+        }
         (_, "if" | "else") if expects("`)`") => {
             "a conditional value is written `if condition then a else b`"
         }
