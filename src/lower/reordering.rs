@@ -41,11 +41,15 @@ pub fn for_branches<'a>(
     is_apart.then_some(members)
 }
 
-/// Whether a turn could show text, which would give its order away.
-fn may_speak(body: &Block) -> bool {
+/// Whether a turn could give its order away: by showing text, or by running on where an earlier one fails.
+fn may_tell(body: &Block) -> bool {
     let is_call = |part: &Expr| matches!(part.kind, ExprKind::Call(..) | ExprKind::Run(..));
-    Action::any(body, &|action| matches!(action.kind, ActionKind::Print(_) | ActionKind::Debug(_)))
-        || Action::exprs(body).into_iter().any(|expr| expr.contains(&is_call))
+    let tells = |action: &Action| match action.kind {
+        ActionKind::Print(_) | ActionKind::Debug(_) => true,
+        ActionKind::While(..) | ActionKind::Repeat(..) => Action::may_fail(body),
+        _ => false,
+    };
+    Action::any(body, &tells) || Action::exprs(body).into_iter().any(|expr| expr.contains(&is_call))
 }
 
 /// Has `lower` make a loop that does not branch, over the source or its members in any order.
@@ -56,7 +60,7 @@ pub fn for_loop<'a>(
     body: &Block,
     lower: impl FnOnce(&mut Lowering<'a>, &'a Expr),
 ) {
-    let Some(members) = unsorted(f, member, source, body).filter(|_| !may_speak(body)) else {
+    let Some(members) = unsorted(f, member, source, body).filter(|_| !may_tell(body)) else {
         return lower(f, source);
     };
     let failed_before = std::mem::take(&mut f.traps.may_fail);

@@ -105,6 +105,7 @@ const FAMILIES: &[(&str, Family, usize)] = families![
     free_steps 2,
     chained_formulas 2,
     crowds 4,
+    loners 2,
     arrows 3,
     strides 3,
     small_pieces 3,

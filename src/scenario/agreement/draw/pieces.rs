@@ -39,6 +39,31 @@ impl Draw {
         ])
     }
 
+    /// Members that keep to themselves, so that only an error shows in which order they act.
+    pub fn loners(&mut self) -> String {
+        self.side = 6;
+        const ACTIONS: &[&str] = &[
+            "forward else turn right",
+            "move sign(target - pos) else wait",
+            "move (k, -1) else pos = grid.last",
+            "age = (age + pos.row) % 7",
+            "if cell == '#' { heading = -heading }",
+            "while age > 2 { age -= 2 }",
+            "age = [1, 2, 0, 4][age + pos.row - 2]",
+        ];
+        self.lines(&[
+            &["simulate {", "simulate { edges wrap"],
+            &["var target = (0, 0)"],
+            &["agents g at \".a\" facing east {", "agents g at 'a' facing south {"],
+            &["var age = pos.col"],
+            ACTIONS,
+            ACTIONS,
+            &["}", "require age != 6 }\nstop on stuck => [(m.pos, -m.age) for m in g]"],
+            &["tick { target = (time, k) }"],
+            &["stop at 5 => [(m.pos, m.age) for m in g] }"],
+        ])
+    }
+
     /// A walker whose cell gives its direction, in a run that may be long enough to look for its milestones.
     pub fn arrows(&mut self) -> String {
         self.side = 7;
