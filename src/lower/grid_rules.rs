@@ -73,13 +73,14 @@ fn read(f: &mut Lowering, operand: &kernels::Operand, unfilled: Exit) -> Val {
 }
 
 pub fn cells<'a>(f: &mut Lowering<'a>, grid: Slot, pos: Slot, cell: &'a Expr) {
-    if let Some(stencil) = stencil(f, grid, pos, cell) {
-        let stencil = f.pin(stencil);
-        return apply_stencil(f, grid, stencil);
-    }
-    match fronts::of(f, grid) {
-        Some(front) => front.advance(f, |f| sweep(f, grid, pos, cell)),
+    let stencil = stencil(f, grid, pos, cell).map(|stencil| f.pin(stencil));
+    let everywhere = |f: &mut Lowering<'a>| match stencil {
+        Some(stencil) => apply_stencil(f, grid, stencil),
         None => sweep(f, grid, pos, cell),
+    };
+    match fronts::of(f, grid) {
+        Some(front) => front.advance(f, everywhere),
+        None => everywhere(f),
     }
 }
 

@@ -11,11 +11,11 @@ use super::{grid_rules, grids, guards, slots, traps, worklist};
 use crate::analysis::effects::{
     always_advances, changed_before_failure, may_run_on, monotone, unlabelled,
 };
-use crate::analysis::kernels::{Unroller, settling};
+use crate::analysis::kernels::{Unroller, settled_cells, settling};
 use crate::diagnostic::Span;
-use crate::ir::{Action, ActionKind, Slot, SlotSet, Type};
+use crate::ir::{Action, ActionKind, Run, Slot, SlotSet, Type};
 use crate::limits;
-use crate::lir::{Operand, Var, Word};
+use crate::lir::{Operand, Range, Var, Word};
 
 pub fn repeat<'a>(f: &mut Lowering<'a>, body: &'a [Action], watched: &[Slot], span: Span) {
     let rule = if let [only] = unlabelled(body)[..] { LocalRule::of(f, only) } else { None };
@@ -47,6 +47,31 @@ pub fn repeat<'a>(f: &mut Lowering<'a>, body: &'a [Action], watched: &[Slot], sp
     f.b.branch(grids::is_orthogonal(f, &direction), |holds| match holds {
         true => grid_rules::settle(f, *grid, &direction, rule),
         false => rounds(f, body, watched, span, None),
+    });
+}
+
+/// Does the rest of a simulation's ticks and then `finish`, if they are such a `repeat` and it is time for the tile
+/// kernel. That is never before the first tick, which fills the caches that the rule reads.
+pub fn settle_run<'a>(
+    f: &mut Lowering<'a>,
+    run: &'a Run,
+    time: Operand,
+    finish: impl FnOnce(&mut Lowering<'a>),
+) {
+    let rule = settled_cells(run).filter(|_| !f.settings.observes_runs);
+    let Some(rule) = rule.and_then(|rule| LocalRule::of(f, rule)) else { return };
+    let wait = match grid_rules::stencil(f, rule.grid, rule.pos, rule.cell) {
+        Some(_) => f.settings.thresholds.rounds_before_tiles,
+        None => 1,
+    };
+    f.block(|f, unsettled| {
+        f.block(|f, settled| {
+            f.b.rarely(f.b.eq(time, wait), || by_tiles(f, &rule, settled));
+            f.leave(unsettled);
+        });
+        let rounds = f.b.within(f.result(&Type::Int).word(), Range::NATURAL);
+        slots::set_word(f, run.time, 0, f.b.add(time, rounds));
+        finish(f);
     });
 }
 
@@ -167,7 +192,7 @@ impl Sampler {
 }
 
 /// The number of a grid's cells or of a collection's items, without those inside them.
-fn items_in(f: &mut Lowering, slot: Slot) -> Operand {
+pub fn items_in(f: &mut Lowering, slot: Slot) -> Operand {
     match f.type_of(slot) {
         _ if f.slots.is_unboxed(slot) => 0.into(),
         ty @ Type::Grid(_) => {

@@ -60,6 +60,8 @@ pub struct Thresholds {
     pub sparse: usize,
     /// `cells` goes only near the last tick's changes while the grid has this many cells for each.
     pub cells_per_change: usize,
+    /// The fewest cells for which a stencil does so.
+    pub fewest_followed: usize,
     /// A grid that never changes gets an index once it has been searched for this many values.
     pub scans_before_index: usize,
     /// The most bits of a key that indexes a table.
@@ -102,6 +104,7 @@ impl Default for Thresholds {
             rounds_before_tiles: 24,
             sparse: 256,
             cells_per_change: 64,
+            fewest_followed: 1 << 15,
             scans_before_index: 100,
             dense_bits: 30,
             cached_pool_bits: 16,

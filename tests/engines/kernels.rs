@@ -199,6 +199,57 @@ fn a_repeated_rule_on_a_large_grid_goes_by_tiles() {
     }
 }
 
+#[test]
+fn a_simulation_that_only_settles_goes_by_tiles_and_knows_its_time() {
+    for (other_stop, is_tiled) in [("", true), ("stop at 99 => (0, 0)", false)] {
+        let scenario = format!(
+            "simulate on painted(filled(37, 41, 90), [(3, 5)], 0) {{
+               cells {{ _ => min(cell, 1 + min(grid[q] for q in neighbours(pos, compass))) }}
+               stop on stable => (time, sum(grid))
+               {other_stop}
+             }}"
+        );
+        let (answer, stats) = answer_and_stats(&scenario);
+        assert!(answer.starts_with("(36, "), "{answer}");
+        assert_eq!(stats.contains("tiles"), is_tiled, "{stats}");
+        assert!(stats.contains("formula"), "{stats}");
+        assert_eq!(engines(&scenario, "").contains("tile"), is_tiled);
+    }
+}
+
+#[test]
+fn the_least_of_no_neighbours_is_an_error_on_a_large_grid_too() {
+    for (rows, ways, is_error) in
+        [(1, "[north, south]", true), (2, "[north, south]", false), (2, "[north, west]", true)]
+    {
+        let scenario = format!(
+            "simulate on filled({rows}, 2000, 1) {{
+               cells {{ _ => min(grid[q] for q in neighbours(pos, {ways})) }}
+               stop at 1 => sum(grid)
+             }}"
+        );
+        let ran = Folder::new().write("s.gr", &scenario).run(&["run", "s.gr", "--stats"]);
+        assert_eq!(ran.stderr.contains("there are no items"), is_error, "{}", ran.stderr);
+        assert_eq!(ran.stdout, if is_error { "" } else { "4000\n" });
+    }
+}
+
+#[test]
+fn a_stencil_looks_only_near_a_thin_front_on_a_large_grid() {
+    for (side, is_followed) in [(200, true), (100, false)] {
+        let scenario = format!(
+            "simulate on painted(blank({side}, {side}), [(0, 0)], '*') {{
+               cells {{ '.' if around('*', orthogonal) > 0 => '*' }}
+               stop at 90 => count(find_all('*'))
+             }}"
+        );
+        let ran = Folder::new().write("s.gr", &scenario).run(&["run", "s.gr", "--stats"]);
+        assert!(ran.stderr.contains("stencil"), "{}", ran.stderr);
+        assert_eq!(ran.stderr.contains("worklist"), is_followed, "{}", ran.stderr);
+        assert_eq!(ran.success(), format!("{}\n", 91 * 92 / 2));
+    }
+}
+
 /// The answer and the statistics, after checking that the interpreter gives that answer too.
 fn answer_and_stats_on(scenario: &str, input: &str) -> (String, String) {
     let folder = Folder::new();

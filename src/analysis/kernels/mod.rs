@@ -28,7 +28,7 @@ pub use moves::Moves;
 pub use orbits::Orbits;
 pub use reach::Reach;
 pub use recurrence::{Recurrence, can_be_abandoned};
-pub use settling::{Swap, settled_swap, settling};
+pub use settling::{Swap, settled_cells, settled_swap, settling};
 pub use spread::{CELL, Goal, Passage, Spread};
 #[cfg(target_arch = "x86_64")]
 pub use stencil::Verdicts;

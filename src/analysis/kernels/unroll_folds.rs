@@ -87,7 +87,7 @@ impl Unroller<'_> {
         };
         let source = self.expr(source);
         let items = listed(&source)
-            .filter(|items| unrolls(fold, rest) && self.affords(items.len(), like.size()));
+            .filter(|items| self.unrolls(fold, rest) && self.affords(items.len(), like.size()));
         if let Some(unrolled) =
             items.and_then(|items| self.unrolled(fold, *slot, &items, rest, like))
         {
@@ -122,22 +122,26 @@ impl Unroller<'_> {
         like: &Expr,
     ) -> Option<Expr> {
         let otherwise = fold.otherwise.as_ref().map(|otherwise| self.expr(otherwise));
+        let stand_in = (is_extreme(fold) && !filters(rest).is_empty()).then(|| self.fresh());
         let mut one = |item: &Expr, skipped: Expr| {
             self.with(slot, item.clone(), |this| this.filtered(rest, &fold.item, skipped))
         };
+        let mut first =
+            |otherwise| items.iter().rev().fold(otherwise, |later, own| one(own, later));
         match (fold.kind, otherwise) {
-            (FoldKind::First, Some(otherwise)) => {
-                Some(items.iter().rev().fold(otherwise, |later, item| one(item, later)))
-            }
+            (FoldKind::First, Some(otherwise)) => Some(first(otherwise)),
             (FoldKind::Reduce(op), Some(otherwise)) => {
-                let terms = items.iter().map(|item| one(item, otherwise.clone()));
-                Some(
-                    terms
-                        .reduce(|so_far, term| {
-                            Expr::op(op, vec![so_far, term], like.ty.clone(), like.span)
-                        })
-                        .unwrap_or(otherwise),
-                )
+                // The first item that passes stands in for those that do not, since it may count twice.
+                let (lets, neutral) = match stand_in {
+                    Some(own) => {
+                        (vec![(own, first(otherwise))], Expr::load(own, like.ty.clone(), like.span))
+                    }
+                    None => (Vec::new(), otherwise),
+                };
+                let terms = items.iter().map(|item| one(item, neutral.clone()));
+                let join =
+                    |so_far, term| Expr::op(op, vec![so_far, term], like.ty.clone(), like.span);
+                Some(after(lets, terms.reduce(join).unwrap_or(neutral)))
             }
             _ => {
                 // A collection can be written out only if every filter is decided now.
@@ -177,14 +181,24 @@ impl Unroller<'_> {
             Expr::choice(passes, self.expr(item), skipped)
         }
     }
+
+    /// Whether the later clauses are `Let`s and then filters, and a skipped item has a neutral value.
+    fn unrolls(&self, fold: &Fold, rest: &[Clause]) -> bool {
+        let has_neutral = is_total(fold)
+            || self.is_thorough && is_extreme(fold)
+            || !matches!(fold.kind, FoldKind::Reduce(_));
+        filters(rest).iter().all(|clause| matches!(clause, Clause::If(_)))
+            && (filters(rest).is_empty() || has_neutral)
+    }
 }
 
-/// Whether the later clauses are `Let`s and then filters, and a skipped item has a neutral value.
-fn unrolls(fold: &Fold, rest: &[Clause]) -> bool {
-    let filters: Vec<&Clause> =
-        rest.iter().skip_while(|clause| matches!(clause, Clause::Let(..))).collect();
-    filters.iter().all(|clause| matches!(clause, Clause::If(_)))
-        && (filters.is_empty() || is_total(fold) || !matches!(fold.kind, FoldKind::Reduce(_)))
+/// The clauses after the `Let`s.
+fn filters(clauses: &[Clause]) -> &[Clause] {
+    &clauses[clauses.iter().take_while(|clause| matches!(clause, Clause::Let(..))).count()..]
+}
+
+fn is_extreme(fold: &Fold) -> bool {
+    matches!(fold.kind, FoldKind::Reduce(Op::Min | Op::Max))
 }
 
 /// Whether the fold's value for no items changes nothing as an item.

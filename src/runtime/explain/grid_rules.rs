@@ -2,8 +2,11 @@
 //! `lower/repeat.rs` and `lower/grid_rules.rs`.
 
 use super::Verdict;
+use crate::analysis::Obstacle;
 use crate::analysis::effects::unlabelled;
-use crate::analysis::kernels::{Operand, Reach, Stencil, Unroller, formula, has_front, settling};
+use crate::analysis::kernels::{
+    Operand, Reach, Stencil, Unroller, formula, has_front, settled_cells, settling,
+};
 use crate::ir::{Action, ActionKind, Edges, Expr, GridType, Program, Run, Slot};
 use crate::value::Value;
 
@@ -84,23 +87,33 @@ impl CellsRule<'_> {
         ("formula", formula::operands(self.pos, &self.unrolled).map(|_| FORMULA))
     }
 
+    fn reach(&self) -> Result<Reach, Obstacle> {
+        Reach::of(self.grid, self.pos, self.cell)
+            .ok_or("the rule reads cells that are not at fixed offsets")
+    }
+
+    fn tiles(&self) -> Verdict {
+        let suits = self.reach().and_then(|reach| reach.suits_tiles(self.ty));
+        ("tile", suits.and(self.formula().1).map(|_| TILES))
+    }
+
     fn once(&self, run: &Run) -> Vec<Verdict> {
-        let stencil = self.stencil();
-        if stencil.1.is_ok() {
-            return vec![stencil];
-        }
-        let mut verdicts = vec![self.formula(), self.late_stencil()];
-        let is_local =
-            self.ty.edges != Edges::Endless && Reach::of(self.grid, self.pos, self.cell).is_some();
+        let mut verdicts = match self.stencil() {
+            stencil @ (_, Ok(_)) => vec![stencil],
+            _ => vec![self.formula(), self.late_stencil()],
+        };
+        let is_local = self.ty.edges != Edges::Endless && self.reach().is_ok();
         if is_local && !run.searches && has_front(run, self.grid, self.pos, self.cell) {
             verdicts.push(("worklist", Ok(FRONT)));
+        }
+        if settled_cells(run).is_some() {
+            verdicts.push(self.tiles());
         }
         verdicts
     }
 
     fn repeated(&self) -> Vec<Verdict> {
-        let reach = Reach::of(self.grid, self.pos, self.cell)
-            .ok_or("the rule reads cells that are not at fixed offsets");
+        let reach = self.reach();
         let worklist = ("worklist", reach.clone().map(|_| WORKLIST));
         let mut verdicts = match self.stencil() {
             stencil @ (_, Ok(_)) => vec![stencil],
@@ -108,8 +121,7 @@ impl CellsRule<'_> {
             stencil if reach.is_ok() => vec![stencil, worklist],
             _ => vec![self.formula(), self.late_stencil(), worklist],
         };
-        let suits_tiles = reach.and_then(|reach| reach.suits_tiles(self.ty));
-        verdicts.push(("tile", suits_tiles.and(self.formula().1).map(|_| TILES)));
+        verdicts.push(self.tiles());
         verdicts
     }
 }

@@ -12,12 +12,6 @@ const CELLS: usize = 32 * VECTORS;
 
 type Lanes = [__m256i; VECTORS];
 
-fn lanes(cells: &[u8], start: usize) -> Lanes {
-    let bytes: &[u8; CELLS] = cells[start..].first_chunk().expect("the planes are long enough");
-    // SAFETY: the sizes are equal, and any bytes are vectors.
-    unsafe { transmute(*bytes) }
-}
-
 fn bytes(lanes: Lanes) -> [u8; CELLS] {
     // SAFETY: the sizes are equal, and any vectors are bytes.
     unsafe { transmute(lanes) }
@@ -32,15 +26,21 @@ fn table(entries: &[u8; 16]) -> __m256i {
 #[target_feature(enable = "avx2")]
 pub fn apply(verdicts: &Verdicts, sources: &[&[u8]], lines: Lines, result: &mut Vec<u8>) {
     result.clear();
+    let end = lines.count.saturating_sub(1) * lines.stride + lines.length.next_multiple_of(CELLS);
+    assert!(sources.iter().all(|cells| cells.len() >= end), "the planes are long enough");
     for line in 0..lines.count {
         for start in (line * lines.stride..).step_by(CELLS).take(lines.length.div_ceil(CELLS)) {
+            // SAFETY: no stretch passes `end`, and any bytes are vectors.
+            let lanes = |source: usize| unsafe {
+                sources[source].as_ptr().add(start).cast::<Lanes>().read_unaligned()
+            };
             let mut situations = [_mm256_setzero_si256(); VECTORS];
             for (wanted, cells, adds) in &verdicts.counts {
                 let wanted = _mm256_set1_epi8(*wanted as i8);
                 let mut totals = [_mm256_setzero_si256(); VECTORS];
                 for source in cells {
                     // Truth is -1 here.
-                    for (total, cells) in totals.iter_mut().zip(lanes(sources[*source], start)) {
+                    for (total, cells) in totals.iter_mut().zip(lanes(*source)) {
                         *total = _mm256_sub_epi8(*total, _mm256_cmpeq_epi8(cells, wanted));
                     }
                 }
@@ -49,7 +49,7 @@ pub fn apply(verdicts: &Verdicts, sources: &[&[u8]], lines: Lines, result: &mut 
                         _mm256_add_epi8(*situation, _mm256_shuffle_epi8(table(adds), total));
                 }
             }
-            let old = lanes(sources[verdicts.here], start);
+            let old = lanes(verdicts.here);
             let mut new = old;
             for (cell, becomes) in &verdicts.changes {
                 let cell = _mm256_set1_epi8(*cell as i8);

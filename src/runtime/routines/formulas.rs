@@ -76,7 +76,7 @@ pub extern "C" fn apply_formula_to_endless(
 }
 
 /// The flat, bounded grid once the rule, repeated, changes nothing more. The rule must read it only
-/// at fixed offsets.
+/// at fixed offsets. The scratch gets the number of rounds, with the last, which changes nothing.
 pub extern "C" fn repeat_formula(cx: Cx, grid: Ptr<Grid>, rule: Ptr<CellsRule>) -> Word {
     /// Each formula is for at least twice the range of the one before, or else for an exact one.
     const MOST_FORMULAS: usize = 32;
@@ -89,6 +89,7 @@ pub extern "C" fn repeat_formula(cx: Cx, grid: Ptr<Grid>, rule: Ptr<CellsRule>) 
     if values.iter().filter(is_own).count() > 1 {
         values[place].1 = grid.grid().clone().into();
     }
+    let mut rounds = 1;
     for _ in 0..MOST_FORMULAS {
         let present = values[place].1.as_grid();
         let Some(formula) = lasting_formula(&cx, &narrowing, rule, present, &values) else { break };
@@ -96,7 +97,9 @@ pub extern "C" fn repeat_formula(cx: Cx, grid: Ptr<Grid>, rule: Ptr<CellsRule>) 
             break;
         };
         let next = present.with_cells(outcome.cells);
+        rounds += outcome.busy_rounds;
         if outcome.is_settled {
+            *cx.scratch() = rounds;
             cx.watch.note(Technique::Tiles);
             return narrowing.object(&cx.heap, rule.word(), present, next).word();
         }

@@ -52,19 +52,15 @@ pub extern "C" fn apply_changes(
     changes.items().fold(grid, write).word()
 }
 
-/// How many changes are few enough for a rule to look only near them.
-fn most_changes(cx: &Cx, grid: &Grid) -> usize {
+/// How many changes are few enough for a rule to look only near them: one in `rarity` cells.
+fn most_changes(grid: &Grid, rarity: Word) -> usize {
     let cells = grid.grid().cells.len();
-    if cells > limits::COLLECTION_ITEMS {
-        0
-    } else {
-        cells / cx.settings.thresholds.cells_per_change
-    }
+    if cells > limits::COLLECTION_ITEMS { 0 } else { cells / rarity as usize }
 }
 
 /// Takes over a list of changes, and gives it back if they are few.
-pub extern "C" fn if_few(cx: Cx, grid: Ptr<Grid>, changes: Ptr<List>) -> Word {
-    if changes.len() < most_changes(&cx, &grid) {
+pub extern "C" fn if_few(cx: Cx, grid: Ptr<Grid>, changes: Ptr<List>, rarity: Word) -> Word {
+    if changes.len() < most_changes(&grid, rarity) {
         cx.watch.note(Technique::Worklist);
         return changes.word();
     }
@@ -73,16 +69,28 @@ pub extern "C" fn if_few(cx: Cx, grid: Ptr<Grid>, changes: Ptr<List>) -> Word {
 }
 
 /// `if_few`, with one more change.
-pub extern "C" fn add_change(cx: Cx, grid: Ptr<Grid>, mut changes: Ptr<List>, index: Word) -> Word {
+pub extern "C" fn add_change(
+    cx: Cx,
+    grid: Ptr<Grid>,
+    mut changes: Ptr<List>,
+    index: Word,
+    rarity: Word,
+) -> Word {
     changes.push(&cx.heap, &[index, grid.get(index as usize)]);
-    if_few(cx, grid, changes)
+    if_few(cx, grid, changes, rarity)
 }
 
 /// The changes that lead from one grid to another of its size, if they are few.
-pub extern "C" fn few_changes(cx: Cx, old: Ptr<Grid>, new: Ptr<Grid>, layout: Ptr<Layout>) -> Word {
+pub extern "C" fn few_changes(
+    cx: Cx,
+    old: Ptr<Grid>,
+    new: Ptr<Grid>,
+    layout: Ptr<Layout>,
+    rarity: Word,
+) -> Word {
     let mut changes = List::new(&cx.heap, layout.lasting(), 4);
-    for index in old.grid().cells.differences(&new.grid().cells).take(most_changes(&cx, &new)) {
+    for index in old.grid().cells.differences(&new.grid().cells).take(most_changes(&new, rarity)) {
         changes.push(&cx.heap, &[index as Word, new.get(index)]);
     }
-    if_few(cx, new, changes)
+    if_few(cx, new, changes, rarity)
 }

@@ -46,6 +46,7 @@ fn thresholds(seed: u64) -> Thresholds {
         fewest_tiled: 1,
         sparse: [1, 4, usual.sparse][rng.usize(..3)],
         cells_per_change: [1, 4][rng.usize(..2)],
+        fewest_followed: 12,
         scans_before_index: rng.usize(..3),
         fewest_stencilled: [0, usual.fewest_stencilled][rng.usize(..2)],
         rounds_before_tiles: rng.i64(0..3),

@@ -136,12 +136,12 @@ impl Formula {
         (0..=result).filter(|index| is_needed[*index]).filter(varies).collect()
     }
 
-    /// The value of each step that is certain where one step has this value.
-    pub(super) fn known_where(&self, given: usize, value: i64) -> Vec<Option<i64>> {
+    /// The value of each step that is certain where some steps have the values that `given` says.
+    pub(super) fn known_where(&self, given: impl Fn(usize) -> Option<i64>) -> Vec<Option<i64>> {
         let mut known: Vec<Option<i64>> = Vec::new();
         for (index, (step, _)) in self.steps.iter().enumerate() {
             known.push(match step {
-                _ if index == given => Some(value),
+                _ if let Some(value) = given(index) => Some(value),
                 Step::Constant(number) => Some((*number).into()),
                 Step::Source(..) => None,
                 Step::Binary(operator, left, right) => known[*left]

@@ -110,6 +110,9 @@ impl Translator<'_> {
                     self.assume(holds);
                     let then = self.guarded(holds, true, &parts[1])?;
                     self.inside.truncate(outer);
+                    if matches!(parts[2].kind, ExprKind::Op(Op::Fail(..), _)) {
+                        return self.holds_everywhere(holds).then_some(Symbol::Step(then));
+                    }
                     let otherwise = self.guarded(holds, false, &parts[2])?;
                     self.formula.select(holds, then, otherwise).map(Symbol::Step)
                 }
@@ -132,8 +135,36 @@ impl Translator<'_> {
 
     /// Whether the present expression is not reached where the step has this value.
     fn excludes(&self, step: usize, value: i64) -> bool {
-        let known = self.formula.known_where(step, value);
+        self.breaks_guard(&self.formula.known_where(|own| (own == step).then_some(value)))
+    }
+
+    fn breaks_guard(&self, known: &[Option<i64>]) -> bool {
         self.guards.iter().any(|(condition, truth)| known[*condition] == Some((!truth).into()))
+    }
+
+    /// Whether the map's shape alone makes the condition true wherever the present expression is reached.
+    fn holds_everywhere(&self, condition: usize) -> bool {
+        let offset_of = |step: usize| match self.formula.steps[step].0 {
+            Step::Source(plane, offset) => {
+                matches!(self.formula.planes[plane].0, Plane::Inside).then_some(offset)
+            }
+            _ => None,
+        };
+        let offsets = (0..self.formula.steps.len()).filter_map(offset_of);
+        let reach = offsets.flatten().map(i64::abs).max().unwrap_or(0);
+        let shape = self.grid.shape;
+        // Further from both edges, every line is like the last one near the first edge.
+        let [levels, rows, cols] = shape.size.map(|extent| {
+            (0..extent.min(reach + 1)).chain((reach + 1).max(extent - reach)..extent)
+        });
+        self.grid.background.is_none()
+            && itertools::iproduct!(levels, rows, cols).all(|(level, row, col)| {
+                let known = self.formula.known_where(|step| {
+                    let [up, down, across] = offset_of(step)?;
+                    Some(shape.index([level + up, row + down, col + across]).is_some().into())
+                });
+                known[condition] == Some(1) || self.breaks_guard(&known)
+            })
     }
 
     /// Notes which offsets are on the map where the step is true.

@@ -32,6 +32,8 @@ pub struct Outcome {
     /// False if a cell has left the range that the formula was made for, so that the rounds must go
     /// on with another.
     pub is_settled: bool,
+    /// How many rounds have changed a cell.
+    pub busy_rounds: Word,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -211,6 +213,7 @@ impl<L: Lane> Memory<L> {
         let mut changes = std::mem::take(&mut self.changes);
         let mut tiles = Vec::new();
         let mut circle = CircleTest::default();
+        let mut busy_rounds = 0;
         while ends == allowed && !rounds.front.is_empty() {
             watch.check().ok()?;
             let round = rounds.front.take(&mut tiles);
@@ -219,6 +222,7 @@ impl<L: Lane> Memory<L> {
             for (tiles, method) in round.iter().zip(&methods) {
                 count += rounds.work_out(self, &mut changes[count..], tiles, method);
             }
+            busy_rounds += Word::from(count > 0);
             let plane = &mut self.planes[own];
             for change in &changes[..count] {
                 rounds.write(plane, change, &mut ends);
@@ -237,6 +241,6 @@ impl<L: Lane> Memory<L> {
             }
             _ => Cells::Chars(rounds.cells(grid.shape, plane, |code| code as u8)),
         };
-        Some(Outcome { cells, is_settled })
+        Some(Outcome { cells, is_settled, busy_rounds })
     }
 }

@@ -122,6 +122,10 @@ impl Draw {
                     "grid.cols",
                     "count(q for q in neighbours(pos, orthogonal) if grid[q] > 2)",
                     "sum(grid[q] for q in neighbours(pos, compass))",
+                    "min(grid[q] for q in neighbours(pos, orthogonal))",
+                    "max(grid[q] for q in neighbours(pos, [north, (2, 0)]))",
+                    "max(grid[q] - k for q in neighbours(pos, compass) if grid[q] < cell, -7)",
+                    "min(grid[q] for q in neighbours(pos, orthogonal) if grid[q] != 1)",
                 ])
                 .to_owned();
         }

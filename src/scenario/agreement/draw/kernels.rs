@@ -52,6 +52,7 @@ impl Draw {
             "_ => old[pos] + grid.get(pos + (0, 16), 0) / 2",
             "_ => max(cell, min(grid.get(pos + (-5, k), 0) * 3, 90 * k * k * k * k * k * k))",
             "_ => cell | xor(grid.get(pos + $s, 0), k) & 6",
+            "_ => min(cell, min(grid[q] for q in neighbours(pos, orthogonal)) + k)",
         ];
         self.side = 5;
         let (cell, rule) = match self.rng.u8(..3) {
@@ -62,11 +63,21 @@ impl Draw {
         let run = self.lines(&[
             &["const repeated = [[grid[(r % rows, c / k % cols)] for c in 1..8 * cols + k - 2] for r in 1..2 * rows + k]"],
             &["simulate on grid_of([[CELL for c in row] for row in repeated]) {"],
-            &["tick { const old = grid", "tick { const old = shifted(grid, east)"],
-            &["SETTLE", "{ SETTLE; require time > 0 } else { grid[(0, 0)] = old[grid.last] }"],
-            &["grid[(k, k)] = old[(0, 1)] }\nstop at 2 => grid }"],
         ]);
-        run.replace("CELL", cell).replace("SETTLE", &format!("repeat {{ cells {{ {rule} }} }}"))
+        let rules = match self.rng.u8(..4) {
+            0 => {
+                "const old = shifted(grid, east)\nRULE\nstop on stable => (time, grid) }".to_owned()
+            }
+            _ => self.lines(&[
+                &["tick { const old = grid", "tick { const old = shifted(grid, east)"],
+                &[
+                    "repeat { RULE }",
+                    "{ repeat { RULE }; require time > 0 } else { grid[(0, 0)] = old[grid.last] }",
+                ],
+                &["grid[(k, k)] = old[(0, 1)] }\nstop at 2 => grid }"],
+            ]),
+        };
+        run.replace("CELL", cell) + "\n" + &rules.replace("RULE", &format!("cells {{ {rule} }}"))
     }
 
     pub fn automaton(&mut self) -> String {
