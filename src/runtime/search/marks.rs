@@ -12,10 +12,16 @@ use crate::value::zeroes;
 #[inline(always)]
 pub fn keep_new<T: Copy>(items: &mut [T], mut is_new: impl FnMut(T) -> bool) -> usize {
     let mut kept = 0;
-    for index in 0..items.len() {
-        let item = items[index];
-        items[kept] = item;
-        kept += usize::from(is_new(item));
+    // In one pass, each look would have to wait until the last item's place is known.
+    for first in (0..items.len()).step_by(64) {
+        let part = first..items.len().min(first + 64);
+        let looks = items[part.clone()].iter().enumerate();
+        let mut news = looks.fold(0, |bits, (bit, item)| bits | u64::from(is_new(*item)) << bit);
+        for index in part {
+            items[kept] = items[index];
+            kept += (news & 1) as usize;
+            news >>= 1;
+        }
     }
     kept
 }
