@@ -87,10 +87,18 @@ fn matching(grid: &Grid, what: &Value) -> Fallible<CellSet> {
             CellSet::of(line, cells, |cell| cell == *wanted)
         }
         (Cells::Chars(cells), _) => {
-            let mut is_wanted = [false; 256];
-            let codes = letters(what)?.into_iter().filter_map(ascii);
-            codes.for_each(|code| is_wanted[usize::from(code)] = true);
-            CellSet::of(line, cells, |cell| is_wanted[usize::from(cell)])
+            let codes: Vec<u8> = letters(what)?.into_iter().filter_map(ascii).collect();
+            // Comparisons become vector instructions, and a table does not.
+            if let [first, .., last] = codes[..]
+                && codes.len() <= 3
+            {
+                let middle = codes[1];
+                CellSet::of(line, cells, |cell| (cell == first) | (cell == middle) | (cell == last))
+            } else {
+                let mut is_wanted = [false; 256];
+                codes.into_iter().for_each(|code| is_wanted[usize::from(code)] = true);
+                CellSet::of(line, cells, |cell| is_wanted[usize::from(cell)])
+            }
         }
         (Cells::Wide(cells), _) => {
             let wanted: Vec<char> = letters(what)?.into_iter().sorted_unstable().collect();

@@ -257,7 +257,7 @@ const TEXTS: &[Function] = &[
     rust(sig("numbers", &[("s", Text)], List(&Int)), "Every integer in the text. A `-` is a sign unless it follows a digit.", texts::numbers),
     form(sig("text", &[("x", T)], Text), "The value as `print` shows it.", Form::Text),
     form(sig("join", &[("xs", List(&T)), ("between", Optional(&Text))], Text), "The items printed one after another.", Form::Join),
-    rust(sig("split", &[("s", Text), ("at", Text)], List(&Text)), "The pieces between the occurrences of `at`.", texts::split),
+    rust(sig("split", &[("s", Text), ("at", Text)], List(&Text)), "The pieces between the occurrences of `at`, empty ones too.", texts::split),
     rust(sig("replace", &[("s", Text), ("old", Text), ("new", Text)], Text), "The text with `new` for each `old`.", texts::replace),
 ];
 
