@@ -76,6 +76,7 @@ mod tables;
 mod tabulation;
 mod texts;
 mod ticks;
+mod tiles;
 mod traps;
 mod turns;
 mod value;

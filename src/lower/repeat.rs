@@ -5,17 +5,17 @@ use super::circles::CircleWatch;
 use super::condensing::Condenser;
 use super::exprs::borrow;
 use super::function::{Exit, Lowering};
-use super::grid_rules::Task;
+use super::tiles::{self, Handover};
 use super::worklist::LocalRule;
 use super::{grid_rules, grids, guards, slots, traps, worklist};
 use crate::analysis::effects::{
     always_advances, changed_before_failure, may_run_on, monotone, unlabelled,
 };
-use crate::analysis::kernels::{Unroller, settled_cells, settling};
+use crate::analysis::kernels::settling;
 use crate::diagnostic::Span;
-use crate::ir::{Action, ActionKind, Run, Slot, SlotSet, Type};
+use crate::ir::{Action, ActionKind, Slot, SlotSet, Type};
 use crate::limits;
-use crate::lir::{Operand, Range, Var, Word};
+use crate::lir::{Operand, Var, Word};
 
 pub fn repeat<'a>(f: &mut Lowering<'a>, body: &'a [Action], watched: &[Slot], span: Span) {
     let rule = if let [only] = unlabelled(body)[..] { LocalRule::of(f, only) } else { None };
@@ -26,7 +26,7 @@ pub fn repeat<'a>(f: &mut Lowering<'a>, body: &'a [Action], watched: &[Slot], sp
         Some(rule) => {
             let cells = items_in(f, rule.grid);
             return f.block(|f, done| {
-                by_tiles(f, &rule, done);
+                tiles::finish(f, &rule, done);
                 f.b.branch(f.b.le(cells, limits::COLLECTION_ITEMS as Word), |fits| match fits {
                     true => worklist::repeat(f, &rule, span),
                     false => rounds(f, body, watched, span, None),
@@ -50,46 +50,13 @@ pub fn repeat<'a>(f: &mut Lowering<'a>, body: &'a [Action], watched: &[Slot], sp
     });
 }
 
-/// Does the rest of a simulation's ticks and then `finish`, if they are such a `repeat` and it is time for the tile
-/// kernel. That is never before the first tick, which fills the caches that the rule reads.
-pub fn settle_run<'a>(
-    f: &mut Lowering<'a>,
-    run: &'a Run,
-    time: Operand,
-    finish: impl FnOnce(&mut Lowering<'a>),
-) {
-    let rule = settled_cells(run).filter(|_| !f.settings.observes_runs);
-    let Some(rule) = rule.and_then(|rule| LocalRule::of(f, rule)) else { return };
-    let wait = match grid_rules::stencil(f, rule.grid, rule.pos, rule.cell) {
-        Some(_) => f.settings.thresholds.rounds_before_tiles,
-        None => 1,
-    };
-    f.block(|f, unsettled| {
-        f.block(|f, settled| {
-            f.b.rarely(f.b.eq(time, wait), || by_tiles(f, &rule, settled));
-            f.leave(unsettled);
-        });
-        let rounds = f.b.within(f.result(&Type::Int).word(), Range::NATURAL);
-        slots::set_word(f, run.time, 0, f.b.add(time, rounds));
-        finish(f);
-    });
-}
-
-/// Does all the rounds that are left and leaves, if the tile kernel takes the rule.
-fn by_tiles(f: &mut Lowering, rule: &LocalRule, done: Exit) {
-    if rule.reach.suits_tiles(grids::grid_type(f.type_of(rule.grid))).is_ok() {
-        let unrolled = Unroller::cell(f.program, rule.grid, rule.cell, []);
-        grid_rules::by_formula(f, rule.grid, rule.pos, &unrolled, Task::Settle, done);
-    }
-}
-
 /// `stencil` is the body's one rule, if the tile kernel is to take that over after some rounds.
 fn rounds<'a>(
     f: &mut Lowering<'a>,
     body: &'a [Action],
     watched: &[Slot],
     span: Span,
-    stencil: Option<&LocalRule>,
+    stencil: Option<&LocalRule<'a>>,
 ) {
     let b = f.b;
     let monotone = monotone(f.program, body);
@@ -130,12 +97,11 @@ fn rounds<'a>(
             let wait = if numbers.is_empty() { 0 } else { Sampler::SHORTEST_WAIT };
             Sampler { rounds: b.var(0), wait: b.var(wait) }
         });
+        let handover = stencil.map(|rule| Handover::new(f, rule.clone()));
         b.repeat(|again| {
             traps::poll(f);
-            if let Some((circle, rule)) = circle.as_ref().zip(stencil) {
-                // The stencil is quicker over a few rounds, because it needs no formula made.
-                let is_long = b.eq(b.get(circle.round), f.settings.thresholds.rounds_before_tiles);
-                b.rarely(is_long, || by_tiles(f, rule, end));
+            if let Some((circle, handover)) = circle.as_ref().zip(handover.as_ref()) {
+                handover.attempt(f, b.get(circle.round), end);
             }
             if let Some(Sampler { wait, rounds }) = sampler {
                 b.when(b.get(wait), || {

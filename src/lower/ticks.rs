@@ -7,9 +7,10 @@ use super::calls::test_stops;
 use super::census::Totals;
 use super::comparisons::{equal, same_words};
 use super::function::{Exit as Label, Lowering};
+use super::tiles::Handover;
 use super::traps::{self, Enclosing};
 use super::value::{EXTENT, ranges};
-use super::{fronts, guards, occupancy, repeat, slots, stepping};
+use super::{fronts, guards, occupancy, slots, stepping};
 use crate::analysis::effects::{changed_before_failure, monotone};
 use crate::analysis::keys::is_closed;
 use crate::engine::Moment;
@@ -75,11 +76,14 @@ pub fn ticks(f: &mut Lowering, id: RunId, leap: Option<Slot>) {
                 fronts::declare(f, run);
                 stepping::declare(f, run);
             }
+            let handover = Handover::of_run(f, run);
             b.repeat(|again| {
                 let start = b.position();
                 let time = slots::words(f, run.time)[0];
                 f.leave_if(b.le(until, time), end);
-                repeat::settle_run(f, run, time, |f| finish(f, Exit::Stable, end));
+                if let Some(handover) = &handover {
+                    handover.attempt_run(f, run, |f| finish(f, Exit::Stable, end));
+                }
                 slots::set_word(f, run.time, 0, b.add(time, 1));
                 let (is_stable, has_turned) =
                     tick(f, run, leap.is_some(), |f| finish(f, Exit::Stuck, end));

@@ -60,7 +60,7 @@ pub struct Thresholds {
     pub sparse: usize,
     /// `cells` goes only near the last tick's changes while the grid has this many cells for each.
     pub cells_per_change: usize,
-    /// The fewest cells for which a stencil does so.
+    /// The fewest cells for which a stencil does so. A smaller grid also waits longer for the tile kernel.
     pub fewest_followed: usize,
     /// A grid that never changes gets an index once it has been searched for this many values.
     pub scans_before_index: usize,
