@@ -117,6 +117,24 @@ fn a_rule_keeps_a_kernel_with_ranges_lists_loops_and_tuples() {
 }
 
 #[test]
+fn a_rule_that_matches_a_tuple_of_cells_gets_a_stencil() {
+    let (answer, stats) = answer_and_stats(
+        "simulate on painted(blank(1, 9), [(0, 4)], '#') {
+           fn is_on(p) = grid.get(p, '.') == '#'
+           cells {
+             _ => match (is_on(pos + west), is_on(pos + east)) {
+               (true, false) | (false, true) => '#'
+               _ => '.'
+             }
+           }
+           stop at 3 => grid
+         }",
+    );
+    assert_eq!(answer, ".#.#.#.#.\n");
+    assert!(stats.contains("stencil"), "{stats}");
+}
+
+#[test]
 fn explain_says_what_keeps_a_kernel_from_applying() {
     let text = Folder::new().run(&["explain", "labyrinth"]).success();
     assert!(text.contains("bitboards: a result reads the winning path"), "{text}");
@@ -184,7 +202,7 @@ fn a_rule_once_a_tick_gets_the_worklist_unless_it_reads_the_time() {
 #[test]
 fn a_repeated_rule_on_a_large_grid_goes_by_tiles() {
     let numbers = "painted(filled(37, 41, 0), [(0, 0)], 1)";
-    let characters = "painted(blank(37, 41), [(0, 0)], '#')";
+    let characters = "painted(blank(2, 700), [(0, 0)], '#')";
     for (grid, rule, is_tiled) in [
         (numbers, "0 if around(1, orthogonal) > 0 => 1", true),
         // Its cells outgrow one byte, and then two.

@@ -14,7 +14,8 @@ use crate::value::{Cells, Grid, Point, Shape};
 /// Cells at a time: all the steps' values stay in the first-level cache.
 const BLOCK: usize = 1024;
 
-type Block = [u8; BLOCK];
+/// The same for a grid that fills only a small part of a block.
+const SMALL_BLOCK: usize = 128;
 
 const LONG_ROW: usize = 320;
 
@@ -33,7 +34,7 @@ pub struct Planes {
     padded: Padded,
     /// A plane for each source, if it looks along a ray.
     sights: Vec<Vec<u8>>,
-    values: Vec<Block>,
+    values: Vec<u8>,
     result: Vec<u8>,
 }
 
@@ -100,8 +101,11 @@ impl Planes {
         }
         let whole = Lines { count: 1, length: count, stride };
         if !(shuffles && look_up(stencil, &sources, whole, &mut self.result)) {
-            self.result.resize(count.next_multiple_of(BLOCK), 0);
-            perform_steps(stencil, &sources, &mut self.values, &mut self.result);
+            let (values, result) = (&mut self.values, &mut self.result);
+            match count <= BLOCK / 2 {
+                true => perform_steps::<SMALL_BLOCK>(stencil, &sources, count, values, result),
+                false => perform_steps::<BLOCK>(stencil, &sources, count, values, result),
+            }
         }
         let mut done = 0;
         for level in 0..window.size[0] {
@@ -132,14 +136,22 @@ fn look_up(stencil: &Stencil, sources: &[&[u8]], lines: Lines, result: &mut Vec<
 }
 
 #[inline(always)]
-fn perform_steps(stencil: &Stencil, sources: &[&[u8]], values: &mut Vec<Block>, result: &mut [u8]) {
-    values.resize(values.len().max(stencil.steps.len()), [0; BLOCK]);
+fn perform_steps<const N: usize>(
+    stencil: &Stencil,
+    sources: &[&[u8]],
+    count: usize,
+    values: &mut Vec<u8>,
+    result: &mut Vec<u8>,
+) {
+    result.resize(count.next_multiple_of(N), 0);
+    values.resize(values.len().max(stencil.steps.len() * N), 0);
+    let values = values.as_chunks_mut::<N>().0;
     for (step, value) in stencil.steps.iter().zip(&mut *values) {
         if let Vector::Constant(constant) = step {
             value.fill(*constant);
         }
     }
-    for (start, result) in (0..).step_by(BLOCK).zip(result.as_chunks_mut::<BLOCK>().0) {
+    for (start, result) in (0..).step_by(N).zip(result.as_chunks_mut::<N>().0) {
         let source = |source: usize| {
             sources[source][start..].first_chunk().expect("the planes are long enough")
         };
@@ -166,14 +178,14 @@ pub fn margin(shape: Shape, stencil: &Stencil) -> Point {
 }
 
 #[inline(always)]
-fn perform<'v, 's>(
+fn perform<'v, 's, const N: usize>(
     step: &Vector,
-    out: &mut Block,
-    value: impl Fn(usize) -> &'v Block,
-    source: impl Fn(usize) -> &'s Block,
+    out: &mut [u8; N],
+    value: impl Fn(usize) -> &'v [u8; N],
+    source: impl Fn(usize) -> &'s [u8; N],
 ) {
     #[inline(always)]
-    fn each(out: &mut Block, combine: impl Fn(usize, u8) -> u8) {
+    fn each(out: &mut [u8], combine: impl Fn(usize, u8) -> u8) {
         out.iter_mut().enumerate().for_each(|(lane, own)| *own = combine(lane, *own));
     }
     match *step {
@@ -252,23 +264,21 @@ mod tests {
                 "'.' if around('a', compass) > 2 => 'a'; 'a' if around('#', knight) == 0 => '#'",
                 true,
             ),
+            ("'a' => 'a'; _ if around('#', diagonal) == 1 => '#'; _ => '.'", true),
             ("'a' => grid.get(pos + (2, -1), '#')", false),
         ] {
             let stencil = stencil_of(rule);
             assert_eq!(stencil.verdicts.is_some(), is_tabulated);
-            let shape = Shape {
-                size: [1, 37, if is_tabulated { [91, 391][rng.usize(..2)] } else { 91 }],
-                rank: 2,
-            };
-            let grid = Grid::new(
-                shape,
-                Cells::Chars((0..shape.cells()).map(|_| b".#a"[rng.usize(..3)]).collect()),
-            );
-            let mut cells = vec![0; shape.cells()];
-            Planes::default().apply_by(&stencil, &grid, Target::Fitted(&mut cells), false);
-            let portable = Grid::new(shape, Cells::Chars(cells));
-            assert_ne!(portable, grid);
-            assert_eq!(portable, Planes::default().apply(&stencil, &grid), "{rule}");
+            for size in [[1, 9, 11], [1, 37, 91], [1, 37, 391]] {
+                let shape = Shape { size, rank: 2 };
+                let cells = (0..shape.cells()).map(|_| b".#a"[rng.usize(..3)]).collect();
+                let grid = Grid::new(shape, Cells::Chars(cells));
+                let mut cells = vec![0; shape.cells()];
+                Planes::default().apply_by(&stencil, &grid, Target::Fitted(&mut cells), false);
+                let portable = Grid::new(shape, Cells::Chars(cells));
+                assert_ne!(portable, grid);
+                assert_eq!(portable, Planes::default().apply(&stencil, &grid), "{rule}");
+            }
         }
     }
 }

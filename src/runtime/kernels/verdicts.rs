@@ -51,6 +51,11 @@ pub fn apply(verdicts: &Verdicts, sources: &[&[u8]], lines: Lines, result: &mut 
             }
             let old = lanes(verdicts.here);
             let mut new = old;
+            if let Some(usual) = &verdicts.usual {
+                for vector in 0..VECTORS {
+                    new[vector] = _mm256_shuffle_epi8(table(usual), situations[vector]);
+                }
+            }
             for (cell, becomes) in &verdicts.changes {
                 let cell = _mm256_set1_epi8(*cell as i8);
                 for vector in 0..VECTORS {

@@ -64,6 +64,8 @@ enum Symbol {
     Count(u8, Vec<usize>),
     /// A step, and the greatest value that it can have.
     Step(usize, u8),
+    /// A tuple whose fields are not all of one source.
+    Fields(Vec<Self>),
 }
 
 struct Translator {
@@ -194,6 +196,8 @@ impl Translator {
     fn finish(mut self, cell: &Symbol) -> Result<Stencil, Obstacle> {
         let (last, _) = self.vector(cell)?;
         self.stencil.steps.truncate(last + 1);
+        // The verdicts read the cell, even if the rule does not.
+        self.source(Source::At([0; 3]))?;
         if self.stencil.steps.len() > 256 {
             return Err("the rule is too long");
         }
@@ -224,7 +228,7 @@ impl Translator {
                 Ok((self.step(Vector::Count(*wanted, sources.clone())), sources.len() as u8))
             }
             Symbol::Step(step, greatest) => Ok((*step, *greatest)),
-            Symbol::Place(_) => Err(TOO_GENERAL),
+            Symbol::Place(_) | Symbol::Fields(_) => Err(TOO_GENERAL),
             Symbol::Table(source, entries) => {
                 let values = self
                     .possible(*source, entries)

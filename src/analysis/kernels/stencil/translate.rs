@@ -6,7 +6,7 @@ use crate::analysis::Obstacle;
 use crate::ir::{Arithmetic, Clause, Comparison, Edges, Expr, ExprKind, Fold, FoldKind, Op};
 use crate::value::Value;
 
-use super::{OUTSIDE, Source, Symbol, TOO_GENERAL, Translator, Vector, byte};
+use super::{OUTSIDE, Source, Symbol, TOO_GENERAL, Translator, Vector};
 
 fn table(source: usize, entry: impl Fn(Option<u8>) -> Option<Value>) -> Symbol {
     Symbol::Table(source, (0..OUTSIDE).map(Some).chain([None]).map(entry).collect())
@@ -54,6 +54,16 @@ impl Translator {
         }
     }
 
+    /// For a value that is kept, whose errors count even if nothing reads it.
+    fn admit(&self, symbol: &Symbol) -> Result<(), Obstacle> {
+        match symbol {
+            Symbol::Table(source, entries) if self.possible(*source, entries).contains(&None) => {
+                Err("the rule could be an error")
+            }
+            _ => Ok(()),
+        }
+    }
+
     pub fn symbol(&mut self, expr: &Expr) -> Result<Symbol, Obstacle> {
         match &expr.kind {
             ExprKind::Const(value) => Ok(Symbol::Constant(value.clone())),
@@ -64,11 +74,7 @@ impl Translator {
                 .ok_or("the rule reads a variable or a number from the input"),
             ExprKind::Let(slot, parts) => {
                 let value = self.symbol(&parts[0])?;
-                // Its errors count even if nothing reads it.
-                if matches!(&value, Symbol::Table(source, entries) if self.possible(*source, entries).contains(&None))
-                {
-                    return Err("the rule could be an error");
-                }
+                self.admit(&value)?;
                 self.symbols.insert(*slot, value);
                 self.symbol(&parts[1])
             }
@@ -106,10 +112,7 @@ impl Translator {
             ExprKind::Op(op, args) => {
                 let symbols =
                     args.iter().map(|arg| self.symbol(arg)).collect::<Result<Vec<_>, _>>()?;
-                tabulate(&symbols, |entries| {
-                    op.apply(&entries.iter().copied().collect::<Option<Vec<_>>>()?).ok()
-                })
-                .map_or_else(|| self.operate(*op, &symbols), Ok)
+                self.apply(*op, &symbols)
             }
             ExprKind::Fold(fold) => self.sight(fold),
             ExprKind::Cached(..) | ExprKind::Run(..) | ExprKind::Call(..) => Err(TOO_GENERAL),
@@ -130,6 +133,24 @@ impl Translator {
             })),
             _ => Err(TOO_GENERAL),
         }
+    }
+
+    fn apply(&mut self, op: Op, symbols: &[Symbol]) -> Result<Symbol, Obstacle> {
+        let entry = |entries: &[Option<&Value>]| {
+            op.apply(&entries.iter().copied().collect::<Option<Vec<_>>>()?).ok()
+        };
+        tabulate(symbols, entry).map_or_else(|| self.operate(op, symbols), Ok)
+    }
+
+    /// Whether a tuple with these fields equals the other.
+    fn equal(&mut self, fields: &[Symbol], other: &Symbol) -> Result<Symbol, Obstacle> {
+        let mut all = Symbol::Constant(Value::Bool(true));
+        for (index, field) in fields.iter().enumerate() {
+            let theirs = self.apply(Op::Field(index), std::slice::from_ref(other))?;
+            let is_equal = self.apply(Op::Compare(Comparison::Equal), &[field.clone(), theirs])?;
+            all = self.operate(Op::Arithmetic(Arithmetic::Multiply), &[all, is_equal])?;
+        }
+        Ok(all)
     }
 
     pub fn operate(&mut self, op: Op, symbols: &[Symbol]) -> Result<Symbol, Obstacle> {
@@ -177,6 +198,26 @@ impl Translator {
                     greatest.ok_or("a value in the rule does not fit a byte")?,
                 ))
             }
+            (Op::Tuple, _, fields) => {
+                fields.iter().try_for_each(|field| self.admit(field))?;
+                Ok(Symbol::Fields(fields.to_vec()))
+            }
+            (Op::Field(index), _, [Symbol::Fields(fields)]) => Ok(fields[index].clone()),
+            (Op::Field(_), _, [Symbol::Constant(tuple)]) => {
+                op.apply(&[tuple]).map(Symbol::Constant).map_err(|_| TOO_GENERAL)
+            }
+            (
+                Op::Compare(comparison @ (Comparison::Equal | Comparison::NotEqual)),
+                _,
+                [Symbol::Fields(fields), other] | [other, Symbol::Fields(fields)],
+            ) => {
+                let holds = self.equal(fields, other)?;
+                if comparison == Comparison::Equal {
+                    Ok(holds)
+                } else {
+                    self.operate(Op::Not, &[holds])
+                }
+            }
             (Op::Not, _, [operand]) => self.operate(
                 Op::Compare(Comparison::Equal),
                 &[operand.clone(), Symbol::Constant(Value::Int(0))],
@@ -204,11 +245,12 @@ impl Translator {
                 _,
                 [Symbol::Constant(collection @ (Value::List(_) | Value::Set(_))), item],
             ) => {
-                let (item, _) = self.vector(item)?;
+                self.admit(item)?;
                 let mut any = self.step(Vector::Constant(0));
                 for value in collection.items().map_err(|_| TOO_GENERAL)?.iter() {
-                    let value = self.step(Vector::Constant(byte(value)?));
-                    let holds = self.step(Vector::Equal(item, value));
+                    let sides = [item.clone(), Symbol::Constant(value.clone())];
+                    let holds = self.operate(Op::Compare(Comparison::Equal), &sides)?;
+                    let (holds, _) = self.vector(&holds)?;
                     any = self.step(Vector::Select(holds, holds, any));
                 }
                 Ok(Symbol::Step(any, 1))

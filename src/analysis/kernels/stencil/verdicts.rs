@@ -12,7 +12,9 @@ pub struct Verdicts {
     pub here: usize,
     /// Each character that is counted, in which sources, and what each count adds to the situation's number.
     pub counts: Vec<(u8, Vec<usize>, Table)>,
-    /// Each character that can change, and what it becomes in each situation.
+    /// What most characters become in each situation, unless they stay as they are.
+    pub usual: Option<Table>,
+    /// The same for each other character.
     pub changes: Vec<(u8, Table)>,
 }
 
@@ -89,20 +91,23 @@ impl Verdicts {
         if ours.len() * theirs.len() > 16 {
             return None;
         }
-        let becomes = |cell: u8| {
-            let mut table = [cell; 16];
-            for (entry, (a, b)) in table.iter_mut().zip(itertools::iproduct!(&ours, &theirs)) {
-                *entry = rows[*a][*b][usize::from(cell)];
-            }
-            (table != [cell; 16]).then_some((cell, table))
+        let table = |entry: &dyn Fn(usize, usize) -> u8| -> Table {
+            let mut situations = itertools::iproduct!(&ours, &theirs);
+            std::array::from_fn(|_| situations.next().map_or(0, |(a, b)| entry(*a, *b)))
         };
-        let changes: Vec<(u8, Table)> = (0..OUTSIDE).filter_map(becomes).collect();
+        let becomes = |cell: u8| table(&|a, b| rows[a][b][usize::from(cell)]);
+        // A rule seldom names this character.
+        let usual = Some(becomes(0)).filter(|own| *own != [0; 16]);
+        let changes: Vec<(u8, Table)> = (0..OUTSIDE)
+            .map(|cell| (cell, becomes(cell)))
+            .filter(|(cell, own)| *own != usual.unwrap_or_else(|| table(&|_, _| *cell)))
+            .collect();
         let adds = [of_first.map(|class| class * theirs.len() as u8), of_second];
         let count = |((step, _), adds): ((usize, usize), Table)| match &stencil.steps[step] {
             Vector::Count(wanted, sources) => (*wanted, sources.clone(), adds),
             _ => unreachable!("the step counts"),
         };
         let counts = counters.into_iter().zip(adds).map(count).collect();
-        (changes.len() <= MOST_CHANGES).then_some(Self { here, counts, changes })
+        (changes.len() <= MOST_CHANGES).then_some(Self { here, counts, usual, changes })
     }
 }
