@@ -20,7 +20,7 @@ use crate::runtime::{Unit, routines, search, simulate};
 
 /// A simulation of up to this many nodes is lowered where it is called, and its first few ticks are
 /// done there, so that a short run costs no more than a short loop.
-const SMALL_RUN: usize = 100;
+const SMALL_RUN: usize = 200;
 const FIRST_TICKS: Word = 16;
 
 pub fn done(f: &Lowering) {
@@ -100,7 +100,6 @@ fn is_small(f: &Lowering, run: &Run) -> bool {
         && run.conditions().next().is_some()
         && run.carried_slots().next().is_none()
         && run.state_slots().all(|slot| f.type_of(slot).is_flat())
-        && !Action::may_fail(&run.tick)
         && run.is_plain()
         && !Action::any(&run.tick, &Action::is_loop)
         && !exprs().any(|expr| {
@@ -325,11 +324,18 @@ fn simulation(f: &mut Lowering, id: RunId, schedule: &[Operand]) -> Operand {
         if is_small(f, run) {
             test(f, ended);
             guards::undoing(f, &Usage::of(&run.tick).writes(), |f, guard| {
-                loops::each_integer(f, 1.into(), FIRST_TICKS.into(), &mut |f, time| {
-                    set_time(f, run, time);
-                    add_to_count(f, offset_of!(Registers, ticks), 1.into());
-                    perform(f, &run.tick, ended);
-                    test(f, ended);
+                let offset =
+                    f.layout.runs[id].registers + offset_of!(RunRegisters, more_first_ticks);
+                let more =
+                    b.within(b.load(FRAME, offset), Range::new(0, simulate::MOST_FIRST_TICKS));
+                // The driver starts again after a tick that fails, too.
+                f.block(|f, failed| {
+                    loops::each_integer(f, 1.into(), b.add(more, FIRST_TICKS), &mut |f, time| {
+                        set_time(f, run, time);
+                        add_to_count(f, offset_of!(Registers, ticks), 1.into());
+                        perform(f, &run.tick, failed);
+                        test(f, ended);
+                    });
                 });
                 guard.rewind(f);
             });

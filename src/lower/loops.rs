@@ -5,7 +5,7 @@ use super::function::Lowering;
 use super::sequences::{self, Sequence};
 use super::traps::{self, Enclosing};
 use super::value::{COUNT, Val};
-use super::{folds, grids, groups, masks, rectangles, sifting, singly, tables};
+use super::{finding, folds, grids, groups, masks, rectangles, sifting, singly, tables};
 use crate::ir::{Expr, ExprKind, Op, SlotSet, Type};
 use crate::limits;
 use crate::lir::{Binary, Operand, Range, Reducer, Word};
@@ -136,6 +136,7 @@ pub fn each<'a>(
             });
             each_pair(f, &items, body);
         }
+        ExprKind::Op(_, args) if finding::suits(f, source) => finding::each(f, source, args, body),
         ExprKind::Op(_, args) if singly::is_given(source) => singly::each(f, source, args, body),
         // Reading a grid's own cells cannot be an error, so they need not be listed first.
         ExprKind::Fold(cells)

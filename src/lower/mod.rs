@@ -32,6 +32,7 @@ mod counts;
 mod edits;
 mod exprs;
 mod fetching;
+mod finding;
 mod fixed_boxes;
 mod flood;
 mod folds;

@@ -54,6 +54,8 @@ pub struct RunRegisters {
     pub watches: Word,
     /// The least row and column, then the greatest, that a leap compared its parameter with.
     pub probed: [Word; 4],
+    /// How many more ticks than usual a small simulation tries where it is called.
+    pub more_first_ticks: Word,
 
     /// The keys to expand lie from `head` to `layer_end`, and are at this time.
     pub head: Word,

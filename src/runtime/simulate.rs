@@ -16,7 +16,7 @@ use crate::diagnostic::Fallible;
 use crate::drivers::Schedule;
 use crate::drivers::cycles::{self, Event, Ticker};
 use crate::engine::Technique;
-use crate::ir::{Run, RunId, Slot};
+use crate::ir::{Run, RunId, Slot, Trigger};
 use crate::lir::Word;
 
 /// About this many ticks take as long as one state of a search.
@@ -24,6 +24,9 @@ const TICKS_PER_STATE: usize = 4;
 
 /// A pause this often costs a few hundredths of the cheapest ticks.
 const MILESTONE_SPACING: usize = 2048;
+
+/// Beyond this many ticks, the driver's own time is a small share of a call's.
+pub const MOST_FIRST_TICKS: Word = 512;
 
 /// What a simulation keeps between its calls.
 #[derive(Default)]
@@ -73,7 +76,13 @@ fn finish(cx: &Context, id: RunId, holds: Option<usize>) -> Fallible<usize> {
     let schedule = cx.schedule(id);
     let mut ticker =
         Compiled { cx, id, run, schedule, scalars, state_width: *state_width, ticks, leap, leaps };
-    cycles::simulate(cx.program, run, schedule, &mut ticker, holds)
+    let stop = cycles::simulate(cx.program, run, schedule, &mut ticker, holds)?;
+    // The next call is likely to be about as long. Ticks that it tries in vain are lost.
+    let time = cx.integer(run.time);
+    let is_short = time <= MOST_FIRST_TICKS && matches!(run.stops[stop].trigger, Trigger::When(_));
+    let more = &mut cx.run_registers(id).more_first_ticks;
+    *more = if is_short { MOST_FIRST_TICKS.min(time + time / 2) } else { *more / 2 };
+    Ok(stop)
 }
 
 /// Words whose objects it holds.

@@ -106,6 +106,20 @@ pub extern "C" fn scan(cx: Cx, grid: Ptr<Grid>, cell: Word, layout: Ptr<Layout>)
     )
 }
 
+/// A bit for each of them among the first 64 cells. The scratch gets the list of the later words, or null if
+/// there are none.
+pub extern "C" fn bits(cx: Cx, grid: Ptr<Grid>, cell: Word, layout: Ptr<Layout>) -> Word {
+    let count = grid.grid().cells.len().div_ceil(64);
+    let mut later = (count > 1).then(|| List::new(&cx.heap, layout.lasting(), count - 1));
+    let mut first = None;
+    each_word(&grid, cell, |bits| match (first, &mut later) {
+        (Some(_), Some(later)) => later.push(&cx.heap, &[bits as Word]),
+        _ => first = Some(bits as Word),
+    });
+    *cx.scratch() = later.map_or(0, Ptr::word);
+    first.unwrap_or(0)
+}
+
 /// How many they are.
 pub extern "C" fn count(_: Cx, grid: Ptr<Grid>, cell: Word) -> Word {
     let mut count = 0;
