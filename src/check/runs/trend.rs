@@ -30,7 +30,7 @@ fn ordered_sides(condition: &Expr) -> Option<[&Expr; 2]> {
     }
 }
 
-/// Whether they differ only in a constant that is added, and the first's is not the greater.
+/// Whether they differ only in a constant that is added, and the first's is not the greater, in any arm.
 fn is_at_most(first: &Expr, second: &Expr) -> bool {
     fn split(sum: &Expr) -> (Option<&Expr>, i64) {
         let number = |term: &Expr| {
@@ -42,8 +42,12 @@ fn is_at_most(first: &Expr, second: &Expr) -> bool {
             _ => (Some(sum), 0),
         }
     }
-    let [(own, low), (other, high)] = [first, second].map(split);
-    own == other && low <= high
+    match (&first.kind, &second.kind, [first, second].map(split)) {
+        (.., [(own, low), (other, high)]) if own == other => low <= high,
+        (ExprKind::If(parts), ..) => parts[1..].iter().all(|arm| is_at_most(arm, second)),
+        (_, ExprKind::If(parts), _) => parts[1..].iter().all(|arm| is_at_most(first, arm)),
+        _ => false,
+    }
 }
 
 /// 1 if the value never falls as the cost rises, -1 if it never rises, and 0 if it is fixed.

@@ -95,3 +95,22 @@ fn a_threshold_on_the_cost_may_be_written_from_either_side() {
         assert_refused(&run(test), "", &["might give less"]);
     }
 }
+
+#[test]
+fn a_step_s_cost_may_rise_at_several_thresholds() {
+    let run = |[first, second, third]: [i64; 3]| {
+        format!(
+            "search on blank(1, 5) {{
+               agent a at (0, 0) {{
+                 move east
+                 cost = cost + (if cost < 1 then {first} else if cost < 5 then {second} else {third})
+               }}
+               stop when a.pos == (0, 4) => cost
+             }}"
+        )
+    };
+    assert_prints(&run([2, 10, 100]), "", "212");
+    for falling in [[20, 10, 100], [2, 100, 10], [5, 10, 1]] {
+        assert_refused(&run(falling), "", &["might give less"]);
+    }
+}
