@@ -47,6 +47,8 @@ pub struct Heap {
     pub spare_grids: SpareGrids,
     /// How many objects are alive.
     pub objects: Cell<Word>,
+    /// The part in which two long objects last differed.
+    pub last_difference: Cell<usize>,
 }
 
 /// # Safety

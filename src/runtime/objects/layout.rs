@@ -154,7 +154,7 @@ impl Layout {
             _ if !self.is_flat => equal(heap, &self.item, left, right),
             // A call of `memcmp` costs more than a position.
             ([a, b], [c, d]) => (a, b) == (c, d),
-            _ => left == right,
+            _ => super::differing::are_equal(heap, left, right),
         }
     }
 }

@@ -4,6 +4,7 @@
 //! leaf that is not a number is the address of an *object*. An object counts its holders, and is
 //! changed in place only while it has one.
 
+mod differing;
 mod grid;
 mod index;
 mod layout;
@@ -182,7 +183,9 @@ impl Object {
             }
             Typed::Text(text) => text.equals(&other.downcast()),
             Typed::Table(mut table) => table.equals(heap, other.downcast()),
-            Typed::Grid(grid) => grid.grid() == other.downcast::<Grid>().grid(),
+            Typed::Grid(grid) => {
+                differing::are_equal_grids(heap, grid.grid(), other.downcast::<Grid>().grid())
+            }
         }
     }
 
