@@ -236,6 +236,8 @@ fn extreme_of_table<'a>(f: &mut Lowering<'a>, fold: &'a Fold, ty: &Type) -> Opti
         {
             return None;
         }
+        // That loop makes no set.
+        FoldKind::First if super::finding::suits(f, source) => return None,
         FoldKind::First | FoldKind::Reduce(Op::Min) => false,
         FoldKind::Reduce(Op::Max) => true,
         _ => return None,

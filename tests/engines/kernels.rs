@@ -160,8 +160,8 @@ fn ten_thousand_cases_are_compiled_once() {
     let answers = "0 step(s) before a loop of 2 step(s)\n2 step(s) to exit\n".repeat(5000);
     assert_eq!(ran.stdout, answers);
     assert!(ran.stderr.contains("runs      10000\n"), "{}", ran.stderr);
-    // The case, the call of its run, and that run's ticks.
-    assert!(ran.stderr.contains("compiled  3\n"), "{}", ran.stderr);
+    // The case, which has the call of its small run, and that run's ticks.
+    assert!(ran.stderr.contains("compiled  2\n"), "{}", ran.stderr);
 }
 
 #[test]
@@ -538,4 +538,34 @@ fn a_long_chain_of_functions_is_compiled() {
     );
     let ran = Folder::new().write("s.gr", scenario).pipe(&["run", "s.gr", "--stats"], "1\n");
     assert_eq!(ran.stdout, "1500\n", "{}", ran.stderr);
+}
+
+#[test]
+fn a_small_simulation_gives_its_endings_however_long_the_last_call_was() {
+    let (answer, _) = answer_and_stats(
+        "simulate walk(length, way) on blank(1, 700) {
+           agent a at (0, 0) { if way == 0 and pos.col == length / 2 { pos = (0, 0) } else { move east } }
+           stop when way == 1 and a.pos.col == length => time
+           stop on cycle => -cycle.length
+           stop on stuck => 1000 + time
+         }
+         print [walk(length, way) for length in [40, 45, 500, 600, 30] for way in [1, 1, 0, 2]]",
+    );
+    let calls = [40, 45, 500, 600, 30].map(|n| format!("{n}, {n}, {}, 1700", -(n / 2 + 1)));
+    assert_eq!(answer, format!("[{}]\n", calls.join(", ")));
+}
+
+#[test]
+fn a_loop_over_found_cells_sees_the_grid_as_it_was() {
+    for (rows, cols) in [(0, 3), (4, 4), (8, 8), (5, 13), (1, 128), (30, 7)] {
+        let (answer, _) = answer_and_stats(&format!(
+            "var g = filled({rows}, {cols}, 0)
+             for i, p in enumerate(g.positions) if i % 63 == 0 or i == 200 {{ g[p] = 1 }}
+             var found = [-1]
+             for p in find_all(g, 1) {{ found += [p.row * {cols} + p.col]; g[g.last] = 1; g[p] = 0 }}
+             print found"
+        ));
+        let wanted = (0..rows * cols).filter(|index| index % 63 == 0 || *index == 200);
+        assert_eq!(answer, format!("{:?}\n", [-1].into_iter().chain(wanted).collect::<Vec<_>>()));
+    }
 }
