@@ -45,7 +45,7 @@ mod tests {
             let mut other = zeros;
             other[place] = 1;
             assert!(!are_equal(&heap, &zeros[..length], &other[..length]));
-            assert!(are_equal(&heap, &other[..length], &other.clone()[..length]));
+            assert!(are_equal(&heap, &other[..length], &other[..length]));
         }
     }
 }
