@@ -4,7 +4,7 @@
 use super::edits::slot_holder;
 use super::function::{Held, Lowering, layout_of};
 use super::grid_rules;
-use super::repeat::items_in;
+use super::guards::items_in;
 use super::slots::{self, Cell};
 use super::value::Val;
 use super::worklist::{LocalRule, affected, changes_in, stretch_type};
@@ -18,8 +18,8 @@ const STENCIL_SPEED: usize = 8;
 
 #[derive(Clone)]
 pub struct Front<'a> {
-    rule: LocalRule<'a>,
-    has_stencil: bool,
+    pub rule: LocalRule<'a>,
+    pub has_stencil: bool,
     /// A list of changes, or null if those are many or unknown.
     changes: Var,
 }

@@ -9,7 +9,7 @@ use super::boards::Numbered;
 use super::comparisons::same_words;
 use super::function::{Held, Lowering};
 use super::value::{Val, Words, object_words};
-use super::{census, fronts, occupancy, slots};
+use super::{census, fronts, grids, occupancy, slots};
 use crate::ir::{Slot, SlotSet, Type};
 use crate::lir::{FRAME, Operand};
 use crate::runtime::objects::{List, Table, Text};
@@ -59,6 +59,19 @@ pub fn size(f: &Lowering, ty: &Type, object: Operand) -> Operand {
             _ => offset_of!(Table, len),
         },
     )
+}
+
+/// The number of a grid's cells or of a collection's items, without those inside them.
+pub fn items_in(f: &mut Lowering, slot: Slot) -> Operand {
+    match f.type_of(slot) {
+        _ if f.slots.is_unboxed(slot) => 0.into(),
+        ty @ Type::Grid(_) => {
+            let grid = slots::read(f, slot);
+            grids::size(f, ty, &grid).iter().fold(1.into(), |cells, extent| f.b.mul(cells, *extent))
+        }
+        Type::List(_) | Type::Set(_) | Type::Map(..) | Type::Text => size_of(f, slot),
+        _ => 0.into(),
+    }
 }
 
 /// Lowers `body` under a guard that can undo changes to the `undone` slots and notice those to the

@@ -5,17 +5,18 @@ use super::circles::CircleWatch;
 use super::condensing::Condenser;
 use super::exprs::borrow;
 use super::function::{Exit, Lowering};
+use super::guards::items_in;
 use super::tiles::{self, Handover};
 use super::worklist::LocalRule;
-use super::{grid_rules, grids, guards, slots, traps, worklist};
+use super::{grid_rules, grids, guards, traps, worklist};
 use crate::analysis::effects::{
     always_advances, changed_before_failure, may_run_on, monotone, unlabelled,
 };
 use crate::analysis::kernels::settling;
 use crate::diagnostic::Span;
-use crate::ir::{Action, ActionKind, Slot, SlotSet, Type};
+use crate::ir::{Action, ActionKind, Slot, SlotSet};
 use crate::limits;
-use crate::lir::{Operand, Var, Word};
+use crate::lir::{Var, Word};
 
 pub fn repeat<'a>(f: &mut Lowering<'a>, body: &'a [Action], watched: &[Slot], span: Span) {
     let rule = if let [only] = unlabelled(body)[..] { LocalRule::of(f, only) } else { None };
@@ -97,7 +98,7 @@ fn rounds<'a>(
             let wait = if numbers.is_empty() { 0 } else { Sampler::SHORTEST_WAIT };
             Sampler { rounds: b.var(0), wait: b.var(wait) }
         });
-        let handover = stencil.map(|rule| Handover::new(f, rule.clone()));
+        let handover = stencil.map(|rule| Handover::new(f, rule.clone(), true));
         b.repeat(|again| {
             traps::poll(f);
             if let Some((circle, handover)) = circle.as_ref().zip(handover.as_ref()) {
@@ -154,18 +155,5 @@ impl Sampler {
         let wait = b.min(b.shr(b.get(self.rounds), 3), enough);
         b.set(self.wait, wait);
         b.set(self.rounds, b.add(b.get(self.rounds), b.add(wait, 1)));
-    }
-}
-
-/// The number of a grid's cells or of a collection's items, without those inside them.
-pub fn items_in(f: &mut Lowering, slot: Slot) -> Operand {
-    match f.type_of(slot) {
-        _ if f.slots.is_unboxed(slot) => 0.into(),
-        ty @ Type::Grid(_) => {
-            let grid = slots::read(f, slot);
-            grids::size(f, ty, &grid).iter().fold(1.into(), |cells, extent| f.b.mul(cells, *extent))
-        }
-        Type::List(_) | Type::Set(_) | Type::Map(..) | Type::Text => guards::size_of(f, slot),
-        _ => 0.into(),
     }
 }

@@ -2,9 +2,9 @@
 
 use super::function::{Exit, Lowering};
 use super::grid_rules::{self, Task};
-use super::repeat::items_in;
+use super::guards::items_in;
 use super::worklist::LocalRule;
-use super::{grids, slots};
+use super::{fronts, grids, slots};
 use crate::analysis::kernels::{Unroller, settled_cells};
 use crate::ir::{Run, Type};
 use crate::lir::{Binary, Operand, Range, Word};
@@ -25,14 +25,11 @@ pub struct Handover<'a> {
 }
 
 impl<'a> Handover<'a> {
-    pub fn new(f: &mut Lowering<'a>, rule: LocalRule<'a>) -> Self {
+    pub fn new(f: &mut Lowering<'a>, rule: LocalRule<'a>, has_stencil: bool) -> Self {
         let b = f.b;
         let thresholds = f.settings.thresholds;
         // The first round fills the caches that the rule reads.
-        let fewest = match grid_rules::stencil(f, rule.grid, rule.pos, rule.cell) {
-            Some(_) => thresholds.rounds_before_tiles,
-            None => 1,
-        };
+        let fewest = if has_stencil { thresholds.rounds_before_tiles } else { 1 };
         // Making a formula takes as long on any grid, so a small one waits longer.
         let cells = b.max(items_in(f, rule.grid), 1);
         let more =
@@ -40,10 +37,11 @@ impl<'a> Handover<'a> {
         Self { rule, wait: b.mul(b.add(more, 1), fewest) }
     }
 
-    /// For a simulation whose ticks are such rounds.
+    /// For a simulation whose ticks are such rounds. Its rule's front must have been declared.
     pub fn of_run(f: &mut Lowering<'a>, run: &'a Run) -> Option<Self> {
         let rule = settled_cells(run).filter(|_| !f.settings.observes_runs)?;
-        LocalRule::of(f, rule).map(|rule| Self::new(f, rule))
+        let front = fronts::of(f, rule.changes()?)?;
+        Some(Self::new(f, front.rule, front.has_stencil))
     }
 
     /// `finish`, if it is time after so many rounds.
