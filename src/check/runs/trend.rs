@@ -8,7 +8,21 @@ use crate::value::Value;
 /// `new` is made from `old`.
 pub fn is_monotone(new: &Expr, old: &Expr) -> bool {
     let mut slots = old.reads().into_iter().map(|slot| (slot, Trend::Rising)).collect();
-    trend(new, &mut slots) != Trend::Unknown
+    // No cost is negative, so being zero is a comparison by size.
+    let mut new = new.clone();
+    new.visit_mut(&mut |part| {
+        if let ExprKind::Op(Op::Compare(comparison), sides) = &mut part.kind
+            && sides[0] == *old
+            && matches!(sides[1].as_constant(), Some(Value::Int(0)))
+        {
+            match comparison {
+                Comparison::Equal => *comparison = Comparison::LessOrEqual,
+                Comparison::NotEqual => *comparison = Comparison::Greater,
+                _ => {}
+            }
+        }
+    });
+    trend(&new, &mut slots) != Trend::Unknown
 }
 
 /// How a value depends on the cost so far.

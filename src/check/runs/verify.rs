@@ -44,7 +44,7 @@ fn check_clock(faults: &mut Faults, run: &Run, reads_clock: Option<Span>) -> Che
         Some(stop) => ("this cycle would never be found", stop),
         None => return Ok(()),
     };
-    let label = if run.question != Question::Cheapest {
+    let label = if !run.searches || run.question != Question::Cheapest {
         "this is not `time % k` with a fixed `k`"
     } else if run.cost.is_some() {
         "with costs, even a deadline keeps the clock"
@@ -57,11 +57,13 @@ fn check_clock(faults: &mut Faults, run: &Run, reads_clock: Option<Span>) -> Che
     )
     .label(*read, label)
     .at(span);
-    Err(faults.report(
-        fault.help(
-            "bound the run with `within N`, or reduce the clock first, as in `(time % 6) / 2`",
-        ),
-    ))
+    let bound = if run.searches {
+        "bound the run with `within N`"
+    } else {
+        "end the run with `stop at N => …`"
+    };
+    let help = format!("{bound}, or reduce the clock first, as in `(time % 6) / 2`");
+    Err(faults.report(fault.help(help)))
 }
 
 /// `distinct` leaves the whole clock out when it compares states. It then cannot tell phases apart, nor

@@ -114,3 +114,36 @@ fn a_step_s_cost_may_rise_at_several_thresholds() {
         assert_refused(&run(falling), "", &["might give less"]);
     }
 }
+
+#[test]
+fn a_step_s_cost_may_depend_on_whether_the_path_has_cost_anything() {
+    let run = |step: &str| {
+        format!(
+            "search on blank(1, 4) {{
+               agent a at (0, 0) {{ move east; cost = cost + ({step}) }}
+               stop when a.pos == (0, 3) => cost
+             }}"
+        )
+    };
+    for rising in ["if cost == 0 then 1 else 10", "if cost != 0 then 10 else 1"] {
+        assert_prints(&run(rising), "", "21");
+    }
+    for falling in ["if cost == 0 then 10 else 1", "if cost == 1 then 1 else 10"] {
+        assert_refused(&run(falling), "", &["might give less"]);
+    }
+}
+
+#[test]
+fn a_last_tick_beside_a_cycle_is_pointed_to_stop_at() {
+    let run = |last: &str| {
+        format!(
+            "simulate on blank(1, 3) {{
+               agent a at (0, 0) facing east {{ forward else turn right }}
+               {last} => 1
+               stop on cycle => 2
+             }}"
+        )
+    };
+    assert_refused(&run("stop when time >= 3"), "", &["stop at N"]);
+    assert_prints(&run("stop at 3"), "", "1");
+}
