@@ -67,6 +67,8 @@ pub struct RunPlan {
     /// The stop, if the component kernel applies.
     pub shared_graph: Result<usize, Obstacle>,
     pub recurrence: Result<Recurrence, Obstacle>,
+    /// `None` unless a search edits a collection. A browser has none, because its stack cannot grow.
+    pub backtracking: Option<Result<(), Obstacle>>,
     /// Set if the settling kernel does the whole run.
     pub swap: Option<Swap>,
     pub orbits: Result<Orbits, Obstacle>,
@@ -92,6 +94,9 @@ impl RunPlan {
         Self {
             crosses_plateau,
             recurrence,
+            backtracking: (cfg!(not(target_family = "wasm"))
+                && kernels::edits_collection(program, run))
+            .then(|| kernels::can_backtrack(program, storage, run)),
             flood,
             bit_flood: flood.and(spread).ok().and_then(|moves| BitFlood::of(run, moves)),
             shared_graph,

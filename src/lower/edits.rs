@@ -6,7 +6,7 @@ use super::exprs::{borrow, evaluate, own};
 use super::function::Lowering;
 use super::traps::{self, Enclosing};
 use super::value::{Val, field_offset};
-use super::{grids, lists, loops, occupancy, rows, sequences, slots, tables, texts};
+use super::{grids, lists, loops, occupancy, rows, sequences, slots, tables, texts, trails};
 use crate::analysis::liveness::has_ends_first;
 use crate::analysis::places::{Edit, Step, Update, editable_operands};
 use crate::analysis::rows::stored_item;
@@ -51,6 +51,18 @@ impl<'t> Holder<'t> {
 
     pub fn is_recorded(self) -> bool {
         self.trail.is_some()
+    }
+
+    pub fn trail_offset(self) -> Option<usize> {
+        self.trail
+    }
+
+    /// Whether its edits are recorded, and the code itself can record a `trails::common_edit`.
+    pub fn records_inline(self, f: &Lowering) -> bool {
+        let is_whole = |slot: Slot| f.type_of(slot) == self.ty;
+        self.is_recorded()
+            && self.slot().is_some_and(is_whole)
+            && trails::common_edit(f, self.ty).is_some()
     }
 
     /// The address of the trail, or null.

@@ -8,7 +8,7 @@ use super::function::Lowering;
 use super::loops::{self, Body};
 use super::operations::{by_library, error_of, with_operands};
 use super::value::{Val, Words};
-use super::{census, fronts, predication, slots, stepping, traps};
+use super::{census, fronts, predication, slots, stepping, trails, traps};
 use crate::ir::{Edges, Expr, GridType, Op, Type};
 use crate::lir::{Binary, Operand, Range, Width, Word};
 use crate::runtime::objects::Grid;
@@ -256,6 +256,13 @@ pub fn store(f: &mut Lowering, holder: Holder, position: &[Operand], cell: Opera
 /// Sets a cell that the grid keeps.
 fn write(f: &mut Lowering, holder: Holder, index: Operand, cell: Operand) {
     let b = f.b;
+    if holder.records_inline(f) {
+        let old = window_of(f, holder).load(f, index);
+        return b.when(b.ne(old, cell), || {
+            write_in_place(f, holder, index, cell);
+            trails::record(f, holder, [index, old]);
+        });
+    }
     if holder.is_recorded() {
         let window = window_of(f, holder);
         return b.when(b.ne(window.load(f, index), cell), || {
@@ -264,9 +271,13 @@ fn write(f: &mut Lowering, holder: Holder, index: Operand, cell: Operand) {
             holder.renew(f, new, 1);
         });
     }
+    write_in_place(f, holder, index, cell);
+}
+
+fn write_in_place(f: &mut Lowering, holder: Holder, index: Operand, cell: Operand) {
     holder.unshare(f);
     let window = window_of(f, holder);
-    b.store_as(window.width, window.address(f, index), 0, cell);
+    f.b.store_as(window.width, window.address(f, index), 0, cell);
 }
 
 /// `Op::Background`, which usually changes only the grid's type.

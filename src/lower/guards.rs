@@ -9,7 +9,7 @@ use super::boards::Numbered;
 use super::comparisons::same_words;
 use super::function::{Held, Lowering};
 use super::value::{Val, Words, object_words};
-use super::{census, fronts, grids, occupancy, slots};
+use super::{census, fronts, grids, occupancy, slots, trails};
 use crate::ir::{Slot, SlotSet, Type};
 use crate::lir::{FRAME, Operand};
 use crate::runtime::objects::{List, Table, Text};
@@ -148,7 +148,7 @@ impl Guard {
             for (index, mark) in marks {
                 let trail = f.layout.trail(*slot, *index);
                 f.b.when(f.b.ne(trail_len(f, trail), *mark), || {
-                    call!(f, routines::rewind, f.frame_address(trail), *mark);
+                    trails::rewind(f, f.type_of(*slot), trail, *mark);
                     slots::set_word(f, *slot, *index, words[*index]);
                     slots::set_view(
                         f,

@@ -7,7 +7,7 @@ use super::exprs::{borrow, word};
 use super::folds::Sink;
 use super::function::Lowering;
 use super::value::{Val, flat_constant, ranges};
-use super::{loops, rectangles, sequences, short_lists, slots, traps};
+use super::{loops, rectangles, sequences, short_lists, slots, trails, traps};
 use crate::ir::{Expr, Op, Type};
 use crate::library::out_of_range;
 use crate::limits;
@@ -177,7 +177,7 @@ pub fn push(f: &mut Lowering, holder: Holder, item: Val) {
     let b = f.b;
     let item = f.owned(item_type(holder.ty), item);
     let list = holder.value(f);
-    if holder.is_recorded() {
+    if holder.is_recorded() && !holder.records_inline(f) {
         let new =
             call!(f, routines::lists::push, holder.trail(f), list.word(), f.pass(&item.words), 0);
         return holder.set_limited(f, new);
@@ -195,6 +195,9 @@ pub fn push(f: &mut Lowering, holder: Holder, item: Val) {
     f.store_words(address(f, holder.ty, data, len), 0, &item.words);
     b.store(list.word(), offset_of!(List, len), b.add(len, 1));
     holder.set_view(f, &[data, b.add(len, 1)]);
+    if holder.is_recorded() {
+        trails::record(f, holder, [len, trails::ONE_ADDED.into()]);
+    }
 }
 
 pub fn push_front(f: &mut Lowering, holder: Holder, item: Val) {

@@ -78,6 +78,7 @@ mod tabulation;
 mod texts;
 mod ticks;
 mod tiles;
+mod trails;
 mod traps;
 mod turns;
 mod value;
@@ -131,6 +132,8 @@ fn attempt(
         Unit::Leap(run) => ticks::ticks(f, run, f.analysis.plan(f.program, run).what_if.ok()),
         Unit::Starts(run, ref keying) => search::starts(f, run, keying),
         Unit::Expand(run, ref keying, output) => search::expand(f, run, keying, output),
+        Unit::Backtrack(_) if cfg!(target_family = "wasm") => unreachable!("no plan has it"),
+        Unit::Backtrack(run) => search::backtrack(f, run),
         Unit::Follow(run, is_tick) => search::follow(f, run, is_tick),
         Unit::Probe(run, index) => calls::probe(f, run, index),
         Unit::Share(index) => folds::share(f, index),

@@ -11,7 +11,7 @@ use super::loops::{self, Body};
 use super::operations::error_of;
 use super::spots::Spot;
 use super::value::{COUNT, Val, ranges};
-use super::{probing, sequences, traps};
+use super::{probing, sequences, trails, traps};
 use crate::ir::{Expr, Op, Slot, Type};
 use crate::lir::{Operand, Var, Word};
 use crate::runtime::frame::WORD;
@@ -194,11 +194,19 @@ pub fn insert(f: &mut Lowering, holder: Holder, entry: &[Operand]) {
     let layout = Layout::of(holder.ty);
     let table = holder.object(f);
     let (key, value) = entry.split_at(layout.key_width);
-    let spot = Spot::for_entry(f, holder, key);
+    let is_recorded = holder.records_inline(f);
+    let spot =
+        if is_recorded { Spot::for_edit(f, holder, key) } else { Spot::for_entry(f, holder, key) };
     spot.branch(f, |f, is_plain| {
         if !is_plain {
             return holder
                 .set(f, call!(f, routines::tables::insert, holder.trail(f), table, f.pass(entry)));
+        }
+        if is_recorded {
+            return f.b.when(f.b.not(spot.has_key(f)), || {
+                spot.add_key(f, table);
+                trails::record(f, holder, [key[0], key[key.len() - 1]]);
+            });
         }
         f.store_words(spot.value(f, layout), 0, value);
         spot.add_key(f, table);

@@ -5,13 +5,12 @@
 
 use super::context::Context;
 use super::objects::Object;
-use super::trail::{Edit, Trail};
+use super::trail::Edit;
 
 impl Context<'_> {
     fn open_edits(&self) -> impl Iterator<Item = &Edit> {
-        // SAFETY: the layout has a trail at each offset, and none changes while this is borrowed.
-        let trail = |offset: &usize| unsafe { &*self.at::<Trail>(*offset).raw() };
-        self.layout.trails.iter().map(trail).flat_map(Trail::edits)
+        // SAFETY: no trail changes while this is borrowed.
+        self.trails().flat_map(|trail| unsafe { &*trail.raw() }.edits())
     }
 
     /// A claim on the object, or on a copy if undoing could change it.

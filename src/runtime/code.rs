@@ -74,6 +74,11 @@ pub struct Thresholds {
     pub most_board_bits: u32,
     /// The flood kernel gives a search up at this many states, which must be some.
     pub most_flooded: usize,
+    /// How many states a search for the nearest stop must have had before it tries backtracking.
+    pub least_credit: usize,
+    /// Backtracking is given up if each visit has, on average, this many earlier ones to its state.
+    /// A large search may have some times more.
+    pub meetings_per_visit: usize,
     /// A memo keeps every table with fewer entries than this.
     pub fewest_recycled: usize,
     /// The fewest numbers of a grid for which a formula leaves their bytes for the next.
@@ -111,6 +116,8 @@ impl Default for Thresholds {
             most_board_bits: 62,
             fewest_recycled: 1 << 12,
             most_flooded: 160,
+            least_credit: 1 << 14,
+            meetings_per_visit: 4,
             fewest_ordered_bits: 10,
             fewest_narrowed: 1 << 15,
             fewest_reduced: 24,
@@ -177,6 +184,8 @@ pub enum Unit {
     Leap(RunId),
     Starts(RunId, Keying),
     Expand(RunId, Keying, Output),
+    /// Tries every path from the state in the frame.
+    Backtrack(RunId),
     /// Takes one outcome of a search's start, or with `true` of its tick.
     Follow(RunId, bool),
     /// See `RunPlan::probe`.

@@ -15,6 +15,7 @@ use super::kernels::Planes;
 use super::lasting::Lasting;
 use super::objects::{List, Object, Table, scalars};
 use super::ptr::{Ptr, Words, address_of, call_at};
+use super::trail::Trail;
 use super::{search, simulate};
 use crate::analysis::Analysis;
 use crate::diagnostic::{Fallible, Fault, Quote};
@@ -255,8 +256,21 @@ impl<'c> Context<'c> {
     /// Gives zero if the code fails, and leaves the fault where it is.
     #[inline]
     pub(super) fn enter_code(&self, code: &Code) -> Word {
-        // SAFETY: `Code` says what is at `entry`. The compiler of this context made it, for this layout.
-        unsafe { call_at(code.entry, address_of(self.frame.as_ptr())) }
+        // SAFETY: the compiler of this context made the code.
+        unsafe { self.enter_at(code.entry) }
+    }
+
+    /// # Safety
+    /// This must be the `entry` of a `Code` for this layout, which outlives the call.
+    #[inline]
+    pub(super) unsafe fn enter_at(&self, entry: usize) -> Word {
+        // SAFETY: `Code` says what is at `entry`.
+        unsafe { call_at(entry, address_of(self.frame.as_ptr())) }
+    }
+
+    pub(super) fn trails(&self) -> impl Iterator<Item = Ptr<Trail>> {
+        // SAFETY: the layout has a trail at each offset.
+        self.layout.trails.iter().map(|offset| unsafe { self.at(*offset) })
     }
 
     #[inline]

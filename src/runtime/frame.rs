@@ -85,6 +85,7 @@ pub struct RunRegisters {
     /// What goes with an `Exit`, or a function's argument.
     pub detail: [Word; 3],
     pub flood: FloodRegisters,
+    pub path: PathRegisters,
     /// See `lower::place_tables`.
     pub place_tables: [Nullable<Table>; PLACE_TABLES],
 }
@@ -100,6 +101,20 @@ pub struct FloodRegisters {
     pub next_rest: Word,
     /// The address of a bit for each cell, or zero unless the latest search was large enough for those.
     pub planes: Word,
+}
+
+/// See `search::backtracking`.
+#[repr(C)]
+pub struct PathRegisters {
+    /// The addresses of the `Walk`, and of the `Step` for the state in the frame.
+    pub walk: Word,
+    pub step: Word,
+    /// No tick follows a state at this time.
+    pub last_time: Word,
+    /// That of the best path so far, in a search for the greatest.
+    pub best_gain: Word,
+    /// The visits that are left before the next sample.
+    pub countdown: Word,
 }
 
 /// What of the watched state a simulation compares with.
@@ -146,7 +161,8 @@ pub enum Exit {
     /// `detail` has the index of a field and a value that does not fit it. For a pool, a negative one
     /// says that its sets are no longer masks.
     Overflowed,
-    /// Dynamic programming cannot take the tick between the two keys in `detail`.
+    /// Dynamic programming cannot take the tick between the two keys in `detail`, or backtracking
+    /// has been told to give up.
     Declined,
 }
 

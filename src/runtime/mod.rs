@@ -20,7 +20,7 @@ pub mod routines;
 pub mod search;
 pub mod simulate;
 mod threads;
-mod trail;
+pub mod trail;
 pub mod traps;
 mod tuning;
 

@@ -10,36 +10,47 @@ use super::objects::{Grid, List, Object, Table, Text, equal};
 use super::ptr::{Nullable, Ptr};
 use crate::lir::Word;
 
+/// Compiled code writes and reads the first three as four words, the tag first.
 #[derive(Clone, Copy)]
+#[repr(i64)]
 pub enum Edit {
-    /// The variable got the second object in place of the first, which the trail now holds.
-    Exchanged(Object, Object),
+    Cell {
+        grid: Ptr<Grid>,
+        index: Word,
+        old: Word,
+    } = Edit::CELL,
+    /// An item of up to two numbers was added to a set.
+    Included(Ptr<Table>, [Word; 2]) = Edit::INCLUDED,
     /// From `start` on, `added` items replaced `removed` others, which are saved.
     Spliced {
         list: Ptr<List>,
-        start: u32,
+        start: Word,
         added: u32,
         removed: u32,
-    },
+    } = Edit::SPLICED,
+    /// The variable got the second object in place of the first, which the trail now holds.
+    Exchanged(Object, Object),
     /// The entry was added. It is saved.
     Added(Ptr<Table>),
     /// The entry was removed, or its value replaced. It is saved as it was.
     Altered(Ptr<Table>),
-    Cell {
-        grid: Ptr<Grid>,
-        index: u32,
-        old: Word,
-    },
     /// The text had this many bytes.
     Appended(Ptr<Text>, usize),
 }
 
+const EDIT_WORDS: usize = 4;
+const _: () = assert!(size_of::<Edit>() == EDIT_WORDS * size_of::<Word>());
+
 impl Edit {
+    pub const CELL: Word = 0;
+    pub const INCLUDED: Word = 1;
+    pub const SPLICED: Word = 2;
+
     pub fn object(self) -> Object {
         match self {
             Self::Exchanged(old, _) => old,
             Self::Spliced { list, .. } => list.object(),
-            Self::Added(table) | Self::Altered(table) => table.object(),
+            Self::Included(table, _) | Self::Added(table) | Self::Altered(table) => table.object(),
             Self::Cell { grid, .. } => grid.object(),
             Self::Appended(text, _) => text.object(),
         }
@@ -56,48 +67,71 @@ impl Edit {
     }
 }
 
-#[derive(Default)]
-pub struct Log {
-    edits: Vec<Edit>,
-    saved: Vec<Word>,
-}
-
 /// It lies in the frame, where it starts as zeros.
 #[repr(C)]
 pub struct Trail {
     /// The number of edits, which compiled code uses as a mark.
     pub len: Word,
-    log: Nullable<Log>,
+    /// The address of a block of the heap, and how many edits that has room for.
+    pub edits: Word,
+    pub room: Word,
+    saved: Nullable<Vec<Word>>,
 }
 
 impl Trail {
     /// Takes over the objects in `saved`.
     #[inline(always)]
     pub fn record(&mut self, heap: &Heap, edit: Edit, saved: &[Word]) {
-        let mut log = self.log.get().unwrap_or_else(|| heap.adopt(Log::default()));
-        self.log = log.into();
+        if self.len == self.room {
+            self.widen(heap);
+        }
+        // SAFETY: the block has room for one more.
+        unsafe { Ptr::<Edit>::new(self.edits).raw().add(self.len as usize).write(edit) };
         self.len += 1;
-        log.edits.push(edit);
-        log.saved.extend(saved.iter().copied());
+        if let Some(mut words) = self.saved.get().filter(|_| !saved.is_empty()) {
+            words.extend(saved.iter().copied());
+        }
     }
 
+    /// Makes room for more edits.
+    #[cold]
+    pub fn widen(&mut self, heap: &Heap) {
+        const FIRST_ROOM: usize = 16;
+        let words = self.room as usize * EDIT_WORDS;
+        if words == 0 {
+            self.edits = heap.allocate(FIRST_ROOM * EDIT_WORDS);
+            self.saved = heap.adopt(Vec::new()).into();
+        } else {
+            // SAFETY: the block was allocated with this size.
+            self.edits = unsafe { heap.grow(self.edits, words, words, 2 * words) };
+        }
+        self.room = (2 * self.room).max(FIRST_ROOM as Word);
+    }
+
+    #[inline(always)]
+    fn all(&self) -> *mut [Edit] {
+        // SAFETY: the address is not used while the trail is empty.
+        let first = unsafe { Ptr::<Edit>::new(self.edits.max(align_of::<Edit>() as Word)) };
+        std::ptr::slice_from_raw_parts_mut(first.raw(), self.len as usize)
+    }
+
+    #[inline(always)]
     pub fn edits(&self) -> &[Edit] {
-        // SAFETY: the heap keeps the log, and only this trail changes it.
-        self.log.get().map_or(&[], |log| unsafe { &(*log.raw()).edits })
+        // SAFETY: so many edits have been written, and only this trail changes them.
+        unsafe { &*self.all() }
     }
 
     /// Calls `see` with each edit since the mark and its saved words, latest first, and drops them.
     #[inline(always)]
     fn unwind(&mut self, mark: usize, mut see: impl FnMut(Edit, &[Word])) {
-        let Some(mut log) = self.log.get() else { return };
-        let mut end = log.saved.len();
-        for edit in log.edits[mark..].iter().rev() {
+        let Some(mut saved) = self.saved.get() else { return };
+        let mut end = saved.len();
+        for edit in self.edits()[mark..].iter().rev() {
             let start = end - edit.saved();
-            see(*edit, &log.saved[start..end]);
+            see(*edit, &saved[start..end]);
             end = start;
         }
-        log.saved.truncate(end);
-        log.edits.truncate(mark);
+        saved.truncate(end);
         self.len = mark as Word;
     }
 
@@ -105,12 +139,11 @@ impl Trail {
     #[inline(always)]
     pub fn rewind(&mut self, heap: &Heap, mark: usize) {
         // A search's tick usually changes only cells.
-        while let Some(mut log) = self.log.get().filter(|_| self.len as usize > mark) {
-            let Some(&Edit::Cell { mut grid, index, old }) = log.edits.last() else {
+        while self.len as usize > mark {
+            let Some(&Edit::Cell { mut grid, index, old }) = self.edits().last() else {
                 return self.rewind_any(heap, mark);
             };
             grid.set(index as usize, old);
-            log.edits.pop();
             self.len -= 1;
         }
     }
@@ -120,9 +153,13 @@ impl Trail {
         self.unwind(mark, |edit, saved| match edit {
             Edit::Exchanged(_, new) => new.release(heap),
             Edit::Spliced { mut list, start, added, removed } => {
-                let added = start as usize..(start + added) as usize;
+                let added = start as usize..start as usize + added as usize;
                 list.header.layout.release(heap, list.range(added.clone()));
                 list.splice(heap, added, saved, removed as usize);
+            }
+            Edit::Included(mut table, item) => {
+                let width = table.header.layout.key_width;
+                table.remove(heap, &item[..width]);
             }
             Edit::Added(mut table) => {
                 let layout = table.header.layout;
@@ -157,17 +194,18 @@ impl Trail {
     /// If the object has been exchanged since `recent`, makes one exchange of all those since `mark`, and of
     /// the edits to their objects. No guard may have a later mark.
     pub fn condense(&mut self, heap: &Heap, mark: usize, recent: usize) {
-        let Some(mut log) = self.log.get() else { return };
+        // SAFETY: as in `edits`, and nothing else refers to them.
+        let edits = unsafe { &mut *self.all() };
         let is_exchange = |edit: &Edit| matches!(edit, Edit::Exchanged(..));
         let Some(&Edit::Exchanged(_, newest)) =
-            log.edits[recent..].iter().rfind(|own| is_exchange(own))
+            edits[recent..].iter().rfind(|own| is_exchange(own))
         else {
             return;
         };
         let start =
-            log.edits[mark..recent].iter().rposition(is_exchange).map_or(recent, |at| mark + at);
-        let first = start + log.edits[start..].iter().take_while(|own| !is_exchange(own)).count();
-        log.edits[first] = Edit::Exchanged(log.edits[first].object(), newest);
+            edits[mark..recent].iter().rposition(is_exchange).map_or(recent, |at| mark + at);
+        let first = start + edits[start..].iter().take_while(|own| !is_exchange(own)).count();
+        edits[first] = Edit::Exchanged(edits[first].object(), newest);
         self.commit(heap, first + 1);
     }
 
@@ -199,9 +237,8 @@ impl Trail {
         if edits.iter().map(growth).sum::<i64>() != 0 {
             return Some(true);
         }
-        let log = self.log.get()?;
-        let saved =
-            &log.saved[log.saved.len() - edits.iter().map(|edit| edit.saved()).sum::<usize>()..];
+        let saved = self.saved.get()?;
+        let saved = &saved[saved.len() - edits.iter().map(|edit| edit.saved()).sum::<usize>()..];
         (is_in_place && differs(heap, edits, &saved[..first.saved()])).then_some(true)
     }
 
@@ -239,6 +276,7 @@ fn differs(heap: &Heap, edits: &[Edit], saved: &[Word]) -> bool {
             start as usize >= list.len()
                 || !layout.equal(heap, &saved[..list.width()], list.item(start as usize))
         }
+        Edit::Included(mut table, item) => table.find(heap, &item[..layout.key_width]).is_some(),
         Edit::Added(mut table) => table.find(heap, &saved[..layout.key_width]).is_some(),
         Edit::Altered(mut table) => {
             let (key, old) = saved.split_at(layout.key_width);

@@ -1,5 +1,6 @@
 //! Finds which kernels apply. Everything here looks only at what the IR does.
 
+mod backtracking;
 mod components;
 mod flood;
 pub mod formula;
@@ -20,6 +21,7 @@ mod unroll_folds;
 
 use super::Obstacle;
 use crate::ir::{Slot, Type};
+pub use backtracking::{can_backtrack, edits_collection, surveyed_slot};
 pub use components::shared_graph;
 pub use flood::{BitFlood, flooded_position};
 pub use fronts::has_front;

@@ -29,7 +29,10 @@ macro_rules! register {
     };
 }
 
+mod backtracking;
 mod outputs;
+
+pub use backtracking::backtrack;
 
 /// Writes a search's outcomes out.
 struct Emitter<'a> {

@@ -86,13 +86,17 @@ const BITBOARDS: &str = "the bitboard kernel, which advances 64 cells at a time"
 fn of_search(cx: &Context, id: RunId) -> Fallible<(Vec<Verdict>, &'static str)> {
     let run = &cx.program.runs[id];
     let plan = cx.analysis.plan(cx.program, id);
+    const BACKTRACKING: &str =
+        "backtracking, which tries one path at a time for as long as paths seldom meet";
+    let backtracking = plan.backtracking.map(|own| ("backtracking", own.map(|()| BACKTRACKING)));
     if let Some(method) = method_for_question(run) {
         const ORDERED: &str = "dynamic programming over packed states, if they are many and have an order that every tick follows";
         const EITHER: &str =
             "dynamic programming or retrograde analysis over packed states, if they are many";
         let name = |recurrence| if let Recurrence::Win(_) = recurrence { EITHER } else { ORDERED };
         let verdict = ("dynamic programming", plan.recurrence.map(name));
-        return Ok((Vec::from_iter(Some(verdict).filter(|_| !run.has_estimate())), method));
+        let verdicts = Some(verdict).filter(|_| !run.has_estimate()).into_iter();
+        return Ok((verdicts.chain(backtracking).collect(), method));
     }
     let (method, may_fail) = search::describe(cx, id)?;
     let verdict = if run.cost.is_none() {
@@ -129,7 +133,10 @@ fn of_search(cx: &Context, id: RunId) -> Fallible<(Vec<Verdict>, &'static str)> 
     let flood = plan.flood.is_ok().then_some(("flood", Ok(FLOOD)));
     const COMPONENTS: &str = "the component kernel, once many calls have covered the same states";
     let components = plan.shared_graph.is_ok().then_some(("components", Ok(COMPONENTS)));
-    Ok((flood.into_iter().chain(components).chain([verdict]).collect(), general))
+    Ok((
+        flood.into_iter().chain(components).chain(backtracking).chain([verdict]).collect(),
+        general,
+    ))
 }
 
 fn method_for_question(run: &Run) -> Option<&'static str> {

@@ -25,5 +25,5 @@ pub use orbits::first_meeting;
 pub use reductions::reduction_routine;
 pub use settle::settled;
 pub use stencil::{Planes, margin};
-pub use vectors::{prefetch, prefetch_address, vectorised};
+pub use vectors::{bits_of_bytes, prefetch, prefetch_address, vectorised};
 pub use worklist::{Stretch, Worklist, whole_rows};

@@ -77,6 +77,15 @@ pub fn bits_of_bytes(bytes: [u8; 16]) -> u16 {
         use std::arch::x86_64::{__m128i, _mm_movemask_epi8};
         _mm_movemask_epi8(std::mem::transmute::<[u8; 16], __m128i>(bytes)) as u16
     }
-    #[cfg(not(target_arch = "x86_64"))]
+    #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+    // SAFETY: any 16 bytes are a vector.
+    unsafe {
+        use std::arch::wasm32::{u8x16_bitmask, v128};
+        u8x16_bitmask(std::mem::transmute::<[u8; 16], v128>(bytes))
+    }
+    #[cfg(not(any(
+        target_arch = "x86_64",
+        all(target_arch = "wasm32", target_feature = "simd128")
+    )))]
     bytes.iter().rev().fold(0, |bits, byte| bits << 1 | u16::from(byte & 1))
 }

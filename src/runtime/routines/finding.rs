@@ -8,7 +8,7 @@ use super::{Cx, Operation};
 use crate::lir::Word;
 use crate::runtime::context::Context;
 use crate::runtime::heap::Heap;
-use crate::runtime::kernels::vectorised;
+use crate::runtime::kernels::{bits_of_bytes, vectorised};
 use crate::runtime::objects::{Grid, Layout, List, Object, Scalar, Table};
 use crate::runtime::ptr::Ptr;
 use crate::value::{Cells, WordFill, bits_where};
@@ -73,8 +73,21 @@ pub extern "C" fn find_all(cx: Cx, grid: Ptr<Grid>, cell: Word, operation: Ptr<O
 fn each_word(grid: &Grid, cell: Word, see: impl FnMut(u64)) {
     #[inline(always)]
     fn by<T: Copy>(cells: &[T], is_it: impl Fn(T) -> bool, mut see: impl FnMut(u64)) {
-        for chunk in cells.chunks(64) {
-            see(bits_where(chunk, &is_it));
+        let of = |some: &[T; 16]| {
+            let bytes = std::array::from_fn(|place| if is_it(some[place]) { u8::MAX } else { 0 });
+            u64::from(bits_of_bytes(bytes))
+        };
+        let Some(last) = cells.last_chunk() else { return see(bits_where(cells, &is_it)) };
+        let joined =
+            |groups: &[[T; 16]]| groups.iter().rev().fold(0, |bits, some| bits << 16 | of(some));
+        let (words, rest) = cells.as_chunks::<64>();
+        for word in words {
+            see(joined(word.as_chunks().0));
+        }
+        if !rest.is_empty() {
+            // The grid's last 16 cells stand in for a group that is not whole.
+            let (groups, odd) = rest.as_chunks();
+            see(joined(groups) | of(last) >> (16 - odd.len()) << (16 * groups.len()));
         }
     }
     // No byte of a grid is past ASCII.

@@ -89,7 +89,7 @@ pub(super) fn write_cell(
     }
     let mut grid = unshared(heap, trail, grid);
     if let Some(mut trail) = trail.get() {
-        trail.record(heap, Edit::Cell { grid, index: index as u32, old }, &[]);
+        trail.record(heap, Edit::Cell { grid, index: index as Word, old }, &[]);
     }
     grid.set(index, cell);
     grid

@@ -35,7 +35,7 @@ pub(super) fn splice(
         Some(mut trail) => {
             let edit = Edit::Spliced {
                 list,
-                start: old.start as u32,
+                start: old.start as Word,
                 added: count as u32,
                 removed: old.len() as u32,
             };

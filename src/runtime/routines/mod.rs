@@ -126,6 +126,11 @@ pub extern "C" fn rewind(cx: Cx, mut trail: Ptr<Trail>, mark: Word) -> Word {
     0
 }
 
+pub extern "C" fn widen_trail(cx: Cx, mut trail: Ptr<Trail>) -> Word {
+    trail.widen(&cx.heap);
+    0
+}
+
 pub extern "C" fn commit(cx: Cx, mut trail: Ptr<Trail>) -> Word {
     trail.commit(&cx.heap, 0);
     0

@@ -69,13 +69,15 @@ fn put(heap: &Heap, trail: Nullable<Trail>, mut table: Ptr<Table>, entry: &[Word
     };
     let mut table = unshared(heap, trail, table);
     if let Some(mut trail) = trail.get() {
-        let saved = old.as_deref().unwrap_or(entry);
+        let (edit, saved) = match (&old, key) {
+            (Some(old), _) => (Edit::Altered(table), &old[..]),
+            (None, [first] | [first, _]) if layout.is_flat && new.is_empty() => {
+                (Edit::Included(table, [*first, key[key.len() - 1]]), &[][..])
+            }
+            (None, _) => (Edit::Added(table), entry),
+        };
         layout.retain(saved);
-        trail.record(
-            heap,
-            if old.is_some() { Edit::Altered(table) } else { Edit::Added(table) },
-            saved,
-        );
+        trail.record(heap, edit, saved);
     }
     if old.is_some() {
         table.put(heap, entry)

@@ -1,6 +1,7 @@
 //! Takes a search to its ending with compiled code, which turns keys into the keys that follow.
 
 pub mod alphabet;
+pub mod backtracking;
 pub mod board;
 mod cheapest;
 mod codec;
@@ -76,6 +77,7 @@ struct Methods {
     marks: marks::Marks,
     numbered: numbered::Memory,
     ordered: ordered::Memory,
+    backtracking: backtracking::Memory,
     bitboards: Bitboards,
     components: components::Memory,
     /// Whether `Method::Cheapest` has met a cost that is too large, small or fine, too many steps, or a tie.
@@ -109,6 +111,8 @@ pub struct Call<'s> {
     functions: &'s mut Functions,
     /// The state that `setup` left, whose objects this holds.
     after_setup: Row,
+    /// The states that have been expanded.
+    work: usize,
 }
 
 /// Gives one more than the index of the stop that ends the run.
@@ -122,6 +126,7 @@ fn finish(cx: &Context, id: RunId) -> Fallible<usize> {
     let mut call = Call::new(cx, id, keys, functions);
     let before = cx.begin_call();
     methods.ordered.is_passed_over = false;
+    methods.backtracking.is_passed_over = false;
     let stop = loop {
         let ended = call.attempt(methods);
         if let Some(before) = before.filter(|_| !matches!(ended, Err(Interruption::Restart))) {
@@ -177,6 +182,7 @@ impl<'s> Call<'s> {
             keys,
             functions,
             after_setup,
+            work: 0,
         }
     }
 
@@ -229,6 +235,20 @@ impl<'s> Call<'s> {
     }
 
     fn search_afresh(&mut self, methods: &mut Methods) -> Attempted<usize> {
+        let backtracks = cfg!(not(target_family = "wasm")) && self.cx.settings.uses_kernels;
+        if !backtracks || self.plan.backtracking != Some(Ok(())) {
+            return self.keep_states(methods);
+        }
+        if let Some(stop) = self.backtrack(&mut methods.backtracking)? {
+            return Ok(stop);
+        }
+        self.work = 0;
+        let stop = self.keep_states(methods)?;
+        methods.backtracking.earn(self.work);
+        Ok(stop)
+    }
+
+    fn keep_states(&mut self, methods: &mut Methods) -> Attempted<usize> {
         let Methods { marks, numbered, ordered, bitboards, needs_numbers, .. } = methods;
         if let Ok(recurrence) = self.plan.recurrence
             && let Some(stop) = self.ordered(recurrence, ordered)?
@@ -281,6 +301,7 @@ impl<'s> Call<'s> {
 
     #[inline]
     fn add_work(&mut self, states: usize) -> Fallible<()> {
+        self.work += states;
         self.functions
             .expand
             .first_mut()

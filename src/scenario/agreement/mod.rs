@@ -65,6 +65,8 @@ fn thresholds(seed: u64) -> Thresholds {
         fewest_narrowed: [1, 1, usual.fewest_narrowed][rng.usize(..3)],
         most_board_bits: [0, 12, usual.most_board_bits, usual.most_board_bits][rng.usize(..4)],
         most_buckets: [2, 8, usual.most_buckets][rng.usize(..3)],
+        least_credit: [0, 0, 4, usual.least_credit][rng.usize(..4)],
+        meetings_per_visit: [0, 100][rng.usize(..2)],
     }
 }
 

@@ -1,4 +1,4 @@
-//! Families for grids that fit a word.
+//! Families for searches that change a small grid.
 
 use super::Draw;
 
@@ -73,5 +73,75 @@ impl Draw {
             [("QUESTION", question), ("MAP", map), ("BLANK", blank), ("MARK", mark), ("ODD", odd)];
         let whole = format!("{text}\n{stops} }}");
         words.into_iter().fold(whole, |text, (word, own)| text.replace(word, own))
+    }
+
+    /// A search that marks its path in some way, with each question that backtracking answers.
+    pub fn backtracked(&mut self) -> String {
+        self.side = 3;
+        const MARKS: &[&str] = &[
+            "require cell != 'o'; cell = 'o'",
+            "require cell != 'o'; grid[was] = 'o'",
+            "require pos not in seen; seen += {pos}",
+            "require pos not in trail; trail.push(pos)",
+            "require count(trail) < 4; trail = [pos] + trail; if k == 2 { trail.push(was) }",
+            "require count(seen) < 4; seen += {pos * 1000, (k, count(seen))}; for p in seen { n += p.row % 2 }",
+            "require uses.get(pos, 2) > 0; uses[pos] = uses.get(pos, 2) - 1; require n < 4; n += 1",
+            "const old = grid; require cell != 'o'; cell = 'o'; require count(find_all(old, 'o')) < 4",
+            "require n < 4; n += 1; for p in neighbours(pos, [east, north]) { grid[p] = if n == 3 then 'é' else 'o' }",
+            "require n < 3; n += 1; grid = painted(grid, find_all('a'), '.'); cell = 'a'",
+            "require count(word) < 3; word += \"{cell}\"",
+            "require n < 4; n += 1; rows_seen[pos.row].push(pos.col)",
+            "require pos not in seen; seen += {pos}; repeat { move east; require pos not in seen; seen += {pos} }",
+        ];
+        const EXTRAS: &[&str] = &[
+            "",
+            "",
+            "",
+            "if count(trail) > 1 { choose p in trail; n += p.col }",
+            "if count(trail) > 2 { const p = trail.pop(); require p != (k, k) }",
+            "{ seen += {(9, n)}; require cell == '.' } else { seen -= {(9, 0)} }",
+            "either {} or { require cell == 'a'; grid[0, 0] = 'b' }",
+            "require 6 / (count(seen) + count(trail) + n - k - 1) != 9",
+            "require time < 4",
+            "steps += 1; log += [pos]",
+        ];
+        let (question, stops) = *self
+            .rng
+            .choice(&[
+                ("search", "stop when a.pos == grid.last => \"{time} {route(a)} STATE\"\nstop on exhausted => \"none\""),
+                ("search", "stop when a.cell == 'b' and a.was.row == 1 => time\nstop when n == 3 => -time"),
+                ("search", "stop on exhausted => \"{reached(n)} {reached(a.pos)} {visited(a)}\""),
+                ("search", "maximise\nstop when a.pos.row == k => \"{time} STATE\"\nstop on exhausted => \"none\""),
+                ("search", "maximise\ntick { cost a.pos.col - 1 }\ntick { either {} or { stop => \"{cost} STATE\" } }\nstop on exhausted => \"none\""),
+                ("search", "maximise\ntick { cost 4_000_000_000_000_000_000 }\nstop when a.pos.col == k => cost\nstop on exhausted => 0"),
+                ("total", "stop when a.pos.row == k => a.pos.col - n"),
+                ("total", "stop when a.cell == 'a' => 4_000_000_000_000_000_000 * (1 - a.pos.col % 3)"),
+                ("total", "stop when a.cell == 'b' => 10\nstop at k - 1 => a.pos.row + 1"),
+                ("total", "modulo 7\nstop when a.pos.col == k => n - 5"),
+            ])
+            .unwrap_or(&("", ""));
+        let text = self.lines(&[
+            &["QUESTION {", "QUESTION {", "QUESTION within k + 1 {"],
+            &["wall '#'", ""],
+            &["var n = 0; var seen = {(0, 0)}; var trail = [(0, 0)]; var uses = {(0, 0): 1}"],
+            &["var word = \"\"; var rows_seen = [[0]] * rows; tally steps = 0; tally log = [(0, 0)]"],
+            &["agent a at (0, 0) facing east {", "agent a at any '.' facing south {"],
+            &["move any orthogonal", "move any [east, south, northwest]", "either { forward } or { turn right; forward }"],
+            MARKS,
+            EXTRAS,
+            &["}"],
+        ]);
+        // A tick that edits nothing makes a loop.
+        let text = match question == "search" && self.rng.usize(..4) == 0 {
+            true => text.replacen(
+                "facing east {",
+                "facing east { either { turn any [left, right] } or {",
+                1,
+            ),
+            false => text,
+        };
+        let closing = if text.contains("turn any") { "}" } else { "" };
+        let whole = format!("{text} {closing}\n{stops} }}").replace("QUESTION", question);
+        whole.replace("STATE", "{grid} {seen} {trail} {uses} {word} {rows_seen} {steps} {log}")
     }
 }

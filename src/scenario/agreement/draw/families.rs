@@ -56,6 +56,7 @@ const FAMILIES: &[(&str, Family, usize)] = families![
     sifted 1,
     moving_pieces 1,
     numbered_boards 2,
+    backtracked 4,
     sorted_lists 1,
     small_sets 4,
     parts 1,

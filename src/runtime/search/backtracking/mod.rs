@@ -1,0 +1,167 @@
+//! Backtracking: a search that tries one path at a time in a single state, which it edits and undoes.
+//!
+//! It keeps no states, so it is quick only while paths seldom meet. It gives way to the methods that
+//! keep them if a sample shows that they often do, if a path is very long, or at an error.
+
+mod meetings;
+mod walk;
+
+use std::cell::RefCell;
+
+use super::{Attempted, Call, Interruption, RecordTag, records};
+use crate::diagnostic::Fallible;
+use crate::drivers::search::exhausted;
+use crate::engine::Technique;
+use crate::ir::{Question, Tick, Trigger};
+use crate::lir::Word;
+use crate::runtime::code::Unit;
+use crate::runtime::context::Row;
+use crate::runtime::frame::Exit;
+use crate::runtime::objects::{Scalar, Table};
+use crate::runtime::ptr::address_of;
+use crate::runtime::tuning::Tuner;
+pub use walk::{CAREFUL_LEVELS, Step, arrive, descend};
+use walk::{Setback, Walk};
+
+#[derive(Default)]
+pub struct Memory {
+    walk: RefCell<Walk>,
+    tuner: Option<Tuner>,
+    is_given_up: bool,
+    /// Set while a call is left to the other methods.
+    pub is_passed_over: bool,
+    /// A search for the nearest stop may visit states that lie beyond it. This many such visits have
+    /// been paid for by the useful work of earlier calls.
+    credit: usize,
+    /// How often the credit has run out. Each time doubles what the next attempt needs.
+    overdrafts: u32,
+}
+
+impl Memory {
+    /// Counts states that another method has expanded.
+    pub fn earn(&mut self, states: usize) {
+        self.credit = self.credit.saturating_add(states);
+    }
+}
+
+impl Call<'_> {
+    /// The index of the stop, or `None` if this call is left to the other methods.
+    pub(super) fn backtrack(&mut self, memory: &mut Memory) -> Attempted<Option<usize>> {
+        let cx = self.cx;
+        let seeks_nearest =
+            self.run.question == Question::Cheapest && self.run.conditions().next().is_some();
+        let least_credit = cx.settings.thresholds.least_credit << memory.overdrafts.min(16);
+        if memory.is_given_up
+            || memory.is_passed_over
+            || seeks_nearest && memory.credit < least_credit
+            || self.modulus().is_some_and(|modulus| modulus < 1)
+        {
+            return Ok(None);
+        }
+        self.list_starts()?;
+        let marks: Row = cx.trails().map(|trail| trail.len).collect();
+        let allowed = if seeks_nearest { memory.credit } else { usize::MAX };
+        let ended = self.try_starts(memory, allowed);
+        let walk = memory.walk.get_mut();
+        let (visits, useful) = (walk.visits(), walk.useful_visits());
+        if let (Some(tuner), Ok(_)) = (&mut memory.tuner, &ended) {
+            tuner.add_work(cx, visits)?;
+        }
+        match ended {
+            Ok(None) if let Some(stop) = self.conclude(walk)? => {
+                memory.credit = memory.credit.saturating_add(2 * useful).saturating_sub(visits);
+                cx.watch.note(Technique::Backtracking);
+                return Ok(Some(stop));
+            }
+            Ok(Some(Setback::Spent)) if visits < allowed => {}
+            Ok(Some(Setback::Spent)) => {
+                memory.is_passed_over = true;
+                memory.credit = 0;
+                memory.overdrafts += 1;
+            }
+            Ok(_) => memory.is_given_up = true,
+            Err(fault) if cx.needs_wide_cells.get() => return Err(fault.into()),
+            // Breadth first, another error or a stop might come before this one.
+            Err(_) => {
+                cx.watch.check()?;
+                cx.has_ignored_error.set(true);
+                memory.is_given_up = true;
+            }
+        }
+        cx.trails().zip(marks).for_each(|(mut trail, mark)| trail.commit(&cx.heap, mark as usize));
+        cx.set_integer(self.run.time, 0);
+        Err(Interruption::Restart)
+    }
+
+    fn modulus(&self) -> Option<Word> {
+        let Question::Total { sum, .. } = self.run.question else { return None };
+        sum.modulus.map(|slot| self.cx.integer(slot))
+    }
+
+    /// Tries every path from the starts, which must be in the records.
+    fn try_starts(&mut self, memory: &mut Memory, allowed: usize) -> Fallible<Option<Setback>> {
+        let (cx, run) = (self.cx, self.run);
+        let deadline = self.schedule.deadline.map(|(tick, _)| tick);
+        self.registers.path.last_time = deadline.or(self.schedule.within).unwrap_or(Word::MAX);
+        self.registers.path.walk = address_of(&memory.walk);
+        for survey in &run.surveys {
+            let Scalar::Object(layout) = cx.layout.slots[survey.slot].scalars[0] else {
+                unreachable!("the survey is a set")
+            };
+            cx.assign(survey.slot, &[Table::new(&cx.heap, layout).word()]);
+        }
+        let tuner = match &mut memory.tuner {
+            Some(tuner) => tuner,
+            none => none.insert(Tuner::new(cx, Unit::Backtrack(self.id))?),
+        };
+        tuner.begin(cx);
+        tuner.add_work(cx, 0)?;
+        // Calls that are open cannot change their code, so a long search starts again once it is hot.
+        let allowed = allowed.min(tuner.work_before_hot().max(cx.settings.thresholds.hot));
+        memory.walk.borrow_mut().begin(cx, self.id, tuner.code(), allowed);
+        let width = self.keys.width();
+        for start in records::written(self.registers).chunks_exact(self.record_width()) {
+            let tag = RecordTag(start[width]);
+            let label = |label: Tick| start[start.len() - run.labels.len() + label as usize];
+            let is_total = matches!(run.question, Question::Total { .. });
+            let mut walk = memory.walk.borrow_mut();
+            walk.choose_start(self.registers, tag.choice());
+            if let Some(stop) = tag.stop() {
+                let worth = if is_total { label(Tick::Payoff) } else { 0 };
+                walk.arrive(cx, stop as usize, 0, worth);
+            } else if deadline == Some(0) {
+                walk.arrive(cx, 0, 0, label(Tick::Last));
+            } else {
+                drop(walk);
+                self.load(&start[..width]);
+                cx.set_integer(run.time, 0);
+                if cx.call(tuner.code())? == Exit::Declined {
+                    break;
+                }
+            }
+        }
+        Ok(memory.walk.borrow_mut().end(cx))
+    }
+
+    /// The index of the stop, with the slots as its result reads them. `None` if a sum does not fit.
+    fn conclude(&mut self, walk: &Walk) -> Fallible<Option<usize>> {
+        let (cx, run) = (self.cx, self.run);
+        if let Question::Total { sum, .. } = run.question {
+            let Some(total) = walk.total(self.modulus()) else { return Ok(None) };
+            cx.set_integer(sum.answer, total);
+            return Ok(run.stops.iter().position(|stop| !matches!(stop.trigger, Trigger::On(_))));
+        }
+        let Some(best) = walk.best() else {
+            // Without that stop, the error's note names the last time.
+            return Ok(exhausted(run).ok());
+        };
+        if let Some(cost) = run.cost {
+            cx.set_integer(cost.total, best.gain);
+        }
+        if run.reads_path(best.stop) {
+            self.follow(&best.choices)?;
+        }
+        cx.set_integer(run.time, best.choices.len() as Word - 1);
+        Ok(Some(best.stop))
+    }
+}

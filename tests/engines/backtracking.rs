@@ -1,0 +1,111 @@
+//! A search that edits a grid or a collection tries one path at a time, for as long as that pays.
+
+use crate::common::Folder;
+use crate::kernels::{answer_and_stats, answer_and_stats_on};
+
+/// Counts the paths between opposite corners that never come back to a cell.
+fn corner_to_corner(declared: &str, marked: &str) -> String {
+    format!(
+        "total on blank(4, 4) {{
+           {declared}
+           agent you at (0, 0) {{ move any orthogonal; {marked} }}
+           stop when you.pos == grid.last => 1
+         }}"
+    )
+}
+
+#[test]
+fn a_path_may_be_marked_on_the_grid_in_a_set_or_in_a_list() {
+    for (declared, marked) in [
+        ("", "require cell != 'o'; grid[you.was] = 'o'"),
+        ("var seen = {(0, 0)}", "require pos not in seen; seen += {pos}"),
+        ("var path = [(0, 0)]", "require pos not in path; path.push(pos)"),
+    ] {
+        let (answer, stats) = answer_and_stats(&corner_to_corner(declared, marked));
+        assert_eq!(answer, "184\n");
+        assert!(stats.contains("backtracking"), "{marked}: {stats}");
+    }
+}
+
+#[test]
+fn paths_that_keep_meeting_are_left_to_a_method_that_keeps_states() {
+    let (answer, stats) = answer_and_stats(
+        "total on blank(1, 2) {
+           var flips = 0
+           tick { choose p in grid.positions; grid[p] = if grid[p] == 'o' then '.' else 'o'; flips += 1 }
+           stop when flips == 60 => 1
+         }",
+    );
+    assert_eq!(answer, format!("{}\n", 1_u64 << 60));
+    assert!(!stats.contains("backtracking"), "{stats}");
+}
+
+#[test]
+fn so_is_a_path_that_is_very_long() {
+    let (answer, stats) = answer_and_stats(
+        "search on blank(1, 3000) {
+           maximise
+           agent you at (0, 0) { cell = 'o'; move east }
+           stop when you.pos == grid.last => time
+         }",
+    );
+    assert_eq!(answer, "2999\n");
+    assert!(!stats.contains("backtracking"), "{stats}");
+}
+
+#[test]
+fn a_loop_of_ticks_that_edit_nothing_is_not_followed() {
+    let (answer, stats) = answer_and_stats(
+        "search on blank(1, 4) {
+           var painted_cells = 0
+           agent you at (0, 0) facing east {
+             either { turn right } or { cell = 'o'; forward; require cell != 'o'; painted_cells += 1 }
+           }
+           stop on exhausted => max(reached(painted_cells))
+         }",
+    );
+    assert_eq!(answer, "3\n");
+    assert!(stats.contains("backtracking"), "{stats}");
+}
+
+/// The first case pays for backtracking in the second, which meets a division by zero at its third tick
+/// before it tries the move that wins at once.
+#[test]
+fn an_error_beyond_the_nearest_stop_is_not_reported() {
+    let scenario = "
+        input cases { line goal, trap }
+        search {
+          var digits = [0] * 0
+          tick { choose digit in 0..3; digits.push(digit); require 1 / (count(digits) - trap) < 9 }
+          stop when count(digits) >= goal and digits[0] == 3 => digits
+        }";
+    let (answer, _) = answer_and_stats_on(scenario, "8 0\n1 3\n2 0\n");
+    assert_eq!(answer, "[3, 0, 0, 0, 0, 0, 0, 0]\n[3]\n[3, 0]\n");
+}
+
+#[test]
+fn the_nearest_stop_is_sought_by_backtracking_once_earlier_cases_have_paid() {
+    let scenario = "
+        input cases { line goal }
+        search within 8 {
+          var digits = [0] * 0
+          tick { choose digit in 0..3; digits.push(digit) }
+          stop when sum(digits) == goal => digits
+        }";
+    let (answer, stats) = answer_and_stats_on(scenario, "24\n7\n");
+    assert_eq!(answer, "[3, 3, 3, 3, 3, 3, 3, 3]\n[1, 3, 3]\n");
+    assert!(stats.contains("backtracking"), "{stats}");
+}
+
+#[test]
+fn explain_names_it_or_says_what_keeps_it_from_applying() {
+    let explain = |marked: &str| {
+        let folder = Folder::new();
+        folder.write("s.gr", corner_to_corner("", marked)).pipe(&["explain", "s.gr"], "").success()
+    };
+    let marked = "require cell != 'o'; grid[you.was] = 'o'";
+    assert!(explain(marked).contains("backtracking, which tries one path at a time"));
+    assert!(
+        explain(&format!("{marked}; debug pos")).contains("backtracking: the run reads the time")
+    );
+}
