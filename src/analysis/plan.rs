@@ -66,6 +66,7 @@ pub struct RunPlan {
     pub bit_flood: Option<BitFlood>,
     /// The stop, if the component kernel applies.
     pub shared_graph: Result<usize, Obstacle>,
+    pub shared_paths: Result<(), Obstacle>,
     pub recurrence: Result<Recurrence, Obstacle>,
     /// `None` unless a search edits a collection. A browser has none, because its stack cannot grow.
     pub backtracking: Option<Result<(), Obstacle>>,
@@ -100,6 +101,7 @@ impl RunPlan {
             flood,
             bit_flood: flood.and(spread).ok().and_then(|moves| BitFlood::of(run, moves)),
             shared_graph,
+            shared_paths: kernels::shares_paths(program, run),
             swap: kernels::settled_swap(program, run),
             method,
             groups: keys::group_lists(program, run),

@@ -42,6 +42,7 @@ pub enum Technique {
     Worklist,
     Tiles,
     Components,
+    SharedPaths,
 }
 
 impl Technique {
@@ -69,6 +70,7 @@ impl Technique {
         (Self::Worklist, "worklist"),
         (Self::Tiles, "tiles"),
         (Self::Components, "components"),
+        (Self::SharedPaths, "shared paths"),
     ];
 }
 

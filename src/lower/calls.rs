@@ -16,12 +16,12 @@ use crate::engine::Moment;
 use crate::ir::{Action, Clock, Ending, Expr, ExprKind, Run, RunId, Slot, Trigger, Type, Usage};
 use crate::lir::{FRAME, Operand, Range, Var, Word};
 use crate::runtime::frame::{Exit, Registers, RunRegisters, WORD};
+use crate::runtime::simulate::FIRST_TICKS;
 use crate::runtime::{Unit, routines, search, simulate};
 
 /// A simulation of up to this many nodes is lowered where it is called, and its first few ticks are
 /// done there, so that a short run costs no more than a short loop.
 const SMALL_RUN: usize = 200;
-const FIRST_TICKS: Word = 16;
 
 pub fn done(f: &Lowering) {
     f.b.give(Exit::Done as Word);
@@ -326,8 +326,10 @@ fn simulation(f: &mut Lowering, id: RunId, schedule: &[Operand]) -> Operand {
             guards::undoing(f, &Usage::of(&run.tick).writes(), |f, guard| {
                 let offset =
                     f.layout.runs[id].registers + offset_of!(RunRegisters, more_first_ticks);
-                let more =
-                    b.within(b.load(FRAME, offset), Range::new(0, simulate::MOST_FIRST_TICKS));
+                let more = b.within(
+                    b.load(FRAME, offset),
+                    Range::new(-FIRST_TICKS, simulate::MOST_FIRST_TICKS),
+                );
                 // The driver starts again after a tick that fails, too.
                 f.block(|f, failed| {
                     loops::each_integer(f, 1.into(), b.add(more, FIRST_TICKS), &mut |f, time| {

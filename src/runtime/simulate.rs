@@ -8,7 +8,7 @@ use super::code::{Code, Unit};
 use super::context::{Context, Row};
 use super::frame::{Exit, Watched};
 use super::heap::Heap;
-use super::kernels::{self, Leap, Leaps};
+use super::kernels::{self, Leap, Leaps, SharedPaths};
 use super::objects::{Grid, Object, Scalar, Typed, equal, release_all, retain_all};
 use super::ptr::Ptr;
 use super::tuning::Tuner;
@@ -25,6 +25,9 @@ const TICKS_PER_STATE: usize = 4;
 /// A pause this often costs a few hundredths of the cheapest ticks.
 const MILESTONE_SPACING: usize = 2048;
 
+/// How many ticks a small simulation tries where it is called, unless its driver asks for more or fewer.
+pub const FIRST_TICKS: Word = 16;
+
 /// Beyond this many ticks, the driver's own time is a small share of a call's.
 pub const MOST_FIRST_TICKS: Word = 512;
 
@@ -37,11 +40,13 @@ pub struct Memory {
     ticks: Option<Tuner>,
     leap: Option<Arc<Code>>,
     leaps: Leaps,
+    paths: SharedPaths,
 }
 
 impl Memory {
     pub fn end_case(&mut self) {
         self.leaps.clear();
+        self.paths.end_case();
     }
 }
 
@@ -60,7 +65,7 @@ pub extern "C" fn simulate(cx: Ptr<Context>, id: Word, holds: Word) -> Word {
 
 fn finish(cx: &Context, id: RunId, holds: Option<usize>) -> Fallible<usize> {
     let run = &cx.program.runs[id];
-    let Memory { scalars, ticks, leap, leaps } = &mut cx.runs[id].borrow_mut().simulation;
+    let Memory { scalars, ticks, leap, leaps, paths } = &mut cx.runs[id].borrow_mut().simulation;
     let (scalars, state_width) = scalars.get_or_insert_with(|| {
         let of = |slot: Slot| cx.layout.slots[slot].scalars.iter().copied();
         (
@@ -76,12 +81,24 @@ fn finish(cx: &Context, id: RunId, holds: Option<usize>) -> Fallible<usize> {
     let schedule = cx.schedule(id);
     let mut ticker =
         Compiled { cx, id, run, schedule, scalars, state_width: *state_width, ticks, leap, leaps };
+    let may_share =
+        cx.settings.uses_kernels && cx.analysis.plan(cx.program, id).shared_paths.is_ok();
+    if may_share
+        && holds.is_none()
+        && let Some(stop) = paths.follow(&mut ticker)?
+    {
+        cx.run_registers(id).more_first_ticks = -FIRST_TICKS;
+        return Ok(stop);
+    }
     let stop = cycles::simulate(cx.program, run, schedule, &mut ticker, holds)?;
     // The next call is likely to be about as long. Ticks that it tries in vain are lost.
     let time = cx.integer(run.time);
-    let is_short = time <= MOST_FIRST_TICKS && matches!(run.stops[stop].trigger, Trigger::When(_));
+    paths.earn(time);
+    let is_short = time <= MOST_FIRST_TICKS
+        && matches!(run.stops[stop].trigger, Trigger::When(_))
+        && !(may_share && paths.wants_calls(&ticker));
     let more = &mut cx.run_registers(id).more_first_ticks;
-    *more = if is_short { MOST_FIRST_TICKS.min(time + time / 2) } else { *more / 2 };
+    *more = if is_short { MOST_FIRST_TICKS.min(time + time / 2) } else { (*more).max(0) / 2 };
     Ok(stop)
 }
 

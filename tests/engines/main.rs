@@ -11,4 +11,5 @@ mod games;
 mod groups;
 mod kernels;
 mod profile;
+mod shared_paths;
 mod threads;

@@ -22,7 +22,7 @@ mod unroll_folds;
 use super::Obstacle;
 use crate::ir::{Slot, Type};
 pub use backtracking::{can_backtrack, edits_collection, surveyed_slot};
-pub use components::shared_graph;
+pub use components::{shared_graph, shares_paths};
 pub use flood::{BitFlood, flooded_position};
 pub use fronts::has_front;
 pub use leaps::what_if_parameter;

@@ -191,6 +191,10 @@ fn of_simulation(cx: &Context, id: RunId) -> (Vec<Verdict>, &'static str) {
             ),
         ));
     }
+    if !run.parameters.is_empty() {
+        const SHARED: &str = "the shared path kernel, once many calls have gone the same way";
+        verdicts.push(("shared paths", plan.shared_paths.map(|()| SHARED)));
+    }
     let has_period = cx.schedule(id).period.is_some();
     (
         verdicts,

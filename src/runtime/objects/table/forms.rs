@@ -7,6 +7,9 @@ use crate::lir::Word;
 use crate::runtime::heap::Heap;
 use crate::runtime::ptr::Ptr;
 
+/// A new hash table has room for at most this many entries that it may never get.
+const MOST_FORESEEN: usize = 1 << 12;
+
 impl Table {
     /// Chooses the form again, with room for a new key. Growing takes time anyway.
     #[inline(never)]
@@ -19,7 +22,7 @@ impl Table {
         if most > 0
             && let Some(spare) = self.take_spare(heap, key)
         {
-            return self.move_to(heap, Some(spare), 0);
+            return self.move_to(heap, Some(spare));
         }
         let bounds = self.dense_bounds(heap, key, most);
         let strayed = match (self.form, bounds) {
@@ -50,16 +53,12 @@ impl Table {
     /// Hashes a table that has no box yet, unless it would fill a good part of one. Says whether it has.
     fn stay_hashed(&mut self, heap: &Heap, key: Option<&[Word]>, most: usize) -> bool {
         const CELLS_PER_ENTRY: usize = 8;
-        const MOST_FORESEEN: usize = 1 << 12;
-        let layout = self.header.layout;
         let most = most.min(CELLS_PER_ENTRY * self.len());
         let stays = matches!(self.form, Form::Sorted | Form::Hashed(_))
             && self.len() <= MOST_FORESEEN
             && self.tight_bounds(heap, key).is_none_or(|bounds| !bounds.fits(most));
         if stays && matches!(self.form, Form::Sorted) {
-            // It will most likely be as large as the last.
-            let room = Spares::of(heap, layout).hashed_len.min(MOST_FORESEEN) / 2;
-            self.move_to(heap, None, room);
+            self.convert(heap, None);
         }
         stays
     }
@@ -154,17 +153,17 @@ impl Table {
     /// Becomes dense within these bounds, which hold every key, or else hashed.
     pub fn convert(&mut self, heap: &Heap, bounds: Option<Bounds>) {
         let layout = self.header.layout;
-        self.move_to(heap, bounds.map(|bounds| heap.adopt(Dense::new(layout, bounds))), 0);
+        self.move_to(heap, bounds.map(|bounds| heap.adopt(Dense::new(layout, bounds))));
     }
 
     /// Becomes dense within these bounds, in a spare's memory if it has the same ones.
     pub fn spread_over(&mut self, heap: &Heap, bounds: Bounds) {
         let dense = Spares::of(heap, self.header.layout).take(heap, bounds);
-        self.move_to(heap, Some(dense), 0);
+        self.move_to(heap, Some(dense));
     }
 
-    /// Moves the entries to this empty dense table, or else to a hashed one with room for at least so many.
-    fn move_to(&mut self, heap: &Heap, dense: Option<Ptr<Dense>>, room: usize) {
+    /// Moves the entries to this empty dense table, or else to a hashed one.
+    fn move_to(&mut self, heap: &Heap, dense: Option<Ptr<Dense>>) {
         let layout = self.header.layout;
         if matches!(self.form, Form::Sorted) {
             // The list keeps its own claim on the entries' objects.
@@ -175,7 +174,11 @@ impl Table {
                 self.each(heap, |entry| dense.add(entry));
                 Form::Dense(dense)
             }
-            None => self.hashed(heap, room),
+            None => {
+                // It will most likely be as large as the last, whose memory pays for it.
+                let last = std::mem::take(&mut Spares::of(heap, layout).hashed_len);
+                self.hashed(heap, last.min(MOST_FORESEEN) * 2 / 3)
+            }
         };
         self.set_form(heap, form);
     }

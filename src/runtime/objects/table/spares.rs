@@ -40,7 +40,7 @@ pub(super) struct Stock {
     pub has_outgrown: bool,
     /// How many more hashed tables must be freed before a box may be sparse again.
     wary_for: usize,
-    /// The number of entries of the last of those.
+    /// The number of entries of the last of those, until the next is made.
     pub hashed_len: usize,
 }
 

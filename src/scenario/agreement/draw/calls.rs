@@ -1,4 +1,4 @@
-//! Random searches that are called many times, or that look into what another has found.
+//! Random runs that are called many times, or that look into what another has found.
 
 use super::Draw;
 
@@ -150,6 +150,44 @@ impl Draw {
                 "stop on exhausted => \"none\" }",
                 "stop on exhausted => \"{count(reached(grid))}\" }",
             ],
+        ])
+    }
+
+    /// A walker that starts from every cell, so that its paths meet.
+    pub fn every_start(&mut self) -> String {
+        self.side = 5;
+        self.lines(&[
+            &["const ways = {'.': east, '#': south, 'a': west, 'b': north}"],
+            &["simulate trial(from, way) {"],
+            &["edges open", "edges wrap", "", "wall '#'", "edges open; wall 'b'"],
+            &["agent a at from facing way {"],
+            &[
+                "move ways[cell]",
+                "move ways[cell] else {}",
+                "if cell == 'a' { turn left }; forward",
+                "forward else turn right",
+                "if cell != '.' { heading = ways[cell] + ways[cell] * (k / 3) }; forward",
+                "move ways[cell]; require 6 / (pos.row + pos.col - 3 * k) != 9",
+                "if cell == 'a' { move way } else { move ways[cell] }",
+                "if pos == from { turn right }; forward",
+            ],
+            &["}"],
+            &[
+                "stop when a.pos.col == cols or a.pos.row < k - 2 => \"out {time} {a.pos}\"",
+                "stop when a.pos.col == cols or a.pos.row < k - 2 or a.pos == (k, 1) => \"there {time} {from} {a.heading}\"",
+                "stop when a.pos.row < a.was.row => \"up {time}\"",
+                "stop when a.pos.col == cols or a.pos.row < k - 2 => \"out {a.was}\"",
+                "stop on stable => \"still {time} {a.pos}\"",
+            ],
+            &["stop on stuck => \"stuck {time} {a.pos} {a.heading}\""],
+            &[
+                "stop on cycle => \"{time} {cycle.start} {cycle.length} {a.pos} {a.heading}\"",
+                "stop on cycle => \"{cycle.length}\"",
+                "stop on cycle => \"loop\"",
+                "",
+            ],
+            &["}"],
+            &["for _ in 1..3 { for way in orthogonal { print [trial(p, way) for p in grid.positions] } }"],
         ])
     }
 }

@@ -25,6 +25,7 @@ const FAMILIES: &[(&str, Family, usize)] = families![
     automaton 2,
     two_walkers 1,
     what_if 1,
+    every_start 3,
     flood 1,
     walker 1,
     team 1,
