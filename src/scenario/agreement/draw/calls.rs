@@ -171,7 +171,7 @@ impl Draw {
                 "if cell == 'a' { move way } else { move ways[cell] }",
                 "if pos == from { turn right }; forward",
             ],
-            &["}"],
+            &["require pos != (k, 3) }"],
             &[
                 "stop when a.pos.col == cols or a.pos.row < k - 2 => \"out {time} {a.pos}\"",
                 "stop when a.pos.col == cols or a.pos.row < k - 2 or a.pos == (k, 1) => \"there {time} {from} {a.heading}\"",
