@@ -19,7 +19,8 @@ const STENCIL_SPEED: usize = 8;
 #[derive(Clone)]
 pub struct Front<'a> {
     pub rule: LocalRule<'a>,
-    pub has_stencil: bool,
+    /// The address of its stencil.
+    pub stencil: Option<Operand>,
     /// A list of changes, or null if those are many or unknown.
     changes: Var,
 }
@@ -29,10 +30,10 @@ pub fn declare<'a>(f: &mut Lowering<'a>, run: &'a Run) {
     let mut rules = Vec::new();
     Action::visit(&run.tick, &mut |action| rules.extend(LocalRule::of(f, action)));
     for rule in rules.into_iter().filter(|rule| has_front(run, rule.grid, rule.pos, rule.cell)) {
-        let has_stencil = grid_rules::stencil(f, rule.grid, rule.pos, rule.cell).is_some();
+        let stencil = grid_rules::stencil(f, rule.grid, rule.pos, rule.cell).map(|own| f.pin(own));
         let changes = f.b.var(0);
         f.held.push(Held::Object(Cell::Var(changes)));
-        f.rules.fronts.push(Front { rule, has_stencil, changes });
+        f.rules.fronts.push(Front { rule, stencil, changes });
     }
 }
 
@@ -60,7 +61,7 @@ pub fn note_write(f: &mut Lowering, grid: Slot, index: Operand) {
 impl<'a> Front<'a> {
     /// Changes are few while the grid has this many cells for each.
     fn rarity(&self, f: &Lowering) -> Word {
-        let speed = if self.has_stencil { STENCIL_SPEED } else { 1 };
+        let speed = if self.stencil.is_some() { STENCIL_SPEED } else { 1 };
         (speed * f.settings.thresholds.cells_per_change) as Word
     }
 
@@ -71,7 +72,7 @@ impl<'a> Front<'a> {
 
     /// Applies the rule once. `sweep` does that for every cell.
     pub fn advance(&self, f: &mut Lowering<'a>, sweep: impl Fn(&mut Lowering<'a>)) {
-        let fewest = if self.has_stencil { f.settings.thresholds.fewest_followed } else { 0 };
+        let fewest = if self.stencil.is_some() { f.settings.thresholds.fewest_followed } else { 0 };
         let cells = items_in(f, self.rule.grid);
         f.b.branch(f.b.lt(cells, fewest as Word), |is_small| match is_small {
             true => f.scope(&sweep),

@@ -73,12 +73,14 @@ fn read(f: &mut Lowering, operand: &kernels::Operand, unfilled: Exit) -> Val {
 }
 
 pub fn cells<'a>(f: &mut Lowering<'a>, grid: Slot, pos: Slot, cell: &'a Expr) {
-    let stencil = stencil(f, grid, pos, cell).map(|stencil| f.pin(stencil));
+    let front = fronts::of(f, grid).filter(|front| std::ptr::eq(front.rule.cell, cell));
+    let known = front.as_ref().and_then(|front| front.stencil);
+    let stencil = known.or_else(|| stencil(f, grid, pos, cell).map(|stencil| f.pin(stencil)));
     let everywhere = |f: &mut Lowering<'a>| match stencil {
         Some(stencil) => apply_stencil(f, grid, stencil),
         None => sweep(f, grid, pos, cell),
     };
-    match fronts::of(f, grid) {
+    match front {
         Some(front) => front.advance(f, everywhere),
         None => everywhere(f),
     }

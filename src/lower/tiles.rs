@@ -41,7 +41,7 @@ impl<'a> Handover<'a> {
     pub fn of_run(f: &mut Lowering<'a>, run: &'a Run) -> Option<Self> {
         let rule = settled_cells(run).filter(|_| !f.settings.observes_runs)?;
         let front = fronts::of(f, rule.changes()?)?;
-        Some(Self::new(f, front.rule, front.has_stencil))
+        Some(Self::new(f, front.rule, front.stencil.is_some()))
     }
 
     /// `finish`, if it is time after so many rounds.

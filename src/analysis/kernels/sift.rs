@@ -5,6 +5,7 @@
 
 use super::spans;
 use super::unroll::{Unroller, listed};
+use super::unroll_folds::only_filter;
 use crate::ir::{Clause, Expr, ExprKind, Fold, FoldKind, Lets, Op, Slot, Type};
 
 const MOST_CANDIDATES: usize = 27;
@@ -152,8 +153,7 @@ impl Sifted {
 }
 
 fn is_filter_of_constant(fold: &Fold) -> bool {
-    let mut later = fold.clauses[1..].iter().skip_while(|clause| matches!(clause, Clause::Let(..)));
     fold.clauses[0].expr().as_constant().is_some()
         && fold.item.is_trivial()
-        && later.all(|clause| matches!(clause, Clause::If(_)))
+        && only_filter(&fold.clauses[1..])
 }

@@ -187,9 +187,13 @@ impl Unroller<'_> {
         let has_neutral = is_total(fold)
             || self.is_thorough && is_extreme(fold)
             || !matches!(fold.kind, FoldKind::Reduce(_));
-        filters(rest).iter().all(|clause| matches!(clause, Clause::If(_)))
-            && (filters(rest).is_empty() || has_neutral)
+        only_filter(rest) && (filters(rest).is_empty() || has_neutral)
     }
+}
+
+/// Whether the clauses are `Let`s and then filters.
+pub(super) fn only_filter(clauses: &[Clause]) -> bool {
+    filters(clauses).iter().all(|clause| matches!(clause, Clause::If(_)))
 }
 
 /// The clauses after the `Let`s.
