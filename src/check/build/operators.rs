@@ -267,7 +267,7 @@ impl Builder {
                         Mistake::WrongType,
                         span,
                         message,
-                        "a direction such as `north` has a level only where `grid` is 3-D",
+                        "a direction such as `north` has a level only where `grid` is 3-D; elsewhere write `orthogonal(3)` or `(0, -1, 0)`",
                     ),
                     _ => self.faults.refuse(Mistake::WrongType, span, message),
                 };

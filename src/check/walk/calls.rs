@@ -10,7 +10,9 @@ use super::history::{about_run, lower_history};
 use super::motion::lower_free;
 use super::names::{defines, read_binding, unknown};
 use super::runs::call_run;
-use super::world::{cell_at, current_grid, current_position, grid_value, required_grid};
+use super::world::{
+    cell_at, current_grid, current_position, current_rank, grid_value, required_grid,
+};
 use crate::check::build::{counting, on_grid, wrapped};
 use crate::check::faults::Checked;
 use crate::check::functions::prelude_function;
@@ -201,17 +203,23 @@ fn apply_here(
 
 /// A fold whose items are the positions `from + d` that are on the grid.
 fn neighbours(cx: &mut Context, from: Expr, directions: Expr, lets: &mut Lets) -> Checked<Fold> {
-    let grid = required_grid(cx, from.span)?;
     let span = from.span;
-    let ty = Type::position(grid.ty.grid().map_or(2, |grid| grid.rank));
+    // The library's own flood fill keeps to the positions that it is given, on whatever grid they lie.
+    let is_bounded = !span.file.is_library();
+    let grid = if is_bounded { Some(required_grid(cx, span)?) } else { current_grid(cx, span) };
+    let rank = if is_bounded { current_rank(cx, span) } else { from.ty.rank().unwrap_or(2) };
+    let ty = Type::position(rank);
+    let grid = grid.filter(|_| rank == current_rank(cx, span));
     let from = cx
         .build
         .coerce(from, &ty, "the place")
         .map(|from| cx.build.slots.share_briefly(from, "", lets))?;
     let mut fold = cx.build.over(directions)?;
     let direction = cx.build.coerce(fold.item.clone(), &ty, "each direction")?;
-    fold.item = wrapped(&grid, cx.build.operate(Operator::Add, from, direction, span)?);
+    fold.item = cx.build.operate(Operator::Add, from, direction, span)?;
+    let Some(grid) = grid else { return Ok(fold) };
+    fold.item = wrapped(&grid, fold.item);
     let neighbour = cx.build.slots.share_item(&mut fold);
-    fold.clauses.push(Clause::If(on_grid(&grid, &neighbour)));
+    fold.clauses.extend(is_bounded.then(|| Clause::If(on_grid(&grid, &neighbour))));
     Ok(fold)
 }

@@ -94,6 +94,19 @@ fn wrapping_edges_hold_for_moves_neighbours_and_regions() {
     assert_prints(scenario, "#..#", "1 1 #\n(0, 2)");
 }
 
+#[test]
+fn regions_with_a_function_need_no_grid_and_may_lie_beyond_it() {
+    let rows = "fn level(p, q) = p.row == q.row
+                print [count(part) for part in regions(blank(2, 3).positions, orthogonal, level)]";
+    assert_prints(rows, "", "[3, 3]");
+    assert_prints(&format!("input {{ grid of \".\" }}\n{rows}"), ".", "[3, 3]");
+    let around = "input { grid of \".#\" }
+                  edges wrap
+                  fn any_two(p, q) = p != q
+                  print count(regions(find_all('#'), orthogonal, any_two))";
+    assert_prints(around, "#..#", "1");
+}
+
 fn on_endless(rule: &str) -> String {
     format!(
         "simulate on blank(2, 2) {{
