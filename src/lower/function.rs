@@ -86,6 +86,8 @@ pub struct Rules<'a> {
     pub is_in_order: bool,
     /// Whether nothing that a search gives depends on which of equal paths wins.
     pub ignores_ties: bool,
+    /// The offset of `PathRegisters::fuel`, if loops use that up.
+    pub fuel: Option<usize>,
 }
 
 pub struct Lowering<'a> {

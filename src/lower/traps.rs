@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::call_notes::Notes;
 use super::function::Lowering;
 use super::slots;
-use crate::diagnostic::{Fault, Span};
+use crate::diagnostic::{Diagnostic, Fault, Span};
 use crate::engine::Moment;
 use crate::ir::{Expr, ExprKind, RunId, Slot, Type};
 use crate::lir::{Builder, FRAME, Label, Operand, Range, Var, Width};
@@ -196,9 +196,14 @@ pub fn limited(f: &mut Lowering, result: Operand) -> Operand {
     result
 }
 
-/// Fails if the watch has asked for a halt.
+/// Fails if the watch has asked for a halt, or a tick that may never be needed has used up its fuel.
 pub fn poll(f: &mut Lowering) {
     let b = f.b;
+    if let Some(offset) = f.rules.fuel {
+        let left = b.sub(b.load(FRAME, offset), 1);
+        b.store(FRAME, offset, left);
+        fail_if(f, b.lt(left, 0), &[], |_| Diagnostic::limit("a tick has gone on for too long"));
+    }
     let address = b.load(FRAME, offset_of!(Registers, halt));
     if !f.settings.polls {
         return b.rarely(b.load_as(Width::Flag, address, 0), || leave(f, Cause::Halt));

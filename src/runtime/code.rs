@@ -77,7 +77,7 @@ pub struct Thresholds {
     /// How many states a search for the nearest stop must have had before it tries backtracking.
     pub least_credit: usize,
     /// Backtracking is given up if each visit has, on average, this many earlier ones to its state.
-    /// A large search may have some times more.
+    /// A large search may have some times more, and one with long ticks fewer.
     pub meetings_per_visit: usize,
     /// A memo keeps every table with fewer entries than this.
     pub fewest_recycled: usize,

@@ -113,6 +113,8 @@ pub struct PathRegisters {
     pub last_time: Word,
     /// That of the best path so far, in a search for the greatest.
     pub best_gain: Word,
+    /// How many more rounds the loops of a tick may go, in a search for the nearest stop.
+    pub fuel: Word,
     /// The visits that are left before the next sample.
     pub countdown: Word,
 }

@@ -9,7 +9,7 @@ use super::context::{Context, Row};
 use super::frame::{Exit, Watched};
 use super::heap::Heap;
 use super::kernels::{self, Leap, Leaps, SharedPaths};
-use super::objects::{Grid, Object, Scalar, Typed, equal, release_all, retain_all};
+use super::objects::{Grid, Object, Scalar, equal, release_all, retain_all};
 use super::ptr::Ptr;
 use super::tuning::Tuner;
 use crate::diagnostic::Fallible;
@@ -83,22 +83,22 @@ fn finish(cx: &Context, id: RunId, holds: Option<usize>) -> Fallible<usize> {
         Compiled { cx, id, run, schedule, scalars, state_width: *state_width, ticks, leap, leaps };
     let may_share =
         cx.settings.uses_kernels && cx.analysis.plan(cx.program, id).shared_paths.is_ok();
-    if may_share
-        && holds.is_none()
-        && let Some(stop) = paths.follow(&mut ticker)?
-    {
-        cx.run_registers(id).more_first_ticks = -FIRST_TICKS;
-        return Ok(stop);
-    }
-    let stop = cycles::simulate(cx.program, run, schedule, &mut ticker, holds)?;
-    // The next call is likely to be about as long. Ticks that it tries in vain are lost.
+    let shared = if may_share && holds.is_none() { paths.follow(&mut ticker)? } else { None };
+    let stop = match shared {
+        Some(stop) => stop,
+        None => cycles::simulate(cx.program, run, schedule, &mut ticker, holds)?,
+    };
     let time = cx.integer(run.time);
     paths.earn(time);
-    let is_short = time <= MOST_FIRST_TICKS
-        && matches!(run.stops[stop].trigger, Trigger::When(_))
-        && !(may_share && paths.wants_calls(&ticker));
+    // The next call is likely to be about as long. Ticks that it tries in vain are lost.
+    let most = if may_share { paths.most_first_ticks(&ticker) } else { MOST_FIRST_TICKS };
+    let is_short = time <= most && matches!(run.stops[stop].trigger, Trigger::When(_));
     let more = &mut cx.run_registers(id).more_first_ticks;
-    *more = if is_short { MOST_FIRST_TICKS.min(time + time / 2) } else { (*more).max(0) / 2 };
+    *more = match shared {
+        _ if is_short => most.min(time + time / 2),
+        Some(_) => -FIRST_TICKS,
+        None => (*more).max(0) / 2,
+    };
     Ok(stop)
 }
 
@@ -169,14 +169,7 @@ impl Compiled<'_> {
     fn weight_of_tick(&self) -> usize {
         let looped = &self.cx.analysis.plan(self.cx.program, self.id).looped;
         let in_frame = looped.iter().filter(|slot| self.cx.layout.slots[**slot].offset != 0);
-        let sizes =
-            in_frame.filter_map(|slot| self.cx.object(*slot)).map(|object| match object.typed() {
-                Typed::List(list) => list.len(),
-                Typed::Table(table) => table.len(),
-                Typed::Text(text) => text.len as usize,
-                Typed::Grid(grid) => grid.grid().shape.cells(),
-            });
-        1 + sizes.sum::<usize>()
+        1 + in_frame.filter_map(|slot| self.cx.object(*slot)).map(Object::items).sum::<usize>()
     }
 
     /// Each stretch begins its censuses again, so it must be long enough to pay for that.

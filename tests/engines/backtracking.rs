@@ -109,3 +109,50 @@ fn explain_names_it_or_says_what_keeps_it_from_applying() {
         explain(&format!("{marked}; debug pos")).contains("backtracking: the run reads the time")
     );
 }
+
+#[test]
+fn a_list_that_a_tick_edits_after_it_branches_is_its_own() {
+    let (answer, _) = answer_and_stats(
+        "total {
+           var xs = [0]
+           tick { var ys = [1]; choose k in 1..2; ys.push(k); xs.push(sum(ys)) }
+           stop when count(xs) == 3 => sum(xs)
+         }",
+    );
+    assert_eq!(answer, "20\n");
+}
+
+/// The first case pays for backtracking. In the second, the first move leads to a tick with no end, or to
+/// a list that keeps doubling, and the last move wins at once.
+#[test]
+fn a_tick_beyond_the_nearest_stop_may_have_no_end() {
+    for endless in ["while n != 0 { n = n % 7 + 1 }", "if n != 0 { digits = digits + digits }"] {
+        let scenario = format!(
+            "input cases {{ line goal, trap }}
+             search {{
+               var digits = [0] * 0
+               tick {{
+                 var n = trap * count(digits)
+                 {endless}
+                 choose digit in 0..3
+                 digits.push(digit)
+               }}
+               stop when count(digits) >= goal and digits[0] == 3 => time
+             }}"
+        );
+        assert_eq!(answer_and_stats_on(&scenario, "8 0\n1 1\n").0, "8\n1\n");
+    }
+}
+
+#[test]
+fn a_path_that_holds_a_large_grid_for_each_tick_is_left_to_another_method() {
+    let (answer, stats) = answer_and_stats(
+        "search on blank(400, 400) {
+           maximise
+           agent you at (0, 0) { move east; require was(grid)[pos] == '.'; cell = 'o' }
+           stop when you.pos.col == 70 => time
+         }",
+    );
+    assert_eq!(answer, "70\n");
+    assert!(!stats.contains("backtracking"), "{stats}");
+}

@@ -1,5 +1,6 @@
 //! A simulation that is called from many starts works each state's fate out once.
 
+use crate::common::Folder;
 use crate::kernels::answer_and_stats_on;
 
 fn ticks(stats: &str) -> usize {
@@ -49,4 +50,20 @@ fn an_argument_that_the_rules_read_keeps_the_calls_apart() {
     let (answer, stats) = answer_and_stats_on(scenario, &loop_and_exit(10));
     assert_eq!(answer, format!("{}\n", 50 * (8 * 3 + 2 + 1)));
     assert!(!stats.contains("shared paths"), "{stats}");
+}
+
+/// The clock's period is worked out first, and an error there is ignored until a rule meets it.
+#[test]
+fn a_call_that_was_an_error_is_one_again() {
+    let scenario = "
+        input { grid of \"<>x\" }
+        simulate moves(from) {
+          agent robot at from { follow cell }
+          stop on cycle => time
+        }
+        const period = sum(moves(p) for p in grid.positions)
+        simulate { var n = 0; tick { n = time % period }; stop at 2 => n }";
+    let input = format!("{}<x\n", ">".repeat(40));
+    let ran = Folder::new().write("s.gr", scenario).pipe(&["run", "s.gr", "--stats"], input);
+    assert!(ran.stderr.contains("'x' does not name a direction"), "{}", ran.stderr);
 }

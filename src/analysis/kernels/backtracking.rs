@@ -17,10 +17,13 @@ pub fn can_backtrack(program: &Program, storage: &Storage, run: &Run) -> Result<
     if needs_earliest_times(run) {
         return Err("the run reads the time, and states of different times can merge");
     }
-    if !can_be_repeated(program, storage, run) || !keeps_ticks_apart(program, storage, run) {
+    if !can_be_repeated(program, storage, run) {
         return Err(
-            "a tick calls a run or a `memo fn`, has `debug`, or reads a tally's collection",
+            "a tick calls a run or a function that it cannot leave half done, or has `debug`",
         );
+    }
+    if !keeps_ticks_apart(program, storage, run) {
+        return Err("a tick keeps a collection that is not part of the state");
     }
     if has_unread_tally(run) {
         return Err("a result reads the last state, and not the run's tallies");
@@ -93,17 +96,37 @@ fn has_unread_tally(run: &Run) -> bool {
         && run.conditions().any(|(stop, _)| run.reads_path(stop) && !run.reads_history(stop))
 }
 
-/// Whether a tick may be done twice, or left after an error, and nothing shows it.
-fn can_be_repeated(program: &Program, storage: &Storage, run: &Run) -> bool {
-    let functions_show =
-        storage.functions_show || program.functions.iter().any(|function| function.memo.is_some());
-    let shows = |part: &Expr| match part.kind {
-        ExprKind::Run(..) => true,
-        ExprKind::Call(..) => functions_show,
-        _ => false,
+/// Whether the search may visit states that lie beyond the stop which ends it.
+pub fn seeks_nearest(run: &Run) -> bool {
+    run.question == Question::Cheapest && run.conditions().next().is_some()
+}
+
+/// Whether a tick may take far longer than keeping its state would.
+pub fn has_long_ticks(run: &Run) -> bool {
+    let is_long = |action: &Action| {
+        action.is_loop()
+            || matches!(action.kind, ActionKind::Cells { .. } | ActionKind::Rewrite(..))
     };
+    let loops = |part: &Expr| matches!(part.kind, ExprKind::Fold(_) | ExprKind::Call(..));
+    Action::any(&run.tick, &is_long) || run.rules().any(|expr| expr.contains(&loops))
+}
+
+/// Whether a tick may be done twice, or left after an error, and nothing shows it. Beyond the nearest stop
+/// a tick may have no end, and only the run's own loops can be cut short.
+fn can_be_repeated(program: &Program, storage: &Storage, run: &Run) -> bool {
+    fn calls(expr: &Expr, minds_functions: bool) -> bool {
+        expr.contains(&|part| match &part.kind {
+            ExprKind::Run(..) => true,
+            ExprKind::Call(..) => minds_functions,
+            ExprKind::Cached(_, value) => calls(value, minds_functions),
+            _ => false,
+        })
+    }
+    let minds_functions = storage.functions_show
+        || seeks_nearest(run)
+        || program.functions.iter().any(|function| function.memo.is_some());
     !Action::any(&run.tick, &|action| matches!(action.kind, ActionKind::Debug(_)))
-        && !run.rules().any(|expr| expr.contains(&shows))
+        && !run.rules().any(|expr| calls(expr, minds_functions))
 }
 
 /// Whether the state is all that a tick leaves in the frame, where the next one would overwrite it.
@@ -115,4 +138,19 @@ fn keeps_ticks_apart(program: &Program, storage: &Storage, run: &Run) -> bool {
     !run.tallies.iter().chain(&run.carried).filter(|slot| is_object(slot)).any(is_read)
         && !Usage::of(&run.tick).bound.intersection(&storage.framed).any(is_object)
         && shared.intersection(&run.varying_slots()).all(is_held)
+        && !undoes_local(&run.tick, &is_object)
+}
+
+/// Whether the block makes an object, branches, and then edits it. Its trail would still be in use in the
+/// next tick.
+fn undoes_local(block: &[Action], is_object: &impl Fn(&Slot) -> bool) -> bool {
+    block.iter().enumerate().any(|(index, action)| {
+        let is_undone = |slot: Slot| {
+            let edits = |later: &[Action]| Action::any(later, &|own| own.changes() == Some(slot));
+            let last = block[index..].chunks(1).rposition(edits);
+            last.is_some_and(|last| Action::branches(&block[index..=index + last]))
+        };
+        action.binds().filter(is_object).is_some_and(is_undone)
+            || action.parts().1.into_iter().any(|inner| undoes_local(inner, is_object))
+    })
 }

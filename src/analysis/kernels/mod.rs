@@ -21,7 +21,9 @@ mod unroll_folds;
 
 use super::Obstacle;
 use crate::ir::{Slot, Type};
-pub use backtracking::{can_backtrack, edits_collection, surveyed_slot};
+pub use backtracking::{
+    can_backtrack, edits_collection, has_long_ticks, seeks_nearest, surveyed_slot,
+};
 pub use components::{shared_graph, shares_paths};
 pub use flood::{BitFlood, flooded_position};
 pub use fronts::has_front;

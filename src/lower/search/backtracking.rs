@@ -3,7 +3,7 @@
 
 use std::mem::offset_of;
 
-use crate::analysis::kernels::surveyed_slot;
+use crate::analysis::kernels::{seeks_nearest, surveyed_slot};
 use crate::engine::Moment;
 use crate::ir::{Clock, Expr, Question, Run, RunId, Slot, SlotSet, Tick, Trigger, Usage};
 use crate::lir::{Binary, Callee, FRAME, Operand, Range, Var, Word};
@@ -22,6 +22,9 @@ use crate::runtime::search::backtracking::{self, CAREFUL_LEVELS, Step};
 
 /// About how many nodes of the IR the code after each outcome is worth.
 const DESCENT_SIZE: usize = 60;
+
+/// A tick beyond the nearest stop may have no end. After this many rounds of loops the search gives way.
+const FUEL: Word = 1 << 16;
 
 /// The visit to one state.
 struct Visit<'a> {
@@ -108,6 +111,11 @@ impl<'a> Visit<'a> {
     fn try_ticks(&self, f: &mut Lowering<'a>, written: &SlotSet, done: Label) {
         let (b, run) = (f.b, self.run);
         traps::poll(f);
+        if seeks_nearest(run) {
+            let offset = self.registers + offset_of!(PathRegisters, fuel);
+            b.store(FRAME, offset, FUEL);
+            f.rules.fuel = Some(offset);
+        }
         for survey in &run.surveys {
             let value = slots::words(f, surveyed_slot(run, survey).expect("it has been asked"));
             let set = slots::from_frame(f, survey.slot).word();

@@ -1,14 +1,18 @@
 //! A simulation that is called from many starts. Paths that meet go on together, so each state's fate is
 //! worked out once in a case, and a call ticks only until it comes to a state whose fate is known.
 
+use num_integer::Integer;
+
 use crate::diagnostic::Fallible;
 use crate::drivers::cycles::Event;
 use crate::engine::Technique;
-use crate::ir::Ending;
+use crate::ir::{Ending, Run};
 use crate::lir::Word;
 use crate::runtime::objects::Grid;
-use crate::runtime::simulate::Compiled;
+use crate::runtime::simulate::{Compiled, FIRST_TICKS, MOST_FIRST_TICKS};
 
+/// A few long calls are quicker without a table.
+const FEWEST_CALLS: usize = 16;
 const MOST_STATES: usize = 1 << 26;
 /// Each step to a neighbour, or none.
 const HEADINGS: usize = 9;
@@ -39,12 +43,13 @@ pub struct SharedPaths {
     /// Empty until the kernel takes over in this case.
     fates: Vec<Fate>,
     ends: Vec<End>,
-    /// The states of this call whose fates are still open, with their indexes.
-    path: Vec<(usize, State)>,
-    /// The ticks that this case's calls have taken, or would have.
+    /// The indexes of the states of this call whose fates are still open.
+    path: Vec<u32>,
+    /// This case's calls, and the ticks that they have taken or would have.
+    calls: usize,
     ticks: usize,
-    /// Whether the last case had so many that the next should begin with the kernel.
-    is_eager: bool,
+    /// The last case has paid for so many states that one with no more may begin with the kernel.
+    paid_states: usize,
     is_given_up: bool,
 }
 
@@ -80,6 +85,11 @@ impl Numbering {
             ((heading * self.rows + row) * self.cols + col) as usize
         })
     }
+
+    fn state(self, index: u32) -> State {
+        let (heading, cell) = Word::from(index).div_rem(&(self.rows * self.cols));
+        [cell / self.cols, cell % self.cols, heading / 3 - 1, heading % 3 - 1]
+    }
 }
 
 /// The frame's words of the state, the position first.
@@ -108,22 +118,24 @@ impl<'c> Words<'c> {
 impl SharedPaths {
     pub fn end_case(&mut self) {
         if self.ticks > 0 {
-            self.is_eager = !self.fates.is_empty() && self.ticks > self.fates.len();
+            self.paid_states = (2 * self.fates.len()).min(self.ticks);
             self.fates.clear();
             self.ends.clear();
-            self.ticks = 0;
+            (self.calls, self.ticks) = (0, 0);
         }
     }
 
-    /// Counts a call that was done in another way.
+    /// Counts a call, however it was done.
     pub fn earn(&mut self, ticks: Word) {
+        self.calls += 1;
         self.ticks = self.ticks.saturating_add(ticks as usize);
     }
 
-    /// Whether a call should come to the driver even if it is short, so that it is counted.
-    pub fn wants_calls(&self, ticker: &Compiled) -> bool {
+    /// On a large grid, a call that is longer than this should come to the driver, to be counted.
+    pub fn most_first_ticks(&self, ticker: &Compiled) -> Word {
         const FEWEST_CELLS: usize = 1 << 10;
-        !self.is_given_up && Numbering::of(ticker).is_some_and(|own| own.cells() >= FEWEST_CELLS)
+        let is_large = Numbering::of(ticker).is_some_and(|own| own.cells() >= FEWEST_CELLS);
+        if is_large && !self.is_given_up { 2 * FIRST_TICKS } else { MOST_FIRST_TICKS }
     }
 
     /// Goes from time 0, at which no stop holds, and gives the index of the stop that ends the run. With
@@ -137,8 +149,9 @@ impl SharedPaths {
         if self.fates.is_empty() {
             let states = numbering.len();
             // With more ticks than states, some have been done twice.
-            let is_due = self.is_eager || self.ticks >= states;
-            let bytes = states.saturating_mul(size_of::<Fate>()) as u64;
+            let is_due =
+                states <= self.paid_states || self.ticks >= states && self.calls >= FEWEST_CALLS;
+            let bytes = states.saturating_mul(size_of::<(Fate, u32, End)>()) as u64;
             if !is_due || states > MOST_STATES || !cx.watch.affords(bytes) {
                 return Ok(None);
             }
@@ -147,8 +160,10 @@ impl SharedPaths {
         }
         let words = Words::of(ticker);
         let start = words.get();
-        let Some(fate) = self.fate(ticker, numbering, &words)? else {
-            self.is_given_up = true;
+        let fate = self.fate(ticker, numbering, &words);
+        // The path's states are still marked as open, and an error may be ignored.
+        self.is_given_up = !matches!(fate, Ok(Some(_)));
+        let Some(fate) = fate? else {
             words.set(start);
             cx.set_integer(run.time, 0);
             return Ok(None);
@@ -158,7 +173,6 @@ impl SharedPaths {
         cx.set_integer(run.time, fate.ticks.into());
         cx.set_integer(run.cycle_start, (fate.ticks - end.cycle_length).into());
         cx.set_integer(run.cycle_length, end.cycle_length.into());
-        self.earn(fate.ticks.into());
         Ok(Some(end.stop as usize))
     }
 
@@ -173,17 +187,17 @@ impl SharedPaths {
         let run = ticker.run;
         self.path.clear();
         let last = loop {
-            let state = words.get();
-            let Some(index) = numbering.index(state) else { return Ok(None) };
+            let Some(index) = numbering.index(words.get()) else { return Ok(None) };
             match self.fates[index] {
                 Fate { end: 0, .. } => {}
                 Fate { end: ON_PATH, ticks } => {
-                    break run.stop_on(Ending::Cycle).map(|stop| self.close_cycle(stop, ticks));
+                    let stop = run.stop_on(Ending::Cycle);
+                    break stop.map(|stop| self.close_cycle(run, stop, numbering, ticks));
                 }
                 known => break Some(known),
             }
             self.fates[index] = Fate { end: ON_PATH, ticks: self.path.len() as u32 };
-            self.path.push((index, state));
+            self.path.push(index as u32);
             let stop = match ticker.tick_once(self.path.len() as i64)? {
                 Event::Stop(stop) => Some(stop),
                 Event::Stuck => run.stop_on(Ending::Stuck),
@@ -193,9 +207,9 @@ impl SharedPaths {
             break stop.map(|stop| self.add_end(stop, 0, words.get()));
         };
         Ok(last.map(|mut fate| {
-            for (index, _) in self.path.iter().rev() {
+            for index in self.path.iter().rev() {
                 fate.ticks += 1;
-                self.fates[*index] = fate;
+                self.fates[*index as usize] = fate;
             }
             fate
         }))
@@ -207,17 +221,20 @@ impl SharedPaths {
     }
 
     /// Takes the cycle that begins at this time off the path, and gives the fate of its first state.
-    /// A path from any of its states ends at that same state.
-    fn close_cycle(&mut self, stop: usize, start: u32) -> Fate {
+    fn close_cycle(&mut self, run: &Run, stop: usize, numbering: Numbering, start: u32) -> Fate {
         let length = self.path.len() as u32 - start;
-        let mut fate = Fate::default();
-        while let Some((index, state)) = self.path.pop() {
-            fate = self.add_end(stop, length, state);
-            self.fates[index] = fate;
-            if self.path.len() == start as usize {
-                break;
-            }
+        let first = self.add_end(stop, length, numbering.state(self.path[start as usize]));
+        let reads_state = run.reads_cycle_start(stop);
+        for place in start as usize..self.path.len() {
+            let index = self.path[place];
+            // A path from any of its states ends at that same state.
+            self.fates[index as usize] = if reads_state {
+                self.add_end(stop, length, numbering.state(index))
+            } else {
+                first
+            };
         }
-        fate
+        self.path.truncate(start as usize);
+        first
     }
 }

@@ -83,6 +83,16 @@ impl Object {
         }
     }
 
+    /// The number of its cells, items or characters, without those inside them.
+    pub fn items(self) -> usize {
+        match self.typed() {
+            Typed::List(list) => list.len(),
+            Typed::Table(table) => table.len(),
+            Typed::Text(text) => text.len as usize,
+            Typed::Grid(grid) => grid.grid().shape.cells(),
+        }
+    }
+
     #[inline]
     pub fn is_shared(self) -> bool {
         self.holders > 1

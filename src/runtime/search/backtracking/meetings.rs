@@ -19,6 +19,8 @@ pub struct Meetings {
     pairs: usize,
     /// The most visits of one call.
     largest: usize,
+    /// Whether doing a tick again costs more than keeping its state, however many there are.
+    pub has_long_ticks: bool,
     rng: fastrand::Rng,
 }
 
@@ -29,6 +31,7 @@ impl Default for Meetings {
             visits: 0,
             pairs: 0,
             largest: 0,
+            has_long_ticks: false,
             rng: fastrand::Rng::with_seed(0),
         }
     }
@@ -65,6 +68,8 @@ impl Meetings {
     pub fn are_frequent(&self, pairs_per_visit: usize) -> bool {
         // Keeping states costs more once they outgrow the cache, so a large search is allowed more.
         let allowance = (self.largest >> CACHED_BITS).isqrt().clamp(1, 8);
-        self.pairs > FEW_PAIRS + allowance * pairs_per_visit * self.visits
+        let most =
+            if self.has_long_ticks { pairs_per_visit / 4 } else { allowance * pairs_per_visit };
+        self.pairs > FEW_PAIRS + most * self.visits
     }
 }

@@ -1,7 +1,7 @@
 //! Backtracking: a search that tries one path at a time in a single state, which it edits and undoes.
 //!
 //! It keeps no states, so it is quick only while paths seldom meet. It gives way to the methods that
-//! keep them if a sample shows that they often do, if a path is very long, or at an error.
+//! keep them if a sample shows that they often do, if a path is very long or large, or at an error.
 
 mod meetings;
 mod walk;
@@ -9,10 +9,12 @@ mod walk;
 use std::cell::RefCell;
 
 use super::{Attempted, Call, Interruption, RecordTag, records};
+use crate::analysis::kernels::{has_long_ticks, seeks_nearest};
 use crate::diagnostic::Fallible;
 use crate::drivers::search::exhausted;
 use crate::engine::Technique;
 use crate::ir::{Question, Tick, Trigger};
+use crate::limits::with_small_values;
 use crate::lir::Word;
 use crate::runtime::code::Unit;
 use crate::runtime::context::Row;
@@ -22,6 +24,9 @@ use crate::runtime::ptr::address_of;
 use crate::runtime::tuning::Tuner;
 pub use walk::{CAREFUL_LEVELS, Step, arrive, descend};
 use walk::{Setback, Walk};
+
+/// Beyond the nearest stop, a value may grow without bound. Past this size the search gives way.
+const MOST_ITEMS: usize = 1 << 16;
 
 #[derive(Default)]
 pub struct Memory {
@@ -48,8 +53,7 @@ impl Call<'_> {
     /// The index of the stop, or `None` if this call is left to the other methods.
     pub(super) fn backtrack(&mut self, memory: &mut Memory) -> Attempted<Option<usize>> {
         let cx = self.cx;
-        let seeks_nearest =
-            self.run.question == Question::Cheapest && self.run.conditions().next().is_some();
+        let seeks_nearest = seeks_nearest(self.run);
         let least_credit = cx.settings.thresholds.least_credit << memory.overdrafts.min(16);
         if memory.is_given_up
             || memory.is_passed_over
@@ -61,7 +65,11 @@ impl Call<'_> {
         self.list_starts()?;
         let marks: Row = cx.trails().map(|trail| trail.len).collect();
         let allowed = if seeks_nearest { memory.credit } else { usize::MAX };
-        let ended = self.try_starts(memory, allowed);
+        let mut ended = Ok(None);
+        let most_items = if seeks_nearest { MOST_ITEMS } else { usize::MAX };
+        if with_small_values(most_items, || ended = self.try_starts(memory, allowed)).is_none() {
+            ended = ended.map(|_| Some(Setback::Unsuited));
+        }
         let walk = memory.walk.get_mut();
         let (visits, useful) = (walk.visits(), walk.useful_visits());
         if let (Some(tuner), Ok(_)) = (&mut memory.tuner, &ended) {
@@ -112,7 +120,10 @@ impl Call<'_> {
         }
         let tuner = match &mut memory.tuner {
             Some(tuner) => tuner,
-            none => none.insert(Tuner::new(cx, Unit::Backtrack(self.id))?),
+            none => {
+                memory.walk.get_mut().meetings.has_long_ticks = has_long_ticks(run);
+                none.insert(Tuner::new(cx, Unit::Backtrack(self.id))?)
+            }
         };
         tuner.begin(cx);
         tuner.add_work(cx, 0)?;

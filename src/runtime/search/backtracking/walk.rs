@@ -10,6 +10,7 @@ use crate::runtime::code::Code;
 use crate::runtime::context::Context;
 use crate::runtime::frame::{Exit, RunRegisters, WORD};
 use crate::runtime::ptr::{Ptr, address_of, bytes};
+use crate::runtime::trail::Edit;
 
 /// At the times that are multiples of this, the code has the stack and the path's length checked.
 pub const CAREFUL_LEVELS: Word = 32;
@@ -33,7 +34,7 @@ pub struct Step {
 pub enum Setback {
     /// It has made the visits that it was allowed.
     Spent,
-    /// Paths meet often, one is too long, or its cost does not fit.
+    /// Paths meet often, one is too long or too large, or its cost does not fit.
     Unsuited,
 }
 
@@ -61,7 +62,9 @@ pub struct Walk {
     allowed: usize,
     /// The visits from the last sample to the next.
     gap: usize,
-    meetings: Meetings,
+    /// The latest time at which the path has been weighed.
+    weighed: Word,
+    pub(super) meetings: Meetings,
     setback: Option<Setback>,
 }
 
@@ -76,6 +79,7 @@ impl Walk {
         // No state has so few edits, so a look back along the path ends here.
         self.steps[offset_of!(Step, edits) / WORD] = -1;
         self.best.choices.clear();
+        self.weighed = 0;
         self.meetings.forget_states();
         (self.run, self.entry, self.allowed) = (id, code.entry, allowed);
         (self.sum, self.magnitude, self.visits, self.setback) = (0, 0, 0, None);
@@ -166,12 +170,22 @@ impl Walk {
             self.gap = self.meetings.next_gap();
             registers.path.countdown = self.gap as Word;
         }
-        let is_too_long = cx.integer(run.time) >= LONGEST_PATH as Word;
+        let time = cx.integer(run.time);
+        let is_too_long = time >= LONGEST_PATH as Word || time > self.weighed && holds_too_much(cx);
+        self.weighed = self.weighed.max(time);
         if is_too_long || self.meetings.are_frequent(cx.settings.thresholds.meetings_per_visit) {
             return Some(Setback::Unsuited);
         }
         (self.visits >= self.allowed).then_some(Setback::Spent)
     }
+}
+
+/// Whether the path's ticks have replaced large objects, each of which a trail holds.
+fn holds_too_much(cx: &Context) -> bool {
+    const MOST_ITEMS: usize = 1 << 22;
+    let items = |edit: &Edit| if let Edit::Exchanged(old, _) = edit { old.items() } else { 0 };
+    cx.trails().map(|trail| trail.edits().iter().map(items).sum::<usize>()).sum::<usize>()
+        > MOST_ITEMS
 }
 
 /// See `Walk::arrive`.

@@ -103,6 +103,10 @@ impl Draw {
             "either {} or { require cell == 'a'; grid[0, 0] = 'b' }",
             "require 6 / (count(seen) + count(trail) + n - k - 1) != 9",
             "require time < 4",
+            "var own = [n]; choose m in 1..2; own.push(m); trail[0] = (sum(own), 0)",
+            "choose m in 1..2; var own = {pos}; { own += {(m, m)}; require m == 1 } else {}; seen += own",
+            "var own = grid; either { own[0, 0] = 'b' } or {}; grid = own",
+            "n += spread(trail) % 2",
             "steps += 1; log += [pos]",
         ];
         let (question, stops) = *self
@@ -121,6 +125,7 @@ impl Draw {
             ])
             .unwrap_or(&("", ""));
         let text = self.lines(&[
+            &["fn spread(ps) { var rows = set(); for p in ps { rows += {p.row} }; count(rows) }"],
             &["QUESTION {", "QUESTION {", "QUESTION within k + 1 {"],
             &["wall '#'", ""],
             &["var n = 0; var seen = {(0, 0)}; var trail = [(0, 0)]; var uses = {(0, 0): 1}"],

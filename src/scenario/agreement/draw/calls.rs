@@ -184,6 +184,7 @@ impl Draw {
                 "stop on cycle => \"{time} {cycle.start} {cycle.length} {a.pos} {a.heading}\"",
                 "stop on cycle => \"{cycle.length}\"",
                 "stop on cycle => \"loop\"",
+                "stop on cycle => \"{6 / (from.row + from.col + way.row - 6 + 0 * time)}\"",
                 "",
             ],
             &["}"],
