@@ -158,6 +158,11 @@ impl Table {
 
     /// Becomes dense within these bounds, in a spare's memory if it has the same ones.
     pub fn spread_over(&mut self, heap: &Heap, bounds: Bounds) {
+        // A table that has grown may have taken that spare already.
+        if matches!(self.form, Form::Dense(dense) if dense.window.bounds == bounds) {
+            self.begin_change(heap);
+            return;
+        }
         let dense = Spares::of(heap, self.header.layout).take(heap, bounds);
         self.move_to(heap, Some(dense));
     }

@@ -9,7 +9,7 @@ use crate::runtime::objects::{hash, hash_numbers};
 
 /// So few pairs may be chance.
 const FEW_PAIRS: usize = 1 << 10;
-const CACHED_BITS: u32 = 18;
+const CACHED_BITS: u32 = 16;
 
 pub struct Meetings {
     /// For each state of this call's sample, how many visits it stands for.
@@ -42,6 +42,11 @@ impl Meetings {
         self.weights.clear();
     }
 
+    /// Later calls are not judged by the ones so far.
+    pub fn start_afresh(&mut self) {
+        (self.visits, self.pairs, self.largest) = (0, 0, 0);
+    }
+
     pub fn count(&mut self, visits: usize, in_call: usize) {
         self.visits += visits;
         self.largest = self.largest.max(in_call);
@@ -69,7 +74,7 @@ impl Meetings {
         // Keeping states costs more once they outgrow the cache, so a large search is allowed more.
         let allowance = (self.largest >> CACHED_BITS).isqrt().clamp(1, 8);
         let most =
-            if self.has_long_ticks { pairs_per_visit / 4 } else { allowance * pairs_per_visit };
+            if self.has_long_ticks { pairs_per_visit / 2 } else { allowance * pairs_per_visit };
         self.pairs > FEW_PAIRS + most * self.visits
     }
 }

@@ -32,14 +32,15 @@ const MOST_ITEMS: usize = 1 << 16;
 pub struct Memory {
     walk: RefCell<Walk>,
     tuner: Option<Tuner>,
+    /// Set by an error, which leaves objects behind, or by an answer that it cannot give.
     is_given_up: bool,
     /// Set while a call is left to the other methods.
     pub is_passed_over: bool,
     /// A search for the nearest stop may visit states that lie beyond it. This many such visits have
     /// been paid for by the useful work of earlier calls.
     credit: usize,
-    /// How often the credit has run out. Each time doubles what the next attempt needs.
-    overdrafts: u32,
+    /// How often it has given way. Each time doubles the credit that the next attempt needs.
+    setbacks: u32,
 }
 
 impl Memory {
@@ -54,10 +55,10 @@ impl Call<'_> {
     pub(super) fn backtrack(&mut self, memory: &mut Memory) -> Attempted<Option<usize>> {
         let cx = self.cx;
         let seeks_nearest = seeks_nearest(self.run);
-        let least_credit = cx.settings.thresholds.least_credit << memory.overdrafts.min(16);
+        let least_credit = cx.settings.thresholds.least_credit << memory.setbacks.min(16);
         if memory.is_given_up
             || memory.is_passed_over
-            || seeks_nearest && memory.credit < least_credit
+            || (seeks_nearest || memory.setbacks > 0) && memory.credit < least_credit
             || self.modulus().is_some_and(|modulus| modulus < 1)
         {
             return Ok(None);
@@ -82,12 +83,13 @@ impl Call<'_> {
                 return Ok(Some(stop));
             }
             Ok(Some(Setback::Spent)) if visits < allowed => {}
-            Ok(Some(Setback::Spent)) => {
+            Ok(Some(_)) => {
+                walk.meetings.start_afresh();
                 memory.is_passed_over = true;
                 memory.credit = 0;
-                memory.overdrafts += 1;
+                memory.setbacks += 1;
             }
-            Ok(_) => memory.is_given_up = true,
+            Ok(None) => memory.is_given_up = true,
             Err(fault) if cx.needs_wide_cells.get() => return Err(fault.into()),
             // Breadth first, another error or a stop might come before this one.
             Err(_) => {
