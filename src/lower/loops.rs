@@ -39,6 +39,10 @@ pub fn each_integer<'a>(
         let end = b.add(last, 1);
         let is_long = b.lt_unsigned(UNPOLLED_ROUNDS, b.sub(last, first));
         let may_be_long = range.high.saturating_sub(range.low) > UNPOLLED_ROUNDS;
+        // A few rounds are not worth counting.
+        if range.high.saturating_sub(range.low) > 16 {
+            traps::use_fuel(f, b.sub(last, first));
+        }
         let start = b.position();
         let mut is_light = false;
         b.repeat(|again| {

@@ -196,14 +196,21 @@ pub fn limited(f: &mut Lowering, result: Operand) -> Operand {
     result
 }
 
-/// Fails if the watch has asked for a halt, or a tick that may never be needed has used up its fuel.
+/// In a tick that may never be needed, fails if its loops cannot go so many more rounds.
+pub fn use_fuel(f: &mut Lowering, rounds: Operand) {
+    let Some(offset) = f.rules.fuel else { return };
+    let b = f.b;
+    let left = b.load(FRAME, offset);
+    fail_if(f, b.lt_unsigned(left, rounds), &[], |_| {
+        Diagnostic::limit("a tick has gone on for too long")
+    });
+    b.store(FRAME, offset, b.sub(left, rounds));
+}
+
+/// Fails if the watch has asked for a halt.
 pub fn poll(f: &mut Lowering) {
     let b = f.b;
-    if let Some(offset) = f.rules.fuel {
-        let left = b.sub(b.load(FRAME, offset), 1);
-        b.store(FRAME, offset, left);
-        fail_if(f, b.lt(left, 0), &[], |_| Diagnostic::limit("a tick has gone on for too long"));
-    }
+    use_fuel(f, 1.into());
     let address = b.load(FRAME, offset_of!(Registers, halt));
     if !f.settings.polls {
         return b.rarely(b.load_as(Width::Flag, address, 0), || leave(f, Cause::Halt));

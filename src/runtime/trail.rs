@@ -121,6 +121,11 @@ impl Trail {
         unsafe { &*self.all() }
     }
 
+    /// The size of its edits and of what is saved with them.
+    pub fn words(&self) -> usize {
+        self.len as usize * EDIT_WORDS + self.saved.get().map_or(0, |saved| saved.len())
+    }
+
     /// Calls `see` with each edit since the mark and its saved words, latest first, and drops them.
     #[inline(always)]
     fn unwind(&mut self, mark: usize, mut see: impl FnMut(Edit, &[Word])) {

@@ -41,7 +41,7 @@ fn paths_that_keep_meeting_are_left_to_a_method_that_keeps_states() {
 }
 
 #[test]
-fn so_is_a_path_that_is_very_long() {
+fn a_very_long_path_is_left_to_another_method() {
     let (answer, stats) = answer_and_stats(
         "search on blank(1, 3000) {
            maximise
@@ -123,14 +123,22 @@ fn a_list_that_a_tick_edits_after_it_branches_is_its_own() {
 }
 
 /// The first case pays for backtracking. In the second, the first move leads to a tick with no end, or to
-/// a list that keeps doubling, and the last move wins at once.
+/// lists that keep doubling, and the last move wins at once.
 #[test]
 fn a_tick_beyond_the_nearest_stop_may_have_no_end() {
-    for endless in ["while n != 0 { n = n % 7 + 1 }", "if n != 0 { digits = digits + digits }"] {
+    for endless in [
+        "while n != 0 { n = n % 7 + 1 }",
+        "for _ in 1..n * 1000 { for i in 1..n * 1_000_000_000 { n = (n * 31 + i) % 65536 + 1 } }",
+        "if n != 0 { require found > 0 }",
+        "if n != 0 { digits = digits + digits }",
+        "if trap != 0 { table = [row + row for row in table + table] }",
+    ] {
         let scenario = format!(
             "input cases {{ line goal, trap }}
+             const found = first(n for n in 1..1_000_000_000_000_000 if n * trap % 7 == 9 * trap)
              search {{
                var digits = [0] * 0
+               var table = [[1]]
                tick {{
                  var n = trap * count(digits)
                  {endless}
@@ -154,5 +162,18 @@ fn a_path_that_holds_a_large_grid_for_each_tick_is_left_to_another_method() {
          }",
     );
     assert_eq!(answer, "70\n");
+    assert!(!stats.contains("backtracking"), "{stats}");
+}
+
+#[test]
+fn a_path_that_holds_very_many_edits_is_left_to_another_method() {
+    let (answer, stats) = answer_and_stats(
+        "total {
+           var xs = [0]
+           tick { xs.push(0); for _ in 1..30_000 { xs[0] = 1 - xs[0] } }
+           stop when count(xs) == 70 => 1
+         }",
+    );
+    assert_eq!(answer, "1\n");
     assert!(!stats.contains("backtracking"), "{stats}");
 }

@@ -22,6 +22,9 @@ pub fn can_backtrack(program: &Program, storage: &Storage, run: &Run) -> Result<
             "a tick calls a run or a function that it cannot leave half done, or has `debug`",
         );
     }
+    if seeks_nearest(run) && run.rules().any(is_unmetered) {
+        return Err("a tick beyond the nearest stop could take any time or memory");
+    }
     if !keeps_ticks_apart(program, storage, run) {
         return Err("a tick keeps a collection that is not part of the state");
     }
@@ -111,8 +114,7 @@ pub fn has_long_ticks(run: &Run) -> bool {
     Action::any(&run.tick, &is_long) || run.rules().any(|expr| expr.contains(&loops))
 }
 
-/// Whether a tick may be done twice, or left after an error, and nothing shows it. Beyond the nearest stop
-/// a tick may have no end, and only the run's own loops can be cut short.
+/// Whether a tick may be done twice, or left after an error, and nothing shows it.
 fn can_be_repeated(program: &Program, storage: &Storage, run: &Run) -> bool {
     fn calls(expr: &Expr, minds_functions: bool) -> bool {
         expr.contains(&|part| match &part.kind {
@@ -122,11 +124,24 @@ fn can_be_repeated(program: &Program, storage: &Storage, run: &Run) -> bool {
             _ => false,
         })
     }
-    let minds_functions = storage.functions_show
-        || seeks_nearest(run)
-        || program.functions.iter().any(|function| function.memo.is_some());
+    let minds_functions =
+        storage.functions_show || program.functions.iter().any(|function| function.memo.is_some());
     !Action::any(&run.tick, &|action| matches!(action.kind, ActionKind::Debug(_)))
         && !run.rules().any(|expr| calls(expr, minds_functions))
+}
+
+/// Whether the expression's work can escape the bounds on the run's own loops and on one collection's size.
+fn is_unmetered(expr: &Expr) -> bool {
+    let loops = |part: &Expr| matches!(part.kind, ExprKind::Fold(_));
+    expr.contains(&|part| match (&part.kind, &part.ty) {
+        (ExprKind::Call(..), _) => true,
+        (ExprKind::Cached(_, value), _) => value.contains(&loops) || is_unmetered(value),
+        (ExprKind::Const(_), _) => false,
+        (_, Type::List(_) | Type::Set(_) | Type::Map(..)) => {
+            part.ty.parts().iter().any(|inner| !inner.is_flat())
+        }
+        _ => false,
+    })
 }
 
 /// Whether the state is all that a tick leaves in the frame, where the next one would overwrite it.

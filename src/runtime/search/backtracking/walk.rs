@@ -15,6 +15,7 @@ use crate::runtime::trail::Edit;
 /// At the times that are multiples of this, the code has the stack and the path's length checked.
 pub const CAREFUL_LEVELS: Word = 32;
 const LONGEST_PATH: usize = 1 << 11;
+const MOST_HELD_WORDS: usize = 1 << 22;
 
 /// One state of the path. The state's words follow it. The first is a root, whose outcomes are the starts.
 #[repr(C)]
@@ -171,7 +172,9 @@ impl Walk {
             registers.path.countdown = self.gap as Word;
         }
         let time = cx.integer(run.time);
-        let is_too_long = time >= LONGEST_PATH as Word || time > self.weighed && holds_too_much(cx);
+        let replaced = if time > self.weighed { replaced_items(cx) } else { 0 };
+        let held = replaced + cx.trails().map(|trail| trail.words()).sum::<usize>();
+        let is_too_long = time >= LONGEST_PATH as Word || held > MOST_HELD_WORDS;
         self.weighed = self.weighed.max(time);
         if is_too_long || self.meetings.are_frequent(cx.settings.thresholds.meetings_per_visit) {
             return Some(Setback::Unsuited);
@@ -180,12 +183,10 @@ impl Walk {
     }
 }
 
-/// Whether the path's ticks have replaced large objects, each of which a trail holds.
-fn holds_too_much(cx: &Context) -> bool {
-    const MOST_ITEMS: usize = 1 << 22;
+/// About how many words the trails hold in the objects that the path's ticks have replaced.
+fn replaced_items(cx: &Context) -> usize {
     let items = |edit: &Edit| if let Edit::Exchanged(old, _) = edit { old.items() } else { 0 };
-    cx.trails().map(|trail| trail.edits().iter().map(items).sum::<usize>()).sum::<usize>()
-        > MOST_ITEMS
+    cx.trails().map(|trail| trail.edits().iter().map(items).sum::<usize>()).sum()
 }
 
 /// See `Walk::arrive`.
