@@ -345,6 +345,17 @@ impl Run {
         }
     }
 
+    /// Whether it has a `stop at`.
+    pub fn has_deadline(&self) -> bool {
+        self.stops.iter().any(|stop| matches!(stop.trigger, Trigger::At(_)))
+    }
+
+    /// The index of the stop whose result gives a `total` or an `average` its value.
+    pub fn stop_of_sum(&self) -> usize {
+        let stop = self.stops.iter().position(|stop| !matches!(stop.trigger, Trigger::On(_)));
+        stop.expect("the checker asks for such a stop")
+    }
+
     /// The index of the stop for this ending.
     pub fn stop_on(&self, ending: Ending) -> Option<usize> {
         self.stops.iter().position(|stop| matches!(stop.trigger, Trigger::On(own) if own == ending))

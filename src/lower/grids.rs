@@ -256,22 +256,19 @@ pub fn store(f: &mut Lowering, holder: Holder, position: &[Operand], cell: Opera
 /// Sets a cell that the grid keeps.
 fn write(f: &mut Lowering, holder: Holder, index: Operand, cell: Operand) {
     let b = f.b;
-    if holder.records_inline(f) {
-        let old = window_of(f, holder).load(f, index);
-        return b.when(b.ne(old, cell), || {
+    if !holder.is_recorded() {
+        return write_in_place(f, holder, index, cell);
+    }
+    let old = window_of(f, holder).load(f, index);
+    b.when(b.ne(old, cell), || {
+        if holder.records_inline(f) {
             write_in_place(f, holder, index, cell);
-            trails::record(f, holder, [index, old]);
-        });
-    }
-    if holder.is_recorded() {
-        let window = window_of(f, holder);
-        return b.when(b.ne(window.load(f, index), cell), || {
-            let grid = holder.object(f);
-            let new = call!(f, routines::grids::set_cell, holder.trail(f), grid, index, cell);
-            holder.renew(f, new, 1);
-        });
-    }
-    write_in_place(f, holder, index, cell);
+            return trails::record(f, holder, [index, old]);
+        }
+        let grid = holder.object(f);
+        let new = call!(f, routines::grids::set_cell, holder.trail(f), grid, index, cell);
+        holder.renew(f, new, 1);
+    });
 }
 
 fn write_in_place(f: &mut Lowering, holder: Holder, index: Operand, cell: Operand) {

@@ -38,9 +38,10 @@ pub fn each_integer<'a>(
         b.set(counter, first);
         let end = b.add(last, 1);
         let is_long = b.lt_unsigned(UNPOLLED_ROUNDS, b.sub(last, first));
-        let may_be_long = range.high.saturating_sub(range.low) > UNPOLLED_ROUNDS;
+        let most_rounds = range.high.saturating_sub(range.low);
+        let may_be_long = most_rounds > UNPOLLED_ROUNDS;
         // A few rounds are not worth counting.
-        if range.high.saturating_sub(range.low) > 16 {
+        if most_rounds > 16 {
             traps::use_fuel(f, b.sub(last, first));
         }
         let start = b.position();

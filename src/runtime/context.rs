@@ -22,7 +22,7 @@ use crate::diagnostic::{Fallible, Fault, Quote};
 use crate::drivers::Schedule;
 use crate::engine::{Finish, Watch};
 use crate::input::Case;
-use crate::ir::{Program, RunId, Slot, Slots, Trigger};
+use crate::ir::{Program, RunId, Slot, Slots};
 use crate::lir::Word;
 use crate::value::Value;
 
@@ -387,11 +387,11 @@ impl<'c> Context<'c> {
     pub(super) fn schedule(&self, id: RunId) -> Schedule {
         let run = &self.program.runs[id];
         let registers = self.run_registers(id);
-        let has_deadline = run.stops.iter().any(|stop| matches!(stop.trigger, Trigger::At(_)));
         Schedule {
             period: Some(registers.period).filter(|period| *period != 0),
             within: run.within.as_ref().map(|_| registers.within),
-            deadline: has_deadline
+            deadline: run
+                .has_deadline()
                 .then_some((registers.deadline[0], registers.deadline[1] as usize)),
         }
     }

@@ -89,7 +89,9 @@ fn finish(cx: &Context, id: RunId, holds: Option<usize>) -> Fallible<usize> {
         None => cycles::simulate(cx.program, run, schedule, &mut ticker, holds)?,
     };
     let time = cx.integer(run.time);
-    paths.earn(time);
+    if may_share {
+        paths.earn(time);
+    }
     // The next call is likely to be about as long. Ticks that it tries in vain are lost.
     let most = if may_share { paths.most_first_ticks(&ticker) } else { MOST_FIRST_TICKS };
     let is_short = time <= most && matches!(run.stops[stop].trigger, Trigger::When(_));

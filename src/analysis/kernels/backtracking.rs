@@ -4,7 +4,7 @@ use crate::analysis::keys::{self, is_closed};
 use crate::analysis::{Obstacle, Storage};
 use crate::ir::{
     Action, ActionKind, Clock, Expr, ExprKind, Program, Question, Run, Slot, Survey, SurveyKind,
-    Trigger, Type, Usage,
+    Type, Usage,
 };
 
 pub fn can_backtrack(program: &Program, storage: &Storage, run: &Run) -> Result<(), Obstacle> {
@@ -53,16 +53,17 @@ pub fn edits_collection(program: &Program, run: &Run) -> bool {
 
 fn asks_of_single_paths(program: &Program, run: &Run) -> bool {
     let is_integer = |slot: Slot| program.slots[slot].ty == Type::Int;
-    let has_deadline = run.stops.iter().any(|stop| matches!(stop.trigger, Trigger::At(_)));
     match run.question {
-        Question::Cheapest => run.cost.is_none() && run.labels.is_empty() && !has_deadline,
+        Question::Cheapest => run.cost.is_none() && run.labels.is_empty() && !run.has_deadline(),
         Question::Dearest { is_distinct: false } => {
             run.cost.is_none_or(|cost| is_integer(cost.total) && cost.so_far.is_none())
                 && run.labels.is_empty()
-                && !has_deadline
+                && !run.has_deadline()
         }
         Question::Total { sum, is_distinct: false } => {
-            is_integer(sum.answer) && !sum.has_gains && !(has_deadline && run.within.is_some())
+            is_integer(sum.answer)
+                && !sum.has_gains
+                && !(run.has_deadline() && run.within.is_some())
         }
         _ => false,
     }

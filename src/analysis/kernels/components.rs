@@ -2,8 +2,7 @@
 
 use crate::analysis::Obstacle;
 use crate::ir::{
-    Action, Agent, Clock, Edges, Ending, Expr, Program, Run, Slot, SlotSet, SurveyKind, Trigger,
-    Usage,
+    Action, Agent, Clock, Edges, Ending, Expr, Program, Run, Slot, SlotSet, SurveyKind, Usage,
 };
 
 /// The index of the stop, if all calls in a case go through one graph of states.
@@ -38,9 +37,8 @@ pub fn shares_paths(program: &Program, run: &Run) -> Result<(), Obstacle> {
     if run.searches || run.parameters.is_empty() || !run.is_plain() || run.reporting.is_some() {
         return Err("it is not a plain simulation with arguments");
     }
-    let has_deadline = run.stops.iter().any(|stop| matches!(stop.trigger, Trigger::At(_)));
     let reads_history = (0..run.stops.len()).any(|stop| run.reads_history(stop));
-    if has_deadline || run.within.is_some() || reads_history || !run.tallies.is_empty() {
+    if run.has_deadline() || run.within.is_some() || reads_history || !run.tallies.is_empty() {
         return Err("it has a last tick or a tally, or a result reads `was`");
     }
     if run.rules().any(Expr::calls_run) {

@@ -1,9 +1,7 @@
 //! Finds the what-if simulations whose one argument is a position that is only ever compared with.
 
 use super::Obstacle;
-use crate::ir::{
-    Action, Comparison, Ending, Expr, ExprKind, Op, Program, Run, Slot, Trigger, Usage,
-};
+use crate::ir::{Action, Comparison, Ending, Expr, ExprKind, Op, Program, Run, Slot, Usage};
 
 pub fn what_if_parameter(program: &Program, run: &Run) -> Result<Slot, Obstacle> {
     let parameter = match run.parameters[..] {
@@ -15,8 +13,7 @@ pub fn what_if_parameter(program: &Program, run: &Run) -> Result<Slot, Obstacle>
     {
         return Err("it keeps a collection, a tally or a history");
     }
-    let is_timed =
-        run.within.is_some() || run.stops.iter().any(|stop| matches!(stop.trigger, Trigger::At(_)));
+    let is_timed = run.within.is_some() || run.has_deadline();
     let tells_cycles_apart = run.stop_on(Ending::Cycle).is_none_or(|stop| {
         run.reads_cycle_start(stop) || run.stops[stop].reads.contains(&run.cycle_length)
     });

@@ -33,8 +33,7 @@ fn check_clock(faults: &mut Faults, run: &Run, reads_clock: Option<Span>) -> Che
             fault.help("write the test yourself: `stop when time > 0 and grid == was(grid)`"),
         ));
     }
-    let is_bounded = run.within.is_some()
-        || run.searches && run.stops.iter().any(|stop| matches!(stop.trigger, Trigger::At(_)));
+    let is_bounded = run.within.is_some() || run.searches && run.has_deadline();
     let (Clock::Whole(read), false) = (&run.clock, is_bounded) else { return Ok(()) };
     let (what, span) = match stop_on(Ending::Cycle) {
         _ if matches!(run.question, Question::Total { .. } | Question::Average { .. }) => {

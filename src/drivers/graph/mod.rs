@@ -23,7 +23,7 @@ use foldhash::HashMap;
 use super::search::{Edge, Node, Space};
 use super::{Schedule, stop_for};
 use crate::diagnostic::Fallible;
-use crate::ir::{Ending, Program, Question, Run, Slot, Trigger, Type};
+use crate::ir::{Ending, Program, Question, Run, Slot, Type};
 use crate::value::Value;
 pub use digraph::{Digraph, Target};
 #[cfg(feature = "unstable-tools")]
@@ -317,11 +317,7 @@ pub fn answer<S: Space>(
         return Ok(stop_for(run, Ending::Endless, || what.to_owned())?);
     };
     space.set_number(sum.answer, &value);
-    Ok(run
-        .stops
-        .iter()
-        .position(|stop| !matches!(stop.trigger, Trigger::On(_)))
-        .expect("the checker asks for such a stop"))
+    Ok(run.stop_of_sum())
 }
 
 fn follow(run: &Run, space: &mut impl Space, Line { choices, stop }: Line) -> Fallible<usize> {

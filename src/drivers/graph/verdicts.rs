@@ -26,8 +26,7 @@ impl Verdicts {
     /// `None` if some result depends on more than the winner.
     pub fn of(run: &Run) -> Option<Self> {
         let (slot, _) = *run.sides.as_ref().filter(|_| run.labels.is_empty())?;
-        let has_deadline = run.stops.iter().any(|stop| matches!(stop.trigger, Trigger::At(_)));
-        if has_deadline || run.within.is_some() || run.reporting.is_some() {
+        if run.has_deadline() || run.within.is_some() || run.reporting.is_some() {
             return None;
         }
         let own = run.own_slots();

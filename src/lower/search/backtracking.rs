@@ -5,7 +5,7 @@ use std::mem::offset_of;
 
 use crate::analysis::kernels::{seeks_nearest, surveyed_slot};
 use crate::engine::Moment;
-use crate::ir::{Clock, Expr, Question, Run, RunId, Slot, SlotSet, Tick, Trigger, Usage};
+use crate::ir::{Clock, Expr, Question, Run, RunId, Slot, SlotSet, Tick, Usage};
 use crate::lir::{Binary, Callee, FRAME, Operand, Range, Var, Word};
 use crate::lower::branching::{Continuation, outcomes};
 use crate::lower::calls::test_stops;
@@ -56,7 +56,6 @@ pub fn backtrack(f: &mut Lowering, id: RunId) {
     // The earlier ticks of the path have their edits on the trails.
     f.slots.recording.extend(&edited);
     let registers = f.layout.runs[id].registers + offset_of!(RunRegisters, path);
-    let words: usize = run.state_slots().map(|slot| f.type_of(slot).width()).sum();
     traps::within(f, Enclosing::Run(id, Moment::Placed), |f| {
         place_tables::declare(f, id);
         f.block(|f, declined| {
@@ -64,7 +63,7 @@ pub fn backtrack(f: &mut Lowering, id: RunId) {
                 run,
                 registers,
                 step: b.load(FRAME, registers + offset_of!(PathRegisters, step)),
-                stride: (size_of::<Step>() + WORD * words) as Word,
+                stride: (WORD * Step::stride(f.layout, run)) as Word,
                 changed,
                 edited,
                 choice: b.var(0),
@@ -162,7 +161,7 @@ impl<'a> Visit<'a> {
         let worth = labels.get(Tick::Payoff as usize).copied().unwrap_or(gain);
         test_stops(f, run, &mut |f, stop| arrive(f, stop, worth));
         let is_last = self.is_last(f);
-        if run.stops.iter().any(|stop| matches!(stop.trigger, Trigger::At(_))) {
+        if run.has_deadline() {
             b.when(is_last, || arrive(f, 0, labels[Tick::Last as usize]));
         } else if run.surveys.is_empty() {
             f.leave_if(is_last, skip);
@@ -180,10 +179,7 @@ impl<'a> Visit<'a> {
         let Some(cost) = self.run.cost else { return self.time(f) };
         let so_far = b.load(self.step, offset_of!(Step, gain));
         let (sum, overflows) = b.overflowing(Binary::Add, so_far, slots::words(f, cost.tick)[0]);
-        b.rarely(overflows, || {
-            call!(f, backtracking::descend, self.register(f, offset_of!(PathRegisters, walk)), 1);
-            f.leave(self.declined);
-        });
+        b.rarely(overflows, || f.leave(self.declined));
         sum
     }
 
@@ -220,7 +216,7 @@ impl<'a> Visit<'a> {
             f.choose(b.or(b.not(countdown), is_careful_level), false, 1, |f, takes_care| {
                 let walk = self.register(f, offset_of!(PathRegisters, walk));
                 Val::one(match takes_care {
-                    true => call!(f, backtracking::descend, walk, 0),
+                    true => call!(f, backtracking::descend, walk),
                     false => b.call(Callee::ITSELF, &[FRAME]),
                 })
                 .words

@@ -141,8 +141,6 @@ fn of_search(cx: &Context, id: RunId) -> Fallible<(Vec<Verdict>, &'static str)> 
 
 fn method_for_question(run: &Run) -> Option<&'static str> {
     const SWEPT: &str = "the compiler lists the whole graph, which is swept once for each tick";
-    let has_deadline =
-        run.stops.iter().any(|stop| matches!(stop.trigger, crate::ir::Trigger::At(_)));
     Some(match run.question {
         Question::Cheapest if run.has_estimate() => "the compiler, with A* over numbered states",
         Question::Cheapest => return None,
@@ -160,7 +158,7 @@ fn method_for_question(run: &Run) -> Option<&'static str> {
         }
         Question::Game => "the compiler lists the whole graph, for minimax",
         Question::Total { .. } if run.within.is_some() => SWEPT,
-        _ if has_deadline => SWEPT,
+        _ if run.has_deadline() => SWEPT,
         Question::Total { .. } => {
             "the compiler lists the whole graph, which is summed backwards from its stops"
         }

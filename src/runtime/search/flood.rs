@@ -2,6 +2,7 @@
 
 use super::Collector;
 use super::planes::Planes;
+use super::surveys::layout_of_survey;
 use crate::engine::Technique;
 use crate::ir::{RunId, SurveyKind};
 use crate::lir::Word;
@@ -9,7 +10,7 @@ use crate::runtime::Settings;
 use crate::runtime::context::Context;
 use crate::runtime::frame::FloodRegisters;
 use crate::runtime::heap::Heap;
-use crate::runtime::objects::{Layout, List, Scalar, Table};
+use crate::runtime::objects::{Layout, List, Table};
 use crate::runtime::ptr::{Ptr, address_of};
 
 /// A row, a column, a time, and for `best` the number of cheapest paths.
@@ -131,9 +132,7 @@ pub extern "C" fn survey_best(cx: Ptr<Context>, id: Word, tail: Word, end: Word)
         match survey.kind {
             SurveyKind::BestCount => cx.set_integer(survey.slot, paths),
             SurveyKind::BestEnds => {
-                let Scalar::Object(layout) = cx.layout.slots[survey.slot].scalars[0] else {
-                    unreachable!("the survey is a set")
-                };
+                let layout = layout_of_survey(&cx, survey);
                 cx.assign(
                     survey.slot,
                     &[table_of(&cx.heap, layout, &mut memory.queue[first..distinct]).word()],

@@ -11,12 +11,20 @@ use crate::runtime::context::{Context, Row};
 use crate::runtime::frame::FieldRegisters;
 use crate::runtime::kernels::prefetch_address;
 use crate::runtime::objects::table::Dense;
-use crate::runtime::objects::{Grid, List, Object, Scalar, Table, release_all};
+use crate::runtime::objects::{Grid, Layout, List, Object, Scalar, Table, release_all};
 use crate::runtime::ptr::{Ptr, bytes};
 use crate::value::{Frame, Shape, ones, point_of};
 
 /// This many states are not worth a table of the values that they have.
 const FEW_STATES: usize = 64;
+
+#[inline]
+pub(super) fn layout_of_survey(cx: &Context, survey: &Survey) -> &'static Layout {
+    let Scalar::Object(layout) = cx.layout.slots[survey.slot].scalars[0] else {
+        unreachable!("the survey is a set or a map")
+    };
+    layout
+}
 
 pub struct Collector<'c> {
     cx: &'c Context<'c>,
@@ -33,9 +41,7 @@ impl<'c> Collector<'c> {
     /// `swaps_grid` is `Run::swaps_grid`.
     #[inline]
     pub fn new(cx: &'c Context<'c>, run: &'c Run, survey: &Survey, swaps_grid: bool) -> Self {
-        let Scalar::Object(layout) = cx.layout.slots[survey.slot].scalars[0] else {
-            unreachable!("the survey is a set or a map")
-        };
+        let layout = layout_of_survey(cx, survey);
         let is_of_places = !matches!(survey.kind, SurveyKind::Values(_));
         let grid = run.grid.filter(|_| is_of_places && run.edges != Edges::Endless && !swaps_grid);
         let shape =

@@ -8,18 +8,19 @@ mod walk;
 
 use std::cell::RefCell;
 
+use super::surveys::layout_of_survey;
 use super::{Attempted, Call, Interruption, RecordTag, records};
 use crate::analysis::kernels::{has_long_ticks, seeks_nearest};
 use crate::diagnostic::Fallible;
 use crate::drivers::search::exhausted;
 use crate::engine::Technique;
-use crate::ir::{Question, Tick, Trigger};
+use crate::ir::{Question, Tick};
 use crate::limits::with_small_values;
 use crate::lir::Word;
 use crate::runtime::code::Unit;
 use crate::runtime::context::Row;
 use crate::runtime::frame::Exit;
-use crate::runtime::objects::{Scalar, Table};
+use crate::runtime::objects::Table;
 use crate::runtime::ptr::address_of;
 use crate::runtime::tuning::Tuner;
 pub use walk::{CAREFUL_LEVELS, Step, arrive, descend};
@@ -115,10 +116,7 @@ impl Call<'_> {
         self.registers.path.last_time = deadline.or(self.schedule.within).unwrap_or(Word::MAX);
         self.registers.path.walk = address_of(&memory.walk);
         for survey in &run.surveys {
-            let Scalar::Object(layout) = cx.layout.slots[survey.slot].scalars[0] else {
-                unreachable!("the survey is a set")
-            };
-            cx.assign(survey.slot, &[Table::new(&cx.heap, layout).word()]);
+            cx.assign(survey.slot, &[Table::new(&cx.heap, layout_of_survey(cx, survey)).word()]);
         }
         let tuner = match &mut memory.tuner {
             Some(tuner) => tuner,
@@ -149,11 +147,12 @@ impl Call<'_> {
                 self.load(&start[..width]);
                 cx.set_integer(run.time, 0);
                 if cx.call(tuner.code())? == Exit::Declined {
-                    break;
+                    return Ok(Some(memory.walk.borrow_mut().give_way(cx)));
                 }
             }
         }
-        Ok(memory.walk.borrow_mut().end(cx))
+        memory.walk.borrow_mut().end(cx);
+        Ok(None)
     }
 
     /// The index of the stop, with the slots as its result reads them. `None` if a sum does not fit.
@@ -162,7 +161,7 @@ impl Call<'_> {
         if let Question::Total { sum, .. } = run.question {
             let Some(total) = walk.total(self.modulus()) else { return Ok(None) };
             cx.set_integer(sum.answer, total);
-            return Ok(run.stops.iter().position(|stop| !matches!(stop.trigger, Trigger::On(_))));
+            return Ok(Some(run.stop_of_sum()));
         }
         let Some(best) = walk.best() else {
             // Without that stop, the error's note names the last time.

@@ -4,11 +4,11 @@ use std::cell::RefCell;
 use std::mem::offset_of;
 
 use super::meetings::Meetings;
-use crate::ir::{Question, RunId};
+use crate::ir::{Question, Run, RunId};
 use crate::lir::Word;
 use crate::runtime::code::Code;
 use crate::runtime::context::Context;
-use crate::runtime::frame::{Exit, RunRegisters, WORD};
+use crate::runtime::frame::{Exit, FrameLayout, RunRegisters, WORD};
 use crate::runtime::ptr::{Ptr, address_of, bytes};
 use crate::runtime::trail::Edit;
 
@@ -28,6 +28,14 @@ pub struct Step {
     pub gain: Word,
     /// The sum of the lengths of the state's trails.
     pub edits: Word,
+}
+
+impl Step {
+    /// The words from one step of the run to the next.
+    pub fn stride(layout: &FrameLayout, run: &Run) -> usize {
+        let state = run.state_slots().map(|slot| layout.slots[slot].scalars.len());
+        size_of::<Self>() / WORD + state.sum::<usize>()
+    }
 }
 
 /// Why the code has been told to give up.
@@ -71,9 +79,7 @@ pub struct Walk {
 
 impl Walk {
     pub fn begin(&mut self, cx: &Context, id: RunId, code: &Code, allowed: usize) {
-        let state = cx.program.runs[id].state_slots();
-        self.stride = size_of::<Step>() / WORD
-            + state.map(|slot| cx.layout.slots[slot].scalars.len()).sum::<usize>();
+        self.stride = Step::stride(cx.layout, &cx.program.runs[id]);
         self.steps.resize(self.stride * (LONGEST_PATH + CAREFUL_LEVELS as usize), 0);
         let used = 1 + self.visits_by_time().count();
         self.steps[..self.stride * used].fill(0);
@@ -94,9 +100,14 @@ impl Walk {
         registers.path.step = address_of(self.steps.as_mut_ptr()) + bytes(self.stride);
     }
 
-    pub fn end(&mut self, cx: &Context) -> Option<Setback> {
+    pub fn end(&mut self, cx: &Context) {
         self.count(cx, self.gap - cx.run_registers(self.run).path.countdown as usize);
-        self.setback
+    }
+
+    /// Ends a walk that the code has left. Unless it was told to, a cost has overflowed.
+    pub fn give_way(&mut self, cx: &Context) -> Setback {
+        self.end(cx);
+        self.setback.unwrap_or(Setback::Unsuited)
     }
 
     fn count(&mut self, cx: &Context, visits: usize) {
@@ -202,10 +213,10 @@ pub extern "C" fn arrive(
 }
 
 /// Tries the paths from the state in the frame, unless it is time to give up. Gives the code's `Exit`.
-pub extern "C" fn descend(cx: Ptr<Context>, walk: Ptr<RefCell<Walk>>, overflows: Word) -> Word {
+pub extern "C" fn descend(cx: Ptr<Context>, walk: Ptr<RefCell<Walk>>) -> Word {
     let entry = {
         let mut walk = walk.borrow_mut();
-        walk.setback = if overflows != 0 { Some(Setback::Unsuited) } else { walk.inspect(&cx) };
+        walk.setback = walk.inspect(&cx);
         if walk.setback.is_some() {
             return Exit::Declined as Word;
         }
