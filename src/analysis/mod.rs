@@ -18,6 +18,8 @@ pub mod rows;
 mod storage;
 pub mod streams;
 pub mod tabulation;
+mod tolls;
+mod uses;
 
 use std::sync::OnceLock;
 

@@ -5,7 +5,7 @@ use super::kernels::{
     self, BitFlood, Goal, Moves, Orbits, Passage, Recurrence, Spread, Swap, Unroller,
 };
 use super::masks::{MaskedSet, masked_sets};
-use super::{Storage, keys, occupancy};
+use super::{Storage, keys, occupancy, tolls};
 use crate::ir::{
     Action, ActionKind, Ending, Expr, ExprKind, Op, Program, Run, Slot, SlotSet, SurveyKind,
 };
@@ -57,6 +57,8 @@ pub struct RunPlan {
     /// Whether `Method::Cheapest` may go on through free steps at its stop's price, and start again if it
     /// meets an error there.
     pub crosses_plateau: bool,
+    /// See `tolls`.
+    pub has_tolls: bool,
     /// Whether a search has a `within`, and gives the same if it takes some states for new ones again.
     pub allows_repeats: bool,
     pub moves: Result<Moves, Obstacle>,
@@ -94,6 +96,7 @@ impl RunPlan {
         let crosses_plateau = method == Method::Cheapest && kernels::can_be_abandoned(program, run);
         Self {
             crosses_plateau,
+            has_tolls: tolls::has_tolls(run),
             recurrence,
             backtracking: (cfg!(not(target_family = "wasm"))
                 && kernels::edits_collection(program, run))

@@ -8,6 +8,7 @@ use indexmap::IndexSet;
 
 use super::places::Update;
 use super::tabulation::{self, CharacterTable};
+use super::uses::Uses;
 use crate::ir::{
     Action, ActionKind, Change, Clause, Expr, ExprKind, FoldKind, Op, Program, Run, RunId, Slot,
     SlotSet, Type, Usage,
@@ -23,6 +24,7 @@ pub struct Storage {
     pub replaced: SlotSet,
     /// The sets and maps that some expression looks a key up in.
     pub looked_into: SlotSet,
+    pub uses: Uses,
     /// What each `Cached` slot is computed from.
     pub caches: BTreeMap<Slot, Arc<Expr>>,
     /// The constants that hold a collection, text or a grid.
@@ -102,6 +104,7 @@ impl Storage {
         for block in blocks {
             Action::visit(block, &mut |action| {
                 self.changed.extend(action.changes());
+                self.uses.note_action(action);
                 if let ActionKind::Change(slot, change @ Change::Replace, value) = &action.kind
                     && Update::of(*slot, &value.ty, change, value).is_none()
                 {
@@ -114,6 +117,7 @@ impl Storage {
     }
 
     fn note(&mut self, expr: &Expr) {
+        self.uses.note_expr(expr);
         let operands: usize = expr.children().iter().map(|child| child.ty.width()).sum();
         self.widest_operation = self.widest_operation.max(operands + expr.ty.width());
         match &expr.kind {

@@ -135,6 +135,9 @@ fn define<'a>(f: &mut Lowering<'a>, slot: Slot, value: &'a Expr) {
         let words = slots::words(f, original);
         return slots::declare_listed(f, slot, count, &words, false);
     }
+    if super::sifting::define_listed(f, slot, value) {
+        return;
+    }
     let value = f.scope(|f| exprs::own(f, value));
     tables::fix(f, slot, &value);
     slots::bind(f, slot, value, true);

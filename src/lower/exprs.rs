@@ -129,6 +129,9 @@ fn as_written<'a>(f: &mut Lowering<'a>, expr: &'a Expr) -> Val {
 
 /// The body of a `Let`. If that is a collection, it may take the local's over at its last read.
 fn with_local<'a>(f: &mut Lowering<'a>, slot: Slot, local: &'a Expr, body: &'a Expr) -> Val {
+    if super::sifting::define_listed(f, slot, local) {
+        return evaluate(f, body);
+    }
     let value = evaluate(f, local);
     let may_move = value.is_owned && !local.ty.is_flat() && !body.ty.is_flat();
     slots::bind(f, slot, value, may_move);
@@ -159,8 +162,10 @@ fn moved_item<'a>(f: &mut Lowering<'a>, op: Op, args: &'a [Expr], expr: &'a Expr
 
 /// Binds a slot that only expressions read.
 pub fn define<'a>(f: &mut Lowering<'a>, slot: Slot, value: &'a Expr) {
-    let value = evaluate(f, value);
-    slots::bind(f, slot, value, false);
+    if !super::sifting::define_listed(f, slot, value) {
+        let value = evaluate(f, value);
+        slots::bind(f, slot, value, false);
+    }
 }
 
 fn cached(f: &mut Lowering, slot: Slot) -> Val {

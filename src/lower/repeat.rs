@@ -1,5 +1,7 @@
 //! `repeat` with a body that does not branch.
 
+use std::cell::Cell;
+
 use super::blocks::perform;
 use super::circles::CircleWatch;
 use super::condensing::Condenser;
@@ -7,8 +9,9 @@ use super::exprs::borrow;
 use super::function::{Exit, Lowering};
 use super::guards::items_in;
 use super::tiles::{self, Handover};
+use super::value::{EXTENT, Words};
 use super::worklist::LocalRule;
-use super::{grid_rules, grids, guards, traps, worklist};
+use super::{grid_rules, grids, guards, slots, traps, worklist};
 use crate::analysis::effects::{
     always_advances, changed_before_failure, may_run_on, monotone, unlabelled,
 };
@@ -16,7 +19,7 @@ use crate::analysis::kernels::settling;
 use crate::diagnostic::Span;
 use crate::ir::{Action, ActionKind, Slot, SlotSet};
 use crate::limits;
-use crate::lir::{Var, Word};
+use crate::lir::{Builder, Operand, Var, Word};
 
 pub fn repeat<'a>(f: &mut Lowering<'a>, body: &'a [Action], watched: &[Slot], span: Span) {
     let rule = if let [only] = unlabelled(body)[..] { LocalRule::of(f, only) } else { None };
@@ -67,12 +70,15 @@ fn rounds<'a>(
     let numbers: SlotSet =
         watched.iter().copied().filter(|slot| f.type_of(*slot).is_flat()).collect();
     let condenser = Condenser::new(f, body);
+    let marches = Cell::new(false);
     let round = |f: &mut Lowering<'a>, watched: &SlotSet, end: Exit| {
         condenser.condense(f);
+        let before = words_of(f, &numbers);
         guards::guarded(f, &undone, (watched, &monotone), |f, guard| {
             f.block(|f, succeeded| {
                 f.block(|f, failed| {
                     perform(f, body, failed);
+                    marches.set(has_marched(b, &before, &words_of(f, &numbers)));
                     f.leave(succeeded);
                 });
                 guard.rewind(f);
@@ -100,7 +106,7 @@ fn rounds<'a>(
         });
         let handover = stencil.map(|rule| Handover::new(f, rule.clone(), true));
         b.repeat(|again| {
-            traps::poll(f);
+            let start = b.position();
             if let Some((circle, handover)) = circle.as_ref().zip(handover.as_ref()) {
                 handover.attempt(f, b.get(circle.round), end);
             }
@@ -116,6 +122,13 @@ fn rounds<'a>(
                 });
             }
             let has_changed = round(f, &watched, end);
+            let marches = marches.get() && sampler.is_none();
+            if !marches || b.may_take_long(start) {
+                traps::poll(f);
+            }
+            if marches {
+                return b.jump(again);
+            }
             if !advances {
                 f.leave_if(b.not(has_changed.unwrap_or(0.into())), end);
             }
@@ -128,6 +141,19 @@ fn rounds<'a>(
             b.jump(again);
         });
     });
+}
+
+fn words_of(f: &mut Lowering, slots: &SlotSet) -> Words {
+    slots.iter().flat_map(|slot| slots::words(f, *slot)).collect()
+}
+
+/// Whether a round has moved some word by a fixed step within a grid's extent, as a slide does. Such a
+/// loop cannot stand still or go round in a circle, and it soon ends.
+fn has_marched(b: &Builder, before: &[Operand], after: &[Operand]) -> bool {
+    before.iter().zip(after).any(|(old, new)| {
+        b.range(*new).union(EXTENT) == EXTENT
+            && b.constant(b.sub(*new, *old)).is_some_and(|step| step != 0)
+    })
 }
 
 /// Watching a collection means recording its edits and comparing it, which costs more than most rounds.

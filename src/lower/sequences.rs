@@ -210,6 +210,11 @@ fn of_operation<'a>(
         Op::Concat | Op::Repeated if invariants::is_kept(f, expr) => return None,
         Op::Concat if let ([first, second], Type::List(item)) = (args, &expr.ty) => {
             let both = Box::new([of(f, first, changed), of(f, second, changed)]);
+            if let [Sequence::Listed(front), Sequence::Listed(back)] = &*both
+                && front.len() + back.len() <= MOST_LISTED
+            {
+                return Some(Sequence::Listed([&front[..], back].concat()));
+            }
             let joined = Sequence::Joined { both, width: item.width() };
             loops::admit_items(f, joined.len(b));
             joined

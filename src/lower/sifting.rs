@@ -2,13 +2,29 @@
 //! filter or sum of such lists.
 //! No list is built: each *candidate* is some words, and a truth that says whether it is an item.
 
+use std::ops::RangeInclusive;
+
 use super::exprs::{borrow, define, word};
 use super::function::Lowering;
 use super::traps::{self, Enclosing};
-use super::value::Val;
-use super::{folds, lists, slots};
-use crate::ir::{Clause, Expr, ExprKind, Fold, FoldKind, Op, Type};
-use crate::lir::{Operand, Var};
+use super::value::{Val, Words};
+use super::{folds, invariants, lists, slots};
+use crate::ir::{Clause, Expr, ExprKind, Fold, FoldKind, Op, Slot, Type};
+use crate::lir::{Operand, Var, Word};
+
+/// The most items, and the most words, of a named list that is kept item by item.
+const MOST_NAMED: usize = 9;
+const MOST_NAMED_WORDS: usize = 18;
+
+/// The integers of a range with constant ends.
+fn constant_range(source: &Expr) -> Option<RangeInclusive<Word>> {
+    match source.as_op(Op::Range)? {
+        [first, last] if first.ty == Type::Int => {
+            Some(first.as_constant()?.as_int()..=last.as_constant()?.as_int())
+        }
+        _ => None,
+    }
+}
 
 /// How many candidates the list has, if it is such a list.
 fn count(source: &Expr) -> Option<usize> {
@@ -16,6 +32,9 @@ fn count(source: &Expr) -> Option<usize> {
         (ExprKind::Let(_, parts), _) if parts[0].ty.is_flat() => count(&parts[1]),
         (ExprKind::Const(items), ty) if ty.item()?.is_flat() => Some(items.items().ok()?.len()),
         (ExprKind::Op(Op::List, items), Type::List(item)) if item.is_flat() => Some(items.len()),
+        _ if let Some(range) = constant_range(source) => {
+            range.size_hint().1.filter(|count| *count <= MOST_NAMED)
+        }
         (ExprKind::Op(Op::Concat, parts), Type::List(_)) => parts.iter().map(count).sum(),
         (ExprKind::Fold(fold), Type::List(item))
             if fold.kind == FoldKind::Collect && item.is_flat() =>
@@ -35,8 +54,44 @@ fn count(source: &Expr) -> Option<usize> {
 /// of its candidates.
 pub fn is_siftable(f: &mut Lowering, source: &Expr, size: usize) -> bool {
     source.as_constant().is_none()
-        && source.as_op(Op::List).is_none()
+        && source.as_op(Op::List).or(source.as_op(Op::Range)).is_none()
         && count(source).is_some_and(|count| f.affords(count, size.saturating_add(source.size())))
+}
+
+/// Whether every candidate of the list is an item.
+fn is_unfiltered(list: &Expr) -> bool {
+    match &list.kind {
+        ExprKind::Let(_, parts) => is_unfiltered(&parts[1]),
+        ExprKind::Op(Op::Concat, parts) => parts.iter().all(is_unfiltered),
+        ExprKind::Fold(fold) => {
+            !fold.clauses.iter().any(|clause| matches!(clause, Clause::If(_)))
+                && is_unfiltered(fold.clauses[0].expr())
+        }
+        _ => true,
+    }
+}
+
+/// Gives a slot its list item by item, if the length is fixed and nothing needs the list whole. Says
+/// whether it has.
+pub fn define_listed<'a>(f: &mut Lowering<'a>, slot: Slot, list: &'a Expr) -> bool {
+    let storage = &f.analysis.storage;
+    let (Type::List(item), Some(count @ 1..=MOST_NAMED)) = (&list.ty, count(list)) else {
+        return false;
+    };
+    let suits = (1..=MOST_NAMED_WORDS).contains(&(count * item.width()))
+        && storage.uses.is_only_read(slot)
+        && !storage.framed.contains(&slot)
+        && !storage.changed.contains(&slot)
+        && is_unfiltered(list)
+        && !list.calls_run()
+        && !invariants::is_kept(f, list)
+        && (list.as_op(Op::List).is_some() || is_siftable(f, list, 0));
+    if suits {
+        let items = f.scope(|f| candidates(f, list));
+        let words: Words = items.into_iter().flat_map(|(_, item)| item.words).collect();
+        slots::declare_listed(f, slot, count, &words, false);
+    }
+    suits
 }
 
 /// Works out every candidate and its test first, as building the list would.
@@ -49,6 +104,9 @@ pub fn candidates<'a>(f: &mut Lowering<'a>, source: &'a Expr) -> Vec<(Operand, V
         ExprKind::Const(_) | ExprKind::Op(Op::List, _) => {
             let items = lists::written_items(f, source, borrow);
             items.into_iter().map(|item| (1.into(), item)).collect()
+        }
+        _ if let Some(range) = constant_range(source) => {
+            range.map(|number| (1.into(), Val::one(number.into()))).collect()
         }
         ExprKind::Op(Op::Concat, parts) => {
             parts.iter().flat_map(|part| candidates(f, part)).collect()

@@ -22,13 +22,20 @@ pub fn len(f: &Lowering, table: Operand) -> Operand {
     f.b.within(f.b.load(table, offset_of!(Table, len)), COUNT)
 }
 
-/// Readies a slot's first value, if that is a table that never changes and that runs look into.
+/// Readies a slot's first value, if that is a table that never changes and that runs look into, or a local
+/// set that is only asked.
 pub fn fix(f: &Lowering, slot: Slot, value: &Val) {
     let storage = &f.analysis.storage;
     let is_fixed = storage.caches.contains_key(&slot)
         || storage.framed.contains(&slot) && !storage.changed.contains(&slot);
-    if is_fixed && storage.looked_into.contains(&slot) {
+    let is_local_set = matches!(f.type_of(slot), Type::Set(_)) && !storage.framed.contains(&slot);
+    if !storage.looked_into.contains(&slot) {
+        return;
+    }
+    if is_fixed {
         call!(f, routines::tables::fix, value.word());
+    } else if is_local_set && storage.uses.is_only_asked(slot) {
+        call!(f, routines::tables::favour_box, value.word());
     }
 }
 

@@ -50,6 +50,8 @@ pub struct Thresholds {
     pub long_run: i64,
     /// The fewest cells for the bitboard kernel.
     pub fewest_tiled: usize,
+    /// Few of its moves leave their tile. With this many tiles, it finds those that do first.
+    pub fewest_sifted: usize,
     /// Bitboards whose moves are formulas take over once a search has a state for this many cells.
     pub cells_per_state: usize,
     /// The fewest cells for which `rewrite` uses the stencil kernel. A formula needs some times more.
@@ -104,6 +106,7 @@ impl Default for Thresholds {
             tailored_inputs: 1,
             long_run: 1 << 15,
             fewest_tiled: 2048,
+            fewest_sifted: 16,
             cells_per_state: 16,
             fewest_stencilled: 400,
             rounds_before_tiles: 24,

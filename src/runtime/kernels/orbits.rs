@@ -25,24 +25,15 @@ const LONGEST_ORBIT: i64 = 1 << 21;
 /// Only one state in this many is looked for again, so that their table stays in the cache.
 const SPACING: usize = 32;
 
-/// Rows of one width, end to end.
-#[derive(Default)]
-struct Rows {
-    words: Vec<Word>,
-    width: usize,
-}
-
-impl Rows {
-    fn at(&self, time: usize) -> &[Word] {
-        &self.words[time * self.width..][..self.width]
-    }
-}
+/// An orbit starts with room for this many words, which cost nothing until they are used.
+const FIRST_ROOM: usize = 1 << 19;
 
 #[derive(Default)]
 struct Orbit {
-    /// At each time: the part's slots and the phase, and the value on its side of the stop's comparison.
-    states: Rows,
-    shown: Rows,
+    /// At each time: the part's slots and the phase, and then the value on its side of the stop's comparison.
+    rows: Vec<Word>,
+    state_width: usize,
+    shown_width: usize,
     /// The states at the multiples of `SPACING`.
     watched: Interner,
     /// The times of its first loop, once they are known.
@@ -50,12 +41,20 @@ struct Orbit {
 }
 
 impl Orbit {
-    /// Takes in the latest of `states`, which is at this time.
+    /// The state and the shown value at a time that has been recorded.
+    #[inline]
+    fn row(&self, time: usize) -> (&[Word], &[Word]) {
+        let width = self.state_width + self.shown_width;
+        self.rows[time * width..][..width].split_at(self.state_width)
+    }
+
+    /// Takes in the latest row, which is at this time.
     fn look_for_loop(&mut self, time: usize) {
-        let state = self.states.at(time);
+        let state = &self.rows[self.rows.len() - self.state_width - self.shown_width..];
+        let state = &state[..self.state_width];
         if let Some(earlier) = self.watched.find(state).map(|number| number * SPACING) {
             let period = time - earlier;
-            let repeats = |own: &usize| self.states.at(*own) == self.states.at(own + period);
+            let repeats = |own: &usize| self.row(*own).0 == self.row(own + period).0;
             let start = (0..earlier).rev().take_while(repeats).last().unwrap_or(earlier);
             self.lap = Some(start as i64..(start + period) as i64);
         } else if time.is_multiple_of(SPACING) {
@@ -73,7 +72,7 @@ impl Orbit {
 
     fn state_at(&self, time: i64) -> &[Word] {
         let start = self.lap().start;
-        self.states.at(time.min(start + (time - start) % self.period()) as usize)
+        self.row(time.min(start + (time - start) % self.period()) as usize).0
     }
 }
 
@@ -89,21 +88,24 @@ pub fn first_meeting(ticker: &mut Compiled, plan: &Orbits, until: i64) -> Fallib
     ];
     let phases = schedule.period.filter(|period| *period > 1);
     let mut orbits = plan.parts.each_ref().map(|(slots, side)| {
-        let mut orbit = Orbit::default();
         let words = slots.iter().flat_map(|slot| cx.words(*slot)).count();
-        (orbit.states.width, orbit.shown.width) =
-            (words + usize::from(phases.is_some()), side.ty.width());
-        orbit.watched.reset(orbit.states.width);
+        let mut orbit = Orbit {
+            rows: Vec::with_capacity(FIRST_ROOM),
+            state_width: words + usize::from(phases.is_some()),
+            shown_width: side.ty.width(),
+            ..Orbit::default()
+        };
+        orbit.watched.reset(orbit.state_width);
         orbit
     });
     let mut time = 0;
     loop {
         for (index, orbit) in orbits.iter_mut().enumerate().filter(|(_, orbit)| orbit.lap.is_none())
         {
-            plan.parts[index].0.iter().for_each(|slot| orbit.states.words.extend(cx.words(*slot)));
-            orbit.states.words.extend(phases.map(|period| time % period));
-            let Some(side) = cx.probe(&sides[index], orbit.shown.width) else { return Ok(None) };
-            orbit.shown.words.extend(side.iter().copied());
+            plan.parts[index].0.iter().for_each(|slot| orbit.rows.extend(cx.words(*slot)));
+            orbit.rows.extend(phases.map(|period| time % period));
+            let Some(side) = cx.probe(&sides[index], orbit.shown_width) else { return Ok(None) };
+            orbit.rows.extend(side.iter().copied());
             orbit.look_for_loop(time as usize);
         }
         if orbits.iter().all(|orbit| orbit.lap.is_some()) {
@@ -149,13 +151,13 @@ fn first_common_time(
     // Only times that agree modulo the common divisor can coincide.
     let write_key = |key: &mut Row, orbit: &Orbit, time: i64| {
         key.clear();
-        key.extend(orbit.shown.at(time as usize).iter().copied());
+        key.extend(orbit.row(time as usize).1.iter().copied());
         key.push(time % gcd.gcd);
     };
     let mut keys = Interner::default();
     let mut key = Row::new();
     let lap = second.lap();
-    keys.reset_with_room(second.shown.width + 1, theirs as usize);
+    keys.reset_with_room(second.shown_width + 1, theirs as usize);
     // For each key its latest time in the lap, and for each such time the one before with that key.
     let mut latest = Vec::<Option<u32>>::new();
     let mut before = Vec::with_capacity(theirs as usize);

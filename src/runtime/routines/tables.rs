@@ -29,6 +29,14 @@ pub extern "C" fn fix(cx: Cx, mut table: Ptr<Table>) -> Word {
     0
 }
 
+/// For a set whose items will not be needed in order.
+pub extern "C" fn favour_box(cx: Cx, mut set: Ptr<Table>) -> Word {
+    if !set.object().is_shared() {
+        set.favour_box(&cx.heap);
+    }
+    0
+}
+
 /// The address of the key's value, or zero.
 pub extern "C" fn find(cx: Cx, mut table: Ptr<Table>, wanted: Words) -> Word {
     let wanted = key(&table, wanted);

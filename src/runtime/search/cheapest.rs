@@ -2,7 +2,7 @@
 //! state, or a survey of every state.
 //!
 //! No cost is stored. A state may wait in the frontier several times, and is marked when it first
-//! leaves. With a distance bound the same loop is A*.
+//! leaves. With tolls it waits once, and is marked when it joins. With a distance bound the same loop is A*.
 
 use foldhash::HashMap;
 use smallvec::SmallVec;
@@ -138,6 +138,7 @@ impl Call<'_> {
             None => P::default(),
         };
 
+        let waits_once = self.plan.has_tolls && !W::IS_TIMED && bound.is_none();
         let mut frontier = Frontier::<P, W>::new();
         let mut cheapest: Option<Winner<P>> = None;
         let is_read =
@@ -157,6 +158,7 @@ impl Call<'_> {
         for record in self.records() {
             match RecordTag(record[1]).stop() {
                 Some(stop) => winner(P::default(), 0, stop, record[0]).offer(&mut cheapest),
+                None if waits_once && !marks.mark(record[0]) => {}
                 None => frontier.push(estimate(record[0]), W::new(record[0], 0)),
             }
         }
@@ -196,8 +198,10 @@ impl Call<'_> {
             if W::IS_TIMED {
                 share_least_times(&mut batch, &mut times);
             }
-            let kept = keep_new(&mut batch, |state| marks.mark(state.key()));
-            batch.truncate(kept);
+            if !waits_once {
+                let kept = keep_new(&mut batch, |state| marks.mark(state.key()));
+                batch.truncate(kept);
+            }
             if let Some(slot) = run.cost.and_then(|cost| cost.so_far) {
                 cx.set_integer(slot, word_of(&price.value()));
             }
@@ -220,7 +224,7 @@ impl Call<'_> {
                     expanded => expanded?,
                 };
                 let records = super::records::written(self.registers).as_chunks().0;
-                waiting += records.len();
+                waiting += if waits_once { 0 } else { records.len() };
                 for [key, tag, cost] in records {
                     let tag = RecordTag(*tag);
                     let cost = *cost as u64;
@@ -232,6 +236,7 @@ impl Call<'_> {
                     let Some(total) = total else { return Ok(None) };
                     match tag.stop() {
                         Some(stop) => winner(total, time, stop, *key).offer(&mut cheapest),
+                        None if waits_once && !marks.mark(*key) => {}
                         None if bound.is_none() => frontier.push(total, W::new(*key, time)),
                         None => frontier.push(total + estimate(*key), W::new(*key, time)),
                     }
@@ -241,6 +246,10 @@ impl Call<'_> {
             self.add_work(batch.len())?;
         }
         if marked.len() == count {
+            while waits_once && !batch.is_empty() {
+                marked.extend(batch.iter().map(|state| state.key()));
+                frontier.pop_batch(&mut batch);
+            }
             marks.clear(marked.into_iter());
         }
         if cheapest.is_some_and(|winner| winner.is_tied) {

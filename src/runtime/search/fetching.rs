@@ -12,52 +12,58 @@ use crate::value::Cells;
 /// The states between two pauses.
 pub const STRETCH: usize = 256;
 
-/// A word for each position of a box, in reading order.
+/// A word or a byte for each position of a box, in reading order.
 pub struct Fetcher {
-    /// The address that the word of position (0, 0) would have.
+    /// The address that the cell of position (0, 0) would have.
     origin: Word,
-    cols: Word,
+    cell_bytes: Word,
+    row_bytes: Word,
     position: [FieldRegisters; 2],
 }
 
 impl Fetcher {
-    /// For the first table or grid that the search's rules look into and that outgrows the cache.
+    /// For the largest table or grid that the search's rules look into, if that outgrows the cache.
     pub fn of(call: &Call) -> Option<Self> {
         let fewest = call.cx.settings.thresholds.fewest_fetched as Word;
         let position = call.keys.plain_position(0)?.map(|field| *field);
         let in_frame =
             call.plan.consulted.iter().filter(|slot| call.cx.layout.slots[**slot].offset != 0);
-        in_frame.filter_map(|slot| call.cx.object(*slot)).find_map(|object| {
-            let (first, [top, left], [rows, cols]) = match object.typed() {
-                Typed::Grid(grid) if let Cells::Numbers(cells) = &grid.grid().cells => {
+        let sized = in_frame.filter_map(|slot| call.cx.object(*slot)).filter_map(|object| {
+            let (first, cell_bytes, [top, left], [rows, cols]) = match object.typed() {
+                Typed::Grid(grid) => {
+                    let (first, cell_bytes) = match &grid.grid().cells {
+                        Cells::Numbers(cells) => (address_of(cells.as_ptr()), bytes(1)),
+                        Cells::Chars(cells) => (address_of(cells.as_ptr()), 1),
+                        _ => return None,
+                    };
                     let origin = grid.grid().origin;
                     let size = grid.grid().window.size;
-                    (address_of(cells.as_ptr()), [origin[1], origin[2]], [size[1], size[2]])
+                    (first, cell_bytes, [origin[1], origin[2]], [size[1], size[2]])
                 }
                 Typed::Table(mut table) => {
                     let window = &table.as_dense(&call.cx.heap)?.window;
                     let origin = window.bounds.origin;
                     let extent = window.bounds.extent;
-                    (window.values, [origin[0], origin[1]], [extent[0], extent[1]])
+                    (window.values, bytes(1), [origin[0], origin[1]], [extent[0], extent[1]])
                 }
                 _ => return None,
             };
-            let before = top.wrapping_mul(cols).wrapping_add(left).wrapping_mul(bytes(1));
-            (rows * cols >= fewest).then_some(Self {
-                origin: first.wrapping_sub(before),
-                cols,
-                position,
-            })
-        })
+            let before = top.wrapping_mul(cols).wrapping_add(left).wrapping_mul(cell_bytes);
+            let origin = first.wrapping_sub(before);
+            let row_bytes = cols * cell_bytes;
+            Some((rows * row_bytes, Self { origin, cell_bytes, row_bytes, position }))
+        });
+        let (size, largest) = sized.max_by_key(|(size, _)| *size)?;
+        (size / bytes(1) >= fewest).then_some(largest)
     }
 
+    #[inline]
     pub fn fetch_round(&self, key: Word) {
         let [row, col] = self.position.map(|field| field.of(key));
-        let cell = row.wrapping_mul(self.cols).wrapping_add(col);
-        for step in [-self.cols, -1, 1, self.cols] {
-            prefetch_address(
-                self.origin.wrapping_add(cell.wrapping_add(step).wrapping_mul(bytes(1))),
-            );
+        let offset =
+            row.wrapping_mul(self.row_bytes).wrapping_add(col.wrapping_mul(self.cell_bytes));
+        for step in [-self.row_bytes, -self.cell_bytes, self.cell_bytes, self.row_bytes] {
+            prefetch_address(self.origin.wrapping_add(offset).wrapping_add(step));
         }
     }
 }

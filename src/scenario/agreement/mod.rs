@@ -67,6 +67,7 @@ fn thresholds(seed: u64) -> Thresholds {
         most_buckets: [2, 8, usual.most_buckets][rng.usize(..3)],
         least_credit: [0, 0, 4, usual.least_credit][rng.usize(..4)],
         meetings_per_visit: [0, 100][rng.usize(..2)],
+        fewest_sifted: rng.usize(1..4),
     }
 }
 

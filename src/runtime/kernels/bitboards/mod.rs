@@ -219,7 +219,7 @@ impl Board {
     fn search(&self, call: &mut Call, tiling: Tiling) -> Result<(usize, usize), Interruption> {
         let cx = call.cx;
         let run = call.run;
-        let mut wave = Wave::new(&self.open, tiling.count());
+        let mut wave = Wave::new(&self.open, tiling.count(), cx.settings.thresholds.fewest_sifted);
         let mut block = |position: &[Word]| {
             if tiling.shape.index(point_of(position)).is_some() {
                 wave.block(tiling.locate(point_of(position)));

@@ -3,7 +3,7 @@
 use super::Plane;
 use crate::lir::Word;
 use crate::runtime::search::Collector;
-use crate::value::{Shift, Tiling};
+use crate::value::{Shift, Tiling, ones};
 
 /// Moves that may all leave the same cells: those of the plane, or without one any.
 pub struct MoveGroup {
@@ -24,6 +24,8 @@ pub struct Wave {
     /// For a chunk of those: the cells that a move may leave, and where they go.
     leaving: [u64; CHUNK],
     moved: [u64; CHUNK],
+    /// See `Thresholds::fewest_sifted`.
+    fewest_sifted: usize,
 }
 
 /// Tiles at a time: their neighbours stay in the cache from one shift to the next.
@@ -31,7 +33,7 @@ const CHUNK: usize = 64;
 
 impl Wave {
     /// `open` has a plane of this many tiles for each phase, or `None` if every cell is open.
-    pub fn new(open: &[Option<Plane>], tiles: usize) -> Self {
+    pub fn new(open: &[Option<Plane>], tiles: usize, fewest_sifted: usize) -> Self {
         let unreached = |open: &Option<Plane>| {
             open.as_deref().map_or_else(|| vec![u64::MAX; tiles], Vec::clone)
         };
@@ -44,6 +46,7 @@ impl Wave {
             bits: Vec::new(),
             leaving: [0; CHUNK],
             moved: [0; CHUNK],
+            fewest_sifted,
         }
     }
 
@@ -123,14 +126,22 @@ impl Wave {
                     kept = u64::MAX;
                 }
                 // Without a branch, because whether anything is new cannot be predicted.
-                for (from, moved) in tiles.iter().zip(&self.moved) {
-                    let tile = (*from as usize).wrapping_add_signed(*distance);
+                let mut enter = |from: u32, moved: u64| {
+                    let tile = (from as usize).wrapping_add_signed(*distance);
                     let new = moved & unreached[tile];
                     let earlier = fresh[tile];
                     unreached[tile] ^= new;
                     fresh[tile] = earlier | new;
                     fresh_tiles[count] = tile as u32;
                     count += usize::from((earlier == 0) & (new != 0));
+                };
+                if *distance == 0 || tiles.len() < self.fewest_sifted {
+                    tiles.iter().zip(&self.moved).for_each(|(from, moved)| enter(*from, *moved));
+                } else {
+                    let moved = self.moved[..tiles.len()].iter().enumerate();
+                    let busy =
+                        moved.fold(0, |busy, (index, bits)| busy | u64::from(*bits != 0) << index);
+                    ones(busy).for_each(|index| enter(tiles[index], self.moved[index]));
                 }
             }
         }

@@ -60,9 +60,12 @@ impl Bounds {
     }
 
     pub fn holds(&self, other: Self) -> bool {
-        let last: [Word; MOST_AXES] =
-            std::array::from_fn(|axis| other.origin[axis] + other.extent[axis] - 1);
-        self.index(&other.origin).and(self.index(&last)).is_some()
+        self.index(&other.origin).and(self.index(&other.last())).is_some()
+    }
+
+    /// The greatest key.
+    pub fn last(&self) -> [Word; MOST_AXES] {
+        std::array::from_fn(|axis| self.origin[axis] + self.extent[axis] - 1)
     }
 
     pub fn cells(&self) -> usize {

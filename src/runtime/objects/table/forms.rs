@@ -77,6 +77,20 @@ impl Table {
         }
     }
 
+    /// Moves even a tiny set to the small box that the sets of its layout share, and has the next ones
+    /// begin there. A search of a sorted list costs a jump that cannot be predicted.
+    pub fn favour_box(&mut self, heap: &Heap) {
+        let layout = self.header.layout;
+        if matches!(self.form, Form::Sorted) && Dense::most_cells(layout, 0) > 0 {
+            let tight = self.tight_bounds(heap, None);
+            let dense = Spares::of(heap, layout).take_shared(heap, tight);
+            dense.into_iter().for_each(|dense| self.move_to(heap, Some(dense)));
+        }
+        if let Form::Dense(mut dense) = self.form {
+            dense.is_favoured = true;
+        }
+    }
+
     /// The least box that holds the keys and the new one.
     fn tight_bounds(&mut self, heap: &Heap, key: Option<&[Word]>) -> Option<Bounds> {
         let mut corners = key.map(Corners::of);

@@ -33,7 +33,7 @@ pub(super) struct Stock {
     spares: Vec<Ptr<Dense>>,
     /// How many cells the latest tables could have had. It falls slowly, because their sizes vary.
     allowance: usize,
-    /// Whether the latest tables have outgrown a sorted list, so that the next need not begin as one.
+    /// Whether the latest tables have wanted a box, so that the next need not begin as a sorted list.
     is_eager: bool,
     borrowers: Vec<Ptr<Table>>,
     /// Whether a table has gone from a box to hashing since the last one was freed.
@@ -75,8 +75,9 @@ impl Stock {
     pub unsafe fn keep(&mut self, heap: &Heap, dense: Ptr<Dense>, len: usize) {
         self.allow(len);
         self.has_outgrown = false;
-        if len > MOST_SORTED || dense.is_early {
-            self.is_eager = len > MOST_SORTED;
+        let wants_box = len > MOST_SORTED || dense.is_favoured;
+        if wants_box || dense.is_early {
+            self.is_eager = wants_box;
         }
         let bounds = dense.window.bounds;
         let most = Dense::most_cells(self.layout, len);
@@ -189,7 +190,22 @@ impl Stock {
         dense.clear();
         dense.effort = 0;
         dense.is_early = false;
+        dense.is_favoured = false;
         dense
+    }
+
+    /// The usual box, if it is small and holds these bounds. If it does not, it grows for the next table, so
+    /// sets that lie all over a large grid stay sorted lists.
+    pub fn take_shared(&mut self, heap: &Heap, tight: Option<Bounds>) -> Option<Ptr<Dense>> {
+        let usual = self.usual.or(tight).filter(|usual| self.is_shared(*usual))?;
+        let grown = tight.map_or(Some(usual), |tight| {
+            usual.grown_within(&tight.origin, MOST_SHARED)?.grown_within(&tight.last(), MOST_SHARED)
+        })?;
+        if self.usual == Some(grown) {
+            return Some(self.take(heap, grown));
+        }
+        self.offer(heap, Some(grown));
+        None
     }
 
     /// A small spare for a table that is about to get its first key, if it is likely to need that.

@@ -102,4 +102,37 @@ impl Draw {
             &["} }\nprint g, old, xs, ys"],
         ])
     }
+
+    /// Named lists of a fixed length, which may or may not be needed whole.
+    pub fn named_lists(&mut self) -> String {
+        let list = self.pick(&[
+            "[p + north, p, (k, 6 / (p.col - 3))]",
+            "[p + i * east for i in 0..2]",
+            "[p + d for d in orthogonal] + [p * k]",
+            "[(i, 9 / (i + p.row - k)) for i in -1..1]",
+            "[q for q in [p, p + south] if inside(q)]",
+            "[p + (i, i) for i in 2..1]",
+        ]);
+        let uses = [(); 2].map(|()| {
+            self.pick(&[
+                "n += count(q for q in xs + [p] if inside(q))",
+                "n += sum(i * q.col for i, q in enumerate(reversed(xs)))",
+                "if (1, 1) in xs { n += count(xs) }",
+                "n += xs[2].row",
+                "n += xs[k].col",
+                "for q in xs { require grid[q] != '#'; n += q.row }",
+                "for q in xs for r in xs { n += manhattan(q, r) }",
+                "n += far(xs)",
+                "n += count(\"{xs}\")",
+                "cells { '.' if pos in xs => 'a' }",
+                "repeat { require n < 9; n += 1 + min(abs(q.row) for q in xs) }",
+            ])
+        });
+        let body = format!("const xs = {list}\n{}", uses.join("\n"));
+        let rules = self.pick(&[
+            "simulate { var n = 0\ntick { for p in grid.positions { { @ } else { n += 1 } } }\nstop at 2 => \"{n} {grid}\" }",
+            "search within 2 { var n = 0\nagent a at (0, 0) { const p = pos\n@\nchoose to in xs\nrequire inside(to)\npos = to }\nstop on exhausted => reached(n) }",
+        ]);
+        format!("fn far(ps) = sum(q.row * q.col for q in ps)\n{}", rules.replace('@', &body))
+    }
 }

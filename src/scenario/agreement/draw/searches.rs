@@ -253,4 +253,57 @@ impl Draw {
             ],
         ])
     }
+
+    /// Costs that depend only on the state that a tick leads to, and costs that nearly do.
+    pub fn tolls(&mut self) -> String {
+        self.lines(&[
+            &["fn toll(p) = index_of(\".a#b\", grid[p]) * k % 7", "fn toll(p) = 1 + (p.row * 70 + p.col * k) % 99"],
+            &["search trip(from) {", "search trip(from) within 5 {"],
+            &["tally paid = 0\nagent a at any [from, from, (0, 0)] facing east {\nvar n in 0..2 = 0"],
+            &[
+                "move any orthogonal; cost toll(pos)",
+                "cost 2; choose d in compass; move d; n = (n + 1) % 3; if cell == '#' { cost n + k }",
+                "either { forward } or { turn any [left, right]; n = 2 - n }; cost toll(pos) + abs(heading.row)",
+                "move any orthogonal; const t = toll(pos); cost t / 2.0; require t != 3",
+                "move any orthogonal; cost 6 / toll(pos)",
+                "cost toll(pos); move any orthogonal",
+                "move any orthogonal; cost abs(toll(pos) - toll(was))",
+                "choose d in compass; move d; cost toll(pos) + 9 * abs(d.row * d.col)",
+                "either { move any orthogonal; cost 1 } or { move any knight; cost 9 }; cost toll(pos)",
+                "move any orthogonal; cost toll(pos) * n; n = pos.col % 3",
+                "move any orthogonal; cost toll(pos) + 9 * (time % 2)",
+                "const t = toll(pos); move any orthogonal; cost t",
+                "move any orthogonal; choose c in [9, toll(pos)]; cost c",
+                "move any orthogonal; { require toll(was) > 1; cost 9 } else { cost 1 }",
+                "move any orthogonal; cost = max(cost, toll(pos))",
+                "move any orthogonal; cost toll(pos); paid += 1",
+            ],
+            &[
+                "}\nstop when a.pos == grid.last => cost\nstop on exhausted => -1 }",
+                "}\nstop when a.cell == 'b' and a.n != 1 => (cost, time)\nstop on exhausted => (-1, -1) }",
+                "}\nstop when a.cell == 'a' => cost\nstop on exhausted => -1 }",
+                "}\nstop on exhausted => arrival(a) }",
+            ],
+            &["for p in grid.rim { print trip(p) }"],
+        ])
+    }
+
+    /// A `repeat` that moves by a fixed step, and some that only seem to.
+    pub fn slides(&mut self) -> String {
+        self.lines(&[
+            &["wall '#'", "wall '#'\nedges wrap", "edges open"],
+            &["search within 3 {", "total within 3 {"],
+            &["agent a at (0, 0) { var n in 0..3 = 0\nchoose d in orthogonal + [(0, 0)]"],
+            &[
+                "repeat { require inside(pos); move d }",
+                "repeat { require inside(pos); move d; require cell != 'a'; n = 3 - n }",
+                "repeat { require inside(pos); move d; move -d }",
+                "repeat { require inside(pos); if cell == 'a' { move -d } else { move d } }",
+                "repeat { require inside(pos); move d else wait }",
+                "repeat { require inside(pos); cell = 'a'; move d }",
+                "repeat { require n < 3; n += 1; repeat { require inside(pos); move d } }",
+            ],
+            &["}\nstop when a.pos.row + a.pos.col == k => 1 + a.n + a.pos.col }"],
+        ])
+    }
 }

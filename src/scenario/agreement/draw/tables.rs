@@ -157,4 +157,27 @@ impl Draw {
             &["print board, p }"],
         ])
     }
+
+    /// Tiny sets that are only asked, whose items stay in one small box or leave it.
+    pub fn asked_sets(&mut self) -> String {
+        self.lines(&[
+            &["const scale = 1", "const scale = 40", "const scale = 1_000_000_000_000_000_000 / 9"],
+            &["var n = 0\nvar kept = {(k, k)}\nfor round in 1..3 for p in grid.positions {"],
+            &[
+                "var s = {q * scale for q in neighbours(p, orthogonal)}",
+                "var s = {(0, 0), p}",
+                "var s = kept",
+                "var s = {q for q in grid.positions if grid[q] == grid[p]}",
+            ],
+            &[
+                "",
+                "s += {p * scale}; s -= {(0, 0)}",
+                "for i in 1..5 * k { s.push((i % 3, i * round * scale / 20)) }",
+                "{ s += {p + east}; require grid[p] == '.' } else { s -= {p} }",
+            ],
+            &["n = (3 * n + count(s) + count(q for q in grid.positions if q * scale in s)) % 1009"],
+            &["", "kept = {q + p for q in [north, (n % 3, 0)]}; n += first(kept).col"],
+            &["}\nprint n, kept"],
+        ])
+    }
 }

@@ -50,6 +50,8 @@ pub struct Dense {
     pub listed_len: usize,
     /// Whether its table took it for the first key. See `Stock::take_early`.
     pub is_early: bool,
+    /// See `Table::favour_box`.
+    pub is_favoured: bool,
     /// The words of `bits` outside which there is no key.
     ends: std::ops::Range<usize>,
 }
@@ -99,6 +101,7 @@ impl Dense {
             effort: 0,
             listed_len: 0,
             is_early: false,
+            is_favoured: false,
             ends: 0..0,
         }
     }
