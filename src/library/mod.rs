@@ -24,7 +24,7 @@ pub use collections::{
 };
 pub use constants::{CONSTANTS, constant, directions};
 pub use grids::{shape_between, terrain};
-pub use texts::padded;
+pub use texts::{padded, replaced};
 
 pub use numbers::{modular_inverse, modular_product, modulus};
 pub use op::{Op, Walk, still_ray};

@@ -112,8 +112,21 @@ pub fn split(args: &[&Value]) -> Fallible<Value> {
 
 pub fn replace(args: &[&Value]) -> Fallible<Value> {
     let [text, from, to] = [0, 1, 2].map(|index| args[index].as_text().as_str());
-    limits::collection(text.matches(from).count() as u128 * to.len() as u128)?;
-    Ok(Value::text(text.replace(from, to)))
+    replaced(text, from, to).map(Value::text)
+}
+
+pub fn replaced(text: &str, from: &str, to: &str) -> Fallible<String> {
+    // Only a longer text can pass the limit.
+    if to.len() > from.len() {
+        limits::collection(text.matches(from).count() as u128 * to.len() as u128)?;
+    }
+    let [only] = *from.as_bytes() else { return Ok(text.replace(from, to)) };
+    // Setting up a search takes longer than going through a short text.
+    let mut result = String::with_capacity(text.len());
+    for own in text.chars() {
+        if own == char::from(only) { result.push_str(to) } else { result.push(own) }
+    }
+    Ok(result)
 }
 
 pub fn direction(args: &[&Value]) -> Fallible<Value> {

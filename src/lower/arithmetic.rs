@@ -6,7 +6,7 @@ use super::value::{Val, Words};
 use super::{comparisons, traps};
 use crate::ir::{Arithmetic, Op, Type};
 use crate::library::overflow;
-use crate::lir::{Binary, Builder, Operand, Range, Unary, Word};
+use crate::lir::{Binary, Builder, Operand, Range, Unary, WORD_BYTES, Word};
 use crate::runtime::routines;
 use crate::value::NEVER;
 
@@ -230,6 +230,30 @@ pub fn on_integers(
             }
             shifted
         }
+    }
+}
+
+/// `pow` of two integers.
+pub fn power(f: &mut Lowering, op: Op, operands: &[Typed]) -> Val {
+    const MOST_FACTORS: Word = 4;
+    let b = f.b;
+    let [base, exponent] = [0, 1].map(|index| operands[index].1[0]);
+    match (b.constant(base), b.constant(exponent)) {
+        (_, Some(count @ 0..=MOST_FACTORS)) => {
+            Val::one((0..count).fold(1.into(), |power, _| checked(f, Binary::Mul, power, base)))
+        }
+        (Some(base), None) => {
+            let powers: Vec<Word> = (0..64).map_while(|own| base.checked_pow(own)).collect();
+            let range =
+                powers.iter().fold(Range::exactly(1), |all, own| all.union(Range::exactly(*own)));
+            let is_past = b.le_unsigned(powers.len() as Word, exponent);
+            let table = Operand::address_of(&powers[0]);
+            f.pin(powers);
+            unless(f, is_past, op, operands, &Type::Int, |f| {
+                f.load_words(b.add(table, b.mul(exponent, WORD_BYTES)), 0, &[range]).words
+            })
+        }
+        _ => by_library(f, op, operands, &Type::Int),
     }
 }
 

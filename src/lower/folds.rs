@@ -37,19 +37,29 @@ fn size(clauses: &[Clause], item: &Expr) -> usize {
 
 /// `all` are the last of the fold's clauses.
 fn clauses<'a>(f: &mut Lowering<'a>, all: &'a [Clause], fold: &'a Fold, sink: Sink<'_, 'a>) {
+    rounds(f, all, fold, &mut |f| {
+        let value = evaluate(f, &fold.item);
+        sink(f, value);
+    });
+}
+
+/// The same, but `round` works the item out.
+pub fn rounds<'a>(
+    f: &mut Lowering<'a>,
+    all: &'a [Clause],
+    fold: &'a Fold,
+    round: &mut dyn FnMut(&mut Lowering<'a>),
+) {
     let item = &fold.item;
     match all {
-        [] => {
-            let value = evaluate(f, item);
-            sink(f, value);
-        }
+        [] => round(f),
         [Clause::Let(slot, value), rest @ ..] => {
             define(f, *slot, value);
-            clauses(f, rest, fold, sink);
+            rounds(f, rest, fold, round);
         }
         [Clause::If(filter), rest @ ..] => branch(f, filter, &mut |f, holds| {
             if holds {
-                clauses(f, rest, fold, sink);
+                rounds(f, rest, fold, round);
             }
         }),
         [Clause::For(slot, source), rest @ ..] => {
@@ -57,7 +67,7 @@ fn clauses<'a>(f: &mut Lowering<'a>, all: &'a [Clause], fold: &'a Fold, sink: Si
             invariants::around(f, repeated, all.iter().filter_map(Clause::binds), |f| {
                 let mut body = |f: &mut Lowering<'a>, value| {
                     slots::bind(f, *slot, value, false);
-                    clauses(f, rest, fold, sink);
+                    rounds(f, rest, fold, round);
                 };
                 match occupancy::indexed(f, |run| in_list(run, source)) {
                     Some(_) => loops::each_once(f, source, &mut body),

@@ -59,6 +59,9 @@ pub fn function<'a>(
             arithmetic::unless(f, b.not(is_plain), op, operands, ty, |f| f.result(ty).words)
         }),
         ("bits", [number]) => Val::one(b.unary(Unary::CountOnes, word(f, number))),
+        ("pow", [_, _]) if *ty == Type::Int => {
+            with_operands(f, args, |f, operands| arithmetic::power(f, op, operands))
+        }
         ("sqrt", _) => with_operands(f, args, |f, operands| {
             let real = operands[0].1[0];
             let is_unusual = if b.constant(real).is_some() {
@@ -148,6 +151,11 @@ pub fn function<'a>(
             let pieces = call!(f, routines::texts::split, text, separator, layout_of(ty));
             traps::fail_if(f, b.not(pieces), operands, error_of(op));
             Val::owned(pieces)
+        }),
+        ("replace", _) => with_operands(f, args, |f, operands| {
+            let [text, old, new] = [0, 1, 2].map(|index| operands[index].1[0]);
+            let replaced = call!(f, routines::texts::replace, text, old, new);
+            Val::owned(traps::limited(f, replaced))
         }),
         ("lines", _) => by_routine(f, op, args, ty, |f, grid| {
             call!(f, routines::rows::lines, grid, layout_of(ty))

@@ -75,6 +75,10 @@ pub fn operation<'a>(f: &mut Lowering<'a>, op: Op, args: &'a [Expr], expr: &'a E
 
         (Op::Concat | Op::Format(..), _) if *ty == Type::Text => texts::build(f, expr),
         (Op::Take | Op::Drop | Op::Slice, Some(Type::Text)) => texts::slice(f, op, args),
+        (Op::Reversed, Some(Type::Text)) => {
+            let text = borrow(f, &args[0]).word();
+            Val::owned(call!(f, routines::texts::reversed, text))
+        }
         (Op::Replaced, _) => edits::replaced(f, args),
         _ if !editable_operands(expr).is_empty() && !sequences::is_generated(expr) => {
             edits::edited(f, expr)

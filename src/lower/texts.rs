@@ -7,9 +7,9 @@ use super::operations::{by_library, with_operands};
 use super::sequences::slice_ends;
 use super::traps::{self, Enclosing};
 use super::value::Val;
-use super::{invariants, loops};
+use super::{folds, invariants, loops};
 use crate::ir::{Edges, Expr, ExprKind, GridType, Op, Type};
-use crate::lir::Operand;
+use crate::lir::{Operand, Word};
 use crate::runtime::routines;
 use crate::syntax::ast::Format;
 use crate::value::NEVER;
@@ -105,19 +105,31 @@ pub fn join<'a>(f: &mut Lowering<'a>, args: &'a [Expr]) -> Val {
     let ty = list.ty.item().unwrap_or_default();
     let text = empty(f);
     let is_later = b.var(0);
-    let has_separator = between.as_constant().is_none_or(|own| !own.as_text().as_str().is_empty());
+    let written = between.as_constant().map(|own| own.as_text().as_str().as_bytes());
     let separate = |f: &mut Lowering<'a>, between: Operand| {
-        if has_separator {
-            b.when(b.get(is_later), || append(f, text, &Type::Text, between));
-            b.set(is_later, 1);
-        }
+        let (ty, part) = match written {
+            Some([]) => return,
+            Some([only]) => (Type::Char, Word::from(*only).into()),
+            _ => (Type::Text, between),
+        };
+        b.when(b.get(is_later), || append(f, text, &ty, part));
+        b.set(is_later, 1);
     };
     match list.as_collecting() {
         // A constant cannot be an error, so it may come first, and the list need not be built.
         Some(fold) if between.as_constant().is_some() => {
             let between = borrow(f, between).word();
             traps::within(f, Enclosing::Expr(list), |f| {
-                super::folds::items(f, fold, list, &mut |f, item| {
+                // An item that is put together goes straight into the text, unless threads may make it.
+                let is_built =
+                    matches!(fold.item.kind, ExprKind::Op(Op::Concat | Op::Format(..), _));
+                if is_built && !list.calls_run() {
+                    return folds::rounds(f, &fold.clauses, fold, &mut |f| {
+                        separate(f, between);
+                        f.scope(|f| append_expr(f, text, &fold.item));
+                    });
+                }
+                folds::items(f, fold, list, &mut |f, item| {
                     let item = f.borrowed(&ty, item).word();
                     separate(f, between);
                     append(f, text, &ty, item);

@@ -17,12 +17,10 @@ impl Printer<'_> {
     fn write(&self, value: &Value, out: &mut Formatter) -> Result {
         match value {
             Value::Unset => out.write_str("unset"),
-            Value::Int(NEVER) if self.knows_never => out.write_str("never"),
-            Value::Int(number) if *number == -NEVER && self.knows_never => out.write_str("-never"),
             Value::Real(number) if number.is_infinite() => {
                 out.write_str(if number.0 > 0.0 { "never" } else { "-never" })
             }
-            Value::Int(number) => write!(out, "{number}"),
+            Value::Int(number) => self.write_integer(*number, out),
             Value::Real(number) if number.fract() == 0.0 => write!(out, "{number}.0"),
             Value::Real(number) => write!(out, "{number}"),
             Value::Bool(truth) => write!(out, "{truth}"),
@@ -55,6 +53,14 @@ impl Printer<'_> {
         }
     }
 
+    fn write_integer(&self, number: i64, out: &mut Formatter) -> Result {
+        match number {
+            NEVER if self.knows_never => out.write_str("never"),
+            _ if number == -NEVER && self.knows_never => out.write_str("-never"),
+            _ => out.write_str(itoa::Buffer::new().format(number)),
+        }
+    }
+
     fn write_all(&self, [open, close]: [&str; 2], items: &[Value], out: &mut Formatter) -> Result {
         out.write_str(open)?;
         for (index, item) in items.iter().enumerate() {
@@ -67,6 +73,17 @@ impl Printer<'_> {
     fn write_grid(&self, grid: &Grid, out: &mut Formatter) -> Result {
         if let (Cells::Chars(_), 2, None) = (&grid.cells, grid.shape.rank, &grid.background) {
             return grid.with_ascii_text(|text| out.write_str(text));
+        }
+        if let (Cells::Numbers(numbers), 2, None) = (&grid.cells, grid.shape.rank, &grid.background)
+        {
+            for (row, numbers) in numbers.chunks(grid.shape.cols().max(1)).enumerate() {
+                out.write_str(if row == 0 { "" } else { "\n" })?;
+                for (col, number) in numbers.iter().enumerate() {
+                    out.write_str(if col == 0 { "" } else { " " })?;
+                    self.write_integer(*number, out)?;
+                }
+            }
+            return Ok(());
         }
         for index in 0..grid.shape.cells() {
             let point = grid.shape.point(index);

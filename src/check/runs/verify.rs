@@ -29,9 +29,13 @@ fn check_clock(faults: &mut Faults, run: &Run, reads_clock: Option<Span>) -> Che
         )
         .at(stop)
         .label(read, "a later tick could act differently");
-        return Err(faults.report(
-            fault.help("write the test yourself: `stop when time > 0 and grid == was(grid)`"),
-        ));
+        let changes_grid = run.state_slots().any(|slot| Some(slot) == run.grid);
+        return Err(faults.report(fault.help(match changes_grid {
+            true => "write the test yourself: `stop when time > 0 and grid == was(grid)`",
+            false => {
+                "write the test yourself for a variable `x`: `stop when time > 0 and x == was(x)`"
+            }
+        })));
     }
     let is_bounded = run.within.is_some() || run.searches && run.has_deadline();
     let (Clock::Whole(read), false) = (&run.clock, is_bounded) else { return Ok(()) };

@@ -11,7 +11,9 @@ use crate::check::build::{on_grid, wrapped};
 use crate::check::faults::{Checked, all};
 use crate::check::place::Role;
 use crate::diagnostic::{Mistake, Span};
-use crate::ir::{ActionKind, Block, Change, Comparison, Expr, Lets, Op, Type, after, lets_then};
+use crate::ir::{
+    ActionKind, Block, Change, Comparison, Edges, Expr, Lets, Op, Type, after, lets_then,
+};
 use crate::syntax::ast::{self, ExprKind, Operator};
 
 pub fn lower_assignment<'a>(
@@ -263,12 +265,13 @@ pub fn admitted(cx: &mut Context, value: Expr, role: &Role, name: &str) -> Expr 
                 value.clone(),
                 text(", which is off the grid"),
             ];
-            (
-                value.clone(),
-                on_grid(&grid, &value),
-                message,
-                "a position is (row, col), and both count from 0",
-            )
+            let help = match grid.ty.grid().map(|own| own.edges) {
+                Some(Edges::Open) => {
+                    "rows and columns count from 0, and only a `move` can cross an open edge"
+                }
+                _ => "a position is (row, col), and both count from 0",
+            };
+            (value.clone(), on_grid(&grid, &value), message, help)
         }
         _ => return value,
     };

@@ -1,6 +1,7 @@
 //! Routines for text.
 
 use super::{Cx, exchange, unshared};
+use crate::encoding::characters;
 use crate::ir::Type;
 use crate::library;
 use crate::limits;
@@ -169,6 +170,17 @@ pub extern "C" fn split(
         _ => text.as_str().split(separator.as_str()).for_each(&mut add),
     }
     pieces.word()
+}
+
+pub extern "C" fn replace(cx: Cx, text: Ptr<Text>, old: Ptr<Text>, new: Ptr<Text>) -> Word {
+    let replaced = library::replaced(text.as_str(), old.as_str(), new.as_str());
+    cx.outcome(replaced.map(|text| Text::of(&cx.heap, &text).word()))
+}
+
+pub extern "C" fn reversed(cx: Cx, text: Ptr<Text>) -> Word {
+    let mut reversed = String::with_capacity(text.as_str().len());
+    reversed.extend(characters(text.as_str()).rev());
+    Text::of(&cx.heap, &reversed).word()
 }
 
 /// Leaves the number in the scratch, and gives zero if the text is anything more than one.

@@ -154,6 +154,9 @@ fn an_error_shows_its_rule_case_tick_and_place() {
 fn a_start_off_the_grid_and_a_negative_cost_are_errors() {
     let off_grid = "simulate on blank(2, 2) { agent a at (2, 0); stop at 0 => 0 }";
     assert_refused(off_grid, "", &["cannot be placed at (2, 0)"]);
+    let open =
+        "simulate on blank(1, 2) { edges open; agent a at (0, 0) { pos += west }; stop at 1 => 0 }";
+    assert_refused(open, "", &["only a `move`"]);
     let negative = "search { var n = 0; tick { n = 1; cost -n }; stop when n == 1 => cost }";
     assert_refused(negative, "", &["a cost cannot be negative, but this is -1"]);
 }

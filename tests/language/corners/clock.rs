@@ -31,7 +31,9 @@ fn a_search_revisits_a_cell_in_another_phase() {
 #[test]
 fn stable_is_refused_where_the_clock_is_read() {
     let scenario = "simulate { var x = 0; tick { x = time % 2 }; stop on stable => 0 }";
-    assert_refused(scenario, "", &["never known to be stable"]);
+    assert_refused(scenario, "", &["never known to be stable", "x == was(x)"]);
+    let on_grid = scenario.replace("simulate {", "simulate on blank(1, 1) { cells { _ => 'a' };");
+    assert_refused(&on_grid, "", &["grid == was(grid)"]);
 }
 
 const TOLL: &str = "

@@ -175,4 +175,23 @@ impl Draw {
             "var m = {} default 0\nvar lists = {} default []\nfor p in grid.positions { m[grid[p]] += p.row; lists[p.col % k].push(grid[p]) }\nprint m, m['?'], lists",
         ]])
     }
+
+    /// Powers, and the functions of text that compiled code does without the library.
+    pub fn powers_and_texts(&mut self) -> String {
+        self.lines(&[
+            &["const big = 1", "const big = 2_097_152", "const big = -3_037_000_499"],
+            &["for p in grid.positions {\nconst n = p.row * 21 + p.col - k\nconst t = lines(grid)[p.row] + \"é\" * p.col"],
+            &[
+                "print pow(big * p.col, 2), pow(n, 0), pow(n, 1)",
+                "print pow(-big - p.row, 3), pow(n, 4)",
+                "print pow(2, abs(n)), pow(-1, abs(n) * 9), pow(0, p.col)",
+                "print pow(-3, n), pow(big, p.col)",
+                "print replace(t, \".\", \"\"), replace(t, \"a\", \"é#\"), reversed(t)",
+                "print replace(t, \"\", \"-\"), replace(t, \"é\", \"\"), replace(t, take(t, k), t)",
+                "print join(n..n + p.col, \" \"), join((\"{q}:{c:3}\" for q, c in enumerate(t) if c != '#'), \"é\")",
+                "print join((6 / (n + i) for i in 0..2), \", \"), join([p, p * big], \"\")",
+            ],
+            &["}"],
+        ])
+    }
 }
