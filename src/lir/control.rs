@@ -154,19 +154,33 @@ impl Builder {
     }
 
     fn labelled(&self, opening: fn(Label) -> Inst, body: impl FnOnce(Label)) {
+        if let Some(label) = self.begin_labelled(opening) {
+            body(label);
+            self.end_labelled();
+        }
+    }
+
+    /// It is not generic, so that the playground's download has one copy of it.
+    #[inline(never)]
+    fn begin_labelled(&self, opening: fn(Label) -> Inst) -> Option<Label> {
         if !self.is_reachable() {
-            return;
+            return None;
         }
-        let label = self.0.borrow_mut().new_label();
-        let is_loop = matches!(opening(label), Inst::Loop(_));
-        self.0.borrow_mut().begin(Some(label), opening(label));
-        if is_loop {
-            self.0.borrow_mut().known.forget_values();
+        let state = &mut *self.0.borrow_mut();
+        let label = state.new_label();
+        state.begin(Some(label), opening(label));
+        if matches!(opening(label), Inst::Loop(_)) {
+            state.known.forget_values();
         }
-        body(label);
+        Some(label)
+    }
+
+    #[inline(never)]
+    fn end_labelled(&self) {
         let state = &mut *self.0.borrow_mut();
         state.arrive(state.open.len() - 1);
         let construct = state.open.pop().expect("the construct is open");
+        let is_loop = matches!(state.body[construct.start], Inst::Loop(_));
         if !construct.is_target {
             state.body.remove(construct.start);
             return;
@@ -229,6 +243,11 @@ impl Builder {
     }
 
     pub fn branch_with(&self, condition: Operand, is_rare: bool, mut arm: impl FnMut(bool)) {
+        self.lower_arms(condition, is_rare, &mut arm);
+    }
+
+    #[inline(never)]
+    fn lower_arms(&self, condition: Operand, is_rare: bool, arm: &mut dyn FnMut(bool)) {
         if !self.is_reachable() {
             return;
         }

@@ -359,6 +359,17 @@ impl<'a> Lowering<'a> {
         width: usize,
         mut arm: impl FnMut(&mut Self, bool) -> Words,
     ) -> Words {
+        self.join_arms(condition, is_rare, width, &mut arm)
+    }
+
+    #[inline(never)]
+    fn join_arms(
+        &mut self,
+        condition: Operand,
+        is_rare: bool,
+        width: usize,
+        arm: &mut dyn FnMut(&mut Self, bool) -> Words,
+    ) -> Words {
         let b = self.b;
         let results: Vec<Var> = (0..width).map(|_| b.join()).collect();
         b.branch_with(condition, is_rare, |holds| {

@@ -78,6 +78,19 @@ pub fn within<'a, T>(
     enclosing: Enclosing<'a>,
     body: impl FnOnce(&mut Lowering<'a>) -> T,
 ) -> T {
+    let mut body = Some(body);
+    let mut result = None;
+    enclose(f, enclosing, &mut |f| result = body.take().map(|body| body(f)));
+    result.expect("the body has been lowered")
+}
+
+/// `within`, with one copy for all its callers.
+#[inline(never)]
+fn enclose<'a>(
+    f: &mut Lowering<'a>,
+    enclosing: Enclosing<'a>,
+    body: &mut dyn FnMut(&mut Lowering<'a>),
+) {
     let (place, counts) = match enclosing {
         Enclosing::Action(span) => (span, true),
         Enclosing::Run(run, _) => (f.program.runs[run].span, false),
@@ -85,10 +98,8 @@ pub fn within<'a, T>(
     };
     f.traps.enclosing.push((enclosing, None));
     // Expressions and actions can nest as deep as a scenario is long.
-    let result =
-        stacker::maybe_grow(1 << 20, 16 << 20, || super::profile::at(f, place, counts, body));
+    stacker::maybe_grow(1 << 20, 16 << 20, || super::profile::at(f, place, counts, body));
     f.traps.enclosing.pop();
-    result
 }
 
 /// Lowers `body` as a part of the action at this span, and not of the one that is being lowered.
