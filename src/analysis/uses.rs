@@ -4,7 +4,7 @@
 use foldhash::HashMap;
 
 use super::places::Update;
-use crate::ir::{Action, ActionKind, Change, Clause, Expr, ExprKind, Op, Slot};
+use crate::ir::{Action, ActionKind, Change, Clause, Expr, ExprKind, Op, Slot, SlotSet, Usage};
 
 #[derive(Clone, Copy, Default)]
 struct Loads {
@@ -17,25 +17,34 @@ struct Loads {
 }
 
 #[derive(Default)]
-pub struct Uses(HashMap<Slot, Loads>);
+pub struct Uses {
+    loads: HashMap<Slot, Loads>,
+    /// The slots that a loop reads, and that get their values outside it.
+    repeated: SlotSet,
+}
 
 impl Uses {
     /// Whether the slot is only looked into and gone through.
     pub fn is_only_read(&self, slot: Slot) -> bool {
-        self.0.get(&slot).is_some_and(|loads| loads.all == loads.looks + loads.loops)
+        self.loads.get(&slot).is_some_and(|loads| loads.all == loads.looks + loads.loops)
     }
 
-    /// Whether the slot is only looked into and edited, so nothing needs its items in order.
-    pub fn is_only_asked(&self, slot: Slot) -> bool {
-        self.0.get(&slot).is_some_and(|loads| loads.all == loads.looks + loads.edits)
+    /// Whether the slot is only looked into and edited, and by a loop too. Nothing needs its items in order.
+    pub fn is_often_asked(&self, slot: Slot) -> bool {
+        self.repeated.contains(&slot)
+            && self.loads.get(&slot).is_some_and(|loads| loads.all == loads.looks + loads.edits)
     }
 
     /// Counts what the action itself does, without its expressions and blocks.
     pub(super) fn note_action(&mut self, action: &Action) {
+        use ActionKind::{Choose, For, ForWhile, Repeat, While};
+        if matches!(action.kind, Choose(..) | For(..) | ForWhile(..) | Repeat(..) | While(..)) {
+            self.repeated.extend(Usage::of(std::slice::from_ref(action)).reads());
+        }
         match &action.kind {
-            ActionKind::For(_, source, _)
-            | ActionKind::ForWhile(_, source, ..)
-            | ActionKind::Choose(_, source, _) => self.note_loop(source),
+            For(_, source, _) | ForWhile(_, source, ..) | Choose(_, source, _) => {
+                self.note_loop(source)
+            }
             ActionKind::Change(slot, change @ Change::Replace, value)
                 if Update::of(*slot, &value.ty, change, value).is_some() =>
             {
@@ -56,6 +65,7 @@ impl Uses {
                 self.of(slot).looks += 1
             }
             ExprKind::Fold(fold) => {
+                self.repeated.extend(expr.reads());
                 let loops = fold.clauses.iter().filter(|clause| matches!(clause, Clause::For(..)));
                 loops.for_each(|clause| self.note_loop(clause.expr()));
             }
@@ -74,6 +84,6 @@ impl Uses {
     }
 
     fn of(&mut self, slot: Slot) -> &mut Loads {
-        self.0.entry(slot).or_default()
+        self.loads.entry(slot).or_default()
     }
 }

@@ -21,6 +21,9 @@ use crate::ir::{Action, ActionKind, Slot, SlotSet};
 use crate::limits;
 use crate::lir::{Builder, Operand, Var, Word};
 
+/// A march of up to this many rounds needs no poll, and no fuel.
+const UNPOLLED_MARCH: Word = 1 << 12;
+
 pub fn repeat<'a>(f: &mut Lowering<'a>, body: &'a [Action], watched: &[Slot], span: Span) {
     let rule = if let [only] = unlabelled(body)[..] { LocalRule::of(f, only) } else { None };
     match rule {
@@ -70,7 +73,7 @@ fn rounds<'a>(
     let numbers: SlotSet =
         watched.iter().copied().filter(|slot| f.type_of(*slot).is_flat()).collect();
     let condenser = Condenser::new(f, body);
-    let marches = Cell::new(false);
+    let march = Cell::new(None);
     let round = |f: &mut Lowering<'a>, watched: &SlotSet, end: Exit| {
         condenser.condense(f);
         let before = words_of(f, &numbers);
@@ -78,7 +81,7 @@ fn rounds<'a>(
             f.block(|f, succeeded| {
                 f.block(|f, failed| {
                     perform(f, body, failed);
-                    marches.set(has_marched(b, &before, &words_of(f, &numbers)));
+                    march.set(longest_march(b, &before, &words_of(f, &numbers)));
                     f.leave(succeeded);
                 });
                 guard.rewind(f);
@@ -122,11 +125,11 @@ fn rounds<'a>(
                 });
             }
             let has_changed = round(f, &watched, end);
-            let marches = marches.get() && sampler.is_none();
-            if !marches || b.may_take_long(start) {
+            let march = march.get().filter(|_| sampler.is_none());
+            if march.is_none_or(|rounds| rounds > UNPOLLED_MARCH) || b.may_take_long(start) {
                 traps::poll(f);
             }
-            if marches {
+            if march.is_some() {
                 return b.jump(again);
             }
             if !advances {
@@ -147,13 +150,14 @@ fn words_of(f: &mut Lowering, slots: &SlotSet) -> Words {
     slots.iter().flat_map(|slot| slots::words(f, *slot)).collect()
 }
 
-/// Whether a round has moved some word by a fixed step within a grid's extent, as a slide does. Such a
-/// loop cannot stand still or go round in a circle, and it soon ends.
-fn has_marched(b: &Builder, before: &[Operand], after: &[Operand]) -> bool {
-    before.iter().zip(after).any(|(old, new)| {
-        b.range(*new).union(EXTENT) == EXTENT
-            && b.constant(b.sub(*new, *old)).is_some_and(|step| step != 0)
-    })
+/// The most rounds, if a round has moved some word by a fixed step within a grid's extent, as a slide does.
+/// Such a loop cannot stand still or go round in a circle.
+fn longest_march(b: &Builder, before: &[Operand], after: &[Operand]) -> Option<Word> {
+    let marches = |(old, new): &(&Operand, &Operand)| {
+        b.range(**new).union(EXTENT) == EXTENT
+            && b.constant(b.sub(**new, **old)).is_some_and(|step| step != 0)
+    };
+    before.iter().zip(after).filter(marches).map(|(_, new)| b.range(*new).high).min()
 }
 
 /// Watching a collection means recording its edits and comparing it, which costs more than most rounds.

@@ -23,7 +23,7 @@ pub fn len(f: &Lowering, table: Operand) -> Operand {
 }
 
 /// Readies a slot's first value, if that is a table that never changes and that runs look into, or a local
-/// set that is only asked.
+/// set that is often asked.
 pub fn fix(f: &Lowering, slot: Slot, value: &Val) {
     let storage = &f.analysis.storage;
     let is_fixed = storage.caches.contains_key(&slot)
@@ -34,7 +34,7 @@ pub fn fix(f: &Lowering, slot: Slot, value: &Val) {
     }
     if is_fixed {
         call!(f, routines::tables::fix, value.word());
-    } else if is_local_set && storage.uses.is_only_asked(slot) {
+    } else if is_local_set && storage.uses.is_often_asked(slot) {
         call!(f, routines::tables::favour_box, value.word());
     }
 }

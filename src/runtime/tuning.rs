@@ -1,6 +1,5 @@
 //! Compiles a hot function again, with the inputs that have not been seen to change as constants.
-//! That frees registers, and turns sizes and divisors into shifts and products. A long call gets code
-//! of its own, with all of them as constants.
+//! That frees registers, and turns sizes and divisors into shifts and products.
 
 use std::sync::Arc;
 
@@ -12,9 +11,6 @@ use crate::lir::Word;
 
 /// Specialised code has paid for its compilation after this many times the work that makes code hot.
 const PAYBACK: usize = 3;
-
-/// A call is long after this many times that work.
-const LONG_CALL: usize = 6;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Seen {
@@ -35,16 +31,6 @@ pub struct Tuner {
     work: usize,
     /// The work at which the code is next specialised. It doubles each time.
     due: usize,
-    call: Call,
-}
-
-/// What holds only until the run's next call.
-#[derive(Default)]
-struct Call {
-    work: usize,
-    /// The work after which it gets code of its own, if `specialised` lacks some constants.
-    due: usize,
-    code: Option<Arc<Code>>,
 }
 
 impl Tuner {
@@ -60,13 +46,12 @@ impl Tuner {
             calls: 0,
             work: 0,
             due: cx.settings.thresholds.hot,
-            call: Call::default(),
         })
     }
 
     #[inline]
     pub fn code(&self) -> &Code {
-        self.call.code.as_ref().or(self.specialised.as_ref()).unwrap_or(&self.general)
+        self.specialised.as_ref().unwrap_or(&self.general)
     }
 
     pub fn may_fail(&self) -> bool {
@@ -76,11 +61,6 @@ impl Tuner {
     /// Must come before the code is used in a call of its run.
     #[inline]
     pub fn begin(&mut self, cx: &Context) {
-        // A call that follows a long one is likely to be long too.
-        let hot = cx.settings.thresholds.hot;
-        let long = hot.saturating_mul(LONG_CALL);
-        let due = if self.call.work > long { hot / 8 } else { long };
-        self.call = Call { work: 0, due, code: None };
         if self.specialised.is_some()
             && self.assumed.iter().all(|(input, word)| cx.input(*input) == Some(*word))
         {
@@ -120,39 +100,18 @@ impl Tuner {
 
     /// How much more work makes the code hot, or `usize::MAX` if it is.
     pub fn work_before_hot(&self) -> usize {
-        if self.specialised.is_some() || self.call.code.is_some() {
-            usize::MAX
-        } else {
-            self.due.saturating_sub(self.work)
-        }
+        if self.specialised.is_some() { usize::MAX } else { self.due.saturating_sub(self.work) }
     }
 
     /// Counts states, or as many ticks as take as long.
     #[inline]
     pub fn add_work(&mut self, cx: &Context, work: usize) -> Fallible<()> {
-        // Only a call that goes on after it is due can use the code.
-        if self.call.work > self.call.due {
-            self.specialise_for_call(cx)?;
-        }
-        self.call.work = self.call.work.saturating_add(work);
         self.work = self.work.saturating_add(work);
-        if self.work >= self.due && self.specialised.is_none() && self.call.code.is_none() {
+        if self.work >= self.due && self.specialised.is_none() {
             self.specialise(cx)
         } else {
             Ok(())
         }
-    }
-
-    #[cold]
-    fn specialise_for_call(&mut self, cx: &Context) -> Fallible<()> {
-        self.call.due = usize::MAX;
-        let known = |input: &Input| Some((*input, cx.input(*input)?));
-        let assumptions: Assumptions = self.general.inputs.iter().filter_map(known).collect();
-        if self.specialised.is_none() || assumptions.len() > self.assumed.len() {
-            self.call.code = Some(cx.compiler.specialised(&self.unit, &assumptions)?);
-            cx.watch.note(Technique::Specialised);
-        }
-        Ok(())
     }
 
     #[cold]

@@ -21,6 +21,9 @@ const FEWEST_ENTRIES: usize = 64;
 const MOST_BORROWERS: usize = 4;
 /// Any set may have a box of this many cells. Sets that share a box are combined word by word.
 const MOST_SHARED: usize = 1 << 13;
+/// The same for a tiny set that asks for one. With no spare, only one request in so many is granted.
+const MOST_FAVOURED: usize = 1 << 12;
+const REQUESTS_PER_BOX: usize = 256;
 
 #[derive(Default)]
 pub struct Spares(RefCell<Vec<Stock>>);
@@ -42,6 +45,8 @@ pub(super) struct Stock {
     wary_for: usize,
     /// The number of entries of the last of those, until the next is made.
     pub hashed_len: usize,
+    /// How many calls of `take_shared` in a row have found no spare.
+    refused: usize,
 }
 
 impl Spares {
@@ -59,6 +64,7 @@ impl Spares {
                     has_outgrown: false,
                     wary_for: 0,
                     hashed_len: 0,
+                    refused: 0,
                 });
                 stocks.len() - 1
             });
@@ -194,18 +200,21 @@ impl Stock {
         dense
     }
 
-    /// The usual box, if it is small and holds these bounds. If it does not, it grows for the next table, so
-    /// sets that lie all over a large grid stay sorted lists.
+    /// The usual box, if it is small and can grow to hold these bounds. Sets that lie all over a large grid
+    /// get none.
     pub fn take_shared(&mut self, heap: &Heap, tight: Option<Bounds>) -> Option<Ptr<Dense>> {
-        let usual = self.usual.or(tight).filter(|usual| self.is_shared(*usual))?;
+        let usual =
+            self.usual.or(tight).filter(|usual| usual.fits(MOST_FAVOURED) && !self.is_wary())?;
         let grown = tight.map_or(Some(usual), |tight| {
-            usual.grown_within(&tight.origin, MOST_SHARED)?.grown_within(&tight.last(), MOST_SHARED)
+            usual
+                .grown_within(&tight.origin, MOST_FAVOURED)?
+                .grown_within(&tight.last(), MOST_FAVOURED)
         })?;
-        if self.usual == Some(grown) {
-            return Some(self.take(heap, grown));
-        }
         self.offer(heap, Some(grown));
-        None
+        // Sets that live at the same time, as in a deep recursion, must not all have a box.
+        self.refused =
+            if self.spares.is_empty() { (self.refused + 1) % REQUESTS_PER_BOX } else { 0 };
+        (self.refused == 0).then(|| self.take(heap, grown))
     }
 
     /// A small spare for a table that is about to get its first key, if it is likely to need that.

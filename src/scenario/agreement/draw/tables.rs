@@ -160,9 +160,10 @@ impl Draw {
 
     /// Tiny sets that are only asked, whose items stay in one small box or leave it.
     pub fn asked_sets(&mut self) -> String {
+        self.side = 3;
         self.lines(&[
             &["const scale = 1", "const scale = 40", "const scale = 1_000_000_000_000_000_000 / 9"],
-            &["var n = 0\nvar kept = {(k, k)}\nfor round in 1..3 for p in grid.positions {"],
+            &["var n = 0\nvar kept = {(k, k)}\nfor round in 1..1 + 300 / (rows * cols) for p in grid.positions {"],
             &[
                 "var s = {q * scale for q in neighbours(p, orthogonal)}",
                 "var s = {(0, 0), p}",
@@ -172,7 +173,7 @@ impl Draw {
             &[
                 "",
                 "s += {p * scale}; s -= {(0, 0)}",
-                "for i in 1..5 * k { s.push((i % 3, i * round * scale / 20)) }",
+                "for i in 1..5 * k { s.push((i % 3, i * (round % 4) * scale / 20)) }",
                 "{ s += {p + east}; require grid[p] == '.' } else { s -= {p} }",
             ],
             &["n = (3 * n + count(s) + count(q for q in grid.positions if q * scale in s)) % 1009"],
