@@ -15,7 +15,7 @@ use crate::engine::{Technique, Watch};
 use crate::ir::Ending;
 use crate::lir::Word;
 use crate::runtime::code::Unit;
-use crate::runtime::context::Row;
+use crate::runtime::objects::{hash_numbers, same_words};
 use crate::runtime::search::Interner;
 use crate::runtime::simulate::Compiled;
 
@@ -148,37 +148,32 @@ fn first_common_time(
     let gcd = ours.extended_gcd(&theirs);
     let laps = theirs / gcd.gcd;
     let joint = ours / gcd.gcd * theirs;
-    // Only times that agree modulo the common divisor can coincide.
-    let write_key = |key: &mut Row, orbit: &Orbit, time: i64| {
-        key.clear();
-        key.extend(orbit.row(time as usize).1.iter().copied());
-        key.push(time % gcd.gcd);
-    };
-    let mut keys = Interner::default();
-    let mut key = Row::new();
     let lap = second.lap();
-    keys.reset_with_room(second.shown_width + 1, theirs as usize);
-    // For each key its latest time in the lap, and for each such time the one before with that key.
-    let mut latest = Vec::<Option<u32>>::new();
-    let mut before = Vec::with_capacity(theirs as usize);
-    for time in lap.clone() {
-        write_key(&mut key, second, time);
-        let number = keys.intern(&key).0 as usize;
-        latest.resize(keys.len(), None);
-        before.push(latest[number].replace((time - lap.start) as u32));
-    }
+    let bits = (theirs as usize).next_power_of_two().ilog2().max(1);
+    // Only times that agree modulo the common divisor can coincide.
+    let bucket = |orbit: &Orbit, time: i64| {
+        let shown = hash_numbers(orbit.row(time as usize).1) as Word;
+        (hash_numbers(&[shown, time % gcd.gcd]) >> (u64::BITS - bits)) as usize
+    };
+    // For each bucket its latest time in the lap, and for each time the one before in its bucket.
+    let mut latest = vec![u32::MAX; 1 << bits];
+    let link =
+        |time: i64| std::mem::replace(&mut latest[bucket(second, time)], (time - lap.start) as u32);
+    let before: Vec<u32> = lap.clone().map(link).collect();
     let mut earliest = None;
     for a in first.lap() {
         watch.check()?;
-        write_key(&mut key, first, a);
-        let last = keys.find(&key).and_then(|number| latest[number]);
-        let solutions = std::iter::successors(last, |own| before[*own as usize]).map(|b| {
-            a + ours * ((lap.start + i64::from(b) - a) / gcd.gcd * gcd.x).rem_euclid(laps)
-        });
-        earliest = solutions
-            .map(|time| now + 1 + (time - now - 1).rem_euclid(joint))
-            .chain(earliest)
-            .min();
+        let mut offset = latest[bucket(first, a)];
+        while let Some(next) = before.get(offset as usize) {
+            let b = lap.start + i64::from(std::mem::replace(&mut offset, *next));
+            if same_words(first.row(a as usize).1, second.row(b as usize).1)
+                && (b - a) % gcd.gcd == 0
+            {
+                let common = a + ours * ((b - a) / gcd.gcd * gcd.x).rem_euclid(laps);
+                let time = now + 1 + (common - now - 1).rem_euclid(joint);
+                earliest = Some(earliest.map_or(time, |own| time.min(own)));
+            }
+        }
     }
     Ok(earliest)
 }

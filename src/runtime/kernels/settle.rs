@@ -17,6 +17,12 @@ pub fn settled(grid: &Grid, [_, down, right]: Point, rule: &Rewrite) -> Grid {
     if rows * cols == 0 {
         return grid.clone();
     }
+    let transposed = |cells: &[u8], cols| {
+        vectorised(
+            #[inline(always)]
+            || transposed(cells, cols),
+        )
+    };
     let mut cells = if down == 0 { transposed(grid.chars(), cols) } else { grid.chars().to_vec() };
     let width = if down == 0 { rows } else { cols };
     let goes_down = down + right > 0;
@@ -66,6 +72,7 @@ fn settle<Count: Integer + Copy + From<bool>>(
 
 const SIDE: usize = 16;
 
+#[inline(always)]
 fn transposed(cells: &[u8], cols: usize) -> Vec<u8> {
     let rows = cells.len() / cols;
     if rows < SIDE || cols < SIDE {
@@ -77,12 +84,16 @@ fn transposed(cells: &[u8], cols: usize) -> Vec<u8> {
         |extent: usize| (0..extent).step_by(SIDE).map(move |start| start.min(extent - SIDE));
     for top in starts(rows) {
         for left in starts(cols) {
+            let from = cells[top * cols + left..][..(SIDE - 1) * cols + SIDE].as_ptr();
+            let to = result[left * rows + top..][..(SIDE - 1) * rows + SIDE].as_mut_ptr();
             let mut block = [[0; SIDE]; SIDE];
             for (line, row) in block.iter_mut().enumerate() {
-                row.copy_from_slice(&cells[(top + line) * cols + left..][..SIDE]);
+                // SAFETY: `from` was taken from a slice that ends with the block's last row.
+                *row = unsafe { from.add(line * cols).cast::<[u8; SIDE]>().read() };
             }
             for (line, row) in riffled(riffled(riffled(riffled(block)))).iter().enumerate() {
-                result[(left + line) * rows + top..][..SIDE].copy_from_slice(row);
+                // SAFETY: so was `to`.
+                unsafe { to.add(line * rows).cast::<[u8; SIDE]>().write(*row) };
             }
         }
     }

@@ -20,12 +20,6 @@ impl Interner {
         self.width = width;
     }
 
-    /// The same, for this many rows.
-    pub fn reset_with_room(&mut self, width: usize, rows: usize) {
-        *self =
-            Self { index: Index::with_room(rows), width, rows: Vec::with_capacity(rows * width) };
-    }
-
     pub fn len(&self) -> usize {
         self.index.len()
     }
