@@ -29,6 +29,8 @@ pub struct Tuner {
     assumed: Vec<(Input, Word)>,
     calls: usize,
     work: usize,
+    /// Work that earlier code has done beyond its payback, so that one short case among long ones is paid for.
+    savings: usize,
     /// The work at which the code is next specialised. It doubles each time.
     due: usize,
 }
@@ -45,6 +47,7 @@ impl Tuner {
             assumed: Vec::new(),
             calls: 0,
             work: 0,
+            savings: 0,
             due: cx.settings.thresholds.hot,
         })
     }
@@ -75,7 +78,10 @@ impl Tuner {
                 .map(|(input, _)| *input)
                 .collect();
             // The next case is likely to be as long as the last, and so worth code of its own.
-            let has_paid = self.work > PAYBACK * cx.settings.thresholds.hot.max(1);
+            let price = PAYBACK * cx.settings.thresholds.hot.max(1);
+            let left = self.work.saturating_add(self.savings).checked_sub(price + 1);
+            let has_paid = left.is_some();
+            self.savings = left.unwrap_or(0).min(price);
             let inputs = self.general.inputs.iter().zip(&mut self.seen);
             for (_, seen) in inputs.filter(|(input, _)| broken.contains(input)) {
                 *seen = if has_paid { Seen::Nothing } else { Seen::Changing };

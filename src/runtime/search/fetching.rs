@@ -22,10 +22,11 @@ pub struct Fetcher {
 }
 
 impl Fetcher {
-    /// For the largest table or grid that the search's rules look into, if that outgrows the cache.
-    pub fn of(call: &Call) -> Option<Self> {
+    /// For the large tables and grids that the search's rules look into, if one of them outgrows the cache.
+    pub fn of(call: &Call) -> Vec<Self> {
         let fewest = call.cx.settings.thresholds.fewest_fetched as Word;
-        let position = call.keys.plain_position(0)?.map(|field| *field);
+        let Some(position) = call.keys.plain_position(0) else { return Vec::new() };
+        let position = position.map(|field| *field);
         let in_frame =
             call.plan.consulted.iter().filter(|slot| call.cx.layout.slots[**slot].offset != 0);
         let sized = in_frame.filter_map(|slot| call.cx.object(*slot)).filter_map(|object| {
@@ -53,8 +54,10 @@ impl Fetcher {
             let row_bytes = cols * cell_bytes;
             Some((rows * row_bytes, Self { origin, cell_bytes, row_bytes, position }))
         });
-        let (size, largest) = sized.max_by_key(|(size, _)| *size)?;
-        (size / bytes(1) >= fewest).then_some(largest)
+        let sized: Vec<(Word, Self)> = sized.collect();
+        let is_worth_pausing = sized.iter().any(|(size, _)| size / bytes(1) >= fewest);
+        let large = sized.into_iter().filter(|(size, _)| is_worth_pausing && *size >= fewest);
+        large.map(|(_, fetcher)| fetcher).collect()
     }
 
     #[inline]

@@ -57,7 +57,7 @@ impl Call<'_> {
         let mut reads_marks = false;
         let mark_words = table_bits.map_or(usize::MAX, |bits| (1_usize << bits).div_ceil(64));
         let mut stretch = cx.settings.thresholds.stretch;
-        let mut fetcher = None;
+        let mut fetchers = Vec::new();
         while winner.is_none() {
             let first = self.registers.head - self.registers.base;
             let exit = match self.keys.keying.is_deferred {
@@ -98,9 +98,9 @@ impl Call<'_> {
             let done = ((self.registers.head - self.registers.base) / WORD_BYTES) as usize;
             // By the first pause the rules have filled their caches.
             if states == expanded {
-                fetcher = Fetcher::of(self);
+                fetchers = Fetcher::of(self);
             }
-            if let Some(fetcher) = &fetcher {
+            for fetcher in &fetchers {
                 stretch = stretch.min(fetching::STRETCH);
                 queue[done..]
                     .iter()
