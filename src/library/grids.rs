@@ -289,6 +289,12 @@ pub fn grid_of(args: &[&Value]) -> Fallible<Value> {
 
 pub fn digits(args: &[&Value]) -> Fallible<Value> {
     let grid = args[0].as_grid();
+    if let Cells::Chars(cells) = &grid.cells
+        && cells.iter().all(u8::is_ascii_digit)
+    {
+        let numbers = cells.iter().map(|cell| i64::from(cell - b'0')).collect();
+        return Ok(Grid::new(grid.shape, Cells::Numbers(numbers)).into());
+    }
     let numbers = (0..grid.cells.len()).map(|index| Ok(digit(&[&grid.cells.get(index)])?.as_int()));
     Ok(Grid::new(grid.shape, Cells::Numbers(numbers.collect::<Fallible<_>>()?)).into())
 }

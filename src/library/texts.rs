@@ -120,8 +120,9 @@ pub fn replaced(text: &str, from: &str, to: &str) -> Fallible<String> {
     if to.len() > from.len() {
         limits::collection(text.matches(from).count() as u128 * to.len() as u128)?;
     }
-    let [only] = *from.as_bytes() else { return Ok(text.replace(from, to)) };
-    // Setting up a search takes longer than going through a short text.
+    // `str::replace` swaps single bytes quickly, and sets a search up for all else. For one byte that
+    // takes longer than going through a short text.
+    let (&[only], 0 | 2..) = (from.as_bytes(), to.len()) else { return Ok(text.replace(from, to)) };
     let mut result = String::with_capacity(text.len());
     for own in text.chars() {
         if own == char::from(only) { result.push_str(to) } else { result.push(own) }
