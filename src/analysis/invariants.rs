@@ -54,9 +54,9 @@ impl Finder<'_> {
         self.varying_with(run, run.time)
     }
 
-    /// Those that vary with one position alone and loop or call, each with that position's slot. None
-    /// holds a collection inside another.
-    pub fn placed_values<'r>(&self, run: &'r Run) -> Vec<(&'r Expr, Slot)> {
+    /// Those that loop or call, and vary with one position alone or with the board alone, each with that
+    /// slot. None holds a collection inside another.
+    pub fn placed_values<'r>(&self, run: &'r Run, board: Option<Slot>) -> Vec<(&'r Expr, Slot)> {
         let is_position = |slot: &Slot| self.program.slots[*slot].ty.rank().is_some();
         let is_heavy = |part: &Expr| match part.kind {
             ExprKind::Call(id, _) => self.program.functions[id].memo.is_none(),
@@ -71,7 +71,16 @@ impl Finder<'_> {
             self.varying_with(run, slot).into_iter().filter(is_suited).map(move |expr| (expr, slot))
         };
         let is_free = |(expr, slot): &(&Expr, Slot)| expr.reads().contains(slot);
-        varying(run).into_iter().filter(is_position).flat_map(of_slot).filter(is_free).collect()
+        // A board comes again and again if it is carried about another grid.
+        let walks = run.state_slots().any(|slot| run.has_agent_at(slot));
+        let board = board.filter(|board| walks && run.grid != Some(*board));
+        varying(run)
+            .into_iter()
+            .filter(is_position)
+            .chain(board)
+            .flat_map(of_slot)
+            .filter(is_free)
+            .collect()
     }
 }
 

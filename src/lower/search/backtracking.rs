@@ -57,7 +57,7 @@ pub fn backtrack(f: &mut Lowering, id: RunId) {
     f.slots.recording.extend(&edited);
     let registers = f.layout.runs[id].registers + offset_of!(RunRegisters, path);
     traps::within(f, Enclosing::Run(id, Moment::Placed), |f| {
-        place_tables::declare(f, id);
+        place_tables::declare(f, id, None);
         f.block(|f, declined| {
             let visit = Visit {
                 run,

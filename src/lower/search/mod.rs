@@ -219,7 +219,7 @@ pub fn expand(f: &mut Lowering, id: RunId, keying: &Keying, output: Output) {
     }
     emitting(f, id, keying, output, |f, emitter| {
         invariants::declare_timed(f, run);
-        super::place_tables::declare(f, id);
+        super::place_tables::declare(f, id, keying.board);
         let layer_end = b.var(b.load(FRAME, register!(emitter, layer_end)));
         let time = b.var(b.load(FRAME, register!(emitter, time)));
         if !matches!(output, Output::Queue(_)) {

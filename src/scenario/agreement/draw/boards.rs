@@ -149,4 +149,26 @@ impl Draw {
         let whole = format!("{text} {closing}\n{stops} }}").replace("QUESTION", question);
         whole.replace("STATE", "{grid} {seen} {trail} {uses} {word} {rows_seen} {steps} {log}")
     }
+
+    /// A tiny board that a walker carries, with questions about the board alone.
+    pub fn carried_boards(&mut self) -> String {
+        self.side = 3;
+        self.lines(&[
+            &["const places = blank(2, k).positions\nfn score(b) = sum(i * code(b[p]) for i, p in enumerate(places)) % 5"],
+            &["search tour(from) within 5 { var b = blank(2, k)\nagent a at from {"],
+            &["", "require score(b) != 1"],
+            &["move any [east, south]"],
+            &[
+                "b[pos % (2, k)] = cell",
+                "{ b[pos % (2, k)] = cell; require score(b) < 3 } else { b[0, 0] = char(97 + pos.row) }",
+                "b[pos % (2, k)] = cell; require 6 / score(b) > 1",
+                "if score(b) != pos.col { b[1, 0] = cell }",
+            ],
+            &[
+                "}\nstop on exhausted => count(reached(b)) }",
+                "}\nstop when any(b[p] == 'b' and p.row == 1 for p in places) => time\nstop on exhausted => -1 }",
+            ],
+            &["for n in 0..1 { print tour((n % rows, 0)) }"],
+        ])
+    }
 }

@@ -103,6 +103,7 @@ const FAMILIES: &[(&str, Family, usize)] = families![
     named_lists 3,
     asked_sets 2,
     powers_and_texts 2,
+    carried_boards 2,
     bit_floods 3,
     chased 2,
     last_ticks 2,
